@@ -1,0 +1,3 @@
+//! Recipes, the tree of steps that a recipe gives, and seeking in it.
+
+pub mod recipe;

@@ -1,0 +1,109 @@
+//! The recipe: everything that determines a history. Drafts and links store one, so a field
+//! that is added here needs a default, and none may change its meaning.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+/// The input files, and what to do with them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Recipe {
+    pub files: Vec<SourceFile>,
+    pub plan: Plan,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SourceFile {
+    pub name: String,
+    pub text: String,
+}
+
+impl SourceFile {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            text: text.into(),
+        }
+    }
+}
+
+/// What to do with the input. Branches that begin alike share that part of their history, so
+/// together they form a tree.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Plan {
+    /// Options for passes, by the name that the command gives them, without the dash.
+    pub options: BTreeMap<String, String>,
+    pub branches: Vec<Branch>,
+    /// The branch being walked.
+    pub current: usize,
+}
+
+impl Plan {
+    /// A plan of one branch, which runs these passes.
+    pub fn of_passes(passes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let actions = passes.into_iter().map(Action::pass).collect();
+        Self {
+            branches: vec![Branch {
+                label: String::new(),
+                actions,
+            }],
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Branch {
+    /// How the branch came about: "veto: promote %i". Empty for the first.
+    pub label: String,
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    Pass(PassRun),
+}
+
+impl Action {
+    /// A plain run of one element of a pipeline, such as `mem2reg` or `default<O2>`.
+    pub fn pass(name: impl Into<String>) -> Self {
+        Self::Pass(PassRun {
+            name: name.into(),
+            ..PassRun::default()
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct PassRun {
+    pub name: String,
+    /// Steps that the pass is refused.
+    pub vetoes: Vec<StepKey>,
+    /// Steps that are kept whatever they cost.
+    pub forces: Vec<StepKey>,
+    /// The last step that the pass is allowed.
+    pub stop_after: Option<StepKey>,
+}
+
+/// Names a top-level step within one run of a pass, in terms that survive a re-run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct StepKey {
+    pub function: String,
+    pub rule: String,
+    pub subject: String,
+    /// How many earlier steps of the run have the same function, rule and subject.
+    pub occurrence: u32,
+}

@@ -1,0 +1,7 @@
+//! Passwalk's compiler. It does no I/O and has no clock or randomness, so it gives the same
+//! bytes natively and in the browser.
+//!
+//! [`playground`] is the whole public surface. `docs/architecture.md` is the map of the rest.
+
+mod history;
+pub mod playground;

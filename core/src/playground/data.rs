@@ -1,0 +1,289 @@
+//! The plain data that the facade takes and gives.
+//!
+//! No handle appears here. A value, block or global is named as the IR view spells it: `%i`,
+//! `%7`, `@main`.
+
+use serde::{Deserialize, Serialize};
+
+/// A complaint or a remark, with its place in the input when it has one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+/// A stretch of an input file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Place {
+    /// The index among the recipe's files.
+    pub file: usize,
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1, in characters.
+    pub column: u32,
+    /// Offsets into the file's text, in UTF-8 bytes.
+    pub start: u32,
+    pub end: u32,
+}
+
+/// A pass or a named pipeline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PassInfo {
+    pub name: String,
+    pub family: String,
+    pub summary: String,
+}
+
+/// How far the current branch has run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Progress {
+    /// There is more to do.
+    Running {
+        pass: String,
+        percent: u8,
+    },
+    Finished,
+    /// A pass could not run. The history up to it can still be walked.
+    Failed(Diagnostic),
+}
+
+/// A point on the current branch: the state just after a pass, a step or a change.
+///
+/// The default is the input, before any pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Point {
+    /// The pass's place on the branch, with named pipelines spelled out.
+    pub pass: Option<u32>,
+    /// A step or sub-step of that pass, in the order in which they began. `None` is the whole pass.
+    pub step: Option<u32>,
+    /// One change of that step. `None` is the whole step.
+    pub change: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Stride {
+    Pass,
+    /// A top-level step.
+    Step,
+    /// A step or a sub-step.
+    SubStep,
+    Change,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Move {
+    Start,
+    End,
+    Forward(Stride),
+    Back(Stride),
+    /// To a point, or to the nearest one that exists.
+    To(Point),
+    /// To the top-level step with this number on the branch; 0 is the start.
+    ToStep(u32),
+}
+
+/// Where the cursor is, and what happened there.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Moment {
+    pub point: Point,
+    /// The number of the top-level step at or before this point, and how many the branch has.
+    pub step_number: u32,
+    pub step_count: u32,
+    pub pass: String,
+    pub rule: String,
+    pub title: Vec<Token>,
+    /// The reason, as one sentence.
+    pub why: Vec<Token>,
+    pub outcome: Outcome,
+    /// The function that was changed, or `None` for the start and for module-level changes.
+    pub function: Option<String>,
+    /// The module's size in instructions: in the input, just before this point, and at it.
+    pub size_at_start: u32,
+    pub size_before: u32,
+    pub size: u32,
+    /// How many changes the pass or step holds.
+    pub changes: u32,
+    /// How many checkpoints are open.
+    pub checkpoints: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    #[default]
+    Kept,
+    /// Tried on the real IR, costed, and rolled back.
+    Reverted,
+    /// Not legal here.
+    Missed,
+    /// Refused by the user.
+    Vetoed,
+}
+
+/// A piece of a line or of a sentence. The texts, joined, give the whole.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Token {
+    pub text: String,
+    pub class: TokenClass,
+    /// This is what differs between the two versions of an altered line.
+    pub marked: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum TokenClass {
+    Plain,
+    Opcode,
+    Keyword,
+    Type,
+    Number,
+    String,
+    /// A value or block of the function; the text is its name, with the `%`.
+    Local,
+    /// A block's name where the block begins, without `%` or colon.
+    Label,
+    /// The text is its name, with the `@`.
+    Global,
+    Metadata,
+    Comment,
+}
+
+/// Which rows of the history list to give.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RowQuery {
+    pub first: u32,
+    pub count: u32,
+    /// Keeps only the steps whose title, rule, function or outcome contains this.
+    pub filter: String,
+    /// The passes whose steps are hidden.
+    pub collapsed: Vec<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rows {
+    pub total: u32,
+    pub first: u32,
+    pub rows: Vec<Row>,
+    /// The row that holds the cursor, whether or not it is among `rows`.
+    pub current: Option<u32>,
+}
+
+/// The input, a pass, a step, or a sub-step of the step that holds the cursor.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Row {
+    pub point: Point,
+    /// 0 for the input and for passes, 1 for steps, more for sub-steps.
+    pub depth: u32,
+    pub title: Vec<Token>,
+    pub function: Option<String>,
+    pub outcome: Outcome,
+    /// Instructions gained, or lost if negative.
+    pub growth: i32,
+    /// A pass's top-level steps, or a step's sub-steps.
+    pub children: u32,
+    /// The cursor has not yet reached this row.
+    pub ahead: bool,
+    /// Other branches, by their index in the plan, that part from this one at this pass.
+    pub forks: Vec<usize>,
+}
+
+/// What the IR view shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Scope {
+    /// Types, globals, and the first line of each function.
+    #[default]
+    Module,
+    /// One function, by its name with the `@`.
+    Function(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LineQuery {
+    pub scope: Scope,
+    /// `None` chooses the window so that the first changed line is a third of the way down it.
+    pub first: Option<u32>,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Lines {
+    pub total: u32,
+    pub first: u32,
+    pub lines: Vec<Line>,
+    /// The indices of the changed lines in the whole scope, in order, thinned to a few hundred.
+    pub changed: Vec<u32>,
+}
+
+/// A line of IR, against the state before the cursor's pass, step or change.
+///
+/// An altered line comes as two: its `Old` version, and directly after it the `New` one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    pub change: LineChange,
+    pub tokens: Vec<Token>,
+    /// The value, block or global that the line defines.
+    pub defines: Option<String>,
+    /// The block that the line is in.
+    pub block: Option<String>,
+    /// The step's reason is about this line.
+    pub subject: bool,
+    /// Where in the input it comes from.
+    pub source: Option<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum LineChange {
+    Same,
+    Added,
+    Removed,
+    Old,
+    New,
+}
+
+/// A function that has a body at the cursor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FunctionInfo {
+    /// With the `@`.
+    pub name: String,
+    pub instructions: u32,
+}
+
+/// A way to start a new branch at the cursor's top-level step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fork {
+    /// Keeps what has happened up to here, and drops the rest.
+    RollBack,
+    /// Refuses the step, and carries on.
+    Veto,
+    /// Keeps a reverted step, or allows a vetoed one again, and carries on.
+    Force,
+}
