@@ -3,5 +3,6 @@
 //!
 //! [`playground`] is the whole public surface. `docs/architecture.md` is the map of the rest.
 
+mod graph;
 mod history;
 pub mod playground;

@@ -1,6 +1,7 @@
 //! The one facade. The worker, the command and most tests use only this.
 
 mod data;
+pub mod graphs;
 
 pub use crate::history::recipe::{Action, Branch, PassRun, Plan, Recipe, SourceFile, StepKey};
 pub use data::*;

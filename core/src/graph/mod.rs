@@ -1,0 +1,1 @@
+//! Graphs, their layout, DOT and SVG.

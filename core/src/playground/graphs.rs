@@ -1,0 +1,1 @@
+//! Graphs of the state at the cursor.
