@@ -1,1 +1,17 @@
 //! The page and its worker.
+//!
+//! The compiler runs in the [`worker`]. The [`session`] owns the recipe and keeps the worker in
+//! step with it. The [`shell`] draws the frame, and each view in it asks the worker for the plain
+//! data that it shows.
+
+pub mod browser;
+mod graph;
+pub mod selection;
+pub mod session;
+pub mod shell;
+pub mod view;
+pub mod widgets;
+pub mod worker;
+
+// The views, in the order of their tabs. Each module exports a `VIEW` and its `QUERIES`.
+view::views! {}

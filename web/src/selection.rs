@@ -1,0 +1,87 @@
+//! The one selection that all views share: what is under the pointer, and what was clicked.
+
+use std::rc::Rc;
+
+use passwalk_core::playground::Place;
+use yew::prelude::*;
+
+/// A value, block or global.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entity {
+    /// The function that a local name belongs to, with its `@`.
+    pub function: Option<String>,
+    /// As the IR spells a use of it: `%i`, `%loop`, `@main`.
+    pub name: String,
+    /// Where in the input it comes from, if the view that names it knows.
+    pub source: Option<Place>,
+}
+
+impl Entity {
+    /// What `name` means inside `function`.
+    pub fn new(function: Option<&str>, name: &str) -> Self {
+        let function = function.filter(|_| !name.starts_with('@'));
+        Self {
+            function: function.map(str::to_owned),
+            name: name.to_owned(),
+            source: None,
+        }
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        self.name == other.name && self.function == other.function
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection {
+    pub hovered: Option<Entity>,
+    pub selected: Option<Entity>,
+}
+
+impl Selection {
+    pub fn is_hovered(&self, entity: &Entity) -> bool {
+        self.hovered.as_ref().is_some_and(|it| it.is(entity))
+    }
+
+    pub fn is_selected(&self, entity: &Entity) -> bool {
+        self.selected.as_ref().is_some_and(|it| it.is(entity))
+    }
+
+    /// The CSS classes `hovered` and `selected`, as far as they apply to the entity.
+    pub fn classes(&self, entity: &Entity) -> Classes {
+        classes!(
+            self.is_hovered(entity).then_some("hovered"),
+            self.is_selected(entity).then_some("selected"),
+        )
+    }
+}
+
+pub enum Pointing {
+    Hover(Option<Entity>),
+    Select(Option<Entity>),
+    /// A click: selects, or lets go of what was already selected.
+    Toggle(Entity),
+}
+
+impl Reducible for Selection {
+    type Action = Pointing;
+
+    fn reduce(self: Rc<Self>, action: Pointing) -> Rc<Self> {
+        let mut next = (*self).clone();
+        match action {
+            Pointing::Hover(entity) => next.hovered = entity,
+            Pointing::Select(entity) => next.selected = entity,
+            Pointing::Toggle(entity) if self.is_selected(&entity) => next.selected = None,
+            Pointing::Toggle(entity) => next.selected = Some(entity),
+        }
+        if next == *self { self } else { Rc::new(next) }
+    }
+}
+
+pub type SelectionHandle = UseReducerHandle<Selection>;
+
+/// The selection, to read and to `dispatch` a [`Pointing`] to.
+#[hook]
+pub fn use_selection() -> SelectionHandle {
+    use_context().expect("the shell provides the selection")
+}

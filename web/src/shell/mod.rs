@@ -1,0 +1,5 @@
+//! The frame around the views.
+
+pub fn start() {
+    console_error_panic_hook::set_once();
+}

@@ -1,0 +1,75 @@
+//! Highlighted IR and sentences, in which every name takes part in the selection.
+
+use passwalk_core::playground::{Token, TokenClass};
+use yew::prelude::*;
+
+use crate::selection::{Entity, Pointing, use_selection};
+
+pub fn plain_text(tokens: &[Token]) -> String {
+    tokens.iter().map(|token| token.text.as_str()).collect()
+}
+
+/// Draws the tokens. `entity` says what a name among them, with its `%` or `@`, stands for.
+pub fn tokens(tokens: &[Token], entity: impl Fn(&str) -> Entity) -> Html {
+    let draw = |token: &Token| {
+        let class = classes!(css_class(token.class), token.marked.then_some("marked"));
+        let text = token.text.clone();
+        match name_of(token) {
+            Some(name) => html! { <Name entity={entity(&name)} {class} {text} /> },
+            None if class.is_empty() => Html::from(text),
+            None => html! { <span {class}>{ text }</span> },
+        }
+    };
+    tokens.iter().map(draw).collect()
+}
+
+fn name_of(token: &Token) -> Option<String> {
+    match token.class {
+        TokenClass::Local | TokenClass::Global => Some(token.text.clone()),
+        TokenClass::Label => Some(format!("%{}", token.text)),
+        _ => None,
+    }
+}
+
+fn css_class(class: TokenClass) -> Option<&'static str> {
+    Some(match class {
+        TokenClass::Opcode => "tok-opcode",
+        TokenClass::Keyword => "tok-keyword",
+        TokenClass::Type => "tok-type",
+        TokenClass::Number => "tok-number",
+        TokenClass::String => "tok-string",
+        TokenClass::Local => "tok-local",
+        TokenClass::Label => "tok-label",
+        TokenClass::Global => "tok-global",
+        TokenClass::Metadata => "tok-metadata",
+        TokenClass::Comment => "tok-comment",
+        _ => return None,
+    })
+}
+
+#[derive(PartialEq, Properties)]
+pub struct NameProps {
+    pub entity: Entity,
+    pub text: AttrValue,
+    #[prop_or_default]
+    pub class: Classes,
+}
+
+/// A name that lights up with its entity, and selects it when clicked.
+#[component]
+pub fn Name(props: &NameProps) -> Html {
+    let selection = use_selection();
+    let point = |pointing: fn(Entity) -> Pointing| {
+        let (selection, entity) = (selection.dispatcher(), props.entity.clone());
+        move |_: MouseEvent| selection.dispatch(pointing(entity.clone()))
+    };
+    let onmouseover = point(|entity| Pointing::Hover(Some(entity)));
+    let onmouseout = point(|_| Pointing::Hover(None));
+    let onclick = point(Pointing::Toggle);
+    let lit = selection.classes(&props.entity);
+    html! {
+        <span class={classes!("name", props.class.clone(), lit)} {onmouseover} {onmouseout} {onclick}>
+            { &props.text }
+        </span>
+    }
+}

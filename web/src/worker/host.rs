@@ -1,0 +1,77 @@
+//! The worker's side: it holds the playground, and routes each request to its answer.
+
+use js_sys::Array;
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+use super::{Query, Reply, Route};
+
+pub enum Playground {}
+
+#[derive(Default)]
+pub struct Host {
+    /// The last input that could be read.
+    pub playground: Option<Playground>,
+}
+
+impl Host {
+    pub fn with_host<Q: Query>(
+        &mut self,
+        body: JsValue,
+        serve: fn(&mut Self, Q) -> Q::Answer,
+    ) -> Reply {
+        answer(body, |query| serve(self, query))
+    }
+
+    pub fn with_playground<Q: Query>(
+        &mut self,
+        body: JsValue,
+        serve: fn(&mut Playground, Q) -> Q::Answer,
+    ) -> Reply {
+        match &mut self.playground {
+            Some(playground) => answer(body, |query| serve(playground, query)),
+            None => Reply::NothingOpen,
+        }
+    }
+
+    fn receive(&mut self, request: &Array) -> Reply {
+        let name = request.get(0).as_string().unwrap_or_default();
+        match routes().find(|route| route.name == name) {
+            Some(route) => (route.serve)(self, request.get(1)),
+            None => Reply::Dying(format!("the worker does not know the query {name}")),
+        }
+    }
+}
+
+fn routes() -> impl Iterator<Item = &'static Route> {
+    crate::VIEW_QUERIES.iter().copied().flatten()
+}
+
+fn answer<Q: Query>(body: JsValue, serve: impl FnOnce(Q) -> Q::Answer) -> Reply {
+    serde_wasm_bindgen::from_value(body)
+        .and_then(|query| serde_wasm_bindgen::to_value(&serve(query)))
+        .map_or_else(|error| Reply::Dying(error.to_string()), Reply::Answer)
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn send(reply: &Reply) {
+    if let Ok(message) = serde_wasm_bindgen::to_value(reply) {
+        // Posting fails only for what cannot be cloned, and a reply is plain data.
+        let _ = scope().post_message(&message);
+    }
+}
+
+/// Serves requests until the page ends the worker.
+pub fn start() {
+    std::panic::set_hook(Box::new(|panic| send(&Reply::Dying(panic.to_string()))));
+    let mut host = Host::default();
+    gloo_events::EventListener::new(&scope(), "message", move |event| {
+        let request = event.unchecked_ref::<MessageEvent>().data();
+        send(&host.receive(request.unchecked_ref()));
+    })
+    .forget();
+    send(&Reply::Ready);
+}

@@ -1,0 +1,64 @@
+//! The worker that holds the core, and the page's way of asking it things.
+//!
+//! A request is the array `[name, query]`, and each gets one [`Reply`], in order. The worker never
+//! speaks unasked and never works for long: even a pipeline runs as a series of short requests.
+
+mod client;
+mod hook;
+pub mod host;
+
+pub use client::{Client, Event, Failure};
+pub use hook::{use_following_query, use_query};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
+
+/// Something that the page can ask. [`queries!`](crate::queries) implements it.
+pub trait Query: Serialize + DeserializeOwned + 'static {
+    type Answer: Serialize + DeserializeOwned + 'static;
+    const NAME: &'static str;
+}
+
+/// How the worker answers one kind of query.
+pub struct Route {
+    pub name: &'static str,
+    pub serve: fn(&mut host::Host, JsValue) -> Reply,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// The worker has loaded. Requests sent before this would be lost.
+    Ready,
+    Answer(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
+    /// The query needs a program, and none has been read.
+    NothingOpen,
+    /// The worker cannot go on, for this reason.
+    Dying(String),
+}
+
+/// Declares a module's `QUERIES`, one to a line: the query, its answer, and how to get that from
+/// the open playground.
+///
+/// ```text
+/// queries! {
+///     RowQuery => Rows, |playground, query| playground.rows(&query);
+/// }
+/// ```
+#[macro_export]
+macro_rules! queries {
+    ($($query:ty => $answer:ty, $serve:expr;)*) => {
+        $crate::queries! { QUERIES through with_playground: $($query => $answer, $serve;)* }
+    };
+    ($table:ident through $access:ident: $($query:ty => $answer:ty, $serve:expr;)*) => {
+        $(impl $crate::worker::Query for $query {
+            type Answer = $answer;
+            const NAME: &'static str = concat!(module_path!(), "::", stringify!($query));
+        })*
+
+        pub const $table: &[$crate::worker::Route] = &[$($crate::worker::Route {
+            name: <$query as $crate::worker::Query>::NAME,
+            serve: |host, body| host.$access::<$query>(body, $serve),
+        }),*];
+    };
+}
