@@ -3,6 +3,10 @@
 //!
 //! [`playground`] is the whole public surface. `docs/architecture.md` is the map of the rest.
 
+mod exec;
 mod graph;
+mod text;
 mod history;
+mod ir;
+mod journal;
 pub mod playground;

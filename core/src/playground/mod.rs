@@ -2,6 +2,7 @@
 
 mod data;
 pub mod graphs;
+pub mod run;
 
 pub use crate::history::recipe::{Action, Branch, PassRun, Plan, Recipe, SourceFile, StepKey};
 pub use data::*;

@@ -1,0 +1,134 @@
+//! A short way to make instructions, which works out the type of the result:
+//!
+//! ```text
+//! let sum = editor.build(At::Before(old)).named("sum").flags(Flags::NSW).binary(BinaryOp::Add, a, b);
+//! ```
+
+use super::*;
+
+/// Makes one instruction.
+pub struct Builder<'a, D> {
+    editor: &'a mut Editor<D>,
+    at: At,
+    name: Name,
+    flags: Flags,
+    origin: Origin,
+}
+
+impl<D: Door> Editor<D> {
+    /// Next to an instruction, the new one comes from the same source line, unless told otherwise.
+    pub fn build(&mut self, at: At) -> Builder<'_, D> {
+        let origin = match at {
+            At::Before(inst) | At::After(inst) => self.inst(inst).origin,
+            _ => Origin::default(),
+        };
+        Builder { editor: self, at, name: Name::NONE, flags: Flags::empty(), origin }
+    }
+}
+
+impl<D: Door> Builder<'_, D> {
+    pub fn named(self, text: &str) -> Self {
+        let name = self.editor.pool().name(text);
+        self.name(name)
+    }
+
+    pub fn name(self, name: Name) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Those that the operation cannot have are dropped.
+    pub fn flags(self, flags: Flags) -> Self {
+        Self { flags, ..self }
+    }
+
+    pub fn origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// From the same source line as `inst`.
+    pub fn like(self, inst: Inst) -> Self {
+        let origin = self.editor.inst(inst).origin;
+        self.origin(origin)
+    }
+
+    /// Any instruction.
+    pub fn op(self, op: Op, ty: Type, operands: &[Value]) -> Inst {
+        let Self { editor, at, name, flags, origin } = self;
+        let flags = flags & op.allowed_flags();
+        editor.insert(at, InstData { name, flags, origin, ..InstData::new(op, ty, operands) })
+    }
+
+    pub fn binary(self, op: BinaryOp, left: impl Into<Value>, right: impl Into<Value>) -> Inst {
+        let left = left.into();
+        let ty = self.editor.type_of(left);
+        self.op(Op::Binary(op), ty, &[left, right.into()])
+    }
+
+    pub fn cast(self, op: CastOp, value: impl Into<Value>, to: Type) -> Inst {
+        self.op(Op::Cast(op), to, &[value.into()])
+    }
+
+    pub fn icmp(self, predicate: IntPredicate, left: impl Into<Value>, right: impl Into<Value>) -> Inst {
+        let left = left.into();
+        let ty = self.editor.pool().with_scalar_type(self.editor.type_of(left), Type::I1);
+        self.op(Op::ICmp(predicate), ty, &[left, right.into()])
+    }
+
+    pub fn select(self, condition: impl Into<Value>, if_true: impl Into<Value>, if_false: impl Into<Value>) -> Inst {
+        let if_true = if_true.into();
+        let ty = self.editor.type_of(if_true);
+        self.op(Op::Select, ty, &[condition.into(), if_true, if_false.into()])
+    }
+
+    pub fn phi(self, ty: Type, incoming: impl IntoIterator<Item = (Value, Block)>) -> Inst {
+        let operands: Vec<Value> = incoming.into_iter().flat_map(|(value, block)| [value, block.into()]).collect();
+        self.op(Op::Phi, ty, &operands)
+    }
+
+    pub fn alloca(self, ty: Type, align: Align) -> Inst {
+        let one = self.editor.pool().int(Type::I32, 1);
+        self.op(Op::Alloca(ty, align), Type::PTR, &[one.into()])
+    }
+
+    pub fn load(self, ty: Type, address: impl Into<Value>, align: Align) -> Inst {
+        self.op(Op::Load(align), ty, &[address.into()])
+    }
+
+    pub fn store(self, value: impl Into<Value>, address: impl Into<Value>, align: Align) -> Inst {
+        self.op(Op::Store(align), Type::VOID, &[value.into(), address.into()])
+    }
+
+    /// A `getelementptr` with scalar indices.
+    pub fn gep(self, stepped: Type, base: impl Into<Value>, indices: &[Value]) -> Inst {
+        let base = base.into();
+        let ty = self.editor.type_of(base);
+        self.op(Op::Gep(stepped), ty, &[&[base], indices].concat())
+    }
+
+    /// A direct call, in the callee's own type and convention.
+    pub fn call(self, callee: Global, arguments: &[Value]) -> Inst {
+        let module = self.editor.module();
+        let pool = module.pool();
+        let declared = pool.signature_data(module.header(callee).signature().expect("the callee is a function"));
+        let signature = pool.signature(SignatureData { function_attrs: AttrSet::EMPTY, ..declared.clone() });
+        let result = pool.signature_type(signature).result;
+        let operands = [&[module.address(callee).into()], arguments].concat();
+        self.op(Op::Call(signature), result, &operands)
+    }
+
+    pub fn jump(self, target: Block) -> Inst {
+        self.op(Op::Br, Type::VOID, &[target.into()])
+    }
+
+    pub fn branch(self, condition: impl Into<Value>, if_true: Block, if_false: Block) -> Inst {
+        self.op(Op::Br, Type::VOID, &[condition.into(), if_true.into(), if_false.into()])
+    }
+
+    pub fn ret(self, value: Option<Value>) -> Inst {
+        self.op(Op::Ret, Type::VOID, value.as_slice())
+    }
+
+    pub fn unreachable(self) -> Inst {
+        self.op(Op::Unreachable, Type::VOID, &[])
+    }
+}

@@ -1,0 +1,88 @@
+//! Edits to the module's list of globals, and to their headers.
+
+use std::rc::Rc;
+
+use super::*;
+
+impl<D: Door> Editor<D> {
+    /// A global that can already be referred to, but is not in the module until it is placed.
+    pub fn reserve_global(&mut self) -> Global {
+        let unknown = GlobalKind::Variable { ty: Type::I8, is_constant: false, initializer: None, attrs: AttrSet::EMPTY };
+        self.door.arenas().0.allocate(Header::new(Name::NONE, Linkage::External, unknown))
+    }
+
+    /// Puts a reserved global before another, or last. If its name is taken it gets a suffix.
+    /// A body may be empty and be filled afterwards, or be a clone of another function's.
+    pub fn place_global(&mut self, global: Global, mut header: Header, body: Option<Function>, before: Option<Global>) {
+        header.name = self.free_global_name(header.name);
+        self.door.arenas().0.initialize(global, header, body);
+        self.door.commit(Change::AttachGlobal { global, before: before.into() });
+    }
+
+    /// Adds a global at the end of the module.
+    pub fn add_global(&mut self, header: Header, body: Option<Function>) -> Global {
+        let global = self.reserve_global();
+        self.place_global(global, header, body, None);
+        global
+    }
+
+    fn free_global_name(&self, wanted: Name) -> Name {
+        let is_free = |name: &Name| *name != Name::NONE && self.module().named(*name).is_none();
+        let variant = |suffix: u32| match wanted.symbol() {
+            Some(_) => self.pool().derived_name(wanted, &format!(".{}", suffix + 1)),
+            None => Name::number(suffix),
+        };
+        std::iter::once(wanted).chain((0..).map(variant)).find(is_free).expect("some suffix is free")
+    }
+
+    /// The function with this name, which is declared if the module lacks it.
+    pub fn declare_function(&mut self, name: &str, signature: Signature) -> Global {
+        self.module().find(name).unwrap_or_else(|| {
+            let kind = GlobalKind::Function { signature, extras: Vec::new() };
+            self.add_global(Header::new(self.pool().name(name), Linkage::External, kind), None)
+        })
+    }
+
+    /// Takes a global out of the module, with its body. What refers to it is the caller's to remove.
+    pub fn erase_global(&mut self, global: Global) {
+        self.door.commit(Change::DetachGlobal(global));
+    }
+
+    pub fn edit_header(&mut self, global: Global, edit: impl FnOnce(&mut Header)) {
+        let old = self.module().header(global);
+        let mut header = old.clone();
+        edit(&mut header);
+        if header.name != old.name {
+            header.name = self.free_global_name(header.name);
+        }
+        if header != *old {
+            self.door.commit(Change::SetHeader(global, Rc::new(header)));
+        }
+    }
+
+    /// Sets the attributes of a function as a whole.
+    pub fn set_function_attrs(&mut self, global: Global, function_attrs: AttrSet) {
+        let pool = self.pool().clone();
+        self.edit_header(global, |header| {
+            if let GlobalKind::Function { signature, .. } = &mut header.kind {
+                *signature = pool.signature(SignatureData { function_attrs, ..pool.signature_data(*signature).clone() });
+            }
+        });
+    }
+
+    pub fn edit_preamble(&mut self, edit: impl FnOnce(&mut Preamble)) {
+        let mut preamble = self.module().preamble().clone();
+        edit(&mut preamble);
+        if preamble != *self.module().preamble() {
+            self.door.commit(Change::SetPreamble(Rc::new(preamble)));
+        }
+    }
+}
+
+impl Editor<&mut Module> {
+    /// Says which blocks of the function in focus the module's `blockaddress` constants mean.
+    /// That is settled when the input is read.
+    pub fn set_address_taken(&mut self, blocks: Vec<Block>) {
+        self.function_arenas().initialize_address_taken(blocks);
+    }
+}

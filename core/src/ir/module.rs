@@ -1,0 +1,183 @@
+//! A module: its globals in order, and the changes to that list.
+
+use std::mem::replace;
+use std::rc::Rc;
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+
+use super::list::{Links, List};
+use super::*;
+use crate::journal::{Reversible, Stamp, Ticket};
+
+#[derive(Clone)]
+struct GlobalData {
+    header: Rc<Header>,
+    body: Option<Box<Function>>,
+    attached: bool,
+}
+
+/// A clone has the same handles, and shares the pool.
+#[derive(Clone)]
+pub struct Module {
+    pool: Rc<Pool>,
+    preamble: Rc<Preamble>,
+    globals: PrimaryMap<Global, GlobalData>,
+    order: List<Global>,
+    links: Links<Global>,
+    by_name: FxHashMap<Name, Global>,
+    size: u32,
+    stamp: Stamp,
+}
+
+impl Module {
+    pub fn new(pool: Rc<Pool>) -> Self {
+        Self {
+            pool,
+            preamble: Rc::default(),
+            globals: PrimaryMap::new(),
+            order: List::default(),
+            links: Links::default(),
+            by_name: FxHashMap::default(),
+            size: 0,
+            stamp: Stamp::default(),
+        }
+    }
+
+    /// Clone the `Rc` to keep using the pool while the module is being edited.
+    #[inline]
+    pub fn pool(&self) -> &Rc<Pool> {
+        &self.pool
+    }
+
+    pub fn preamble(&self) -> &Preamble {
+        &self.preamble
+    }
+
+    /// Functions, variables and aliases, in order.
+    pub fn globals(&self) -> impl DoubleEndedIterator<Item = Global> + Clone {
+        self.links.iter(self.order)
+    }
+
+    /// The functions that have a body, in order.
+    pub fn functions(&self) -> impl Iterator<Item = (Global, &Function)> + Clone {
+        self.globals().filter_map(|global| Some((global, self.body(global)?)))
+    }
+
+    /// Whether the global is part of the module now. An erased one can still be read.
+    pub fn contains(&self, global: Global) -> bool {
+        self.globals[global].attached
+    }
+
+    pub fn header(&self, global: Global) -> &Header {
+        &self.globals[global].header
+    }
+
+    #[inline]
+    pub fn body(&self, global: Global) -> Option<&Function> {
+        self.globals[global].body.as_deref()
+    }
+
+    /// The body of a function that is known to have one.
+    #[inline]
+    pub fn function(&self, global: Global) -> &Function {
+        self.body(global).expect("the global is a function with a body")
+    }
+
+    pub fn named(&self, name: Name) -> Option<Global> {
+        self.by_name.get(&name).copied()
+    }
+
+    /// The global with this name, given without the `@`.
+    pub fn find(&self, name: &str) -> Option<Global> {
+        self.named(Name::text(self.pool.find_symbol(name)?))
+    }
+
+    /// The global's name without the `@`, or nothing if it only has a number.
+    pub fn name_text(&self, global: Global) -> &str {
+        self.pool.name_text(self.header(global).name)
+    }
+
+    /// The global's name as IR spells it: `@main`.
+    pub fn spell(&self, global: Global) -> String {
+        self.pool.spell('@', self.header(global).name)
+    }
+
+    /// The global as an operand.
+    pub fn address(&self, global: Global) -> Const {
+        let ty = self.pool.ty(TypeKind::Pointer(self.header(global).address_space));
+        self.pool.constant(ty, ConstKind::Global(global))
+    }
+
+    /// The attributes of a function as a whole. Any other global has none.
+    pub fn function_attrs(&self, global: Global) -> AttrSet {
+        let signature = self.header(global).signature();
+        signature.map_or(AttrSet::EMPTY, |signature| self.pool.signature_data(signature).function_attrs)
+    }
+
+    /// How many instructions the module has.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    /// Differs whenever anything in the module does.
+    pub fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    pub(super) fn allocate(&mut self, header: Header) -> Global {
+        self.globals.push(GlobalData { header: Rc::new(header), body: None, attached: false })
+    }
+
+    /// Fills in a global that has never been part of the module.
+    pub(super) fn initialize(&mut self, global: Global, header: Header, body: Option<Function>) {
+        debug_assert!(!self.contains(global));
+        self.globals[global] = GlobalData { header: Rc::new(header), body: body.map(Box::new), attached: false };
+    }
+
+    pub(super) fn function_mut(&mut self, global: Global) -> &mut Function {
+        self.globals[global].body.as_deref_mut().expect("the global is a function with a body")
+    }
+
+    fn size_of(&self, global: Global) -> u32 {
+        self.body(global).filter(|_| self.contains(global)).map_or(0, Function::size)
+    }
+
+    fn perform(&mut self, change: &Change, ticket: Ticket) -> Change {
+        match *change {
+            Change::Body(global, edit) => Change::Body(global, self.function_mut(global).apply(edit, ticket)),
+            Change::AttachGlobal { global, before } => {
+                self.links.insert(&mut self.order, global, before.expand());
+                self.globals[global].attached = true;
+                self.by_name.insert(self.header(global).name, global);
+                Change::DetachGlobal(global)
+            }
+            Change::DetachGlobal(global) => {
+                let before = self.links.remove(&mut self.order, global).into();
+                self.globals[global].attached = false;
+                self.by_name.remove(&self.globals[global].header.name);
+                Change::AttachGlobal { global, before }
+            }
+            Change::SetHeader(global, ref header) => {
+                let old = replace(&mut self.globals[global].header, header.clone());
+                self.by_name.remove(&old.name);
+                self.by_name.insert(header.name, global);
+                Change::SetHeader(global, old)
+            }
+            Change::SetPreamble(ref preamble) => Change::SetPreamble(replace(&mut self.preamble, preamble.clone())),
+        }
+    }
+}
+
+impl Reversible for Module {
+    type Change = Change;
+
+    fn apply(&mut self, change: &Change, ticket: Ticket) -> Change {
+        let global = change.global();
+        self.size -= global.map_or(0, |global| self.size_of(global));
+        let inverse = self.perform(change, ticket);
+        self.size += global.map_or(0, |global| self.size_of(global));
+        self.stamp.toggle(ticket);
+        inverse
+    }
+}

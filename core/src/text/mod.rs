@@ -1,0 +1,1 @@
+//! The `.ll` reader and printer.
