@@ -5,8 +5,8 @@
 
 mod exec;
 mod graph;
-mod text;
 mod history;
 mod ir;
 mod journal;
 pub mod playground;
+mod text;

@@ -52,7 +52,10 @@ impl SignatureData {
     }
 
     pub fn param(&self, index: usize) -> AttrSet {
-        self.param_attrs.get(index).copied().unwrap_or(AttrSet::EMPTY)
+        self.param_attrs
+            .get(index)
+            .copied()
+            .unwrap_or(AttrSet::EMPTY)
     }
 }
 
@@ -71,7 +74,10 @@ impl Pool {
     }
 
     pub fn attr(&self, set: AttrSet, key: &str) -> Option<AttrValue> {
-        let found = self.attrs(set).iter().find(|attribute| self.text(attribute.key) == key);
+        let found = self
+            .attrs(set)
+            .iter()
+            .find(|attribute| self.text(attribute.key) == key);
         found.map(|attribute| attribute.value)
     }
 
@@ -82,7 +88,10 @@ impl Pool {
     /// The set with this attribute added, or with its value replaced.
     pub fn with_attr(&self, set: AttrSet, key: &str, value: AttrValue) -> AttrSet {
         let mut attributes = self.attrs(self.without_attrs(set, &[key])).to_vec();
-        attributes.push(Attribute { key: self.symbol(key), value });
+        attributes.push(Attribute {
+            key: self.symbol(key),
+            value,
+        });
         self.attr_set(&attributes)
     }
 
@@ -93,7 +102,11 @@ impl Pool {
     }
 
     pub fn signature(&self, mut data: SignatureData) -> Signature {
-        while data.param_attrs.pop_if(|last| *last == AttrSet::EMPTY).is_some() {}
+        while data
+            .param_attrs
+            .pop_if(|last| *last == AttrSet::EMPTY)
+            .is_some()
+        {}
         self.signatures.intern(data)
     }
 
@@ -102,6 +115,7 @@ impl Pool {
     }
 
     pub fn signature_type(&self, signature: Signature) -> FunctionType<'_> {
-        self.as_function_type(self.signature_data(signature).ty).expect("a signature holds a function type")
+        self.as_function_type(self.signature_data(signature).ty)
+            .expect("a signature holds a function type")
     }
 }

@@ -38,7 +38,9 @@ impl Cfg {
 impl Function {
     /// The blocks that can be reached, each before its successors except along back edges.
     pub fn reverse_postorder(&self) -> Vec<Block> {
-        let Some(entry) = self.entry() else { return Vec::new() };
+        let Some(entry) = self.entry() else {
+            return Vec::new();
+        };
         let mut order = Vec::new();
         let mut seen = SecondaryMap::<Block, bool>::new();
         seen[entry] = true;

@@ -10,7 +10,10 @@ use super::*;
 #[derive(Clone, Debug)]
 pub enum Change {
     Body(Global, BodyChange),
-    AttachGlobal { global: Global, before: PackedOption<Global> },
+    AttachGlobal {
+        global: Global,
+        before: PackedOption<Global>,
+    },
     DetachGlobal(Global),
     SetHeader(Global, Rc<Header>),
     SetPreamble(Rc<Preamble>),
@@ -23,21 +26,69 @@ pub enum Change {
 #[derive(Clone, Copy, Debug)]
 pub enum BodyChange {
     /// Puts an instruction into a block, and its operands into their use lists.
-    Attach { inst: Inst, block: Block, before: PackedOption<Inst>, counter: u32 },
-    Detach { inst: Inst, counter: u32 },
-    Move { inst: Inst, block: Block, before: PackedOption<Inst> },
+    Attach {
+        inst: Inst,
+        block: Block,
+        before: PackedOption<Inst>,
+        counter: u32,
+    },
+    Detach {
+        inst: Inst,
+        counter: u32,
+    },
+    Move {
+        inst: Inst,
+        block: Block,
+        before: PackedOption<Inst>,
+    },
     /// Here `before` is a place in the new value's use list.
-    SetOperand { operand: Use, value: Value, before: PackedOption<Use> },
-    InsertOperand { operand: Use, value: Value, before: PackedOption<Use> },
-    RemoveOperand { operand: Use },
-    SetOp { inst: Inst, op: Op },
-    SetFlags { inst: Inst, flags: Flags },
-    SetAttachments { inst: Inst, attachments: Attachments },
-    SetLocation { inst: Inst, location: PackedOption<MetaNode> },
-    SetName { value: Value, name: Name, counter: u32 },
-    AttachBlock { block: Block, before: PackedOption<Block>, counter: u32 },
-    DetachBlock { block: Block, counter: u32 },
-    MoveBlock { block: Block, before: PackedOption<Block> },
+    SetOperand {
+        operand: Use,
+        value: Value,
+        before: PackedOption<Use>,
+    },
+    InsertOperand {
+        operand: Use,
+        value: Value,
+        before: PackedOption<Use>,
+    },
+    RemoveOperand {
+        operand: Use,
+    },
+    SetOp {
+        inst: Inst,
+        op: Op,
+    },
+    SetFlags {
+        inst: Inst,
+        flags: Flags,
+    },
+    SetAttachments {
+        inst: Inst,
+        attachments: Attachments,
+    },
+    SetLocation {
+        inst: Inst,
+        location: PackedOption<MetaNode>,
+    },
+    SetName {
+        value: Value,
+        name: Name,
+        counter: u32,
+    },
+    AttachBlock {
+        block: Block,
+        before: PackedOption<Block>,
+        counter: u32,
+    },
+    DetachBlock {
+        block: Block,
+        counter: u32,
+    },
+    MoveBlock {
+        block: Block,
+        before: PackedOption<Block>,
+    },
 }
 
 const _: () = assert!(size_of::<Change>() <= 24);
@@ -61,11 +112,13 @@ impl BodyChange {
             Attach { inst, .. } | Detach { inst, .. } | Move { inst, .. } => inst.into(),
             SetOp { inst, .. } | SetFlags { inst, .. } => inst.into(),
             SetAttachments { inst, .. } | SetLocation { inst, .. } => inst.into(),
-            SetOperand { operand, .. } | InsertOperand { operand, .. } | RemoveOperand { operand } => {
-                function.user(operand).into()
-            }
+            SetOperand { operand, .. }
+            | InsertOperand { operand, .. }
+            | RemoveOperand { operand } => function.user(operand).into(),
             SetName { value, .. } => value,
-            AttachBlock { block, .. } | DetachBlock { block, .. } | MoveBlock { block, .. } => block.into(),
+            AttachBlock { block, .. } | DetachBlock { block, .. } | MoveBlock { block, .. } => {
+                block.into()
+            }
         }
     }
 }

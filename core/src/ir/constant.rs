@@ -46,7 +46,11 @@ pub struct ConstExpr {
 /// The low `bits` bits, set.
 #[inline]
 pub fn low_mask(bits: u32) -> u128 {
-    if bits >= 128 { u128::MAX } else { (1 << bits) - 1 }
+    if bits >= 128 {
+        u128::MAX
+    } else {
+        (1 << bits) - 1
+    }
 }
 
 /// The signed value of an integer that is `bits` wide.
@@ -76,7 +80,9 @@ impl Pool {
     pub fn int(&self, ty: Type, value: i128) -> Const {
         match *self.kind(ty) {
             TypeKind::Vector { element, .. } => self.splat(ty, self.int(element, value)),
-            TypeKind::Int(bits) if bits <= 128 => self.constant(ty, ConstKind::Int(value as u128 & low_mask(bits))),
+            TypeKind::Int(bits) if bits <= 128 => {
+                self.constant(ty, ConstKind::Int(value as u128 & low_mask(bits)))
+            }
             _ => self.constant(ty, ConstKind::WideInt(self.symbol(&value.to_string()))),
         }
     }
@@ -123,7 +129,8 @@ impl Pool {
     }
 
     pub fn splat(&self, vector: Type, element: Const) -> Const {
-        self.filled_with(vector, element).unwrap_or_else(|| self.constant(vector, ConstKind::Splat(element)))
+        self.filled_with(vector, element)
+            .unwrap_or_else(|| self.constant(vector, ConstKind::Splat(element)))
     }
 
     /// The whole of `ty` in one word, if each of its elements is like this one.
@@ -137,18 +144,24 @@ impl Pool {
 
     /// A struct, array or vector, from elements of the right types.
     pub fn aggregate(&self, ty: Type, elements: &[Const]) -> Const {
-        let Some(&first) = elements.first() else { return self.zero(ty) };
+        let Some(&first) = elements.first() else {
+            return self.zero(ty);
+        };
         if let Some(whole) = self.filled_with(ty, first)
-            && elements.iter().all(|&element| self.filled_with(ty, element) == Some(whole))
+            && elements
+                .iter()
+                .all(|&element| self.filled_with(ty, element) == Some(whole))
         {
             return whole;
         }
         let as_byte = |&element: &Const| self.as_int(element).map(|value| value as u8);
         match self.kind(ty) {
-            TypeKind::Vector { .. } if elements.iter().all(|&element| element == first) => self.splat(ty, first),
-            TypeKind::Array { element: Type::I8, .. }
-                if let Some(bytes) = elements.iter().map(as_byte).collect::<Option<Vec<u8>>>() =>
-            {
+            TypeKind::Vector { .. } if elements.iter().all(|&element| element == first) => {
+                self.splat(ty, first)
+            }
+            TypeKind::Array {
+                element: Type::I8, ..
+            } if let Some(bytes) = elements.iter().map(as_byte).collect::<Option<Vec<u8>>>() => {
                 self.bytes(&bytes)
             }
             _ => self.constant(ty, ConstKind::Aggregate(elements.into())),
@@ -167,7 +180,9 @@ impl Pool {
             ConstKind::Undef => Some(self.undef(element_type)),
             ConstKind::Poison => Some(self.poison(element_type)),
             ConstKind::Splat(element) => Some(*element),
-            ConstKind::Bytes(bytes) => Some(self.int(Type::I8, (*bytes.get(index as usize)?).into())),
+            ConstKind::Bytes(bytes) => {
+                Some(self.int(Type::I8, (*bytes.get(index as usize)?).into()))
+            }
             ConstKind::Aggregate(elements) => elements.get(index as usize).copied(),
             _ => None,
         }
@@ -200,7 +215,10 @@ impl Pool {
     /// A scalar integer constant, sign-extended.
     pub fn as_signed(&self, value: impl Into<Value>) -> Option<i128> {
         let constant = value.into().as_const()?;
-        Some(sign_extend(self.as_int(constant)?, self.int_bits(self.const_type(constant))?))
+        Some(sign_extend(
+            self.as_int(constant)?,
+            self.int_bits(self.const_type(constant))?,
+        ))
     }
 
     pub fn as_global(&self, value: impl Into<Value>) -> Option<Global> {
@@ -212,10 +230,16 @@ impl Pool {
 
     /// Whether this is a constant with all bits clear.
     pub fn is_zero(&self, value: impl Into<Value>) -> bool {
-        matches!(self.as_const_kind(value), Some(ConstKind::Zero | ConstKind::Int(0) | ConstKind::Float(0)))
+        matches!(
+            self.as_const_kind(value),
+            Some(ConstKind::Zero | ConstKind::Int(0) | ConstKind::Float(0))
+        )
     }
 
     pub fn is_undef_or_poison(&self, value: impl Into<Value>) -> bool {
-        matches!(self.as_const_kind(value), Some(ConstKind::Undef | ConstKind::Poison))
+        matches!(
+            self.as_const_kind(value),
+            Some(ConstKind::Undef | ConstKind::Poison)
+        )
     }
 }

@@ -18,7 +18,9 @@ impl Align {
     }
 
     fn at_least(bytes: u64) -> Self {
-        Self { log2: bytes.clamp(1, 1 << 32).next_power_of_two().ilog2() as u8 }
+        Self {
+            log2: bytes.clamp(1, 1 << 32).next_power_of_two().ilog2() as u8,
+        }
     }
 
     pub fn bytes(self) -> u64 {
@@ -27,11 +29,14 @@ impl Align {
 
     /// What is known of an address `offset` bytes past one that has this alignment.
     pub fn at_offset(self, offset: u64) -> Self {
-        Self { log2: u32::from(self.log2).min(offset.trailing_zeros()) as u8 }
+        Self {
+            log2: u32::from(self.log2).min(offset.trailing_zeros()) as u8,
+        }
     }
 
     pub fn round_up(self, size: u64) -> u64 {
-        size.checked_next_multiple_of(self.bytes()).unwrap_or(u64::MAX)
+        size.checked_next_multiple_of(self.bytes())
+            .unwrap_or(u64::MAX)
     }
 }
 
@@ -55,7 +60,8 @@ pub struct DataLayout {
 }
 
 /// What LLVM assumes where a module says nothing.
-const DEFAULTS: &str = "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128";
+const DEFAULTS: &str =
+    "i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128";
 
 impl Default for DataLayout {
     fn default() -> Self {
@@ -66,9 +72,17 @@ impl Default for DataLayout {
 impl DataLayout {
     /// Reads a layout string. The error is the part that is malformed.
     pub fn parse(text: &str) -> Result<Self, &str> {
-        let mut layout =
-            Self { big_endian: false, pointer_bits: 64, pointer_align: Align::at_least(8), rules: Vec::new() };
-        for part in DEFAULTS.split('-').chain(text.split('-')).filter(|part| !part.is_empty()) {
+        let mut layout = Self {
+            big_endian: false,
+            pointer_bits: 64,
+            pointer_align: Align::at_least(8),
+            rules: Vec::new(),
+        };
+        for part in DEFAULTS
+            .split('-')
+            .chain(text.split('-'))
+            .filter(|part| !part.is_empty())
+        {
             layout.read_part(part).ok_or(part)?;
         }
         Ok(layout)
@@ -77,7 +91,13 @@ impl DataLayout {
     fn read_part(&mut self, part: &str) -> Option<()> {
         let class = part.chars().next()?;
         let fields: Vec<&str> = part[class.len_utf8()..].split(':').collect();
-        let number = |index: usize| fields.get(index)?.parse::<u32>().ok().filter(|&bits| bits > 0);
+        let number = |index: usize| {
+            fields
+                .get(index)?
+                .parse::<u32>()
+                .ok()
+                .filter(|&bits| bits > 0)
+        };
         let align = |index: usize| Align::new(u64::from(number(index)?) / 8);
         match class {
             'e' | 'E' => self.big_endian = class == 'E',
@@ -88,7 +108,12 @@ impl DataLayout {
             'i' | 'f' | 'v' => {
                 let required = align(1)?;
                 let preferred = align(2).unwrap_or(required);
-                self.rules.push(Rule { class, bits: number(0)?.into(), required, preferred });
+                self.rules.push(Rule {
+                    class,
+                    bits: number(0)?.into(),
+                    required,
+                    preferred,
+                });
             }
             'p' | 'a' | 'm' | 'n' | 's' | 'A' | 'F' | 'G' | 'P' | 'S' => {}
             _ => return None,
@@ -97,13 +122,23 @@ impl DataLayout {
     }
 
     fn rule(&self, class: char, bits: u64) -> Option<&Rule> {
-        self.rules.iter().rfind(|rule| rule.class == class && rule.bits == bits)
+        self.rules
+            .iter()
+            .rfind(|rule| rule.class == class && rule.bits == bits)
     }
 
     /// An integer with no rule of its own follows the next wider one, or else the widest.
     fn integer_rule(&self, bits: u64) -> Option<&Rule> {
-        let widths = || self.rules.iter().filter(|rule| rule.class == 'i').map(|rule| rule.bits);
-        let nearest = widths().filter(|&width| width >= bits).min().or_else(|| widths().max())?;
+        let widths = || {
+            self.rules
+                .iter()
+                .filter(|rule| rule.class == 'i')
+                .map(|rule| rule.bits)
+        };
+        let nearest = widths()
+            .filter(|&width| width >= bits)
+            .min()
+            .or_else(|| widths().max())?;
         self.rule('i', nearest)
     }
 }
@@ -140,7 +175,9 @@ impl Pool {
             TypeKind::Int(bits) => bits.into(),
             TypeKind::Float(kind) => kind.bits().into(),
             TypeKind::Pointer(_) => self.layout.pointer_bits.into(),
-            TypeKind::Vector { element, lanes, .. } => self.bit_size(element).saturating_mul(lanes.into()),
+            TypeKind::Vector { element, lanes, .. } => {
+                self.bit_size(element).saturating_mul(lanes.into())
+            }
             _ => self.store_size(ty).saturating_mul(8),
         }
     }
@@ -148,9 +185,10 @@ impl Pool {
     /// The bytes that a store writes: 3 for `i24`.
     pub fn store_size(&self, ty: Type) -> u64 {
         match *self.shape(ty) {
-            TypeKind::Int(_) | TypeKind::Float(_) | TypeKind::Pointer(_) | TypeKind::Vector { .. } => {
-                self.bit_size(ty).div_ceil(8)
-            }
+            TypeKind::Int(_)
+            | TypeKind::Float(_)
+            | TypeKind::Pointer(_)
+            | TypeKind::Vector { .. } => self.bit_size(ty).div_ceil(8),
             TypeKind::Array { element, length } => self.alloc_size(element).saturating_mul(length),
             TypeKind::Struct { .. } => self.struct_layout(ty).size,
             _ => 0,
@@ -193,10 +231,19 @@ impl Pool {
         if let Some(known) = self.struct_layouts.borrow().get(&ty) {
             return known.clone();
         }
-        let mut layout = StructLayout { offsets: Vec::new(), size: 0, align: Align::BYTE, is_sized: true };
+        let mut layout = StructLayout {
+            offsets: Vec::new(),
+            size: 0,
+            align: Align::BYTE,
+            is_sized: true,
+        };
         if let TypeKind::Struct { fields, packed } = self.shape(ty) {
             for &field in fields {
-                let align = if *packed { Align::BYTE } else { self.abi_align(field) };
+                let align = if *packed {
+                    Align::BYTE
+                } else {
+                    self.abi_align(field)
+                };
                 let offset = align.round_up(layout.size);
                 layout.offsets.push(offset);
                 layout.size = offset.saturating_add(self.alloc_size(field));
@@ -213,7 +260,11 @@ impl Pool {
     /// The offset of a struct's field or of an array's element, wrapping as addresses do.
     pub fn element_offset(&self, ty: Type, index: u64) -> Option<u64> {
         match *self.shape(ty) {
-            TypeKind::Struct { .. } => self.struct_layout(ty).offsets.get(usize::try_from(index).ok()?).copied(),
+            TypeKind::Struct { .. } => self
+                .struct_layout(ty)
+                .offsets
+                .get(usize::try_from(index).ok()?)
+                .copied(),
             TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => {
                 Some(self.alloc_size(element).wrapping_mul(index))
             }

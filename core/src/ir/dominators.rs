@@ -28,8 +28,13 @@ pub struct Dominators {
 
 impl Dominators {
     pub fn new(function: &Function) -> Self {
-        let mut tree = Self { reverse_postorder: function.reverse_postorder(), ..Self::default() };
-        let Some(entry) = function.entry() else { return tree };
+        let mut tree = Self {
+            reverse_postorder: function.reverse_postorder(),
+            ..Self::default()
+        };
+        let Some(entry) = function.entry() else {
+            return tree;
+        };
         if tree.reverse_postorder.len() > 1 {
             tree.link_parents(function);
         }
@@ -41,7 +46,10 @@ impl Dominators {
         let cfg = Cfg::new(function);
         let found = simple_fast(&cfg.graph, 0.into());
         for &block in &self.reverse_postorder {
-            if let Some(parent) = cfg.node(block).and_then(|node| found.immediate_dominator(node)) {
+            if let Some(parent) = cfg
+                .node(block)
+                .and_then(|node| found.immediate_dominator(node))
+            {
                 let parent = cfg.graph[parent];
                 self.nodes[block].parent = parent.into();
                 self.nodes[block].depth = self.nodes[parent].depth + 1;

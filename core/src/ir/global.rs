@@ -36,8 +36,14 @@ pub enum GlobalKind {
         /// `personality`, `prefix` and `prologue`, each with its constant.
         extras: Vec<(Symbol, Const)>,
     },
-    Alias { ty: Type, target: Const },
-    IFunc { ty: Type, resolver: Const },
+    Alias {
+        ty: Type,
+        target: Const,
+    },
+    IFunc {
+        ty: Type,
+        resolver: Const,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
@@ -64,7 +70,10 @@ impl Linkage {
 
     /// Whether the linker may put a definition that behaves differently in this one's place.
     pub fn is_replaceable(self) -> bool {
-        matches!(self, Self::Linkonce | Self::Weak | Self::Common | Self::ExternWeak)
+        matches!(
+            self,
+            Self::Linkonce | Self::Weak | Self::Common | Self::ExternWeak
+        )
     }
 }
 
@@ -96,8 +105,15 @@ impl Header {
     pub fn constants(&self) -> Vec<Const> {
         match &self.kind {
             GlobalKind::Variable { initializer, .. } => initializer.iter().copied().collect(),
-            GlobalKind::Function { extras, .. } => extras.iter().map(|&(_, constant)| constant).collect(),
-            GlobalKind::Alias { target: constant, .. } | GlobalKind::IFunc { resolver: constant, .. } => vec![*constant],
+            GlobalKind::Function { extras, .. } => {
+                extras.iter().map(|&(_, constant)| constant).collect()
+            }
+            GlobalKind::Alias {
+                target: constant, ..
+            }
+            | GlobalKind::IFunc {
+                resolver: constant, ..
+            } => vec![*constant],
         }
     }
 }

@@ -13,7 +13,10 @@ pub struct List<K: ReservedValue> {
 
 impl<K: ReservedValue> Default for List<K> {
     fn default() -> Self {
-        Self { first: None.into(), last: None.into() }
+        Self {
+            first: None.into(),
+            last: None.into(),
+        }
     }
 }
 
@@ -39,7 +42,10 @@ pub struct Links<K: EntityRef + ReservedValue>(SecondaryMap<K, Link<K>>);
 
 impl<K: EntityRef + ReservedValue> Default for Links<K> {
     fn default() -> Self {
-        Self(SecondaryMap::with_default(Link { previous: None.into(), next: None.into() }))
+        Self(SecondaryMap::with_default(Link {
+            previous: None.into(),
+            next: None.into(),
+        }))
     }
 }
 
@@ -63,7 +69,10 @@ impl<K: EntityRef + ReservedValue> Links<K> {
             Some(previous) => self.0[previous].next = item.into(),
             None => list.first = item.into(),
         }
-        self.0[item] = Link { previous, next: before.into() };
+        self.0[item] = Link {
+            previous,
+            next: before.into(),
+        };
     }
 
     /// Takes `item` out, and gives what followed it.
@@ -81,7 +90,10 @@ impl<K: EntityRef + ReservedValue> Links<K> {
     }
 
     pub fn iter(&self, list: List<K>) -> Items<'_, K> {
-        Items { links: self, rest: list }
+        Items {
+            links: self,
+            rest: list,
+        }
     }
 }
 

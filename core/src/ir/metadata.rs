@@ -39,16 +39,31 @@ impl Attachments {
 impl Pool {
     /// A node that is not distinct. Asking again for the same one gives the same handle.
     pub fn node(&self, kind: &str, fields: Vec<(Symbol, Meta)>) -> MetaNode {
-        let data = NodeData { kind: self.symbol(kind), fields, distinct: false, number: None };
-        *self.made_nodes.borrow_mut().entry(data).or_insert_with_key(|data| {
-            let node = self.reserve_node();
-            self.define_node(node, data.clone());
-            node
-        })
+        let data = NodeData {
+            kind: self.symbol(kind),
+            fields,
+            distinct: false,
+            number: None,
+        };
+        *self
+            .made_nodes
+            .borrow_mut()
+            .entry(data)
+            .or_insert_with_key(|data| {
+                let node = self.reserve_node();
+                self.define_node(node, data.clone());
+                node
+            })
     }
 
     pub fn tuple(&self, elements: impl IntoIterator<Item = Meta>) -> MetaNode {
-        self.node("", elements.into_iter().map(|element| (Symbol::EMPTY, element)).collect())
+        self.node(
+            "",
+            elements
+                .into_iter()
+                .map(|element| (Symbol::EMPTY, element))
+                .collect(),
+        )
     }
 
     /// A handle for a node that is defined later, so that nodes can refer to each other.
@@ -64,13 +79,22 @@ impl Pool {
 
     /// A node that was reserved and never defined reads as `!{}`.
     pub fn node_data(&self, node: MetaNode) -> &NodeData {
-        static EMPTY: NodeData = NodeData { kind: Symbol::EMPTY, fields: Vec::new(), distinct: false, number: None };
+        static EMPTY: NodeData = NodeData {
+            kind: Symbol::EMPTY,
+            fields: Vec::new(),
+            distinct: false,
+            number: None,
+        };
         self.nodes[node.0 as usize].get().unwrap_or(&EMPTY)
     }
 
     /// A field of a specialized node.
     pub fn field(&self, node: MetaNode, name: &str) -> Option<Meta> {
-        let found = self.node_data(node).fields.iter().find(|(key, _)| self.text(*key) == name);
+        let found = self
+            .node_data(node)
+            .fields
+            .iter()
+            .find(|(key, _)| self.text(*key) == name);
         found.map(|&(_, value)| value)
     }
 
@@ -84,12 +108,20 @@ impl Pool {
     }
 
     pub fn attachment(&self, attachments: Attachments, kind: &str) -> Option<MetaNode> {
-        let found = self.attachment_list(attachments).iter().find(|(key, _)| self.text(*key) == kind);
+        let found = self
+            .attachment_list(attachments)
+            .iter()
+            .find(|(key, _)| self.text(*key) == kind);
         found.map(|&(_, node)| node)
     }
 
     /// The list with this kind set, or with it removed.
-    pub fn with_attachment(&self, attachments: Attachments, kind: &str, node: Option<MetaNode>) -> Attachments {
+    pub fn with_attachment(
+        &self,
+        attachments: Attachments,
+        kind: &str,
+        node: Option<MetaNode>,
+    ) -> Attachments {
         let kind = self.symbol(kind);
         let mut list = self.attachment_list(attachments).to_vec();
         list.retain(|&(key, _)| key != kind);

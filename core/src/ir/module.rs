@@ -61,7 +61,8 @@ impl Module {
 
     /// The functions that have a body, in order.
     pub fn functions(&self) -> impl Iterator<Item = (Global, &Function)> + Clone {
-        self.globals().filter_map(|global| Some((global, self.body(global)?)))
+        self.globals()
+            .filter_map(|global| Some((global, self.body(global)?)))
     }
 
     /// Whether the global is part of the module now. An erased one can still be read.
@@ -81,7 +82,8 @@ impl Module {
     /// The body of a function that is known to have one.
     #[inline]
     pub fn function(&self, global: Global) -> &Function {
-        self.body(global).expect("the global is a function with a body")
+        self.body(global)
+            .expect("the global is a function with a body")
     }
 
     pub fn named(&self, name: Name) -> Option<Global> {
@@ -105,14 +107,18 @@ impl Module {
 
     /// The global as an operand.
     pub fn address(&self, global: Global) -> Const {
-        let ty = self.pool.ty(TypeKind::Pointer(self.header(global).address_space));
+        let ty = self
+            .pool
+            .ty(TypeKind::Pointer(self.header(global).address_space));
         self.pool.constant(ty, ConstKind::Global(global))
     }
 
     /// The attributes of a function as a whole. Any other global has none.
     pub fn function_attrs(&self, global: Global) -> AttrSet {
         let signature = self.header(global).signature();
-        signature.map_or(AttrSet::EMPTY, |signature| self.pool.signature_data(signature).function_attrs)
+        signature.map_or(AttrSet::EMPTY, |signature| {
+            self.pool.signature_data(signature).function_attrs
+        })
     }
 
     /// How many instructions the module has.
@@ -126,26 +132,41 @@ impl Module {
     }
 
     pub(super) fn allocate(&mut self, header: Header) -> Global {
-        self.globals.push(GlobalData { header: Rc::new(header), body: None, attached: false })
+        self.globals.push(GlobalData {
+            header: Rc::new(header),
+            body: None,
+            attached: false,
+        })
     }
 
     /// Fills in a global that has never been part of the module.
     pub(super) fn initialize(&mut self, global: Global, header: Header, body: Option<Function>) {
         debug_assert!(!self.contains(global));
-        self.globals[global] = GlobalData { header: Rc::new(header), body: body.map(Box::new), attached: false };
+        self.globals[global] = GlobalData {
+            header: Rc::new(header),
+            body: body.map(Box::new),
+            attached: false,
+        };
     }
 
     pub(super) fn function_mut(&mut self, global: Global) -> &mut Function {
-        self.globals[global].body.as_deref_mut().expect("the global is a function with a body")
+        self.globals[global]
+            .body
+            .as_deref_mut()
+            .expect("the global is a function with a body")
     }
 
     fn size_of(&self, global: Global) -> u32 {
-        self.body(global).filter(|_| self.contains(global)).map_or(0, Function::size)
+        self.body(global)
+            .filter(|_| self.contains(global))
+            .map_or(0, Function::size)
     }
 
     fn perform(&mut self, change: &Change, ticket: Ticket) -> Change {
         match *change {
-            Change::Body(global, edit) => Change::Body(global, self.function_mut(global).apply(edit, ticket)),
+            Change::Body(global, edit) => {
+                Change::Body(global, self.function_mut(global).apply(edit, ticket))
+            }
             Change::AttachGlobal { global, before } => {
                 self.links.insert(&mut self.order, global, before.expand());
                 self.globals[global].attached = true;
@@ -164,7 +185,9 @@ impl Module {
                 self.by_name.insert(header.name, global);
                 Change::SetHeader(global, old)
             }
-            Change::SetPreamble(ref preamble) => Change::SetPreamble(replace(&mut self.preamble, preamble.clone())),
+            Change::SetPreamble(ref preamble) => {
+                Change::SetPreamble(replace(&mut self.preamble, preamble.clone()))
+            }
         }
     }
 }

@@ -51,7 +51,11 @@ impl Name {
 impl Pool {
     /// The name with this text. The empty text gives [`Name::NONE`], which asks for a number.
     pub fn name(&self, text: &str) -> Name {
-        if text.is_empty() { Name::NONE } else { Name::text(self.symbol(text)) }
+        if text.is_empty() {
+            Name::NONE
+        } else {
+            Name::text(self.symbol(text))
+        }
     }
 
     /// The text of a name, or nothing for an unnamed value.
@@ -82,5 +86,8 @@ impl Pool {
 
 pub fn needs_quotes(name: &str) -> bool {
     let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
-    name.bytes().next().is_none_or(|first| first.is_ascii_digit()) || !name.bytes().all(is_plain)
+    name.bytes()
+        .next()
+        .is_none_or(|first| first.is_ascii_digit())
+        || !name.bytes().all(is_plain)
 }

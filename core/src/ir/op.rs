@@ -85,7 +85,9 @@ pub enum Op {
     /// `[exception]`
     Resume,
     /// `[parent pad, handler..., unwind target]`, the last only if it does not unwind to the caller.
-    CatchSwitch { unwinds_to_caller: bool },
+    CatchSwitch {
+        unwinds_to_caller: bool,
+    },
     /// `[catchswitch, argument...]`
     CatchPad,
     /// `[parent pad, argument...]`
@@ -98,7 +100,10 @@ pub enum Op {
     /// A debug record. It has a place among the instructions but is not one: iterators skip it,
     /// and its operands are weak uses. They are the record's arguments but for the last, which is
     /// its location. If `list` is set, that many of them, first, make up a `!DIArgList`.
-    Debug { kind: DebugKind, list: Option<u16> },
+    Debug {
+        kind: DebugKind,
+        list: Option<u16>,
+    },
 }
 
 impl Op {
@@ -114,13 +119,18 @@ impl Op {
 
     pub fn is_terminator(self) -> bool {
         use Op::*;
-        matches!(self, Ret | Br | Switch | IndirectBr | Unreachable | Invoke(_) | CallBr(_))
-            || matches!(self, Resume | CatchSwitch { .. } | CatchRet | CleanupRet)
+        matches!(
+            self,
+            Ret | Br | Switch | IndirectBr | Unreachable | Invoke(_) | CallBr(_)
+        ) || matches!(self, Resume | CatchSwitch { .. } | CatchRet | CleanupRet)
     }
 
     /// Whether it receives an exception, and so must come first in its block after the phis.
     pub fn is_pad(self) -> bool {
-        matches!(self, Self::LandingPad | Self::CatchSwitch { .. } | Self::CatchPad | Self::CleanupPad)
+        matches!(
+            self,
+            Self::LandingPad | Self::CatchSwitch { .. } | Self::CatchPad | Self::CleanupPad
+        )
     }
 
     #[inline]
@@ -131,7 +141,9 @@ impl Op {
     /// The signature of a `call`, `invoke` or `callbr`.
     pub fn signature(self) -> Option<Signature> {
         match self {
-            Self::Call(signature) | Self::Invoke(signature) | Self::CallBr(signature) => Some(signature),
+            Self::Call(signature) | Self::Invoke(signature) | Self::CallBr(signature) => {
+                Some(signature)
+            }
             _ => None,
         }
     }
@@ -140,16 +152,21 @@ impl Op {
     pub fn allowed_flags(self) -> Flags {
         use BinaryOp::*;
         match self {
-            Self::Binary(Add | Sub | Mul | Shl) | Self::Cast(CastOp::Trunc) => Flags::NUW | Flags::NSW,
+            Self::Binary(Add | Sub | Mul | Shl) | Self::Cast(CastOp::Trunc) => {
+                Flags::NUW | Flags::NSW
+            }
             Self::Binary(UDiv | SDiv | LShr | AShr) => Flags::EXACT,
             Self::Binary(Or) => Flags::DISJOINT,
-            Self::Binary(FAdd | FSub | FMul | FDiv | FRem) | Self::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
+            Self::Binary(FAdd | FSub | FMul | FDiv | FRem)
+            | Self::Cast(CastOp::FpTrunc | CastOp::FpExt) => Flags::FAST,
             Self::FNeg | Self::FCmp(_) | Self::Select | Self::Phi => Flags::FAST,
             Self::Cast(CastOp::ZExt | CastOp::UiToFp) => Flags::NNEG,
             Self::ICmp(_) => Flags::SAMESIGN,
             Self::Gep(_) => Flags::INBOUNDS | Flags::NUSW | Flags::NUW,
             Self::Alloca(..) => Flags::INALLOCA | Flags::SWIFTERROR,
-            Self::Load(_) | Self::Store(_) | Self::AtomicLoad(_) | Self::AtomicStore(_) => Flags::VOLATILE,
+            Self::Load(_) | Self::Store(_) | Self::AtomicLoad(_) | Self::AtomicStore(_) => {
+                Flags::VOLATILE
+            }
             Self::AtomicRmw(..) => Flags::VOLATILE,
             Self::CmpXchg(..) => Flags::WEAK | Flags::VOLATILE,
             Self::Call(_) => Flags::FAST | Flags::TAIL_KINDS,
@@ -196,7 +213,9 @@ impl Flags {
     pub const TAIL_KINDS: Self = Self::TAIL.union(Self::MUSTTAIL).union(Self::NOTAIL);
 
     /// The promises that make the result poison when they are broken.
-    pub const POISON_GENERATING: Self = Self::from_bits_retain(0xff).union(Self::NNAN).union(Self::NINF);
+    pub const POISON_GENERATING: Self = Self::from_bits_retain(0xff)
+        .union(Self::NNAN)
+        .union(Self::NINF);
 }
 
 /// Defines enums whose variants are spelled as LLVM's keywords.
@@ -236,11 +255,17 @@ pub struct Atomic {
 
 impl BinaryOp {
     pub fn is_float(self) -> bool {
-        matches!(self, Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem)
+        matches!(
+            self,
+            Self::FAdd | Self::FSub | Self::FMul | Self::FDiv | Self::FRem
+        )
     }
 
     pub fn is_commutative(self) -> bool {
-        matches!(self, Self::Add | Self::Mul | Self::And | Self::Or | Self::Xor | Self::FAdd | Self::FMul)
+        matches!(
+            self,
+            Self::Add | Self::Mul | Self::And | Self::Or | Self::Xor | Self::FAdd | Self::FMul
+        )
     }
 
     /// Whether it is an integer division or remainder, which can trap.

@@ -32,14 +32,16 @@ impl<K: EntityRef, T: ?Sized + Eq + Hash> Interner<K, T> {
     where
         Box<T>: From<&'a T>,
     {
-        self.find(value).unwrap_or_else(|| K::new(self.0.insert_full(value.into()).0))
+        self.find(value)
+            .unwrap_or_else(|| K::new(self.0.insert_full(value.into()).0))
     }
 
     pub fn intern(&self, value: T) -> K
     where
         T: Sized,
     {
-        self.find(&value).unwrap_or_else(|| K::new(self.0.insert_full(Box::new(value)).0))
+        self.find(&value)
+            .unwrap_or_else(|| K::new(self.0.insert_full(Box::new(value)).0))
     }
 
     #[inline]
@@ -66,7 +68,10 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(layout: DataLayout) -> Rc<Self> {
-        let pool = Self { layout, ..Self::default() };
+        let pool = Self {
+            layout,
+            ..Self::default()
+        };
         // These come first, so that their handles can be constants.
         pool.symbol("");
         pool.attr_set(&[]);

@@ -23,7 +23,10 @@ pub struct Complaint {
 
 impl Complaint {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self { span, message: message.into() }
+        Self {
+            span,
+            message: message.into(),
+        }
     }
 
     pub fn without_place(message: impl Into<String>) -> Self {

@@ -16,12 +16,26 @@ pub enum TypeKind {
     Float(FloatKind),
     /// With its address space.
     Pointer(u32),
-    Array { element: Type, length: u64 },
-    Vector { element: Type, lanes: u32, scalable: bool },
-    Struct { fields: Box<[Type]>, packed: bool },
+    Array {
+        element: Type,
+        length: u64,
+    },
+    Vector {
+        element: Type,
+        lanes: u32,
+        scalable: bool,
+    },
+    Struct {
+        fields: Box<[Type]>,
+        packed: bool,
+    },
     /// A struct that has a name. [`Pool::shape`] looks through it, unless it is opaque.
     Named(Name),
-    Function { result: Type, params: Box<[Type]>, variadic: bool },
+    Function {
+        result: Type,
+        params: Box<[Type]>,
+        variadic: bool,
+    },
     /// A type of some target that nothing here looks into, as it was written: `x86_amx`.
     Foreign(Symbol),
 }
@@ -103,15 +117,26 @@ impl Pool {
     }
 
     pub fn vector_type(&self, element: Type, lanes: u32) -> Type {
-        self.ty(TypeKind::Vector { element, lanes, scalable: false })
+        self.ty(TypeKind::Vector {
+            element,
+            lanes,
+            scalable: false,
+        })
     }
 
     pub fn struct_type(&self, fields: &[Type]) -> Type {
-        self.ty(TypeKind::Struct { fields: fields.into(), packed: false })
+        self.ty(TypeKind::Struct {
+            fields: fields.into(),
+            packed: false,
+        })
     }
 
     pub fn function_type(&self, result: Type, params: &[Type], variadic: bool) -> Type {
-        self.ty(TypeKind::Function { result, params: params.into(), variadic })
+        self.ty(TypeKind::Function {
+            result,
+            params: params.into(),
+            variadic,
+        })
     }
 
     /// Gives a named struct its fields, once. Whoever reads the input must refuse a struct that
@@ -134,7 +159,9 @@ impl Pool {
     /// The type as it is made: a named struct gives its fields.
     pub fn shape(&self, ty: Type) -> &TypeKind {
         match self.kind(ty) {
-            named @ TypeKind::Named(_) => self.struct_body(ty).map_or(named, |body| self.kind(body)),
+            named @ TypeKind::Named(_) => {
+                self.struct_body(ty).map_or(named, |body| self.kind(body))
+            }
             kind => kind,
         }
     }
@@ -163,13 +190,20 @@ impl Pool {
     }
 
     pub fn is_aggregate(&self, ty: Type) -> bool {
-        matches!(self.kind(ty), TypeKind::Array { .. } | TypeKind::Struct { .. } | TypeKind::Named(_))
+        matches!(
+            self.kind(ty),
+            TypeKind::Array { .. } | TypeKind::Struct { .. } | TypeKind::Named(_)
+        )
     }
 
     /// The lanes of a vector of fixed length.
     pub fn lanes(&self, ty: Type) -> Option<u32> {
         match *self.kind(ty) {
-            TypeKind::Vector { lanes, scalable: false, .. } => Some(lanes),
+            TypeKind::Vector {
+                lanes,
+                scalable: false,
+                ..
+            } => Some(lanes),
             _ => None,
         }
     }
@@ -185,7 +219,13 @@ impl Pool {
     /// `scalar`, or a vector of it with as many lanes as `ty` has.
     pub fn with_scalar_type(&self, ty: Type, scalar: Type) -> Type {
         match *self.kind(ty) {
-            TypeKind::Vector { lanes, scalable, .. } => self.ty(TypeKind::Vector { element: scalar, lanes, scalable }),
+            TypeKind::Vector {
+                lanes, scalable, ..
+            } => self.ty(TypeKind::Vector {
+                element: scalar,
+                lanes,
+                scalable,
+            }),
             _ => scalar,
         }
     }
@@ -218,9 +258,15 @@ impl Pool {
 
     pub fn as_function_type(&self, ty: Type) -> Option<FunctionType<'_>> {
         match self.kind(ty) {
-            TypeKind::Function { result, params, variadic } => {
-                Some(FunctionType { result: *result, params, variadic: *variadic })
-            }
+            TypeKind::Function {
+                result,
+                params,
+                variadic,
+            } => Some(FunctionType {
+                result: *result,
+                params,
+                variadic: *variadic,
+            }),
             _ => None,
         }
     }
@@ -239,7 +285,12 @@ impl Pool {
 impl fmt::Display for ShownType<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(pool, ty) = *self;
-        let list = |types: &[Type]| types.iter().map(|&ty| pool.show_type(ty).to_string()).collect::<Vec<_>>();
+        let list = |types: &[Type]| {
+            types
+                .iter()
+                .map(|&ty| pool.show_type(ty).to_string())
+                .collect::<Vec<_>>()
+        };
         match pool.kind(ty) {
             TypeKind::Void => out.write_str("void"),
             TypeKind::Label => out.write_str("label"),
@@ -249,18 +300,32 @@ impl fmt::Display for ShownType<'_> {
             TypeKind::Float(kind) => out.write_str(kind.into()),
             TypeKind::Pointer(0) => out.write_str("ptr"),
             TypeKind::Pointer(space) => write!(out, "ptr addrspace({space})"),
-            TypeKind::Array { element, length } => write!(out, "[{length} x {}]", pool.show_type(*element)),
-            TypeKind::Vector { element, lanes, scalable } => {
+            TypeKind::Array { element, length } => {
+                write!(out, "[{length} x {}]", pool.show_type(*element))
+            }
+            TypeKind::Vector {
+                element,
+                lanes,
+                scalable,
+            } => {
                 let scale = if *scalable { "vscale x " } else { "" };
                 write!(out, "<{scale}{lanes} x {}>", pool.show_type(*element))
             }
             TypeKind::Struct { fields, packed } => {
                 let (open, close) = if *packed { ("<{", "}>") } else { ("{", "}") };
                 let space = if fields.is_empty() { "" } else { " " };
-                write!(out, "{open}{space}{}{space}{close}", list(fields).join(", "))
+                write!(
+                    out,
+                    "{open}{space}{}{space}{close}",
+                    list(fields).join(", ")
+                )
             }
             TypeKind::Named(name) => out.write_str(&pool.spell('%', *name)),
-            TypeKind::Function { result, params, variadic } => {
+            TypeKind::Function {
+                result,
+                params,
+                variadic,
+            } => {
                 let mut params = list(params);
                 params.extend(variadic.then(|| "...".to_owned()));
                 write!(out, "{} ({})", pool.show_type(*result), params.join(", "))

@@ -54,7 +54,11 @@ impl Position {
 
 #[derive(Clone, Debug)]
 pub enum Entry<C> {
-    Change { forward: C, inverse: C, ticket: Ticket },
+    Change {
+        forward: C,
+        inverse: C,
+        ticket: Ticket,
+    },
     /// Opens a checkpoint.
     Save,
     /// Closes the checkpoint opened at `save`, keeping its changes.
@@ -75,7 +79,10 @@ pub struct Journal<C> {
 
 impl<C> Default for Journal<C> {
     fn default() -> Self {
-        Self { entries: Vec::new(), forks: Vec::new() }
+        Self {
+            entries: Vec::new(),
+            forks: Vec::new(),
+        }
     }
 }
 
@@ -94,14 +101,19 @@ impl<C> Journal<C> {
     pub fn changes(&self, from: Position, to: Position) -> impl Iterator<Item = (&C, &C)> {
         let entries = &self.entries[from.0 as usize..to.0 as usize];
         entries.iter().filter_map(|entry| match entry {
-            Entry::Change { forward, inverse, .. } => Some((forward, inverse)),
+            Entry::Change {
+                forward, inverse, ..
+            } => Some((forward, inverse)),
             _ => None,
         })
     }
 
     /// The position just before the entry that leads to `position`.
     pub fn parent(&self, position: Position) -> Position {
-        match self.forks.binary_search_by_key(&position, |&(child, _)| child) {
+        match self
+            .forks
+            .binary_search_by_key(&position, |&(child, _)| child)
+        {
             Ok(found) => self.forks[found].1,
             Err(_) => Position(position.0 - 1),
         }
@@ -127,7 +139,11 @@ pub struct Cursor<S> {
 
 impl<S: Reversible> Cursor<S> {
     pub fn new(state: S) -> Self {
-        Self { state, position: Position::default(), checkpoints: Vec::new() }
+        Self {
+            state,
+            position: Position::default(),
+            checkpoints: Vec::new(),
+        }
     }
 
     pub fn state(&self) -> &S {
@@ -155,7 +171,14 @@ impl<S: Reversible> Cursor<S> {
 
     fn record_as(&mut self, journal: &mut Journal<S::Change>, forward: S::Change, ticket: Ticket) {
         let inverse = self.state.apply(&forward, ticket);
-        self.position = journal.append(self.position, Entry::Change { forward, inverse, ticket });
+        self.position = journal.append(
+            self.position,
+            Entry::Change {
+                forward,
+                inverse,
+                ticket,
+            },
+        );
     }
 
     /// Opens a checkpoint, in constant time.
@@ -177,7 +200,9 @@ impl<S: Reversible> Cursor<S> {
         let mut undone = self.position;
         while undone != save {
             match journal.entry(undone) {
-                Entry::Change { inverse, ticket, .. } => {
+                Entry::Change {
+                    inverse, ticket, ..
+                } => {
                     let (inverse, ticket) = (inverse.clone(), *ticket);
                     self.record_as(journal, inverse, ticket);
                 }
@@ -211,7 +236,9 @@ impl<S: Reversible> Cursor<S> {
 
     fn undo(&mut self, journal: &Journal<S::Change>) {
         match journal.entry(self.position) {
-            Entry::Change { inverse, ticket, .. } => drop(self.state.apply(inverse, *ticket)),
+            Entry::Change {
+                inverse, ticket, ..
+            } => drop(self.state.apply(inverse, *ticket)),
             Entry::Save => drop(self.checkpoints.pop()),
             Entry::Accept { save } | Entry::RolledBack { save } => self.checkpoints.push(*save),
         }
@@ -220,7 +247,9 @@ impl<S: Reversible> Cursor<S> {
 
     fn redo(&mut self, journal: &Journal<S::Change>, position: Position) {
         match journal.entry(position) {
-            Entry::Change { forward, ticket, .. } => drop(self.state.apply(forward, *ticket)),
+            Entry::Change {
+                forward, ticket, ..
+            } => drop(self.state.apply(forward, *ticket)),
             Entry::Save => self.checkpoints.push(position),
             Entry::Accept { .. } | Entry::RolledBack { .. } => drop(self.checkpoints.pop()),
         }

@@ -14,7 +14,11 @@ impl<D: Door> Editor<D> {
     pub fn place_block(&mut self, block: Block, wanted: Name, span: Span, before: Option<Block>) {
         let (name, counter) = self.free_name(wanted);
         self.function_arenas().initialize_block(block, name, span);
-        self.commit(BodyChange::AttachBlock { block, before: before.into(), counter });
+        self.commit(BodyChange::AttachBlock {
+            block,
+            before: before.into(),
+            counter,
+        });
     }
 
     /// An empty block before another, or last.
@@ -26,7 +30,10 @@ impl<D: Door> Editor<D> {
 
     pub fn move_block(&mut self, block: Block, before: Option<Block>) {
         if before != Some(block) && before != self.next_block(block) {
-            self.commit(BodyChange::MoveBlock { block, before: before.into() });
+            self.commit(BodyChange::MoveBlock {
+                block,
+                before: before.into(),
+            });
         }
     }
 
@@ -39,12 +46,22 @@ impl<D: Door> Editor<D> {
         for inst in self.insts_and_records(block).rev().collect::<Vec<_>>() {
             self.replace(inst, inst);
         }
-        self.commit(BodyChange::DetachBlock { block, counter: self.counter() });
+        self.commit(BodyChange::DetachBlock {
+            block,
+            counter: self.counter(),
+        });
     }
 
     /// Each phi of `block`, with the operand index of its first value from `predecessor`.
     fn phi_inputs(&self, block: Block, predecessor: Block) -> SmallVec<[(Inst, usize); 4]> {
-        let input = |phi| Some((phi, 2 * self.incoming(phi).position(|(_, from)| from == predecessor)?));
+        let input = |phi| {
+            Some((
+                phi,
+                2 * self
+                    .incoming(phi)
+                    .position(|(_, from)| from == predecessor)?,
+            ))
+        };
         self.phis(block).filter_map(input).collect()
     }
 
@@ -83,14 +100,21 @@ impl<D: Door> Editor<D> {
     /// or by an exception.
     pub fn can_split_edge(&self, edge: Use) -> bool {
         let by_address = matches!(self.op(self.user(edge)), Op::IndirectBr | Op::CallBr(_));
-        !by_address && self.used_value(edge).as_block().is_some_and(|target| !self.is_pad(target))
+        !by_address
+            && self
+                .used_value(edge)
+                .as_block()
+                .is_some_and(|target| !self.is_pad(target))
     }
 
     /// Puts a new block on one edge, given as its operand slot in the terminator.
     pub fn split_edge(&mut self, edge: Use, name: Name) -> Block {
         let terminator = self.user(edge);
         let source = self.block_of(terminator);
-        let target = self.used_value(edge).as_block().expect("an edge leads to a block");
+        let target = self
+            .used_value(edge)
+            .as_block()
+            .expect("an edge leads to a block");
         let middle = self.add_block(name, self.next_block(source));
         self.build(At::End(middle)).like(terminator).jump(target);
         self.set_use(edge, middle);

@@ -22,7 +22,13 @@ impl<D: Door> Editor<D> {
             At::Before(inst) | At::After(inst) => self.inst(inst).origin,
             _ => Origin::default(),
         };
-        Builder { editor: self, at, name: Name::NONE, flags: Flags::empty(), origin }
+        Builder {
+            editor: self,
+            at,
+            name: Name::NONE,
+            flags: Flags::empty(),
+            origin,
+        }
     }
 }
 
@@ -53,9 +59,23 @@ impl<D: Door> Builder<'_, D> {
 
     /// Any instruction.
     pub fn op(self, op: Op, ty: Type, operands: &[Value]) -> Inst {
-        let Self { editor, at, name, flags, origin } = self;
+        let Self {
+            editor,
+            at,
+            name,
+            flags,
+            origin,
+        } = self;
         let flags = flags & op.allowed_flags();
-        editor.insert(at, InstData { name, flags, origin, ..InstData::new(op, ty, operands) })
+        editor.insert(
+            at,
+            InstData {
+                name,
+                flags,
+                origin,
+                ..InstData::new(op, ty, operands)
+            },
+        )
     }
 
     pub fn binary(self, op: BinaryOp, left: impl Into<Value>, right: impl Into<Value>) -> Inst {
@@ -68,20 +88,40 @@ impl<D: Door> Builder<'_, D> {
         self.op(Op::Cast(op), to, &[value.into()])
     }
 
-    pub fn icmp(self, predicate: IntPredicate, left: impl Into<Value>, right: impl Into<Value>) -> Inst {
+    pub fn icmp(
+        self,
+        predicate: IntPredicate,
+        left: impl Into<Value>,
+        right: impl Into<Value>,
+    ) -> Inst {
         let left = left.into();
-        let ty = self.editor.pool().with_scalar_type(self.editor.type_of(left), Type::I1);
+        let ty = self
+            .editor
+            .pool()
+            .with_scalar_type(self.editor.type_of(left), Type::I1);
         self.op(Op::ICmp(predicate), ty, &[left, right.into()])
     }
 
-    pub fn select(self, condition: impl Into<Value>, if_true: impl Into<Value>, if_false: impl Into<Value>) -> Inst {
+    pub fn select(
+        self,
+        condition: impl Into<Value>,
+        if_true: impl Into<Value>,
+        if_false: impl Into<Value>,
+    ) -> Inst {
         let if_true = if_true.into();
         let ty = self.editor.type_of(if_true);
-        self.op(Op::Select, ty, &[condition.into(), if_true, if_false.into()])
+        self.op(
+            Op::Select,
+            ty,
+            &[condition.into(), if_true, if_false.into()],
+        )
     }
 
     pub fn phi(self, ty: Type, incoming: impl IntoIterator<Item = (Value, Block)>) -> Inst {
-        let operands: Vec<Value> = incoming.into_iter().flat_map(|(value, block)| [value, block.into()]).collect();
+        let operands: Vec<Value> = incoming
+            .into_iter()
+            .flat_map(|(value, block)| [value, block.into()])
+            .collect();
         self.op(Op::Phi, ty, &operands)
     }
 
@@ -95,7 +135,11 @@ impl<D: Door> Builder<'_, D> {
     }
 
     pub fn store(self, value: impl Into<Value>, address: impl Into<Value>, align: Align) -> Inst {
-        self.op(Op::Store(align), Type::VOID, &[value.into(), address.into()])
+        self.op(
+            Op::Store(align),
+            Type::VOID,
+            &[value.into(), address.into()],
+        )
     }
 
     /// A `getelementptr` with scalar indices.
@@ -109,8 +153,16 @@ impl<D: Door> Builder<'_, D> {
     pub fn call(self, callee: Global, arguments: &[Value]) -> Inst {
         let module = self.editor.module();
         let pool = module.pool();
-        let declared = pool.signature_data(module.header(callee).signature().expect("the callee is a function"));
-        let signature = pool.signature(SignatureData { function_attrs: AttrSet::EMPTY, ..declared.clone() });
+        let declared = pool.signature_data(
+            module
+                .header(callee)
+                .signature()
+                .expect("the callee is a function"),
+        );
+        let signature = pool.signature(SignatureData {
+            function_attrs: AttrSet::EMPTY,
+            ..declared.clone()
+        });
         let result = pool.signature_type(signature).result;
         let operands = [&[module.address(callee).into()], arguments].concat();
         self.op(Op::Call(signature), result, &operands)
@@ -121,7 +173,11 @@ impl<D: Door> Builder<'_, D> {
     }
 
     pub fn branch(self, condition: impl Into<Value>, if_true: Block, if_false: Block) -> Inst {
-        self.op(Op::Br, Type::VOID, &[condition.into(), if_true.into(), if_false.into()])
+        self.op(
+            Op::Br,
+            Type::VOID,
+            &[condition.into(), if_true.into(), if_false.into()],
+        )
     }
 
     pub fn ret(self, value: Option<Value>) -> Inst {

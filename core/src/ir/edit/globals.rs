@@ -7,16 +7,33 @@ use super::*;
 impl<D: Door> Editor<D> {
     /// A global that can already be referred to, but is not in the module until it is placed.
     pub fn reserve_global(&mut self) -> Global {
-        let unknown = GlobalKind::Variable { ty: Type::I8, is_constant: false, initializer: None, attrs: AttrSet::EMPTY };
-        self.door.arenas().0.allocate(Header::new(Name::NONE, Linkage::External, unknown))
+        let unknown = GlobalKind::Variable {
+            ty: Type::I8,
+            is_constant: false,
+            initializer: None,
+            attrs: AttrSet::EMPTY,
+        };
+        self.door
+            .arenas()
+            .0
+            .allocate(Header::new(Name::NONE, Linkage::External, unknown))
     }
 
     /// Puts a reserved global before another, or last. If its name is taken it gets a suffix.
     /// A body may be empty and be filled afterwards, or be a clone of another function's.
-    pub fn place_global(&mut self, global: Global, mut header: Header, body: Option<Function>, before: Option<Global>) {
+    pub fn place_global(
+        &mut self,
+        global: Global,
+        mut header: Header,
+        body: Option<Function>,
+        before: Option<Global>,
+    ) {
         header.name = self.free_global_name(header.name);
         self.door.arenas().0.initialize(global, header, body);
-        self.door.commit(Change::AttachGlobal { global, before: before.into() });
+        self.door.commit(Change::AttachGlobal {
+            global,
+            before: before.into(),
+        });
     }
 
     /// Adds a global at the end of the module.
@@ -29,17 +46,28 @@ impl<D: Door> Editor<D> {
     fn free_global_name(&self, wanted: Name) -> Name {
         let is_free = |name: &Name| *name != Name::NONE && self.module().named(*name).is_none();
         let variant = |suffix: u32| match wanted.symbol() {
-            Some(_) => self.pool().derived_name(wanted, &format!(".{}", suffix + 1)),
+            Some(_) => self
+                .pool()
+                .derived_name(wanted, &format!(".{}", suffix + 1)),
             None => Name::number(suffix),
         };
-        std::iter::once(wanted).chain((0..).map(variant)).find(is_free).expect("some suffix is free")
+        std::iter::once(wanted)
+            .chain((0..).map(variant))
+            .find(is_free)
+            .expect("some suffix is free")
     }
 
     /// The function with this name, which is declared if the module lacks it.
     pub fn declare_function(&mut self, name: &str, signature: Signature) -> Global {
         self.module().find(name).unwrap_or_else(|| {
-            let kind = GlobalKind::Function { signature, extras: Vec::new() };
-            self.add_global(Header::new(self.pool().name(name), Linkage::External, kind), None)
+            let kind = GlobalKind::Function {
+                signature,
+                extras: Vec::new(),
+            };
+            self.add_global(
+                Header::new(self.pool().name(name), Linkage::External, kind),
+                None,
+            )
         })
     }
 
@@ -65,7 +93,10 @@ impl<D: Door> Editor<D> {
         let pool = self.pool().clone();
         self.edit_header(global, |header| {
             if let GlobalKind::Function { signature, .. } = &mut header.kind {
-                *signature = pool.signature(SignatureData { function_attrs, ..pool.signature_data(*signature).clone() });
+                *signature = pool.signature(SignatureData {
+                    function_attrs,
+                    ..pool.signature_data(*signature).clone()
+                });
             }
         });
     }

@@ -11,7 +11,10 @@ impl<D: Door> Editor<D> {
             At::Start(block) => (block, self.insts_and_records(block).next()),
             At::AfterPhis(block) => {
                 let is_pinned = |inst: Inst| self.op(inst) == Op::Phi || self.op(inst).is_pad();
-                (block, self.insts_and_records(block).find(|&inst| !is_pinned(inst)))
+                (
+                    block,
+                    self.insts_and_records(block).find(|&inst| !is_pinned(inst)),
+                )
             }
             At::BeforeTerminator(block) => (block, self.terminator(block)),
             At::End(block) => (block, None),
@@ -27,7 +30,12 @@ impl<D: Door> Editor<D> {
         };
         data.name = name;
         let inst = self.function_arenas().allocate_inst(data);
-        self.commit(BodyChange::Attach { inst, block, before: before.into(), counter });
+        self.commit(BodyChange::Attach {
+            inst,
+            block,
+            before: before.into(),
+            counter,
+        });
         inst
     }
 
@@ -37,14 +45,21 @@ impl<D: Door> Editor<D> {
         while let Some(weak) = self.first_debug_use(inst.into()) {
             self.set_use(weak, self.pool().poison(self.type_of(inst)));
         }
-        self.commit(BodyChange::Detach { inst, counter: self.counter() });
+        self.commit(BodyChange::Detach {
+            inst,
+            counter: self.counter(),
+        });
     }
 
     pub fn move_inst(&mut self, inst: Inst, to: At) {
         let (block, before) = self.resolve(to);
         let in_place = block == self.block_of(inst) && before == self.next_inst_or_record(inst);
         if before != Some(inst) && !in_place {
-            self.commit(BodyChange::Move { inst, block, before: before.into() });
+            self.commit(BodyChange::Move {
+                inst,
+                block,
+                before: before.into(),
+            });
         }
     }
 
@@ -52,7 +67,11 @@ impl<D: Door> Editor<D> {
         let value = value.into();
         debug_assert!(self.contains(self.user(operand)));
         if self.used_value(operand) != value {
-            self.commit(BodyChange::SetOperand { operand, value, before: None.into() });
+            self.commit(BodyChange::SetOperand {
+                operand,
+                value,
+                before: None.into(),
+            });
         }
     }
 
@@ -63,7 +82,11 @@ impl<D: Door> Editor<D> {
     pub fn insert_operand(&mut self, inst: Inst, index: usize, value: impl Into<Value>) {
         debug_assert!(self.contains(inst));
         let operand = self.function_arenas().allocate_use(inst, index);
-        self.commit(BodyChange::InsertOperand { operand, value: value.into(), before: None.into() });
+        self.commit(BodyChange::InsertOperand {
+            operand,
+            value: value.into(),
+            before: None.into(),
+        });
     }
 
     pub fn push_operand(&mut self, inst: Inst, value: impl Into<Value>) {
@@ -72,7 +95,9 @@ impl<D: Door> Editor<D> {
 
     pub fn remove_operand(&mut self, inst: Inst, index: usize) {
         debug_assert!(self.contains(inst));
-        self.commit(BodyChange::RemoveOperand { operand: self.operand_slots(inst)[index] });
+        self.commit(BodyChange::RemoveOperand {
+            operand: self.operand_slots(inst)[index],
+        });
     }
 
     /// Adds an input to a phi, or a case to a switch.
@@ -111,14 +136,21 @@ impl<D: Door> Editor<D> {
     /// Attaches metadata of one kind, or removes it.
     pub fn set_attachment(&mut self, inst: Inst, kind: &str, node: Option<MetaNode>) {
         if self.attachment(inst, kind) != node {
-            self.set_attachments(inst, self.pool().with_attachment(self.inst(inst).attachments, kind, node));
+            self.set_attachments(
+                inst,
+                self.pool()
+                    .with_attachment(self.inst(inst).attachments, kind, node),
+            );
         }
     }
 
     /// Sets the `!dbg` node.
     pub fn set_location(&mut self, inst: Inst, location: Option<MetaNode>) {
         if self.inst(inst).origin.location.expand() != location {
-            self.commit(BodyChange::SetLocation { inst, location: location.into() });
+            self.commit(BodyChange::SetLocation {
+                inst,
+                location: location.into(),
+            });
         }
     }
 
@@ -128,7 +160,11 @@ impl<D: Door> Editor<D> {
         debug_assert!(self.contains(value));
         if self.name(value) != wanted && self.name(value) != Name::NONE {
             let (name, counter) = self.free_name(wanted);
-            self.commit(BodyChange::SetName { value, name, counter });
+            self.commit(BodyChange::SetName {
+                value,
+                name,
+                counter,
+            });
         }
     }
 
@@ -137,7 +173,9 @@ impl<D: Door> Editor<D> {
     }
 
     fn first_use_of_either_kind(&self, value: Value) -> Option<Use> {
-        self.uses(value).next().or_else(|| self.first_debug_use(value))
+        self.uses(value)
+            .next()
+            .or_else(|| self.first_debug_use(value))
     }
 
     /// Makes every use of `old`, those of debug records too, use `new`.
@@ -152,7 +190,9 @@ impl<D: Door> Editor<D> {
     /// instruction may turn out to equal itself; then its uses get poison.
     pub fn replace(&mut self, inst: Inst, new: impl Into<Value>) {
         match new.into() {
-            itself if itself == inst.into() => self.replace_all_uses(inst, self.pool().poison(self.type_of(inst))),
+            itself if itself == inst.into() => {
+                self.replace_all_uses(inst, self.pool().poison(self.type_of(inst)))
+            }
             new => self.replace_all_uses(inst, new),
         }
         self.erase(inst);

@@ -29,7 +29,11 @@ impl Function {
         for (ty, wanted) in params {
             let (name, counter) = function.free_name(wanted);
             function.counter = counter;
-            let arg = function.args.push(ArgSlot { ty, name, uses: UseLists::default() });
+            let arg = function.args.push(ArgSlot {
+                ty,
+                name,
+                uses: UseLists::default(),
+            });
             function.claim_name(arg.into());
         }
         function
@@ -41,11 +45,19 @@ impl Function {
         const SMALL_SUFFIXES: u32 = 9;
         let base = match wanted.kind() {
             NameKind::Number(number) if number >= self.counter => return (wanted, number + 1),
-            NameKind::Number(_) | NameKind::None => return (Name::number(self.counter), self.counter + 1),
-            NameKind::Text(symbol) if !self.names.contains_key(&symbol) => return (wanted, self.counter),
+            NameKind::Number(_) | NameKind::None => {
+                return (Name::number(self.counter), self.counter + 1);
+            }
+            NameKind::Text(symbol) if !self.names.contains_key(&symbol) => {
+                return (wanted, self.counter);
+            }
             NameKind::Text(symbol) => self.pool.text(symbol),
         };
-        let separator = if base.ends_with(|last: char| last.is_ascii_digit()) { "." } else { "" };
+        let separator = if base.ends_with(|last: char| last.is_ascii_digit()) {
+            "."
+        } else {
+            ""
+        };
         let with_suffix = |suffix: u32| {
             let symbol = self.pool.symbol(&format!("{base}{separator}{suffix}"));
             (!self.names.contains_key(&symbol)).then_some(Name::text(symbol))
@@ -54,17 +66,29 @@ impl Function {
             return (name, self.counter);
         }
         let mut large = self.counter.max(SMALL_SUFFIXES + 1)..;
-        large.find_map(|suffix| Some((with_suffix(suffix)?, suffix + 1))).expect("some suffix is free")
+        large
+            .find_map(|suffix| Some((with_suffix(suffix)?, suffix + 1)))
+            .expect("some suffix is free")
     }
 
     pub(in crate::ir) fn allocate_inst(&mut self, data: InstData) -> Inst {
         let user = self.insts.next_key();
-        let slots = (0..data.operands.len()).map(|index| self.allocate_use(user, index)).collect();
-        self.insts.push(InstSlot { data, slots, block: None.into(), uses: UseLists::default() })
+        let slots = (0..data.operands.len())
+            .map(|index| self.allocate_use(user, index))
+            .collect();
+        self.insts.push(InstSlot {
+            data,
+            slots,
+            block: None.into(),
+            uses: UseLists::default(),
+        })
     }
 
     pub(in crate::ir) fn allocate_use(&mut self, user: Inst, index: usize) -> Use {
-        self.uses.push(UseSlot { user, index: index as u32 })
+        self.uses.push(UseSlot {
+            user,
+            index: index as u32,
+        })
     }
 
     pub(in crate::ir) fn allocate_block(&mut self) -> Block {
@@ -115,33 +139,66 @@ impl Function {
     fn perform(&mut self, change: BodyChange) -> BodyChange {
         use BodyChange::*;
         match change {
-            Attach { inst, block, before, counter } => {
+            Attach {
+                inst,
+                block,
+                before,
+                counter,
+            } => {
                 self.place(inst, block, before);
                 self.link_operands(inst);
                 self.claim_name(inst.into());
                 self.size += u32::from(!self.op(inst).is_debug());
-                Detach { inst, counter: replace(&mut self.counter, counter) }
+                Detach {
+                    inst,
+                    counter: replace(&mut self.counter, counter),
+                }
             }
             Detach { inst, counter } => {
                 let (block, before) = self.unplace(inst);
                 self.unlink_operands(inst);
                 self.release_name(inst.into());
                 self.size -= u32::from(!self.op(inst).is_debug());
-                Attach { inst, block, before, counter: replace(&mut self.counter, counter) }
+                Attach {
+                    inst,
+                    block,
+                    before,
+                    counter: replace(&mut self.counter, counter),
+                }
             }
-            Move { inst, block, before } => {
+            Move {
+                inst,
+                block,
+                before,
+            } => {
                 let (old_block, old_before) = self.unplace(inst);
                 self.place(inst, block, before);
-                Move { inst, block: old_block, before: old_before }
+                Move {
+                    inst,
+                    block: old_block,
+                    before: old_before,
+                }
             }
-            SetOperand { operand, value, before } => {
+            SetOperand {
+                operand,
+                value,
+                before,
+            } => {
                 let UseSlot { user, index } = self.uses[operand];
                 let old_before = self.unlink(operand);
                 let old = replace(&mut self.insts[user].data.operands[index as usize], value);
                 self.link(operand, before.expand());
-                SetOperand { operand, value: old, before: old_before.into() }
+                SetOperand {
+                    operand,
+                    value: old,
+                    before: old_before.into(),
+                }
             }
-            InsertOperand { operand, value, before } => {
+            InsertOperand {
+                operand,
+                value,
+                before,
+            } => {
                 let UseSlot { user, index } = self.uses[operand];
                 self.insts[user].data.operands.insert(index as usize, value);
                 self.insts[user].slots.insert(index as usize, operand);
@@ -155,51 +212,93 @@ impl Function {
                 let value = self.insts[user].data.operands.remove(index as usize);
                 self.insts[user].slots.remove(index as usize);
                 self.renumber_operands(user, index);
-                InsertOperand { operand, value, before }
+                InsertOperand {
+                    operand,
+                    value,
+                    before,
+                }
             }
-            SetOp { inst, op } => SetOp { inst, op: replace(&mut self.insts[inst].data.op, op) },
-            SetFlags { inst, flags } => SetFlags { inst, flags: replace(&mut self.insts[inst].data.flags, flags) },
-            SetAttachments { inst, attachments } => {
-                SetAttachments { inst, attachments: replace(&mut self.insts[inst].data.attachments, attachments) }
-            }
-            SetLocation { inst, location } => {
-                SetLocation { inst, location: replace(&mut self.insts[inst].data.origin.location, location) }
-            }
-            SetName { value, name, counter } => {
+            SetOp { inst, op } => SetOp {
+                inst,
+                op: replace(&mut self.insts[inst].data.op, op),
+            },
+            SetFlags { inst, flags } => SetFlags {
+                inst,
+                flags: replace(&mut self.insts[inst].data.flags, flags),
+            },
+            SetAttachments { inst, attachments } => SetAttachments {
+                inst,
+                attachments: replace(&mut self.insts[inst].data.attachments, attachments),
+            },
+            SetLocation { inst, location } => SetLocation {
+                inst,
+                location: replace(&mut self.insts[inst].data.origin.location, location),
+            },
+            SetName {
+                value,
+                name,
+                counter,
+            } => {
                 self.release_name(value);
                 let name = replace(self.name_mut(value), name);
                 self.claim_name(value);
-                SetName { value, name, counter: replace(&mut self.counter, counter) }
+                SetName {
+                    value,
+                    name,
+                    counter: replace(&mut self.counter, counter),
+                }
             }
-            AttachBlock { block, before, counter } => {
-                self.block_links.insert(&mut self.block_order, block, before.expand());
+            AttachBlock {
+                block,
+                before,
+                counter,
+            } => {
+                self.block_links
+                    .insert(&mut self.block_order, block, before.expand());
                 self.blocks[block].attached = true;
                 self.claim_name(block.into());
-                DetachBlock { block, counter: replace(&mut self.counter, counter) }
+                DetachBlock {
+                    block,
+                    counter: replace(&mut self.counter, counter),
+                }
             }
             DetachBlock { block, counter } => {
                 let before = self.block_links.remove(&mut self.block_order, block).into();
                 self.blocks[block].attached = false;
                 self.release_name(block.into());
-                AttachBlock { block, before, counter: replace(&mut self.counter, counter) }
+                AttachBlock {
+                    block,
+                    before,
+                    counter: replace(&mut self.counter, counter),
+                }
             }
             MoveBlock { block, before } => {
                 let old_before = self.block_links.remove(&mut self.block_order, block).into();
-                self.block_links.insert(&mut self.block_order, block, before.expand());
-                MoveBlock { block, before: old_before }
+                self.block_links
+                    .insert(&mut self.block_order, block, before.expand());
+                MoveBlock {
+                    block,
+                    before: old_before,
+                }
             }
         }
     }
 
     fn place(&mut self, inst: Inst, block: Block, before: PackedOption<Inst>) {
-        self.inst_links.insert(&mut self.blocks[block].insts, inst, before.expand());
+        self.inst_links
+            .insert(&mut self.blocks[block].insts, inst, before.expand());
         self.insts[inst].block = block.into();
     }
 
     fn unplace(&mut self, inst: Inst) -> (Block, PackedOption<Inst>) {
         let block = self.block_of(inst);
         self.insts[inst].block = None.into();
-        (block, self.inst_links.remove(&mut self.blocks[block].insts, inst).into())
+        (
+            block,
+            self.inst_links
+                .remove(&mut self.blocks[block].insts, inst)
+                .into(),
+        )
     }
 
     /// A use that is unlinked remembers which one followed it, as in Knuth's dancing links. An
@@ -238,7 +337,14 @@ impl Function {
             Value::Block(block) => &mut self.blocks[block].uses,
             Value::Const(_) => return None,
         };
-        Some((&mut self.use_links, if is_weak { &mut lists.weak } else { &mut lists.real }))
+        Some((
+            &mut self.use_links,
+            if is_weak {
+                &mut lists.weak
+            } else {
+                &mut lists.real
+            },
+        ))
     }
 
     fn renumber_operands(&mut self, inst: Inst, from: u32) {

@@ -172,7 +172,8 @@ impl Function {
     }
 
     pub fn insts(&self, block: Block) -> impl DoubleEndedIterator<Item = Inst> + Clone {
-        self.insts_and_records(block).filter(|&inst| !self.op(inst).is_debug())
+        self.insts_and_records(block)
+            .filter(|&inst| !self.op(inst).is_debug())
     }
 
     /// The instructions of every block, in the order in which they are printed.
@@ -186,19 +187,25 @@ impl Function {
     }
 
     pub fn next_inst(&self, inst: Inst) -> Option<Inst> {
-        let mut later = std::iter::successors(self.inst_links.next(inst), |&inst| self.inst_links.next(inst));
+        let mut later = std::iter::successors(self.inst_links.next(inst), |&inst| {
+            self.inst_links.next(inst)
+        });
         later.find(|&inst| !self.op(inst).is_debug())
     }
 
     pub fn previous_inst(&self, inst: Inst) -> Option<Inst> {
-        let mut earlier = std::iter::successors(self.inst_links.previous(inst), |&inst| self.inst_links.previous(inst));
+        let mut earlier = std::iter::successors(self.inst_links.previous(inst), |&inst| {
+            self.inst_links.previous(inst)
+        });
         earlier.find(|&inst| !self.op(inst).is_debug())
     }
 
     /// The block of an instruction that has not been erased.
     #[inline]
     pub fn block_of(&self, inst: Inst) -> Block {
-        self.insts[inst].block.expect("the instruction is in a block")
+        self.insts[inst]
+            .block
+            .expect("the instruction is in a block")
     }
 
     /// Whether the value is part of the function now: it has not been erased.
@@ -275,8 +282,11 @@ impl Function {
 
     /// The parameters, and each block followed by its instructions.
     pub fn locals(&self) -> impl Iterator<Item = Value> {
-        let with_insts = |block: Block| std::iter::once(block.into()).chain(self.insts(block).map(Value::Inst));
-        self.args().map(Value::Arg).chain(self.blocks().flat_map(with_insts))
+        let with_insts =
+            |block: Block| std::iter::once(block.into()).chain(self.insts(block).map(Value::Inst));
+        self.args()
+            .map(Value::Arg)
+            .chain(self.blocks().flat_map(with_insts))
     }
 
     pub(super) fn counter(&self) -> u32 {
@@ -300,7 +310,10 @@ impl Function {
     }
 
     /// The operand slots of debug records that hold this value.
-    pub fn debug_uses(&self, value: impl Into<Value>) -> impl DoubleEndedIterator<Item = Use> + Clone {
+    pub fn debug_uses(
+        &self,
+        value: impl Into<Value>,
+    ) -> impl DoubleEndedIterator<Item = Use> + Clone {
         self.use_links.iter(self.use_lists(value.into()).weak)
     }
 

@@ -8,39 +8,53 @@ impl Function {
     /// The block's last instruction, if that is a terminator.
     #[inline]
     pub fn terminator(&self, block: Block) -> Option<Inst> {
-        self.insts(block).next_back().filter(|&last| self.op(last).is_terminator())
+        self.insts(block)
+            .next_back()
+            .filter(|&last| self.op(last).is_terminator())
     }
 
     /// The target of each edge that leaves the block, in order. A target may come twice.
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> + Clone {
-        let operands = self.terminator(block).map_or(&[][..], |terminator| self.operands(terminator));
+        let operands = self
+            .terminator(block)
+            .map_or(&[][..], |terminator| self.operands(terminator));
         operands.iter().filter_map(|operand| operand.as_block())
     }
 
     /// The operand slot of each edge that leaves the block, in the order of [`Self::successors`].
     pub fn outgoing_edges(&self, block: Block) -> impl DoubleEndedIterator<Item = Use> + Clone {
-        let slots = self.terminator(block).map_or(&[][..], |terminator| self.operand_slots(terminator));
-        slots.iter().copied().filter(|&slot| self.used_value(slot).as_block().is_some())
+        let slots = self
+            .terminator(block)
+            .map_or(&[][..], |terminator| self.operand_slots(terminator));
+        slots
+            .iter()
+            .copied()
+            .filter(|&slot| self.used_value(slot).as_block().is_some())
     }
 
     /// The operand slot of each edge that enters the block.
     pub fn incoming_edges(&self, block: Block) -> impl DoubleEndedIterator<Item = Use> + Clone {
-        self.uses(block).filter(|&slot| self.op(self.user(slot)).is_terminator())
+        self.uses(block)
+            .filter(|&slot| self.op(self.user(slot)).is_terminator())
     }
 
     /// The source of each edge that enters the block. A source may come twice.
     pub fn predecessors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> + Clone {
-        self.incoming_edges(block).map(|edge| self.block_of(self.user(edge)))
+        self.incoming_edges(block)
+            .map(|edge| self.block_of(self.user(edge)))
     }
 
     /// The source of the only edge that enters the block.
     pub fn single_predecessor(&self, block: Block) -> Option<Block> {
         let mut predecessors = self.predecessors(block);
-        predecessors.next().filter(|_| predecessors.next().is_none())
+        predecessors
+            .next()
+            .filter(|_| predecessors.next().is_none())
     }
 
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + Clone {
-        self.insts(block).take_while(|&inst| self.op(inst) == Op::Phi)
+        self.insts(block)
+            .take_while(|&inst| self.op(inst) == Op::Phi)
     }
 
     pub fn first_non_phi(&self, block: Block) -> Option<Inst> {
@@ -49,7 +63,8 @@ impl Function {
 
     /// Whether the block receives exceptions. An edge into such a block cannot be split.
     pub fn is_pad(&self, block: Block) -> bool {
-        self.first_non_phi(block).is_some_and(|first| self.op(first).is_pad())
+        self.first_non_phi(block)
+            .is_some_and(|first| self.op(first).is_pad())
     }
 
     /// Each value of a phi, with the block that it comes from.
@@ -58,7 +73,9 @@ impl Function {
     }
 
     pub fn incoming_from(&self, phi: Inst, predecessor: Block) -> Option<Value> {
-        self.incoming(phi).find(|&(_, block)| block == predecessor).map(|(value, _)| value)
+        self.incoming(phi)
+            .find(|&(_, block)| block == predecessor)
+            .map(|(value, _)| value)
     }
 
     /// The block in which an operand is read: for a phi, the end of the predecessor.
@@ -84,11 +101,25 @@ impl Function {
 
     /// The arguments of a `call`, `invoke` or `callbr`. Any other instruction has none.
     pub fn arguments(&self, inst: Inst) -> &[Value] {
-        let Some(signature) = self.op(inst).signature() else { return &[] };
+        let Some(signature) = self.op(inst).signature() else {
+            return &[];
+        };
         let operands = self.operands(inst);
-        let targets = operands.iter().rev().take_while(|operand| operand.as_block().is_some()).count();
-        let bundled: u32 = self.pool.signature_data(signature).bundles.iter().map(|&(_, count)| count).sum();
-        operands.get(1..(operands.len() - targets).saturating_sub(bundled as usize)).unwrap_or_default()
+        let targets = operands
+            .iter()
+            .rev()
+            .take_while(|operand| operand.as_block().is_some())
+            .count();
+        let bundled: u32 = self
+            .pool
+            .signature_data(signature)
+            .bundles
+            .iter()
+            .map(|&(_, count)| count)
+            .sum();
+        operands
+            .get(1..(operands.len() - targets).saturating_sub(bundled as usize))
+            .unwrap_or_default()
     }
 
     pub fn attachment(&self, inst: Inst, kind: &str) -> Option<MetaNode> {
@@ -96,6 +127,10 @@ impl Function {
     }
 }
 
-fn value_block_pairs(operands: &[Value]) -> impl DoubleEndedIterator<Item = (Value, Block)> + Clone {
-    operands.chunks_exact(2).filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
+fn value_block_pairs(
+    operands: &[Value],
+) -> impl DoubleEndedIterator<Item = (Value, Block)> + Clone {
+    operands
+        .chunks_exact(2)
+        .filter_map(|pair| Some((pair[0], pair[1].as_block()?)))
 }
