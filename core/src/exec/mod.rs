@@ -1,1 +1,7 @@
 //! The interpreter.
+
+mod input;
+mod outcome;
+
+pub use input::*;
+pub use outcome::*;
