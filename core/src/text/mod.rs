@@ -1,1 +1,22 @@
-//! The `.ll` reader and printer.
+//! LLVM IR as text: the `.ll` reader and printer.
+//!
+//! - [`decode`] turns a file's bytes into text, and [`read`] turns text into a module. Reading does
+//!   not verify: it refuses only what a module cannot hold.
+//! - [`print`] writes a module out for LLVM to read, with everything renumbered.
+//! - [`view`] writes single items for the screen, where everything keeps its number.
+//! - [`highlight`] splits such a line into coloured tokens.
+
+mod encoding;
+mod escape;
+mod float;
+mod highlight;
+mod keywords;
+mod lexer;
+mod print;
+mod read;
+pub mod view;
+
+pub use encoding::decode;
+pub use highlight::{Class, highlight};
+pub use print::print;
+pub use read::{read, read_all, read_inst, read_operand};

@@ -1,0 +1,120 @@
+//! From a file's bytes to its text, however an editor or a shell saved it.
+
+use std::borrow::Cow;
+
+use crate::ir::Complaint;
+
+/// How files begin that people mistake for IR, and what to tell them.
+const BINARY_FORMATS: [(&[&[u8]], &str); 6] = [
+    (
+        &[b"BC\xc0\xde", b"\xde\xc0\x17\x0b"],
+        "this is LLVM bitcode, not IR text: convert it with `llvm-dis`, or give clang `-S -emit-llvm`",
+    ),
+    (
+        &[
+            b"\x7fELF",
+            b"\xcf\xfa\xed\xfe",
+            b"\xca\xfe\xba\xbe",
+            b"MZ\x90\0",
+            b"MZx\0",
+            b"\0asm",
+            b"!<arch>",
+        ],
+        "this is compiled machine code, not IR text: make IR with `clang -S -emit-llvm`",
+    ),
+    (
+        &[b"PK\x03\x04"],
+        "this is a zip archive or an office document: save the code as plain text",
+    ),
+    (
+        &[b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"],
+        "this file is compressed: unpack it first",
+    ),
+    (
+        &[b"%PDF-"],
+        "this is a PDF: copy the code into a plain text file",
+    ),
+    (&[b"{\\rtf"], "this is rich text: save it as plain text"),
+];
+
+/// Reads UTF-8 or UTF-16, with or without a byte order mark. A byte that is not UTF-8 is taken
+/// as Latin-1.
+pub fn decode(bytes: &[u8]) -> Result<String, Complaint> {
+    let is_format = |beginnings: &[&[u8]]| {
+        beginnings
+            .iter()
+            .any(|beginning| bytes.starts_with(beginning))
+    };
+    if let Some((_, message)) = BINARY_FORMATS
+        .iter()
+        .find(|(beginnings, _)| is_format(beginnings))
+    {
+        return Err(Complaint::without_place(*message));
+    }
+    Ok(match bytes {
+        [0xef, 0xbb, 0xbf, rest @ ..] => from_utf8_or_latin1(rest),
+        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
+        [1..=255, 0, 1..=255, 0, ..] => from_utf16(bytes, u16::from_le_bytes),
+        [0, 1..=255, 0, 1..=255, ..] => from_utf16(bytes, u16::from_be_bytes),
+        _ => from_utf8_or_latin1(bytes),
+    })
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
+    char::decode_utf16(units)
+        .map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER))
+        .collect()
+}
+
+fn from_utf8_or_latin1(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.to_owned();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    }
+    text
+}
+
+/// If the text is Markdown, blanks out all but its fenced IR. Everything keeps its place.
+pub fn fenced_code(text: &str) -> Cow<'_, str> {
+    let language = |line: &str| {
+        let line = line.trim_start_matches('\u{feff}').trim();
+        let is_fence = line.starts_with("```") || line.starts_with("~~~");
+        is_fence.then(|| {
+            line.trim_start_matches(['`', '~'])
+                .trim()
+                .to_ascii_lowercase()
+        })
+    };
+    if !(text.contains("```") || text.contains("~~~")) {
+        return text.into();
+    }
+    let fences: Vec<String> = text.lines().filter_map(language).collect();
+    let names_ir = |language: &str| language.starts_with("ll") || language == "ir";
+    let any_names_ir = fences.iter().any(|language| names_ir(language));
+    // A lone fence is what is left of a selection that missed the other one.
+    let is_lone = fences.len() < 2;
+    let (mut inside, mut keep) = (false, is_lone);
+    let mut code = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let fence = language(line);
+        if let Some(language) = &fence {
+            inside = !inside;
+            keep = is_lone || (inside && (names_ir(language) || !any_names_ir));
+        }
+        if keep && fence.is_none() {
+            code.push_str(line);
+        } else {
+            code.extend(
+                line.bytes()
+                    .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
+            );
+        }
+    }
+    code.into()
+}

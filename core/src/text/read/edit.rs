@@ -1,0 +1,132 @@
+//! Reads one instruction or operand for a hand edit. Names mean what they do in the IR view.
+
+use super::*;
+
+/// The instruction is not checked against its place: that is the verifier's job, once it is in.
+/// Its name is the one that was written, if any, and it has no span, since it is not in the input.
+pub fn read_inst(module: &Module, function: &Function, text: &str) -> Result<InstData, Complaint> {
+    let read = |reader: &mut Reader| {
+        let missing_metadata =
+            || Complaint::without_place("this needs metadata that the function does not have");
+        reader.statement()?.ok_or_else(missing_metadata)
+    };
+    let mut data = within(module, function, text, read)?;
+    data.origin.span = Span::default();
+    Ok(data)
+}
+
+/// An operand of type `ty`. It may be written with that type in front, or without.
+pub fn read_operand(
+    module: &Module,
+    function: &Function,
+    ty: Type,
+    text: &str,
+) -> Result<Value, Complaint> {
+    let written_type = format!("{} ", module.pool().show_type(ty));
+    let skipped = text
+        .trim_start()
+        .strip_prefix(&written_type)
+        .map_or(0, |rest| text.len() - rest.len());
+    within(module, function, text, |reader| {
+        reader.begin(Tokens::new(&text[skipped..], skipped as u32));
+        reader.operand(ty)?;
+        Ok(reader.locals.operands[0])
+    })
+}
+
+fn within<'a, T>(
+    module: &Module,
+    function: &Function,
+    text: &'a str,
+    read: impl FnOnce(&mut Reader<'a>) -> Parsed<T>,
+) -> Parsed<T> {
+    let mut reader = Reader::new(module.pool().clone());
+    reader.scope = scope_of(module, function);
+    reader.preamble.data_layout = module.preamble().data_layout;
+    reader.locals.code_space = reader.address_space_for("P");
+    reader.type_depths = Some(SecondaryMap::new());
+    for value in function
+        .locals()
+        .filter(|&value| function.name(value) != Name::NONE)
+    {
+        reader
+            .locals
+            .add(function.name(value), value, function.type_of(value));
+    }
+    reader.begin(Tokens::new(text, 0));
+    let result = read(&mut reader)?;
+    reader.check_nothing_is_left()?;
+    Ok(result)
+}
+
+impl Reader<'_> {
+    fn check_nothing_is_left(&self) -> Parsed<()> {
+        if let Some(&early) = self.locals.early_uses.first() {
+            return Err(self.undefined(early));
+        }
+        if let Some((&name, &(_, span))) = self.undeclared.first() {
+            return Err(self.undefined_global(name, span));
+        }
+        if let Some(&span) = self
+            .addressed_blocks
+            .values()
+            .flat_map(IndexMap::values)
+            .next()
+        {
+            return Err(Complaint::new(
+                span,
+                "an edit cannot take the address of a block",
+            ));
+        }
+        if self.has_outdated_expression {
+            return Err(Complaint::without_place(
+                "LLVM no longer has this constant expression: use an instruction",
+            ));
+        }
+        if self.at(Kind::End) {
+            Ok(())
+        } else {
+            Err(self.expected("nothing more"))
+        }
+    }
+}
+
+fn scope_of(module: &Module, function: &Function) -> Scope {
+    let (pool, preamble) = (module.pool(), module.preamble());
+    let name_of = |&ty: &Type| match *pool.kind(ty) {
+        TypeKind::Named(name) => Some((name, ty)),
+        _ => None,
+    };
+    let insts = function
+        .blocks()
+        .flat_map(|block| function.insts_and_records(block));
+    let nodes = insts.flat_map(|inst| nodes_of(pool, function.inst(inst)));
+    Scope {
+        types: preamble.named_types.iter().filter_map(name_of).collect(),
+        globals: module
+            .globals()
+            .map(|global| (module.header(global).name, global))
+            .collect(),
+        groups: preamble.attribute_groups.iter().copied().collect(),
+        nodes: nodes
+            .filter_map(|node| Some((pool.node_data(node).number?, node)))
+            .collect(),
+        ..Scope::default()
+    }
+}
+
+/// The nodes that the view names on an instruction's line.
+fn nodes_of(pool: &Pool, data: &InstData) -> impl Iterator<Item = MetaNode> {
+    let attached = pool
+        .attachment_list(data.attachments)
+        .iter()
+        .map(|&(_, node)| node);
+    let passed =
+        data.operands
+            .iter()
+            .filter_map(|&operand| match *pool.as_const_kind(operand)? {
+                ConstKind::Metadata(Meta::Node(node)) => Some(node),
+                _ => None,
+            });
+    attached.chain(passed).chain(data.origin.location.expand())
+}
