@@ -3,10 +3,13 @@
 //!
 //! [`playground`] is the whole public surface. `docs/architecture.md` is the map of the rest.
 
+mod analysis;
 mod exec;
 mod graph;
 mod history;
 mod ir;
 mod journal;
+mod passes;
 pub mod playground;
 mod text;
+mod trace;

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::trace::StepKey;
+
 /// The input files, and what to do with them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -94,16 +96,4 @@ pub struct PassRun {
     pub forces: Vec<StepKey>,
     /// The last step that the pass is allowed.
     pub stop_after: Option<StepKey>,
-}
-
-/// Names a top-level step within one run of a pass, in terms that survive a re-run.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct StepKey {
-    pub function: String,
-    pub rule: String,
-    pub subject: String,
-    /// How many earlier steps of the run have the same function, rule and subject.
-    pub occurrence: u32,
 }

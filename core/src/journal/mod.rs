@@ -59,6 +59,8 @@ pub enum Entry<C> {
         inverse: C,
         ticket: Ticket,
     },
+    /// Changes nothing. A branch begins with one, so that all its other positions follow in a row.
+    Mark,
     /// Opens a checkpoint.
     Save,
     /// Closes the checkpoint opened at `save`, keeping its changes.
@@ -181,6 +183,10 @@ impl<S: Reversible> Cursor<S> {
         );
     }
 
+    pub fn mark(&mut self, journal: &mut Journal<S::Change>) {
+        self.position = journal.append(self.position, Entry::Mark);
+    }
+
     /// Opens a checkpoint, in constant time.
     pub fn save(&mut self, journal: &mut Journal<S::Change>) {
         self.position = journal.append(self.position, Entry::Save);
@@ -209,7 +215,7 @@ impl<S: Reversible> Cursor<S> {
                 // That stretch already cancels out. Replaying it would double the journal for
                 // each level of nesting.
                 Entry::RolledBack { save: inner } => undone = *inner,
-                Entry::Save | Entry::Accept { .. } => {}
+                Entry::Mark | Entry::Save | Entry::Accept { .. } => {}
             }
             undone = journal.parent(undone);
         }
@@ -239,6 +245,7 @@ impl<S: Reversible> Cursor<S> {
             Entry::Change {
                 inverse, ticket, ..
             } => drop(self.state.apply(inverse, *ticket)),
+            Entry::Mark => {}
             Entry::Save => drop(self.checkpoints.pop()),
             Entry::Accept { save } | Entry::RolledBack { save } => self.checkpoints.push(*save),
         }
@@ -250,6 +257,7 @@ impl<S: Reversible> Cursor<S> {
             Entry::Change {
                 forward, ticket, ..
             } => drop(self.state.apply(forward, *ticket)),
+            Entry::Mark => {}
             Entry::Save => self.checkpoints.push(position),
             Entry::Accept { .. } | Entry::RolledBack { .. } => drop(self.checkpoints.pop()),
         }

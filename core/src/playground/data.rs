@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::trace::Outcome;
+
 /// A complaint or a remark, with its place in the input when it has one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -122,20 +124,6 @@ pub struct Moment {
     pub changes: u32,
     /// How many checkpoints are open.
     pub checkpoints: u32,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Outcome {
-    #[default]
-    Kept,
-    /// Tried on the real IR, costed, and rolled back.
-    Reverted,
-    /// Not legal here.
-    Missed,
-    /// Refused by the user.
-    Vetoed,
 }
 
 /// A piece of a line or of a sentence. The texts, joined, give the whole.

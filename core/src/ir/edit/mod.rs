@@ -93,6 +93,10 @@ impl<D: Door> Editor<D> {
         self.focus = Some(function);
     }
 
+    pub fn set_focus(&mut self, focus: Option<Global>) {
+        self.focus = focus;
+    }
+
     pub fn focus(&self) -> Option<Global> {
         self.focus
     }

@@ -1,0 +1,1 @@
+//! Whether two accesses may touch the same memory.

@@ -1,0 +1,1 @@
+//! The bits of a value that are the same on every run.

@@ -1,0 +1,1 @@
+//! Natural loops and how they nest.

@@ -1,0 +1,13 @@
+//! Analyses: what can be known about the IR without changing it.
+
+pub mod alias;
+mod cache;
+pub mod call_graph;
+pub mod dataflow;
+pub mod effects;
+pub mod frontier;
+pub mod known_bits;
+pub mod loops;
+pub mod post_dominators;
+
+pub use cache::*;

@@ -1,0 +1,12 @@
+//! The passes, the table that lists them, and the driver that runs one.
+
+mod driver;
+mod pipeline;
+pub mod profile;
+pub mod scalar;
+mod table;
+pub mod utility;
+
+pub use driver::*;
+pub use pipeline::*;
+pub use table::*;

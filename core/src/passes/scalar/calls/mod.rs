@@ -1,0 +1,5 @@
+//! Passes over calls and the call graph.
+
+use crate::passes::Pass;
+
+pub const PASSES: &[Pass] = &[];

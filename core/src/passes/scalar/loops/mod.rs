@@ -1,0 +1,5 @@
+//! Passes over loops.
+
+use crate::passes::Pass;
+
+pub const PASSES: &[Pass] = &[];

@@ -1,0 +1,5 @@
+//! Passes that simplify and remove computations.
+
+use crate::passes::Pass;
+
+pub const PASSES: &[Pass] = &[];

@@ -1,0 +1,108 @@
+//! The table of passes. The page's list, the command and the docs all follow from it.
+
+use super::{profile, scalar, utility};
+use crate::ir::Complaint;
+use crate::trace::{Context, Environment};
+
+pub struct Pass {
+    pub name: &'static str,
+    /// One line, for lists.
+    pub summary: &'static str,
+    pub work: Work,
+    /// What may stand between `<` and `>` after the name.
+    pub parameters: &'static [&'static str],
+    pub options: &'static [PassOption],
+}
+
+#[derive(Clone, Copy)]
+pub enum Work {
+    /// Called for each function with a body, which is in focus.
+    EachFunction(fn(&mut Context)),
+    /// Called once, with no function in focus.
+    Module(fn(&mut Context) -> Result<(), Complaint>),
+    /// Stands for other passes.
+    Pipeline(&'static [&'static str]),
+}
+
+/// Something that the command takes as `-name=value`.
+pub struct PassOption {
+    pub name: &'static str,
+    pub default: &'static str,
+    /// The value names a file that the pass reads.
+    pub is_input_file: bool,
+}
+
+impl PassOption {
+    pub fn value<'a>(&self, environment: &'a Environment) -> &'a str {
+        environment
+            .options
+            .get(self.name)
+            .map_or(self.default, String::as_str)
+    }
+}
+
+impl Pass {
+    const fn new(name: &'static str, summary: &'static str, work: Work) -> Self {
+        Self {
+            name,
+            summary,
+            work,
+            parameters: &[],
+            options: &[],
+        }
+    }
+
+    pub const fn function(
+        name: &'static str,
+        run: fn(&mut Context),
+        summary: &'static str,
+    ) -> Self {
+        Self::new(name, summary, Work::EachFunction(run))
+    }
+
+    pub const fn module(
+        name: &'static str,
+        run: fn(&mut Context) -> Result<(), Complaint>,
+        summary: &'static str,
+    ) -> Self {
+        Self::new(name, summary, Work::Module(run))
+    }
+
+    pub const fn pipeline(
+        name: &'static str,
+        passes: &'static [&'static str],
+        summary: &'static str,
+    ) -> Self {
+        Self::new(name, summary, Work::Pipeline(passes))
+    }
+
+    pub const fn with_parameters(self, parameters: &'static [&'static str]) -> Self {
+        Self { parameters, ..self }
+    }
+
+    pub const fn with_options(self, options: &'static [PassOption]) -> Self {
+        Self { options, ..self }
+    }
+}
+
+const FAMILIES: &[(&str, &[Pass])] = &[
+    ("Pipelines", super::pipeline::defaults::PASSES),
+    ("Memory", scalar::memory::PASSES),
+    ("Values", scalar::values::PASSES),
+    ("Control flow", scalar::control::PASSES),
+    ("Loops", scalar::loops::PASSES),
+    ("Calls", scalar::calls::PASSES),
+    ("Profiling", profile::PASSES),
+    ("Utilities", utility::PASSES),
+];
+
+/// Every pass, with the name of its family.
+pub fn all() -> impl Iterator<Item = (&'static str, &'static Pass)> {
+    FAMILIES
+        .iter()
+        .flat_map(|&(family, passes)| passes.iter().map(move |pass| (family, pass)))
+}
+
+pub fn find(name: &str) -> Option<&'static Pass> {
+    all().map(|(_, pass)| pass).find(|pass| pass.name == name)
+}

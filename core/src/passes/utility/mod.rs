@@ -1,0 +1,41 @@
+//! Passes that optimize nothing.
+
+mod checkpoint;
+mod instnamer;
+pub mod strip_o0;
+
+use crate::ir::{self, Complaint};
+use crate::passes::Pass;
+use crate::trace::Context;
+
+pub const PASSES: &[Pass] = &[
+    Pass::module(
+        "strip-o0",
+        strip_o0::run,
+        "Removes the optnone and noinline that clang -O0 puts on every function",
+    ),
+    Pass::function(
+        "instnamer",
+        instnamer::run,
+        "Names unnamed values and blocks, from debug information if there is any",
+    ),
+    Pass::module("checkpoint-save", checkpoint::save, "Opens a checkpoint"),
+    Pass::module(
+        "checkpoint-rollback",
+        checkpoint::rollback,
+        "Undoes everything since the innermost checkpoint",
+    ),
+    Pass::module(
+        "checkpoint-accept",
+        checkpoint::accept,
+        "Closes the innermost checkpoint and keeps its changes",
+    ),
+    Pass::module("verify", verify, "Checks that the IR is well formed"),
+];
+
+fn verify(cx: &mut Context) -> Result<(), Complaint> {
+    ir::verify::module(cx.module())
+        .into_iter()
+        .next()
+        .map_or(Ok(()), Err)
+}

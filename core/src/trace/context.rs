@@ -1,0 +1,261 @@
+//! What a pass holds: a [`Context`] to read and to take steps, and inside a step, a [`Step`] to edit.
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+use super::permission::Answer;
+use super::profiles::Profiles;
+use super::*;
+use crate::analysis::{Analyses, FunctionAnalysis};
+use crate::ir::{Change, Editor, Function, Global, Module, Pool};
+use crate::journal::{NoCheckpoint, Position};
+
+/// An editor whose changes are recorded.
+pub type Step = Editor<Recorder>;
+
+/// What a pass works through. It dereferences to the function in focus.
+pub struct Context<'a>(&'a mut Step);
+
+/// What became of an attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Keep,
+    /// It is correct but does not pay. The user may force it.
+    Revert,
+    /// It turned out not to be legal.
+    Abandon,
+}
+
+impl Deref for Context<'_> {
+    type Target = Function;
+
+    #[inline]
+    fn deref(&self) -> &Function {
+        self.0
+    }
+}
+
+impl Context<'_> {
+    /// Takes a step, unless it is refused. Inside another step this is a sub-step, and never refused.
+    pub fn step<T>(
+        &mut self,
+        rule: &'static Rule,
+        facts: &[Fact],
+        edit: impl FnOnce(&mut Step) -> T,
+    ) -> Option<T> {
+        self.begin_if_allowed(rule, facts)?;
+        let result = self.0.keeping_focus(edit);
+        self.0.door_mut().end(Outcome::Kept, false);
+        Some(result)
+    }
+
+    /// A step that is tried on the real IR inside a checkpoint, and then judged. Gives whether it was kept.
+    pub fn attempt(
+        &mut self,
+        rule: &'static Rule,
+        facts: &[Fact],
+        edit: impl FnOnce(&mut Step) -> Verdict,
+    ) -> bool {
+        let Some(answer) = self.begin_if_allowed(rule, facts) else {
+            return false;
+        };
+        self.0.save();
+        let verdict = self.0.keeping_focus(edit);
+        let forced = verdict == Verdict::Revert && matches!(answer, Answer::Forced);
+        let (outcome, closed) = match verdict {
+            Verdict::Revert if !forced => (Outcome::Reverted, self.0.rollback()),
+            Verdict::Abandon => (Outcome::Missed, self.0.rollback()),
+            Verdict::Keep | Verdict::Revert => (Outcome::Kept, self.0.accept()),
+        };
+        closed.expect("an attempt leaves its own checkpoint open");
+        self.0.door_mut().end(outcome, forced);
+        outcome == Outcome::Kept
+    }
+
+    /// A step that cannot be refused, because later ones depend on it: opening a checkpoint, say.
+    pub fn required_step<T>(
+        &mut self,
+        rule: &'static Rule,
+        facts: &[Fact],
+        edit: impl FnOnce(&mut Step) -> T,
+    ) -> T {
+        self.0.sub_step(rule, facts, edit)
+    }
+
+    /// Says that something was not done, and why.
+    pub fn missed(&mut self, rule: &'static Rule, facts: &[Fact]) {
+        let focus = self.0.focus();
+        let recorder = self.0.door_mut();
+        if recorder.admits_missed(focus, rule, facts) {
+            recorder.begin(focus, rule, facts, false);
+            recorder.end(Outcome::Missed, false);
+        }
+    }
+
+    fn begin_if_allowed(&mut self, rule: &'static Rule, facts: &[Fact]) -> Option<Answer> {
+        let focus = self.0.focus();
+        let recorder = self.0.door_mut();
+        let asks = !recorder.is_in_step();
+        let answer = if asks {
+            recorder.ask(focus, rule, facts)
+        } else {
+            Answer::Yes
+        };
+        if matches!(answer, Answer::No) {
+            return None;
+        }
+        recorder.begin(focus, rule, facts, asks);
+        if matches!(answer, Answer::Vetoed) {
+            recorder.end(Outcome::Vetoed, false);
+            return None;
+        }
+        Some(answer)
+    }
+
+    #[inline]
+    pub fn module(&self) -> &Module {
+        self.0.module()
+    }
+
+    #[inline]
+    pub fn pool(&self) -> &Rc<Pool> {
+        self.0.pool()
+    }
+
+    /// The function in focus.
+    pub fn global(&self) -> Global {
+        self.0.global()
+    }
+
+    /// A pass over the whole module turns to one function at a time.
+    pub fn focus_on(&mut self, function: Global) {
+        self.0.focus_on(function);
+    }
+
+    /// An analysis of the function in focus, as it is now.
+    pub fn analysis<A: FunctionAnalysis>(&self) -> Rc<A> {
+        self.0.analysis()
+    }
+
+    pub fn analyses(&self) -> &Analyses {
+        &self.0.door().analyses
+    }
+
+    pub fn environment(&self) -> &Environment {
+        &self.0.door().environment
+    }
+
+    /// The text between `<` and `>` after the pass's name.
+    pub fn parameter(&self) -> &str {
+        &self.0.door().recording.parameter
+    }
+
+    pub fn profiles(&self) -> &Rc<Profiles> {
+        &self.0.door().cursor.state().profiles
+    }
+
+    /// How many checkpoints are open.
+    pub fn open_checkpoints(&self) -> usize {
+        self.0.door().cursor.checkpoints().len()
+    }
+
+    /// A bookmark for [`Self::changes_since`].
+    pub fn now(&self) -> Position {
+        self.0.door().cursor.position()
+    }
+
+    /// The stream of changes, a rollback's inverses included: each change with what undoes it.
+    /// This is how a pass keeps a worklist or an analysis of its own current.
+    pub fn changes_since(&self, earlier: Position) -> impl Iterator<Item = (&Change, &Change)> {
+        let changes = self.0.door().journal.changes(earlier, self.now());
+        changes.filter_map(|(change, inverse)| change.as_ir().zip(inverse.as_ir()))
+    }
+
+    /// Adds to a counter that `-stats` shows. Steps are counted without this.
+    pub fn count(&mut self, counter: &'static str, amount: u64) {
+        *self.log().counters.entry(counter).or_default() += amount;
+    }
+
+    /// Adds to what the pass prints.
+    pub fn print(&mut self, text: &str) {
+        self.log().output.push_str(text);
+    }
+
+    pub fn write_file(&mut self, name: &str, content: Vec<u8>) {
+        self.log().files.insert(name.to_owned(), content);
+    }
+
+    fn log(&mut self) -> &mut RunLog {
+        &mut self.0.door_mut().recording.log
+    }
+}
+
+impl Step {
+    /// A part of this step with a reason of its own. The IR need not be valid after it.
+    pub fn sub_step<T>(
+        &mut self,
+        rule: &'static Rule,
+        facts: &[Fact],
+        edit: impl FnOnce(&mut Step) -> T,
+    ) -> T {
+        let focus = self.focus();
+        self.door_mut().begin(focus, rule, facts, false);
+        let result = self.keeping_focus(edit);
+        self.door_mut().end(Outcome::Kept, false);
+        result
+    }
+
+    /// Adds a fact that was not known when the step began: a new value, or a cost.
+    pub fn note(&mut self, fact: impl Into<Fact>) {
+        let focus = self.focus();
+        self.door_mut().note(focus, fact.into());
+    }
+
+    /// For running a pass, or part of one. Inside a step, its steps become sub-steps.
+    pub fn context(&mut self) -> Context<'_> {
+        Context(self)
+    }
+
+    /// An analysis of the function in focus, as it is now.
+    pub fn analysis<A: FunctionAnalysis>(&self) -> Rc<A> {
+        self.door()
+            .analyses
+            .of_function(self.module(), self.global())
+    }
+
+    pub fn set_profiles(&mut self, profiles: Profiles) {
+        let Recorder {
+            cursor, journal, ..
+        } = self.door_mut();
+        cursor.record(journal, StateChange::SetProfiles(Rc::new(profiles)));
+    }
+
+    pub fn save(&mut self) {
+        let Recorder {
+            cursor, journal, ..
+        } = self.door_mut();
+        cursor.save(journal);
+    }
+
+    pub fn rollback(&mut self) -> Result<(), NoCheckpoint> {
+        let Recorder {
+            cursor, journal, ..
+        } = self.door_mut();
+        cursor.rollback(journal)
+    }
+
+    pub fn accept(&mut self) -> Result<(), NoCheckpoint> {
+        let Recorder {
+            cursor, journal, ..
+        } = self.door_mut();
+        cursor.accept(journal)
+    }
+
+    /// A step may turn to other functions. The focus comes back when it ends.
+    fn keeping_focus<T>(&mut self, edit: impl FnOnce(&mut Step) -> T) -> T {
+        let focus = self.focus();
+        let result = edit(self);
+        self.set_focus(focus);
+        result
+    }
+}

@@ -1,0 +1,105 @@
+//! What one run of a pass did: its steps, each with its reason and its stretch of the journal.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Captured, Rule, StepKey};
+use crate::ir::{Global, Name, Pool};
+use crate::journal::Position;
+
+/// How a step ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    #[default]
+    Kept,
+    /// Tried on the real IR, costed, and rolled back.
+    Reverted,
+    /// Not legal here.
+    Missed,
+    /// Refused by the user.
+    Vetoed,
+}
+
+#[derive(Clone)]
+pub struct StepRecord {
+    pub rule: &'static Rule,
+    /// The function in focus, with the name that it had.
+    pub function: Option<(Global, Name)>,
+    pub outcome: Outcome,
+    /// The pass asked before taking it, so it has a key and can be vetoed.
+    pub asked: bool,
+    /// It was kept against its cost.
+    pub forced: bool,
+    /// 0 for a top-level step.
+    pub depth: u8,
+    /// How many of the records that follow are its sub-steps, at any depth.
+    pub descendants: u32,
+    pub start: Position,
+    pub end: Position,
+    /// The module's size in instructions.
+    pub size_before: u32,
+    pub size_after: u32,
+    pub(super) facts: Range<u32>,
+}
+
+#[derive(Default)]
+pub struct RunLog {
+    /// Steps and sub-steps, in the order in which they began.
+    pub steps: Vec<StepRecord>,
+    /// The index of each top-level step.
+    pub top_level: Vec<u32>,
+    pub(super) facts: Vec<Captured>,
+    /// What the pass counted, besides its steps.
+    pub counters: BTreeMap<&'static str, u64>,
+    /// What the pass printed.
+    pub output: String,
+    /// The files that the pass wrote, by name.
+    pub files: BTreeMap<String, Vec<u8>>,
+}
+
+impl RunLog {
+    pub fn facts(&self, step: &StepRecord) -> &[Captured] {
+        &self.facts[step.facts.start as usize..step.facts.end as usize]
+    }
+
+    /// Each step that the pass asked about: its index, and its key.
+    pub fn keys(&self, pool: &Pool) -> impl Iterator<Item = (u32, StepKey)> {
+        let mut occurrences = rustc_hash::FxHashMap::<StepKey, u32>::default();
+        let asked = self
+            .top_level
+            .iter()
+            .copied()
+            .filter(|&index| self.steps[index as usize].asked);
+        asked.map(move |index| {
+            let step = &self.steps[index as usize];
+            let mut key = first_key(pool, step.function, step.rule, self.facts(step).first());
+            let seen = occurrences.entry(key.clone()).or_default();
+            key.occurrence = *seen;
+            *seen += 1;
+            (index, key)
+        })
+    }
+}
+
+/// The key of the first step with this function, rule and subject.
+pub(super) fn first_key(
+    pool: &Pool,
+    function: Option<(Global, Name)>,
+    rule: &Rule,
+    subject: Option<&Captured>,
+) -> StepKey {
+    StepKey {
+        function: function
+            .map(|(_, name)| pool.spell('@', name))
+            .unwrap_or_default(),
+        rule: rule.name.to_owned(),
+        subject: subject
+            .and_then(|subject| subject.spelled_name(pool))
+            .unwrap_or_default(),
+        occurrence: 0,
+    }
+}

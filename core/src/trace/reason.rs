@@ -1,0 +1,264 @@
+//! Why a step was taken. A step stores a rule and a few facts; the sentence that the user reads
+//! is built from those on demand, so that recording a step costs no formatting.
+
+use crate::ir::*;
+use crate::text;
+
+/// One kind of step.
+///
+/// In `title` and `why`, `{0}` stands for the step's first fact, and `{2..}` for a list of all its
+/// facts from the third on. An instruction with no result reads as "the store to %p".
+#[derive(Debug)]
+pub struct Rule {
+    /// Unique within its pass. Links store it, so it must not change.
+    pub name: &'static str,
+    /// A few words for the history list. It uses only the facts that the step starts with.
+    pub title: &'static str,
+    /// One plain sentence. For a missed step: what blocked it, and the cure if there is one.
+    pub why: &'static str,
+}
+
+/// Something that a reason mentions. A step's first fact is its subject.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fact {
+    /// A constant, or a value or block of the function in focus.
+    Value(Value),
+    Global(Global),
+    Type(Type),
+    Number(i64),
+    Text(&'static str),
+    /// Text that was put together while the pass ran.
+    Symbol(Symbol),
+}
+
+/// Lists a step's facts, converting each.
+macro_rules! facts {
+    ($($fact:expr),* $(,)?) => { &[$($crate::trace::Fact::from($fact)),*] };
+}
+pub(crate) use facts;
+
+macro_rules! fact_conversions {
+    ($($variant:ident: $($from:ty),*;)*) => {$($(
+        impl From<$from> for Fact {
+            fn from(fact: $from) -> Self {
+                Self::$variant(fact.into())
+            }
+        }
+    )*)*};
+}
+
+fact_conversions! {
+    Value: Value, Inst, Arg, Block, Const;
+    Global: Global;
+    Type: Type;
+    Number: i64, i32, u32;
+    Text: &'static str;
+    Symbol: Symbol;
+}
+
+impl From<u64> for Fact {
+    fn from(number: u64) -> Self {
+        Self::Number(number.try_into().unwrap_or(i64::MAX))
+    }
+}
+
+impl From<usize> for Fact {
+    fn from(number: usize) -> Self {
+        (number as u64).into()
+    }
+}
+
+/// A fact, with the name that it had at the time: a later step may rename or erase it.
+#[derive(Clone, Copy, Debug)]
+pub enum Captured {
+    Local(Value, Name),
+    Global(Global, Name),
+    /// An instruction with no result, known by something that it involves.
+    Nameless {
+        inst: Inst,
+        phrase: Phrase,
+        sigil: char,
+        name: Name,
+    },
+    Other(Fact),
+}
+
+/// How a sentence refers to an instruction that has no name.
+#[derive(Clone, Copy, Debug, strum::IntoStaticStr)]
+pub enum Phrase {
+    #[strum(serialize = "the store to ")]
+    StoreTo,
+    #[strum(serialize = "the store in ")]
+    StoreIn,
+    #[strum(serialize = "the call to ")]
+    CallTo,
+    #[strum(serialize = "the call in ")]
+    CallIn,
+    #[strum(serialize = "the branch in ")]
+    BranchIn,
+    #[strum(serialize = "the switch in ")]
+    SwitchIn,
+    #[strum(serialize = "the return in ")]
+    ReturnIn,
+    #[strum(serialize = "an instruction in ")]
+    OtherIn,
+}
+
+impl Captured {
+    pub(super) fn new(module: &Module, focus: Option<Global>, fact: Fact) -> Self {
+        let function = focus.and_then(|global| module.body(global));
+        match (fact, function) {
+            (Fact::Global(global), _) => Self::Global(global, module.header(global).name),
+            (Fact::Value(Value::Const(constant)), _) => match module.pool().as_global(constant) {
+                Some(global) => Self::Global(global, module.header(global).name),
+                None => Self::Other(fact),
+            },
+            (Fact::Value(Value::Inst(inst)), Some(function))
+                if function.name(inst) == Name::NONE =>
+            {
+                Self::nameless(module, function, inst)
+            }
+            (Fact::Value(value), Some(function)) => Self::Local(value, function.name(value)),
+            _ => Self::Other(fact),
+        }
+    }
+
+    fn nameless(module: &Module, function: &Function, inst: Inst) -> Self {
+        let named_operand = |index: usize| match *function.operands(inst).get(index)? {
+            Value::Const(constant) => {
+                Some(('@', module.header(module.pool().as_global(constant)?).name))
+            }
+            local => Some(('%', function.name(local))),
+        };
+        let (by_operand, by_block) = match function.op(inst) {
+            Op::Store(_) | Op::AtomicStore(_) => {
+                (Some(Phrase::StoreTo).zip(named_operand(1)), Phrase::StoreIn)
+            }
+            Op::Call(_) | Op::Invoke(_) => {
+                (Some(Phrase::CallTo).zip(named_operand(0)), Phrase::CallIn)
+            }
+            Op::Br | Op::IndirectBr => (None, Phrase::BranchIn),
+            Op::Switch => (None, Phrase::SwitchIn),
+            Op::Ret => (None, Phrase::ReturnIn),
+            _ => (None, Phrase::OtherIn),
+        };
+        let block = if function.contains(inst) {
+            function.name(function.block_of(inst))
+        } else {
+            Name::NONE
+        };
+        let (phrase, (sigil, name)) = by_operand.unwrap_or((by_block, ('%', block)));
+        Self::Nameless {
+            inst,
+            phrase,
+            sigil,
+            name,
+        }
+    }
+
+    /// The instruction, block or parameter that it is.
+    pub fn local(&self) -> Option<Value> {
+        match *self {
+            Self::Local(value, _) => Some(value),
+            Self::Nameless { inst, .. } => Some(inst.into()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn spelled_name(&self, pool: &Pool) -> Option<String> {
+        match *self {
+            Self::Local(_, name) => Some(pool.spell('%', name)),
+            Self::Global(_, name) => Some(pool.spell('@', name)),
+            Self::Nameless { sigil, name, .. } => Some(pool.spell(sigil, name)),
+            Self::Other(_) => None,
+        }
+    }
+
+    fn write(&self, module: &Module, pieces: &mut Vec<Piece>) {
+        /// A constant may be a whole table.
+        const LONGEST_CONSTANT: usize = 60;
+        let pool = module.pool();
+        if let Self::Nameless { phrase, .. } = self {
+            pieces.push(Piece::prose(phrase.into()));
+        }
+        pieces.push(match *self {
+            Self::Other(Fact::Value(Value::Const(constant))) => {
+                let mut shown = text::view::constant(module, constant);
+                if let Some((cut, _)) = shown.char_indices().nth(LONGEST_CONSTANT) {
+                    shown.replace_range(cut.., "…");
+                }
+                Piece::Code(shown)
+            }
+            Self::Other(Fact::Type(ty)) => Piece::Code(pool.show_type(ty).to_string()),
+            Self::Other(Fact::Number(number)) => Piece::Prose(number.to_string()),
+            Self::Other(Fact::Text(words)) => Piece::prose(words),
+            Self::Other(Fact::Symbol(symbol)) => Piece::prose(pool.text(symbol)),
+            _ => Piece::Code(self.spelled_name(pool).unwrap_or_default()),
+        });
+    }
+}
+
+/// A piece of a sentence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    Prose(String),
+    /// A name, a constant or a type, as IR spells it.
+    Code(String),
+}
+
+impl Piece {
+    fn prose(words: &str) -> Self {
+        Self::Prose(words.to_owned())
+    }
+
+    pub fn text(&self) -> &str {
+        match self {
+            Self::Prose(text) | Self::Code(text) => text,
+        }
+    }
+}
+
+/// Fills in a rule's title or reason.
+pub fn sentence(module: &Module, template: &str, facts: &[Captured]) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    let mut rest = template;
+    while let Some((before, after)) = rest.split_once('{')
+        && let Some((placeholder, after)) = after.split_once('}')
+    {
+        pieces.push(Piece::prose(before));
+        let index = |digits: &str| digits.parse::<usize>().ok();
+        let meant = match placeholder.strip_suffix("..") {
+            Some(first) => index(first).and_then(|first| facts.get(first..)),
+            None => index(placeholder).and_then(|only| facts.get(only..=only)),
+        };
+        match meant {
+            Some(meant) => write_list(module, meant, &mut pieces),
+            None => pieces.push(Piece::Prose(format!("{{{placeholder}}}"))),
+        }
+        rest = after;
+    }
+    pieces.push(Piece::prose(rest));
+    pieces.retain(|piece| !piece.text().is_empty());
+    pieces
+}
+
+/// "a", "a and b", "a, b and c", or "a, b, c, d, e, f and 12 more".
+fn write_list(module: &Module, facts: &[Captured], pieces: &mut Vec<Piece>) {
+    const MOST_LISTED: usize = 6;
+    for (index, fact) in facts.iter().take(MOST_LISTED).enumerate() {
+        if index > 0 {
+            pieces.push(Piece::prose(if index + 1 == facts.len() {
+                " and "
+            } else {
+                ", "
+            }));
+        }
+        fact.write(module, pieces);
+    }
+    if facts.len() > MOST_LISTED {
+        pieces.push(Piece::Prose(format!(
+            " and {} more",
+            facts.len() - MOST_LISTED
+        )));
+    }
+}

@@ -1,0 +1,256 @@
+//! The recorder owns the state and its journal, and writes down the steps of the pass that is running.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::log::first_key;
+use super::permission::Answer;
+use super::*;
+use crate::analysis::Analyses;
+use crate::ir::{Arenas, Change, Complaint, Door, Global, Module, Name, verify};
+use crate::journal::{Cursor, Journal};
+
+/// What passes can know of the world outside the module.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Environment {
+    /// Options, by the name that the command gives them.
+    pub options: BTreeMap<String, String>,
+    /// The files that a pass may read, by name.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// Verify after each top-level step.
+    pub verify_each: bool,
+    /// The most entries that the journal may hold.
+    pub change_limit: Option<u32>,
+}
+
+/// Tells a step from the others of its run: its function, rule and subject.
+pub(super) type Identity = (Option<Global>, &'static str, Option<Fact>);
+
+/// A function with more missed steps than this would only bury the others.
+const MOST_MISSED_IN_A_FUNCTION: usize = 40;
+
+/// The run of a pass that is under way.
+#[derive(Default)]
+pub struct Recording {
+    pub log: RunLog,
+    pub permissions: Permissions,
+    /// The text between `<` and `>` after the pass's name.
+    pub parameter: String,
+    /// Why the run cannot go on.
+    pub failure: Option<Complaint>,
+    /// The steps that have begun and not ended, outermost first, each with where its facts start
+    /// in `open_facts`.
+    open: Vec<(usize, usize)>,
+    open_facts: Vec<Captured>,
+    missed: FxHashSet<Identity>,
+    missed_in: rustc_hash::FxHashMap<Option<Global>, usize>,
+}
+
+impl Recording {
+    pub fn new(parameter: &str, permissions: Permissions) -> Self {
+        Self {
+            parameter: parameter.to_owned(),
+            permissions,
+            ..Self::default()
+        }
+    }
+}
+
+pub struct Recorder {
+    pub cursor: Cursor<State>,
+    pub journal: Journal<StateChange>,
+    pub analyses: Analyses,
+    pub environment: Rc<Environment>,
+    pub recording: Recording,
+}
+
+impl Door for Recorder {
+    #[inline]
+    fn module(&self) -> &Module {
+        &self.cursor.state().module
+    }
+
+    fn commit(&mut self, change: Change) {
+        debug_assert!(self.is_in_step(), "a pass edits only inside a step");
+        self.cursor
+            .record(&mut self.journal, StateChange::Ir(change));
+    }
+
+    fn arenas(&mut self) -> Arenas<'_> {
+        self.cursor.state_untracked().module.arenas()
+    }
+}
+
+impl Recorder {
+    pub fn new(module: Module) -> Self {
+        Self {
+            cursor: Cursor::new(State::new(module)),
+            journal: Journal::default(),
+            analyses: Analyses::default(),
+            environment: Rc::default(),
+            recording: Recording::default(),
+        }
+    }
+
+    pub(super) fn is_in_step(&self) -> bool {
+        !self.recording.open.is_empty()
+    }
+
+    pub(super) fn ask(
+        &mut self,
+        focus: Option<Global>,
+        rule: &'static Rule,
+        facts: &[Fact],
+    ) -> Answer {
+        let module = &self.cursor.state().module;
+        let subject = facts.first().copied();
+        self.recording
+            .permissions
+            .ask((focus, rule.name, subject), || {
+                let subject = subject.map(|subject| Captured::new(module, focus, subject));
+                first_key(
+                    module.pool(),
+                    with_name(module, focus),
+                    rule,
+                    subject.as_ref(),
+                )
+            })
+    }
+
+    /// Whether a missed step is worth a row: it is new, and there are not too many.
+    pub(super) fn admits_missed(
+        &mut self,
+        focus: Option<Global>,
+        rule: &'static Rule,
+        facts: &[Fact],
+    ) -> bool {
+        if self.is_in_step() || self.recording.permissions.is_stopped() {
+            return false;
+        }
+        let count = self.recording.missed_in.entry(focus).or_default();
+        let admitted = *count < MOST_MISSED_IN_A_FUNCTION
+            && self
+                .recording
+                .missed
+                .insert((focus, rule.name, facts.first().copied()));
+        *count += usize::from(admitted);
+        admitted
+    }
+
+    pub(super) fn begin(
+        &mut self,
+        focus: Option<Global>,
+        rule: &'static Rule,
+        facts: &[Fact],
+        asked: bool,
+    ) {
+        let module = &self.cursor.state().module;
+        let Recording {
+            log,
+            open,
+            open_facts,
+            ..
+        } = &mut self.recording;
+        if open.is_empty() {
+            log.top_level.push(log.steps.len() as u32);
+        }
+        log.steps.push(StepRecord {
+            rule,
+            function: with_name(module, focus),
+            outcome: Outcome::Kept,
+            asked,
+            forced: false,
+            depth: open.len() as u8,
+            descendants: 0,
+            start: self.cursor.position(),
+            end: self.cursor.position(),
+            size_before: module.size(),
+            size_after: module.size(),
+            facts: 0..0,
+        });
+        open.push((log.steps.len() - 1, open_facts.len()));
+        open_facts.extend(facts.iter().map(|&fact| Captured::new(module, focus, fact)));
+    }
+
+    pub(super) fn note(&mut self, focus: Option<Global>, fact: Fact) {
+        let captured = Captured::new(self.module(), focus, fact);
+        self.recording.open_facts.push(captured);
+    }
+
+    pub(super) fn end(&mut self, outcome: Outcome, forced: bool) {
+        let size = self.module().size();
+        let Recording {
+            log,
+            open,
+            open_facts,
+            ..
+        } = &mut self.recording;
+        let (index, own_facts) = open.pop().expect("a step has begun");
+        let first_fact = log.facts.len() as u32;
+        log.facts.extend(open_facts.drain(own_facts..));
+        let descendants = (log.steps.len() - index - 1) as u32;
+        log.steps[index] = StepRecord {
+            outcome,
+            forced,
+            descendants,
+            end: self.cursor.position(),
+            size_after: size,
+            facts: first_fact..log.facts.len() as u32,
+            ..log.steps[index]
+        };
+        if open.is_empty()
+            && let Some(failure) = self.fault_after(&self.recording.log.steps[index])
+        {
+            self.recording.failure.get_or_insert(failure);
+            self.recording.permissions.stop();
+        }
+    }
+
+    /// What is wrong after a top-level step, if anything is.
+    fn fault_after(&self, step: &StepRecord) -> Option<Complaint> {
+        if let Some(limit) = self.environment.change_limit
+            && self.journal.end().since(Default::default()) > limit
+        {
+            return Some(Complaint::without_place(format!(
+                "the history has outgrown its limit of {limit} changes"
+            )));
+        }
+        if !self.environment.verify_each {
+            return None;
+        }
+        let complaint = self.verify_changed(step).into_iter().next()?;
+        let title = sentence(
+            self.module(),
+            step.rule.title,
+            self.recording.log.facts(step),
+        );
+        let title: String = title.iter().map(Piece::text).collect();
+        Some(Complaint::new(
+            complaint.span,
+            format!("the step \"{title}\" broke the IR: {}", complaint.message),
+        ))
+    }
+
+    /// Verifies the one function that the step changed, or else the whole module.
+    fn verify_changed(&self, step: &StepRecord) -> Vec<Complaint> {
+        let mut changes = self
+            .journal
+            .changes(step.start, step.end)
+            .filter_map(|(change, _)| change.as_ir());
+        match changes.next() {
+            None => Vec::new(),
+            Some(&Change::Body(global, _))
+                if changes.all(|next| matches!(next, &Change::Body(same, _) if same == global)) =>
+            {
+                verify::function(self.module(), global)
+            }
+            Some(_) => verify::module(self.module()),
+        }
+    }
+}
+
+fn with_name(module: &Module, function: Option<Global>) -> Option<(Global, Name)> {
+    function.map(|global| (global, module.header(global).name))
+}

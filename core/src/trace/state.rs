@@ -1,0 +1,53 @@
+//! All that a pass can change, and so all that a rollback restores.
+
+use std::mem::replace;
+use std::rc::Rc;
+
+use super::profiles::Profiles;
+use crate::ir::{Change, Module};
+use crate::journal::{Reversible, Ticket};
+
+#[derive(Clone)]
+pub struct State {
+    pub module: Module,
+    pub profiles: Rc<Profiles>,
+}
+
+#[derive(Clone, Debug)]
+pub enum StateChange {
+    Ir(Change),
+    SetProfiles(Rc<Profiles>),
+}
+
+const _: () = assert!(size_of::<StateChange>() <= 24);
+
+impl State {
+    pub fn new(module: Module) -> Self {
+        Self {
+            module,
+            profiles: Rc::default(),
+        }
+    }
+}
+
+impl StateChange {
+    pub fn as_ir(&self) -> Option<&Change> {
+        match self {
+            Self::Ir(change) => Some(change),
+            Self::SetProfiles(_) => None,
+        }
+    }
+}
+
+impl Reversible for State {
+    type Change = StateChange;
+
+    fn apply(&mut self, change: &StateChange, ticket: Ticket) -> StateChange {
+        match change {
+            StateChange::Ir(change) => StateChange::Ir(self.module.apply(change, ticket)),
+            StateChange::SetProfiles(new) => {
+                StateChange::SetProfiles(replace(&mut self.profiles, new.clone()))
+            }
+        }
+    }
+}
