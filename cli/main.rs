@@ -1,1 +1,55 @@
-fn main() {}
+//! The `passwalk` command: arguments and files in, text out. All else is in the core.
+
+mod files;
+mod graph;
+mod habits;
+mod job;
+mod opt;
+mod report;
+mod run;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use report::Failure;
+
+/// An optimizing compiler that you can watch think.
+///
+/// Options take one dash or two, as LLVM's do.
+#[derive(Parser)]
+#[command(name = "passwalk", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs passes and prints the IR
+    Opt(opt::Arguments),
+    /// Interprets the program
+    Run(run::Arguments),
+    /// Prints a graph of the IR
+    Graph(graph::Arguments),
+    /// Lists the passes
+    Passes,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse_from(habits::translate(std::env::args_os()));
+    let result = match arguments.command {
+        Command::Opt(arguments) => opt::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Graph(arguments) => graph::run(&arguments),
+        Command::Passes => list_passes(),
+    };
+    result.unwrap_or_else(Failure::report)
+}
+
+fn list_passes() -> Result<ExitCode, Failure> {
+    let passes = passwalk_core::playground::passes();
+    let width = passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
+    let lines: Vec<String> = passes.iter().map(|pass| format!("{:width$}  {}\n", pass.name, pass.summary)).collect();
+    files::write(None, lines.concat().as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Dominators, Function, Global, Module};
+use crate::ir::{self, Complaint, Dominators, Function, Global, Module};
 use crate::journal::Stamp;
 
 /// An analysis of one function.
@@ -73,5 +73,14 @@ impl FunctionAnalysis for Dominators {
 
     fn compute(module: &Module, function: Global, _: &Analyses) -> Self {
         Self::new(module.function(function))
+    }
+}
+
+/// The verifier's complaints about the module.
+pub struct Validity(pub Vec<Complaint>);
+
+impl ModuleAnalysis for Validity {
+    fn compute(module: &Module, _: &Analyses) -> Self {
+        Self(ir::verify::module(module))
     }
 }

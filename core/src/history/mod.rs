@@ -1,3 +1,266 @@
 //! Recipes, the tree of steps that a recipe gives, and seeking in it.
+//!
+//! Each action of a branch is run once, and leaves a [`Run`]. Branches that begin with the same
+//! actions share those runs, so the runs form a tree, and editing the end of a pipeline costs only
+//! what is new.
 
+pub mod explain;
+mod fork;
+mod navigate;
 pub mod recipe;
+
+use std::rc::Rc;
+
+pub use fork::Fork;
+pub use navigate::{Move, Point, Stride};
+use recipe::{Action, Plan};
+
+use crate::analysis::Validity;
+use crate::ir::{Complaint, Door, Module};
+use crate::journal::{Journal, Position};
+use crate::passes::{Driver, Invocation, Status};
+use crate::trace::{Environment, Permissions, Recorder, RunLog, State, StateChange, Step};
+
+/// What one action did.
+pub struct Run {
+    parent: Option<usize>,
+    pub action: Action,
+    pub start: Position,
+    pub end: Position,
+    pub size_before: u32,
+    pub size_after: u32,
+    pub log: RunLog,
+    /// Why it stopped short. Nothing runs after it.
+    pub failure: Option<Complaint>,
+}
+
+/// The run that is under way.
+struct Running {
+    driver: Driver,
+    start: Position,
+    size_before: u32,
+    /// Where it has got to. The cursor may have been moved away since.
+    reached: Position,
+}
+
+pub enum Advance {
+    /// Some work was done on this action, and this much of the branch is done, from 0 to 1.
+    Worked(Action, f32),
+    Finished,
+    Failed(Complaint),
+}
+
+pub struct History {
+    editor: Step,
+    input_size: u32,
+    plan: Plan,
+    /// The actions of each branch, with named pipelines spelled out.
+    branches: Vec<Vec<Action>>,
+    runs: Vec<Run>,
+    /// The runs of the current branch so far.
+    path: Vec<usize>,
+    running: Option<Running>,
+}
+
+impl History {
+    pub fn new(module: Module) -> Self {
+        Self {
+            input_size: module.size(),
+            editor: Step::new(Recorder::new(module), None),
+            plan: Plan::default(),
+            branches: Vec::new(),
+            runs: Vec::new(),
+            path: Vec::new(),
+            running: None,
+        }
+    }
+
+    pub fn recorder(&self) -> &Recorder {
+        self.editor.door()
+    }
+
+    /// The state wherever the last seek or run left it.
+    pub fn state(&self) -> &State {
+        self.recorder().cursor.state()
+    }
+
+    pub fn module(&self) -> &Module {
+        self.recorder().module()
+    }
+
+    pub fn journal(&self) -> &Journal<StateChange> {
+        &self.recorder().journal
+    }
+
+    pub fn seek(&mut self, position: Position) {
+        let Recorder { cursor, journal, .. } = self.editor.door_mut();
+        cursor.seek(journal, position);
+    }
+
+    pub fn input_size(&self) -> u32 {
+        self.input_size
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The runs of the current branch that have ended.
+    pub fn runs(&self) -> impl DoubleEndedIterator<Item = &Run> + ExactSizeIterator + Clone {
+        self.path.iter().map(|&index| &self.runs[index])
+    }
+
+    pub fn run(&self, place: u32) -> &Run {
+        &self.runs[self.path[place as usize]]
+    }
+
+    /// The actions of the current branch, with named pipelines spelled out.
+    pub fn actions(&self) -> &[Action] {
+        self.branches.get(self.plan.current).map_or(&[], Vec::as_slice)
+    }
+
+    /// What is wrong with the module as it is now.
+    pub fn validity(&self) -> Rc<Validity> {
+        self.recorder().analyses.of_module(self.module())
+    }
+
+    /// Turns to another plan. What has already run is kept wherever it still applies.
+    pub fn set_plan(&mut self, plan: Plan) -> Result<(), Complaint> {
+        if plan.current >= plan.branches.len().max(1) {
+            return Err(Complaint::without_place(format!("the plan has no branch {}", plan.current)));
+        }
+        let branches = plan.branches.iter().map(|branch| spell_out(&branch.actions));
+        self.branches = branches.collect::<Result<_, _>>().map_err(Complaint::without_place)?;
+        let environment = plan.environment();
+        if environment != *self.recorder().environment {
+            self.editor.door_mut().environment = Rc::new(environment);
+            self.runs.clear();
+        }
+        self.plan = plan;
+        self.running = None;
+        self.path.clear();
+        self.follow_known_runs();
+        Ok(())
+    }
+
+    /// Whether most of the journal belongs to runs that the current branch does not use.
+    pub fn is_mostly_garbage(&self) -> bool {
+        const WORTH_COLLECTING: u32 = 1 << 21;
+        let live: u32 = self.runs().map(|run| run.end.since(run.start)).sum();
+        self.journal().end().since(Position::default()) - live > WORTH_COLLECTING.max(live)
+    }
+
+    fn follow_known_runs(&mut self) {
+        while let Some(action) = self.actions().get(self.path.len())
+            && let parent = self.path.last().copied()
+            && let Some(known) = self.runs.iter().position(|run| run.parent == parent && run.action == *action)
+        {
+            self.path.push(known);
+        }
+    }
+
+    /// The position after the last run that has ended.
+    pub fn tip(&self) -> Position {
+        self.runs().next_back().map_or(Position::default(), |run| run.end)
+    }
+
+    /// Runs one pass on one function.
+    pub fn advance(&mut self) -> Advance {
+        if let Some(run) = self.runs().next_back()
+            && let Some(failure) = &run.failure
+        {
+            return Advance::Failed(Complaint::new(failure.span, format!("{}: {}", run.action.title(), failure.message)));
+        }
+        let Some(action) = self.actions().get(self.path.len()).cloned() else {
+            return self.final_fault().map_or(Advance::Finished, Advance::Failed);
+        };
+        let mut running = self.running.take().unwrap_or_else(|| self.begin(&action));
+        self.seek(running.reached);
+        let status = running.driver.advance(&mut self.editor);
+        running.reached = self.recorder().cursor.position();
+        let done = self.path.len() as f32 + running.driver.fraction();
+        match status {
+            Status::Unfinished => self.running = Some(running),
+            Status::Finished(log) => self.end(&action, &running, log, None),
+            Status::Failed(log, complaint) => self.end(&action, &running, log, Some(complaint)),
+        }
+        Advance::Worked(action, done / self.actions().len() as f32)
+    }
+
+    fn begin(&mut self, action: &Action) -> Running {
+        self.seek(self.tip());
+        let Action::Pass(run) = action;
+        let invocation = Invocation::parse(&run.name).expect("the plan has been checked");
+        let permissions = Permissions::new(&run.vetoes, &run.forces, run.stop_after.as_ref(), self.steps_left());
+        let driver = Driver::begin(&mut self.editor, &invocation, permissions);
+        let start = self.recorder().cursor.position();
+        Running { driver, start, size_before: self.module().size(), reached: start }
+    }
+
+    fn end(&mut self, action: &Action, running: &Running, log: RunLog, failure: Option<Complaint>) {
+        self.runs.push(Run {
+            parent: self.path.last().copied(),
+            action: action.clone(),
+            start: running.start,
+            end: running.reached,
+            size_before: running.size_before,
+            size_after: self.module().size(),
+            log,
+            failure,
+        });
+        self.path.push(self.runs.len() - 1);
+    }
+
+    /// How many more steps the bisection limit allows.
+    fn steps_left(&self) -> Option<u32> {
+        let limit = self.recorder().environment.step_limit?;
+        let taken = self.runs().flat_map(|run| &run.log.steps).filter(|step| step.asked).count();
+        Some(limit.saturating_sub(taken as u32))
+    }
+
+    /// What is wrong at the end of the branch.
+    fn final_fault(&mut self) -> Option<Complaint> {
+        self.seek(self.tip());
+        if !self.recorder().cursor.checkpoints().is_empty() {
+            let message = "checkpoint-save: the checkpoint is left open; end it with checkpoint-rollback or checkpoint-accept";
+            return Some(Complaint::without_place(message));
+        }
+        let complaint = self.validity().0.first()?.clone();
+        let message = format!("the passes left invalid IR (-verify-each finds the step): {}", complaint.message);
+        Some(Complaint::new(complaint.span, message))
+    }
+}
+
+impl Action {
+    /// What it does, in a line.
+    pub(crate) fn summary(&self) -> &'static str {
+        match self {
+            Self::Pass(run) => Invocation::parse(&run.name).map_or("", |invocation| invocation.pass.summary),
+        }
+    }
+}
+
+impl Plan {
+    fn environment(&self) -> Environment {
+        /// At 56 bytes each this is under half of what wasm can address, with room for the log to double.
+        const MOST_CHANGES: u32 = 1 << 24;
+        Environment {
+            options: self.options.clone(),
+            files: self.data_files.iter().map(|(name, content)| (name.clone(), content.0.clone())).collect(),
+            verify_each: self.verify_each,
+            step_limit: self.step_limit,
+            change_limit: Some(self.change_limit.map_or(MOST_CHANGES, |limit| limit.min(MOST_CHANGES))),
+        }
+    }
+}
+
+/// Checks the names of the passes, and replaces each named pipeline by the passes that it stands for.
+fn spell_out(actions: &[Action]) -> Result<Vec<Action>, String> {
+    let mut spelled = Vec::new();
+    for action in actions {
+        let Action::Pass(run) = action;
+        let passes = Invocation::parse(&run.name)?.expand();
+        spelled.extend(passes.iter().map(|pass| Action::Pass(recipe::PassRun { name: pass.text(), ..run.clone() })));
+    }
+    Ok(spelled)
+}

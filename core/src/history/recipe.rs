@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 pub use crate::trace::StepKey;
@@ -40,6 +41,14 @@ impl SourceFile {
 pub struct Plan {
     /// Options for passes, by the name that the command gives them, without the dash.
     pub options: BTreeMap<String, String>,
+    /// Files that passes read, such as profiles, by name.
+    pub data_files: BTreeMap<String, Bytes>,
+    /// Verify the IR after each top-level step, and stop at the first that breaks it.
+    pub verify_each: bool,
+    /// Allow only this many steps on a branch, for bisecting.
+    pub step_limit: Option<u32>,
+    /// Stop once the history holds this many changes.
+    pub change_limit: Option<u32>,
     pub branches: Vec<Branch>,
     /// The branch being walked.
     pub current: usize,
@@ -83,6 +92,19 @@ impl Action {
             ..PassRun::default()
         })
     }
+
+    pub fn as_pass(&self) -> Option<&PassRun> {
+        match self {
+            Self::Pass(run) => Some(run),
+        }
+    }
+
+    /// A few words for the history list.
+    pub fn title(&self) -> String {
+        match self {
+            Self::Pass(run) => run.name.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -96,4 +118,23 @@ pub struct PassRun {
     pub forces: Vec<StepKey>,
     /// The last step that the pass is allowed.
     pub stop_after: Option<StepKey>,
+}
+
+/// The content of a file that need not be text. It is stored as Base64.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Bytes(pub Vec<u8>);
+
+impl From<Bytes> for String {
+    fn from(bytes: Bytes) -> Self {
+        BASE64_STANDARD.encode(bytes.0)
+    }
+}
+
+impl TryFrom<String> for Bytes {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        BASE64_STANDARD.decode(text).map(Self).map_err(|error| error.to_string())
+    }
 }

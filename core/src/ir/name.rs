@@ -71,6 +71,15 @@ impl Pool {
         }
     }
 
+    /// The name that is spelled like this, with or without its sigil: `%i`, `@"a b"`, `7`.
+    pub fn parse_name(&self, spelled: &str) -> Name {
+        let bare = spelled.strip_prefix(['%', '@']).unwrap_or(spelled);
+        match bare.parse() {
+            Ok(number) if number < TEXT_BIT => Name::number(number),
+            _ => self.name(bare.strip_prefix('"').and_then(|open| open.strip_suffix('"')).unwrap_or(bare)),
+        }
+    }
+
     /// The name as IR spells it after `sigil`, in quotes if it needs them.
     pub fn spell(&self, sigil: char, name: Name) -> String {
         match name.kind() {

@@ -5,6 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::history::recipe::Bytes;
+pub use crate::history::{Fork, Move, Point, Stride};
+pub use crate::text::Class as TokenClass;
 pub use crate::trace::Outcome;
 
 /// A complaint or a remark, with its place in the input when it has one.
@@ -46,13 +49,15 @@ pub struct PassInfo {
     pub name: String,
     pub family: String,
     pub summary: String,
+    /// The names that it looks for among a plan's options.
+    pub options: Vec<String>,
 }
 
 /// How far the current branch has run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Progress {
-    /// There is more to do.
+    /// Some work was done in this pass, and there may be more to do.
     Running {
         pass: String,
         percent: u8,
@@ -60,44 +65,6 @@ pub enum Progress {
     Finished,
     /// A pass could not run. The history up to it can still be walked.
     Failed(Diagnostic),
-}
-
-/// A point on the current branch: the state just after a pass, a step or a change.
-///
-/// The default is the input, before any pass.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Point {
-    /// The pass's place on the branch, with named pipelines spelled out.
-    pub pass: Option<u32>,
-    /// A step or sub-step of that pass, in the order in which they began. `None` is the whole pass.
-    pub step: Option<u32>,
-    /// One change of that step. `None` is the whole step.
-    pub change: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Stride {
-    Pass,
-    /// A top-level step.
-    Step,
-    /// A step or a sub-step.
-    SubStep,
-    Change,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Move {
-    Start,
-    End,
-    Forward(Stride),
-    Back(Stride),
-    /// To a point, or to the nearest one that exists.
-    To(Point),
-    /// To the top-level step with this number on the branch; 0 is the start.
-    ToStep(u32),
 }
 
 /// Where the cursor is, and what happened there.
@@ -124,6 +91,8 @@ pub struct Moment {
     pub changes: u32,
     /// How many checkpoints are open.
     pub checkpoints: u32,
+    /// The forks that can be made here.
+    pub forks: Vec<Fork>,
 }
 
 /// A piece of a line or of a sentence. The texts, joined, give the whole.
@@ -134,25 +103,6 @@ pub struct Token {
     pub class: TokenClass,
     /// This is what differs between the two versions of an altered line.
     pub marked: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum TokenClass {
-    Plain,
-    Opcode,
-    Keyword,
-    Type,
-    Number,
-    String,
-    /// A value or block of the function; the text is its name, with the `%`.
-    Local,
-    /// A block's name where the block begins, without `%` or colon.
-    Label,
-    /// The text is its name, with the `@`.
-    Global,
-    Metadata,
-    Comment,
 }
 
 /// Which rows of the history list to give.
@@ -239,6 +189,8 @@ pub struct Line {
     pub defines: Option<String>,
     /// The block that the line is in.
     pub block: Option<String>,
+    /// The instruction's place in that block, not counting debug records.
+    pub index: Option<u32>,
     /// The step's reason is about this line.
     pub subject: bool,
     /// Where in the input it comes from.
@@ -264,14 +216,38 @@ pub struct FunctionInfo {
     pub instructions: u32,
 }
 
-/// A way to start a new branch at the cursor's top-level step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What one pass of the current branch did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Fork {
-    /// Keeps what has happened up to here, and drops the rest.
-    RollBack,
-    /// Refuses the step, and carries on.
-    Veto,
-    /// Keeps a reverted step, or allows a vetoed one again, and carries on.
-    Force,
+pub struct PassReport {
+    pub pass: String,
+    /// The module's size in instructions.
+    pub size_before: u32,
+    pub size_after: u32,
+    pub changes: u32,
+    /// The pass's own counters, and then how often each rule was kept, reverted or missed.
+    pub counters: Vec<(String, u64)>,
+    /// What it printed.
+    pub output: String,
+    /// The files that it wrote, each with its name.
+    pub files: Vec<(String, Bytes)>,
+}
+
+/// One step or sub-step, in plain text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct StepReport {
+    pub pass: String,
+    /// The number of the top-level step that this is, or is in.
+    pub number: u32,
+    /// 0 for a top-level step.
+    pub depth: u32,
+    pub function: Option<String>,
+    pub rule: String,
+    pub outcome: Outcome,
+    pub title: String,
+    pub why: String,
+    pub changes: u32,
+    /// Instructions gained, or lost if negative.
+    pub growth: i32,
 }

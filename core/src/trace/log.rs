@@ -5,13 +5,14 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Captured, Rule, StepKey};
-use crate::ir::{Global, Name, Pool};
+use super::{Captured, Piece, Rule, StepKey, sentence};
+use crate::ir::{Global, Module, Name, Pool};
 use crate::journal::Position;
 
 /// How a step ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
     #[default]
@@ -46,6 +47,18 @@ pub struct StepRecord {
     pub(super) facts: Range<u32>,
 }
 
+impl StepRecord {
+    /// How many entries of the journal it holds.
+    pub fn length(&self) -> u32 {
+        self.end.since(self.start)
+    }
+
+    /// Instructions gained, or lost if negative.
+    pub fn growth(&self) -> i32 {
+        self.size_after as i32 - self.size_before as i32
+    }
+}
+
 #[derive(Default)]
 pub struct RunLog {
     /// Steps and sub-steps, in the order in which they began.
@@ -64,6 +77,11 @@ pub struct RunLog {
 impl RunLog {
     pub fn facts(&self, step: &StepRecord) -> &[Captured] {
         &self.facts[step.facts.start as usize..step.facts.end as usize]
+    }
+
+    /// The step's title as plain text.
+    pub fn title(&self, module: &Module, step: &StepRecord) -> String {
+        sentence(module, step.rule.title, self.facts(step)).iter().map(Piece::text).collect()
     }
 
     /// Each step that the pass asked about: its index, and its key.

@@ -105,7 +105,7 @@ pub enum Phrase {
 }
 
 impl Captured {
-    pub(super) fn new(module: &Module, focus: Option<Global>, fact: Fact) -> Self {
+    pub fn new(module: &Module, focus: Option<Global>, fact: Fact) -> Self {
         let function = focus.and_then(|global| module.body(global));
         match (fact, function) {
             (Fact::Global(global), _) => Self::Global(global, module.header(global).name),

@@ -21,6 +21,8 @@ pub struct Environment {
     pub files: BTreeMap<String, Vec<u8>>,
     /// Verify after each top-level step.
     pub verify_each: bool,
+    /// The most steps that a branch may take.
+    pub step_limit: Option<u32>,
     /// The most entries that the journal may hold.
     pub change_limit: Option<u32>,
 }
@@ -221,12 +223,7 @@ impl Recorder {
             return None;
         }
         let complaint = self.verify_changed(step).into_iter().next()?;
-        let title = sentence(
-            self.module(),
-            step.rule.title,
-            self.recording.log.facts(step),
-        );
-        let title: String = title.iter().map(Piece::text).collect();
+        let title = self.recording.log.title(self.module(), step);
         Some(Complaint::new(
             complaint.span,
             format!("the step \"{title}\" broke the IR: {}", complaint.message),

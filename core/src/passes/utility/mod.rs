@@ -4,7 +4,8 @@ mod checkpoint;
 mod instnamer;
 pub mod strip_o0;
 
-use crate::ir::{self, Complaint};
+use crate::analysis::Validity;
+use crate::ir::Complaint;
 use crate::passes::Pass;
 use crate::trace::Context;
 
@@ -34,8 +35,7 @@ pub const PASSES: &[Pass] = &[
 ];
 
 fn verify(cx: &mut Context) -> Result<(), Complaint> {
-    ir::verify::module(cx.module())
-        .into_iter()
-        .next()
+    let validity = cx.analyses().of_module::<Validity>(cx.module());
+    validity.0.first().cloned()
         .map_or(Ok(()), Err)
 }

@@ -1,0 +1,87 @@
+//! Turns the habits of LLVM's `opt` into arguments that clap understands.
+
+use std::ffi::OsString;
+
+use clap::CommandFactory;
+use passwalk_core::playground;
+
+/// Options of `opt` that mean nothing here, and whether each takes a value.
+const IGNORED: &[(&str, bool)] = &[
+    ("load", true),
+    ("load-pass-plugin", true),
+    ("debug-only", true),
+    ("debug-pass", true),
+    ("aa-pipeline", true),
+    ("mtriple", true),
+    ("debug", false),
+    ("debug-pass-manager", false),
+    ("enable-new-pm", false),
+    ("bugpoint-enable-legacy-pm", false),
+    ("opaque-pointers", false),
+    ("disable-verify", false),
+    ("verify-dom-info", false),
+    ("verify-loop-info", false),
+    ("verify-memoryssa", false),
+    ("basic-aa", false),
+    ("basicaa", false),
+    ("f", false),
+];
+
+pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let long_options = long_options();
+    let pass_options: Vec<String> = playground::passes().into_iter().flat_map(|pass| pass.options).collect();
+    let mut arguments = arguments.into_iter();
+    let mut translated = Vec::new();
+    while let Some(argument) = arguments.next() {
+        let Some(flag) = argument.to_str().filter(|word| word.starts_with('-')).map(|word| word.trim_start_matches('-')) else {
+            translated.push(argument);
+            continue;
+        };
+        let name = flag.split('=').next().unwrap_or_default();
+        let has_value = name.len() < flag.len();
+        if argument == "--" {
+            translated.push(argument);
+            translated.extend(arguments.by_ref());
+        } else if long_options.iter().any(|long| long == name) {
+            translated.push(format!("--{flag}").into());
+        } else if pass_options.iter().any(|option| option == name) {
+            let mut setting = OsString::from(format!("--pass-option={flag}"));
+            if !has_value {
+                setting.extend([OsString::from("="), arguments.next().unwrap_or_default()]);
+            }
+            translated.push(setting);
+        } else if let Some(pass) = pass_meant_by(flag) {
+            translated.push(format!("--passes={pass}").into());
+        } else if let Some(&(_, takes_value)) = IGNORED.iter().find(|&&(ignored, _)| ignored == name) {
+            eprintln!("note: -{name} means nothing to passwalk, and is ignored");
+            if takes_value && !has_value {
+                arguments.next();
+            }
+        } else if flag.len() > 2 && !flag.starts_with(['I', 'D']) && name.len() > 1 {
+            // Unknown. As a long option it gets a hint, where "-mem3reg" would be read as "-m".
+            translated.push(unknown(flag).into());
+        } else {
+            translated.push(argument);
+        }
+    }
+    translated
+}
+
+fn long_options() -> Vec<String> {
+    let mut command = crate::Arguments::command();
+    command.build();
+    let options = command.get_subcommands().chain([&command]).flat_map(clap::Command::get_arguments);
+    options.filter_map(clap::Arg::get_long).map(str::to_owned).collect()
+}
+
+/// The old spellings: `-mem2reg`, `-O2`.
+fn pass_meant_by(flag: &str) -> Option<String> {
+    let known = |name: String| playground::parse_pipeline(&name).is_ok_and(|passes| passes.len() == 1).then_some(name);
+    known(flag.to_owned()).or_else(|| known(format!("default<{flag}>")))
+}
+
+/// A misspelled pass is passed on as a pass, and anything else as an option.
+fn unknown(flag: &str) -> String {
+    let is_near = |pass: &playground::PassInfo| strsim::damerau_levenshtein(&pass.name, flag) <= 2;
+    if playground::passes().iter().any(is_near) { format!("--passes={flag}") } else { format!("--{flag}") }
+}

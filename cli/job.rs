@@ -1,0 +1,170 @@
+//! What most commands begin with: read the files, run the passes, and report on them.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use passwalk_core::playground::{self, Bytes, Move, Outcome, Plan, Playground, Progress, Severity, SourceFile};
+
+use crate::files;
+use crate::report::{self, Failure};
+
+/// The version of the format that `--trace` writes.
+const TRACE_VERSION: u32 = 1;
+
+#[derive(clap::Args)]
+pub struct Job {
+    /// Files of LLVM IR, which are linked into one module; `-` or none is standard input
+    #[arg(value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// The passes to run, separated by commas; `passwalk passes` lists them
+    #[arg(short, long, value_name = "LIST")]
+    passes: Vec<String>,
+    /// Prints each step with its reason, on standard error
+    #[arg(long)]
+    explain: bool,
+    /// Prints counters, on standard error
+    #[arg(long)]
+    pub stats: bool,
+    /// Prints how long each pass took, on standard error
+    #[arg(long)]
+    time_passes: bool,
+    /// Writes the history as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+    /// Verifies the IR after each step
+    #[arg(long)]
+    verify_each: bool,
+    /// Allows only the first N steps; -1 allows all
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    opt_bisect_limit: Option<i64>,
+    /// A pass's own option, which is given as `-name=value`
+    #[arg(long, hide = true)]
+    pass_option: Vec<String>,
+    /// Ignored for IR
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
+    /// Ignored for IR
+    #[arg(short = 'D', value_name = "NAME")]
+    define: Vec<String>,
+}
+
+/// A job whose passes have run. The cursor is after the last.
+pub struct Done {
+    pub files: Vec<SourceFile>,
+    pub playground: Playground,
+}
+
+impl Job {
+    pub fn run(&self) -> Result<Done, Failure> {
+        let plan = self.plan()?;
+        let paths = if self.files.is_empty() { &[PathBuf::from("-")][..] } else { &self.files };
+        let files = paths.iter().map(|path| files::read_source(path)).collect::<Result<Vec<_>, _>>()?;
+        let mut playground = Playground::open(&files).map_err(|errors| Failure::diagnostics(&files, &errors))?;
+        let mut warnings = playground.notes();
+        warnings.retain(|note| note.severity == Severity::Warning);
+        eprint!("{}", report::render_all(&files, &warnings));
+
+        playground.set_plan(plan).map_err(|error| Failure::usage(error.message))?;
+        let result = self.run_passes(&mut playground);
+        self.report_steps(&playground)?;
+        result.map_err(|error| Failure::diagnostics(&files, &[error]))?;
+        self.report_passes(&playground)?;
+        playground.go(Move::End);
+        Ok(Done { files, playground })
+    }
+
+    fn plan(&self) -> Result<Plan, Failure> {
+        let passes = playground::parse_pipeline(&self.passes.join(",")).map_err(|error| Failure::usage(error.message))?;
+        let mut plan = Plan::of_passes(passes);
+        plan.verify_each = self.verify_each;
+        plan.step_limit = self.opt_bisect_limit.and_then(|limit| limit.try_into().ok());
+        let settings = self.pass_option.iter().filter_map(|setting| setting.split_once('='));
+        plan.options = settings.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        // A file that is not there is for the pass to complain of.
+        for name in plan.files_read().into_iter().filter(|name| Path::new(name).exists()) {
+            let content = files::read(Path::new(&name))?;
+            plan.data_files.insert(name, Bytes(content));
+        }
+        Ok(plan)
+    }
+
+    fn run_passes(&self, playground: &mut Playground) -> Result<(), playground::Diagnostic> {
+        /// A run that is over sooner than this needs no progress bar.
+        const PATIENCE: Duration = Duration::from_millis(700);
+        let style = ProgressStyle::with_template("{bar:30} {msg}").expect("the template is well formed");
+        let bar = ProgressBar::new(100).with_style(style);
+        let mut times: Vec<(String, Duration)> = Vec::new();
+        let began = Instant::now();
+        let result = loop {
+            let before = Instant::now();
+            match playground.advance() {
+                Progress::Running { pass, percent } => {
+                    if began.elapsed() > PATIENCE && bar.position() != u64::from(percent) {
+                        bar.set_message(pass.clone());
+                        bar.set_position(percent.into());
+                    }
+                    match times.last_mut() {
+                        Some((last, time)) if *last == pass => *time += before.elapsed(),
+                        _ => times.push((pass, before.elapsed())),
+                    }
+                }
+                Progress::Failed(error) => break Err(error),
+                _ => break Ok(()),
+            }
+        };
+        bar.finish_and_clear();
+        for (pass, time) in times.iter().filter(|_| self.time_passes) {
+            eprintln!("{:9.1} ms  {pass}", time.as_secs_f64() * 1000.0);
+        }
+        result
+    }
+
+    fn report_steps(&self, playground: &Playground) -> Result<(), Failure> {
+        if self.explain {
+            eprint!("{}", playground.step_reports().map(|step| explanation(&step)).collect::<String>());
+        }
+        if let Some(path) = &self.trace {
+            let mut lines = format!("{}\n", serde_json::json!({ "format": "passwalk-trace", "version": TRACE_VERSION }));
+            for step in playground.step_reports() {
+                lines += &serde_json::to_string(&step).expect("a report is plain data");
+                lines.push('\n');
+            }
+            files::write(Some(path), lines.as_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn report_passes(&self, playground: &Playground) -> Result<(), Failure> {
+        for report in playground.pass_reports() {
+            eprint!("{}", report.output);
+            for (name, content) in &report.files {
+                files::write(Some(Path::new(name)), &content.0)?;
+            }
+            if self.stats {
+                let (pass, before, after) = (&report.pass, report.size_before, report.size_after);
+                eprintln!("{pass}: {before} -> {after} instructions, {} changes", report.changes);
+                for (counter, count) in &report.counters {
+                    eprintln!("{count:9} {pass} - {counter}");
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A step as `--explain` prints it.
+fn explanation(step: &playground::StepReport) -> String {
+    let mut line = match step.depth {
+        0 => format!("{}. {} ", step.number, step.pass),
+        depth => "    ".repeat(depth as usize),
+    };
+    if let Some(function) = step.function.as_ref().filter(|_| step.depth == 0) {
+        let _ = write!(line, "{function} ");
+    }
+    if step.outcome != Outcome::Kept {
+        let _ = write!(line, "({}) ", step.outcome);
+    }
+    format!("{line}{}: {}\n", step.title, step.why)
+}

@@ -1,0 +1,33 @@
+//! `passwalk opt`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::files;
+use crate::job::Job;
+use crate::report::Failure;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    job: Job,
+    /// Writes to this file instead of standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Prints IR as text, which it does anyway
+    #[arg(short = 'S', overrides_with = "text")]
+    text: bool,
+    /// Prints no IR
+    #[arg(long)]
+    disable_output: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
+    let mut done = arguments.job.run()?;
+    if !arguments.disable_output {
+        files::write(arguments.output.as_deref(), done.playground.text().as_bytes())?;
+    }
+    // Freeing a large module piece by piece takes longer than printing it.
+    std::mem::forget(done);
+    Ok(ExitCode::SUCCESS)
+}

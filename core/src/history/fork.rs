@@ -1,0 +1,153 @@
+//! Starting a new branch at a step. A fork only writes a new plan: the pass is then run again
+//! from its start, and is given other answers.
+
+use serde::{Deserialize, Serialize};
+
+use super::recipe::{Action, Branch, PassRun, Plan};
+use super::{History, Point, spell_out};
+use crate::trace::{Outcome, StepKey};
+
+/// A way to start a new branch at the cursor's top-level step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fork {
+    /// Keeps what has happened up to here, and drops the rest.
+    RollBack,
+    /// Refuses the step, and carries on.
+    Veto,
+    /// Keeps a reverted step, or allows a vetoed one again, and carries on.
+    Force,
+}
+
+impl History {
+    /// The plan with the new branch as its current one, and the point on it that matches `point`.
+    pub fn fork(&self, point: Point, fork: Fork) -> Result<(Plan, Point), &'static str> {
+        let point = self.whole_step(point);
+        let (verb, actions) = match fork {
+            Fork::RollBack => ("rolled back to", self.actions_up_to(point)),
+            Fork::Veto => ("veto:", self.answering_otherwise(point, veto)?),
+            Fork::Force => ("force:", self.answering_otherwise(point, force)?),
+        };
+        if actions == self.actions() {
+            return Err("nothing has happened after this point, so there is nothing to roll back");
+        }
+        Ok((self.plan_with_branch(format!("{verb} {}", self.describe(point)), &actions), point))
+    }
+
+    /// The forks that would give another branch than this one.
+    pub fn possible_forks(&self, point: Point) -> Vec<Fork> {
+        let point = self.whole_step(point);
+        let passes_done = point.pass.map_or(0, |pass| pass as usize + 1);
+        let has_future = passes_done < self.actions().len() || self.pass_goes_on_after(point);
+        let answer = self.step(point).filter(|step| step.asked).and_then(|step| match step.outcome {
+            Outcome::Kept => Some(Fork::Veto),
+            Outcome::Reverted | Outcome::Vetoed => Some(Fork::Force),
+            Outcome::Missed => None,
+        });
+        has_future.then_some(Fork::RollBack).into_iter().chain(answer).collect()
+    }
+
+    fn pass_goes_on_after(&self, point: Point) -> bool {
+        let later = |(pass, step): (u32, u32)| &self.run(pass).log.steps[step as usize + 1..];
+        point.pass.zip(point.step).is_some_and(|at| later(at).iter().any(|step| step.asked))
+    }
+
+    /// The top-level step that holds the point.
+    pub fn whole_step(&self, point: Point) -> Point {
+        match (point.pass, point.step) {
+            (Some(pass), Some(step)) => Point::at_step(pass, self.run(pass).top_level_of(step)),
+            _ => point,
+        }
+    }
+
+    pub fn describe(&self, point: Point) -> String {
+        match (point.pass.map(|pass| self.run(pass)), self.step(point)) {
+            (None, _) => "the input".to_owned(),
+            (Some(run), None) => run.action.title(),
+            (Some(run), Some(step)) => run.log.title(self.module(), step),
+        }
+    }
+
+    /// The key of the last step at or before the point that its pass asked about, and its index.
+    pub fn key_at_or_before(&self, point: Point) -> Option<(u32, StepKey)> {
+        let (pass, step) = point.pass.zip(point.step)?;
+        self.run(pass).log.keys(self.module().pool()).take_while(|&(index, _)| index <= step).last()
+    }
+
+    /// The actions that lead exactly to a top-level point.
+    pub(super) fn actions_up_to(&self, point: Point) -> Vec<Action> {
+        let Some(pass) = point.pass else { return Vec::new() };
+        let mut actions = self.actions()[..=pass as usize].to_vec();
+        if self.pass_goes_on_after(point) {
+            match (actions.pop(), self.key_at_or_before(point)) {
+                (Some(Action::Pass(run)), Some((_, key))) => actions.push(Action::Pass(PassRun { stop_after: Some(key), ..run })),
+                _ => { /* The pass had done nothing yet. */ }
+            }
+        }
+        actions
+    }
+
+    /// The same actions, but for the answer that the step at `point` gets.
+    fn answering_otherwise(&self, point: Point, answer: Answer) -> Result<Vec<Action>, &'static str> {
+        let (pass, step) = point.pass.zip(self.step(point)).ok_or("go to a step first")?;
+        let mut actions = self.actions().to_vec();
+        match (&mut actions[pass as usize], self.key_at_or_before(point)) {
+            _ if step.outcome == Outcome::Missed => return Err("a missed step is not legal, so there is no choice to make"),
+            (Action::Pass(run), Some((_, key))) if step.asked => answer(run, key, step.outcome)?,
+            _ => return Err("this step cannot be refused; take its pass out of the pipeline instead"),
+        }
+        Ok(actions)
+    }
+
+    /// A branch with these actions may be there already.
+    pub(super) fn plan_with_branch(&self, label: String, actions: &[Action]) -> Plan {
+        let mut plan = self.plan.clone();
+        plan.current = self.branches.iter().position(|branch| branch == actions).unwrap_or_else(|| {
+            plan.branches.push(Branch { label, actions: self.with_pipelines_named(actions) });
+            plan.branches.len() - 1
+        });
+        plan
+    }
+
+    /// Gives their names back to those of the current branch's pipelines that are still whole.
+    fn with_pipelines_named(&self, mut spelled: &[Action]) -> Vec<Action> {
+        let mut named = Vec::new();
+        for action in self.plan.branches.get(self.plan.current).into_iter().flat_map(|branch| &branch.actions) {
+            let passes = spell_out(std::slice::from_ref(action)).unwrap_or_default();
+            let (these, rest) = spelled.split_at(passes.len().min(spelled.len()));
+            named.extend_from_slice(if these == passes { std::slice::from_ref(action) } else { these });
+            spelled = rest;
+        }
+        [&named, spelled].concat()
+    }
+
+    /// Each other branch, with the place of the first action in which it differs from this one.
+    pub fn partings(&self) -> impl Iterator<Item = (usize, u32)> {
+        let shared = |other: &[Action]| other.iter().zip(self.actions()).take_while(|(a, b)| a == b).count() as u32;
+        let others = self.branches.iter().enumerate().filter(|&(index, _)| index != self.plan.current);
+        others.map(move |(index, other)| (index, shared(other)))
+    }
+}
+
+type Answer = fn(&mut PassRun, StepKey, Outcome) -> Result<(), &'static str>;
+
+fn veto(run: &mut PassRun, key: StepKey, outcome: Outcome) -> Result<(), &'static str> {
+    if outcome != Outcome::Kept {
+        return Err("this step changed nothing, so there is nothing to veto");
+    }
+    // To veto a step that was forced is to let its cost decide again.
+    match run.forces.iter().position(|forced| *forced == key) {
+        Some(forced) => drop(run.forces.remove(forced)),
+        None => run.vetoes.push(key),
+    }
+    Ok(())
+}
+
+fn force(run: &mut PassRun, key: StepKey, outcome: Outcome) -> Result<(), &'static str> {
+    match outcome {
+        Outcome::Vetoed => run.vetoes.retain(|vetoed| *vetoed != key),
+        Outcome::Reverted => run.forces.push(key),
+        _ => return Err("only a step that was reverted or vetoed can be forced"),
+    }
+    Ok(())
+}

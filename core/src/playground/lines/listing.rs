@@ -1,0 +1,145 @@
+//! The lines of a function or of the module, as a list that is cheap to make: a line's text is
+//! printed only if it may have changed, or once it is on the screen.
+
+use std::rc::Rc;
+
+use crate::ir::*;
+use crate::text::view;
+
+/// What is printed on a line, or on a few.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    /// A line before or after the globals.
+    Loose,
+    Header(Global),
+    /// The empty line above a label.
+    Gap(Block),
+    Label(Block),
+    Inst(Inst),
+    ClosingBrace,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub item: Item,
+    /// `None` for an item that has not changed.
+    pub text: Option<Rc<str>>,
+    /// The name of what the line defines.
+    pub name: Name,
+    /// The name of the block that it is in.
+    pub block: Name,
+    /// An instruction's place in its block.
+    pub index: Option<u32>,
+}
+
+impl Entry {
+    fn new(item: Item) -> Self {
+        Self { item, text: None, name: Name::NONE, block: Name::NONE, index: None }
+    }
+
+    /// What two entries must share for the line to count as the same.
+    pub fn content(&self) -> (Item, Option<&str>) {
+        (self.item, self.text.as_deref())
+    }
+}
+
+pub struct Listing<'a> {
+    pub module: &'a Module,
+    /// `None` lists the module.
+    pub function: Option<Global>,
+}
+
+impl Listing<'_> {
+    /// `may_differ` says which items need their text.
+    pub fn entries(&self, may_differ: impl Fn(Item) -> bool) -> Vec<Entry> {
+        let mut entries = Vec::new();
+        let mut add = |entry: Entry| {
+            if entry.text.is_some() || !(may_differ(entry.item) || self.has_several_lines(entry.item)) {
+                return entries.push(entry);
+            }
+            let text = self.text(entry.item);
+            for (number, line) in text.split('\n').enumerate() {
+                let name = if number == 0 { entry.name } else { Name::NONE };
+                entries.push(Entry { text: Some(line.into()), name, ..entry.clone() });
+            }
+        };
+        match self.function {
+            None => self.list_module(&mut add),
+            Some(global) if self.module.contains(global) => self.list_function(global, &mut add),
+            Some(_) => {}
+        }
+        entries
+    }
+
+    fn header(&self, global: Global) -> Entry {
+        Entry { name: self.module.header(global).name, ..Entry::new(Item::Header(global)) }
+    }
+
+    fn list_module(&self, add: &mut impl FnMut(Entry)) {
+        let loose = |line: &String| Entry { text: Some(line.as_str().into()), ..Entry::new(Item::Loose) };
+        let (functions, data): (Vec<Global>, Vec<Global>) =
+            self.module.globals().partition(|&global| self.module.header(global).signature().is_some());
+        let sections: [Vec<Entry>; 4] = [
+            view::preamble(self.module).iter().map(loose).collect(),
+            data.into_iter().map(|global| self.header(global)).collect(),
+            functions.into_iter().map(|global| self.header(global)).collect(),
+            view::trailer(self.module).iter().map(loose).collect(),
+        ];
+        for (number, section) in sections.into_iter().filter(|section| !section.is_empty()).enumerate() {
+            if number > 0 {
+                add(loose(&String::new()));
+            }
+            section.into_iter().for_each(&mut *add);
+        }
+    }
+
+    fn list_function(&self, global: Global, add: &mut impl FnMut(Entry)) {
+        let function = self.module.function(global);
+        add(self.header(global));
+        for block in function.blocks() {
+            let within = |item| Entry { block: function.name(block), ..Entry::new(item) };
+            if function.entry() != Some(block) {
+                add(Entry::new(Item::Gap(block)));
+            }
+            add(Entry { name: function.name(block), ..within(Item::Label(block)) });
+            let mut places = 0..;
+            for inst in function.insts_and_records(block) {
+                let index = if function.op(inst).is_debug() { None } else { places.next() };
+                add(Entry { name: function.name(inst), index, ..within(Item::Inst(inst)) });
+            }
+        }
+        add(Entry::new(Item::ClosingBrace));
+    }
+
+    fn body(&self) -> &Function {
+        self.module.function(self.function.expect("only a function has blocks"))
+    }
+
+    fn has_several_lines(&self, item: Item) -> bool {
+        let Item::Inst(inst) = item else { return false };
+        let op = self.body().op(inst);
+        op.is_pad() || (op.is_terminator() && !matches!(op, Op::Br | Op::Ret | Op::Unreachable))
+    }
+
+    pub fn text(&self, item: Item) -> String {
+        match item {
+            Item::Loose | Item::Gap(_) => String::new(),
+            Item::Header(global) if self.function.is_none() && self.module.body(global).is_some() => {
+                format!("{} … }}", view::header(self.module, global))
+            }
+            Item::Header(global) => view::header(self.module, global),
+            Item::Label(block) => view::label(self.body(), block),
+            Item::Inst(inst) => format!("  {}", view::inst(self.module, self.body(), inst)),
+            Item::ClosingBrace => "}".to_owned(),
+        }
+    }
+
+    pub fn span(&self, item: Item) -> Span {
+        match item {
+            Item::Header(global) => self.module.header(global).span,
+            Item::Label(block) => self.body().block_span(block),
+            Item::Inst(inst) => self.body().inst(inst).origin.span,
+            Item::Loose | Item::Gap(_) | Item::ClosingBrace => Span::default(),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! The IR view: a window of lines, each marked with what the cursor's step did to it.
+//!
+//! The journal says which lines may have changed. Only those are printed before and after the
+//! step, so the cost follows the step and its function, and never the module.
+
+mod listing;
+
+use listing::{Entry, Item, Listing};
+use rustc_hash::FxHashSet;
+
+use super::*;
+use crate::ir::{BodyChange, Change, Function, Name, Value};
+use crate::journal::Position;
+
+/// The lines of one scope across one stretch of the journal, kept for scrolling.
+pub(super) struct CachedDiff {
+    scope: Scope,
+    stretch: (Position, Position),
+    function: Option<Global>,
+    lines: Vec<(LineChange, Entry)>,
+}
+
+impl Playground {
+    pub fn lines(&mut self, query: &LineQuery) -> Lines {
+        let stretch = self.history.stretch(self.point);
+        let cached = self.last_diff.take().filter(|diff| diff.scope == query.scope && diff.stretch == stretch);
+        let diff = cached.unwrap_or_else(|| self.compare(&query.scope, stretch));
+        self.history.seek(stretch.1);
+        let lines = self.window(&diff, query, self.subject(diff.function));
+        self.last_diff = Some(diff);
+        lines
+    }
+
+    fn compare(&mut self, scope: &Scope, stretch: (Position, Position)) -> CachedDiff {
+        let mut diff = CachedDiff { scope: scope.clone(), stretch, function: None, lines: Vec::new() };
+        if let Scope::Function(name) = scope {
+            // The step may have made the function, or erased it.
+            diff.function = [stretch.1, stretch.0].into_iter().find_map(|position| {
+                self.history.seek(position);
+                function_named(self.history.module(), name)
+            });
+            if diff.function.is_none() {
+                return diff;
+            }
+        }
+        let mut touched = FxHashSet::default();
+        for position in [stretch.1, stretch.0] {
+            self.history.seek(position);
+            self.collect_touched(diff.function, stretch, &mut touched);
+        }
+        let [old, new] = [stretch.0, stretch.1].map(|position| {
+            self.history.seek(position);
+            Listing { module: self.history.module(), function: diff.function }.entries(|item| touched.contains(&item))
+        });
+        diff.lines = merged(&old, &new);
+        diff
+    }
+
+    /// Adds the items whose text or place the stretch may have changed, as far as the present state shows.
+    fn collect_touched(&self, function: Option<Global>, (from, to): (Position, Position), touched: &mut FxHashSet<Item>) {
+        let changes = self.history.journal().changes(from, to).flat_map(|(change, inverse)| [change, inverse]);
+        for change in changes.filter_map(|change| change.as_ir()) {
+            match *change {
+                Change::Body(global, change) if function == Some(global) => {
+                    touch(global, self.history.module().function(global), change, touched);
+                }
+                Change::Body(..) => {}
+                _ => touched.extend(change.global().map(Item::Header)),
+            }
+        }
+    }
+
+    /// The item that the cursor's step is about.
+    fn subject(&self, function: Option<Global>) -> Option<Item> {
+        let step = self.history.step(self.point)?;
+        let subject = self.history.run(self.point.pass?).log.facts(step).first()?;
+        match (subject, subject.local()) {
+            (crate::trace::Captured::Global(global, _), _) => Some(Item::Header(*global)),
+            _ if step.function.map(|(global, _)| global) != function => None,
+            (_, local) => item_of(function?, local?),
+        }
+    }
+
+    fn window(&self, diff: &CachedDiff, query: &LineQuery, subject: Option<Item>) -> Lines {
+        const MOST_MARKS: usize = 400;
+        let total = diff.lines.len() as u32;
+        let indices = || diff.lines.iter().zip(0..);
+        let changed: Vec<u32> = indices().filter(|((change, _), _)| *change != LineChange::Same).map(|(_, index)| index).collect();
+        let of_subject = || indices().find(|((_, entry), _)| Some(entry.item) == subject).map(|(_, index)| index);
+        let chosen = || changed.first().copied().or_else(of_subject).unwrap_or(0).saturating_sub(query.count / 3);
+        let first = query.first.unwrap_or_else(|| chosen().min(total.saturating_sub(query.count))).min(total);
+        let shown = first..first.saturating_add(query.count).min(total);
+        Lines {
+            total,
+            first,
+            lines: shown.map(|index| self.line(diff, index as usize, subject)).collect(),
+            changed: changed.iter().copied().step_by(changed.len().div_ceil(MOST_MARKS).max(1)).collect(),
+        }
+    }
+
+    fn line(&self, diff: &CachedDiff, index: usize, subject: Option<Item>) -> Line {
+        let listing = Listing { module: self.history.module(), function: diff.function };
+        let pool = listing.module.pool();
+        let tokens_at = |index: usize| match &diff.lines[index].1 {
+            Entry { text: Some(text), .. } => tokens::of_code(pool, text),
+            entry => tokens::of_code(pool, &listing.text(entry.item)),
+        };
+        let (change, entry) = &diff.lines[index];
+        let mut tokens = tokens_at(index);
+        match change {
+            LineChange::Old => tokens::mark_against(&mut tokens, &tokens_at(index + 1)),
+            LineChange::New => tokens::mark_against(&mut tokens, &tokens_at(index - 1)),
+            _ => {}
+        }
+        let spell = |sigil, name| (name != Name::NONE).then(|| pool.spell(sigil, name));
+        Line {
+            change: *change,
+            tokens,
+            defines: spell(if matches!(entry.item, Item::Header(_)) { '@' } else { '%' }, entry.name),
+            block: spell('%', entry.block),
+            index: entry.index,
+            subject: Some(entry.item) == subject,
+            source: self.sources.place(listing.span(entry.item)),
+        }
+    }
+}
+
+fn merged(old: &[Entry], new: &[Entry]) -> Vec<(LineChange, Entry)> {
+    /// Two lines are versions of each other if they print the same item, or define the same name.
+    #[derive(PartialEq, Eq, Hash)]
+    enum Identity {
+        Item(Item),
+        Name(Name),
+    }
+    let names: rustc_hash::FxHashMap<Item, Name> = superseded_names(old, new);
+    let identity = |&(item, _): &(Item, Option<&str>)| names.get(&item).map_or(Identity::Item(item), |&name| Identity::Name(name));
+    let contents = |entries| <[Entry]>::iter(entries).map(Entry::content).collect::<Vec<_>>();
+    let entry = |(change, index): (LineChange, usize)| match change {
+        LineChange::Removed | LineChange::Old => (change, old[index].clone()),
+        _ => (change, new[index].clone()),
+    };
+    diff::merge(&contents(old), &contents(new), identity).into_iter().map(entry).collect()
+}
+
+/// The changed items whose name is there both before and after.
+fn superseded_names(old: &[Entry], new: &[Entry]) -> rustc_hash::FxHashMap<Item, Name> {
+    let is_candidate = |entry: &&Entry| entry.text.is_some() && entry.name != Name::NONE;
+    let names = |entries: &[Entry]| entries.iter().filter(is_candidate).map(|entry| entry.name).collect::<FxHashSet<_>>();
+    let (before, after) = (names(old), names(new));
+    let lasting = old.iter().chain(new).filter(is_candidate).filter(|entry| before.contains(&entry.name) && after.contains(&entry.name));
+    lasting.map(|entry| (entry.item, entry.name)).collect()
+}
+
+fn item_of(function: Global, value: Value) -> Option<Item> {
+    match value {
+        Value::Inst(inst) => Some(Item::Inst(inst)),
+        Value::Block(block) => Some(Item::Label(block)),
+        Value::Arg(_) => Some(Item::Header(function)),
+        Value::Const(_) => None,
+    }
+}
+
+fn touch(global: Global, function: &Function, change: BodyChange, touched: &mut FxHashSet<Item>) {
+    let subject = change.subject(function);
+    touched.extend(item_of(global, subject));
+    // A label lists the block's predecessors, so it changes with the edges and names of those.
+    match change {
+        BodyChange::SetName { value, .. } => {
+            let uses = function.uses(value).chain(function.debug_uses(value));
+            touched.extend(uses.map(|operand| Item::Inst(function.user(operand))));
+            touched.extend(value.as_block().into_iter().flat_map(|block| function.successors(block)).map(Item::Label));
+        }
+        BodyChange::SetOperand { value, .. } | BodyChange::InsertOperand { value, .. } => {
+            touched.extend(value.as_block().map(Item::Label));
+        }
+        BodyChange::Attach { inst, .. } | BodyChange::Move { inst, .. } => {
+            touched.extend(function.operands(inst).iter().filter_map(|operand| operand.as_block()).map(Item::Label));
+        }
+        _ => {}
+    }
+}

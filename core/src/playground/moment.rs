@@ -1,0 +1,86 @@
+//! What to say about the point that the cursor is at.
+
+use super::*;
+use crate::history::{Run, explain};
+use crate::trace::StepRecord;
+
+impl Playground {
+    pub fn moment(&mut self) -> Moment {
+        let (before, at) = self.history.stretch(self.point);
+        let mut moment = Moment {
+            point: self.point,
+            step_number: self.history.step_number(self.point),
+            step_count: self.history.step_count(),
+            size_at_start: self.history.input_size(),
+            size_before: self.history.input_size(),
+            changes: at.since(before),
+            forks: self.history.possible_forks(self.point),
+            ..Moment::default()
+        };
+        match self.point.pass.map(|pass| self.history.run(pass)) {
+            None => {
+                moment.title = vec![Token::plain("input")];
+                moment.why = vec![Token::plain("This is the program as it was read, before any pass.")];
+            }
+            Some(run) => match self.point.step {
+                None => describe_pass(run, self.history.module(), &mut moment),
+                Some(step) => describe_step(run, run.step(step), self.history.module(), &mut moment),
+            },
+        }
+        if self.point.change.is_some() {
+            self.describe_change(&mut moment);
+        }
+        moment.size = self.module_at_cursor().size();
+        moment.checkpoints = self.history.recorder().cursor.checkpoints().len() as u32;
+        moment
+    }
+
+    /// A change has a title of its own, and the reason of its step.
+    fn describe_change(&mut self, moment: &mut Moment) {
+        let (before, at) = self.history.stretch(self.point);
+        self.history.seek(before);
+        let module = self.history.module();
+        let explained = explain::entry(module, self.history.journal().entry(at));
+        moment.size_before = module.size();
+        moment.title = tokens::of_pieces(module.pool(), explained.sentence());
+        moment.function = explained.function.map(|function| module.spell(function));
+    }
+}
+
+fn describe_pass(run: &Run, module: &Module, moment: &mut Moment) {
+    let steps = || run.log.top_level.iter().map(|&index| run.step(index));
+    let tally = |outcome: Outcome| {
+        let count = steps().filter(|step| step.outcome == outcome).count();
+        (count > 0).then(|| format!("{count} {} {outcome}", if count == 1 { "step" } else { "steps" }))
+    };
+    let tallies: Vec<String> = [Outcome::Kept, Outcome::Reverted, Outcome::Missed, Outcome::Vetoed].into_iter().filter_map(tally).collect();
+    let result = if tallies.is_empty() { "it found nothing to do".to_owned() } else { tallies.join(", ") };
+    moment.pass = run.action.title();
+    moment.title = vec![Token::plain(run.action.title())];
+    moment.why = vec![Token::plain(format!("{}: {result}.", run.action.summary()))];
+    moment.size_before = run.size_before;
+    moment.function = steps().rev().find_map(|step| function_of(step, module));
+}
+
+fn describe_step(run: &Run, step: &StepRecord, module: &Module, moment: &mut Moment) {
+    moment.pass = run.action.title();
+    moment.rule = step.rule.name.to_owned();
+    moment.title = tokens::of_sentence(module, step.rule.title, run.log.facts(step));
+    moment.why = reason(run, step, module);
+    moment.outcome = step.outcome;
+    moment.size_before = step.size_before;
+    moment.function = function_of(step, module);
+}
+
+pub(super) fn reason(run: &Run, step: &StepRecord, module: &Module) -> Vec<Token> {
+    if step.outcome == Outcome::Vetoed {
+        return vec![Token::plain("This step was vetoed, and the pass carried on without it.")];
+    }
+    let mut why = tokens::of_reason(module, step.rule.why, run.log.facts(step));
+    why.extend(step.forced.then(|| Token::plain(" It was forced, so it stays all the same.")));
+    why
+}
+
+pub(super) fn function_of(step: &StepRecord, module: &Module) -> Option<String> {
+    step.function.map(|(_, name)| module.pool().spell('@', name))
+}
