@@ -246,7 +246,8 @@ impl Plan {
         const MOST_CHANGES: u32 = 1 << 24;
         Environment {
             options: self.options.clone(),
-            files: self.data_files.iter().map(|(name, content)| (name.clone(), content.0.clone())).collect(),
+            files: self.data_files.clone(),
+ input: self.input.clone(),
             verify_each: self.verify_each,
             step_limit: self.step_limit,
             change_limit: Some(self.change_limit.map_or(MOST_CHANGES, |limit| limit.min(MOST_CHANGES))),

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
+pub use crate::exec::{Bytes, ProgramInput};
 pub use crate::trace::StepKey;
 
 /// The input files, and what to do with them.
@@ -41,6 +41,8 @@ impl SourceFile {
 pub struct Plan {
     /// Options for passes, by the name that the command gives them, without the dash.
     pub options: BTreeMap<String, String>,
+    /// What the program is run on.
+    pub input: ProgramInput,
     /// Files that passes read, such as profiles, by name.
     pub data_files: BTreeMap<String, Bytes>,
     /// Verify the IR after each top-level step, and stop at the first that breaks it.
@@ -118,23 +120,4 @@ pub struct PassRun {
     pub forces: Vec<StepKey>,
     /// The last step that the pass is allowed.
     pub stop_after: Option<StepKey>,
-}
-
-/// The content of a file that need not be text. It is stored as Base64.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct Bytes(pub Vec<u8>);
-
-impl From<Bytes> for String {
-    fn from(bytes: Bytes) -> Self {
-        BASE64_STANDARD.encode(bytes.0)
-    }
-}
-
-impl TryFrom<String> for Bytes {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        BASE64_STANDARD.decode(text).map(Self).map_err(|error| error.to_string())
-    }
 }

@@ -13,11 +13,12 @@ use crate::journal::{Reversible, Stamp, Ticket};
 #[derive(Clone)]
 struct GlobalData {
     header: Rc<Header>,
-    body: Option<Box<Function>>,
+    body: Option<Rc<Function>>,
     attached: bool,
 }
 
-/// A clone has the same handles, and shares the pool.
+/// A clone has the same handles. It is cheap: it shares the pool, and each body until one of the
+/// two writes to it.
 #[derive(Clone)]
 pub struct Module {
     pool: Rc<Pool>,
@@ -144,16 +145,14 @@ impl Module {
         debug_assert!(!self.contains(global));
         self.globals[global] = GlobalData {
             header: Rc::new(header),
-            body: body.map(Box::new),
+            body: body.map(Rc::new),
             attached: false,
         };
     }
 
     pub(super) fn function_mut(&mut self, global: Global) -> &mut Function {
-        self.globals[global]
-            .body
-            .as_deref_mut()
-            .expect("the global is a function with a body")
+        let body = self.globals[global].body.as_mut();
+        Rc::make_mut(body.expect("the global is a function with a body"))
     }
 
     fn size_of(&self, global: Global) -> u32 {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::history::recipe::Bytes;
 pub use crate::history::{Fork, Move, Point, Stride};
 pub use crate::text::Class as TokenClass;
-pub use crate::trace::Outcome;
+pub use crate::trace::{Outcome, Token};
 
 /// A complaint or a remark, with its place in the input when it has one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,16 +93,6 @@ pub struct Moment {
     pub checkpoints: u32,
     /// The forks that can be made here.
     pub forks: Vec<Fork>,
-}
-
-/// A piece of a line or of a sentence. The texts, joined, give the whole.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Token {
-    pub text: String,
-    pub class: TokenClass,
-    /// This is what differs between the two versions of an altered line.
-    pub marked: bool,
 }
 
 /// Which rows of the history list to give.

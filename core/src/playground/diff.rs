@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
+use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 use rustc_hash::FxHashMap;
 
 use super::LineChange;
@@ -14,7 +14,7 @@ pub fn differences<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<(Range<usize>, Ran
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let (old, new) = (&old[head..], &new[head..]);
     let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
-    let mut input = InternedInput::default();
+    let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: Interner::new(0) };
     input.update_before(old[..old.len() - tail].iter());
     input.update_after(new[..new.len() - tail].iter());
     let shifted = |range: Range<u32>| head + range.start as usize..head + range.end as usize;

@@ -30,7 +30,7 @@ pub use catalog::*;
 pub use data::*;
 use sources::Sources;
 
-pub use crate::history::recipe::{Action, Branch, Bytes, PassRun, Plan, Recipe, SourceFile, StepKey};
+pub use crate::history::recipe::{Action, Branch, Bytes, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey};
 use crate::history::{Advance, History};
 use crate::ir::{Complaint, Global, Module};
 use crate::passes::utility::strip_o0;

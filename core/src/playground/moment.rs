@@ -42,8 +42,8 @@ impl Playground {
         let module = self.history.module();
         let explained = explain::entry(module, self.history.journal().entry(at));
         moment.size_before = module.size();
-        moment.title = tokens::of_pieces(module.pool(), explained.sentence());
         moment.function = explained.function.map(|function| module.spell(function));
+        moment.title = tokens::of_pieces(module.pool(), explained.sentence());
     }
 }
 

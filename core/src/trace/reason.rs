@@ -1,6 +1,8 @@
 //! Why a step was taken. A step stores a rule and a few facts; the sentence that the user reads
 //! is built from those on demand, so that recording a step costs no formatting.
 
+use serde::{Deserialize, Serialize};
+
 use crate::ir::*;
 use crate::text;
 
@@ -216,6 +218,16 @@ impl Piece {
             Self::Prose(text) | Self::Code(text) => text,
         }
     }
+}
+
+/// A piece of a line or of a sentence. The texts, joined, give the whole.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Token {
+    pub text: String,
+    pub class: text::Class,
+    /// This is what differs between the two versions of an altered line.
+    pub marked: bool,
 }
 
 /// Fills in a rule's title or reason.

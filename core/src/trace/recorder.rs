@@ -9,6 +9,7 @@ use super::log::first_key;
 use super::permission::Answer;
 use super::*;
 use crate::analysis::Analyses;
+use crate::exec::{Bytes, ProgramInput};
 use crate::ir::{Arenas, Change, Complaint, Door, Global, Module, Name, verify};
 use crate::journal::{Cursor, Journal};
 
@@ -18,7 +19,9 @@ pub struct Environment {
     /// Options, by the name that the command gives them.
     pub options: BTreeMap<String, String>,
     /// The files that a pass may read, by name.
-    pub files: BTreeMap<String, Vec<u8>>,
+    pub files: BTreeMap<String, Bytes>,
+    /// What a pass that runs the program runs it on.
+    pub input: ProgramInput,
     /// Verify after each top-level step.
     pub verify_each: bool,
     /// The most steps that a branch may take.

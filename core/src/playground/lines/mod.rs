@@ -9,7 +9,7 @@ use listing::{Entry, Item, Listing};
 use rustc_hash::FxHashSet;
 
 use super::*;
-use crate::ir::{BodyChange, Change, Function, Name, Value};
+use crate::ir::{Block, BodyChange, Change, Function, Name, Value};
 use crate::journal::Position;
 
 /// The lines of one scope across one stretch of the journal, kept for scrolling.
@@ -29,6 +29,26 @@ impl Playground {
         let lines = self.window(&diff, query, self.subject(diff.function));
         self.last_diff = Some(diff);
         lines
+    }
+
+    /// The blocks of a function in which the cursor's pass, step or change did something.
+    pub(super) fn touched_blocks(&mut self, global: Global) -> FxHashSet<Block> {
+        let stretch = self.history.stretch(self.point);
+        let mut blocks = FxHashSet::default();
+        for position in [stretch.0, stretch.1] {
+            self.history.seek(position);
+            let function = self.history.module().function(global);
+            let changes = self.history.journal().changes(stretch.0, stretch.1);
+            for change in changes.filter_map(|(change, _)| change.as_ir()) {
+                if let Change::Body(changed, change) = *change && changed == global {
+                    blocks.extend(match change.subject(function) {
+                        Value::Inst(inst) => function.contains(inst).then(|| function.block_of(inst)),
+                        subject => subject.as_block(),
+                    });
+                }
+            }
+        }
+        blocks
     }
 
     fn compare(&mut self, scope: &Scope, stretch: (Position, Position)) -> CachedDiff {
