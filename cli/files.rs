@@ -15,24 +15,37 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let result = match path.to_str() {
         Some("-") => io::stdin().take(MOST_BYTES_READ).read_to_end(&mut bytes),
-        _ => fs::File::open(path).and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut bytes)),
+        _ => {
+            fs::File::open(path).and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut bytes))
+        }
     };
     result.map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))?;
     Ok(bytes)
 }
 
 pub fn read_source(path: &Path) -> Result<SourceFile, Failure> {
-    let name = if path == Path::new("-") { "<stdin>".to_owned() } else { path.display().to_string() };
-    let text = playground::decode(&read(path)?).map_err(|error| Failure::input(format!("{name}: {}", error.message)))?;
+    let name = if path == Path::new("-") {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    };
+    let text = playground::decode(&read(path)?)
+        .map_err(|error| Failure::input(format!("{name}: {}", error.message)))?;
     Ok(SourceFile::new(name, text))
 }
 
 pub fn write(path: Option<&Path>, content: &[u8]) -> Result<(), Failure> {
     match path.filter(|&path| path != Path::new("-")) {
-        Some(path) => replace(path, content).map_err(|error| Failure::input(format!("cannot write {}: {error}", path.display()))),
-        None => match io::stdout().write_all(content).and_then(|()| io::stdout().flush()) {
+        Some(path) => replace(path, content)
+            .map_err(|error| Failure::input(format!("cannot write {}: {error}", path.display()))),
+        None => match io::stdout()
+            .write_all(content)
+            .and_then(|()| io::stdout().flush())
+        {
             // A reader such as `head` has simply seen enough.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::input(format!("cannot write the output: {error}"))),
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::input(format!("cannot write the output: {error}")))
+            }
             _ => Ok(()),
         },
     }
@@ -40,14 +53,26 @@ pub fn write(path: Option<&Path>, content: &[u8]) -> Result<(), Failure> {
 
 /// An existing plain file is replaced only once its successor is whole.
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let existing = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file);
-    let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
-    match existing.and_then(|existing| Some((existing, tempfile::NamedTempFile::new_in(folder).ok()?))) {
+    let existing = fs::symlink_metadata(path)
+        .ok()
+        .filter(fs::Metadata::is_file);
+    let folder = std::path::absolute(path)?
+        .parent()
+        .map(Path::to_owned)
+        .unwrap_or_default();
+    match existing
+        .and_then(|existing| Some((existing, tempfile::NamedTempFile::new_in(folder).ok()?)))
+    {
         None => fs::write(path, content),
         Some((existing, mut successor)) => {
             successor.write_all(content)?;
-            successor.as_file().set_permissions(existing.permissions())?;
-            successor.persist(path).map(drop).map_err(|error| error.error)
+            successor
+                .as_file()
+                .set_permissions(existing.permissions())?;
+            successor
+                .persist(path)
+                .map(drop)
+                .map_err(|error| error.error)
         }
     }
 }

@@ -29,11 +29,18 @@ const IGNORED: &[(&str, bool)] = &[
 
 pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let long_options = long_options();
-    let pass_options: Vec<String> = playground::passes().into_iter().flat_map(|pass| pass.options).collect();
+    let pass_options: Vec<String> = playground::passes()
+        .into_iter()
+        .flat_map(|pass| pass.options)
+        .collect();
     let mut arguments = arguments.into_iter();
     let mut translated = Vec::new();
     while let Some(argument) = arguments.next() {
-        let Some(flag) = argument.to_str().filter(|word| word.starts_with('-')).map(|word| word.trim_start_matches('-')) else {
+        let Some(flag) = argument
+            .to_str()
+            .filter(|word| word.starts_with('-'))
+            .map(|word| word.trim_start_matches('-'))
+        else {
             translated.push(argument);
             continue;
         };
@@ -52,7 +59,9 @@ pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString>
             translated.push(setting);
         } else if let Some(pass) = pass_meant_by(flag) {
             translated.push(format!("--passes={pass}").into());
-        } else if let Some(&(_, takes_value)) = IGNORED.iter().find(|&&(ignored, _)| ignored == name) {
+        } else if let Some(&(_, takes_value)) =
+            IGNORED.iter().find(|&&(ignored, _)| ignored == name)
+        {
             eprintln!("note: -{name} means nothing to passwalk, and is ignored");
             if takes_value && !has_value {
                 arguments.next();
@@ -70,18 +79,32 @@ pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString>
 fn long_options() -> Vec<String> {
     let mut command = crate::Arguments::command();
     command.build();
-    let options = command.get_subcommands().chain([&command]).flat_map(clap::Command::get_arguments);
-    options.filter_map(clap::Arg::get_long).map(str::to_owned).collect()
+    let options = command
+        .get_subcommands()
+        .chain([&command])
+        .flat_map(clap::Command::get_arguments);
+    options
+        .filter_map(clap::Arg::get_long)
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The old spellings: `-mem2reg`, `-O2`.
 fn pass_meant_by(flag: &str) -> Option<String> {
-    let known = |name: String| playground::parse_pipeline(&name).is_ok_and(|passes| passes.len() == 1).then_some(name);
+    let known = |name: String| {
+        playground::parse_pipeline(&name)
+            .is_ok_and(|passes| passes.len() == 1)
+            .then_some(name)
+    };
     known(flag.to_owned()).or_else(|| known(format!("default<{flag}>")))
 }
 
 /// A misspelled pass is passed on as a pass, and anything else as an option.
 fn unknown(flag: &str) -> String {
     let is_near = |pass: &playground::PassInfo| strsim::damerau_levenshtein(&pass.name, flag) <= 2;
-    if playground::passes().iter().any(is_near) { format!("--passes={flag}") } else { format!("--{flag}") }
+    if playground::passes().iter().any(is_near) {
+        format!("--passes={flag}")
+    } else {
+        format!("--{flag}")
+    }
 }

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use passwalk_core::playground::{self, Bytes, Move, Outcome, Plan, Playground, Progress, Severity, SourceFile};
+use passwalk_core::playground::{
+    self, Bytes, Move, Outcome, Plan, Playground, ProgramInput, Progress, Severity, SourceFile,
+};
 
-use crate::files;
 use crate::report::{self, Failure};
+use crate::{check, files};
 
 /// The version of the format that `--trace` writes.
 const TRACE_VERSION: u32 = 1;
@@ -21,6 +23,8 @@ pub struct Job {
     /// The passes to run, separated by commas; `passwalk passes` lists them
     #[arg(short, long, value_name = "LIST")]
     passes: Vec<String>,
+    #[command(flatten)]
+    check: check::Arguments,
     /// Prints each step with its reason, on standard error
     #[arg(long)]
     explain: bool,
@@ -58,32 +62,62 @@ pub struct Done {
 
 impl Job {
     pub fn run(&self) -> Result<Done, Failure> {
-        let plan = self.plan()?;
-        let paths = if self.files.is_empty() { &[PathBuf::from("-")][..] } else { &self.files };
-        let files = paths.iter().map(|path| files::read_source(path)).collect::<Result<Vec<_>, _>>()?;
-        let mut playground = Playground::open(&files).map_err(|errors| Failure::diagnostics(&files, &errors))?;
+        self.run_on(ProgramInput::default())
+    }
+
+    /// `input` is what the program is run on, by the passes and checks that run it.
+    pub fn run_on(&self, input: ProgramInput) -> Result<Done, Failure> {
+        let mut plan = self.plan()?;
+        plan.input = input;
+        let paths = if self.files.is_empty() {
+            &[PathBuf::from("-")][..]
+        } else {
+            &self.files
+        };
+        let files = paths
+            .iter()
+            .map(|path| files::read_source(path))
+            .collect::<Result<Vec<_>, _>>()?;
+        let mut playground =
+            Playground::open(&files).map_err(|errors| Failure::diagnostics(&files, &errors))?;
         let mut warnings = playground.notes();
         warnings.retain(|note| note.severity == Severity::Warning);
         eprint!("{}", report::render_all(&files, &warnings));
 
-        playground.set_plan(plan).map_err(|error| Failure::usage(error.message))?;
+        playground
+            .set_plan(plan)
+            .map_err(|error| Failure::usage(error.message))?;
         let result = self.run_passes(&mut playground);
         self.report_steps(&playground)?;
         result.map_err(|error| Failure::diagnostics(&files, &[error]))?;
         self.report_passes(&playground)?;
-        playground.go(Move::End);
-        Ok(Done { files, playground })
+        let mut done = Done { files, playground };
+        check::run(&self.check, &mut done)?;
+        done.playground.go(Move::End);
+        Ok(done)
     }
 
     fn plan(&self) -> Result<Plan, Failure> {
-        let passes = playground::parse_pipeline(&self.passes.join(",")).map_err(|error| Failure::usage(error.message))?;
+        let passes = playground::parse_pipeline(&self.passes.join(","))
+            .map_err(|error| Failure::usage(error.message))?;
         let mut plan = Plan::of_passes(passes);
         plan.verify_each = self.verify_each;
-        plan.step_limit = self.opt_bisect_limit.and_then(|limit| limit.try_into().ok());
-        let settings = self.pass_option.iter().filter_map(|setting| setting.split_once('='));
-        plan.options = settings.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        plan.step_limit = self
+            .opt_bisect_limit
+            .and_then(|limit| limit.try_into().ok());
+        let settings = self
+            .pass_option
+            .iter()
+            .filter_map(|setting| setting.split_once('='));
+        plan.options = settings
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .collect();
         // A file that is not there is for the pass to complain of.
-        for name in plan.files_read().into_iter().filter(|name| Path::new(name).exists()) {
+        for name in plan
+            .files_read()
+            .into_iter()
+            .filter(|name| Path::new(name).exists())
+        {
             let content = files::read(Path::new(&name))?;
             plan.data_files.insert(name, Bytes(content));
         }
@@ -93,7 +127,8 @@ impl Job {
     fn run_passes(&self, playground: &mut Playground) -> Result<(), playground::Diagnostic> {
         /// A run that is over sooner than this needs no progress bar.
         const PATIENCE: Duration = Duration::from_millis(700);
-        let style = ProgressStyle::with_template("{bar:30} {msg}").expect("the template is well formed");
+        let style =
+            ProgressStyle::with_template("{bar:30} {msg}").expect("the template is well formed");
         let bar = ProgressBar::new(100).with_style(style);
         let mut times: Vec<(String, Duration)> = Vec::new();
         let began = Instant::now();
@@ -123,10 +158,19 @@ impl Job {
 
     fn report_steps(&self, playground: &Playground) -> Result<(), Failure> {
         if self.explain {
-            eprint!("{}", playground.step_reports().map(|step| explanation(&step)).collect::<String>());
+            eprint!(
+                "{}",
+                playground
+                    .step_reports()
+                    .map(|step| explanation(&step))
+                    .collect::<String>()
+            );
         }
         if let Some(path) = &self.trace {
-            let mut lines = format!("{}\n", serde_json::json!({ "format": "passwalk-trace", "version": TRACE_VERSION }));
+            let mut lines = format!(
+                "{}\n",
+                serde_json::json!({ "format": "passwalk-trace", "version": TRACE_VERSION })
+            );
             for step in playground.step_reports() {
                 lines += &serde_json::to_string(&step).expect("a report is plain data");
                 lines.push('\n');
@@ -144,7 +188,10 @@ impl Job {
             }
             if self.stats {
                 let (pass, before, after) = (&report.pass, report.size_before, report.size_after);
-                eprintln!("{pass}: {before} -> {after} instructions, {} changes", report.changes);
+                eprintln!(
+                    "{pass}: {before} -> {after} instructions, {} changes",
+                    report.changes
+                );
                 for (counter, count) in &report.counters {
                     eprintln!("{count:9} {pass} - {counter}");
                 }

@@ -1,5 +1,6 @@
 //! The `passwalk` command: arguments and files in, text out. All else is in the core.
 
+mod check;
 mod files;
 mod graph;
 mod habits;
@@ -49,7 +50,10 @@ fn main() -> ExitCode {
 fn list_passes() -> Result<ExitCode, Failure> {
     let passes = passwalk_core::playground::passes();
     let width = passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
-    let lines: Vec<String> = passes.iter().map(|pass| format!("{:width$}  {}\n", pass.name, pass.summary)).collect();
+    let lines: Vec<String> = passes
+        .iter()
+        .map(|pass| format!("{:width$}  {}\n", pass.name, pass.summary))
+        .collect();
     files::write(None, lines.concat().as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -25,7 +25,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let mut done = arguments.job.run()?;
     if !arguments.disable_output {
-        files::write(arguments.output.as_deref(), done.playground.text().as_bytes())?;
+        files::write(
+            arguments.output.as_deref(),
+            done.playground.text().as_bytes(),
+        )?;
     }
     // Freeing a large module piece by piece takes longer than printing it.
     std::mem::forget(done);

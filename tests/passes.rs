@@ -18,16 +18,28 @@ struct Case {
 
 fn cases() -> Vec<Case> {
     let filter = std::env::var("PASS_TESTS").unwrap_or_default();
-    let entries = |folder: &Path| folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let entries = |folder: &Path| {
+        folder
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+    };
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/passes");
     let mut paths: Vec<PathBuf> = entries(&root).flat_map(|folder| entries(&folder)).collect();
-    paths.retain(|path| path.extension() == Some("ll".as_ref()) && path.to_string_lossy().contains(&filter));
+    paths.retain(|path| {
+        path.extension() == Some("ll".as_ref()) && path.to_string_lossy().contains(&filter)
+    });
     paths.sort();
     assert!(!paths.is_empty(), "no file test matches '{filter}'");
     let read = |path: PathBuf| {
         let source = std::fs::read_to_string(&path).unwrap();
-        let passes = playground::suggested_pipeline(&source).unwrap_or_else(|| panic!("{path:?} has no usable RUN line"));
-        Case { path, source, passes }
+        let passes = playground::suggested_pipeline(&source)
+            .unwrap_or_else(|| panic!("{path:?} has no usable RUN line"));
+        Case {
+            path,
+            source,
+            passes,
+        }
     };
     paths.into_iter().map(read).collect()
 }
@@ -35,7 +47,11 @@ fn cases() -> Vec<Case> {
 /// Runs a check on every case, and names all that fail it.
 fn for_each_case(check: impl Fn(&Case) + std::panic::RefUnwindSafe) {
     let fails = |case: &Case| std::panic::catch_unwind(|| check(case)).is_err();
-    let failed: Vec<PathBuf> = cases().into_iter().filter(fails).map(|case| case.path).collect();
+    let failed: Vec<PathBuf> = cases()
+        .into_iter()
+        .filter(fails)
+        .map(|case| case.path)
+        .collect();
     assert!(failed.is_empty(), "these failed: {failed:#?}");
 }
 
@@ -57,12 +73,24 @@ fn run(playground: &mut Playground, plan: Plan) {
 }
 
 fn in_checkpoint(passes: &[String]) -> Vec<String> {
-    [&["checkpoint-save".to_owned()], passes, &["checkpoint-rollback".to_owned()]].concat()
+    [
+        &["checkpoint-save".to_owned()],
+        passes,
+        &["checkpoint-rollback".to_owned()],
+    ]
+    .concat()
 }
 
 fn succeed(command: &mut Command) {
-    let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 #[test]
@@ -72,10 +100,18 @@ fn output_and_reasons_are_as_blessed() {
         let mut report = String::new();
         for step in playground.step_reports() {
             let indent = "  ".repeat(step.depth as usize);
-            writeln!(report, "; {indent}[{}] {}: {}", step.outcome, step.title, step.why).unwrap();
+            writeln!(
+                report,
+                "; {indent}[{}] {}: {}",
+                step.outcome, step.title, step.why
+            )
+            .unwrap();
         }
         report += &format!("\n{}", playground.text());
-        let settings = (case.path.parent().unwrap(), case.path.file_stem().unwrap().to_string_lossy());
+        let settings = (
+            case.path.parent().unwrap(),
+            case.path.file_stem().unwrap().to_string_lossy(),
+        );
         insta::with_settings!({ snapshot_path => settings.0, prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(settings.1.as_ref(), report);
         });
@@ -86,12 +122,26 @@ fn output_and_reasons_are_as_blessed() {
 fn llvm_accepts_the_result_and_main_succeeds() {
     for_each_case(|case| {
         let folder = tempfile::tempdir().unwrap();
-        let (ir, program) = (folder.path().join("result.ll"), folder.path().join("result"));
+        let (ir, program) = (
+            folder.path().join("result.ll"),
+            folder.path().join("result"),
+        );
         let text = case.after(&case.passes).text();
         std::fs::write(&ir, &text).unwrap();
-        succeed(Command::new("opt-22").args(["-passes=verify", "-disable-output"]).arg(&ir));
-        if text.lines().any(|line| line.starts_with("define") && line.contains("@main(")) {
-            succeed(Command::new("clang-22").args(["-w", "-lm", "-o"]).args([&program, &ir]));
+        succeed(
+            Command::new("opt-22")
+                .args(["-passes=verify", "-disable-output"])
+                .arg(&ir),
+        );
+        if text
+            .lines()
+            .any(|line| line.starts_with("define") && line.contains("@main("))
+        {
+            succeed(
+                Command::new("clang-22")
+                    .args(["-w", "-lm", "-o"])
+                    .args([&program, &ir]),
+            );
             succeed(Command::new(&program).current_dir(folder.path()));
         }
     });
@@ -118,7 +168,11 @@ fn any_step_can_be_vetoed_or_forced() {
             for &fork in moment.forks.iter().filter(|&&fork| fork != Fork::RollBack) {
                 let (mut plan, point) = playground.fork(fork).unwrap();
                 run(&mut playground, plan.clone());
-                assert_ne!(playground.go(Move::To(point)).outcome, moment.outcome, "{fork:?} of step {number}");
+                assert_ne!(
+                    playground.go(Move::To(point)).outcome,
+                    moment.outcome,
+                    "{fork:?} of step {number}"
+                );
                 plan.current = 0;
                 run(&mut playground, plan);
             }

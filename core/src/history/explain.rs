@@ -8,7 +8,9 @@ use crate::text::view;
 use crate::trace::{Captured, Fact, Piece, StateChange, sentence};
 
 /// What a change does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumIter)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumIter,
+)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -76,7 +78,11 @@ impl Explained {
     pub fn sentence(self) -> Vec<Piece> {
         let words = |text: &str| Piece::Prose(text.to_owned());
         let mut pieces = vec![Piece::Prose(self.verb)];
-        for (separator, part) in [(": ", self.subject), (", from ", self.old), (", to ", self.new)] {
+        for (separator, part) in [
+            (": ", self.subject),
+            (", from ", self.old),
+            (", to ", self.new),
+        ] {
             pieces.extend((!part.is_empty()).then(|| words(separator)));
             pieces.extend(part);
         }
@@ -86,16 +92,26 @@ impl Explained {
 
 /// Names are taken from `module`, which should be at the position just before the entry.
 pub fn entry(module: &Module, entry: &Entry<StateChange>) -> Explained {
-    let only = |verb: &str| Explained { verb: verb.to_owned(), function: None, subject: vec![], old: vec![], new: vec![] };
+    let only = |verb: &str| Explained {
+        verb: verb.to_owned(),
+        function: None,
+        subject: vec![],
+        old: vec![],
+        new: vec![],
+    };
     match entry {
         Entry::Mark => only("begin a pass"),
         Entry::Save => only("save"),
         Entry::Accept { .. } => only("accept"),
         Entry::RolledBack { .. } => only("end of rollback"),
-        Entry::Change { forward, inverse, .. } => {
+        Entry::Change {
+            forward, inverse, ..
+        } => {
             let mut explained = only(&ChangeKind::of(forward).to_string().replace('-', " "));
             if let (Some(forward), Some(inverse)) = (forward.as_ir(), inverse.as_ir()) {
-                explained.function = matches!(forward, Change::Body(..)).then(|| forward.global()).flatten();
+                explained.function = matches!(forward, Change::Body(..))
+                    .then(|| forward.global())
+                    .flatten();
                 explained.subject = subject(module, forward);
                 // A change holds the new value, so its inverse holds the old one.
                 explained.old = value_held(module, inverse);
@@ -106,8 +122,16 @@ pub fn entry(module: &Module, entry: &Entry<StateChange>) -> Explained {
     }
 }
 
-fn mention(module: &Module, function: Option<Global>, template: &str, facts: &[Fact]) -> Vec<Piece> {
-    let captured: Vec<Captured> = facts.iter().map(|&fact| Captured::new(module, function, fact)).collect();
+fn mention(
+    module: &Module,
+    function: Option<Global>,
+    template: &str,
+    facts: &[Fact],
+) -> Vec<Piece> {
+    let captured: Vec<Captured> = facts
+        .iter()
+        .map(|&fact| Captured::new(module, function, fact))
+        .collect();
     sentence(module, template, &captured)
 }
 
@@ -118,12 +142,16 @@ fn subject(module: &Module, change: &Change) -> Vec<Piece> {
             match (change, change.subject(function)) {
                 (BodyChange::Attach { inst, .. } | BodyChange::Detach { inst, .. }, _) => {
                     let text = view::inst(module, function, inst);
-                    vec![Piece::Code(text.split_whitespace().collect::<Vec<_>>().join(" "))]
+                    vec![Piece::Code(
+                        text.split_whitespace().collect::<Vec<_>>().join(" "),
+                    )]
                 }
                 (_, subject) => mention(module, Some(global), "{0}", &[subject.into()]),
             }
         }
-        _ => change.global().map_or(Vec::new(), |global| mention(module, None, "{0}", &[global.into()])),
+        _ => change.global().map_or(Vec::new(), |global| {
+            mention(module, None, "{0}", &[global.into()])
+        }),
     }
 }
 
@@ -136,10 +164,19 @@ fn value_held(module: &Module, change: &Change) -> Vec<Piece> {
     let (global, change) = match change {
         Change::Body(global, change) => (*global, *change),
         Change::SetHeader(_, header) => {
-            let attrs = header.signature().map_or(AttrSet::EMPTY, |signature| pool.signature_data(signature).function_attrs);
-            let plain = pool.attrs(attrs).iter().filter(|attribute| attribute.value == AttrValue::None);
+            let attrs = header.signature().map_or(AttrSet::EMPTY, |signature| {
+                pool.signature_data(signature).function_attrs
+            });
+            let plain = pool
+                .attrs(attrs)
+                .iter()
+                .filter(|attribute| attribute.value == AttrValue::None);
             let words = plain.map(|attribute| pool.text(attribute.key).to_owned());
-            return listed(std::iter::once(pool.spell('@', header.name)).chain(words).collect());
+            return listed(
+                std::iter::once(pool.spell('@', header.name))
+                    .chain(words)
+                    .collect(),
+            );
         }
         _ => return Vec::new(),
     };
@@ -154,23 +191,40 @@ fn value_held(module: &Module, change: &Change) -> Vec<Piece> {
             Some(next) => say("before {0}", &[next.into()]),
             None => say("the end", &[]),
         },
-        BodyChange::SetOperand { value, .. } | BodyChange::InsertOperand { value, .. } => say("{0}", &[value.into()]),
+        BodyChange::SetOperand { value, .. } | BodyChange::InsertOperand { value, .. } => {
+            say("{0}", &[value.into()])
+        }
         BodyChange::SetOp { op, .. } => {
             let predicate: Option<&str> = match op {
                 Op::ICmp(predicate) => Some(predicate.into()),
                 Op::FCmp(predicate) => Some(predicate.into()),
                 _ => None,
             };
-            listed(std::iter::once(op.mnemonic()).chain(predicate).map(str::to_owned).collect())
+            listed(
+                std::iter::once(op.mnemonic())
+                    .chain(predicate)
+                    .map(str::to_owned)
+                    .collect(),
+            )
         }
-        BodyChange::SetFlags { flags, .. } => listed(flags.iter_names().map(|(name, _)| name.to_lowercase()).collect()),
-        BodyChange::SetAttachments { attachments, .. } => {
-            listed(pool.attachment_list(attachments).iter().map(|&(kind, _)| format!("!{}", pool.text(kind))).collect())
+        BodyChange::SetFlags { flags, .. } => listed(
+            flags
+                .iter_names()
+                .map(|(name, _)| name.to_lowercase())
+                .collect(),
+        ),
+        BodyChange::SetAttachments { attachments, .. } => listed(
+            pool.attachment_list(attachments)
+                .iter()
+                .map(|&(kind, _)| format!("!{}", pool.text(kind)))
+                .collect(),
+        ),
+        BodyChange::SetLocation { location, .. } => {
+            match location.expand().and_then(|node| pool.field(node, "line")) {
+                Some(Meta::Word(line)) => say("line {0}", &[line.into()]),
+                _ => listed(Vec::new()),
+            }
         }
-        BodyChange::SetLocation { location, .. } => match location.expand().and_then(|node| pool.field(node, "line")) {
-            Some(Meta::Word(line)) => say("line {0}", &[line.into()]),
-            _ => listed(Vec::new()),
-        },
         BodyChange::SetName { name, .. } => listed(vec![pool.spell('%', name)]),
         _ => Vec::new(),
     }

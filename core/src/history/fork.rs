@@ -31,7 +31,10 @@ impl History {
         if actions == self.actions() {
             return Err("nothing has happened after this point, so there is nothing to roll back");
         }
-        Ok((self.plan_with_branch(format!("{verb} {}", self.describe(point)), &actions), point))
+        Ok((
+            self.plan_with_branch(format!("{verb} {}", self.describe(point)), &actions),
+            point,
+        ))
     }
 
     /// The forks that would give another branch than this one.
@@ -39,17 +42,27 @@ impl History {
         let point = self.whole_step(point);
         let passes_done = point.pass.map_or(0, |pass| pass as usize + 1);
         let has_future = passes_done < self.actions().len() || self.pass_goes_on_after(point);
-        let answer = self.step(point).filter(|step| step.asked).and_then(|step| match step.outcome {
-            Outcome::Kept => Some(Fork::Veto),
-            Outcome::Reverted | Outcome::Vetoed => Some(Fork::Force),
-            Outcome::Missed => None,
-        });
-        has_future.then_some(Fork::RollBack).into_iter().chain(answer).collect()
+        let answer =
+            self.step(point)
+                .filter(|step| step.asked)
+                .and_then(|step| match step.outcome {
+                    Outcome::Kept => Some(Fork::Veto),
+                    Outcome::Reverted | Outcome::Vetoed => Some(Fork::Force),
+                    Outcome::Missed => None,
+                });
+        has_future
+            .then_some(Fork::RollBack)
+            .into_iter()
+            .chain(answer)
+            .collect()
     }
 
     fn pass_goes_on_after(&self, point: Point) -> bool {
         let later = |(pass, step): (u32, u32)| &self.run(pass).log.steps[step as usize + 1..];
-        point.pass.zip(point.step).is_some_and(|at| later(at).iter().any(|step| step.asked))
+        point
+            .pass
+            .zip(point.step)
+            .is_some_and(|at| later(at).iter().any(|step| step.asked))
     }
 
     /// The top-level step that holds the point.
@@ -71,16 +84,25 @@ impl History {
     /// The key of the last step at or before the point that its pass asked about, and its index.
     pub fn key_at_or_before(&self, point: Point) -> Option<(u32, StepKey)> {
         let (pass, step) = point.pass.zip(point.step)?;
-        self.run(pass).log.keys(self.module().pool()).take_while(|&(index, _)| index <= step).last()
+        self.run(pass)
+            .log
+            .keys(self.module().pool())
+            .take_while(|&(index, _)| index <= step)
+            .last()
     }
 
     /// The actions that lead exactly to a top-level point.
     pub(super) fn actions_up_to(&self, point: Point) -> Vec<Action> {
-        let Some(pass) = point.pass else { return Vec::new() };
+        let Some(pass) = point.pass else {
+            return Vec::new();
+        };
         let mut actions = self.actions()[..=pass as usize].to_vec();
         if self.pass_goes_on_after(point) {
             match (actions.pop(), self.key_at_or_before(point)) {
-                (Some(Action::Pass(run)), Some((_, key))) => actions.push(Action::Pass(PassRun { stop_after: Some(key), ..run })),
+                (Some(Action::Pass(run)), Some((_, key))) => actions.push(Action::Pass(PassRun {
+                    stop_after: Some(key),
+                    ..run
+                })),
                 _ => { /* The pass had done nothing yet. */ }
             }
         }
@@ -88,13 +110,26 @@ impl History {
     }
 
     /// The same actions, but for the answer that the step at `point` gets.
-    fn answering_otherwise(&self, point: Point, answer: Answer) -> Result<Vec<Action>, &'static str> {
-        let (pass, step) = point.pass.zip(self.step(point)).ok_or("go to a step first")?;
+    fn answering_otherwise(
+        &self,
+        point: Point,
+        answer: Answer,
+    ) -> Result<Vec<Action>, &'static str> {
+        let (pass, step) = point
+            .pass
+            .zip(self.step(point))
+            .ok_or("go to a step first")?;
         let mut actions = self.actions().to_vec();
         match (&mut actions[pass as usize], self.key_at_or_before(point)) {
-            _ if step.outcome == Outcome::Missed => return Err("a missed step is not legal, so there is no choice to make"),
+            _ if step.outcome == Outcome::Missed => {
+                return Err("a missed step is not legal, so there is no choice to make");
+            }
             (Action::Pass(run), Some((_, key))) if step.asked => answer(run, key, step.outcome)?,
-            _ => return Err("this step cannot be refused; take its pass out of the pipeline instead"),
+            _ => {
+                return Err(
+                    "this step cannot be refused; take its pass out of the pipeline instead",
+                );
+            }
         }
         Ok(actions)
     }
@@ -102,20 +137,37 @@ impl History {
     /// A branch with these actions may be there already.
     pub(super) fn plan_with_branch(&self, label: String, actions: &[Action]) -> Plan {
         let mut plan = self.plan.clone();
-        plan.current = self.branches.iter().position(|branch| branch == actions).unwrap_or_else(|| {
-            plan.branches.push(Branch { label, actions: self.with_pipelines_named(actions) });
-            plan.branches.len() - 1
-        });
+        plan.current = self
+            .branches
+            .iter()
+            .position(|branch| branch == actions)
+            .unwrap_or_else(|| {
+                plan.branches.push(Branch {
+                    label,
+                    actions: self.with_pipelines_named(actions),
+                });
+                plan.branches.len() - 1
+            });
         plan
     }
 
     /// Gives their names back to those of the current branch's pipelines that are still whole.
     fn with_pipelines_named(&self, mut spelled: &[Action]) -> Vec<Action> {
         let mut named = Vec::new();
-        for action in self.plan.branches.get(self.plan.current).into_iter().flat_map(|branch| &branch.actions) {
+        for action in self
+            .plan
+            .branches
+            .get(self.plan.current)
+            .into_iter()
+            .flat_map(|branch| &branch.actions)
+        {
             let passes = spell_out(std::slice::from_ref(action)).unwrap_or_default();
             let (these, rest) = spelled.split_at(passes.len().min(spelled.len()));
-            named.extend_from_slice(if these == passes { std::slice::from_ref(action) } else { these });
+            named.extend_from_slice(if these == passes {
+                std::slice::from_ref(action)
+            } else {
+                these
+            });
             spelled = rest;
         }
         [&named, spelled].concat()
@@ -123,8 +175,18 @@ impl History {
 
     /// Each other branch, with the place of the first action in which it differs from this one.
     pub fn partings(&self) -> impl Iterator<Item = (usize, u32)> {
-        let shared = |other: &[Action]| other.iter().zip(self.actions()).take_while(|(a, b)| a == b).count() as u32;
-        let others = self.branches.iter().enumerate().filter(|&(index, _)| index != self.plan.current);
+        let shared = |other: &[Action]| {
+            other
+                .iter()
+                .zip(self.actions())
+                .take_while(|(a, b)| a == b)
+                .count() as u32
+        };
+        let others = self
+            .branches
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| index != self.plan.current);
         others.map(move |(index, other)| (index, shared(other)))
     }
 }

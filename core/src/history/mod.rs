@@ -4,6 +4,7 @@
 //! actions share those runs, so the runs form a tree, and editing the end of a pipeline costs only
 //! what is new.
 
+pub mod check;
 pub mod explain;
 mod fork;
 mod navigate;
@@ -93,7 +94,9 @@ impl History {
     }
 
     pub fn seek(&mut self, position: Position) {
-        let Recorder { cursor, journal, .. } = self.editor.door_mut();
+        let Recorder {
+            cursor, journal, ..
+        } = self.editor.door_mut();
         cursor.seek(journal, position);
     }
 
@@ -116,7 +119,9 @@ impl History {
 
     /// The actions of the current branch, with named pipelines spelled out.
     pub fn actions(&self) -> &[Action] {
-        self.branches.get(self.plan.current).map_or(&[], Vec::as_slice)
+        self.branches
+            .get(self.plan.current)
+            .map_or(&[], Vec::as_slice)
     }
 
     /// What is wrong with the module as it is now.
@@ -127,10 +132,18 @@ impl History {
     /// Turns to another plan. What has already run is kept wherever it still applies.
     pub fn set_plan(&mut self, plan: Plan) -> Result<(), Complaint> {
         if plan.current >= plan.branches.len().max(1) {
-            return Err(Complaint::without_place(format!("the plan has no branch {}", plan.current)));
+            return Err(Complaint::without_place(format!(
+                "the plan has no branch {}",
+                plan.current
+            )));
         }
-        let branches = plan.branches.iter().map(|branch| spell_out(&branch.actions));
-        self.branches = branches.collect::<Result<_, _>>().map_err(Complaint::without_place)?;
+        let branches = plan
+            .branches
+            .iter()
+            .map(|branch| spell_out(&branch.actions));
+        self.branches = branches
+            .collect::<Result<_, _>>()
+            .map_err(Complaint::without_place)?;
         let environment = plan.environment();
         if environment != *self.recorder().environment {
             self.editor.door_mut().environment = Rc::new(environment);
@@ -153,7 +166,10 @@ impl History {
     fn follow_known_runs(&mut self) {
         while let Some(action) = self.actions().get(self.path.len())
             && let parent = self.path.last().copied()
-            && let Some(known) = self.runs.iter().position(|run| run.parent == parent && run.action == *action)
+            && let Some(known) = self
+                .runs
+                .iter()
+                .position(|run| run.parent == parent && run.action == *action)
         {
             self.path.push(known);
         }
@@ -161,7 +177,9 @@ impl History {
 
     /// The position after the last run that has ended.
     pub fn tip(&self) -> Position {
-        self.runs().next_back().map_or(Position::default(), |run| run.end)
+        self.runs()
+            .next_back()
+            .map_or(Position::default(), |run| run.end)
     }
 
     /// Runs one pass on one function.
@@ -169,10 +187,15 @@ impl History {
         if let Some(run) = self.runs().next_back()
             && let Some(failure) = &run.failure
         {
-            return Advance::Failed(Complaint::new(failure.span, format!("{}: {}", run.action.title(), failure.message)));
+            return Advance::Failed(Complaint::new(
+                failure.span,
+                format!("{}: {}", run.action.title(), failure.message),
+            ));
         }
         let Some(action) = self.actions().get(self.path.len()).cloned() else {
-            return self.final_fault().map_or(Advance::Finished, Advance::Failed);
+            return self
+                .final_fault()
+                .map_or(Advance::Finished, Advance::Failed);
         };
         let mut running = self.running.take().unwrap_or_else(|| self.begin(&action));
         self.seek(running.reached);
@@ -191,10 +214,20 @@ impl History {
         self.seek(self.tip());
         let Action::Pass(run) = action;
         let invocation = Invocation::parse(&run.name).expect("the plan has been checked");
-        let permissions = Permissions::new(&run.vetoes, &run.forces, run.stop_after.as_ref(), self.steps_left());
+        let permissions = Permissions::new(
+            &run.vetoes,
+            &run.forces,
+            run.stop_after.as_ref(),
+            self.steps_left(),
+        );
         let driver = Driver::begin(&mut self.editor, &invocation, permissions);
         let start = self.recorder().cursor.position();
-        Running { driver, start, size_before: self.module().size(), reached: start }
+        Running {
+            driver,
+            start,
+            size_before: self.module().size(),
+            reached: start,
+        }
     }
 
     fn end(&mut self, action: &Action, running: &Running, log: RunLog, failure: Option<Complaint>) {
@@ -214,7 +247,11 @@ impl History {
     /// How many more steps the bisection limit allows.
     fn steps_left(&self) -> Option<u32> {
         let limit = self.recorder().environment.step_limit?;
-        let taken = self.runs().flat_map(|run| &run.log.steps).filter(|step| step.asked).count();
+        let taken = self
+            .runs()
+            .flat_map(|run| &run.log.steps)
+            .filter(|step| step.asked)
+            .count();
         Some(limit.saturating_sub(taken as u32))
     }
 
@@ -226,7 +263,10 @@ impl History {
             return Some(Complaint::without_place(message));
         }
         let complaint = self.validity().0.first()?.clone();
-        let message = format!("the passes left invalid IR (-verify-each finds the step): {}", complaint.message);
+        let message = format!(
+            "the passes left invalid IR (-verify-each finds the step): {}",
+            complaint.message
+        );
         Some(Complaint::new(complaint.span, message))
     }
 }
@@ -235,7 +275,9 @@ impl Action {
     /// What it does, in a line.
     pub(crate) fn summary(&self) -> &'static str {
         match self {
-            Self::Pass(run) => Invocation::parse(&run.name).map_or("", |invocation| invocation.pass.summary),
+            Self::Pass(run) => {
+                Invocation::parse(&run.name).map_or("", |invocation| invocation.pass.summary)
+            }
         }
     }
 }
@@ -247,10 +289,13 @@ impl Plan {
         Environment {
             options: self.options.clone(),
             files: self.data_files.clone(),
- input: self.input.clone(),
+            input: self.input.clone(),
             verify_each: self.verify_each,
             step_limit: self.step_limit,
-            change_limit: Some(self.change_limit.map_or(MOST_CHANGES, |limit| limit.min(MOST_CHANGES))),
+            change_limit: Some(
+                self.change_limit
+                    .map_or(MOST_CHANGES, |limit| limit.min(MOST_CHANGES)),
+            ),
         }
     }
 }
@@ -261,7 +306,12 @@ fn spell_out(actions: &[Action]) -> Result<Vec<Action>, String> {
     for action in actions {
         let Action::Pass(run) = action;
         let passes = Invocation::parse(&run.name)?.expand();
-        spelled.extend(passes.iter().map(|pass| Action::Pass(recipe::PassRun { name: pass.text(), ..run.clone() })));
+        spelled.extend(passes.iter().map(|pass| {
+            Action::Pass(recipe::PassRun {
+                name: pass.text(),
+                ..run.clone()
+            })
+        }));
     }
     Ok(spelled)
 }

@@ -46,11 +46,17 @@ pub enum Move {
 
 impl Point {
     pub(crate) fn at_pass(pass: u32) -> Self {
-        Self { pass: Some(pass), ..Self::default() }
+        Self {
+            pass: Some(pass),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn at_step(pass: u32, step: u32) -> Self {
-        Self { step: Some(step), ..Self::at_pass(pass) }
+        Self {
+            step: Some(step),
+            ..Self::at_pass(pass)
+        }
     }
 }
 
@@ -71,9 +77,13 @@ impl Run {
 
     /// The innermost step that recorded the entry that leads to `position`.
     pub fn step_at(&self, position: Position) -> Option<u32> {
-        let earlier = self.log.top_level.partition_point(|&top| self.step(top).end < position);
+        let earlier = self
+            .log
+            .top_level
+            .partition_point(|&top| self.step(top).end < position);
         let top = *self.log.top_level.get(earlier)?;
-        let holds = |&index: &u32| self.step(index).start < position && position <= self.step(index).end;
+        let holds =
+            |&index: &u32| self.step(index).start < position && position <= self.step(index).end;
         (top..=top + self.step(top).descendants).rfind(holds)
     }
 }
@@ -88,7 +98,10 @@ impl History {
     }
 
     fn steps_before(&self, pass: u32) -> u32 {
-        self.runs().take(pass as usize).map(|run| run.log.top_level.len() as u32).sum()
+        self.runs()
+            .take(pass as usize)
+            .map(|run| run.log.top_level.len() as u32)
+            .sum()
     }
 
     /// The step at a point, if it is at one.
@@ -101,7 +114,9 @@ impl History {
         match (point.pass, point.step) {
             (None, _) => 0,
             (Some(pass), None) => self.steps_before(pass + 1),
-            (Some(pass), Some(step)) => self.steps_before(pass) + self.run(pass).top_level_count(step) as u32,
+            (Some(pass), Some(step)) => {
+                self.steps_before(pass) + self.run(pass).top_level_count(step) as u32
+            }
         }
     }
 
@@ -117,17 +132,28 @@ impl History {
 
     /// The point itself, or the nearest one that exists.
     pub fn nearest(&self, point: Point) -> Point {
-        let Some(pass) = point.pass else { return Point::default() };
+        let Some(pass) = point.pass else {
+            return Point::default();
+        };
         if pass >= self.pass_count() {
             return self.last_point();
         }
-        let step = point.step.filter(|&step| (step as usize) < self.run(pass).log.steps.len());
+        let step = point
+            .step
+            .filter(|&step| (step as usize) < self.run(pass).log.steps.len());
         let length = step.map_or(0, |step| self.run(pass).step(step).length());
-        Point { pass: Some(pass), step, change: point.change.filter(|&change| change < length) }
+        Point {
+            pass: Some(pass),
+            step,
+            change: point.change.filter(|&change| change < length),
+        }
     }
 
     fn last_point(&self) -> Point {
-        self.pass_count().checked_sub(1).map(Point::at_pass).unwrap_or_default()
+        self.pass_count()
+            .checked_sub(1)
+            .map(Point::at_pass)
+            .unwrap_or_default()
     }
 
     /// Where a move from `point` leads. At either end of the branch it stays.
@@ -136,7 +162,9 @@ impl History {
             Move::Start => Point::default(),
             Move::End => self.last_point(),
             Move::To(point) => self.nearest(point),
-            Move::ToStep(number) => self.numbered_step(number.min(self.step_count())).unwrap_or_default(),
+            Move::ToStep(number) => self
+                .numbered_step(number.min(self.step_count()))
+                .unwrap_or_default(),
             Move::Forward(stride) => self.next(point, stride).unwrap_or(point),
             Move::Back(stride) => self.previous(point, stride).unwrap_or_default(),
         }
@@ -155,19 +183,30 @@ impl History {
 
     fn next(&self, point: Point, stride: Stride) -> Option<Point> {
         let pass = point.pass.unwrap_or(0);
-        let is_inside_step = point.change.is_some() || self.step(point).is_some_and(|step| step.depth > 0);
+        let is_inside_step =
+            point.change.is_some() || self.step(point).is_some_and(|step| step.depth > 0);
         match stride {
             Stride::Pass => {
                 let next = pass + u32::from(point.pass.is_some() && point.step.is_none());
                 (next < self.pass_count()).then(|| Point::at_pass(next))
             }
-            Stride::Step => self.numbered_step(self.step_number(point) + u32::from(!is_inside_step)),
+            Stride::Step => {
+                self.numbered_step(self.step_number(point) + u32::from(!is_inside_step))
+            }
             Stride::SubStep => (pass..self.pass_count()).find_map(|later| {
-                let step = point.step.filter(|_| later == pass).map_or(0, |step| step + 1);
-                ((step as usize) < self.run(later).log.steps.len()).then(|| Point::at_step(later, step))
+                let step = point
+                    .step
+                    .filter(|_| later == pass)
+                    .map_or(0, |step| step + 1);
+                ((step as usize) < self.run(later).log.steps.len())
+                    .then(|| Point::at_step(later, step))
             }),
             Stride::Change => (pass..self.pass_count()).find_map(|later| {
-                let reached = if point.pass == Some(later) { self.stretch(point).1 } else { self.run(later).start };
+                let reached = if point.pass == Some(later) {
+                    self.stretch(point).1
+                } else {
+                    self.run(later).start
+                };
                 self.change_leading_to(later, reached.plus(1))
             }),
         }
@@ -177,17 +216,29 @@ impl History {
         let pass = point.pass?;
         match stride {
             Stride::Pass => Some(Point::at_pass(pass.checked_sub(1)?)),
-            Stride::Step => self.numbered_step(self.step_number(point) - u32::from(point.step.is_some())),
+            Stride::Step => {
+                self.numbered_step(self.step_number(point) - u32::from(point.step.is_some()))
+            }
             Stride::SubStep => (0..=pass).rev().find_map(|earlier| {
-                let count = if earlier == pass { point.step? } else { self.run(earlier).log.steps.len() as u32 };
+                let count = if earlier == pass {
+                    point.step?
+                } else {
+                    self.run(earlier).log.steps.len() as u32
+                };
                 Some(Point::at_step(earlier, count.checked_sub(1)?))
             }),
             Stride::Change => {
                 // The newest change in effect is undone, and the one before it is shown.
                 let in_effect = (0..=pass).rev().flat_map(|earlier| {
                     let start = self.run(earlier).start;
-                    let end = if earlier == pass { self.stretch(point).1 } else { self.run(earlier).end };
-                    (1..=end.since(start)).rev().map(move |count| (earlier, start.plus(count)))
+                    let end = if earlier == pass {
+                        self.stretch(point).1
+                    } else {
+                        self.run(earlier).end
+                    };
+                    (1..=end.since(start))
+                        .rev()
+                        .map(move |count| (earlier, start.plus(count)))
                 });
                 let (earlier, position) = in_effect.into_iter().nth(1)?;
                 self.change_leading_to(earlier, position)
@@ -199,6 +250,9 @@ impl History {
     pub fn change_leading_to(&self, pass: u32, position: Position) -> Option<Point> {
         let step = self.run(pass).step_at(position)?;
         let change = position.since(self.run(pass).step(step).start) - 1;
-        Some(Point { change: Some(change), ..Point::at_step(pass, step) })
+        Some(Point {
+            change: Some(change),
+            ..Point::at_step(pass, step)
+        })
     }
 }

@@ -76,7 +76,11 @@ impl Pool {
         let bare = spelled.strip_prefix(['%', '@']).unwrap_or(spelled);
         match bare.parse() {
             Ok(number) if number < TEXT_BIT => Name::number(number),
-            _ => self.name(bare.strip_prefix('"').and_then(|open| open.strip_suffix('"')).unwrap_or(bare)),
+            _ => self.name(
+                bare.strip_prefix('"')
+                    .and_then(|open| open.strip_suffix('"'))
+                    .unwrap_or(bare),
+            ),
         }
     }
 

@@ -6,6 +6,7 @@ pub mod profile;
 pub mod scalar;
 mod table;
 pub mod utility;
+mod wrong;
 
 pub use driver::*;
 pub use pipeline::*;

@@ -1,6 +1,6 @@
 //! The table of passes. The page's list, the command and the docs all follow from it.
 
-use super::{profile, scalar, utility};
+use super::{profile, scalar, utility, wrong};
 use crate::ir::Complaint;
 use crate::trace::{Context, Environment};
 
@@ -94,6 +94,7 @@ const FAMILIES: &[(&str, &[Pass])] = &[
     ("Calls", scalar::calls::PASSES),
     ("Profiling", profile::PASSES),
     ("Utilities", utility::PASSES),
+    ("Wrong on purpose", wrong::PASSES),
 ];
 
 /// Every pass, with the name of its family.

@@ -14,7 +14,9 @@
 //! assert!(playground.text().contains("ret i32 %0"));
 //! ```
 
+pub mod analyses;
 mod catalog;
+pub mod check;
 mod data;
 mod diff;
 pub mod graphs;
@@ -25,12 +27,15 @@ mod rows;
 pub mod run;
 mod sources;
 mod tokens;
+pub mod weights;
 
 pub use catalog::*;
 pub use data::*;
 use sources::Sources;
 
-pub use crate::history::recipe::{Action, Branch, Bytes, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey};
+pub use crate::history::recipe::{
+    Action, Branch, Bytes, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey,
+};
 use crate::history::{Advance, History};
 use crate::ir::{Complaint, Global, Module};
 use crate::passes::utility::strip_o0;
@@ -61,14 +66,25 @@ impl Playground {
         let mut notes = sources.diagnostics(Severity::Warning, &warnings);
         if module.preamble().data_layout.is_none() {
             let message = "There is no target datalayout, so LLVM's defaults apply: little-endian, 64-bit pointers, and i64 aligned to 4 bytes.";
-            notes.push(Diagnostic { severity: Severity::Note, ..Diagnostic::error(message) });
+            notes.push(Diagnostic {
+                severity: Severity::Note,
+                ..Diagnostic::error(message)
+            });
         }
         let is_stamped_o0 = strip_o0::is_stamped(&module);
         let history = History::new(module);
         if let complaints @ [_, ..] = history.validity().0.as_slice() {
             return Err(errors(complaints));
         }
-        Ok(Self { sources, notes, is_stamped_o0, history, point: Point::default(), last_diff: None, last_filter: Default::default() })
+        Ok(Self {
+            sources,
+            notes,
+            is_stamped_o0,
+            history,
+            point: Point::default(),
+            last_diff: None,
+            last_filter: Default::default(),
+        })
     }
 
     /// Warnings and notes about the input.
@@ -83,14 +99,18 @@ impl Playground {
 
     /// Turns to another plan, without running it. What has already run is reused.
     pub fn set_plan(&mut self, plan: Plan) -> Result<(), Diagnostic> {
-        self.history.set_plan(plan).map_err(|complaint| self.error(&complaint))?;
+        self.history
+            .set_plan(plan)
+            .map_err(|complaint| self.error(&complaint))?;
         if self.history.is_mostly_garbage()
             && let Ok((module, _)) = self.sources.read()
         {
             // The journal only grows, so the way to free it is to start again from the recipe.
             let plan = self.history.plan().clone();
             self.history = History::new(module);
-            self.history.set_plan(plan).map_err(|complaint| self.error(&complaint))?;
+            self.history
+                .set_plan(plan)
+                .map_err(|complaint| self.error(&complaint))?;
         }
         self.point = self.history.nearest(self.point);
         self.last_diff = None;
@@ -101,7 +121,10 @@ impl Playground {
     /// Runs one pass of the current branch on one function.
     pub fn advance(&mut self) -> Progress {
         match self.history.advance() {
-            Advance::Worked(action, done) => Progress::Running { pass: action.title(), percent: (done * 100.0) as u8 },
+            Advance::Worked(action, done) => Progress::Running {
+                pass: action.title(),
+                percent: (done * 100.0) as u8,
+            },
             Advance::Finished => Progress::Finished,
             Advance::Failed(complaint) => Progress::Failed(self.error(&complaint)),
         }
@@ -131,14 +154,19 @@ impl Playground {
 
     pub fn functions(&mut self) -> Vec<FunctionInfo> {
         let module = self.module_at_cursor();
-        let info = |(global, function): (Global, &crate::ir::Function)| FunctionInfo { name: module.spell(global), instructions: function.size() };
+        let info = |(global, function): (Global, &crate::ir::Function)| FunctionInfo {
+            name: module.spell(global),
+            instructions: function.size(),
+        };
         module.functions().map(info).collect()
     }
 
     /// The plan with a new current branch that starts at the cursor, and the point on that branch
     /// to go to once it has run. The old branch stays in the plan.
     pub fn fork(&self, fork: Fork) -> Result<(Plan, Point), Diagnostic> {
-        self.history.fork(self.point, fork).map_err(Diagnostic::error)
+        self.history
+            .fork(self.point, fork)
+            .map_err(Diagnostic::error)
     }
 
     /// Running passes moves the state away from the cursor. This brings it back.
@@ -154,11 +182,17 @@ impl Playground {
 
 /// The function with this name, which may lack its `@`.
 fn function_named(module: &Module, name: &str) -> Option<Global> {
-    module.named(module.pool().parse_name(name)).filter(|&global| module.body(global).is_some())
+    module
+        .named(module.pool().parse_name(name))
+        .filter(|&global| module.body(global).is_some())
 }
 
 impl Diagnostic {
     fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, message: message.into(), place: None }
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            place: None,
+        }
     }
 }

@@ -20,11 +20,15 @@ impl Playground {
         match self.point.pass.map(|pass| self.history.run(pass)) {
             None => {
                 moment.title = vec![Token::plain("input")];
-                moment.why = vec![Token::plain("This is the program as it was read, before any pass.")];
+                moment.why = vec![Token::plain(
+                    "This is the program as it was read, before any pass.",
+                )];
             }
             Some(run) => match self.point.step {
                 None => describe_pass(run, self.history.module(), &mut moment),
-                Some(step) => describe_step(run, run.step(step), self.history.module(), &mut moment),
+                Some(step) => {
+                    describe_step(run, run.step(step), self.history.module(), &mut moment)
+                }
             },
         }
         if self.point.change.is_some() {
@@ -51,10 +55,27 @@ fn describe_pass(run: &Run, module: &Module, moment: &mut Moment) {
     let steps = || run.log.top_level.iter().map(|&index| run.step(index));
     let tally = |outcome: Outcome| {
         let count = steps().filter(|step| step.outcome == outcome).count();
-        (count > 0).then(|| format!("{count} {} {outcome}", if count == 1 { "step" } else { "steps" }))
+        (count > 0).then(|| {
+            format!(
+                "{count} {} {outcome}",
+                if count == 1 { "step" } else { "steps" }
+            )
+        })
     };
-    let tallies: Vec<String> = [Outcome::Kept, Outcome::Reverted, Outcome::Missed, Outcome::Vetoed].into_iter().filter_map(tally).collect();
-    let result = if tallies.is_empty() { "it found nothing to do".to_owned() } else { tallies.join(", ") };
+    let tallies: Vec<String> = [
+        Outcome::Kept,
+        Outcome::Reverted,
+        Outcome::Missed,
+        Outcome::Vetoed,
+    ]
+    .into_iter()
+    .filter_map(tally)
+    .collect();
+    let result = if tallies.is_empty() {
+        "it found nothing to do".to_owned()
+    } else {
+        tallies.join(", ")
+    };
     moment.pass = run.action.title();
     moment.title = vec![Token::plain(run.action.title())];
     moment.why = vec![Token::plain(format!("{}: {result}.", run.action.summary()))];
@@ -74,13 +95,19 @@ fn describe_step(run: &Run, step: &StepRecord, module: &Module, moment: &mut Mom
 
 pub(super) fn reason(run: &Run, step: &StepRecord, module: &Module) -> Vec<Token> {
     if step.outcome == Outcome::Vetoed {
-        return vec![Token::plain("This step was vetoed, and the pass carried on without it.")];
+        return vec![Token::plain(
+            "This step was vetoed, and the pass carried on without it.",
+        )];
     }
     let mut why = tokens::of_reason(module, step.rule.why, run.log.facts(step));
-    why.extend(step.forced.then(|| Token::plain(" It was forced, so it stays all the same.")));
+    why.extend(
+        step.forced
+            .then(|| Token::plain(" It was forced, so it stays all the same.")),
+    );
     why
 }
 
 pub(super) fn function_of(step: &StepRecord, module: &Module) -> Option<String> {
-    step.function.map(|(_, name)| module.pool().spell('@', name))
+    step.function
+        .map(|(_, name)| module.pool().spell('@', name))
 }

@@ -15,7 +15,10 @@ impl Playground {
     /// Every step and sub-step, in the order in which they began.
     pub fn step_reports(&self) -> impl Iterator<Item = StepReport> {
         let module = self.history.module();
-        let steps = self.history.runs().flat_map(|run| run.log.steps.iter().map(move |step| (run, step)));
+        let steps = self
+            .history
+            .runs()
+            .flat_map(|run| run.log.steps.iter().map(move |step| (run, step)));
         let mut number = 0;
         steps.map(move |(run, step)| {
             number += u32::from(step.depth == 0);
@@ -38,10 +41,19 @@ impl Playground {
 fn pass_report(run: &Run) -> PassReport {
     let mut by_rule = BTreeMap::<(u8, &str), (Outcome, u64)>::new();
     for step in run.log.top_level.iter().map(|&index| run.step(index)) {
-        by_rule.entry((step.outcome as u8, step.rule.name)).or_insert((step.outcome, 0)).1 += 1;
+        by_rule
+            .entry((step.outcome as u8, step.rule.name))
+            .or_insert((step.outcome, 0))
+            .1 += 1;
     }
-    let own = run.log.counters.iter().map(|(&name, &count)| (name.to_owned(), count));
-    let steps = by_rule.into_iter().map(|((_, rule), (outcome, count))| (format!("{rule} ({outcome})"), count));
+    let own = run
+        .log
+        .counters
+        .iter()
+        .map(|(&name, &count)| (name.to_owned(), count));
+    let steps = by_rule
+        .into_iter()
+        .map(|((_, rule), (outcome, count))| (format!("{rule} ({outcome})"), count));
     PassReport {
         pass: run.action.title(),
         size_before: run.size_before,
@@ -49,6 +61,11 @@ fn pass_report(run: &Run) -> PassReport {
         changes: run.end.since(run.start),
         counters: own.chain(steps).collect(),
         output: run.log.output.clone(),
-        files: run.log.files.iter().map(|(name, content)| (name.clone(), Bytes(content.clone()))).collect(),
+        files: run
+            .log
+            .files
+            .iter()
+            .map(|(name, content)| (name.clone(), Bytes(content.clone())))
+            .collect(),
     }
 }

@@ -26,7 +26,9 @@ impl Section<'_> {
     }
 
     fn point(&self, row: usize) -> Point {
-        let Some(place) = row.checked_sub(1) else { return Point::at_pass(self.pass) };
+        let Some(place) = row.checked_sub(1) else {
+            return Point::at_pass(self.pass);
+        };
         let step = match self.open {
             Some((open, added)) if place > open + added => self.steps[place - added],
             Some((open, _)) if place > open => self.steps[open] + (place - open) as u32,
@@ -37,14 +39,17 @@ impl Section<'_> {
 
     /// The row of a point in this pass. One that is hidden gives the pass's own row.
     fn row_of(&self, point: Point) -> usize {
-        self.open.zip(point.step).map_or(0, |((open, _), step)| 1 + open + (step - self.steps[open]) as usize)
+        self.open.zip(point.step).map_or(0, |((open, _), step)| {
+            1 + open + (step - self.steps[open]) as usize
+        })
     }
 }
 
 impl Playground {
     pub fn rows(&mut self, query: &RowQuery) -> Rows {
         self.apply_filter(&query.filter.trim().to_lowercase());
-        let wanted = query.first as usize..(query.first as usize).saturating_add(query.count as usize);
+        let wanted =
+            query.first as usize..(query.first as usize).saturating_add(query.count as usize);
         let mut rows = Vec::from_iter(wanted.contains(&0).then(|| self.row(Point::default())));
         let mut current = 0;
         let mut total = 1;
@@ -57,7 +62,12 @@ impl Playground {
             }
             total += section.length();
         }
-        Rows { total: total as u32, first: query.first.min(total as u32), rows, current: Some(current as u32) }
+        Rows {
+            total: total as u32,
+            first: query.first.min(total as u32),
+            rows,
+            current: Some(current as u32),
+        }
     }
 
     fn section(&self, pass: u32, is_collapsed: bool) -> Section<'_> {
@@ -67,26 +77,45 @@ impl Playground {
             Some(matches) => matches,
             None => &run.log.top_level,
         };
-        let cursor = self.history.whole_step(self.point).step.filter(|_| self.point.pass == Some(pass));
-        let open = cursor.and_then(|step| Some((steps.binary_search(&step).ok()?, run.step(step).descendants as usize)));
+        let cursor = self
+            .history
+            .whole_step(self.point)
+            .step
+            .filter(|_| self.point.pass == Some(pass));
+        let open = cursor.and_then(|step| {
+            Some((
+                steps.binary_search(&step).ok()?,
+                run.step(step).descendants as usize,
+            ))
+        });
         Section { pass, steps, open }
     }
 
     fn apply_filter(&mut self, filter: &str) {
         if self.last_filter.filter != filter {
-            self.last_filter = CachedFilter { filter: filter.to_owned(), matches: Vec::new() };
+            self.last_filter = CachedFilter {
+                filter: filter.to_owned(),
+                matches: Vec::new(),
+            };
         }
         if !filter.is_empty() {
             for run in self.history.runs().skip(self.last_filter.matches.len()) {
-                let matches = |&step: &u32| searched_text(self.history.module(), run, step).contains(filter);
-                self.last_filter.matches.push(run.log.top_level.iter().copied().filter(matches).collect());
+                let matches =
+                    |&step: &u32| searched_text(self.history.module(), run, step).contains(filter);
+                self.last_filter
+                    .matches
+                    .push(run.log.top_level.iter().copied().filter(matches).collect());
             }
         }
     }
 
     pub(super) fn row(&self, point: Point) -> Row {
         let module = self.history.module();
-        let mut row = Row { point, ahead: self.is_ahead(point), ..Row::default() };
+        let mut row = Row {
+            point,
+            ahead: self.is_ahead(point),
+            ..Row::default()
+        };
         match (point.pass.map(|pass| self.history.run(pass)), point.step) {
             (None, _) => row.title = vec![Token::plain("input")],
             (Some(run), None) => {
@@ -107,14 +136,20 @@ impl Playground {
         if point.step.is_none() {
             // A branch that goes on where this one ends is shown at the last row.
             let last = (self.history.actions().len() as u32).checked_sub(1);
-            let here = self.history.partings().filter(|&(_, place)| last.map(|last| place.min(last)) == point.pass);
+            let here = self
+                .history
+                .partings()
+                .filter(|&(_, place)| last.map(|last| place.min(last)) == point.pass);
             row.forks = here.map(|(branch, _)| branch).collect();
         }
         row
     }
 
     fn is_ahead(&self, point: Point) -> bool {
-        match (point.pass.cmp(&self.point.pass), point.step.zip(self.point.step)) {
+        match (
+            point.pass.cmp(&self.point.pass),
+            point.step.zip(self.point.step),
+        ) {
             (std::cmp::Ordering::Equal, Some((step, cursor))) => step > cursor,
             (order, _) => order.is_gt(),
         }
@@ -128,19 +163,34 @@ impl Playground {
             self.history.seek(position);
             let module = self.history.module();
             let global = function_named(module, function)?;
-            Some((global, module.function(global).named(module.pool().parse_name(name))?))
+            Some((
+                global,
+                module
+                    .function(global)
+                    .named(module.pool().parse_name(name))?,
+            ))
         });
-        let Some((global, value)) = found else { return Vec::new() };
+        let Some((global, value)) = found else {
+            return Vec::new();
+        };
         let body = self.history.module().function(global);
         let concerns = |run: &Run, index: u32| {
             let step = run.step(index);
             let in_function = step.function.is_some_and(|(focus, _)| focus == global);
-            let mut changes = self.history.journal().changes(step.start, step.end).filter_map(|(change, _)| change.as_ir());
+            let mut changes = self
+                .history
+                .journal()
+                .changes(step.start, step.end)
+                .filter_map(|(change, _)| change.as_ir());
             (in_function && run.log.facts(step).first().and_then(|subject| subject.local()) == Some(value))
                 || changes.any(|change| matches!(*change, Change::Body(of, change) if of == global && change.subject(body) == value))
         };
         let steps = self.history.runs().zip(0..).flat_map(|(run, pass)| {
-            run.log.top_level.iter().filter(move |&&step| concerns(run, step)).map(move |&step| Point::at_step(pass, step))
+            run.log
+                .top_level
+                .iter()
+                .filter(move |&&step| concerns(run, step))
+                .map(move |&step| Point::at_step(pass, step))
         });
         steps.take(MOST_ROWS).map(|point| self.row(point)).collect()
     }
@@ -150,5 +200,11 @@ fn searched_text(module: &Module, run: &Run, index: u32) -> String {
     let step = run.step(index);
     let title = run.log.title(module, step);
     let function = function_of(step, module).unwrap_or_default();
-    format!("{title}\n{}\n{function}\n{}\n{}", step.rule.name, step.outcome, run.action.title()).to_lowercase()
+    format!(
+        "{title}\n{}\n{function}\n{}\n{}",
+        step.rule.name,
+        step.outcome,
+        run.action.title()
+    )
+    .to_lowercase()
 }

@@ -23,15 +23,24 @@ struct Source {
 impl Sources {
     pub fn new(files: &[SourceFile]) -> Result<Self, Diagnostic> {
         if files.iter().map(|file| file.text.len() + 1).sum::<usize>() > LARGEST_INPUT {
-            return Err(Diagnostic::error(format!("the input is larger than the limit of {} MB", LARGEST_INPUT >> 20)));
+            return Err(Diagnostic::error(format!(
+                "the input is larger than the limit of {} MB",
+                LARGEST_INPUT >> 20
+            )));
         }
         let mut next_base = 0;
         let lay_out = |file: &SourceFile| {
             let base = next_base;
             next_base += file.text.len() as u32 + 1;
-            Source { text: file.text.clone(), base, line_starts: OnceCell::new() }
+            Source {
+                text: file.text.clone(),
+                base,
+                line_starts: OnceCell::new(),
+            }
         };
-        Ok(Self { files: files.iter().map(lay_out).collect() })
+        Ok(Self {
+            files: files.iter().map(lay_out).collect(),
+        })
     }
 
     /// The module, with the reader's warnings.
@@ -39,28 +48,58 @@ impl Sources {
         match self.files.as_slice() {
             [] => text::read(""),
             [only] => text::read(&only.text),
-            _ => Err(vec![Complaint::without_place("only one file can be read at a time")]),
+            _ => Err(vec![Complaint::without_place(
+                "only one file can be read at a time",
+            )]),
         }
     }
 
     pub fn place(&self, span: Span) -> Option<Place> {
-        let file = self.files.iter().rposition(|file| file.base <= span.start).filter(|_| span.is_known())?;
-        let Source { text, base, line_starts } = &self.files[file];
-        let offset = |position: u32| text.floor_char_boundary(position.saturating_sub(*base) as usize) as u32;
+        let file = self
+            .files
+            .iter()
+            .rposition(|file| file.base <= span.start)
+            .filter(|_| span.is_known())?;
+        let Source {
+            text,
+            base,
+            line_starts,
+        } = &self.files[file];
+        let offset = |position: u32| {
+            text.floor_char_boundary(position.saturating_sub(*base) as usize) as u32
+        };
         let (start, end) = (offset(span.start), offset(span.end.max(span.start)));
         let line_starts = line_starts.get_or_init(|| {
-            std::iter::once(0).chain(text.match_indices('\n').map(|(end, _)| end as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(text.match_indices('\n').map(|(end, _)| end as u32 + 1))
+                .collect()
         });
         let line = line_starts.partition_point(|&line_start| line_start <= start);
-        let column = text[line_starts[line - 1] as usize..start as usize].chars().count() + 1;
-        Some(Place { file, line: line as u32, column: column as u32, start, end })
+        let column = text[line_starts[line - 1] as usize..start as usize]
+            .chars()
+            .count()
+            + 1;
+        Some(Place {
+            file,
+            line: line as u32,
+            column: column as u32,
+            start,
+            end,
+        })
     }
 
     pub fn diagnostic(&self, severity: Severity, complaint: &Complaint) -> Diagnostic {
-        Diagnostic { severity, message: complaint.message.clone(), place: self.place(complaint.span) }
+        Diagnostic {
+            severity,
+            message: complaint.message.clone(),
+            place: self.place(complaint.span),
+        }
     }
 
     pub fn diagnostics(&self, severity: Severity, complaints: &[Complaint]) -> Vec<Diagnostic> {
-        complaints.iter().map(|complaint| self.diagnostic(severity, complaint)).collect()
+        complaints
+            .iter()
+            .map(|complaint| self.diagnostic(severity, complaint))
+            .collect()
     }
 }

@@ -8,7 +8,11 @@ use crate::trace::{self, Captured, Piece};
 
 impl Token {
     pub(super) fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), class: TokenClass::Plain, marked: false }
+        Self {
+            text: text.into(),
+            class: TokenClass::Plain,
+            marked: false,
+        }
     }
 }
 
@@ -16,10 +20,20 @@ impl Token {
 pub fn of_code(pool: &Pool, line: &str) -> Vec<Token> {
     const LONGEST_LINE: usize = 2000;
     let shown = &line[..line.floor_char_boundary(LONGEST_LINE)];
-    let token = |(class, range)| Token { text: String::from(&shown[range as std::ops::Range<usize>]), class, marked: false };
-    let mut tokens: Vec<Token> = text::highlight(pool, shown).into_iter().map(token).collect();
+    let token = |(class, range)| Token {
+        text: String::from(&shown[range as std::ops::Range<usize>]),
+        class,
+        marked: false,
+    };
+    let mut tokens: Vec<Token> = text::highlight(pool, shown)
+        .into_iter()
+        .map(token)
+        .collect();
     if shown.len() < line.len() {
-        tokens.push(Token { class: TokenClass::Comment, ..Token::plain(" …") });
+        tokens.push(Token {
+            class: TokenClass::Comment,
+            ..Token::plain(" …")
+        });
     }
     tokens
 }
@@ -40,7 +54,9 @@ pub fn of_pieces(pool: &Pool, pieces: Vec<Piece>) -> Vec<Token> {
 /// A rule's reason, which begins with a capital even if a fact comes first.
 pub fn of_reason(module: &Module, template: &str, facts: &[Captured]) -> Vec<Token> {
     let mut tokens = of_sentence(module, template, facts);
-    if let Some(first) = tokens.first_mut().filter(|first| template.starts_with('{') && first.class == TokenClass::Plain)
+    if let Some(first) = tokens
+        .first_mut()
+        .filter(|first| template.starts_with('{') && first.class == TokenClass::Plain)
         && let Some(letter) = first.text.get_mut(..1)
     {
         letter.make_ascii_uppercase();
@@ -54,7 +70,12 @@ pub fn joined(tokens: &[Token]) -> String {
 
 /// Marks the tokens of `line` that `other` lacks.
 pub fn mark_against(line: &mut [Token], other: &[Token]) {
-    let texts = |tokens: &[Token]| tokens.iter().map(|token| token.text.trim().to_owned()).collect::<Vec<_>>();
+    let texts = |tokens: &[Token]| {
+        tokens
+            .iter()
+            .map(|token| token.text.trim().to_owned())
+            .collect::<Vec<_>>()
+    };
     for (own, _) in differences(&texts(line), &texts(other)) {
         for token in &mut line[own] {
             token.marked = !token.text.trim().is_empty();

@@ -81,7 +81,10 @@ impl RunLog {
 
     /// The step's title as plain text.
     pub fn title(&self, module: &Module, step: &StepRecord) -> String {
-        sentence(module, step.rule.title, self.facts(step)).iter().map(Piece::text).collect()
+        sentence(module, step.rule.title, self.facts(step))
+            .iter()
+            .map(Piece::text)
+            .collect()
     }
 
     /// Each step that the pass asked about: its index, and its key.

@@ -36,6 +36,5 @@ pub const PASSES: &[Pass] = &[
 
 fn verify(cx: &mut Context) -> Result<(), Complaint> {
     let validity = cx.analyses().of_module::<Validity>(cx.module());
-    validity.0.first().cloned()
-        .map_or(Ok(()), Err)
+    validity.0.first().cloned().map_or(Ok(()), Err)
 }

@@ -34,7 +34,13 @@ pub struct Entry {
 
 impl Entry {
     fn new(item: Item) -> Self {
-        Self { item, text: None, name: Name::NONE, block: Name::NONE, index: None }
+        Self {
+            item,
+            text: None,
+            name: Name::NONE,
+            block: Name::NONE,
+            index: None,
+        }
     }
 
     /// What two entries must share for the line to count as the same.
@@ -54,13 +60,19 @@ impl Listing<'_> {
     pub fn entries(&self, may_differ: impl Fn(Item) -> bool) -> Vec<Entry> {
         let mut entries = Vec::new();
         let mut add = |entry: Entry| {
-            if entry.text.is_some() || !(may_differ(entry.item) || self.has_several_lines(entry.item)) {
+            if entry.text.is_some()
+                || !(may_differ(entry.item) || self.has_several_lines(entry.item))
+            {
                 return entries.push(entry);
             }
             let text = self.text(entry.item);
             for (number, line) in text.split('\n').enumerate() {
                 let name = if number == 0 { entry.name } else { Name::NONE };
-                entries.push(Entry { text: Some(line.into()), name, ..entry.clone() });
+                entries.push(Entry {
+                    text: Some(line.into()),
+                    name,
+                    ..entry.clone()
+                });
             }
         };
         match self.function {
@@ -72,20 +84,35 @@ impl Listing<'_> {
     }
 
     fn header(&self, global: Global) -> Entry {
-        Entry { name: self.module.header(global).name, ..Entry::new(Item::Header(global)) }
+        Entry {
+            name: self.module.header(global).name,
+            ..Entry::new(Item::Header(global))
+        }
     }
 
     fn list_module(&self, add: &mut impl FnMut(Entry)) {
-        let loose = |line: &String| Entry { text: Some(line.as_str().into()), ..Entry::new(Item::Loose) };
-        let (functions, data): (Vec<Global>, Vec<Global>) =
-            self.module.globals().partition(|&global| self.module.header(global).signature().is_some());
+        let loose = |line: &String| Entry {
+            text: Some(line.as_str().into()),
+            ..Entry::new(Item::Loose)
+        };
+        let (functions, data): (Vec<Global>, Vec<Global>) = self
+            .module
+            .globals()
+            .partition(|&global| self.module.header(global).signature().is_some());
         let sections: [Vec<Entry>; 4] = [
             view::preamble(self.module).iter().map(loose).collect(),
             data.into_iter().map(|global| self.header(global)).collect(),
-            functions.into_iter().map(|global| self.header(global)).collect(),
+            functions
+                .into_iter()
+                .map(|global| self.header(global))
+                .collect(),
             view::trailer(self.module).iter().map(loose).collect(),
         ];
-        for (number, section) in sections.into_iter().filter(|section| !section.is_empty()).enumerate() {
+        for (number, section) in sections
+            .into_iter()
+            .filter(|section| !section.is_empty())
+            .enumerate()
+        {
             if number > 0 {
                 add(loose(&String::new()));
             }
@@ -97,22 +124,37 @@ impl Listing<'_> {
         let function = self.module.function(global);
         add(self.header(global));
         for block in function.blocks() {
-            let within = |item| Entry { block: function.name(block), ..Entry::new(item) };
+            let within = |item| Entry {
+                block: function.name(block),
+                ..Entry::new(item)
+            };
             if function.entry() != Some(block) {
                 add(Entry::new(Item::Gap(block)));
             }
-            add(Entry { name: function.name(block), ..within(Item::Label(block)) });
+            add(Entry {
+                name: function.name(block),
+                ..within(Item::Label(block))
+            });
             let mut places = 0..;
             for inst in function.insts_and_records(block) {
-                let index = if function.op(inst).is_debug() { None } else { places.next() };
-                add(Entry { name: function.name(inst), index, ..within(Item::Inst(inst)) });
+                let index = if function.op(inst).is_debug() {
+                    None
+                } else {
+                    places.next()
+                };
+                add(Entry {
+                    name: function.name(inst),
+                    index,
+                    ..within(Item::Inst(inst))
+                });
             }
         }
         add(Entry::new(Item::ClosingBrace));
     }
 
     fn body(&self) -> &Function {
-        self.module.function(self.function.expect("only a function has blocks"))
+        self.module
+            .function(self.function.expect("only a function has blocks"))
     }
 
     fn has_several_lines(&self, item: Item) -> bool {
@@ -124,7 +166,9 @@ impl Listing<'_> {
     pub fn text(&self, item: Item) -> String {
         match item {
             Item::Loose | Item::Gap(_) => String::new(),
-            Item::Header(global) if self.function.is_none() && self.module.body(global).is_some() => {
+            Item::Header(global)
+                if self.function.is_none() && self.module.body(global).is_some() =>
+            {
                 format!("{} … }}", view::header(self.module, global))
             }
             Item::Header(global) => view::header(self.module, global),

@@ -23,7 +23,10 @@ pub(super) struct CachedDiff {
 impl Playground {
     pub fn lines(&mut self, query: &LineQuery) -> Lines {
         let stretch = self.history.stretch(self.point);
-        let cached = self.last_diff.take().filter(|diff| diff.scope == query.scope && diff.stretch == stretch);
+        let cached = self
+            .last_diff
+            .take()
+            .filter(|diff| diff.scope == query.scope && diff.stretch == stretch);
         let diff = cached.unwrap_or_else(|| self.compare(&query.scope, stretch));
         self.history.seek(stretch.1);
         let lines = self.window(&diff, query, self.subject(diff.function));
@@ -40,9 +43,13 @@ impl Playground {
             let function = self.history.module().function(global);
             let changes = self.history.journal().changes(stretch.0, stretch.1);
             for change in changes.filter_map(|(change, _)| change.as_ir()) {
-                if let Change::Body(changed, change) = *change && changed == global {
+                if let Change::Body(changed, change) = *change
+                    && changed == global
+                {
                     blocks.extend(match change.subject(function) {
-                        Value::Inst(inst) => function.contains(inst).then(|| function.block_of(inst)),
+                        Value::Inst(inst) => {
+                            function.contains(inst).then(|| function.block_of(inst))
+                        }
                         subject => subject.as_block(),
                     });
                 }
@@ -52,7 +59,12 @@ impl Playground {
     }
 
     fn compare(&mut self, scope: &Scope, stretch: (Position, Position)) -> CachedDiff {
-        let mut diff = CachedDiff { scope: scope.clone(), stretch, function: None, lines: Vec::new() };
+        let mut diff = CachedDiff {
+            scope: scope.clone(),
+            stretch,
+            function: None,
+            lines: Vec::new(),
+        };
         if let Scope::Function(name) = scope {
             // The step may have made the function, or erased it.
             diff.function = [stretch.1, stretch.0].into_iter().find_map(|position| {
@@ -70,19 +82,37 @@ impl Playground {
         }
         let [old, new] = [stretch.0, stretch.1].map(|position| {
             self.history.seek(position);
-            Listing { module: self.history.module(), function: diff.function }.entries(|item| touched.contains(&item))
+            Listing {
+                module: self.history.module(),
+                function: diff.function,
+            }
+            .entries(|item| touched.contains(&item))
         });
         diff.lines = merged(&old, &new);
         diff
     }
 
     /// Adds the items whose text or place the stretch may have changed, as far as the present state shows.
-    fn collect_touched(&self, function: Option<Global>, (from, to): (Position, Position), touched: &mut FxHashSet<Item>) {
-        let changes = self.history.journal().changes(from, to).flat_map(|(change, inverse)| [change, inverse]);
+    fn collect_touched(
+        &self,
+        function: Option<Global>,
+        (from, to): (Position, Position),
+        touched: &mut FxHashSet<Item>,
+    ) {
+        let changes = self
+            .history
+            .journal()
+            .changes(from, to)
+            .flat_map(|(change, inverse)| [change, inverse]);
         for change in changes.filter_map(|change| change.as_ir()) {
             match *change {
                 Change::Body(global, change) if function == Some(global) => {
-                    touch(global, self.history.module().function(global), change, touched);
+                    touch(
+                        global,
+                        self.history.module().function(global),
+                        change,
+                        touched,
+                    );
                 }
                 Change::Body(..) => {}
                 _ => touched.extend(change.global().map(Item::Header)),
@@ -105,24 +135,52 @@ impl Playground {
         const MOST_MARKS: usize = 400;
         let total = diff.lines.len() as u32;
         let indices = || diff.lines.iter().zip(0..);
-        let changed: Vec<u32> = indices().filter(|((change, _), _)| *change != LineChange::Same).map(|(_, index)| index).collect();
-        let of_subject = || indices().find(|((_, entry), _)| Some(entry.item) == subject).map(|(_, index)| index);
-        let chosen = || changed.first().copied().or_else(of_subject).unwrap_or(0).saturating_sub(query.count / 3);
-        let first = query.first.unwrap_or_else(|| chosen().min(total.saturating_sub(query.count))).min(total);
+        let changed: Vec<u32> = indices()
+            .filter(|((change, _), _)| *change != LineChange::Same)
+            .map(|(_, index)| index)
+            .collect();
+        let of_subject = || {
+            indices()
+                .find(|((_, entry), _)| Some(entry.item) == subject)
+                .map(|(_, index)| index)
+        };
+        let chosen = || {
+            changed
+                .first()
+                .copied()
+                .or_else(of_subject)
+                .unwrap_or(0)
+                .saturating_sub(query.count / 3)
+        };
+        let first = query
+            .first
+            .unwrap_or_else(|| chosen().min(total.saturating_sub(query.count)))
+            .min(total);
         let shown = first..first.saturating_add(query.count).min(total);
         Lines {
             total,
             first,
-            lines: shown.map(|index| self.line(diff, index as usize, subject)).collect(),
-            changed: changed.iter().copied().step_by(changed.len().div_ceil(MOST_MARKS).max(1)).collect(),
+            lines: shown
+                .map(|index| self.line(diff, index as usize, subject))
+                .collect(),
+            changed: changed
+                .iter()
+                .copied()
+                .step_by(changed.len().div_ceil(MOST_MARKS).max(1))
+                .collect(),
         }
     }
 
     fn line(&self, diff: &CachedDiff, index: usize, subject: Option<Item>) -> Line {
-        let listing = Listing { module: self.history.module(), function: diff.function };
+        let listing = Listing {
+            module: self.history.module(),
+            function: diff.function,
+        };
         let pool = listing.module.pool();
         let tokens_at = |index: usize| match &diff.lines[index].1 {
-            Entry { text: Some(text), .. } => tokens::of_code(pool, text),
+            Entry {
+                text: Some(text), ..
+            } => tokens::of_code(pool, text),
             entry => tokens::of_code(pool, &listing.text(entry.item)),
         };
         let (change, entry) = &diff.lines[index];
@@ -136,7 +194,14 @@ impl Playground {
         Line {
             change: *change,
             tokens,
-            defines: spell(if matches!(entry.item, Item::Header(_)) { '@' } else { '%' }, entry.name),
+            defines: spell(
+                if matches!(entry.item, Item::Header(_)) {
+                    '@'
+                } else {
+                    '%'
+                },
+                entry.name,
+            ),
             block: spell('%', entry.block),
             index: entry.index,
             subject: Some(entry.item) == subject,
@@ -153,21 +218,42 @@ fn merged(old: &[Entry], new: &[Entry]) -> Vec<(LineChange, Entry)> {
         Name(Name),
     }
     let names: rustc_hash::FxHashMap<Item, Name> = superseded_names(old, new);
-    let identity = |&(item, _): &(Item, Option<&str>)| names.get(&item).map_or(Identity::Item(item), |&name| Identity::Name(name));
-    let contents = |entries| <[Entry]>::iter(entries).map(Entry::content).collect::<Vec<_>>();
+    let identity = |&(item, _): &(Item, Option<&str>)| {
+        names
+            .get(&item)
+            .map_or(Identity::Item(item), |&name| Identity::Name(name))
+    };
+    let contents = |entries| {
+        <[Entry]>::iter(entries)
+            .map(Entry::content)
+            .collect::<Vec<_>>()
+    };
     let entry = |(change, index): (LineChange, usize)| match change {
         LineChange::Removed | LineChange::Old => (change, old[index].clone()),
         _ => (change, new[index].clone()),
     };
-    diff::merge(&contents(old), &contents(new), identity).into_iter().map(entry).collect()
+    diff::merge(&contents(old), &contents(new), identity)
+        .into_iter()
+        .map(entry)
+        .collect()
 }
 
 /// The changed items whose name is there both before and after.
 fn superseded_names(old: &[Entry], new: &[Entry]) -> rustc_hash::FxHashMap<Item, Name> {
     let is_candidate = |entry: &&Entry| entry.text.is_some() && entry.name != Name::NONE;
-    let names = |entries: &[Entry]| entries.iter().filter(is_candidate).map(|entry| entry.name).collect::<FxHashSet<_>>();
+    let names = |entries: &[Entry]| {
+        entries
+            .iter()
+            .filter(is_candidate)
+            .map(|entry| entry.name)
+            .collect::<FxHashSet<_>>()
+    };
     let (before, after) = (names(old), names(new));
-    let lasting = old.iter().chain(new).filter(is_candidate).filter(|entry| before.contains(&entry.name) && after.contains(&entry.name));
+    let lasting = old
+        .iter()
+        .chain(new)
+        .filter(is_candidate)
+        .filter(|entry| before.contains(&entry.name) && after.contains(&entry.name));
     lasting.map(|entry| (entry.item, entry.name)).collect()
 }
 
@@ -188,13 +274,25 @@ fn touch(global: Global, function: &Function, change: BodyChange, touched: &mut 
         BodyChange::SetName { value, .. } => {
             let uses = function.uses(value).chain(function.debug_uses(value));
             touched.extend(uses.map(|operand| Item::Inst(function.user(operand))));
-            touched.extend(value.as_block().into_iter().flat_map(|block| function.successors(block)).map(Item::Label));
+            touched.extend(
+                value
+                    .as_block()
+                    .into_iter()
+                    .flat_map(|block| function.successors(block))
+                    .map(Item::Label),
+            );
         }
         BodyChange::SetOperand { value, .. } | BodyChange::InsertOperand { value, .. } => {
             touched.extend(value.as_block().map(Item::Label));
         }
         BodyChange::Attach { inst, .. } | BodyChange::Move { inst, .. } => {
-            touched.extend(function.operands(inst).iter().filter_map(|operand| operand.as_block()).map(Item::Label));
+            touched.extend(
+                function
+                    .operands(inst)
+                    .iter()
+                    .filter_map(|operand| operand.as_block())
+                    .map(Item::Label),
+            );
         }
         _ => {}
     }

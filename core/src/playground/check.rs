@@ -1,0 +1,1 @@
+//! The behaviour check, as plain data.
