@@ -45,13 +45,12 @@ impl Sources {
 
     /// The module, with the reader's warnings.
     pub fn read(&self) -> Result<(Module, Vec<Complaint>), Vec<Complaint>> {
-        match self.files.as_slice() {
-            [] => text::read(""),
-            [only] => text::read(&only.text),
-            _ => Err(vec![Complaint::without_place(
-                "only one file can be read at a time",
-            )]),
-        }
+        let files: Vec<(&str, u32)> = self
+            .files
+            .iter()
+            .map(|file| (file.text.as_str(), file.base))
+            .collect();
+        text::read_all(&files)
     }
 
     pub fn place(&self, span: Span) -> Option<Place> {
