@@ -1,1 +1,353 @@
-//! Whether two accesses may touch the same memory.
+//! Alias analysis: may two pointers reach the same bytes, and may an instruction touch them?
+//!
+//! Three facts answer nearly everything:
+//!
+//! - Addresses a known distance apart overlap only if the distance is small.
+//! - Different objects never overlap: stack slots, globals, fresh allocations, `noalias` parameters.
+//! - A local object whose address never escapes is out of reach of calls and of loaded pointers.
+//!
+//! An SSA value that both addresses involve counts as one value. So do not compare an address from
+//! one iteration of a loop with one from another, unless one of them is invariant in the loop.
+
+use std::cell::RefCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+
+use super::address::{Address, fixed_size};
+use super::effects::{self, Access, KnownCall};
+use crate::ir::*;
+
+/// How many phis and selects are looked through to find the objects behind one pointer.
+const MOST_CHOICES: usize = 6;
+
+/// Some bytes of memory.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    pub address: Address,
+    /// `None` stands for any bytes of the object, before the address or after it.
+    pub size: Option<u64>,
+}
+
+impl Location {
+    pub fn new(function: &Function, pointer: Value, size: Option<u64>) -> Self {
+        Self {
+            address: Address::of(function, pointer),
+            size,
+        }
+    }
+
+    /// What a load reads or a store writes.
+    pub fn of(function: &Function, inst: Inst) -> Option<Self> {
+        let (pointer, ty) = match (function.op(inst), function.operands(inst)) {
+            (Op::Load(_), &[pointer]) => (pointer, function.type_of(inst)),
+            (Op::Store(_), &[value, pointer]) => (pointer, function.type_of(value)),
+            _ => return None,
+        };
+        let size = fixed_size(function.pool(), ty);
+        Some(Self::new(function, pointer, size))
+    }
+
+    /// What a `memcpy`, `memmove` or `memset` reaches through the argument at `position`.
+    pub fn of_transfer(function: &Function, call: Inst, position: usize) -> Self {
+        let arguments = function.arguments(call);
+        let length = function.pool().as_int(arguments[2]);
+        let size = length.and_then(|length| u64::try_from(length).ok());
+        Self::new(function, arguments[position], size)
+    }
+
+    /// Where `inner` starts within this, if all of it surely lies within.
+    pub fn offset_of(&self, inner: &Self) -> Option<u64> {
+        let offset = u64::try_from(inner.address.distance_from(&self.address)?).ok()?;
+        (offset.checked_add(inner.size?)? <= self.size?).then_some(offset)
+    }
+}
+
+/// What a pointer was derived from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Object {
+    /// A stack slot, a fresh allocation or a `noalias` parameter: only this function can have
+    /// given out its address.
+    Local(Value),
+    Global(Global),
+    /// A plain parameter. It points to something that existed before the call.
+    Parameter,
+    /// A pointer that was loaded, returned by a call or made from an integer.
+    Foreign,
+    Unknown,
+}
+
+type Objects = SmallVec<[Object; 2]>;
+
+/// Answers questions about one function. A pass keeps one for its whole run: what it remembers
+/// stays true as long as no edit lets an address escape that did not before.
+pub struct Aliases {
+    function: Global,
+    objects: RefCell<FxHashMap<Value, Objects>>,
+    escapes: RefCell<FxHashMap<Value, bool>>,
+}
+
+impl Aliases {
+    pub fn new(function: Global) -> Self {
+        Self {
+            function,
+            objects: RefCell::default(),
+            escapes: RefCell::default(),
+        }
+    }
+
+    pub fn may_overlap(&self, module: &Module, first: &Location, second: &Location) -> bool {
+        match (first.address.base, second.address.base) {
+            (base, other) if base == other => offsets_may_overlap(first, second),
+            (base, other) => self.may_share_object(module, base, other),
+        }
+    }
+
+    /// What an instruction may do to a location.
+    pub fn access(&self, module: &Module, inst: Inst, location: &Location) -> Access {
+        let function = module.function(self.function);
+        let effects = effects::of(module, function, inst);
+        let mut access = Access::empty();
+        if !effects.elsewhere.is_empty() && !self.is_private(module, location.address.base) {
+            access |= effects.elsewhere;
+        }
+        if !access.contains(effects.operands) {
+            access |= effects.operands & self.access_by_operands(module, inst, location);
+        }
+        if access.contains(Access::WRITE) && self.is_constant(module, location.address.base) {
+            access -= Access::WRITE;
+        }
+        access
+    }
+
+    pub fn may_write(&self, module: &Module, inst: Inst, location: &Location) -> bool {
+        self.access(module, inst, location).contains(Access::WRITE)
+    }
+
+    pub fn may_read(&self, module: &Module, inst: Inst, location: &Location) -> bool {
+        self.access(module, inst, location).contains(Access::READ)
+    }
+
+    /// Whether `base` points into local objects whose addresses never escape. No callee or other
+    /// thread can see those. The caller can, if one is a `noalias` parameter.
+    pub fn is_private(&self, module: &Module, base: Value) -> bool {
+        self.objects(module, base).iter().all(|&object| {
+            matches!(object, Object::Local(local) if !self.escapes(module, local))
+        })
+    }
+
+    fn is_constant(&self, module: &Module, base: Value) -> bool {
+        module.pool().as_global(base).is_some_and(|global| {
+            matches!(
+                module.header(global).kind,
+                GlobalKind::Variable {
+                    is_constant: true,
+                    ..
+                }
+            )
+        })
+    }
+
+    fn access_by_operands(&self, module: &Module, inst: Inst, location: &Location) -> Access {
+        let function = module.function(self.function);
+        let if_overlaps = |reached: Location, access: Access| {
+            if self.may_overlap(module, &reached, location) {
+                access
+            } else {
+                Access::empty()
+            }
+        };
+        if let Some(reached) = Location::of(function, inst) {
+            return if_overlaps(reached, Access::all());
+        }
+        let transfer = |position: usize| Location::of_transfer(function, inst, position);
+        match effects::known_call(module, function, inst) {
+            Some(KnownCall::Fill) => if_overlaps(transfer(0), Access::WRITE),
+            Some(KnownCall::Copy) => {
+                if_overlaps(transfer(0), Access::WRITE) | if_overlaps(transfer(1), Access::READ)
+            }
+            _ => {
+                let skipped_callee = usize::from(function.op(inst).signature().is_some());
+                let operands = function.operands(inst)[skipped_callee..].iter();
+                let pool = module.pool();
+                operands
+                    .filter(|&&operand| pool.is_pointer(pool.scalar_type(function.type_of(operand))))
+                    .map(|&pointer| if_overlaps(Location::new(function, pointer, None), Access::all()))
+                    .collect()
+            }
+        }
+    }
+
+    /// The one question that a points-to analysis of the whole program could answer better.
+    fn may_share_object(&self, module: &Module, first: Value, second: Value) -> bool {
+        let (first, second) = (self.objects(module, first), self.objects(module, second));
+        let may_be_same = |one: Object, other: Object| match (one, other) {
+            (Object::Unknown, _) | (_, Object::Unknown) => true,
+            (Object::Local(local), Object::Foreign) | (Object::Foreign, Object::Local(local)) => {
+                self.escapes(module, local)
+            }
+            (Object::Local(_), _) | (_, Object::Local(_)) => one == other,
+            (Object::Global(one), Object::Global(other)) => one == other,
+            _ => true,
+        };
+        first
+            .iter()
+            .any(|&one| second.iter().any(|&other| may_be_same(one, other)))
+    }
+
+    fn objects(&self, module: &Module, base: Value) -> Objects {
+        let mut known = self.objects.borrow_mut();
+        let find = || find_objects(module, self.function, base);
+        known.entry(base).or_insert_with(find).clone()
+    }
+
+    fn escapes(&self, module: &Module, local: Value) -> bool {
+        let function = module.function(self.function);
+        let mut known = self.escapes.borrow_mut();
+        *known
+            .entry(local)
+            .or_insert_with(|| address_escapes(module, function, local))
+    }
+}
+
+/// For two locations with the same base.
+fn offsets_may_overlap(first: &Location, second: &Location) -> bool {
+    let (Some(first_size), Some(second_size)) = (first.size, second.size) else {
+        return true;
+    };
+    if let Some(distance) = second.address.distance_from(&first.address) {
+        let lower_size = if distance < 0 { second_size } else { first_size };
+        return distance.unsigned_abs() < lower_size;
+    }
+    // `a[i].x` never meets `a[j].y`: whatever the indices are, they add a multiple of the stride.
+    // Only a stride that is a power of two still divides a sum that has wrapped.
+    let indices = first.address.indices.iter().chain(&second.address.indices);
+    let stride_bits = indices.map(|&(_, scale)| scale.trailing_zeros()).min();
+    let stride = 1_u64 << stride_bits.unwrap_or(0).min(16);
+    let distance = second.address.offset.wrapping_sub(first.address.offset) as u64 % stride;
+    distance < first_size || stride - distance < second_size
+}
+
+/// The objects that a base may point into, looking through phis and selects.
+fn find_objects(module: &Module, global: Global, base: Value) -> Objects {
+    let function = module.function(global);
+    let mut objects = Objects::new();
+    let mut seen: SmallVec<[Value; 8]> = smallvec![base];
+    let mut done = 0;
+    while let Some(&value) = seen.get(done) {
+        done += 1;
+        let choices = match value.as_inst().map(|inst| (function.op(inst), inst)) {
+            Some((Op::Phi, phi)) => function.operands(phi),
+            Some((Op::Select, select)) => &function.operands(select)[1..],
+            _ => {
+                objects.push(classify(module, global, value));
+                continue;
+            }
+        };
+        for &choice in choices.iter().filter(|choice| choice.as_block().is_none()) {
+            let base = Address::of(function, choice).base;
+            if !seen.contains(&base) {
+                seen.push(base);
+            }
+            if seen.len() > MOST_CHOICES {
+                return smallvec![Object::Unknown];
+            }
+        }
+    }
+    objects
+}
+
+fn classify(module: &Module, global: Global, base: Value) -> Object {
+    let (function, pool) = (module.function(global), module.pool());
+    if !pool.is_pointer(function.type_of(base)) {
+        return Object::Unknown;
+    }
+    match base {
+        Value::Arg(arg) => {
+            let attributes = declared(module, global).map(|data| data.param(arg.position()));
+            let has = |key| attributes.is_some_and(|set| pool.has_attr(set, key));
+            if has("noalias") || has("byval") {
+                Object::Local(base)
+            } else {
+                Object::Parameter
+            }
+        }
+        Value::Inst(inst) => match function.op(inst) {
+            Op::Alloca(..) => Object::Local(base),
+            Op::Call(_) | Op::Invoke(_) if is_allocation(module, function, inst) => {
+                Object::Local(base)
+            }
+            Op::Call(_) | Op::Invoke(_) | Op::Load(_) | Op::Cast(CastOp::IntToPtr) => {
+                Object::Foreign
+            }
+            _ => Object::Unknown,
+        },
+        _ => match pool.as_global(base).map(|named| (named, &module.header(named).kind)) {
+            Some((variable, GlobalKind::Variable { .. })) => Object::Global(variable),
+            _ => Object::Foreign,
+        },
+    }
+}
+
+fn declared(module: &Module, function: Global) -> Option<&SignatureData> {
+    let signature = module.header(function).signature()?;
+    Some(module.pool().signature_data(signature))
+}
+
+/// What the call says of itself, and what its callee says.
+fn signatures<'a>(
+    module: &'a Module,
+    function: &Function,
+    call: Inst,
+) -> impl Iterator<Item = &'a SignatureData> {
+    let own = function.op(call).signature();
+    let own = own.map(|signature| module.pool().signature_data(signature));
+    let callee = function.callee(call);
+    own.into_iter()
+        .chain(callee.and_then(|callee| declared(module, callee)))
+}
+
+/// Whether a call returns memory that no other pointer reaches, as `malloc` does.
+pub fn is_allocation(module: &Module, function: &Function, call: Inst) -> bool {
+    signatures(module, function, call).any(|data| module.pool().has_attr(data.result_attrs, "noalias"))
+}
+
+/// Whether any copy of a pointer may get to where this function's SSA values do not show it.
+fn address_escapes(module: &Module, function: &Function, local: Value) -> bool {
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![local];
+    while let Some(pointer) = pending.pop() {
+        for operand in function.uses(pointer) {
+            let (user, index) = (function.user(operand), function.operand_index(operand));
+            match function.op(user) {
+                Op::Gep(_) | Op::Cast(CastOp::BitCast) | Op::Phi | Op::Select => {
+                    if seen.insert(user) {
+                        pending.push(user.into());
+                    }
+                }
+                Op::Load(_) | Op::ICmp(_) => {}
+                Op::Store(_) if index == 1 => {}
+                Op::Call(_) | Op::Invoke(_) if keeps_no_copy(module, function, user, index) => {}
+                _ => return true,
+            }
+        }
+    }
+    false
+}
+
+/// Whether a call promises to keep no copy of the pointer that is its operand at `index`.
+fn keeps_no_copy(module: &Module, function: &Function, call: Inst, index: usize) -> bool {
+    if !(1..=function.arguments(call).len()).contains(&index) {
+        return false;
+    }
+    let pool = module.pool();
+    let promises = |data: &SignatureData| {
+        let attributes = data.param(index - 1);
+        let captures_nothing = matches!(pool.attr(attributes, "captures"),
+            Some(AttrValue::Arguments(list)) if pool.text(list) == "none");
+        captures_nothing || pool.has_attr(attributes, "nocapture")
+    };
+    let is_memory_intrinsic = effects::known_call(module, function, call)
+        .is_some_and(|known| known != KnownCall::Arithmetic);
+    is_memory_intrinsic || signatures(module, function, call).any(promises)
+}

@@ -1,1 +1,298 @@
-//! What an instruction may do besides giving its result.
+//! What an instruction may do besides giving a result: touch memory, unwind, or never finish.
+//!
+//! For a call that comes from the attributes on the call and on the callee, and from what LLVM
+//! promises of its intrinsics. Of anything else the worst is assumed.
+
+use bitflags::bitflags;
+
+use super::address::{fixed_size, is_dereferenceable};
+use crate::ir::semantics::Intrinsic;
+use crate::ir::*;
+
+bitflags! {
+    /// What may be done to some memory.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Access: u8 {
+        const READ = 1;
+        const WRITE = 2;
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Effects {
+    /// To the memory that its pointer operands point into.
+    pub operands: Access,
+    /// To state that no pointer of the module can reach: a device, the allocator's books.
+    pub hidden: Access,
+    /// To any other memory.
+    pub elsewhere: Access,
+    pub may_unwind: bool,
+    pub may_not_return: bool,
+}
+
+impl Effects {
+    const NONE: Self = Self::on_operands(Access::empty());
+
+    const ANY_MEMORY: Self = Self {
+        hidden: Access::all(),
+        elsewhere: Access::all(),
+        ..Self::on_operands(Access::all())
+    };
+
+    const ANYTHING: Self = Self {
+        may_unwind: true,
+        may_not_return: true,
+        ..Self::ANY_MEMORY
+    };
+
+    const fn on_operands(operands: Access) -> Self {
+        Self {
+            operands,
+            hidden: Access::empty(),
+            elsewhere: Access::empty(),
+            may_unwind: false,
+            may_not_return: false,
+        }
+    }
+
+    pub fn reads(self) -> bool {
+        (self.operands | self.hidden | self.elsewhere).contains(Access::READ)
+    }
+
+    pub fn writes(self) -> bool {
+        (self.operands | self.hidden | self.elsewhere).contains(Access::WRITE)
+    }
+
+    /// Whether control surely goes on to what follows.
+    pub fn always_continues(self) -> bool {
+        !self.may_unwind && !self.may_not_return
+    }
+
+    pub fn has_side_effects(self) -> bool {
+        self.writes() || !self.always_continues()
+    }
+
+    fn limit_memory(&mut self, most: Access) {
+        self.operands &= most;
+        self.hidden &= most;
+        self.elsewhere &= most;
+    }
+
+    /// Takes in the promises of a function's attributes.
+    fn limit_by(&mut self, pool: &Pool, attributes: AttrSet) {
+        let nothing = Access::empty();
+        for attribute in pool.attrs(attributes) {
+            match (pool.text(attribute.key), attribute.value) {
+                (_, AttrValue::Quoted(_)) => {}
+                ("memory", AttrValue::Arguments(list)) => self.limit_by_list(pool.text(list)),
+                ("nounwind", _) => self.may_unwind = false,
+                ("willreturn", _) => self.may_not_return = false,
+                ("readnone", _) => self.limit_memory(nothing),
+                ("readonly", _) => self.limit_memory(Access::READ),
+                ("writeonly", _) => self.limit_memory(Access::WRITE),
+                ("argmemonly", _) => (self.hidden, self.elsewhere) = (nothing, nothing),
+                ("inaccessiblememonly", _) => (self.operands, self.elsewhere) = (nothing, nothing),
+                ("inaccessiblemem_or_argmemonly", _) => self.elsewhere = nothing,
+                _ => {}
+            }
+        }
+    }
+
+    /// Takes in the inside of `memory(read, argmem: readwrite)`. What comes first with no place
+    /// holds for every place that is not listed.
+    fn limit_by_list(&mut self, list: &str) {
+        let mut allowed = Self::NONE;
+        for part in list.split(',') {
+            let (place, word) = part.split_once(':').unwrap_or(("", part));
+            let access = match word.trim() {
+                "none" => Access::empty(),
+                "read" => Access::READ,
+                "write" => Access::WRITE,
+                _ => Access::all(),
+            };
+            match place.trim() {
+                "" => {
+                    allowed = Self::ANY_MEMORY;
+                    allowed.limit_memory(access);
+                }
+                "argmem" => allowed.operands = access,
+                "inaccessiblemem" => allowed.hidden = access,
+                _ => allowed.elsewhere |= access,
+            }
+        }
+        self.operands &= allowed.operands;
+        self.hidden &= allowed.hidden;
+        self.elsewhere &= allowed.elsewhere;
+    }
+}
+
+pub fn of(module: &Module, function: &Function, inst: Inst) -> Effects {
+    let accessing = |access: Access| {
+        let mut effects = Effects::on_operands(access);
+        if function.flags(inst).contains(Flags::VOLATILE) {
+            effects.hidden = Access::all();
+            effects.may_not_return = true;
+        }
+        effects
+    };
+    match function.op(inst) {
+        Op::Load(_) => accessing(Access::READ),
+        Op::Store(_) => accessing(Access::WRITE),
+        Op::Call(signature) | Op::Invoke(signature) | Op::CallBr(signature) => {
+            of_call(module, function, inst, signature)
+        }
+        // An atomic operation may make the writes of other threads visible.
+        Op::AtomicLoad(_) | Op::AtomicStore(_) | Op::AtomicRmw(..) | Op::CmpXchg(..) => {
+            Effects::ANY_MEMORY
+        }
+        Op::Fence(_) | Op::VaArg => Effects::ANY_MEMORY,
+        Op::Resume | Op::CatchSwitch { .. } | Op::CatchPad | Op::CatchRet => Effects::ANYTHING,
+        Op::CleanupPad | Op::CleanupRet => Effects::ANYTHING,
+        _ => Effects::NONE,
+    }
+}
+
+fn of_call(module: &Module, function: &Function, call: Inst, signature: Signature) -> Effects {
+    let pool = module.pool();
+    let signature = pool.signature_data(signature);
+    let mut effects = match known_call(module, function, call) {
+        Some(KnownCall::Arithmetic) => return Effects::NONE,
+        Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd | KnownCall::Fill) => {
+            return Effects::on_operands(Access::WRITE);
+        }
+        Some(KnownCall::Copy) => return Effects::on_operands(Access::all()),
+        Some(KnownCall::Hint) => {
+            return Effects {
+                hidden: Access::WRITE,
+                ..Effects::NONE
+            };
+        }
+        None => Effects::ANYTHING,
+    };
+    // A bundle may do what the attributes deny.
+    if signature.bundles.is_empty() {
+        effects.limit_by(pool, signature.function_attrs);
+        if let Some(callee) = function.callee(call) {
+            effects.limit_by(pool, module.function_attrs(callee));
+        }
+    }
+    if has_effects_beyond_attributes(module, function, call) {
+        effects.hidden = Access::all();
+    }
+    let copies_argument = |&attributes: &AttrSet| pool.has_attr(attributes, "byval");
+    if !effects.operands.contains(Access::READ) && signature.param_attrs.iter().any(copies_argument)
+    {
+        effects.operands |= Access::READ;
+    }
+    effects
+}
+
+/// Inline assembly and a volatile `memcpy` do more than their attributes can say.
+fn has_effects_beyond_attributes(module: &Module, function: &Function, call: Inst) -> bool {
+    match module.pool().as_const_kind(function.operand(call, 0)) {
+        Some(ConstKind::InlineAsm(_)) => true,
+        Some(&ConstKind::Global(callee)) => matches!(
+            Intrinsic::of(module, callee),
+            Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet)
+        ),
+        _ => false,
+    }
+}
+
+/// The intrinsics whose effects are known without their attributes, which IR that is written by
+/// hand leaves out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KnownCall {
+    /// It only computes a result.
+    Arithmetic,
+    /// Its last argument is a stack slot, whose contents are undefined from here on.
+    LifetimeStart,
+    /// As `LifetimeStart`, and the slot may not be used until its lifetime starts again.
+    LifetimeEnd,
+    /// `memcpy` or `memmove`, not volatile: `[destination, source, length, false]`.
+    Copy,
+    /// `memset`, not volatile: `[destination, byte, length, false]`.
+    Fill,
+    /// It only tells the optimizer something, and must stay where it is.
+    Hint,
+}
+
+pub fn known_call(module: &Module, function: &Function, inst: Inst) -> Option<KnownCall> {
+    if !matches!(function.op(inst), Op::Call(_)) {
+        return None;
+    }
+    let intrinsic = Intrinsic::of(module, function.callee(inst)?)?;
+    let arguments = function.arguments(inst);
+    let is_plain = matches!(arguments, &[_, _, _, volatile] if module.pool().is_zero(volatile));
+    Some(match intrinsic {
+        Intrinsic::LifetimeStart if !arguments.is_empty() => KnownCall::LifetimeStart,
+        Intrinsic::LifetimeEnd if !arguments.is_empty() => KnownCall::LifetimeEnd,
+        Intrinsic::MemCpy | Intrinsic::MemMove if is_plain => KnownCall::Copy,
+        Intrinsic::MemSet if is_plain => KnownCall::Fill,
+        Intrinsic::Assume | Intrinsic::NoAliasScopeDecl => KnownCall::Hint,
+        _ if intrinsic.is_pure() => KnownCall::Arithmetic,
+        _ => return None,
+    })
+}
+
+pub fn is_lifetime_marker(module: &Module, function: &Function, inst: Inst) -> bool {
+    matches!(
+        known_call(module, function, inst),
+        Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd)
+    )
+}
+
+/// The value of an attribute that a call or its callee has as a whole.
+pub fn call_attr(module: &Module, function: &Function, call: Inst, key: &str) -> Option<AttrValue> {
+    let pool = module.pool();
+    let own = pool.signature_data(function.op(call).signature()?);
+    pool.attr(own.function_attrs, key)
+        .or_else(|| pool.attr(module.function_attrs(function.callee(call)?), key))
+}
+
+/// Whether the instruction may be erased once nothing uses its result.
+pub fn is_removable(module: &Module, function: &Function, inst: Inst) -> bool {
+    let op = function.op(inst);
+    let is_structural = op.is_terminator() || op.is_pad() || op.is_debug();
+    !is_structural && !of(module, function, inst).has_side_effects()
+}
+
+/// Whether nothing uses the instruction, and it may be erased.
+pub fn is_dead(module: &Module, function: &Function, inst: Inst) -> bool {
+    function.is_unused(inst) && is_removable(module, function, inst)
+}
+
+/// Whether it is harmless to run the instruction where the program would not have: it has no side
+/// effect and cannot fault. Its result may be poison, so metadata such as `!noundef` must go. A load
+/// that moves must also still see the same memory, which is for the alias analysis to say.
+pub fn can_speculate(module: &Module, function: &Function, inst: Inst) -> bool {
+    let pool = module.pool();
+    match function.op(inst) {
+        Op::Binary(op) if op.is_division() => division_cannot_trap(function, inst, op),
+        Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) => true,
+        Op::Select | Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => true,
+        Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => true,
+        Op::Load(align) if !function.flags(inst).contains(Flags::VOLATILE) => {
+            fixed_size(pool, function.type_of(inst)).is_some_and(|size| {
+                is_dereferenceable(module, function, function.operand(inst, 0), size, align)
+            })
+        }
+        Op::Call(signature) => {
+            // These make a poison argument or result undefined behaviour.
+            let data = pool.signature_data(signature);
+            let mut attribute_sets = data.param_attrs.iter().chain([&data.result_attrs]);
+            let is_harmless = known_call(module, function, inst) == Some(KnownCall::Arithmetic)
+                || call_attr(module, function, inst, "speculatable").is_some()
+                    && of(module, function, inst) == Effects::NONE;
+            is_harmless && !attribute_sets.any(|&set| pool.has_attr(set, "noundef"))
+        }
+        _ => false,
+    }
+}
+
+/// A division traps if the divisor is 0, and a signed one also for the least number over -1.
+fn division_cannot_trap(function: &Function, inst: Inst, op: BinaryOp) -> bool {
+    let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
+    let divisor = function.pool().as_signed(function.operand(inst, 1));
+    divisor.is_some_and(|divisor| divisor != 0 && !(is_signed && divisor == -1))
+}

@@ -1,5 +1,6 @@
 //! Analyses: what can be known about the IR without changing it.
 
+pub mod address;
 pub mod alias;
 mod cache;
 pub mod call_graph;
