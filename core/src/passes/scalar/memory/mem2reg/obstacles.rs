@@ -1,0 +1,107 @@
+//! Which slots can be promoted, and what keeps each of the others in memory.
+
+use crate::analysis::address::Address;
+use crate::analysis::effects::{self, KnownCall};
+use crate::ir::*;
+use crate::trace::{Context, Rule, facts};
+
+/// In each of these, {0} is the slot and {1} the instruction that is in the way.
+macro_rules! obstacles {
+    ($($constant:ident $name:literal $why:literal)*) => {$(
+        static $constant: Rule = Rule { name: $name, title: "{0} stays in memory", why: $why };
+    )*};
+}
+
+obstacles! {
+    NOT_IN_ENTRY "not-in-entry"
+    "{0} is not allocated in the entry block, so it may be a new slot each time. Move the alloca there."
+    SEVERAL_ELEMENTS "several-elements"
+    "{0} allocates a run of elements, and a register holds only one value."
+    SPECIAL_SLOT "special-slot"
+    "The calling convention needs {0} to be in memory."
+    VOLATILE "volatile"
+    "{0} is accessed as volatile, by {1}, and such an access must really happen."
+    OTHER_TYPE "other-type"
+    "{0} is accessed as another type than its own, by {1}. Run sroa, which can convert between them."
+    ADDRESS_STORED "address-stored"
+    "The address of {0} is saved by {1}, so other code may reach it, and a register has no address."
+    ADDRESS_PASSED "address-passed"
+    "The address of {0} is passed to {1}, and a register has no address. Inlining that call may help."
+    COPIED "copied"
+    "{0} is copied or filled as bytes, by {1}. Run sroa, which turns that into loads and stores."
+    PART_ACCESSED "part-accessed"
+    "{1} points to a part of {0}, and mem2reg takes only whole variables. Run sroa, which splits them."
+    INDEXED "indexed"
+    "{1} picks a part of {0} with an index that is known only at run time, and registers cannot be indexed."
+    ADDRESS_USED "address-used"
+    "The address of {0} is needed by {1}, and a register has no address."
+}
+
+/// Whether a slot is a variable in the textbook's sense: it is only ever loaded and stored whole.
+pub fn is_promotable(module: &Module, function: &Function, slot: Inst) -> bool {
+    obstacle(module, function, slot).is_none()
+}
+
+pub fn report(cx: &mut Context, slot: Inst) {
+    if let Some((rule, culprit)) = obstacle(cx.module(), cx, slot) {
+        cx.missed(rule, facts![slot, culprit_to_name(cx, culprit, rule)]);
+    }
+}
+
+/// A sentence about passing an address reads best with the callee, and not the call.
+fn culprit_to_name(function: &Function, culprit: Inst, rule: &Rule) -> Value {
+    match function.callee(culprit) {
+        Some(_) if std::ptr::eq(rule, &ADDRESS_PASSED) => function.operand(culprit, 0),
+        _ => culprit.into(),
+    }
+}
+
+fn obstacle(module: &Module, function: &Function, slot: Inst) -> Option<(&'static Rule, Inst)> {
+    let Op::Alloca(ty, _) = function.op(slot) else {
+        return Some((&ADDRESS_USED, slot));
+    };
+    if module.pool().as_int(function.operand(slot, 0)) != Some(1) {
+        return Some((&SEVERAL_ELEMENTS, slot));
+    }
+    if Some(function.block_of(slot)) != function.entry() {
+        return Some((&NOT_IN_ENTRY, slot));
+    }
+    if !function.flags(slot).is_empty() {
+        return Some((&SPECIAL_SLOT, slot));
+    }
+    function.uses(slot).find_map(|operand| {
+        let rule = obstacle_in_use(module, function, operand, ty)?;
+        Some((rule, function.user(operand)))
+    })
+}
+
+fn obstacle_in_use(
+    module: &Module,
+    function: &Function,
+    operand: Use,
+    ty: Type,
+) -> Option<&'static Rule> {
+    let user = function.user(operand);
+    let is_marker = |inst: Inst| effects::is_lifetime_marker(module, function, inst);
+    match function.op(user) {
+        Op::Store(_) if function.operand_index(operand) == 0 => Some(&ADDRESS_STORED),
+        Op::Load(_) | Op::Store(_) if function.flags(user).contains(Flags::VOLATILE) => {
+            Some(&VOLATILE)
+        }
+        Op::Load(_) => (function.type_of(user) != ty).then_some(&OTHER_TYPE),
+        Op::Store(_) => (function.type_of(function.operand(user, 0)) != ty).then_some(&OTHER_TYPE),
+        // With typed pointers, a lifetime marker takes the slot through a cast.
+        Op::Gep(_) | Op::Cast(CastOp::BitCast) if function.users(user).all(is_marker) => None,
+        Op::Cast(CastOp::BitCast) => Some(&OTHER_TYPE),
+        Op::Gep(_) => match Address::of(function, user.into()).constant_offset() {
+            Some(_) => Some(&PART_ACCESSED),
+            None => Some(&INDEXED),
+        },
+        Op::Call(_) | Op::Invoke(_) => match effects::known_call(module, function, user) {
+            Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd) => None,
+            Some(KnownCall::Copy | KnownCall::Fill) => Some(&COPIED),
+            _ => Some(&ADDRESS_PASSED),
+        },
+        _ => Some(&ADDRESS_USED),
+    }
+}

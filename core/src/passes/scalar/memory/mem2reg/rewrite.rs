@@ -1,0 +1,253 @@
+//! Carries out the plan for one variable: place its phis, rename its loads, erase its slot.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::plan::{Definition, Phi, Plan};
+use crate::ir::*;
+use crate::passes::scalar::memory::debug::Declarations;
+use crate::passes::scalar::memory::placement::Source;
+use crate::trace::{Context, Fact, Rule, Step, facts};
+
+static NEVER_READ: Rule = Rule {
+    name: "never-read",
+    title: "erase {0}",
+    why: "Nothing ever loads from {0}, so the slot is not needed, and neither is any store to it.",
+};
+
+static ONE_STORE: Rule = Rule {
+    name: "promote-one-store",
+    title: "promote {0}",
+    why: "{0} is set just once, to {1}, and that comes before every load, so the loads can use {1} itself.",
+};
+
+static NO_PHIS: Rule = Rule {
+    name: "promote-without-phis",
+    title: "promote {0}",
+    why: "{0} is only loaded and stored, and no load can see two different stores, so it needs neither memory nor a phi.",
+};
+
+static WITH_PHIS: Rule = Rule {
+    name: "promote",
+    title: "promote {0}",
+    why: "{0} is only loaded and stored, so it can live in registers, with a phi where its values meet: in {1..}.",
+};
+
+static PHI_FOR_STORE: Rule = Rule {
+    name: "place-phi",
+    title: "place a phi in {0}",
+    why: "{2} stores to {1}, and {0} is in the dominance frontier of {2}: here a path through that store meets a path around it, so {3} must choose.",
+};
+
+static PHI_FOR_PHI: Rule = Rule {
+    name: "place-iterated-phi",
+    title: "place a phi in {0}",
+    why: "The phi in {2} is a new definition of {1}, and {0} is in the dominance frontier of {2}, so it needs a phi too: {3}.",
+};
+
+static PRUNED: Rule = Rule {
+    name: "prune-phis",
+    title: "place no phi in {1..}",
+    why: "The iterated dominance frontier also holds {1..}, but the value that {0} has there is never read.",
+};
+
+static LOAD_SEES_STORE: Rule = Rule {
+    name: "load-sees-store",
+    title: "replace {0} with {1}",
+    why: "On every path to the load {0}, the last store to {2} is the one in {3}, which stores {1}.",
+};
+
+static LOAD_SEES_PHI: Rule = Rule {
+    name: "load-sees-phi",
+    title: "replace {0} with {1}",
+    why: "The nearest definition of {2} that dominates the load {0} is the phi {1}, in {3}.",
+};
+
+static LOAD_SEES_NOTHING: Rule = Rule {
+    name: "load-sees-nothing",
+    title: "replace {0} with {1}",
+    why: "No store to {2} can come before the load {0}: the program reads a variable that it never set.",
+};
+
+static PHI_INPUT: Rule = Rule {
+    name: "phi-input",
+    title: "give {0} the input {1}",
+    why: "When control leaves {2} for {3}, the variable {4} holds {1}.",
+};
+
+static NEEDLESS_PHI: Rule = Rule {
+    name: "needless-phi",
+    title: "replace {0} with {1}",
+    why: "The only value that ever reaches the phi {0} is {1}, so it has nothing to choose.",
+};
+
+static ERASE_SLOT: Rule = Rule {
+    name: "erase-slot",
+    title: "erase {0} and its stores",
+    why: "No load of {0} is left, so nothing can see what is stored there.",
+};
+
+/// Gives whether the step was allowed.
+pub fn carry_out(cx: &mut Context, plan: &Plan) -> bool {
+    let (rule, facts) = reason(cx, plan);
+    let done = cx.step(rule, &facts, |step| {
+        let declarations = Declarations::of(step, plan.slot);
+        let mut rewriter = Rewriter {
+            plan,
+            phis: Vec::with_capacity(plan.phis.len()),
+        };
+        if plan.loads.is_empty() {
+            return rewriter.erase_slot(step, &declarations);
+        }
+        rewriter.place_phis(step, &declarations);
+        rewriter.rename_loads(step);
+        rewriter.fill_phis(step);
+        step.sub_step(&ERASE_SLOT, facts![plan.slot], |step| {
+            rewriter.erase_slot(step, &declarations);
+        });
+        remove_needless_phis(step, rewriter.phis);
+    });
+    done.is_some()
+}
+
+fn reason(function: &Function, plan: &Plan) -> (&'static Rule, SmallVec<[Fact; 4]>) {
+    let mut facts = smallvec![plan.slot.into()];
+    let all_see = |store| plan.loads.iter().all(|&(_, seen)| seen == Definition::Store(store));
+    let rule = match plan.stores[..] {
+        _ if plan.loads.is_empty() => &NEVER_READ,
+        [store] if all_see(store) => {
+            facts.push(function.operand(store, 0).into());
+            &ONE_STORE
+        }
+        _ if plan.phis.is_empty() => &NO_PHIS,
+        _ => {
+            facts.extend(plan.phis.iter().map(|phi| Fact::from(phi.block)));
+            &WITH_PHIS
+        }
+    };
+    (rule, facts)
+}
+
+struct Rewriter<'a> {
+    plan: &'a Plan,
+    /// The instruction for each of the plan's phis.
+    phis: Vec<Inst>,
+}
+
+impl Rewriter<'_> {
+    fn unset(&self, function: &Function) -> Value {
+        let ty = function.type_of(self.plan.loads[0].0);
+        function.pool().undef(ty).into()
+    }
+
+    /// A stored value is read as late as this, since it may be a load that has just been replaced.
+    fn value(&self, function: &Function, definition: Definition) -> Value {
+        match definition {
+            Definition::Store(store) => function.operand(store, 0),
+            Definition::Phi(index) => self.phis[index].into(),
+            Definition::Unset => self.unset(function),
+        }
+    }
+
+    fn place_phis(&mut self, step: &mut Step, declarations: &Declarations) {
+        let slot = self.plan.slot;
+        for phi in &self.plan.phis {
+            let (rule, cause) = match phi.cause {
+                Source::EndOf(block) => (&PHI_FOR_STORE, block),
+                Source::PhiIn(block) => (&PHI_FOR_PHI, block),
+                Source::Undefined => (&PHI_FOR_PHI, phi.block),
+            };
+            step.sub_step(rule, facts![phi.block, slot, cause], |step| {
+                let placed = self.place_phi(step, phi);
+                step.note(placed);
+                if !step.op(step.terminator(phi.block).unwrap_or(placed)).is_pad() {
+                    declarations.record_value(step, placed.into(), At::AfterPhis(phi.block));
+                }
+            });
+        }
+        if !self.plan.pruned.is_empty() {
+            let blocks = self.plan.pruned.iter().map(|&block| block.into());
+            let facts: Vec<Fact> = std::iter::once(slot.into()).chain(blocks).collect();
+            step.sub_step(&PRUNED, &facts, |_| ());
+        }
+    }
+
+    /// Its inputs are all undefined until renaming fills them in.
+    fn place_phi(&mut self, step: &mut Step, phi: &Phi) -> Inst {
+        let version = format!(".{}", self.phis.len());
+        let name = step.pool().derived_name(step.name(self.plan.slot), &version);
+        let unset = self.unset(step);
+        let ty = step.type_of(unset);
+        let inputs = phi.inputs.iter().map(|&(_, from)| (unset, from));
+        let placed = step.build(At::Start(phi.block)).name(name).phi(ty, inputs);
+        self.phis.push(placed);
+        placed
+    }
+
+    fn rename_loads(&self, step: &mut Step) {
+        for &(load, definition) in &self.plan.loads {
+            let (rule, definer) = match definition {
+                Definition::Store(store) => (&LOAD_SEES_STORE, store),
+                Definition::Phi(index) => (&LOAD_SEES_PHI, self.phis[index]),
+                Definition::Unset => (&LOAD_SEES_NOTHING, load),
+            };
+            let value = self.value(step, definition);
+            let facts = facts![load, value, self.plan.slot, step.block_of(definer)];
+            step.sub_step(rule, facts, |step| step.replace(load, value));
+        }
+    }
+
+    fn fill_phis(&self, step: &mut Step) {
+        for (planned, &phi) in self.plan.phis.iter().zip(&self.phis) {
+            for (input, &(definition, from)) in planned.inputs.iter().enumerate() {
+                if definition != Definition::Unset {
+                    let value = self.value(step, definition);
+                    let facts = facts![phi, value, from, planned.block, self.plan.slot];
+                    step.sub_step(&PHI_INPUT, facts, |step| {
+                        step.set_operand(phi, 2 * input, value);
+                    });
+                }
+            }
+        }
+    }
+
+    fn erase_slot(&self, step: &mut Step, declarations: &Declarations) {
+        for &store in &self.plan.stores {
+            declarations.record_value(step, step.operand(store, 0), At::Before(store));
+            step.erase(store);
+        }
+        for &other in &self.plan.others {
+            if !matches!(step.op(other), Op::Load(_)) {
+                for marker in step.users(other).collect::<Vec<_>>() {
+                    step.erase(marker);
+                }
+            }
+            // What an unreachable load gives can never matter.
+            step.replace(other, other);
+        }
+        declarations.erase(step);
+        step.erase(self.plan.slot);
+    }
+}
+
+/// Different stores may store the same value. Removing one phi can make another needless.
+pub fn remove_needless_phis(step: &mut Step, mut pending: Vec<Inst>) {
+    pending.reverse();
+    while let Some(phi) = pending.pop() {
+        if step.contains(phi)
+            && let Some(value) = only_input(step, phi)
+        {
+            pending.extend(step.users(phi).filter(|&user| step.op(user) == Op::Phi));
+            step.sub_step(&NEEDLESS_PHI, facts![phi, value], |step| {
+                step.replace(phi, value);
+            });
+        }
+    }
+}
+
+/// The one value that a phi has on all its edges, apart from itself.
+fn only_input(function: &Function, phi: Inst) -> Option<Value> {
+    let inputs = function.incoming(phi).map(|(value, _)| value);
+    let mut others = inputs.filter(|&value| value != phi.into());
+    let first = others.next()?;
+    others.all(|value| value == first).then_some(first)
+}
