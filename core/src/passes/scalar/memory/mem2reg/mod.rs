@@ -18,11 +18,12 @@
 //!
 //! Needs a slot that is only loaded and stored whole. Leaves the CFG as it is.
 
-mod obstacles;
+pub(super) mod obstacles;
 mod plan;
 mod rewrite;
 
 pub use obstacles::is_promotable;
+pub(super) use rewrite::remove_needless_phis;
 
 use crate::ir::*;
 use crate::trace::{Context, Step};
@@ -31,21 +32,11 @@ pub fn run(cx: &mut Context) {
     let mut promoter = Promoter::default();
     let mut slots = allocas(cx);
     // Promoting a slot that held another's address may free that other one, so go round again.
-    loop {
-        let count = slots.len();
-        slots.retain(|&slot| {
-            let stays = !is_promotable(cx.module(), cx, slot);
-            if !stays {
-                promoter.promote(cx, slot);
-            }
-            stays
-        });
-        if slots.len() == count {
-            break;
-        }
-    }
+    while promoter.promote_all(cx, &mut slots) {}
     for slot in slots {
-        obstacles::report(cx, slot);
+        if let Some(obstacle) = obstacles::obstacle(cx.module(), cx, slot) {
+            obstacles::report(cx, slot, obstacle);
+        }
     }
 }
 
@@ -66,9 +57,21 @@ pub struct Promoter {
 }
 
 impl Promoter {
-    /// Promotes a slot that [`is_promotable`], in one step. Gives whether that was allowed.
-    pub fn promote(&mut self, cx: &mut Context, slot: Inst) -> bool {
+    /// Takes the promotable slots off the list, with a step for each. Gives whether there was any.
+    pub fn promote_all(&mut self, cx: &mut Context, slots: &mut Vec<Inst>) -> bool {
+        let count = slots.len();
+        slots.retain(|&slot| {
+            let stays = !is_promotable(cx.module(), cx, slot);
+            if !stays {
+                self.promote(cx, slot);
+            }
+            stays
+        });
+        slots.len() < count
+    }
+
+    fn promote(&mut self, cx: &mut Context, slot: Inst) {
         let plan = plan::Plan::new(cx, slot, &mut self.positions);
-        rewrite::carry_out(cx, &plan)
+        rewrite::carry_out(cx, &plan);
     }
 }

@@ -5,12 +5,16 @@ use crate::analysis::effects::{self, KnownCall};
 use crate::ir::*;
 use crate::trace::{Context, Rule, facts};
 
-/// In each of these, {0} is the slot and {1} the instruction that is in the way.
+/// Why a slot stays in memory: a rule, and the instruction that is in the way.
+pub type Obstacle = (&'static Rule, Inst);
+
+/// Defines rules in which {0} is the slot and {1} the instruction that is in the way.
 macro_rules! obstacles {
     ($($constant:ident $name:literal $why:literal)*) => {$(
-        static $constant: Rule = Rule { name: $name, title: "{0} stays in memory", why: $why };
+        pub static $constant: Rule = Rule { name: $name, title: "{0} stays in memory", why: $why };
     )*};
 }
+pub(crate) use obstacles;
 
 obstacles! {
     NOT_IN_ENTRY "not-in-entry"
@@ -26,7 +30,7 @@ obstacles! {
     ADDRESS_STORED "address-stored"
     "The address of {0} is saved by {1}, so other code may reach it, and a register has no address."
     ADDRESS_PASSED "address-passed"
-    "The address of {0} is passed to {1}, and a register has no address. Inlining that call may help."
+    "The address of {0} is passed to {1}, and a register has no address. Inlining the call may help."
     COPIED "copied"
     "{0} is copied or filled as bytes, by {1}. Run sroa, which turns that into loads and stores."
     PART_ACCESSED "part-accessed"
@@ -42,32 +46,36 @@ pub fn is_promotable(module: &Module, function: &Function, slot: Inst) -> bool {
     obstacle(module, function, slot).is_none()
 }
 
-pub fn report(cx: &mut Context, slot: Inst) {
-    if let Some((rule, culprit)) = obstacle(cx.module(), cx, slot) {
-        cx.missed(rule, facts![slot, culprit_to_name(cx, culprit, rule)]);
-    }
+pub fn report(cx: &mut Context, slot: Inst, (rule, culprit): Obstacle) {
+    // A sentence about passing an address reads best with the callee, and not the call.
+    let culprit = if rule.name == ADDRESS_PASSED.name {
+        cx.operand(culprit, 0)
+    } else {
+        culprit.into()
+    };
+    cx.missed(rule, facts![slot, culprit]);
 }
 
-/// A sentence about passing an address reads best with the callee, and not the call.
-fn culprit_to_name(function: &Function, culprit: Inst, rule: &Rule) -> Value {
-    match function.callee(culprit) {
-        Some(_) if std::ptr::eq(rule, &ADDRESS_PASSED) => function.operand(culprit, 0),
-        _ => culprit.into(),
+/// Whether the slot is an ordinary one, made once for each call of its function.
+pub fn check_placement(function: &Function, slot: Inst) -> Result<(), Obstacle> {
+    if Some(function.block_of(slot)) != function.entry() {
+        return Err((&NOT_IN_ENTRY, slot));
     }
+    if !function.flags(slot).is_empty() {
+        return Err((&SPECIAL_SLOT, slot));
+    }
+    Ok(())
 }
 
-fn obstacle(module: &Module, function: &Function, slot: Inst) -> Option<(&'static Rule, Inst)> {
+pub fn obstacle(module: &Module, function: &Function, slot: Inst) -> Option<Obstacle> {
     let Op::Alloca(ty, _) = function.op(slot) else {
         return Some((&ADDRESS_USED, slot));
     };
     if module.pool().as_int(function.operand(slot, 0)) != Some(1) {
         return Some((&SEVERAL_ELEMENTS, slot));
     }
-    if Some(function.block_of(slot)) != function.entry() {
-        return Some((&NOT_IN_ENTRY, slot));
-    }
-    if !function.flags(slot).is_empty() {
-        return Some((&SPECIAL_SLOT, slot));
+    if let Err(obstacle) = check_placement(function, slot) {
+        return Some(obstacle);
     }
     function.uses(slot).find_map(|operand| {
         let rule = obstacle_in_use(module, function, operand, ty)?;

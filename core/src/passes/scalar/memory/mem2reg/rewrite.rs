@@ -86,10 +86,9 @@ static ERASE_SLOT: Rule = Rule {
     why: "No load of {0} is left, so nothing can see what is stored there.",
 };
 
-/// Gives whether the step was allowed.
-pub fn carry_out(cx: &mut Context, plan: &Plan) -> bool {
+pub fn carry_out(cx: &mut Context, plan: &Plan) {
     let (rule, facts) = reason(cx, plan);
-    let done = cx.step(rule, &facts, |step| {
+    cx.step(rule, &facts, |step| {
         let declarations = Declarations::of(step, plan.slot);
         let mut rewriter = Rewriter {
             plan,
@@ -106,7 +105,6 @@ pub fn carry_out(cx: &mut Context, plan: &Plan) -> bool {
         });
         remove_needless_phis(step, rewriter.phis);
     });
-    done.is_some()
 }
 
 fn reason(function: &Function, plan: &Plan) -> (&'static Rule, SmallVec<[Fact; 4]>) {
