@@ -16,12 +16,17 @@ pub struct Address {
 }
 
 impl Address {
-    pub fn of(function: &Function, pointer: Value) -> Self {
-        let mut address = Self {
-            base: pointer,
+    /// The pointer itself, with nothing looked through.
+    pub fn at(base: Value) -> Self {
+        Self {
+            base,
             offset: 0,
             indices: SmallVec::new(),
-        };
+        }
+    }
+
+    pub fn of(function: &Function, pointer: Value) -> Self {
+        let mut address = Self::at(pointer);
         for _ in 0..LONGEST_CHAIN {
             if address.look_through_base(function).is_none() {
                 break;
@@ -33,11 +38,7 @@ impl Address {
     /// What one `getelementptr` adds to its own base.
     pub fn of_gep(pool: &Pool, stepped: Type, operands: &[Value]) -> Option<Self> {
         let (&base, indices) = operands.split_first()?;
-        let mut address = Self {
-            base,
-            offset: 0,
-            indices: SmallVec::new(),
-        };
+        let mut address = Self::at(base);
         let mut ty = stepped;
         fixed_size(pool, ty)?;
         for (position, &index) in indices.iter().enumerate() {
@@ -96,14 +97,14 @@ impl Address {
             .filter(|address| pool.is_pointer(function.type_of(address.base)))
     }
 
-    fn add_scaled(&mut self, pool: &Pool, index: Value, scale: u64) {
+    pub fn add_scaled(&mut self, pool: &Pool, index: Value, scale: u64) {
         match pool.as_signed(index) {
             Some(constant) => self.add_offset(pool, (constant as i64).wrapping_mul(scale as i64)),
             None => self.indices.push((index, scale as i64)),
         }
     }
 
-    fn add_offset(&mut self, pool: &Pool, bytes: i64) {
+    pub fn add_offset(&mut self, pool: &Pool, bytes: i64) {
         let sum = self.offset.wrapping_add(bytes);
         self.offset = sign_extend(sum as u128, pool.layout().pointer_bits) as i64;
     }

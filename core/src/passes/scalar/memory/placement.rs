@@ -11,7 +11,7 @@ use crate::analysis::frontier::Frontiers;
 use crate::ir::{Block, Dominators, Function};
 
 /// Where a value of the variable comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Source {
     /// No definition comes before.
     Undefined,

@@ -1,0 +1,170 @@
+//! Common-subexpression elimination: compute nothing that a dominating instruction has computed.
+//!
+//! ```text
+//! %a = add i32 %x, %y                %a = add i32 %x, %y
+//! store i32 %a, ptr %p               store i32 %a, ptr %p
+//! %b = add i32 %y, %x          =>    use(%a, %a)
+//! %c = load i32, ptr %p
+//! use(%b, %c)
+//! ```
+//!
+//! One walk down the dominator tree, with a table of what is available. It asks no alias questions:
+//! each write, and each join of paths, begins a new generation of memory, and what was read in an
+//! older one is forgotten. `gvn` looks further.
+//!
+//! Leaves the CFG as it is.
+
+use cranelift_entity::SecondaryMap;
+
+use super::reuse::{self, Expression, Scoped};
+use crate::analysis::effects;
+use crate::ir::*;
+use crate::trace::{Context, Rule, facts};
+
+static SAME_EXPRESSION: Rule = Rule {
+    name: "same-expression",
+    title: "reuse {1} for {0}",
+    why: "{1} has already computed the same as {0}, on every path that leads here.",
+};
+
+static SAME_READ: Rule = Rule {
+    name: "same-read",
+    title: "reuse {1} for {0}",
+    why: "{1} has already read the same as {0}, and nothing has written to memory since.",
+};
+
+static JUST_STORED: Rule = Rule {
+    name: "just-stored",
+    title: "replace {0} with {1}",
+    why: "{1} was stored to {2}, and nothing has written to memory since, so that is what {0} loads.",
+};
+
+static ALREADY_THERE: Rule = Rule {
+    name: "already-there",
+    title: "erase {0}",
+    why: "{2} already holds {1}, so storing it again changes nothing.",
+};
+
+static OVERWRITTEN: Rule = Rule {
+    name: "overwritten",
+    title: "erase {0}",
+    why: "The next store to {1} overwrites this one before anything reads memory.",
+};
+
+/// Names one state of memory. Within a generation the same read gives the same result.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Generation(u32);
+
+struct Walk {
+    /// For a load, the instruction may also be a store to its address.
+    available: Scoped<Expression, (Inst, Generation)>,
+    generation: Generation,
+    generations_begun: u32,
+    /// The latest store of this block, as long as nothing can have seen it.
+    unread_store: Option<Inst>,
+}
+
+pub fn run(cx: &mut Context) {
+    let dominators = cx.analysis::<Dominators>();
+    let mut walk = Walk {
+        available: Scoped::new(&dominators),
+        generation: Generation::default(),
+        generations_begun: 0,
+        unread_store: None,
+    };
+    let mut generation_at_end = SecondaryMap::<Block, Generation>::new();
+    let mut insts = Vec::new();
+    for &block in dominators.preorder() {
+        match cx.single_predecessor(block) {
+            Some(predecessor) => walk.generation = generation_at_end[predecessor],
+            None => walk.begin_generation(),
+        }
+        walk.unread_store = None;
+        insts.extend(cx.insts(block));
+        for inst in insts.drain(..) {
+            if cx.contains(inst) && !reuse::tidy(cx, inst) {
+                walk.visit(cx, inst);
+            }
+        }
+        generation_at_end[block] = walk.generation;
+    }
+}
+
+impl Walk {
+    fn begin_generation(&mut self) {
+        self.generations_begun += 1;
+        self.generation = Generation(self.generations_begun);
+    }
+
+    fn visit(&mut self, cx: &mut Context, inst: Inst) {
+        if matches!(cx.op(inst), Op::Store(_)) && !cx.flags(inst).contains(Flags::VOLATILE) {
+            return self.visit_store(cx, inst);
+        }
+        let effects = effects::of(cx.module(), cx, inst);
+        if let Some(expression) = Expression::of(cx.module(), cx, inst) {
+            let block = cx.block_of(inst);
+            let earlier = self.find(cx, &expression, block, effects.reads());
+            if earlier.is_some_and(|earlier| reuse_earlier(cx, inst, earlier, effects.reads())) {
+                return;
+            }
+            self.available.insert(expression, block, (inst, self.generation));
+        }
+        if effects.reads() || effects.has_side_effects() {
+            self.unread_store = None;
+        }
+        if effects.writes() {
+            self.begin_generation();
+        }
+    }
+
+    fn find(
+        &mut self,
+        function: &Function,
+        expression: &Expression,
+        block: Block,
+        reads_memory: bool,
+    ) -> Option<Inst> {
+        let (earlier, generation) = self.available.get(expression, block)?;
+        let is_current = !reads_memory || generation == self.generation;
+        (is_current && function.contains(earlier)).then_some(earlier)
+    }
+
+    fn visit_store(&mut self, cx: &mut Context, store: Inst) {
+        let (value, address) = (cx.operand(store, 0), cx.operand(store, 1));
+        let (block, ty) = (cx.block_of(store), cx.type_of(value));
+        let load = Expression::new(Op::Load(Align::BYTE), ty, &[address]);
+        let earlier = self.find(cx, &load, block, true);
+        if earlier.is_some_and(|earlier| value_given_by(cx, earlier) == value) {
+            let facts = facts![store, value, address];
+            if cx.step(&ALREADY_THERE, facts, |step| reuse::erase(step, store)).is_some() {
+                return;
+            }
+        }
+        if let Some(unread) = self.unread_store.replace(store)
+            && Some(unread) == earlier
+        {
+            cx.step(&OVERWRITTEN, facts![unread, address], |step| reuse::erase(step, unread));
+        }
+        self.begin_generation();
+        self.available.insert(load, block, (store, self.generation));
+    }
+}
+
+fn value_given_by(function: &Function, available: Inst) -> Value {
+    match function.op(available) {
+        Op::Store(_) => function.operand(available, 0),
+        _ => available.into(),
+    }
+}
+
+/// Gives whether the step was allowed.
+fn reuse_earlier(cx: &mut Context, inst: Inst, earlier: Inst, reads_memory: bool) -> bool {
+    let taken = if let (Op::Store(_), &[value, address]) = (cx.op(earlier), cx.operands(earlier)) {
+        let facts = facts![inst, value, address];
+        cx.step(&JUST_STORED, facts, |step| reuse::replace(step, inst, value))
+    } else {
+        let rule = if reads_memory { &SAME_READ } else { &SAME_EXPRESSION };
+        cx.step(rule, facts![inst, earlier], |step| reuse::merge(step, inst, earlier))
+    };
+    taken.is_some()
+}

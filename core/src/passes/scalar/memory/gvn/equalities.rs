@@ -1,0 +1,141 @@
+//! What a branch proves. A block that is entered only when `%x == 3` is true may use `3` for `%x`,
+//! `true` for the comparison and `false` for its opposite, and so may the blocks that it dominates.
+
+use std::rc::Rc;
+
+use crate::ir::*;
+use crate::passes::scalar::memory::reuse::{self, Expression, Scoped};
+use crate::trace::{Context, Rule, facts};
+
+static KNOWN_VALUE: Rule = Rule {
+    name: "known-value",
+    title: "use {2} for {1} in {0}",
+    why: "The only way here is the edge from {3} to {4}, which is taken only when {1} is {2}.",
+};
+
+static KNOWN_COMPARISON: Rule = Rule {
+    name: "known-comparison",
+    title: "replace {0} with {1}",
+    why: "The only way here is the edge from {2} to {3}, and the test that chose it also settles {0}: it is {1}.",
+};
+
+/// How many conjuncts of one condition are looked at.
+const MOST_CONSEQUENCES: usize = 16;
+
+/// A constant, with the edge that proves it.
+#[derive(Clone, Copy)]
+struct Known {
+    constant: Const,
+    from: Block,
+    to: Block,
+}
+
+pub struct Equalities {
+    values: Scoped<Value, Known>,
+    comparisons: Scoped<Expression, Known>,
+}
+
+impl Equalities {
+    pub fn new(dominators: &Rc<Dominators>) -> Self {
+        Self {
+            values: Scoped::new(dominators),
+            comparisons: Scoped::new(dominators),
+        }
+    }
+
+    /// Learns from the edge into a block, if there is just one.
+    pub fn enter(&mut self, function: &Function, to: Block) {
+        let mut edges = function.incoming_edges(to);
+        let (Some(edge), None) = (edges.next(), edges.next()) else {
+            return;
+        };
+        let (terminator, index) = (function.user(edge), function.operand_index(edge));
+        let constant = match (function.op(terminator), index) {
+            (Op::Br, 1 | 2) => Some(function.pool().bool(index == 1)),
+            (Op::Switch, 3..) => function.operand(terminator, index - 1).as_const(),
+            _ => None,
+        };
+        let from = function.block_of(terminator);
+        let mut pending = Vec::from_iter(constant.map(|constant| (function.operand(terminator, 0), constant)));
+        for _ in 0..MOST_CONSEQUENCES {
+            let Some((value, constant)) = pending.pop() else {
+                break;
+            };
+            let known = Known { constant, from, to };
+            if value.as_const().is_none() {
+                self.values.insert(value, to, known);
+            }
+            if let Value::Inst(inst) = value
+                && function.type_of(inst) == Type::I1
+            {
+                self.look_into_condition(function, inst, known, &mut pending);
+            }
+        }
+    }
+
+    fn look_into_condition(
+        &mut self,
+        function: &Function,
+        condition: Inst,
+        known: Known,
+        pending: &mut Vec<(Value, Const)>,
+    ) {
+        let pool = function.pool();
+        let holds = !pool.is_zero(known.constant);
+        let opposite = pool.bool(!holds);
+        let operands = function.operands(condition);
+        let mut both = |left, right| pending.extend([(left, known.constant), (right, known.constant)]);
+        match (function.op(condition), operands) {
+            (Op::Binary(BinaryOp::And), &[left, right]) if holds => both(left, right),
+            (Op::Binary(BinaryOp::Or), &[left, right]) if !holds => both(left, right),
+            // These are `&&` and `||`.
+            (Op::Select, &[left, right, other]) if holds && other == opposite.into() => both(left, right),
+            (Op::Select, &[left, other, right]) if !holds && other == opposite.into() => both(left, right),
+            (Op::Binary(BinaryOp::Xor), &[negated, ones]) if pool.as_int(ones) == Some(1) => {
+                pending.push((negated, opposite));
+            }
+            (Op::ICmp(predicate), &[left, right]) => {
+                for (predicate, constant) in [(predicate, known.constant), (predicate.inverse(), opposite)] {
+                    let comparison = Expression::new(Op::ICmp(predicate), Type::I1, operands);
+                    self.comparisons.insert(comparison, known.to, Known { constant, ..known });
+                }
+                if predicate == if holds { IntPredicate::Eq } else { IntPredicate::Ne } {
+                    pending.extend(substitute(pool, right).map(|constant| (left, constant)));
+                    pending.extend(substitute(pool, left).map(|constant| (right, constant)));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Puts what is known into an instruction. Gives whether that replaced it altogether.
+    pub fn apply(&mut self, cx: &mut Context, inst: Inst) -> bool {
+        let block = cx.block_of(inst);
+        if let Op::ICmp(_) = cx.op(inst) {
+            let comparison = Expression::new(cx.op(inst), cx.type_of(inst), cx.operands(inst));
+            if let Some(Known { constant, from, to }) = self.comparisons.get(&comparison, block) {
+                let replace = |step: &mut _| reuse::replace(step, inst, constant.into());
+                return cx.step(&KNOWN_COMPARISON, facts![inst, constant, from, to], replace).is_some();
+            }
+        }
+        // A phi reads its operands before its block is entered.
+        let operand_count = if cx.op(inst) == Op::Phi { 0 } else { cx.operands(inst).len() };
+        for index in 0..operand_count {
+            let operand = cx.operand(inst, index);
+            if matches!(operand, Value::Inst(_) | Value::Arg(_))
+                && let Some(Known { constant, from, to }) = self.values.get(&operand, block)
+            {
+                cx.step(&KNOWN_VALUE, facts![inst, operand, constant, from, to], |step| {
+                    step.set_operand(inst, index, constant);
+                });
+            }
+        }
+        false
+    }
+}
+
+/// A constant that may stand for whatever equals it. Two pointers can be equal and still belong to
+/// different objects, so among pointers only null may.
+fn substitute(pool: &Pool, value: Value) -> Option<Const> {
+    value.as_const().filter(|&constant| pool.as_int(constant).is_some() || pool.is_zero(constant))
+}

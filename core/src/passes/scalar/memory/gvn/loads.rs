@@ -1,0 +1,175 @@
+//! Redundant-load elimination. If the loaded bytes are known on every path to a load, they are a
+//! variable like any other: each provider defines it, and phis join the definitions.
+
+use rustc_hash::FxHashMap;
+
+use super::search::{Failure, Found, How, Provider, Search};
+use crate::analysis::alias::{Aliases, Location};
+use crate::analysis::frontier::Frontiers;
+use crate::ir::*;
+use crate::passes::scalar::memory::bits::Emitter;
+use crate::passes::scalar::memory::mem2reg::remove_needless_phis;
+use crate::passes::scalar::memory::placement::{Placement, Source};
+use crate::passes::scalar::memory::reuse;
+use crate::trace::{Context, Fact, Rule, Step, facts};
+
+static FROM_WRITE: Rule = Rule {
+    name: "load-after-write",
+    title: "forward a stored value to {0}",
+    why: "{0} reads what was written by {1}, and nothing in between can change those bytes, so it is {2}.",
+};
+
+static FROM_LOAD: Rule = Rule {
+    name: "load-after-load",
+    title: "reuse {1} for {0}",
+    why: "{1} has already read the bytes that {0} reads, and nothing in between can change them.",
+};
+
+static FROM_NOTHING: Rule = Rule {
+    name: "load-of-fresh-slot",
+    title: "replace {0} with undef",
+    why: "Nothing has written to these bytes of {1} when {0} reads them.",
+};
+
+static FROM_EVERY_PATH: Rule = Rule {
+    name: "load-known-on-every-path",
+    title: "replace {0} with a phi",
+    why: "Every path to {0} has already stored or loaded its bytes, in {1..}, so a phi can choose among those values.",
+};
+
+static PLACE_PHI: Rule = Rule {
+    name: "place-phi",
+    title: "place a phi in {0}",
+    why: "Paths that know different values for {1} meet in {0}.",
+};
+
+static MAY_ALIAS: Rule = Rule {
+    name: "may-alias",
+    title: "{0} must load again",
+    why: "The bytes that {0} reads were known from {2}, but {1} may change them. If it never does, say so with restrict or const data, or keep the value in a local variable.",
+};
+
+static PARTLY_REDUNDANT: Rule = Rule {
+    name: "partly-redundant",
+    title: "{0} must load again",
+    why: "The bytes that {0} reads are known on the path through {1}, but not on every path.",
+};
+
+/// How far back from a clobber an explanation looks for what it spoiled.
+const EXPLANATION_RANGE: usize = 32;
+
+pub fn eliminate(cx: &mut Context, dominators: &Dominators, aliases: &Aliases, load: Inst) {
+    let is_plain = !cx.flags(load).contains(Flags::VOLATILE);
+    let Some(location) = Location::of(cx, load).filter(|_| is_plain) else {
+        return;
+    };
+    let mut search = Search::new(cx.module(), cx, aliases, load);
+    match search.run(dominators, location) {
+        Ok(Found::Here(provider)) => forward(cx, load, provider),
+        Ok(Found::OnEveryPath(providers)) => match providers[..] {
+            [provider] => forward(cx, load, provider),
+            _ => join(cx, dominators, load, providers),
+        },
+        Err(failure) => {
+            let provider = search.providers.first().map(|provider| provider.inst);
+            explain(cx, load, &failure, provider);
+        }
+    }
+}
+
+/// With one provider for all paths, it dominates the load.
+fn forward(cx: &mut Context, load: Inst, provider: Provider) {
+    let rule = match provider.how {
+        How::Stores(_) | How::Fills => &FROM_WRITE,
+        How::Loads(_) => &FROM_LOAD,
+        How::Allocates => &FROM_NOTHING,
+    };
+    cx.step(rule, facts![load, provider.inst], |step| {
+        let value = materialize(step, load, provider, load);
+        step.note(value);
+        reuse::replace(step, load, value);
+    });
+}
+
+/// The value of the load according to one provider. Any conversion goes before `before`.
+fn materialize(step: &mut Step, load: Inst, provider: Provider, before: Inst) -> Value {
+    let (ty, inst) = (step.type_of(load), provider.inst);
+    let (whole, offset) = match provider.how {
+        How::Allocates => return step.pool().undef(ty).into(),
+        How::Fills => {
+            let byte = step.arguments(inst)[1];
+            return Emitter::new(step, before).splat(byte, ty);
+        }
+        How::Stores(offset) => (step.operand(inst, 0), offset),
+        How::Loads(offset) => {
+            reuse::keep_common_promises(step, inst, load);
+            (inst.into(), offset)
+        }
+    };
+    Emitter::new(step, before).extract(whole, offset, ty)
+}
+
+fn join(cx: &mut Context, dominators: &Dominators, load: Inst, mut providers: Vec<Provider>) {
+    providers.sort_by_key(|provider| dominators.preorder_index(cx.block_of(provider.inst)));
+    let blocks: Vec<Block> = providers.iter().map(|provider| cx.block_of(provider.inst)).collect();
+    let mut placement = Placement::new(dominators, &cx.analysis::<Frontiers>(), &blocks);
+    let result = placement.entering(cx.block_of(load));
+    let planned = placement.phis_for(cx, vec![result]);
+    let facts: Vec<Fact> = [load.into()].into_iter().chain(blocks.iter().map(|&b| b.into())).collect();
+    cx.step(&FROM_EVERY_PATH, &facts, |step| {
+        let ty = step.type_of(load);
+        let mut values = FxHashMap::<Source, Value>::default();
+        values.insert(Source::Undefined, step.pool().poison(ty).into());
+        for (&provider, &block) in providers.iter().zip(&blocks) {
+            let after = step.next_inst(provider.inst).expect("a provider is no terminator");
+            values.insert(Source::EndOf(block), materialize(step, load, provider, after));
+        }
+        let mut phis = Vec::new();
+        for &block in planned.iter().map(|phi| &phi.block) {
+            let phi = step.sub_step(&PLACE_PHI, facts![block, load], |step| {
+                let name = step.pool().derived_name(step.name(load), ".phi");
+                step.build(At::Start(block)).name(name).like(load).phi(ty, [])
+            });
+            values.insert(Source::PhiIn(block), phi.into());
+            phis.push(phi);
+        }
+        for (&phi, planned) in phis.iter().zip(&planned) {
+            for &(source, from) in &planned.inputs {
+                step.push_pair(phi, values[&source], from);
+            }
+        }
+        reuse::replace(step, load, values[&result]);
+        remove_needless_phis(step, phis);
+    });
+}
+
+/// Most loads are simply the first of their kind. Only one that looks redundant gets a missed step.
+fn explain(cx: &mut Context, load: Inst, failure: &Failure, provider: Option<Inst>) {
+    let earlier = match *failure {
+        Failure::Clobbered(clobber) => provider.or_else(|| access_before(cx, clobber, load)),
+        _ => provider,
+    };
+    match (failure, earlier) {
+        (&Failure::Clobbered(clobber), Some(earlier)) => {
+            cx.missed(&MAY_ALIAS, facts![load, clobber, earlier]);
+        }
+        (Failure::Unknown, Some(earlier)) => {
+            cx.missed(&PARTLY_REDUNDANT, facts![load, cx.block_of(earlier)]);
+        }
+        _ => {}
+    }
+}
+
+/// A load or store of the same address as `load`, shortly before a clobber.
+fn access_before(function: &Function, clobber: Inst, load: Inst) -> Option<Inst> {
+    let before = |&inst: &Inst| {
+        let from_above = || function.terminator(function.single_predecessor(function.block_of(inst))?);
+        function.previous_inst(inst).or_else(from_above)
+    };
+    let is_same_access = |&inst: &Inst| {
+        matches!(function.op(inst), Op::Load(_) | Op::Store(_))
+            && inst != load
+            && function.operands(inst).last() == function.operands(load).last()
+    };
+    std::iter::successors(before(&clobber), before).take(EXPLANATION_RANGE).find(is_same_access)
+}
