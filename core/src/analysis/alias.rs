@@ -131,9 +131,9 @@ impl Aliases {
     /// Whether `base` points into local objects whose addresses never escape. No callee or other
     /// thread can see those. The caller can, if one is a `noalias` parameter.
     pub fn is_private(&self, module: &Module, base: Value) -> bool {
-        self.objects(module, base).iter().all(|&object| {
-            matches!(object, Object::Local(local) if !self.escapes(module, local))
-        })
+        self.objects(module, base)
+            .iter()
+            .all(|&object| matches!(object, Object::Local(local) if !self.escapes(module, local)))
     }
 
     fn is_constant(&self, module: &Module, base: Value) -> bool {
@@ -171,8 +171,12 @@ impl Aliases {
                 let operands = function.operands(inst)[skipped_callee..].iter();
                 let pool = module.pool();
                 operands
-                    .filter(|&&operand| pool.is_pointer(pool.scalar_type(function.type_of(operand))))
-                    .map(|&pointer| if_overlaps(Location::new(function, pointer, None), Access::all()))
+                    .filter(|&&operand| {
+                        pool.is_pointer(pool.scalar_type(function.type_of(operand)))
+                    })
+                    .map(|&pointer| {
+                        if_overlaps(Location::new(function, pointer, None), Access::all())
+                    })
                     .collect()
             }
         }
@@ -216,7 +220,11 @@ fn offsets_may_overlap(first: &Location, second: &Location) -> bool {
         return true;
     };
     if let Some(distance) = second.address.distance_from(&first.address) {
-        let lower_size = if distance < 0 { second_size } else { first_size };
+        let lower_size = if distance < 0 {
+            second_size
+        } else {
+            first_size
+        };
         return distance.unsigned_abs() < lower_size;
     }
     // `a[i].x` never meets `a[j].y`: whatever the indices are, they add a multiple of the stride.
@@ -282,7 +290,10 @@ fn classify(module: &Module, global: Global, base: Value) -> Object {
             }
             _ => Object::Unknown,
         },
-        _ => match pool.as_global(base).map(|named| (named, &module.header(named).kind)) {
+        _ => match pool
+            .as_global(base)
+            .map(|named| (named, &module.header(named).kind))
+        {
             Some((variable, GlobalKind::Variable { .. })) => Object::Global(variable),
             _ => Object::Foreign,
         },
@@ -309,7 +320,8 @@ fn signatures<'a>(
 
 /// Whether a call returns memory that no other pointer reaches, as `malloc` does.
 pub fn is_allocation(module: &Module, function: &Function, call: Inst) -> bool {
-    signatures(module, function, call).any(|data| module.pool().has_attr(data.result_attrs, "noalias"))
+    signatures(module, function, call)
+        .any(|data| module.pool().has_attr(data.result_attrs, "noalias"))
 }
 
 /// Whether any copy of a pointer may get to where this function's SSA values do not show it.

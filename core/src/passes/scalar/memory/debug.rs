@@ -18,7 +18,11 @@ impl Declarations {
             list: None,
         };
         let records = function.debug_uses(slot).map(|weak| function.user(weak));
-        Self(records.filter(|&record| function.op(record) == declare).collect())
+        Self(
+            records
+                .filter(|&record| function.op(record) == declare)
+                .collect(),
+        )
     }
 
     /// Says that from `at` on, the slot's variables hold `value`.
@@ -70,7 +74,9 @@ fn fragment(function: &Function, declare: Inst) -> Option<Fragment> {
         [] => Some(Fragment::Whole),
         [(_, Meta::Word(word)), (_, start), (_, size)] if pool.text(word) == FRAGMENT => {
             let start = number(pool, start)?;
-            Some(Fragment::Bits(start..start.checked_add(number(pool, size)?)?))
+            Some(Fragment::Bits(
+                start..start.checked_add(number(pool, size)?)?,
+            ))
         }
         _ => None,
     }
@@ -84,7 +90,10 @@ fn expression_for_part(function: &Function, declare: Inst, bytes: &Range<u64>) -
         Fragment::Whole => variable.clone(),
         Fragment::Bits(bits) => bits,
     };
-    let bit = |byte: u64| held.end.min(held.start.saturating_add(byte.saturating_mul(8)));
+    let bit = |byte: u64| {
+        held.end
+            .min(held.start.saturating_add(byte.saturating_mul(8)))
+    };
     let bits = bit(bytes.start)..bit(bytes.end);
     let word = |text: &str| (Symbol::EMPTY, Meta::Word(pool.symbol(text)));
     let fields = if bits == variable {

@@ -73,7 +73,11 @@ pub fn run(cx: &mut Context) {
         let erase = |step: &mut _| reuse::erase(step, write);
         match search.fate_after(write) {
             Some((Event::Overwrites, later)) => {
-                cx.step(&OVERWRITTEN, facts![write, later, cx.block_of(later)], erase);
+                cx.step(
+                    &OVERWRITTEN,
+                    facts![write, later, cx.block_of(later)],
+                    erase,
+                );
             }
             Some((Event::EndsObject, end)) => {
                 let object = location.address.base;
@@ -90,7 +94,9 @@ pub fn run(cx: &mut Context) {
 /// The bytes of a write that has no other effect.
 fn written(module: &Module, function: &Function, inst: Inst) -> Option<Location> {
     match function.op(inst) {
-        Op::Store(_) if !function.flags(inst).contains(Flags::VOLATILE) => Location::of(function, inst),
+        Op::Store(_) if !function.flags(inst).contains(Flags::VOLATILE) => {
+            Location::of(function, inst)
+        }
         Op::Call(_) => match effects::known_call(module, function, inst)? {
             KnownCall::Fill | KnownCall::Copy => Some(Location::of_transfer(function, inst, 0)),
             _ => None,
@@ -118,7 +124,10 @@ impl Search<'_> {
                 return good_end;
             };
             // A write that only meets itself again, in an endless loop, is left to that loop.
-            match self.event(inst).filter(|&event| inst != write || event == Event::MayRead) {
+            match self
+                .event(inst)
+                .filter(|&event| inst != write || event == Event::MayRead)
+            {
                 Some(event @ (Event::Overwrites | Event::EndsObject)) => {
                     good_end.get_or_insert((event, inst));
                 }
@@ -137,12 +146,19 @@ impl Search<'_> {
     fn event(&self, inst: Inst) -> Option<Event> {
         let (module, function) = (self.module, self.function);
         let address = &self.location.address;
-        let is_index = address.indices.iter().any(|&(index, _)| index == inst.into());
+        let is_index = address
+            .indices
+            .iter()
+            .any(|&(index, _)| index == inst.into());
         if is_index || address.base == inst.into() {
             return Some(Event::ChangesAddress);
         }
         if function.op(inst) == Op::Ret {
-            return Some(if self.dies_with_function() { Event::EndsObject } else { Event::MayRead });
+            return Some(if self.dies_with_function() {
+                Event::EndsObject
+            } else {
+                Event::MayRead
+            });
         }
         let effects = effects::of(module, function, inst);
         if effects.may_unwind && !self.dies_with_function()
@@ -170,11 +186,14 @@ impl Search<'_> {
             return false;
         }
         let slot_size = base.as_inst().and_then(|slot| alloca_size(function, slot));
-        let is_slot = |pointer| slot_size.is_some() && Address::of(function, pointer) == Address::at(base);
+        let is_slot =
+            |pointer| slot_size.is_some() && Address::of(function, pointer) == Address::at(base);
         match *function.arguments(inst) {
             [pointer] => is_slot(pointer),
             // The older form says how many bytes end, and -1 stands for all.
-            [size, pointer] => is_slot(pointer) && function.pool().as_int(size) >= slot_size.map(u128::from),
+            [size, pointer] => {
+                is_slot(pointer) && function.pool().as_int(size) >= slot_size.map(u128::from)
+            }
             _ => false,
         }
     }
@@ -195,6 +214,10 @@ impl Search<'_> {
         let surely_reads = Location::of(function, reader)
             .is_some_and(|read| read.address.distance_from(&self.location.address).is_some());
         let later = std::iter::successors(Some(reader), |&inst| function.next_inst(inst));
-        !surely_reads && later.skip(1).take(EXPLANATION_RANGE).any(|inst| self.overwrites(inst))
+        !surely_reads
+            && later
+                .skip(1)
+                .take(EXPLANATION_RANGE)
+                .any(|inst| self.overwrites(inst))
     }
 }

@@ -107,7 +107,8 @@ impl Walk {
             if earlier.is_some_and(|earlier| reuse_earlier(cx, inst, earlier, effects.reads())) {
                 return;
             }
-            self.available.insert(expression, block, (inst, self.generation));
+            self.available
+                .insert(expression, block, (inst, self.generation));
         }
         if effects.reads() || effects.has_side_effects() {
             self.unread_store = None;
@@ -136,14 +137,19 @@ impl Walk {
         let earlier = self.find(cx, &load, block, true);
         if earlier.is_some_and(|earlier| value_given_by(cx, earlier) == value) {
             let facts = facts![store, value, address];
-            if cx.step(&ALREADY_THERE, facts, |step| reuse::erase(step, store)).is_some() {
+            if cx
+                .step(&ALREADY_THERE, facts, |step| reuse::erase(step, store))
+                .is_some()
+            {
                 return;
             }
         }
         if let Some(unread) = self.unread_store.replace(store)
             && Some(unread) == earlier
         {
-            cx.step(&OVERWRITTEN, facts![unread, address], |step| reuse::erase(step, unread));
+            cx.step(&OVERWRITTEN, facts![unread, address], |step| {
+                reuse::erase(step, unread)
+            });
         }
         self.begin_generation();
         self.available.insert(load, block, (store, self.generation));
@@ -161,10 +167,18 @@ fn value_given_by(function: &Function, available: Inst) -> Value {
 fn reuse_earlier(cx: &mut Context, inst: Inst, earlier: Inst, reads_memory: bool) -> bool {
     let taken = if let (Op::Store(_), &[value, address]) = (cx.op(earlier), cx.operands(earlier)) {
         let facts = facts![inst, value, address];
-        cx.step(&JUST_STORED, facts, |step| reuse::replace(step, inst, value))
+        cx.step(&JUST_STORED, facts, |step| {
+            reuse::replace(step, inst, value)
+        })
     } else {
-        let rule = if reads_memory { &SAME_READ } else { &SAME_EXPRESSION };
-        cx.step(rule, facts![inst, earlier], |step| reuse::merge(step, inst, earlier))
+        let rule = if reads_memory {
+            &SAME_READ
+        } else {
+            &SAME_EXPRESSION
+        };
+        cx.step(rule, facts![inst, earlier], |step| {
+            reuse::merge(step, inst, earlier)
+        })
     };
     taken.is_some()
 }

@@ -16,10 +16,30 @@ pub use mem2reg::{is_promotable, promote};
 use crate::passes::Pass;
 
 pub const PASSES: &[Pass] = &[
-    Pass::function("mem2reg", mem2reg::run, "Keeps local variables in SSA registers instead of stack slots"),
-    Pass::function("sroa", sroa::run, "Splits local structs and arrays into variables, and keeps those in registers"),
-    Pass::function("early-cse", early_cse::run, "Reuses what a dominating instruction has already computed or loaded"),
-    Pass::function("gvn", gvn::run, "Merges equal values, and removes loads whose result is known on every path"),
+    Pass::function(
+        "mem2reg",
+        mem2reg::run,
+        "Keeps local variables in SSA registers instead of stack slots",
+    ),
+    Pass::function(
+        "sroa",
+        sroa::run,
+        "Splits local structs and arrays into variables, and keeps those in registers",
+    ),
+    Pass::function(
+        "early-cse",
+        early_cse::run,
+        "Reuses what a dominating instruction has already computed or loaded",
+    ),
+    Pass::function(
+        "gvn",
+        gvn::run,
+        "Merges equal values, and removes loads whose result is known on every path",
+    ),
     Pass::function("dse", dse::run, "Erases stores that nothing can read"),
-    Pass::function("reg2mem", reg2mem::run, "Turns phis, and values that cross blocks, back into stack slots"),
+    Pass::function(
+        "reg2mem",
+        reg2mem::run,
+        "Turns phis, and values that cross blocks, back into stack slots",
+    ),
 ];

@@ -42,7 +42,9 @@ impl<'a> Placement<'a> {
         let mut candidates = frontiers.iterated(defining);
         candidates.sort_unstable_by_key(|&block| dominators.preorder_index(block));
         // In a block that has both, the definition comes after the phi, and so is what leaves.
-        let phis = candidates.iter().map(|&block| (block, Source::PhiIn(block)));
+        let phis = candidates
+            .iter()
+            .map(|&block| (block, Source::PhiIn(block)));
         let definitions = defining.iter().map(|&block| (block, Source::EndOf(block)));
         let mut sources: Vec<(Block, Source)> = phis.chain(definitions).collect();
         sources.sort_by_key(|&(block, _)| dominators.preorder_index(block));

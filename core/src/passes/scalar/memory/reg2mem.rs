@@ -45,13 +45,15 @@ pub fn run(cx: &mut Context) {
 
 /// A block whose terminator is also its pad has no room for other instructions.
 fn has_room(function: &Function, block: Block) -> bool {
-    function.terminator(block).is_some_and(|last| !function.op(last).is_pad())
+    function
+        .terminator(block)
+        .is_some_and(|last| !function.op(last).is_pad())
 }
 
 fn distant_uses(function: &Function, inst: Inst) -> impl Iterator<Item = Use> {
-    function.uses(inst).filter(move |&operand| {
-        function.block_of_use(operand) != function.block_of(inst)
-    })
+    function
+        .uses(inst)
+        .filter(move |&operand| function.block_of_use(operand) != function.block_of(inst))
 }
 
 fn should_demote_value(function: &Function, inst: Inst) -> bool {
@@ -64,10 +66,15 @@ fn should_demote_value(function: &Function, inst: Inst) -> bool {
     let can_load = |operand: Use| {
         let user = function.user(operand);
         // A lifetime marker must name the alloca itself.
-        let needs_alloca = matches!(function.op(inst), Op::Alloca(..)) && function.op(user).signature().is_some();
-        !function.op(user).is_pad() && !needs_alloca && has_room(function, function.block_of_use(operand))
+        let needs_alloca =
+            matches!(function.op(inst), Op::Alloca(..)) && function.op(user).signature().is_some();
+        !function.op(user).is_pad()
+            && !needs_alloca
+            && has_room(function, function.block_of_use(operand))
     };
-    can_store && distant_uses(function, inst).next().is_some() && distant_uses(function, inst).all(can_load)
+    can_store
+        && distant_uses(function, inst).next().is_some()
+        && distant_uses(function, inst).all(can_load)
 }
 
 fn can_demote_phi(function: &Function, phi: Inst) -> bool {
@@ -107,15 +114,24 @@ fn demote_value(step: &mut Step, inst: Inst) {
     };
     let uses: Vec<Use> = distant_uses(step, inst).collect();
     step.build(after).like(inst).store(inst, slot, align);
-    let (ty, name) = (step.type_of(inst), step.pool().derived_name(step.name(inst), ".reload"));
+    let (ty, name) = (
+        step.type_of(inst),
+        step.pool().derived_name(step.name(inst), ".reload"),
+    );
     // A phi must have the same value on each of its edges from one block.
     let mut reloads = FxHashMap::<Inst, Inst>::default();
     for operand in uses {
         let reader = match step.user(operand) {
-            phi if step.op(phi) == Op::Phi => step.terminator(step.block_of_use(operand)).unwrap_or(phi),
+            phi if step.op(phi) == Op::Phi => {
+                step.terminator(step.block_of_use(operand)).unwrap_or(phi)
+            }
             user => user,
         };
-        let reload = || step.build(At::Before(reader)).name(name).load(ty, slot, align);
+        let reload = || {
+            step.build(At::Before(reader))
+                .name(name)
+                .load(ty, slot, align)
+        };
         let reload = *reloads.entry(reader).or_insert_with(reload);
         step.set_use(operand, reload);
     }
@@ -127,9 +143,14 @@ fn demote_phi(step: &mut Step, phi: Inst) {
         if let Some(invoke) = step.terminator(from).filter(|&last| value == last.into()) {
             from = block_after_invoke(step, invoke);
         }
-        step.build(At::BeforeTerminator(from)).like(phi).store(value, slot, align);
+        step.build(At::BeforeTerminator(from))
+            .like(phi)
+            .store(value, slot, align);
     }
     let (block, ty) = (step.block_of(phi), step.type_of(phi));
-    let load = step.build(At::AfterPhis(block)).like(phi).load(ty, slot, align);
+    let load = step
+        .build(At::AfterPhis(block))
+        .like(phi)
+        .load(ty, slot, align);
     step.supersede(phi, load);
 }

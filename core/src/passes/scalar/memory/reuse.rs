@@ -54,7 +54,9 @@ impl Expression {
     pub fn of_phi(function: &Function, phi: Inst) -> Self {
         let mut inputs: Vec<(Value, Block)> = function.incoming(phi).collect();
         inputs.sort_unstable_by_key(|&(_, block)| block.index());
-        let inputs = inputs.into_iter().flat_map(|(value, block)| [value, block.into()]);
+        let inputs = inputs
+            .into_iter()
+            .flat_map(|(value, block)| [value, block.into()]);
         Self {
             op: Op::Phi,
             ty: function.type_of(phi),
@@ -132,7 +134,11 @@ impl<K: Hash + Eq, V: Copy> Scoped<K, V> {
     pub fn insert(&mut self, key: K, block: Block, value: V) {
         let index = self.entries.len() as u32;
         let hidden = self.newest.entry(key).or_default().replace(index);
-        self.entries.push(Entry { block, value, hidden });
+        self.entries.push(Entry {
+            block,
+            value,
+            hidden,
+        });
     }
 }
 
@@ -140,12 +146,16 @@ impl<K: Hash + Eq, V: Copy> Scoped<K, V> {
 pub fn tidy(cx: &mut Context, inst: Inst) -> bool {
     if cx.is_unused(inst) {
         return effects::is_removable(cx.module(), cx, inst)
-            && cx.step(&UNUSED, facts![inst], |step| erase(step, inst)).is_some();
+            && cx
+                .step(&UNUSED, facts![inst], |step| erase(step, inst))
+                .is_some();
     }
     let Some(value) = values::simplify(cx.module(), cx, inst) else {
         return false;
     };
-    let replaced = cx.step(&SIMPLIFY, facts![inst, value], |step| replace(step, inst, value));
+    let replaced = cx.step(&SIMPLIFY, facts![inst, value], |step| {
+        replace(step, inst, value)
+    });
     replaced.is_some()
 }
 

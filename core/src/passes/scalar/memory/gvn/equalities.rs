@@ -56,7 +56,8 @@ impl Equalities {
             _ => None,
         };
         let from = function.block_of(terminator);
-        let mut pending = Vec::from_iter(constant.map(|constant| (function.operand(terminator, 0), constant)));
+        let mut pending =
+            Vec::from_iter(constant.map(|constant| (function.operand(terminator, 0), constant)));
         for _ in 0..MOST_CONSEQUENCES {
             let Some((value, constant)) = pending.pop() else {
                 break;
@@ -84,22 +85,36 @@ impl Equalities {
         let holds = !pool.is_zero(known.constant);
         let opposite = pool.bool(!holds);
         let operands = function.operands(condition);
-        let mut both = |left, right| pending.extend([(left, known.constant), (right, known.constant)]);
+        let mut both =
+            |left, right| pending.extend([(left, known.constant), (right, known.constant)]);
         match (function.op(condition), operands) {
             (Op::Binary(BinaryOp::And), &[left, right]) if holds => both(left, right),
             (Op::Binary(BinaryOp::Or), &[left, right]) if !holds => both(left, right),
             // These are `&&` and `||`.
-            (Op::Select, &[left, right, other]) if holds && other == opposite.into() => both(left, right),
-            (Op::Select, &[left, other, right]) if !holds && other == opposite.into() => both(left, right),
+            (Op::Select, &[left, right, other]) if holds && other == opposite.into() => {
+                both(left, right)
+            }
+            (Op::Select, &[left, other, right]) if !holds && other == opposite.into() => {
+                both(left, right)
+            }
             (Op::Binary(BinaryOp::Xor), &[negated, ones]) if pool.as_int(ones) == Some(1) => {
                 pending.push((negated, opposite));
             }
             (Op::ICmp(predicate), &[left, right]) => {
-                for (predicate, constant) in [(predicate, known.constant), (predicate.inverse(), opposite)] {
+                for (predicate, constant) in
+                    [(predicate, known.constant), (predicate.inverse(), opposite)]
+                {
                     let comparison = Expression::new(Op::ICmp(predicate), Type::I1, operands);
-                    self.comparisons.insert(comparison, known.to, Known { constant, ..known });
+                    self.comparisons
+                        .insert(comparison, known.to, Known { constant, ..known });
                 }
-                if predicate == if holds { IntPredicate::Eq } else { IntPredicate::Ne } {
+                if predicate
+                    == if holds {
+                        IntPredicate::Eq
+                    } else {
+                        IntPredicate::Ne
+                    }
+                {
                     pending.extend(substitute(pool, right).map(|constant| (left, constant)));
                     pending.extend(substitute(pool, left).map(|constant| (right, constant)));
                 }
@@ -115,19 +130,29 @@ impl Equalities {
             let comparison = Expression::new(cx.op(inst), cx.type_of(inst), cx.operands(inst));
             if let Some(Known { constant, from, to }) = self.comparisons.get(&comparison, block) {
                 let replace = |step: &mut _| reuse::replace(step, inst, constant.into());
-                return cx.step(&KNOWN_COMPARISON, facts![inst, constant, from, to], replace).is_some();
+                return cx
+                    .step(&KNOWN_COMPARISON, facts![inst, constant, from, to], replace)
+                    .is_some();
             }
         }
         // A phi reads its operands before its block is entered.
-        let operand_count = if cx.op(inst) == Op::Phi { 0 } else { cx.operands(inst).len() };
+        let operand_count = if cx.op(inst) == Op::Phi {
+            0
+        } else {
+            cx.operands(inst).len()
+        };
         for index in 0..operand_count {
             let operand = cx.operand(inst, index);
             if matches!(operand, Value::Inst(_) | Value::Arg(_))
                 && let Some(Known { constant, from, to }) = self.values.get(&operand, block)
             {
-                cx.step(&KNOWN_VALUE, facts![inst, operand, constant, from, to], |step| {
-                    step.set_operand(inst, index, constant);
-                });
+                cx.step(
+                    &KNOWN_VALUE,
+                    facts![inst, operand, constant, from, to],
+                    |step| {
+                        step.set_operand(inst, index, constant);
+                    },
+                );
             }
         }
         false
@@ -137,5 +162,7 @@ impl Equalities {
 /// A constant that may stand for whatever equals it. Two pointers can be equal and still belong to
 /// different objects, so among pointers only null may.
 fn substitute(pool: &Pool, value: Value) -> Option<Const> {
-    value.as_const().filter(|&constant| pool.as_int(constant).is_some() || pool.is_zero(constant))
+    value
+        .as_const()
+        .filter(|&constant| pool.as_int(constant).is_some() || pool.is_zero(constant))
 }

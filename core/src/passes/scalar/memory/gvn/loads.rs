@@ -111,24 +111,38 @@ fn materialize(step: &mut Step, load: Inst, provider: Provider, before: Inst) ->
 
 fn join(cx: &mut Context, dominators: &Dominators, load: Inst, mut providers: Vec<Provider>) {
     providers.sort_by_key(|provider| dominators.preorder_index(cx.block_of(provider.inst)));
-    let blocks: Vec<Block> = providers.iter().map(|provider| cx.block_of(provider.inst)).collect();
+    let blocks: Vec<Block> = providers
+        .iter()
+        .map(|provider| cx.block_of(provider.inst))
+        .collect();
     let mut placement = Placement::new(dominators, &cx.analysis::<Frontiers>(), &blocks);
     let result = placement.entering(cx.block_of(load));
     let planned = placement.phis_for(cx, vec![result]);
-    let facts: Vec<Fact> = [load.into()].into_iter().chain(blocks.iter().map(|&b| b.into())).collect();
+    let facts: Vec<Fact> = [load.into()]
+        .into_iter()
+        .chain(blocks.iter().map(|&b| b.into()))
+        .collect();
     cx.step(&FROM_EVERY_PATH, &facts, |step| {
         let ty = step.type_of(load);
         let mut values = FxHashMap::<Source, Value>::default();
         values.insert(Source::Undefined, step.pool().poison(ty).into());
         for (&provider, &block) in providers.iter().zip(&blocks) {
-            let after = step.next_inst(provider.inst).expect("a provider is no terminator");
-            values.insert(Source::EndOf(block), materialize(step, load, provider, after));
+            let after = step
+                .next_inst(provider.inst)
+                .expect("a provider is no terminator");
+            values.insert(
+                Source::EndOf(block),
+                materialize(step, load, provider, after),
+            );
         }
         let mut phis = Vec::new();
         for &block in planned.iter().map(|phi| &phi.block) {
             let phi = step.sub_step(&PLACE_PHI, facts![block, load], |step| {
                 let name = step.pool().derived_name(step.name(load), ".phi");
-                step.build(At::Start(block)).name(name).like(load).phi(ty, [])
+                step.build(At::Start(block))
+                    .name(name)
+                    .like(load)
+                    .phi(ty, [])
             });
             values.insert(Source::PhiIn(block), phi.into());
             phis.push(phi);
@@ -163,7 +177,8 @@ fn explain(cx: &mut Context, load: Inst, failure: &Failure, provider: Option<Ins
 /// A load or store of the same address as `load`, shortly before a clobber.
 fn access_before(function: &Function, clobber: Inst, load: Inst) -> Option<Inst> {
     let before = |&inst: &Inst| {
-        let from_above = || function.terminator(function.single_predecessor(function.block_of(inst))?);
+        let from_above =
+            || function.terminator(function.single_predecessor(function.block_of(inst))?);
         function.previous_inst(inst).or_else(from_above)
     };
     let is_same_access = |&inst: &Inst| {
@@ -171,5 +186,7 @@ fn access_before(function: &Function, clobber: Inst, load: Inst) -> Option<Inst>
             && inst != load
             && function.operands(inst).last() == function.operands(load).last()
     };
-    std::iter::successors(before(&clobber), before).take(EXPLANATION_RANGE).find(is_same_access)
+    std::iter::successors(before(&clobber), before)
+        .take(EXPLANATION_RANGE)
+        .find(is_same_access)
 }

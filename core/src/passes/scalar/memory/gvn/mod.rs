@@ -70,9 +70,14 @@ fn number(cx: &mut Context, leaders: &mut Scoped<Expression, Inst>, inst: Inst) 
         return;
     };
     let block = cx.block_of(inst);
-    match leaders.get(&expression, block).filter(|&leader| cx.contains(leader)) {
+    match leaders
+        .get(&expression, block)
+        .filter(|&leader| cx.contains(leader))
+    {
         Some(leader) => {
-            cx.step(rule, facts![inst, leader], |step| reuse::merge(step, inst, leader));
+            cx.step(rule, facts![inst, leader], |step| {
+                reuse::merge(step, inst, leader)
+            });
         }
         None => leaders.insert(expression, block, inst),
     }

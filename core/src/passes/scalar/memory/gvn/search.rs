@@ -56,7 +56,12 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(module: &'a Module, function: &'a Function, aliases: &'a Aliases, load: Inst) -> Self {
+    pub fn new(
+        module: &'a Module,
+        function: &'a Function,
+        aliases: &'a Aliases,
+        load: Inst,
+    ) -> Self {
         Self {
             module,
             function,
@@ -80,9 +85,13 @@ impl<'a> Search<'a> {
             if Some(block) == function.entry() {
                 return Err(Failure::Unknown);
             }
-            for predecessor in function.predecessors(block).filter(|&b| dominators.is_reachable(b)) {
+            for predecessor in function
+                .predecessors(block)
+                .filter(|&b| dominators.is_reachable(b))
+            {
                 self.spend()?;
-                let above = translate(function, &below, block, predecessor).ok_or(Failure::Unknown)?;
+                let above =
+                    translate(function, &below, block, predecessor).ok_or(Failure::Unknown)?;
                 match sought.insert(predecessor, above.clone()) {
                     Some(earlier) if earlier == above => continue,
                     Some(_) => return Err(Failure::Unknown),
@@ -138,7 +147,9 @@ impl<'a> Search<'a> {
             Op::Load(_) => offset_in(function.type_of(inst)).map(How::Loads),
             Op::Store(_) => offset_in(function.type_of(function.operand(inst, 0))).map(How::Stores),
             Op::Alloca(..) => (sought.address.base == inst.into()).then_some(How::Allocates),
-            Op::Call(_) if effects::known_call(self.module, function, inst) == Some(KnownCall::Fill) => {
+            Op::Call(_)
+                if effects::known_call(self.module, function, inst) == Some(KnownCall::Fill) =>
+            {
                 Location::of_transfer(function, inst, 0).offset_of(sought)?;
                 bits::can_splat(pool, function.arguments(inst)[1], wanted).then_some(How::Fills)
             }

@@ -78,7 +78,9 @@ impl Plan {
     }
 
     fn has_open_loads(&self) -> bool {
-        self.loads.iter().any(|&(_, seen)| seen == Definition::Unset)
+        self.loads
+            .iter()
+            .any(|&(_, seen)| seen == Definition::Unset)
     }
 
     /// The commonest case, as with a parameter: one store, which dominates every load.
@@ -111,7 +113,10 @@ impl Plan {
         let mut defining: Vec<Block> = self.stores.iter().map(|&s| function.block_of(s)).collect();
         defining.dedup();
         let mut placement = Placement::new(dominators, frontiers, &defining);
-        let open_loads = self.loads.iter_mut().filter(|(_, seen)| *seen == Definition::Unset);
+        let open_loads = self
+            .loads
+            .iter_mut()
+            .filter(|(_, seen)| *seen == Definition::Unset);
         let reads: Vec<(&mut Definition, Source)> = open_loads
             .map(|(load, seen)| (seen, placement.entering(function.block_of(*load))))
             .collect();
@@ -122,7 +127,8 @@ impl Plan {
         let definition = |source: Source| match source {
             Source::Undefined => Definition::Unset,
             Source::EndOf(block) => {
-                let so_far = stores.partition_point(|&s| order(function.block_of(s)) <= order(block));
+                let so_far =
+                    stores.partition_point(|&s| order(function.block_of(s)) <= order(block));
                 Definition::Store(stores[so_far - 1])
             }
             Source::PhiIn(block) => {
@@ -132,10 +138,16 @@ impl Plan {
         for (seen, source) in reads {
             *seen = definition(source);
         }
-        self.phis.extend(phis.iter().map(|phi| Phi {
-            block: phi.block,
-            inputs: phi.inputs.iter().map(|&(s, from)| (definition(s), from)).collect(),
-            cause: cause_of(dominators, phi),
+        self.phis.extend(phis.iter().map(|phi| {
+            Phi {
+                block: phi.block,
+                inputs: phi
+                    .inputs
+                    .iter()
+                    .map(|&(s, from)| (definition(s), from))
+                    .collect(),
+                cause: cause_of(dominators, phi),
+            }
         }));
         self.pruned = placement.pruned();
     }
@@ -147,10 +159,10 @@ fn cause_of(dominators: &Dominators, phi: &PlannedPhi) -> Source {
     let sources = || phi.inputs.iter().map(|&(source, _)| source);
     let ends_here = |block: Block| block == phi.block || !dominators.dominates(block, phi.block);
     let is_store = |source: &Source| matches!(*source, Source::EndOf(block) if ends_here(block));
-    let is_other_phi = |source: &Source| {
-        matches!(*source, Source::PhiIn(block) if block != phi.block && ends_here(block))
-    };
-    let cause = sources().find(is_store).or_else(|| sources().find(is_other_phi));
+    let is_other_phi = |source: &Source| matches!(*source, Source::PhiIn(block) if block != phi.block && ends_here(block));
+    let cause = sources()
+        .find(is_store)
+        .or_else(|| sources().find(is_other_phi));
     cause.unwrap_or(Source::PhiIn(phi.block))
 }
 
@@ -167,10 +179,14 @@ impl Positions {
     fn sort(&mut self, function: &Function, dominators: &Dominators, accesses: &mut [Inst]) {
         accesses.sort_by_key(|&access| dominators.preorder_index(function.block_of(access)));
         let same_block = |&a: &Inst, &b: &Inst| function.block_of(a) == function.block_of(b);
-        for group in accesses.chunk_by_mut(same_block).filter(|group| group.len() > 1) {
+        for group in accesses
+            .chunk_by_mut(same_block)
+            .filter(|group| group.len() > 1)
+        {
             if !group.iter().all(|access| self.0.contains_key(access)) {
                 let in_block = function.insts(function.block_of(group[0]));
-                self.0.extend(in_block.filter(|&inst| is_access(function, inst)).zip(0..));
+                self.0
+                    .extend(in_block.filter(|&inst| is_access(function, inst)).zip(0..));
             }
             group.sort_by_key(|access| self.0[access]);
         }

@@ -109,7 +109,11 @@ pub fn carry_out(cx: &mut Context, plan: &Plan) {
 
 fn reason(function: &Function, plan: &Plan) -> (&'static Rule, SmallVec<[Fact; 4]>) {
     let mut facts = smallvec![plan.slot.into()];
-    let all_see = |store| plan.loads.iter().all(|&(_, seen)| seen == Definition::Store(store));
+    let all_see = |store| {
+        plan.loads
+            .iter()
+            .all(|&(_, seen)| seen == Definition::Store(store))
+    };
     let rule = match plan.stores[..] {
         _ if plan.loads.is_empty() => &NEVER_READ,
         [store] if all_see(store) => {
@@ -157,7 +161,10 @@ impl Rewriter<'_> {
             step.sub_step(rule, facts![phi.block, slot, cause], |step| {
                 let placed = self.place_phi(step, phi);
                 step.note(placed);
-                if !step.op(step.terminator(phi.block).unwrap_or(placed)).is_pad() {
+                if !step
+                    .op(step.terminator(phi.block).unwrap_or(placed))
+                    .is_pad()
+                {
                     declarations.record_value(step, placed.into(), At::AfterPhis(phi.block));
                 }
             });
@@ -172,7 +179,9 @@ impl Rewriter<'_> {
     /// Its inputs are all undefined until renaming fills them in.
     fn place_phi(&mut self, step: &mut Step, phi: &Phi) -> Inst {
         let version = format!(".{}", self.phis.len());
-        let name = step.pool().derived_name(step.name(self.plan.slot), &version);
+        let name = step
+            .pool()
+            .derived_name(step.name(self.plan.slot), &version);
         let unset = self.unset(step);
         let ty = step.type_of(unset);
         let inputs = phi.inputs.iter().map(|&(_, from)| (unset, from));

@@ -88,7 +88,8 @@ impl Uses {
                 }
             }
         }
-        uses.copy_within().map_or(Ok(uses), |copy| Err((&COPY_WITHIN, copy)))
+        uses.copy_within()
+            .map_or(Ok(uses), |copy| Err((&COPY_WITHIN, copy)))
     }
 
     fn add(&mut self, function: &Function, inst: Inst, kind: Kind, bytes: Range<u64>) {
@@ -111,7 +112,11 @@ impl Uses {
             let start = whole.bytes.start + offset;
             self.accesses.push(Access {
                 inst,
-                kind: if whole.reads() { Kind::Load(ty) } else { Kind::Store(ty) },
+                kind: if whole.reads() {
+                    Kind::Load(ty)
+                } else {
+                    Kind::Store(ty)
+                },
                 bytes: start..start + pool.store_size(ty),
                 path,
             });
@@ -119,19 +124,27 @@ impl Uses {
     }
 
     fn copies(&self, kind: Kind) -> impl Iterator<Item = Inst> {
-        let of_kind = self.accesses.iter().filter(move |access| access.kind == kind);
+        let of_kind = self
+            .accesses
+            .iter()
+            .filter(move |access| access.kind == kind);
         of_kind.map(|access| access.inst)
     }
 
     fn copy_within(&self) -> Option<Inst> {
         let inward: rustc_hash::FxHashSet<Inst> = self.copies(Kind::CopyIn).collect();
-        self.copies(Kind::CopyOut).find(|copy| inward.contains(copy))
+        self.copies(Kind::CopyOut)
+            .find(|copy| inward.contains(copy))
     }
 
     /// The slots that this one is copied from or to.
     pub fn copy_partners(&self, function: &Function) -> Vec<Inst> {
-        let sources = self.copies(Kind::CopyIn).map(|copy| function.arguments(copy)[1]);
-        let targets = self.copies(Kind::CopyOut).map(|copy| function.arguments(copy)[0]);
+        let sources = self
+            .copies(Kind::CopyIn)
+            .map(|copy| function.arguments(copy)[1]);
+        let targets = self
+            .copies(Kind::CopyOut)
+            .map(|copy| function.arguments(copy)[0]);
         sources
             .chain(targets)
             .filter_map(|pointer| Address::of(function, pointer).base.as_inst())
@@ -156,7 +169,9 @@ fn classify(module: &Module, function: &Function, operand: Use) -> Result<Touch,
         Ok(Touch::Access(kind(ty), size.ok_or(&UNKNOWN_LENGTH)?))
     };
     let transfer = |kind: Kind| {
-        let length = pool.as_int(function.arguments(user)[2]).ok_or(&UNKNOWN_LENGTH)?;
+        let length = pool
+            .as_int(function.arguments(user)[2])
+            .ok_or(&UNKNOWN_LENGTH)?;
         Ok(Touch::Access(kind, length.try_into().unwrap_or(u64::MAX)))
     };
     let gives_pointer = pool.is_pointer(function.type_of(user));

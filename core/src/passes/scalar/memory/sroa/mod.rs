@@ -68,7 +68,11 @@ fn split_all(cx: &mut Context, slots: &mut Vec<Inst>) -> bool {
         if let Some(new_slots) = rewrite::split(cx, slot, &uses, &parts) {
             split_any = true;
             slots.extend(new_slots);
-            pending.extend(partners.into_iter().filter(|&other| is_pending.insert(other)));
+            pending.extend(
+                partners
+                    .into_iter()
+                    .filter(|&other| is_pending.insert(other)),
+            );
         }
     }
     slots.retain(|&slot| cx.contains(slot));

@@ -55,7 +55,10 @@ pub fn choose(function: &Function, slot: Inst, accesses: &[Access]) -> Result<Ve
         home: Home::Nowhere,
     };
     let mut parts: Vec<Part> = cuts(function, accesses).windows(2).map(between).collect();
-    let pieces: usize = accesses.iter().map(|each| overlapping(&parts, &each.bytes).len()).sum();
+    let pieces: usize = accesses
+        .iter()
+        .map(|each| overlapping(&parts, &each.bytes).len())
+        .sum();
     if pieces > 4 * accesses.len() + MOST_ADDED_PIECES {
         return Err((&TOO_MANY_PIECES, slot));
     }
@@ -68,13 +71,20 @@ pub fn choose(function: &Function, slot: Inst, accesses: &[Access]) -> Result<Ve
     for (part, visitors) in parts.iter_mut().zip(&visitors) {
         part.home = home(function, slot, &part.bytes, visitors);
     }
-    if let [Part { bytes, home: Home::Memory(_) }] = &parts[..]
+    if let [
+        Part {
+            bytes,
+            home: Home::Memory(_),
+        },
+    ] = &parts[..]
         && Some(bytes.end - bytes.start) == alloca_size(function, slot)
     {
-        return Err(match accesses.iter().find(|access| is_volatile(function, access)) {
-            Some(access) => (&obstacles::VOLATILE, access.inst),
-            None => (&NO_REGISTER_FITS, accesses[0].inst),
-        });
+        return Err(
+            match accesses.iter().find(|access| is_volatile(function, access)) {
+                Some(access) => (&obstacles::VOLATILE, access.inst),
+                None => (&NO_REGISTER_FITS, accesses[0].inst),
+            },
+        );
     }
     let mut is_touched = visitors.iter().map(|visitors| !visitors.is_empty());
     parts.retain(|_| is_touched.next() == Some(true));
@@ -99,11 +109,19 @@ fn cuts(function: &Function, accesses: &[Access]) -> Vec<u64> {
     let solid = merged(typed().filter(|access| !can_be_cut(access)));
     let is_own_cluster = |cluster: &Range<u64>| {
         let first = solid.partition_point(|range| range.end <= cluster.start);
-        solid.get(first).is_none_or(|range| range.start >= cluster.end)
+        solid
+            .get(first)
+            .is_none_or(|range| range.start >= cluster.end)
     };
     // An integer that bundles nothing is not worth cutting for the sake of a copy.
-    let lone: Vec<Range<u64>> = clusters.iter().filter(|&each| is_own_cluster(each)).cloned().collect();
-    let ends = accesses.iter().flat_map(|access| [access.bytes.start, access.bytes.end]);
+    let lone: Vec<Range<u64>> = clusters
+        .iter()
+        .filter(|&each| is_own_cluster(each))
+        .cloned()
+        .collect();
+    let ends = accesses
+        .iter()
+        .flat_map(|access| [access.bytes.start, access.bytes.end]);
     let mut cuts: Vec<u64> = ends
         .filter(|&cut| !is_inside(&solid, cut) && !is_inside(&lone, cut))
         .collect();
@@ -172,7 +190,8 @@ fn register_type(
     let exact = visitors.iter().filter(|access| access.bytes == *bytes);
     let mut whole_types = exact.filter_map(|access| access.ty());
     let first = whole_types.next();
-    let is_partial = |access: &&Access| access.bytes.start > bytes.start || access.bytes.end < bytes.end;
+    let is_partial =
+        |access: &&Access| access.bytes.start > bytes.start || access.bytes.end < bytes.end;
     if visitors.iter().any(is_partial) {
         return first.filter(|&ty| pool.is_vector(ty)).or(integer);
     }
@@ -196,15 +215,19 @@ fn declared_type(function: &Function, slot: Inst, bytes: &Range<u64>) -> Option<
         let index = match pool.shape(ty) {
             TypeKind::Struct { .. } => {
                 let starts = &pool.struct_layout(ty).offsets;
-                starts.partition_point(|&start| start <= offset).checked_sub(1)? as u64
+                starts
+                    .partition_point(|&start| start <= offset)
+                    .checked_sub(1)? as u64
             }
             TypeKind::Array { element, .. } => offset.checked_div(pool.alloc_size(*element))?,
             _ => return None,
         };
-        Some((pool.element_type(ty, index)?, offset - pool.element_offset(ty, index)?))
+        Some((
+            pool.element_type(ty, index)?,
+            offset - pool.element_offset(ty, index)?,
+        ))
     });
-    let is_exact = |&(ty, offset): &(Type, u64)| {
-        offset == 0 && pool.alloc_size(ty) == bytes.end - bytes.start
-    };
+    let is_exact =
+        |&(ty, offset): &(Type, u64)| offset == 0 && pool.alloc_size(ty) == bytes.end - bytes.start;
     enclosing.filter(is_exact).last().map(|(ty, _)| ty)
 }

@@ -47,7 +47,11 @@ static UNREAD_WRITE: Rule = Rule {
 
 /// Gives the new slots, unless the step was refused.
 pub fn split(cx: &mut Context, slot: Inst, uses: &Uses, parts: &[Part]) -> Option<Vec<Inst>> {
-    let rule = match parts.iter().filter(|part| part.home != Home::Nowhere).count() {
+    let rule = match parts
+        .iter()
+        .filter(|part| part.home != Home::Nowhere)
+        .count()
+    {
         0 => &ONLY_WRITTEN,
         1 => &RETYPE,
         _ => &SPLIT,
@@ -65,7 +69,12 @@ pub fn split(cx: &mut Context, slot: Inst, uses: &Uses, parts: &[Part]) -> Optio
         }
         declarations.erase(step);
         step.erase(slot);
-        let made: Vec<Inst> = splitter.slots.iter().flatten().map(|new| new.alloca).collect();
+        let made: Vec<Inst> = splitter
+            .slots
+            .iter()
+            .flatten()
+            .map(|new| new.alloca)
+            .collect();
         made.iter().for_each(|&alloca| step.note(alloca));
         made
     })
@@ -90,7 +99,9 @@ fn make_slot(step: &mut Step, old: Inst, part: &Part, declarations: &Declaration
     let Range { start, end } = part.bytes;
     let align = old_align.at_offset(start);
     let alloca = step.sub_step(&NEW_PART, facts![old, start, end - 1], |step| {
-        let name = step.pool().derived_name(step.name(old), &format!(".at{start}"));
+        let name = step
+            .pool()
+            .derived_name(step.name(old), &format!(".at{start}"));
         let (pointer, one) = (step.type_of(old), step.pool().int(Type::I32, 1));
         let builder = step.build(At::Before(old)).name(name);
         let alloca = builder.op(Op::Alloca(ty, align), pointer, &[one.into()]);
@@ -144,7 +155,9 @@ impl Splitter<'_> {
         let targets = accesses.iter().flat_map(|access| self.pieces(access));
         let targets: Vec<Fact> = targets.map(|piece| piece.slot.alloca.into()).collect();
         if targets.is_empty() {
-            return step.sub_step(&UNREAD_WRITE, facts![inst, self.slot], |step| step.erase(inst));
+            return step.sub_step(&UNREAD_WRITE, facts![inst, self.slot], |step| {
+                step.erase(inst)
+            });
         }
         let about = facts![inst, self.slot, first.bytes.start, last.bytes.end - 1];
         step.sub_step(&REDIRECT, &[&about[..], &targets].concat(), |step| {
@@ -157,8 +170,12 @@ impl Splitter<'_> {
                     let value = self.load_fields(&mut emitter, accesses);
                     return step.replace(inst, value);
                 }
-                Kind::Store(_) => accesses.iter().for_each(|field| self.store(&mut emitter, field)),
-                _ => self.pieces(first).for_each(|piece| transfer(&mut emitter, first, piece)),
+                Kind::Store(_) => accesses
+                    .iter()
+                    .for_each(|field| self.store(&mut emitter, field)),
+                _ => self
+                    .pieces(first)
+                    .for_each(|piece| transfer(&mut emitter, first, piece)),
             }
             step.erase(inst);
         });
@@ -221,7 +238,11 @@ impl Splitter<'_> {
             let bits = if piece.size == access.bytes.end - access.bytes.start {
                 value
             } else {
-                emitter.extract(value, piece.offset_in_access, integer_of_size(&pool, piece.size))
+                emitter.extract(
+                    value,
+                    piece.offset_in_access,
+                    integer_of_size(&pool, piece.size),
+                )
             };
             piece.write(emitter, bits);
         }
@@ -249,7 +270,9 @@ impl Piece {
     }
 
     fn write(self, emitter: &mut Emitter, value: Value) {
-        let Slot { alloca, ty, align, .. } = self.slot;
+        let Slot {
+            alloca, ty, align, ..
+        } = self.slot;
         let (value, (address, align)) = if !self.slot.is_register {
             (value, self.address(emitter))
         } else if self.is_whole_slot(emitter.step.pool()) {
@@ -294,7 +317,12 @@ fn transfer(emitter: &mut Emitter, access: &Access, piece: Piece) {
 }
 
 /// Where a piece lies behind the call's argument at `position`, which is outside the slot.
-fn other_end(emitter: &mut Emitter, access: &Access, piece: Piece, position: usize) -> (Value, Align) {
+fn other_end(
+    emitter: &mut Emitter,
+    access: &Access,
+    piece: Piece,
+    position: usize,
+) -> (Value, Align) {
     let function: &Function = emitter.step;
     let pool = function.pool();
     let pointer = function.arguments(access.inst)[position];
@@ -318,7 +346,8 @@ fn transfer_in_memory(emitter: &mut Emitter, access: &Access, piece: Piece) {
         _ => vec![own],
     };
     let mut call = emitter.step.inst(access.inst).clone();
-    let aligned = |align: Align| pool.with_attr(AttrSet::EMPTY, "align", AttrValue::Number(align.bytes()));
+    let aligned =
+        |align: Align| pool.with_attr(AttrSet::EMPTY, "align", AttrValue::Number(align.bytes()));
     if let Op::Call(signature) = &mut call.op {
         *signature = pool.signature(SignatureData {
             param_attrs: pointers.iter().map(|&(_, align)| aligned(align)).collect(),
