@@ -21,7 +21,7 @@ pub fn is_plain(pool: &Pool, ty: Type) -> bool {
         Some(_) => is_number(pool.scalar_type(ty)),
         None => is_number(ty) || ty == Type::PTR,
     };
-    is_convertible && pool.bit_size(ty) % 8 == 0
+    is_convertible && pool.bit_size(ty).is_multiple_of(8)
 }
 
 /// Whether a `part` can be taken out of a `whole`, or put into one.
@@ -116,7 +116,7 @@ impl<'a> Emitter<'a> {
     /// The lane that lies at `offset`, if `whole` is a vector of `ty`.
     fn lane(&self, whole: Value, offset: u64, ty: Type) -> Option<Value> {
         let (vector, size) = (self.step.type_of(whole), self.pool.store_size(ty));
-        let is_lane = self.pool.scalar_type(vector) == ty && offset % size == 0;
+        let is_lane = self.pool.scalar_type(vector) == ty && offset.is_multiple_of(size);
         is_lane.then(|| self.pool.int(Type::I64, (offset / size).into()).into())
     }
 
