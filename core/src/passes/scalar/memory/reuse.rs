@@ -9,14 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::effects;
 use crate::ir::*;
-use crate::passes::scalar::values;
 use crate::trace::{Context, Rule, Step, facts};
-
-static SIMPLIFY: Rule = Rule {
-    name: "simplify",
-    title: "replace {0} with {1}",
-    why: "With the operands that it has now, {0} always gives {1}.",
-};
 
 static UNUSED: Rule = Rule {
     name: "unused",
@@ -150,13 +143,7 @@ pub fn tidy(cx: &mut Context, inst: Inst) -> bool {
                 .step(&UNUSED, facts![inst], |step| erase(step, inst))
                 .is_some();
     }
-    let Some(value) = values::simplify(cx.module(), cx, inst) else {
-        return false;
-    };
-    let replaced = cx.step(&SIMPLIFY, facts![inst, value], |step| {
-        replace(step, inst, value)
-    });
-    replaced.is_some()
+    false
 }
 
 /// Replaces an instruction with an earlier one that computes the same.
