@@ -1,0 +1,130 @@
+//! `getelementptr`. Struct and array types are kept wherever they can be, since they are what
+//! makes an address readable.
+
+use super::{Rewrite, Site, rewrite_in_place};
+use crate::analysis::address::Address;
+use crate::ir::*;
+use crate::trace::facts;
+
+super::define_rules! {
+    "zero-offset": "{0} is {1}", "{0} adds no bytes to {1}: the first element starts where the whole does.",
+    Simplify Gep => zero_offset {
+        "%p = select i1 %c, ptr @text, ptr @line   %q = getelementptr [4 x i8], ptr %p, i64 0, i64 0
+         %r = load i8, ptr %q   ret i8 %r"
+    }
+    "join-indices": "merge {1} into {0}", "{0} goes on into the element that {1} reaches, so one list of indices says it all.",
+    Rewrite Gep => join_indices {
+        "%i = zext i1 %c to i64   %p = getelementptr inbounds [2 x i8], ptr @text, i64 %i
+         %q = getelementptr inbounds [2 x i8], ptr %p, i64 0, i64 1   %r = load i8, ptr %q   ret i8 %r"
+    }
+    "add-offsets": "merge {1} into {0}", "{1} and {0} both add a constant, together {2} bytes.",
+    Rewrite Gep => add_offsets {
+        "%p = select i1 %c, ptr @text, ptr @line   %a = getelementptr i16, ptr %p, i64 1
+         %b = getelementptr i8, ptr %a, i64 -1   %r = load i8, ptr %b   ret i8 %r"
+    }
+    "pointer-difference": "{0} is {1}", "Both addresses are the same distance from {2} but for a constant, so only that is left.",
+    Simplify Binary(BinaryOp::Sub) => pointer_difference {
+        "%p = getelementptr i8, ptr @text, i8 %x   %q = getelementptr i16, ptr %p, i64 3
+         %a = ptrtoint ptr %p to i8   %b = ptrtoint ptr %q to i8   %r = sub i8 %b, %a   ret i8 %r"
+    }
+}
+
+/// What a scalar `getelementptr` adds to its base.
+fn address_of(site: &Site, gep: Inst) -> Option<Address> {
+    match site.op(gep) {
+        Op::Gep(stepped) if site.pool().is_pointer(site.type_of(gep)) => {
+            Address::of_gep(site.pool(), stepped, site.operands(gep))
+        }
+        _ => None,
+    }
+}
+
+fn zero_offset(site: &Site) -> Option<Rewrite> {
+    let (&base, indices) = site.data().operands.split_first()?;
+    let adds_nothing = indices.iter().all(|&index| site.pool().is_zero(index));
+    (adds_nothing && site.type_of(base) == site.data().ty).then(|| site.replace_by(base, &[]))?
+}
+
+/// Of the promises of two steps, only `inbounds` also holds of their sum.
+fn shared_flags(site: &Site, inner: Inst) -> Flags {
+    let shared = site.flags(inner) & site.data().flags;
+    if shared.contains(Flags::INBOUNDS) {
+        shared
+    } else {
+        Flags::empty()
+    }
+}
+
+fn join_indices(site: &Site) -> Option<Rewrite> {
+    let (pool, data) = (site.pool(), site.data());
+    let [Value::Inst(inner), first, ref rest @ ..] = data.operands[..] else {
+        return None;
+    };
+    let Op::Gep(stepped) = site.op(inner) else {
+        return None;
+    };
+    if !pool.is_zero(first) || !pool.is_pointer(data.ty) || inner == site.inst {
+        return None;
+    }
+    let descend = |ty, &index| pool.element_type(ty, pool.as_int(index).unwrap_or(0) as u64);
+    let reached = site
+        .operands(inner)
+        .get(2..)?
+        .iter()
+        .try_fold(stepped, descend)?;
+    // Where the inner one stays, merging would compute its offset twice.
+    let is_free = site.has_one_use(inner) || address_of(site, inner)?.indices.is_empty();
+    if data.op != Op::Gep(reached) || !is_free {
+        return None;
+    }
+    let (operands, flags) = (
+        [site.operands(inner), rest].concat(),
+        shared_flags(site, inner),
+    );
+    site.edit(facts![inner], move |step, gep| {
+        rewrite_in_place(step, gep, Op::Gep(stepped), flags, &operands)
+    })
+}
+
+fn add_offsets(site: &Site) -> Option<Rewrite> {
+    let (pool, data) = (site.pool(), site.data());
+    let inner = data.operands[0]
+        .as_inst()
+        .filter(|&inner| inner != site.inst)?;
+    let first = address_of(site, inner).filter(|_| data.ty == Type::PTR)?;
+    let bytes = first
+        .constant_offset()?
+        .checked_add(address_of(site, site.inst)?.constant_offset()?)?;
+    // Two steps through the same array stay one step through it.
+    let (stepped, count) = match data.op {
+        Op::Gep(element) if site.op(inner) == data.op && data.operands.len() == 2 => {
+            let size = pool.alloc_size(element) as i64;
+            if bytes.checked_rem(size) == Some(0) {
+                (element, bytes / size)
+            } else {
+                (Type::I8, bytes)
+            }
+        }
+        _ => (Type::I8, bytes),
+    };
+    let index = pool.int(pool.int_type(pool.layout().pointer_bits), count.into());
+    let (operands, flags) = ([first.base, index.into()], shared_flags(site, inner));
+    site.edit(facts![inner, bytes], move |step, gep| {
+        rewrite_in_place(step, gep, Op::Gep(stepped), flags, &operands)
+    })
+}
+
+fn pointer_difference(site: &Site) -> Option<Rewrite> {
+    let (pool, data) = (site.pool(), site.data());
+    let address = |value: Value| {
+        let cast = value
+            .as_inst()
+            .filter(|&cast| site.op(cast) == Op::Cast(CastOp::PtrToInt))?;
+        let pointer = site.operand(cast, 0);
+        (site.type_of(pointer) == Type::PTR).then(|| Address::of(site, pointer))
+    };
+    let (left, right) = (address(data.operands[0])?, address(data.operands[1])?);
+    let distance = left.distance_from(&right)?;
+    let wraps_alike = pool.int_bits(data.ty)? <= pool.layout().pointer_bits.min(64);
+    wraps_alike.then(|| site.replace_by(pool.int(data.ty, distance.into()), facts![left.base]))?
+}

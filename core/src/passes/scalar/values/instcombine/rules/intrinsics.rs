@@ -1,0 +1,130 @@
+//! Calls of LLVM's own functions.
+
+use super::{Rewrite, Site};
+use crate::analysis::address::Address;
+use crate::analysis::effects::{self, KnownCall};
+use crate::ir::semantics::{self, Intrinsic};
+use crate::ir::*;
+use crate::trace::{Step, facts};
+
+super::define_rules! {
+    "needless-intrinsic": "{0} is {1}", "On these operands, {2} can only give back {1}.",
+    Simplify Call => needless {
+        "%r = call i8 @llvm.smax.i8(i8 %x, i8 %x)   ret i8 %r"
+        "%r = call i8 @llvm.expect.i8(i8 %x, i8 0)   ret i8 %r"
+        "%half = lshr i8 %x, 1   %r = call i8 @llvm.abs.i8(i8 %half, i1 true)   ret i8 %r"
+    }
+    "idle-intrinsic": "erase {0}", "It {1}, so it does nothing.",
+    Rewrite Call => idle {
+        "call void @llvm.memset.p0.i64(ptr @cell, i8 %x, i64 0, i1 false)   %r = load i8, ptr @cell   ret i8 %r"
+        "call void @llvm.memcpy.p0.p0.i64(ptr @cell, ptr @cell, i64 1, i1 false)   %r = load i8, ptr @cell   ret i8 %r"
+        "call void @llvm.assume(i1 true)   ret i8 %x"
+    }
+    "small-transfer": "make {0} a store", "The bytes fit one {1}, and later passes see through a plain store better than through a call.",
+    Rewrite Call => small_transfer {
+        "call void @llvm.memset.p0.i64(ptr @cell, i8 3, i64 2, i1 false)
+         %r = load i8, ptr getelementptr (i8, ptr @cell, i64 1)   ret i8 %r"
+        "%slot = alloca i16   store i8 %x, ptr %slot
+         call void @llvm.memcpy.p0.p0.i64(ptr @cell, ptr %slot, i64 2, i1 false)   %r = load i8, ptr @cell   ret i8 %r"
+    }
+}
+
+fn intrinsic(site: &Site) -> Option<Intrinsic> {
+    Intrinsic::of(site.module, site.callee(site.inst)?)
+}
+
+fn needless(site: &Site) -> Option<Rewrite> {
+    use Intrinsic::*;
+    let pool = site.pool();
+    let value = match (intrinsic(site)?, site.arguments(site.inst)) {
+        (Expect, &[value, ..]) => value,
+        (SMin | SMax | UMin | UMax, &[left, right]) if left == right => left,
+        (UMax | UAddSat | SAddSat | USubSat | SSubSat, &[value, zero]) if pool.is_zero(zero) => {
+            value
+        }
+        (FShl, &[value, _, zero]) | (FShr, &[_, value, zero]) if pool.is_zero(zero) => value,
+        (Abs, &[value, _]) if site.known_bits(value)?.is_non_negative() => value,
+        _ => return None,
+    };
+    (site.type_of(value) == site.data().ty)
+        .then(|| site.replace_by(value, facts![site.data().operands[0]]))?
+}
+
+fn idle(site: &Site) -> Option<Rewrite> {
+    use KnownCall::*;
+    let pool = site.pool();
+    let has_bundles = site.arguments(site.inst).len() + 1 < site.data().operands.len();
+    let what = match (
+        effects::known_call(site.module, site, site.inst)?,
+        site.arguments(site.inst),
+    ) {
+        _ if has_bundles => return None,
+        (Copy | Fill, &[_, _, length, _]) if pool.is_zero(length) => "has a length of 0",
+        (Copy, &[to, from, ..]) if to == from => "copies bytes onto themselves",
+        (Hint, &[condition]) if pool.as_int(condition) == Some(1) => {
+            "assumes what is known to be true"
+        }
+        _ => return None,
+    };
+    site.edit(facts![what], |step, call| step.erase(call))
+}
+
+/// Where the bytes of a small transfer come from.
+enum Source {
+    Constant(Const),
+    Memory(Value, Align),
+}
+
+fn small_transfer(site: &Site) -> Option<Rewrite> {
+    let pool = site.pool();
+    let kind = effects::known_call(site.module, site, site.inst)?;
+    let &[to, from, length, _] = site.arguments(site.inst) else {
+        return None;
+    };
+    let length = pool
+        .as_int(length)
+        .filter(|length| [1, 2, 4, 8].contains(length))?;
+    let ty = pool.int_type(8 * length as u32);
+    let is_in_slot = |pointer| matches!(Address::of(site, pointer).base, Value::Inst(base) if matches!(site.op(base), Op::Alloca(..)));
+    let source = match kind {
+        KnownCall::Fill => {
+            Source::Constant(pool.int(ty, i128::from_le_bytes([pool.as_int(from)? as u8; 16])))
+        }
+        KnownCall::Copy => match from
+            .as_const()
+            .and_then(|from| semantics::load(site.module, from, ty))
+        {
+            Some(constant) => Source::Constant(constant),
+            // Two instructions for one pay only if a slot may then become a register.
+            None if is_in_slot(to) || is_in_slot(from) => {
+                Source::Memory(from, promised_align(site, 1))
+            }
+            None => return None,
+        },
+        _ => return None,
+    };
+    let align = promised_align(site, 0);
+    site.edit(facts![ty], move |step: &mut Step, call| {
+        let value: Value = match source {
+            Source::Constant(constant) => constant.into(),
+            Source::Memory(from, align) => {
+                step.build(At::Before(call)).load(ty, from, align).into()
+            }
+        };
+        step.build(At::Before(call)).store(value, to, align);
+        step.erase(call);
+    })
+}
+
+fn promised_align(site: &Site, argument: usize) -> Align {
+    let pool = site.pool();
+    let attrs = site
+        .data()
+        .op
+        .signature()
+        .map(|signature| pool.signature_data(signature).param(argument));
+    match attrs.and_then(|attrs| pool.attr(attrs, "align")) {
+        Some(AttrValue::Number(bytes)) => Align::new(bytes).unwrap_or(Align::BYTE),
+        _ => Align::BYTE,
+    }
+}

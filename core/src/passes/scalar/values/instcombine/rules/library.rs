@@ -1,0 +1,116 @@
+//! Calls of the C library, whose functions the standard defines as firmly as it does operators.
+
+use std::cmp::Ordering;
+
+use super::{Rewrite, Site};
+use crate::analysis::effects;
+use crate::ir::{semantics, *};
+use crate::trace::facts;
+
+super::define_rules! {
+    "constant-string": "{0} is {1}", "{2} reads only constant strings here, so its result is worked out now.",
+    Simplify Call => constant_string {
+        "%n = call i64 @strlen(ptr @line)   %r = trunc i64 %n to i8   ret i8 %r"
+        "%n = call i32 @strcmp(ptr @line, ptr @text)   %less = icmp slt i32 %n, 0   %r = zext i1 %less to i8   ret i8 %r"
+    }
+    "simple-printf": "call {1} for {0}", "The format only prints one {2}, and the count that printf returns is not used.",
+    Rewrite Call => simple_printf {
+        "call i32 (ptr, ...) @printf(ptr @line, ptr @text)   ret i8 0"
+        "call i32 (ptr, ...) @printf(ptr getelementptr (i8, ptr @line, i64 2))   ret i8 0"
+    }
+}
+
+/// The name of the callee, if the module leaves it to the library and does not forbid knowing it.
+fn library_function<'a>(site: &'a Site) -> Option<&'a str> {
+    let module = site.module;
+    let callee = site
+        .callee(site.inst)
+        .filter(|&callee| module.body(callee).is_none())?;
+    let name = module.name_text(callee);
+    if !["strlen", "strcmp", "printf"].contains(&name) {
+        return None;
+    }
+    let caller_has = |key: &str| {
+        site.pool()
+            .has_attr(module.function_attrs(site.global), key)
+    };
+    let is_forbidden = caller_has("no-builtins")
+        || caller_has(&format!("no-builtin-{name}"))
+        || effects::call_attr(module, site, site.inst, "nobuiltin").is_some()
+        || site.data().flags.contains(Flags::MUSTTAIL);
+    (!is_forbidden).then_some(name)
+}
+
+/// The bytes before the terminating zero of a string that can never change.
+fn string<'a>(site: &'a Site, pointer: Value) -> Option<&'a [u8]> {
+    let (global, offset) = semantics::base_and_offset(site.pool(), pointer.as_const()?)?;
+    let GlobalKind::Variable { ty, .. } = site.module.header(global).kind else {
+        return None;
+    };
+    site.pool().element_count(ty)?;
+    let contents = semantics::load(site.module, site.module.address(global), ty)?;
+    let rest = match site.pool().const_kind(contents) {
+        ConstKind::Bytes(bytes) => bytes.get(usize::try_from(offset).ok()?..)?,
+        ConstKind::Zero if offset == 0 => &[0],
+        _ => return None,
+    };
+    Some(&rest[..rest.iter().position(|&byte| byte == 0)?])
+}
+
+fn constant_string(site: &Site) -> Option<Rewrite> {
+    let (pool, data) = (site.pool(), site.data());
+    let result = match (library_function(site)?, site.arguments(site.inst)) {
+        ("strlen", &[text]) => string(site, text)?.len() as i128,
+        ("strcmp", &[left, right]) => match string(site, left)?.cmp(string(site, right)?) {
+            Ordering::Less => -1,
+            Ordering::Equal => 0,
+            Ordering::Greater => 1,
+        },
+        _ => return None,
+    };
+    pool.int_bits(data.ty)?;
+    site.replace_by(pool.int(data.ty, result), facts![data.operands[0]])
+}
+
+fn simple_printf(site: &Site) -> Option<Rewrite> {
+    let pool = site.pool();
+    let (&format, arguments) = site.arguments(site.inst).split_first()?;
+    let is_plain = site.data().ty == Type::I32 && site.data().operands.len() == arguments.len() + 2;
+    if !is_plain || !site.is_unused(site.inst) || library_function(site)? != "printf" {
+        return None;
+    }
+    let (name, what, argument) = match (string(site, format)?, arguments) {
+        (b"%s\n", &[text]) if site.type_of(text) == Type::PTR => ("puts", "line", text),
+        (b"%c", &[code]) if site.type_of(code) == Type::I32 => ("putchar", "character", code),
+        (&[byte], []) if byte != b'%' => (
+            "putchar",
+            "character",
+            pool.int(Type::I32, byte.into()).into(),
+        ),
+        _ => return None,
+    };
+    let ty = pool.function_type(Type::I32, &[site.type_of(argument)], false);
+    if !is_library_name(site, name, ty) {
+        return None;
+    }
+    let signature = pool.signature(SignatureData::plain(ty));
+    site.edit(facts![name, what], move |step, call| {
+        let callee = step.declare_function(name, signature);
+        let simpler = step.build(At::Before(call)).call(callee, &[argument]);
+        step.supersede(call, simpler);
+    })
+}
+
+/// Whether the name is free, or declared as the library has it. A program may define its own `puts`.
+fn is_library_name(site: &Site, name: &str, ty: Type) -> bool {
+    let (module, pool) = (site.module, site.pool());
+    let is_declared_so = |global| {
+        let signature = module.header(global).signature();
+        module.body(global).is_none()
+            && signature.is_some_and(|signature| pool.signature_data(signature).ty == ty)
+    };
+    !pool.has_attr(
+        module.function_attrs(site.global),
+        &format!("no-builtin-{name}"),
+    ) && module.find(name).is_none_or(is_declared_so)
+}

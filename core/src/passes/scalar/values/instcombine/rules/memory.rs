@@ -1,0 +1,119 @@
+//! Loads, stores and stack slots, as far as a few neighbouring instructions tell. Anything that
+//! needs alias analysis is for `gvn` and `dse`.
+
+use super::{Rewrite, Site};
+use crate::analysis::effects::{self, KnownCall};
+use crate::ir::{semantics, *};
+use crate::passes::scalar::values::dce;
+use crate::trace::facts;
+
+/// How many instructions back a load or a store looks.
+const MOST_SCANNED: usize = 6;
+
+/// A slot with more users than this is left to `sroa` and `dse`.
+const MOST_USERS: usize = 64;
+
+super::define_rules! {
+    "constant-load": "{0} is {1}", "{0} reads a constant global, whose contents are known now.",
+    Simplify Load => constant_load {
+        "%r = load i8, ptr getelementptr (i8, ptr @text, i64 1)   ret i8 %r"
+    }
+    "forward": "{0} is {1}", "{2} was just seen to hold {1}, and nothing has written to memory since.",
+    Rewrite Load => forward {
+        "store i8 %x, ptr @cell   %r = load i8, ptr @cell   ret i8 %r"
+        "%a = load i8, ptr @cell   %b = load i8, ptr @cell   %r = add i8 %a, %b   ret i8 %r"
+    }
+    "store-again": "erase {0}", "{1} already holds {2}.",
+    Rewrite Store => store_again {
+        "%a = load i8, ptr @cell   store i8 %a, ptr @cell   %r = load i8, ptr @cell   ret i8 %r"
+    }
+    "write-only-slot": "erase {0} and what writes to it", "Nothing ever reads {0}, and its address goes nowhere.",
+    Rewrite Alloca => write_only_slot {
+        "%slot = alloca [2 x i8]   %p = getelementptr i8, ptr %slot, i64 1   store i8 %x, ptr %p   ret i8 %x"
+    }
+}
+
+fn is_volatile(site: &Site, inst: Inst) -> bool {
+    site.flags(inst).contains(Flags::VOLATILE)
+}
+
+fn constant_load(site: &Site) -> Option<Rewrite> {
+    let address = site.data().operands[0]
+        .as_const()
+        .filter(|_| !is_volatile(site, site.inst))?;
+    site.replace_by(semantics::load(site.module, address, site.data().ty)?, &[])
+}
+
+/// What the last few instructions show an address to hold, and the access that shows it.
+fn recent_contents(site: &Site, address: Value) -> Option<(Value, Inst)> {
+    let earlier = std::iter::successors(site.previous_inst(site.inst), |&inst| {
+        site.previous_inst(inst)
+    });
+    for inst in earlier.take(MOST_SCANNED) {
+        match (site.op(inst), site.operands(inst)) {
+            _ if is_volatile(site, inst) => break,
+            (Op::Load(_), &[read]) if read == address => return Some((inst.into(), inst)),
+            (Op::Store(_), &[value, written]) if written == address => return Some((value, inst)),
+            _ if effects::of(site.module, site, inst).writes() => break,
+            _ => {}
+        }
+    }
+    None
+}
+
+fn forward(site: &Site) -> Option<Rewrite> {
+    let data = site.data();
+    let address = data.operands[0];
+    let (value, access) =
+        recent_contents(site, address).filter(|_| !is_volatile(site, site.inst))?;
+    // Metadata such as `!range` may make an earlier load poison where this one is not.
+    let promises = site.inst(access).attachments;
+    let promises_no_more =
+        value != access.into() || [Attachments::NONE, data.attachments].contains(&promises);
+    (promises_no_more && site.type_of(value) == data.ty)
+        .then(|| site.replace_by(value, facts![address]))?
+}
+
+fn store_again(site: &Site) -> Option<Rewrite> {
+    let [value, address] = site.data().operands[..] else {
+        return None;
+    };
+    let (held, _) = recent_contents(site, address).filter(|_| !is_volatile(site, site.inst))?;
+    (held == value).then(|| site.edit(facts![address, value], |step, store| step.erase(store)))?
+}
+
+fn write_only_slot(site: &Site) -> Option<Rewrite> {
+    let mut pointers = vec![site.inst];
+    let mut writers = Vec::new();
+    let mut visited = 0;
+    while let Some(pointer) = pointers.pop() {
+        for operand in site.uses(pointer) {
+            visited += 1;
+            let user = site.user(operand);
+            match site.op(user) {
+                _ if visited > MOST_USERS => return None,
+                Op::Gep(_) | Op::Cast(CastOp::BitCast) => pointers.push(user),
+                _ if only_writes(site, operand) => writers.push(user),
+                _ => return None,
+            }
+        }
+    }
+    site.edit(&[], move |step, slot| {
+        for writer in writers {
+            dce::replace_and_sweep(step, writer, writer);
+        }
+        dce::erase_if_dead(step, &[slot.into()]);
+    })
+}
+
+/// Whether an instruction does nothing with a pointer but write through it.
+fn only_writes(site: &Site, pointer: Use) -> bool {
+    let user = site.user(pointer);
+    // That is a store's address, and the first argument of a call.
+    let is_destination = site.operand_index(pointer) == 1;
+    match effects::known_call(site.module, site, user) {
+        Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd) => true,
+        Some(KnownCall::Copy | KnownCall::Fill) => is_destination,
+        _ => matches!(site.op(user), Op::Store(_)) && is_destination && !is_volatile(site, user),
+    }
+}
