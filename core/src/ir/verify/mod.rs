@@ -12,9 +12,22 @@ macro_rules! require {
     };
 }
 
+mod attachments;
 pub mod attributes;
+mod calls;
+mod constants;
+mod control;
 mod flow;
+mod globals;
+mod intrinsics;
+mod memory;
+mod operations;
 
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use self::operations::Operation;
 use super::*;
 
 /// Past this many, more complaints only bury the first.
@@ -39,6 +52,9 @@ pub fn function(module: &Module, global: Global) -> Vec<Complaint> {
 struct Verifier<'a> {
     module: &'a Module,
     complaints: Vec<Complaint>,
+    sound_constants: FxHashSet<Const>,
+    /// Those whose attributes have been checked.
+    seen_signatures: FxHashSet<Signature>,
 }
 
 /// The function that is being checked.
@@ -47,6 +63,8 @@ struct Body<'a> {
     module: &'a Module,
     global: Global,
     function: &'a Function,
+    /// The pad that each block begins with.
+    pads: &'a SecondaryMap<Block, Option<Op>>,
 }
 
 impl<'a> Verifier<'a> {
@@ -54,19 +72,80 @@ impl<'a> Verifier<'a> {
         Self {
             module,
             complaints: Vec::new(),
+            sound_constants: FxHashSet::default(),
+            seen_signatures: FxHashSet::default(),
         }
     }
 
     fn global(&mut self, global: Global) {
-        if let Some(function) = self.module.body(global) {
-            let body = Body {
-                module: self.module,
-                global,
-                function,
-            };
-            if self.blocks_are_well_formed(body) {
-                self.data_flow(body);
+        let module = self.module;
+        let check = self.header(global);
+        self.report(check, || about_global(module, global));
+        let Some(function) = module.body(global) else {
+            return;
+        };
+        let body = Body {
+            module,
+            global,
+            function,
+            pads: &pads_of(function),
+        };
+        if !self.blocks_are_well_formed(body) {
+            return;
+        }
+        for inst in function
+            .blocks()
+            .flat_map(|block| function.insts_and_records(block))
+        {
+            let check = self.inst(body, inst);
+            self.report(check, || body.about_inst(inst));
+        }
+        self.data_flow(body);
+    }
+
+    fn inst(&mut self, body: Body, inst: Inst) -> Check {
+        let (function, pool) = (body.function, self.module.pool());
+        let InstData {
+            op,
+            ty,
+            flags,
+            ref operands,
+            ..
+        } = *function.inst(inst);
+        let types: SmallVec<[Type; 8]> = operands
+            .iter()
+            .map(|&operand| function.type_of(operand))
+            .collect();
+        let operation = Operation {
+            pool,
+            op,
+            flags,
+            result: ty,
+            operands,
+            types: &types,
+        };
+        operation.check()?;
+        body.in_context(inst, operation)?;
+        body.attachments_suit(inst)?;
+        // A debug record may outlive the global that it names.
+        for (index, operand) in operands.iter().enumerate().filter(|_| !op.is_debug()) {
+            match *operand {
+                Value::Const(callee) if index == 0 && op.signature().is_some() => {
+                    self.callee(callee)?
+                }
+                Value::Const(constant) => self.constant(constant)?,
+                _ => {}
             }
+        }
+        match op.signature() {
+            // The arguments of a variadic call are not part of its signature.
+            Some(signature)
+                if self.seen_signatures.insert(signature)
+                    || pool.signature_type(signature).variadic =>
+            {
+                calls::attributes_suit(pool, signature, types[1..].iter().copied())
+            }
+            _ => Ok(()),
         }
     }
 
@@ -131,4 +210,28 @@ fn about_global(module: &Module, global: Global) -> (Span, String) {
         module.header(global).span,
         format!("`{}`", module.spell(global)),
     )
+}
+
+fn pads_of(function: &Function) -> SecondaryMap<Block, Option<Op>> {
+    let mut pads = SecondaryMap::new();
+    for block in function.blocks().filter(|&block| function.is_pad(block)) {
+        pads[block] = function.first_non_phi(block).map(|pad| function.op(pad));
+    }
+    pads
+}
+
+/// A type for a message, cut short if it is long.
+fn show(pool: &Pool, ty: Type) -> String {
+    const LONGEST: usize = 80;
+    let text = pool.show_type(ty).to_string();
+    let end = text.floor_char_boundary(LONGEST);
+    format!(
+        "`{}{}`",
+        &text[..end],
+        if end < text.len() { "…" } else { "" }
+    )
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
