@@ -1,1 +1,4 @@
-export {};
+// What the page's Rust calls, as `passwalkGlue`.
+
+export { deleteDraft, listDrafts, loadDraftFiles, storeDraft } from "./drafts.ts";
+export { Editor } from "./editor.ts";

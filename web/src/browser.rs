@@ -1,7 +1,12 @@
 //! Small services of the browser.
 
+use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, BlobPropertyBag, Document, HtmlAnchorElement, Url, Window};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    Blob, BlobPropertyBag, Document, Element, Event, HtmlAnchorElement, HtmlElement, Url, Window,
+};
+use yew::NodeRef;
 
 pub fn window() -> Window {
     web_sys::window().expect("the page has a window")
@@ -9,6 +14,38 @@ pub fn window() -> Window {
 
 pub fn document() -> Document {
     window().document().expect("the page has a document")
+}
+
+/// Milliseconds since some moment in the past. Works in the worker too.
+pub fn now() -> f64 {
+    js_sys::Date::now()
+}
+
+/// Whether the text reached the clipboard, which only pages from HTTPS or loopback may use.
+pub async fn copy_text(text: &str) -> bool {
+    let clipboard = window().navigator().clipboard();
+    !clipboard.is_undefined() && JsFuture::from(clipboard.write_text(text)).await.is_ok()
+}
+
+/// Whether the event happened in an element that matches the CSS selector.
+pub fn happened_in(event: &Event, selector: &str) -> bool {
+    let target = event.target().and_then(|it| it.dyn_into::<Element>().ok());
+    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+}
+
+pub fn focus(node: &NodeRef) {
+    if let Some(element) = node.cast::<HtmlElement>() {
+        // It fails only for an element that cannot have the focus.
+        let _ = element.focus();
+    }
+}
+
+/// Listens on the window until the result is dropped. The listener may prevent the default.
+pub fn listen<E: JsCast>(name: &'static str, listener: impl Fn(&E) + 'static) -> EventListener {
+    let options = EventListenerOptions::enable_prevent_default();
+    EventListener::new_with_options(&window(), name, options, move |event| {
+        listener(event.unchecked_ref());
+    })
 }
 
 /// Offers the text as a download.

@@ -5,13 +5,21 @@
 //! data that it shows.
 
 pub mod browser;
+mod examples;
 mod graph;
+mod history;
+mod ir;
+mod pipeline;
 pub mod selection;
 pub mod session;
 pub mod shell;
+mod source;
 pub mod view;
 pub mod widgets;
 pub mod worker;
 
 // The views, in the order of their tabs. Each module exports a `VIEW` and its `QUERIES`.
-view::views! {}
+view::views! {
+    source,
+    ir,
+}

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use passwalk_core::playground::Place;
+use serde::Serialize;
 use yew::prelude::*;
 
 /// A value, block or global.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Entity {
     /// The function that a local name belongs to, with its `@`.
     pub function: Option<String>,
@@ -32,10 +33,12 @@ impl Entity {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Selection {
     pub hovered: Option<Entity>,
     pub selected: Option<Entity>,
+    /// Where in the input the line under the pointer comes from.
+    pub hovered_line: Option<Place>,
 }
 
 impl Selection {
@@ -58,6 +61,7 @@ impl Selection {
 
 pub enum Pointing {
     Hover(Option<Entity>),
+    HoverLine(Option<Place>),
     Select(Option<Entity>),
     /// A click: selects, or lets go of what was already selected.
     Toggle(Entity),
@@ -70,6 +74,7 @@ impl Reducible for Selection {
         let mut next = (*self).clone();
         match action {
             Pointing::Hover(entity) => next.hovered = entity,
+            Pointing::HoverLine(place) => next.hovered_line = place,
             Pointing::Select(entity) => next.selected = entity,
             Pointing::Toggle(entity) if self.is_selected(&entity) => next.selected = None,
             Pointing::Toggle(entity) => next.selected = Some(entity),

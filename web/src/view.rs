@@ -13,8 +13,14 @@ pub enum Pane {
     Right,
 }
 
+impl Pane {
+    pub fn views(self) -> impl Iterator<Item = &'static View> {
+        crate::VIEWS.iter().filter(move |view| view.pane == self)
+    }
+}
+
 pub struct View {
-    /// The text of its tab, and its name in stored preferences.
+    /// The text of its tab.
     pub title: &'static str,
     pub pane: Pane,
     /// Draws it into a flex column that fills the pane. Only a view that is showing is drawn.

@@ -1,41 +1,123 @@
 //! The session: it owns the recipe, and keeps the worker in step with it.
+//!
+//! All that the page shows is either in the [`Snapshot`] or asked of the worker. Components read
+//! the snapshot with [`use_snapshot`], and change it only through the methods of [`Session`],
+//! which are spread over this folder by subject.
+
+mod cursor;
+mod documents;
+mod drafts;
+mod engine;
+pub mod plans;
+mod preferences;
+mod snapshot;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use passwalk_core::playground::Moment;
 use yew::prelude::*;
 
-use crate::worker::Client;
+pub use drafts::Draft;
+pub use preferences::{Preferences, Theme};
+pub use snapshot::{Document, Notice, Origin, Run, Snapshot, Tabs};
 
-#[derive(Clone, Default, PartialEq)]
-pub struct Snapshot {
-    /// Grows whenever the worker's answers may have changed.
-    pub revision: u64,
-    pub moment: Moment,
-    /// The function being looked at, with its `@`.
-    pub function: Option<String>,
-}
+use crate::view::{Pane, View};
+use crate::worker::{Client, queries};
 
+/// A handle on the one session. Clones share it.
 #[derive(Clone, Default)]
-pub struct Session {
+pub struct Session(Rc<Shared>);
+
+#[derive(Default)]
+struct Shared {
     client: Client,
-    snapshot: Rc<RefCell<Rc<Snapshot>>>,
+    snapshot: RefCell<Rc<Snapshot>>,
+    on_change: RefCell<Callback<()>>,
+    engine: RefCell<engine::Engine>,
+    cursor: RefCell<cursor::Cursor>,
 }
 
 impl PartialEq for Session {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.snapshot, &other.snapshot)
+        Rc::ptr_eq(&self.0, &other.0)
     }
 }
 
 impl Session {
+    /// Starts the worker, and opens what was open last. `on_change` hears of each new snapshot.
+    pub fn start(&self, on_change: Callback<()>) {
+        self.0.on_change.replace(on_change);
+        self.update(|snapshot| snapshot.preferences = Preferences::load());
+        self.client().connect(self.callback(Self::on_worker_event));
+        self.spawn(Self::load_passes);
+        self.spawn(Self::reopen_last);
+    }
+
     pub fn client(&self) -> &Client {
-        &self.client
+        &self.0.client
     }
 
     pub fn snapshot(&self) -> Rc<Snapshot> {
-        self.snapshot.borrow().clone()
+        self.0.snapshot.borrow().clone()
+    }
+
+    /// A callback that acts on the session with what it is given.
+    pub fn callback<T>(&self, act: impl Fn(&Self, T) + 'static) -> Callback<T> {
+        let session = self.clone();
+        Callback::from(move |input| act(&session, input))
+    }
+
+    /// A callback that acts on the session, and ignores its event.
+    pub fn on<T>(&self, act: impl Fn(&Self) + 'static) -> Callback<T> {
+        self.callback(move |session, _| act(session))
+    }
+
+    pub fn spawn<F: Future + 'static>(&self, task: impl FnOnce(Self) -> F) {
+        let task = task(self.clone());
+        yew::platform::spawn_local(async move {
+            task.await;
+        });
+    }
+
+    /// Brings a view's tab to the front.
+    pub fn show(&self, view: &View) {
+        self.update(|snapshot| {
+            snapshot.tabs.front = Some(view.pane);
+            match view.pane {
+                Pane::Middle => snapshot.tabs.middle = view.title,
+                Pane::Right => snapshot.tabs.right = view.title,
+            }
+        });
+    }
+
+    /// Brings the history to the front, on a screen that has room for only one pane.
+    pub fn show_history(&self) {
+        self.update(|snapshot| snapshot.tabs.front = None);
+    }
+
+    pub fn prefer(&self, change: impl FnOnce(&mut Preferences)) {
+        self.update(|snapshot| change(&mut snapshot.preferences));
+        self.snapshot().preferences.store();
+    }
+
+    pub fn notify(&self, notice: Notice) {
+        self.update(|snapshot| snapshot.notice = Some(Rc::new(notice)));
+    }
+
+    pub fn dismiss_notice(&self) {
+        self.update(|snapshot| snapshot.notice = None);
+    }
+
+    fn update(&self, change: impl FnOnce(&mut Snapshot)) {
+        change(Rc::make_mut(&mut self.0.snapshot.borrow_mut()));
+        let on_change = self.0.on_change.borrow().clone();
+        on_change.emit(());
+    }
+
+    async fn load_passes(self) {
+        if let Ok(passes) = self.client().ask(&queries::Passes).await {
+            self.update(|snapshot| snapshot.passes = passes.into());
+        }
     }
 }
 
@@ -44,6 +126,7 @@ pub fn use_session() -> Session {
     use_context().expect("the shell provides the session")
 }
 
+/// The current snapshot. The component is drawn again when it changes.
 #[hook]
 pub fn use_snapshot() -> Rc<Snapshot> {
     use_context().expect("the shell provides the snapshot")

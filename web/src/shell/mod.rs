@@ -1,5 +1,81 @@
-//! The frame around the views.
+//! The frame around the views: the header, the three panes, and the step controls.
+
+mod controls;
+mod documents;
+mod header;
+mod help;
+mod keys;
+mod panes;
+mod reason;
+mod splitter;
+mod status;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::browser;
+use crate::selection::{Pointing, Selection, SelectionHandle};
+use crate::session::{Session, Snapshot};
 
 pub fn start() {
     console_error_panic_hook::set_once();
+    let root = browser::document().get_element_by_id("page");
+    let root = root.expect("index.html has a place for the page");
+    yew::Renderer::<Page>::with_root(root).render();
+}
+
+/// Provides what every view shares.
+#[component]
+fn Page() -> Html {
+    let session = Session::clone(&use_memo((), |()| Session::default()));
+    let redraw = use_force_update();
+    use_effect_with(session.clone(), move |session| {
+        session.start(Callback::from(move |()| redraw.force_update()));
+    });
+    let snapshot = session.snapshot();
+    let selection = use_reducer_eq(Selection::default);
+
+    // An element that vanishes from under the pointer never says that it was left.
+    let pointer = selection.dispatcher();
+    use_effect_with(snapshot.revision, move |_| {
+        pointer.dispatch(Pointing::Hover(None));
+    });
+    let pointer = selection.dispatcher();
+    use_effect_with(snapshot.edition, move |_| {
+        pointer.dispatch(Pointing::Select(None));
+    });
+
+    html! {
+        <ContextProvider<Session> context={session}>
+            <ContextProvider<Rc<Snapshot>> context={snapshot}>
+                <ContextProvider<SelectionHandle> context={selection}>
+                    <Frame />
+                </ContextProvider<SelectionHandle>>
+            </ContextProvider<Rc<Snapshot>>>
+        </ContextProvider<Session>>
+    }
+}
+
+#[component]
+fn Frame() -> Html {
+    let shows_help = use_state_eq(|| false);
+    let set_help = use_callback(shows_help.setter(), |shows, setter| setter.set(shows));
+    html! {
+        <>
+            <header::Header on_help={set_help.reform(|()| true)} />
+            <status::Banners />
+            <panes::Panes />
+            <footer class="footer">
+                <controls::Controls />
+                <reason::Reason />
+            </footer>
+            <status::Toast />
+            <documents::DropZone />
+            <keys::Keys on_help={set_help.reform(|()| true)} />
+            if *shows_help {
+                <help::Help on_close={set_help.reform(|()| false)} />
+            }
+        </>
+    }
 }

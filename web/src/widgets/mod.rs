@@ -2,10 +2,15 @@
 
 mod empty;
 mod icon;
+mod list;
+mod picker;
 mod tokens;
 mod viewport;
+pub mod words;
 
 pub use empty::Empty;
 pub use icon::{Icon, IconButton};
-pub use tokens::{Name, plain_text, tokens};
+pub use list::{List, ScrollTo, Window, use_list, use_scroll};
+pub use picker::{Choice, Menu, Picker};
+pub use tokens::{Name, hoverable_tokens, plain_text, tokens};
 pub use viewport::{Viewport, use_viewport};

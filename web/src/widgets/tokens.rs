@@ -11,11 +11,20 @@ pub fn plain_text(tokens: &[Token]) -> String {
 
 /// Draws the tokens. `entity` says what a name among them, with its `%` or `@`, stands for.
 pub fn tokens(tokens: &[Token], entity: impl Fn(&str) -> Entity) -> Html {
+    draw_tokens(tokens, &entity, true)
+}
+
+/// Draws tokens inside something that has its own use for a click.
+pub fn hoverable_tokens(tokens: &[Token], function: Option<&str>) -> Html {
+    draw_tokens(tokens, &|name| Entity::new(function, name), false)
+}
+
+fn draw_tokens(tokens: &[Token], entity: &dyn Fn(&str) -> Entity, selectable: bool) -> Html {
     let draw = |token: &Token| {
         let class = classes!(css_class(token.class), token.marked.then_some("marked"));
         let text = token.text.clone();
         match name_of(token) {
-            Some(name) => html! { <Name entity={entity(&name)} {class} {text} /> },
+            Some(name) => html! { <Name entity={entity(&name)} {class} {text} {selectable} /> },
             None if class.is_empty() => Html::from(text),
             None => html! { <span {class}>{ text }</span> },
         }
@@ -53,6 +62,8 @@ pub struct NameProps {
     pub text: AttrValue,
     #[prop_or_default]
     pub class: Classes,
+    #[prop_or(true)]
+    pub selectable: bool,
 }
 
 /// A name that lights up with its entity, and selects it when clicked.
@@ -65,7 +76,7 @@ pub fn Name(props: &NameProps) -> Html {
     };
     let onmouseover = point(|entity| Pointing::Hover(Some(entity)));
     let onmouseout = point(|_| Pointing::Hover(None));
-    let onclick = point(Pointing::Toggle);
+    let onclick = props.selectable.then(|| point(Pointing::Toggle));
     let lit = selection.classes(&props.entity);
     html! {
         <span class={classes!("name", props.class.clone(), lit)} {onmouseover} {onmouseout} {onclick}>

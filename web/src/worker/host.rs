@@ -1,12 +1,11 @@
 //! The worker's side: it holds the playground, and routes each request to its answer.
 
 use js_sys::Array;
+use passwalk_core::playground::Playground;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::{Query, Reply, Route};
-
-pub enum Playground {}
 
 #[derive(Default)]
 pub struct Host {
@@ -44,7 +43,13 @@ impl Host {
 }
 
 fn routes() -> impl Iterator<Item = &'static Route> {
-    crate::VIEW_QUERIES.iter().copied().flatten()
+    const SHELL_QUERIES: &[&[Route]] = &[
+        super::queries::HOST_QUERIES,
+        super::queries::QUERIES,
+        crate::history::QUERIES,
+    ];
+    let tables = SHELL_QUERIES.iter().chain(crate::VIEW_QUERIES);
+    tables.copied().flatten()
 }
 
 fn answer<Q: Query>(body: JsValue, serve: impl FnOnce(Q) -> Q::Answer) -> Reply {

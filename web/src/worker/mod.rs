@@ -6,6 +6,7 @@
 mod client;
 mod hook;
 pub mod host;
+pub mod queries;
 
 pub use client::{Client, Event, Failure};
 pub use hook::{use_following_query, use_query};

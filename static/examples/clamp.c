@@ -1,0 +1,7 @@
+int clamp(int x) {
+  int limit = 16 * 16 - 1;
+  int checked = 1;
+  if (checked && x > limit)
+    x = limit;
+  return x * 4;
+}

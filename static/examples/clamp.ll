@@ -1,0 +1,39 @@
+; int clamp(int x) {
+;   int limit = 16 * 16 - 1;
+;   int checked = 1;
+;   if (checked && x > limit)
+;     x = limit;
+;   return x * 4;
+; }
+
+target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
+target triple = "x86_64-unknown-linux-gnu"
+
+define i32 @clamp(i32 %x) {
+entry:
+  %x.addr = alloca i32, align 4
+  %limit = alloca i32, align 4
+  %checked = alloca i32, align 4
+  store i32 %x, ptr %x.addr, align 4
+  store i32 255, ptr %limit, align 4
+  store i32 1, ptr %checked, align 4
+  %0 = load i32, ptr %checked, align 4
+  %tobool = icmp ne i32 %0, 0
+  br i1 %tobool, label %land.lhs.true, label %if.end
+
+land.lhs.true:
+  %1 = load i32, ptr %x.addr, align 4
+  %2 = load i32, ptr %limit, align 4
+  %cmp = icmp sgt i32 %1, %2
+  br i1 %cmp, label %if.then, label %if.end
+
+if.then:
+  %3 = load i32, ptr %limit, align 4
+  store i32 %3, ptr %x.addr, align 4
+  br label %if.end
+
+if.end:
+  %4 = load i32, ptr %x.addr, align 4
+  %mul = mul nsw i32 %4, 4
+  ret i32 %mul
+}

@@ -1,0 +1,11 @@
+unsigned collatz(unsigned n) {
+  unsigned steps = 0;
+  while (n != 1) {
+    if (n % 2 == 0)
+      n = n / 2;
+    else
+      n = 3 * n + 1;
+    steps++;
+  }
+  return steps;
+}

@@ -1,0 +1,11 @@
+void read_number(int *into);
+
+int average(int count) {
+  int total = 0;
+  int number;
+  for (int i = 0; i < count; i++) {
+    read_number(&number);
+    total += number;
+  }
+  return total / count;
+}

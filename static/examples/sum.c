@@ -1,0 +1,6 @@
+int sum(int n) {
+  int total = 0;
+  for (int i = 0; i < n; i++)
+    total += i * 8;
+  return total;
+}

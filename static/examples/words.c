@@ -1,0 +1,17 @@
+int count_words(const char *text) {
+  int words = 0, inside = 0;
+  for (; *text; text++) {
+    switch (*text) {
+    case ' ':
+    case '\n':
+      inside = 0;
+      break;
+    case '#':
+      return words;
+    default:
+      words += !inside;
+      inside = 1;
+    }
+  }
+  return words;
+}

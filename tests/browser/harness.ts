@@ -1,0 +1,228 @@
+// Serves the built page, opens it in Chromium, and does with it what a user does.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { delimiter, extname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+
+const TARGET = process.env.CARGO_TARGET_DIR ?? "target";
+const PATIENCE_MS = 20_000;
+
+/** The site is served from a folder, as a course's web space would. */
+const FOLDER = "/course/passwalk/";
+
+const MEDIA_TYPES: Record<string, string> = {
+  ".css": "text/css",
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+function findChromium(): string {
+  const name = process.env.CHROMIUM ?? "chromium";
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const found = folders.map((folder) => resolve(folder, name)).find(existsSync);
+  assert(found, `${name} is not on PATH. Install it, or name a browser in CHROMIUM.`);
+  return found;
+}
+
+async function serve(site: string): Promise<Server> {
+  assert(existsSync(join(site, "index.html")), `${site} has not been built. Run ./x test browser.`);
+  const server = createServer(async (request, response) => {
+    const path = new URL(request.url ?? "/", "http://localhost").pathname;
+    const name = path.slice(FOLDER.length) || "index.html";
+    const body = await readFile(join(site, name)).catch(() => undefined);
+    if (body === undefined || !path.startsWith(FOLDER)) {
+      response.writeHead(404).end();
+    } else {
+      response.writeHead(200, { "content-type": MEDIA_TYPES[extname(name)] ?? "" }).end(body);
+    }
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server;
+}
+
+export interface VisitOptions extends BrowserContextOptions {
+  /** A script that each worker runs before its own, to make it slow or faulty. */
+  workerPrelude?: string;
+}
+
+/** A browser, and a server for the page. */
+export class Site {
+  private constructor(
+    private readonly server: Server,
+    private readonly browser: Browser,
+  ) {}
+
+  static async start(folder = process.env.PASSWALK_SITE ?? "target/site-dev"): Promise<Site> {
+    const browser = await chromium.launch({ executablePath: findChromium() });
+    try {
+      return new Site(await serve(folder), browser);
+    } catch (error) {
+      await browser.close();
+      throw error;
+    }
+  }
+
+  /** A first visit, with nothing stored. */
+  async visit({ workerPrelude, ...options }: VisitOptions = {}): Promise<Visit> {
+    const origin = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
+    const context = await this.browser.newContext({
+      viewport: { width: 1280, height: 720 },
+      permissions: ["clipboard-read", "clipboard-write"],
+      ...options,
+    });
+    context.setDefaultTimeout(PATIENCE_MS);
+    if (workerPrelude !== undefined) {
+      await context.route("**/worker_loader.js", async (route) => {
+        const response = await route.fetch();
+        await route.fulfill({ response, body: `${workerPrelude};\n${await response.text()}` });
+      });
+    }
+    const visit = new Visit(await context.newPage(), origin);
+    await visit.page.goto(origin + FOLDER);
+    await visit.settled();
+    return visit;
+  }
+
+  async stop(): Promise<void> {
+    await this.browser.close();
+    this.server.close();
+  }
+}
+
+/** One open page. */
+export class Visit {
+  /** Uncaught errors, and requests to other origins. */
+  readonly faults: string[] = [];
+
+  constructor(
+    readonly page: Page,
+    origin: string,
+  ) {
+    page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));
+    page.on("request", (request) => {
+      const address = new URL(request.url());
+      if (address.protocol !== "data:" && address.origin !== origin) {
+        this.faults.push(`a request to ${address}`);
+      }
+    });
+  }
+
+  /** Waits until the pipeline has run. */
+  async settled(timeout = PATIENCE_MS): Promise<void> {
+    await this.page.locator('.controls[aria-busy="false"]').waitFor({ timeout });
+  }
+
+  button(name: string | RegExp) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async showTab(name: string): Promise<void> {
+    await this.page.getByRole("tab", { name, exact: true }).click();
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+    }
+  }
+
+  /** Opens an example or a draft from the menu. */
+  async open(title: string): Promise<void> {
+    await this.page.locator(".document-menu > button").click();
+    await this.page.locator(".choice-title").getByText(title, { exact: true }).click();
+    await this.settled();
+  }
+
+  /** Pastes over all the text in the editor, and leaves it. */
+  async pasteSource(text: string): Promise<void> {
+    await this.showTab("Source");
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.locator(".cm-content").focus();
+    await this.press("ControlOrMeta+a", "ControlOrMeta+v", "Escape");
+    await this.settled();
+  }
+
+  async drop(name: string, text: string): Promise<void> {
+    await this.dropLater(name, text).then((drop) => drop());
+    await this.shows(".document-menu", name);
+    await this.settled();
+  }
+
+  /** Makes the file now, and drops it when the result is called. */
+  async dropLater(name: string, text: string): Promise<() => Promise<void>> {
+    const dataTransfer = await this.page.evaluateHandle(
+      ({ name, text }) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      { name, text },
+    );
+    return () => this.page.dispatchEvent(".panes", "drop", { dataTransfer });
+  }
+
+  /** The module at the cursor, as the Save button gives it. */
+  async savedIr(): Promise<string> {
+    await this.showTab("IR");
+    const download = this.page.waitForEvent("download");
+    await this.button("Save the IR at this step").click();
+    return readFile(await (await download).path(), "utf8");
+  }
+
+  texts(selector: string): Promise<string[]> {
+    return this.page.locator(selector).allTextContents();
+  }
+
+  /** Waits until what the selector finds holds this text. */
+  async shows(selector: string, expected: string | RegExp): Promise<void> {
+    await eventually(async () => {
+      const text = (await this.texts(selector)).join("\n");
+      const holds = typeof expected === "string" ? text.includes(expected) : expected.test(text);
+      assert(holds, `${selector} should show ${expected}, but shows: ${text}`);
+    });
+  }
+
+  /** Waits until the selector finds exactly these texts. */
+  async lists(selector: string, expected: string[]): Promise<void> {
+    await eventually(async () => assert.deepEqual(await this.texts(selector), expected));
+  }
+}
+
+/** Repeats a check until it holds, since the worker answers in its own time. */
+export async function eventually(check: () => Promise<void>): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+      await sleep(25);
+    }
+  }
+}
+
+function run(command: string, args: string[], input: string): string {
+  return execFileSync(command, args, { input, encoding: "utf8", maxBuffer: 1 << 28 });
+}
+
+/** The IR of a plain `clang -O0`, unless the flags say otherwise. */
+export function clang(source: string, ...flags: string[]): string {
+  return run("clang-19", ["-O0", "-S", "-emit-llvm", ...flags, "-x", "c", "-", "-o", "-"], source);
+}
+
+/** What the native command makes of the IR. */
+export function passwalkOpt(ir: string, passes: string[]): string {
+  const command = join(TARGET, "debug", "passwalk");
+  return run(command, ["opt", "-S", `-passes=${passes.join(",")}`], ir);
+}

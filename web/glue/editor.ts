@@ -1,0 +1,174 @@
+// The source editor: CodeMirror, behind the few calls that web/src/source/editor.rs makes.
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching } from "@codemirror/language";
+import { lintGutter, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension } from "@codemirror/state";
+import {
+  EditorView,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
+import { llvm } from "./llvm.ts";
+import { definitionOf, type Place, rangeOf } from "./places.ts";
+import {
+  type Entity,
+  entityAt,
+  type Selection,
+  setSelection,
+  sharedSelection,
+} from "./selection.ts";
+
+/** How long typing must pause before the text is run. */
+const PAUSE_MS = 400;
+
+const SEVERITIES = { Error: "error", Warning: "warning", Note: "info" } as const;
+
+/** The core's `Diagnostic`. */
+interface Diagnostic {
+  severity: keyof typeof SEVERITIES;
+  message: string;
+  place?: Place;
+}
+
+type OnEdit = (text: string) => void;
+type OnPoint = (isClick: boolean, owner?: string, name?: string) => void;
+
+export class Editor {
+  private readonly view: EditorView;
+  private readonly listeners = new AbortController();
+  private readonly shown = new ResizeObserver(() => this.revealSelected());
+  /** Set while there is typing that the page has not heard of. */
+  private pause?: number;
+  private selection: Selection = {};
+  /** What was selected in another view, and has not been scrolled to yet. */
+  private unrevealed?: Entity;
+
+  constructor(
+    parent: Element,
+    private readonly onEdit: OnEdit,
+    private readonly onPoint: OnPoint,
+  ) {
+    this.view = new EditorView({ parent });
+    this.shown.observe(parent);
+    // The last keystrokes are kept even if the page is closed within the pause.
+    const { signal } = this.listeners;
+    for (const event of ["beforeunload", "pagehide", "visibilitychange", "drop"]) {
+      window.addEventListener(event, () => this.flush(), { signal, capture: true });
+    }
+  }
+
+  load(text: string): void {
+    window.clearTimeout(this.pause);
+    this.pause = undefined;
+    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions() }));
+  }
+
+  showDiagnostics(diagnostics: Diagnostic[]): void {
+    const { state } = this.view;
+    const underlines = diagnostics.flatMap(({ place, severity, message }): Underline[] =>
+      place ? [{ ...rangeOf(state.doc, place), severity: SEVERITIES[severity], message }] : [],
+    );
+    this.view.dispatch(setDiagnostics(state, underlines));
+  }
+
+  showSelection(selection: Selection): void {
+    const before = this.selection;
+    this.selection = selection;
+    this.view.dispatch({ effects: setSelection.of(selection) });
+    if (this.view.dom.matches(":hover")) {
+      return;
+    }
+    if (JSON.stringify(selection.selected) !== JSON.stringify(before.selected)) {
+      this.unrevealed = selection.selected;
+      this.revealSelected();
+    } else if (selection.hovered_line) {
+      this.scrollTo(rangeOf(this.view.state.doc, selection.hovered_line).from, "nearest");
+    }
+  }
+
+  goTo(place: Place): void {
+    const { from, to } = rangeOf(this.view.state.doc, place);
+    this.view.dispatch({ selection: { anchor: from, head: to } });
+    this.scrollTo(from, "center");
+    this.view.focus();
+  }
+
+  destroy(): void {
+    this.listeners.abort();
+    this.shown.disconnect();
+    this.view.destroy();
+  }
+
+  private revealSelected(): void {
+    const entity = this.unrevealed;
+    if (!entity || this.view.dom.offsetHeight === 0) {
+      return;
+    }
+    this.unrevealed = undefined;
+    const text = this.view.state.doc;
+    const position = entity.source
+      ? rangeOf(text, entity.source).from
+      : definitionOf(text, entity.name, entity.function);
+    if (position !== undefined) {
+      this.scrollTo(position, "center");
+    }
+  }
+
+  private scrollTo(position: number, y: "center" | "nearest"): void {
+    this.view.dispatch({ effects: EditorView.scrollIntoView(position, { y, yMargin: 40 }) });
+  }
+
+  private flush(): void {
+    if (this.pause !== undefined) {
+      window.clearTimeout(this.pause);
+      this.pause = undefined;
+      this.onEdit(this.view.state.doc.toString());
+    }
+  }
+
+  private point(isClick: boolean, event?: MouseEvent): void {
+    const entity = event && entityAt(this.view, event);
+    this.onPoint(isClick, entity?.function, entity?.name);
+  }
+
+  private extensions(): Extension {
+    const leave = (view: EditorView) => {
+      view.contentDOM.blur();
+      return true;
+    };
+    return [
+      lineNumbers(),
+      lintGutter(),
+      highlightActiveLineGutter(),
+      highlightSpecialChars(),
+      history(),
+      bracketMatching(),
+      search({ top: true }),
+      placeholder("Type or paste LLVM IR here, or drop a .ll file."),
+      keymap.of([...searchKeymap, { key: "Escape", run: leave }]),
+      keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
+      llvm,
+      sharedSelection,
+      EditorView.contentAttributes.of({ "aria-label": "Source" }),
+      EditorView.updateListener.of(({ docChanged }) => {
+        if (docChanged) {
+          window.clearTimeout(this.pause);
+          this.pause = window.setTimeout(() => this.flush(), PAUSE_MS);
+        }
+      }),
+      EditorView.domEventHandlers({
+        blur: () => this.flush(),
+        mousemove: (event) => this.point(false, event),
+        mouseleave: () => this.point(false),
+        click: (event) => this.point(true, event),
+        // A dropped file is the page's to open, as a draft of its own.
+        drop: (event) => Boolean(event.dataTransfer?.files.length),
+      }),
+    ];
+  }
+}

@@ -1,0 +1,91 @@
+//! The examples. `static/examples/make.sh` makes their IR from the C files beside it.
+
+pub struct Example {
+    pub file: &'static str,
+    pub text: &'static str,
+    pub title: &'static str,
+    pub summary: &'static str,
+    pub pipeline: &'static str,
+}
+
+macro_rules! example {
+    ($file:literal, $title:literal, $summary:literal, $pipeline:literal) => {
+        Example {
+            file: $file,
+            text: include_str!(concat!("../../static/examples/", $file)),
+            title: $title,
+            summary: $summary,
+            pipeline: $pipeline,
+        }
+    };
+}
+
+/// What a first visit shows.
+pub const FIRST: &Example = &EXAMPLES[0];
+
+pub const EXAMPLES: &[Example] = &[
+    example!(
+        "sum.ll",
+        "A first loop",
+        "Variables become SSA values, a multiply becomes a shift, and blocks merge.",
+        "mem2reg,instcombine,simplifycfg"
+    ),
+    example!(
+        "gcd.ll",
+        "Euclid's algorithm",
+        "Two variables trade places, so one phi feeds another.",
+        "mem2reg,simplifycfg"
+    ),
+    example!(
+        "collatz.ll",
+        "A branch in a loop",
+        "Where phis go, and why: press ↓ to watch each being placed.",
+        "mem2reg,instcombine,simplifycfg"
+    ),
+    example!(
+        "algebra.ll",
+        "Peephole algebra",
+        "Identities vanish, and dividing by a power of two gets cheap.",
+        "mem2reg,instcombine,dce"
+    ),
+    example!(
+        "branches.ll",
+        "Branches known in advance",
+        "Constants decide the conditions, and the graph folds into one block.",
+        "mem2reg,dce,instcombine,simplifycfg"
+    ),
+    example!(
+        "escape.ll",
+        "A variable that escapes",
+        "One address is passed to a call, so that variable must stay in memory.",
+        "mem2reg,instcombine,simplifycfg"
+    ),
+    example!(
+        "words.ll",
+        "A switch in a loop",
+        "A word counter with an early return, and empty blocks to clear away.",
+        "mem2reg,instcombine,simplifycfg,dce"
+    ),
+    example!(
+        "sort.ll",
+        "Insertion sort",
+        "Nested loops and a short-circuit condition, in two functions.",
+        "mem2reg,instcombine,simplifycfg,dce"
+    ),
+    example!(
+        "clamp.ll",
+        "Save and roll back",
+        "Two passes run inside a checkpoint, and are then undone exactly.",
+        "mem2reg,checkpoint-save,instcombine,simplifycfg,checkpoint-rollback"
+    ),
+    example!(
+        "plain.ll",
+        "Straight from clang",
+        "Untouched -O0 output, with numbered values and the optnone stamp.",
+        "strip-o0,mem2reg,instcombine,simplifycfg,instnamer"
+    ),
+];
+
+pub fn find(file: &str) -> Option<&'static Example> {
+    EXAMPLES.iter().find(|example| example.file == file)
+}

@@ -1,0 +1,135 @@
+//! Lines of IR with their changes: inline, or with before and after side by side.
+
+use std::rc::Rc;
+
+use passwalk_core::playground::{Line, LineChange, Scope};
+use yew::prelude::*;
+
+use super::queries::LinesInView;
+use crate::selection::{Entity, Pointing, SelectionHandle, use_selection};
+use crate::session::use_snapshot;
+use crate::widgets::{List, tokens};
+
+/// An answer, compared by identity.
+#[derive(Clone)]
+pub struct Shared(pub Rc<LinesInView>);
+
+impl PartialEq for Shared {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ListingProps {
+    pub answer: Shared,
+    pub list: List,
+}
+
+#[component]
+pub fn Listing(props: &ListingProps) -> Html {
+    let (answer, list) = (&props.answer.0, &props.list);
+    let preferences = use_snapshot().preferences.clone();
+    let painter = Painter {
+        function: match &answer.scope {
+            Scope::Function(name) => Some(name),
+            _ => None,
+        },
+        selection: use_selection(),
+        points_at_source: preferences.pin_source,
+    };
+    let (lines, first, total) = (&answer.lines.lines, answer.lines.first, answer.lines.total);
+    if !preferences.side_by_side {
+        let rows = lines.iter().map(|line| painter.line(Some(line)));
+        return list.rows(total, first, rows.collect());
+    }
+
+    // The list is measured in lines, and an altered line's two versions share a row. So the rows
+    // are placed by the first visible line, and those above it close up.
+    let top = list.window().map_or(first, |window| window.top);
+    let above = lines.iter().take(top.saturating_sub(first) as usize);
+    let merged = above.filter(|line| line.change == LineChange::Old).count() as u32;
+    let rows = pairs(lines).into_iter().map(|(before, after)| {
+        html! { <div class="pair">{ painter.line(before) }{ painter.line(after) }</div> }
+    });
+    let style = format!(
+        "--width: {}px; --shift: {}px; --longest: {}ch",
+        list.viewport.width,
+        list.viewport.left,
+        lines.iter().map(length).max().unwrap_or(0)
+    );
+    html! {
+        <div class="side-by-side" {style}>{ list.rows(total, first + merged, rows.collect()) }</div>
+    }
+}
+
+fn length(line: &Line) -> usize {
+    line.tokens.iter().map(|token| token.text.len()).sum()
+}
+
+/// Each row's line before the step and after it.
+fn pairs(lines: &[Line]) -> Vec<(Option<&Line>, Option<&Line>)> {
+    let mut rows: Vec<(Option<&Line>, Option<&Line>)> = Vec::new();
+    for line in lines {
+        match (line.change, rows.last_mut()) {
+            (LineChange::Removed | LineChange::Old, _) => rows.push((Some(line), None)),
+            (LineChange::New, Some((_, after @ None))) => *after = Some(line),
+            (LineChange::Added | LineChange::New, _) => rows.push((None, Some(line))),
+            _ => rows.push((Some(line), Some(line))),
+        }
+    }
+    rows
+}
+
+struct Painter<'a> {
+    function: Option<&'a str>,
+    selection: SelectionHandle,
+    /// The source is in view, so a line under the pointer lights up there.
+    points_at_source: bool,
+}
+
+impl Painter<'_> {
+    fn line(&self, line: Option<&Line>) -> Html {
+        let Some(line) = line else {
+            return html! { <div class="line absent" /> };
+        };
+        let (kind, sign) = match line.change {
+            LineChange::Added => (Some("added"), "+"),
+            LineChange::Removed => (Some("removed"), "−"),
+            LineChange::Old => (Some("old"), "−"),
+            LineChange::New => (Some("new"), "+"),
+            _ => (None, ""),
+        };
+        let subject = line.subject.then_some("subject");
+        let class = classes!(
+            "line",
+            kind,
+            subject,
+            self.is_in_lit_block(line).then_some("lit")
+        );
+        let point_at = |place| {
+            let selection = self.selection.dispatcher();
+            let point = move |_: MouseEvent| selection.dispatch(Pointing::HoverLine(place));
+            self.points_at_source.then_some(point)
+        };
+        html! {
+            <div {class} data-sign={sign}
+                onmouseenter={point_at(line.source)} onmouseleave={point_at(None)}>
+                <code>{ tokens(&line.tokens, |name| self.entity(line, name)) }</code>
+            </div>
+        }
+    }
+
+    fn entity(&self, line: &Line, name: &str) -> Entity {
+        let is_definition = line.defines.as_deref() == Some(name);
+        Entity {
+            source: line.source.filter(|_| is_definition),
+            ..Entity::new(self.function, name)
+        }
+    }
+
+    fn is_in_lit_block(&self, line: &Line) -> bool {
+        let block = line.block.as_ref().map(|it| Entity::new(self.function, it));
+        block.is_some_and(|it| self.selection.is_hovered(&it) || self.selection.is_selected(&it))
+    }
+}

@@ -1,0 +1,103 @@
+//! What the IR view asks the worker.
+
+use std::ops::Range;
+
+use passwalk_core::playground::{FunctionInfo, LineQuery, Lines, Playground, Row, Scope};
+use serde::{Deserialize, Serialize};
+
+use crate::widgets::{ScrollTo, Window};
+
+crate::queries! {
+    VisibleLines => LinesInView, visible_lines;
+    FindDefinition => Option<u32>, find_definition;
+    Functions => Vec<FunctionInfo>, |playground, _| playground.functions();
+    ValueHistory => Vec<Row>, |playground, query| playground.value_history(&query.function, &query.name);
+    ModuleText => String, |playground, _| playground.text();
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct VisibleLines {
+    pub scope: Scope,
+    pub window: Window,
+    /// Moves the window to the lines that the step is about.
+    pub follow: bool,
+    /// The window is where it was in another scope, so it starts again from the top.
+    pub is_new_scope: bool,
+    /// Comes back with the answer. The benchmark sees by it when a step has been drawn.
+    pub revision: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LinesInView {
+    pub scope: Scope,
+    pub revision: u64,
+    pub lines: Lines,
+    pub scroll_to: ScrollTo,
+}
+
+fn lines(playground: &mut Playground, scope: &Scope, first: Option<u32>, count: u32) -> Lines {
+    let mut query = LineQuery::default();
+    (query.scope, query.first, query.count) = (scope.clone(), first, count);
+    playground.lines(&query)
+}
+
+fn visible_lines(playground: &mut Playground, query: VisibleLines) -> LinesInView {
+    let (scope, mut asked) = (query.scope, query.window);
+    if query.follow && query.is_new_scope {
+        asked.top = 0;
+    }
+    let mut found = lines(playground, &scope, Some(asked.first()), asked.count());
+    let mut window = asked.within(found.total);
+    if query.follow
+        && let Some(focus) = focus(playground, &scope, &found)
+    {
+        window = window.revealing(focus).within(found.total);
+    }
+    if window != asked {
+        found = lines(playground, &scope, Some(window.first()), window.count());
+    }
+    LinesInView {
+        scope,
+        revision: query.revision,
+        lines: found,
+        scroll_to: ScrollTo::new(query.follow.then_some(window.top)),
+    }
+}
+
+/// The changed lines, or for a step that changed nothing the line that its reason is about.
+fn focus(playground: &mut Playground, scope: &Scope, found: &Lines) -> Option<Range<u32>> {
+    if let (Some(&first), Some(&last)) = (found.changed.first(), found.changed.last()) {
+        return Some(first..last + 1);
+    }
+    let chosen = lines(playground, scope, None, 3);
+    let mut numbered = (chosen.first..).zip(&chosen.lines);
+    let (index, _) = numbered.find(|(_, line)| line.subject)?;
+    Some(index..index + 1)
+}
+
+/// The line that defines a name.
+#[derive(Serialize, Deserialize)]
+pub struct FindDefinition {
+    pub scope: Scope,
+    pub name: String,
+}
+
+fn find_definition(playground: &mut Playground, query: FindDefinition) -> Option<u32> {
+    let total = lines(playground, &query.scope, Some(0), 0).total;
+    let all = lines(playground, &query.scope, Some(0), total).lines;
+    let mut numbered = (0..).zip(&all);
+    let found = numbered.find(|(_, line)| line.defines.as_ref() == Some(&query.name));
+    found.map(|(index, _)| index)
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Functions;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ValueHistory {
+    pub function: String,
+    pub name: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ModuleText;

@@ -1,0 +1,52 @@
+//! The IR view's buttons.
+
+use yew::prelude::*;
+
+use super::queries::ModuleText;
+use crate::browser;
+use crate::session::{Notice, Session, use_session, use_snapshot};
+use crate::widgets::{Icon, IconButton};
+
+pub fn toggle_side_by_side(session: &Session) {
+    session.prefer(|it| it.side_by_side = !it.side_by_side);
+}
+
+#[component]
+pub fn Tools() -> Html {
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let disabled = !snapshot.has_result;
+    let pin = session.on(|session| session.prefer(|it| it.pin_source = !it.pin_source));
+    html! {
+        <div class="view-tools">
+            <IconButton icon={Icon::COLUMNS} label="Before and after side by side" shortcut="D"
+                pressed={snapshot.preferences.side_by_side}
+                onclick={session.on(toggle_side_by_side)} />
+            <IconButton icon={Icon::ROWS} label="Keep the source in view"
+                pressed={snapshot.preferences.pin_source} onclick={pin} />
+            <IconButton icon={Icon::COPY} label="Copy the IR at this step" {disabled}
+                onclick={session.on(|session| session.spawn(copy))} />
+            <IconButton icon={Icon::DOWNLOAD} label="Save the IR at this step" {disabled}
+                onclick={session.on(|session| session.spawn(save))} />
+        </div>
+    }
+}
+
+async fn copy(session: Session) {
+    if let Ok(text) = session.client().ask(&ModuleText).await {
+        session.notify(match browser::copy_text(&text).await {
+            true => Notice::plain("Copied the whole module, as it is at this step."),
+            false => Notice::error("The browser would not copy the IR. Save it instead."),
+        });
+    }
+}
+
+async fn save(session: Session) {
+    let snapshot = session.snapshot();
+    let input = snapshot.document.files.first();
+    let input = input.map_or("module", |file| &file.name);
+    let stem = input.rsplit_once('.').map_or(input, |(stem, _)| stem);
+    let name = format!("{stem}.step-{}.ll", snapshot.moment.step_number);
+    if let Ok(text) = session.client().ask(&ModuleText).await {
+        browser::save_file(&name, "application/octet-stream", &text);
+    }
+}

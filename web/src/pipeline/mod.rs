@@ -1,0 +1,58 @@
+//! The pipeline bar: the current branch's passes, as chips or as the text that `opt` takes.
+
+mod chips;
+mod text;
+
+use passwalk_core::playground::{Action, Move, PassInfo};
+use yew::prelude::*;
+
+use crate::session::{Session, plans, use_session, use_snapshot};
+use crate::widgets::{Choice, Icon, IconButton, Menu, Picker};
+
+#[component]
+pub fn PipelineBar() -> Html {
+    let is_text = use_state_eq(|| false);
+    let toggle = {
+        let is_text = is_text.clone();
+        Callback::from(move |()| is_text.set(!*is_text))
+    };
+    let face = html! { <>{ Icon::PLUS.draw() }{ "Add pass" }</> };
+    html! {
+        <div class="pipeline" role="group" aria-label="Pipeline">
+            if *is_text {
+                <text::PipelineText on_done={&toggle} />
+            } else {
+                <chips::Chips />
+                <Menu {face} label="Add a pass to the end of the pipeline" class="pass-menu">
+                    <Passes />
+                </Menu>
+            }
+            <IconButton icon={Icon::TEXT} label="Edit the pipeline as text" pressed={*is_text}
+                onclick={toggle.reform(|_| ())} />
+        </div>
+    }
+}
+
+#[component]
+fn Passes() -> Html {
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let choice = |pass: &PassInfo| {
+        let name = pass.name.clone();
+        Choice {
+            group: pass.family.clone(),
+            title: pass.name.clone(),
+            detail: pass.summary.clone(),
+            pick: session.on(move |session| add(session, &name)),
+            ..Choice::default()
+        }
+    };
+    let choices: Vec<_> = snapshot.passes.iter().map(choice).collect();
+    html! { <Picker placeholder="Find a pass" {choices} /> }
+}
+
+/// Appends the pass, and shows what it did.
+fn add(session: &Session, name: &str) {
+    let plan = &session.snapshot().document.plan;
+    let plan = plans::edited(plan, |actions| actions.push(Action::pass(name)));
+    session.set_plan(plan, Some(Move::End));
+}

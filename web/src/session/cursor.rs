@@ -1,0 +1,168 @@
+//! Moving through the history: stepping, playing, and starting and changing branches.
+
+use gloo_timers::callback::{Interval, Timeout};
+use passwalk_core::playground::{Fork, Moment, Move, Plan, Stride};
+
+use super::documents::Keep;
+use super::{Notice, Origin, Session, Snapshot, plans};
+use crate::worker::queries::Go;
+use crate::{ir, source};
+
+/// Long enough to read a step's title.
+const PLAY_INTERVAL_MS: u32 = 1100;
+/// How long the cursor rests before its place is stored with the draft.
+const REST_MS: u32 = 400;
+
+#[derive(Default)]
+pub struct Cursor {
+    /// Moves that wait for the worker to finish the ones before.
+    queued: Vec<Move>,
+    is_moving: bool,
+    player: Option<Interval>,
+    resting: Option<Timeout>,
+}
+
+impl Session {
+    /// A move that the user asked for.
+    pub fn go(&self, motion: Move) {
+        self.pause();
+        self.enqueue(motion);
+    }
+
+    pub fn toggle_play(&self) {
+        if self.snapshot().playing {
+            return self.pause();
+        }
+        let first_move = match is_at_last_step(&self.snapshot().moment) {
+            true => Move::Start,
+            false => Move::Forward(Stride::Step),
+        };
+        self.enqueue(first_move);
+        let session = self.clone();
+        let player = Interval::new(PLAY_INTERVAL_MS, move || session.play_one_step());
+        self.0.cursor.borrow_mut().player = Some(player);
+        self.update(|snapshot| snapshot.playing = true);
+    }
+
+    /// Looks at a function, or with `None` at the module's outline.
+    pub fn look_at(&self, function: Option<String>) {
+        self.update(|snapshot| {
+            snapshot.shows_module = function.is_none();
+            snapshot.function = function.or(snapshot.function.take());
+            snapshot.revision += 1;
+        });
+    }
+
+    /// Starts a new branch at the cursor.
+    pub fn fork(&self, fork: Fork) {
+        self.pause();
+        self.spawn(async move |session| {
+            let edition = session.snapshot().edition;
+            match session.client().ask(&fork).await {
+                Ok(_) if session.snapshot().edition != edition => {}
+                Ok(Ok((plan, point))) => session.set_plan(plan, Some(Move::To(point))),
+                Ok(Err(refusal)) => session.notify(Notice::error(refusal.message)),
+                // The worker's death has its own notice.
+                Err(_) => {}
+            }
+        });
+    }
+
+    pub fn switch_branch(&self, branch: usize) {
+        let mut plan = Plan::clone(&self.snapshot().document.plan);
+        plan.current = branch;
+        self.set_plan(plan, None);
+    }
+
+    pub fn delete_branch(&self, branch: usize) {
+        let snapshot = self.snapshot();
+        let (plan, edition) = (snapshot.document.plan.clone(), snapshot.edition);
+        let text = format!("Deleted the branch “{}”.", plans::label(&plan, branch));
+        self.set_plan(plans::without_branch(&plan, branch), None);
+        let undo = self.on(move |session| {
+            if session.snapshot().edition == edition {
+                let now = &session.snapshot().document.plan;
+                session.set_plan(plans::with_branch_restored(now, &plan, branch), None);
+            }
+        });
+        self.notify(Notice::undoable(text, undo));
+    }
+
+    pub(super) fn pause(&self) {
+        if self.0.cursor.borrow_mut().player.take().is_some() {
+            self.update(|snapshot| snapshot.playing = false);
+        }
+    }
+
+    /// Takes note of where the cursor now is. The views follow it to its function.
+    pub(super) fn arrive(&self, moment: Moment) {
+        self.update(|snapshot| {
+            // A whole pass is about every function, so the one being watched stays.
+            if moment.point.step.is_some() {
+                follow(snapshot, &moment);
+            }
+            snapshot.moment = moment;
+            snapshot.revision += 1;
+        });
+        let (session, edition) = (self.clone(), self.snapshot().edition);
+        let resting = Timeout::new(REST_MS, move || session.keep_cursor(edition));
+        self.0.cursor.borrow_mut().resting = Some(resting);
+    }
+
+    fn keep_cursor(&self, edition: u64) {
+        let snapshot = self.snapshot();
+        let is_draft = matches!(snapshot.document.origin, Origin::Draft(_));
+        if is_draft && snapshot.edition == edition && !self.is_running() {
+            self.keep(Keep::PlanAndCursor);
+        }
+    }
+
+    fn play_one_step(&self) {
+        match is_at_last_step(&self.snapshot().moment) {
+            true => self.pause(),
+            false => self.enqueue(Move::Forward(Stride::Step)),
+        }
+    }
+
+    fn enqueue(&self, motion: Move) {
+        // A step shows nothing in the source.
+        if self.snapshot().tabs.shows(&source::VIEW) && self.snapshot().has_result {
+            self.update(|snapshot| snapshot.tabs.middle = ir::VIEW.title);
+        }
+        self.cancel_landing();
+        let mut cursor = self.0.cursor.borrow_mut();
+        // Only the last of a slider's many positions matters.
+        if !matches!(motion, Move::Forward(_) | Move::Back(_)) {
+            cursor.queued.clear();
+        }
+        cursor.queued.push(motion);
+        if !std::mem::replace(&mut cursor.is_moving, true) {
+            self.spawn(Self::make_queued_moves);
+        }
+    }
+
+    async fn make_queued_moves(self) {
+        loop {
+            let moves = std::mem::take(&mut self.0.cursor.borrow_mut().queued);
+            if moves.is_empty() {
+                break;
+            }
+            match self.client().ask(&Go(moves)).await {
+                Ok(moment) => self.arrive(moment),
+                Err(_) => self.pause(),
+            }
+        }
+        self.0.cursor.borrow_mut().is_moving = false;
+    }
+}
+
+fn follow(snapshot: &mut Snapshot, step: &Moment) {
+    if step.function.is_some() {
+        snapshot.function = step.function.clone();
+        snapshot.shows_module = false;
+    }
+}
+
+fn is_at_last_step(moment: &Moment) -> bool {
+    moment.step_number == moment.step_count
+}

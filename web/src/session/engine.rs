@@ -1,0 +1,322 @@
+//! Keeps the worker in step with the document.
+//!
+//! One task does all of it, in order: read the input if it changed, give the plan, run it a slice
+//! at a time, and move the cursor. A newer wish interrupts that between any two slices.
+//!
+//! The engine remembers how far the worker got. When one dies, its successor replays the recipe
+//! exactly that far, which is short of whatever killed it.
+
+use std::rc::Rc;
+
+use passwalk_core::playground::{Move, Plan, Progress, SourceFile};
+
+use super::documents::Keep;
+use super::{Notice, Run, Session, plans};
+use crate::worker::queries::{Advance, ChooseFunction, Go, Open, Opened};
+use crate::worker::{Event, Failure};
+use crate::{browser, ir, source};
+
+/// How long the worker runs passes before it lets other requests in.
+const SLICE_MS: f64 = 30.0;
+/// A run begins with this many slices of the least possible work, so that for a small input a
+/// worker's death loses nothing but the work that killed it.
+const SHORT_SLICES: u32 = 32;
+/// A run that ends sooner than this shows only its result.
+const QUIET_MS: f64 = 150.0;
+
+#[derive(Default)]
+pub struct Engine {
+    held: Option<Held>,
+    must_replay: bool,
+    must_run: bool,
+    must_stop: bool,
+    is_busy: bool,
+    /// Where the cursor goes after the run. Without one it stays as near as it can.
+    landing: Option<Move>,
+    /// The edition that the user brought a moment ago, which no pipeline has been fitted to yet.
+    new_input: Option<u64>,
+}
+
+/// What the worker holds.
+#[derive(Clone)]
+struct Held {
+    files: Rc<[SourceFile]>,
+    edition: u64,
+    is_stamped_o0: bool,
+    suggested_pipeline: Option<Vec<String>>,
+    plan: Rc<Plan>,
+    reached: Option<Progress>,
+}
+
+impl Session {
+    /// Runs the document, or what is left of it, and then makes the move.
+    pub fn rerun(&self, landing: Option<Move>) {
+        let mut engine = self.0.engine.borrow_mut();
+        engine.landing = landing.or(engine.landing);
+        engine.must_run = true;
+        engine.must_stop = false;
+        drop(engine);
+        self.wake_engine();
+    }
+
+    /// Stops the run after its slice, or at once if the worker is stuck.
+    pub fn stop(&self) {
+        self.0.engine.borrow_mut().must_stop = true;
+        if self.snapshot().stalled {
+            self.client().restart();
+        }
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.0.engine.borrow().is_busy
+    }
+
+    /// The user has moved the cursor, so a run that ends must leave it alone.
+    pub(super) fn cancel_landing(&self) {
+        if self.snapshot().run != Run::Reading {
+            self.0.engine.borrow_mut().landing = None;
+        }
+    }
+
+    pub(super) fn expect_new_input(&self) {
+        self.0.engine.borrow_mut().new_input = Some(self.snapshot().edition);
+    }
+
+    pub(super) fn on_worker_event(&self, event: Event) {
+        match event {
+            Event::Stalled(stalled) => self.update(|snapshot| snapshot.stalled = stalled),
+            Event::Unavailable => self.set_run(Run::Unavailable),
+            Event::Replaced(cause) => {
+                if let Some(cause) = cause {
+                    self.notify(Notice::error(format!(
+                        "The compiler crashed and was restarted. Your work is safe. ({cause})"
+                    )));
+                }
+                self.0.engine.borrow_mut().must_replay = true;
+                self.wake_engine();
+            }
+        }
+    }
+
+    fn wake_engine(&self) {
+        if !std::mem::replace(&mut self.0.engine.borrow_mut().is_busy, true) {
+            self.spawn(Self::work);
+        }
+    }
+
+    async fn work(self) {
+        loop {
+            if std::mem::take(&mut self.0.engine.borrow_mut().must_replay) {
+                self.recover().await;
+            } else if std::mem::take(&mut self.0.engine.borrow_mut().must_run) {
+                self.run_document().await;
+            } else {
+                break;
+            }
+        }
+        self.0.engine.borrow_mut().is_busy = false;
+    }
+
+    async fn run_document(&self) {
+        match self.try_run_document().await {
+            Ok(()) => {}
+            Err(Failure::Lost) => self.0.engine.borrow_mut().must_run = true,
+            Err(_) if self.snapshot().run == Run::Reading => self.set_run(Run::Unreadable),
+            Err(_) => self.set_run(Run::Stopped),
+        }
+    }
+
+    async fn try_run_document(&self) -> Result<(), Failure> {
+        if !self.read_if_changed().await? || self.is_superseded() {
+            return Ok(());
+        }
+        let plan = self.snapshot().document.plan.clone();
+        let ending = match self.client().ask(&*plan).await? {
+            Ok(()) => {
+                self.change_held(|held| (held.plan, held.reached) = (plan, None));
+                self.run_plan().await?
+            }
+            Err(refusal) => Run::Failed(refusal.message),
+        };
+        if !self.is_superseded() {
+            let landing = self.0.engine.borrow_mut().landing.take();
+            self.land(landing).await?;
+            self.set_run(ending);
+        }
+        Ok(())
+    }
+
+    fn is_superseded(&self) -> bool {
+        self.0.engine.borrow().must_run
+    }
+
+    /// Whether the worker now holds the document's input.
+    async fn read_if_changed(&self) -> Result<bool, Failure> {
+        let snapshot = self.snapshot();
+        let (files, edition) = (snapshot.document.files.clone(), snapshot.edition);
+        let before = self.0.engine.borrow().held.clone();
+        if before
+            .as_ref()
+            .is_some_and(|it| Rc::ptr_eq(&it.files, &files))
+        {
+            return Ok(true);
+        }
+        self.set_run(Run::Reading);
+        let opened = match self.client().ask(&Open(files.clone())).await? {
+            Ok(opened) => opened,
+            Err(_) if self.is_superseded() => return Ok(false),
+            Err(errors) => {
+                self.update(|snapshot| snapshot.diagnostics = errors.into());
+                self.set_run(Run::Unreadable);
+                if before.is_none_or(|held| held.edition != edition) {
+                    self.show(&source::VIEW);
+                }
+                return Ok(false);
+            }
+        };
+        self.0.engine.borrow_mut().held = Some(Held {
+            files,
+            edition,
+            is_stamped_o0: opened.is_stamped_o0,
+            suggested_pipeline: opened.suggested_pipeline.clone(),
+            plan: Rc::default(),
+            reached: None,
+        });
+        if self.snapshot().edition == edition {
+            self.welcome(opened, before.filter(|held| held.edition == edition));
+        }
+        Ok(true)
+    }
+
+    /// Acts on what the reader found. `before` is the same document's previous text, if any: what
+    /// was already true of that has been dealt with, and the user may have undone it on purpose.
+    fn welcome(&self, opened: Opened, before: Option<Held>) {
+        let snapshot = self.snapshot();
+        let is_new = self.0.engine.borrow_mut().new_input.take() == Some(snapshot.edition);
+        let was_stamped = before.as_ref().map_or(!is_new, |held| held.is_stamped_o0);
+        if opened.is_stamped_o0
+            && !was_stamped
+            && let Some(plan) = plans::with_strip_o0(&snapshot.document.plan)
+        {
+            self.update(|snapshot| snapshot.document.plan = Rc::new(plan));
+            self.keep(Keep::PlanAndCursor);
+            self.notify(Notice::plain(
+                "Added strip-o0, since clang -O0 stamped every function optnone and noinline.",
+            ));
+        }
+        self.update(|snapshot| {
+            snapshot.diagnostics = opened.notes.into();
+            let suggested = before.as_ref().map(|held| &held.suggested_pipeline);
+            if suggested != Some(&opened.suggested_pipeline) {
+                snapshot.offered_pipeline = opened.suggested_pipeline;
+            }
+            if before.is_none() {
+                (snapshot.function, snapshot.shows_module) = (None, false);
+            }
+        });
+        let has_text = snapshot.document.files.iter().any(|it| !it.text.is_empty());
+        if before.is_none() && has_text && snapshot.tabs.shows(&source::VIEW) {
+            self.show(&ir::VIEW);
+        }
+    }
+
+    async fn run_plan(&self) -> Result<Run, Failure> {
+        let began = browser::now();
+        let mut has_shown_input = false;
+        for slice in 0.. {
+            let milliseconds = if slice < SHORT_SLICES { 0.0 } else { SLICE_MS };
+            let until = None;
+            let progress = self
+                .client()
+                .ask(&Advance {
+                    milliseconds,
+                    until,
+                })
+                .await;
+            let progress = progress.inspect_err(|_| self.set_run(Run::Stopped))?;
+            self.change_held(|held| held.reached = Some(progress.clone()));
+            let (pass, percent) = match progress {
+                Progress::Running { pass, percent } => (pass, percent),
+                Progress::Failed(failure) => return Ok(Run::Failed(failure.message)),
+                _ => return Ok(Run::Finished),
+            };
+            if self.is_superseded() || self.0.engine.borrow().must_stop {
+                break;
+            }
+            if browser::now() - began > QUIET_MS {
+                if !std::mem::replace(&mut has_shown_input, true) {
+                    self.show_partial_result().await?;
+                }
+                self.set_run(Run::Running { pass, percent });
+            }
+        }
+        Ok(Run::Stopped)
+    }
+
+    /// Shows the new input while a long run goes on. The cursor keeps its destination.
+    async fn show_partial_result(&self) -> Result<(), Failure> {
+        let here = Move::To(self.snapshot().moment.point);
+        let landing = *self.0.engine.borrow_mut().landing.get_or_insert(here);
+        self.land(Some(landing)).await
+    }
+
+    async fn land(&self, landing: Option<Move>) -> Result<(), Failure> {
+        let snapshot = self.snapshot();
+        let landing = landing.unwrap_or(Move::To(snapshot.moment.point));
+        let moment = self.client().ask(&Go(vec![landing]));
+        let function = self
+            .client()
+            .ask(&ChooseFunction(snapshot.function.clone()));
+        let (moment, function) = (moment.await?, function.await?);
+        self.update(|snapshot| (snapshot.function, snapshot.has_result) = (function, true));
+        self.arrive(moment);
+        Ok(())
+    }
+
+    async fn recover(&self) {
+        if self.snapshot().passes.is_empty() {
+            self.spawn(Self::load_passes);
+        }
+        // `Lost` means another death, and so another try.
+        if let Err(Failure::Fatal | Failure::NothingOpen) = self.replay().await {
+            self.0.engine.borrow_mut().held = None;
+            self.update(|snapshot| snapshot.has_result = false);
+            if self.snapshot().run != Run::Unreadable {
+                self.set_run(Run::Stopped);
+            }
+        }
+    }
+
+    async fn replay(&self) -> Result<(), Failure> {
+        let Some(held) = self.0.engine.borrow().held.clone() else {
+            return Ok(());
+        };
+        let opened = self.client().ask(&Open(held.files)).await?;
+        opened.map_err(|_| Failure::Fatal)?;
+        let is_planned = self.client().ask(&*held.plan).await?.is_ok();
+        let advance = Advance {
+            milliseconds: SLICE_MS,
+            until: held.reached,
+        };
+        while is_planned && advance.until.is_some() {
+            let progress = self.client().ask(&advance).await?;
+            let is_over = !matches!(progress, Progress::Running { .. });
+            if is_over || advance.until == Some(progress) {
+                break;
+            }
+        }
+        self.land(None).await
+    }
+
+    fn change_held(&self, change: impl FnOnce(&mut Held)) {
+        if let Some(held) = &mut self.0.engine.borrow_mut().held {
+            change(held);
+        }
+    }
+
+    fn set_run(&self, run: Run) {
+        if self.snapshot().run != run {
+            self.update(|snapshot| snapshot.run = run);
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Reading and editing a plan: the current branch's pipeline, and the tree of branches.
+
+use passwalk_core::playground::{Action, Branch, Plan};
+
+const STRIP_O0: &str = "strip-o0";
+
+/// What the current branch does.
+pub fn actions(plan: &Plan) -> &[Action] {
+    let branch = plan.branches.get(plan.current);
+    branch.map_or(&[], |branch| &branch.actions)
+}
+
+/// The names of the current branch's passes.
+pub fn pipeline(plan: &Plan) -> Vec<String> {
+    let runs = actions(plan).iter().filter_map(Action::as_pass);
+    runs.map(|run| run.name.clone()).collect()
+}
+
+/// The plan, with the current branch's actions changed.
+pub fn edited(plan: &Plan, edit: impl FnOnce(&mut Vec<Action>)) -> Plan {
+    let mut plan = plan.clone();
+    if plan.branches.len() <= plan.current {
+        plan.current = plan.branches.len();
+        plan.branches.push(Branch::default());
+    }
+    edit(&mut plan.branches[plan.current].actions);
+    plan
+}
+
+/// The plan, with these passes on the current branch. One that was there keeps its vetoes.
+pub fn with_pipeline(plan: &Plan, names: &[String]) -> Plan {
+    edited(plan, |actions| {
+        let mut old = std::mem::take(actions);
+        for name in names {
+            let is_same = |action: &Action| action.as_pass().is_some_and(|run| &run.name == name);
+            actions.push(match old.iter().position(is_same) {
+                Some(index) => old.remove(index),
+                None => Action::pass(name),
+            });
+        }
+    })
+}
+
+/// The plan with `strip-o0` in front, or `None` if it runs that already.
+pub fn with_strip_o0(plan: &Plan) -> Option<Plan> {
+    let strips = |name: &String| name == STRIP_O0 || name.starts_with("default<");
+    let prepend = |actions: &mut Vec<Action>| actions.insert(0, Action::pass(STRIP_O0));
+    (!pipeline(plan).iter().any(strips)).then(|| edited(plan, prepend))
+}
+
+pub fn label(plan: &Plan, branch: usize) -> &str {
+    let label = plan.branches.get(branch).map(|it| it.label.as_str());
+    label.filter(|it| !it.is_empty()).unwrap_or("original")
+}
+
+/// The plan without a branch. If that was being walked, its parent now is.
+pub fn without_branch(plan: &Plan, branch: usize) -> Plan {
+    let mut next = plan.clone();
+    if branch >= plan.branches.len() || plan.branches.len() == 1 {
+        return next;
+    }
+    next.branches.remove(branch);
+    if plan.current == branch {
+        next.current = parent(plan, branch).unwrap_or(0);
+    } else if plan.current > branch {
+        next.current -= 1;
+    }
+    next
+}
+
+/// Undoes [`without_branch`], keeping whatever else has changed since.
+pub fn with_branch_restored(plan: &Plan, earlier: &Plan, branch: usize) -> Plan {
+    let mut next = plan.clone();
+    if let Some(restored) = earlier.branches.get(branch) {
+        next.current = branch.min(next.branches.len());
+        next.branches.insert(next.current, restored.clone());
+    }
+    next
+}
+
+/// Each branch's index and depth, in the order of a tree: children after their parent.
+pub fn tree(plan: &Plan) -> Vec<(usize, usize)> {
+    let parents: Vec<_> = (0..plan.branches.len())
+        .map(|it| parent(plan, it))
+        .collect();
+    let mut order = Vec::new();
+    let mut pending = Vec::from_iter(parents.first().map(|_| (0, 0)));
+    while let Some((branch, depth)) = pending.pop() {
+        order.push((branch, depth));
+        let children = (0..parents.len()).filter(|&child| parents[child] == Some(branch));
+        pending.extend(children.rev().map(|child| (child, depth + 1)));
+    }
+    order
+}
+
+/// The oldest of the earlier branches that share most with this one.
+fn parent(plan: &Plan, branch: usize) -> Option<usize> {
+    let kinship = |&other: &usize| kinship(&plan.branches[other], &plan.branches[branch]);
+    (0..branch).rev().max_by_key(kinship)
+}
+
+/// How many actions two branches begin with, and then how many vetoes and forces they share in the
+/// first that differs.
+fn kinship(a: &Branch, b: &Branch) -> (usize, usize) {
+    let pairs = a.actions.iter().zip(&b.actions);
+    let same = pairs.take_while(|(a, b)| a == b).count();
+    let runs = [a, b].map(|branch| branch.actions.get(same).and_then(Action::as_pass));
+    let [Some(a), Some(b)] = runs else {
+        return (same, 0);
+    };
+    let vetoes = a.vetoes.iter().filter(|key| b.vetoes.contains(key));
+    let forces = a.forces.iter().filter(|key| b.forces.contains(key));
+    (same, vetoes.count() + forces.count())
+}
+
+#[cfg(test)]
+mod tests {
+    use passwalk_core::playground::{PassRun, StepKey};
+
+    use super::*;
+
+    fn vetoing(subjects: &[&str]) -> Action {
+        let mut run = PassRun::default();
+        run.name = "mem2reg".into();
+        for subject in subjects {
+            let mut key = StepKey::default();
+            key.subject = subject.to_string();
+            run.vetoes.push(key);
+        }
+        Action::Pass(run)
+    }
+
+    fn plan_of(branches: &[&[&str]], current: usize) -> Plan {
+        let mut plan = Plan::default();
+        for vetoes in branches {
+            let mut branch = Branch::default();
+            branch.actions = vec![vetoing(vetoes), Action::pass("dce")];
+            plan.branches.push(branch);
+        }
+        plan.current = current;
+        plan
+    }
+
+    #[test]
+    fn a_branch_hangs_under_the_one_it_came_from() {
+        let plan = plan_of(&[&[], &["%a"], &["%b"], &["%a", "%c"]], 0);
+        assert_eq!(tree(&plan), [(0, 0), (1, 1), (3, 2), (2, 1)]);
+    }
+
+    #[test]
+    fn deleting_the_current_branch_goes_to_its_parent_and_can_be_undone() {
+        let plan = plan_of(&[&[], &["%a"], &["%a", "%c"], &["%b"]], 2);
+        let smaller = without_branch(&plan, 2);
+        assert_eq!(smaller, plan_of(&[&[], &["%a"], &["%b"]], 1));
+        assert_eq!(with_branch_restored(&smaller, &plan, 2), plan);
+        assert_eq!(without_branch(&plan, 0).current, 1);
+    }
+
+    #[test]
+    fn retyping_the_pipeline_keeps_vetoes() {
+        let names = ["dce", "mem2reg", "mem2reg"].map(String::from);
+        let plan = with_pipeline(&plan_of(&[&["%a"]], 0), &names);
+        let expected = [Action::pass("dce"), vetoing(&["%a"]), vetoing(&[])];
+        assert_eq!(actions(&plan), expected);
+    }
+}

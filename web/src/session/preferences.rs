@@ -1,0 +1,66 @@
+//! How the user likes the page, kept in the browser's local storage.
+
+use serde::{Deserialize, Serialize};
+use web_sys::Storage;
+
+use super::Origin;
+use crate::browser;
+
+/// The number is the format's version. A field that is added needs only a default.
+const KEY: &str = "passwalk.preferences.1";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    Light,
+    Dark,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// `None` follows the system.
+    pub theme: Option<Theme>,
+    /// Widths of the outer panes, in percent of the page's.
+    pub history_width: f64,
+    pub right_width: f64,
+    /// Changes are shown in two columns, and not inline.
+    pub side_by_side: bool,
+    /// The source stays in view above the middle pane's other views.
+    pub pin_source: bool,
+    pub last_opened: Origin,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            theme: None,
+            history_width: 22.0,
+            right_width: 34.0,
+            side_by_side: false,
+            pin_source: false,
+            last_opened: Origin::default(),
+        }
+    }
+}
+
+impl Preferences {
+    pub(super) fn load() -> Self {
+        let stored = storage().and_then(|storage| storage.get_item(KEY).ok()?);
+        let parsed = stored.and_then(|text| js_sys::JSON::parse(&text).ok());
+        let preferences = parsed.and_then(|value| serde_wasm_bindgen::from_value(value).ok());
+        preferences.unwrap_or_default()
+    }
+
+    pub(super) fn store(&self) {
+        let value = serde_wasm_bindgen::to_value(self).unwrap_or_default();
+        if let (Some(storage), Ok(text)) = (storage(), js_sys::JSON::stringify(&value)) {
+            // Where storage is refused, preferences last as long as the page.
+            let _ = storage.set_item(KEY, &String::from(text));
+        }
+    }
+}
+
+fn storage() -> Option<Storage> {
+    browser::window().local_storage().ok()?
+}

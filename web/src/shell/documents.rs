@@ -1,0 +1,170 @@
+//! The ways in: examples, drafts, and a file that is opened, dropped or pasted.
+
+use web_sys::{ClipboardEvent, DragEvent, FileList, HtmlInputElement};
+use yew::prelude::*;
+
+use super::keys::TYPING;
+use crate::examples::{EXAMPLES, Example};
+use crate::session::{Draft, Notice, Origin, Session, use_session, use_snapshot};
+use crate::widgets::{Choice, Icon, IconButton, Menu, Picker, words};
+use crate::{browser, source};
+
+#[component]
+pub fn DocumentMenu() -> Html {
+    let title = use_snapshot().document.title.clone();
+    use_effect_with(title.clone(), |title| {
+        if !title.is_empty() {
+            browser::document().set_title(&format!("{title} · Passwalk"));
+        }
+    });
+    let face = html! { <><span class="clipped">{ title }</span>{ Icon::DOWN.draw() }</> };
+    html! {
+        <Menu {face} label="Examples and drafts" class="document-menu"><Documents /></Menu>
+    }
+}
+
+#[component]
+fn Documents() -> Html {
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let open = &snapshot.document.origin;
+    let blank = Choice {
+        title: "New draft".into(),
+        detail: "An empty editor, for your own LLVM IR.".into(),
+        pick: session.on(|session| {
+            session.open_text("untitled.ll", String::new());
+            source::edit(session);
+        }),
+        ..Choice::default()
+    };
+    let drafts = snapshot.drafts.iter();
+    let drafts = drafts.map(|draft| draft_choice(&session, draft, open));
+    let examples = EXAMPLES.iter().map(|it| example_choice(&session, it, open));
+    let choices: Vec<_> = [blank].into_iter().chain(drafts).chain(examples).collect();
+    html! { <Picker placeholder="Find an example or a draft" {choices} /> }
+}
+
+fn example_choice(session: &Session, example: &'static Example, open: &Origin) -> Choice {
+    Choice {
+        group: "Examples".into(),
+        title: example.title.into(),
+        detail: example.summary.into(),
+        is_current: *open == Origin::Example(example.file.into()),
+        pick: session.on(move |session| session.open_example(example)),
+        delete: None,
+    }
+}
+
+fn draft_choice(session: &Session, draft: &Draft, open: &Origin) -> Choice {
+    let (to_open, to_delete) = (draft.clone(), draft.clone());
+    Choice {
+        group: "Your drafts".into(),
+        title: draft.title.clone(),
+        detail: format!("Used {}.", ago(browser::now() - draft.saved_at)),
+        is_current: *open == Origin::Draft(draft.id.clone()),
+        pick: session.on(move |session| session.open_draft(to_open.clone())),
+        delete: Some(session.on(move |session| session.delete_draft(to_delete.clone()))),
+    }
+}
+
+fn ago(milliseconds: f64) -> String {
+    let minutes = (milliseconds / 60_000.0) as u32;
+    let span = match minutes {
+        0 => return "just now".into(),
+        1..60 => words::counted(minutes, "minute"),
+        60..1440 => words::counted(minutes / 60, "hour"),
+        _ => words::counted(minutes / 1440, "day"),
+    };
+    format!("{span} ago")
+}
+
+#[component]
+pub fn OpenButton() -> Html {
+    let session = use_session();
+    let input = use_node_ref();
+    let onchange = session.callback(|session, event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        open_files(session, input.files());
+        // Otherwise the same file could not be chosen twice.
+        input.set_value("");
+    });
+    let onclick = {
+        let input = input.clone();
+        move |_| {
+            if let Some(input) = input.cast::<HtmlInputElement>() {
+                input.click();
+            }
+        }
+    };
+    html! {
+        <>
+            <IconButton icon={Icon::FOLDER} label="Open a file" {onclick} />
+            <input type="file" hidden=true ref={input} {onchange} />
+        </>
+    }
+}
+
+fn open_files(session: &Session, files: Option<FileList>) {
+    let count = files.as_ref().map_or(0, FileList::length);
+    if count > 1 {
+        session.notify(Notice::error("The page opens one file at a time."));
+    } else if let Some(file) = files.and_then(|files| files.get(0)) {
+        session.open_file(file);
+    }
+}
+
+/// Takes a file dropped anywhere, and text pasted anywhere but into a field.
+#[component]
+pub fn DropZone() -> Html {
+    let session = use_session();
+    let is_dragging = use_state_eq(|| false);
+    let dragging = is_dragging.setter();
+    use_effect_with(session, move |session| {
+        let (over, left, dropped) = (dragging.clone(), dragging.clone(), dragging);
+        let (opener, paster) = (session.clone(), session.clone());
+        let listeners = [
+            browser::listen("dragover", move |event| over.set(claim_files(event))),
+            browser::listen("dragleave", move |event: &DragEvent| {
+                if event.related_target().is_none() {
+                    left.set(false);
+                }
+            }),
+            browser::listen("drop", move |event| {
+                dropped.set(false);
+                if claim_files(event) {
+                    open_files(&opener, event.data_transfer().and_then(|it| it.files()));
+                }
+            }),
+            browser::listen("paste", move |event| paste(&paster, event)),
+        ];
+        move || drop(listeners)
+    });
+    html! {
+        if *is_dragging {
+            <div class="drop-zone">
+                <p>{ Icon::FILE.draw() }{ "Drop LLVM IR to open it as a new draft" }</p>
+            </div>
+        }
+    }
+}
+
+/// Whether files are being dragged, and if so keeps the browser from opening them itself.
+fn claim_files(event: &DragEvent) -> bool {
+    let kinds = event.data_transfer().map(|transfer| transfer.types());
+    let has_files = kinds.is_some_and(|kinds| kinds.includes(&"Files".into(), 0));
+    if has_files {
+        event.prevent_default();
+    }
+    has_files
+}
+
+fn paste(session: &Session, event: &ClipboardEvent) {
+    if event.default_prevented() || browser::happened_in(event, TYPING) {
+        return;
+    }
+    let text = event.clipboard_data().map(|it| it.get_data("text/plain"));
+    if let Some(Ok(text)) = text
+        && !text.trim().is_empty()
+    {
+        session.open_text("pasted.ll", text);
+    }
+}

@@ -1,0 +1,180 @@
+//! The page's keys, as one table that both acts on them and lists them.
+
+use passwalk_core::playground::{Move, Stride};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use crate::selection::{Pointing, Selection, use_selection};
+use crate::session::{Session, use_session};
+use crate::{browser, source};
+
+/// Where keys are the element's own.
+pub const TYPING: &str = ".cm-editor, input:not([type=range]), textarea, dialog, .menu-panel";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Modifier {
+    None,
+    Shift,
+    Alt,
+}
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Go(Move),
+    Do(fn(&Session)),
+    Deselect,
+    Help,
+}
+
+/// One line of the list of keys.
+pub struct Binding {
+    pub modifier: Modifier,
+    /// Each key as `KeyboardEvent.key` names it.
+    pub keys: &'static [(&'static str, Command)],
+    pub meaning: &'static str,
+}
+
+const fn back_and_forth(
+    back: &'static str,
+    forth: &'static str,
+    stride: Stride,
+) -> [(&'static str, Command); 2] {
+    [
+        (back, Command::Go(Move::Back(stride))),
+        (forth, Command::Go(Move::Forward(stride))),
+    ]
+}
+
+pub const BINDINGS: &[Binding] = &[
+    Binding {
+        modifier: Modifier::None,
+        keys: &back_and_forth("ArrowLeft", "ArrowRight", Stride::Step),
+        meaning: "Back or forward by a step",
+    },
+    Binding {
+        modifier: Modifier::Shift,
+        keys: &back_and_forth("ArrowLeft", "ArrowRight", Stride::Pass),
+        meaning: "By a whole pass",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &back_and_forth("ArrowUp", "ArrowDown", Stride::SubStep),
+        meaning: "By a sub-step, such as placing one phi",
+    },
+    Binding {
+        modifier: Modifier::Alt,
+        keys: &back_and_forth("ArrowLeft", "ArrowRight", Stride::Change),
+        meaning: "By a single change to the IR",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[
+            ("Home", Command::Go(Move::Start)),
+            ("End", Command::Go(Move::End)),
+        ],
+        meaning: "To the input, or to the result",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[(" ", Command::Do(Session::toggle_play))],
+        meaning: "Play or pause",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[("e", Command::Do(source::edit))],
+        meaning: "Edit the source",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[("d", Command::Do(crate::ir::toggle_side_by_side))],
+        meaning: "Show changes inline or side by side",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[("Escape", Command::Deselect)],
+        meaning: "Leave the editor, or let go of the selection",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[("?", Command::Help)],
+        meaning: "Show this list",
+    },
+];
+
+fn command_for(event: &KeyboardEvent) -> Option<Command> {
+    let key = event.key();
+    // Space presses the button that the keyboard has reached.
+    let is_buttons = key == " " && browser::happened_in(event, "button");
+    let is_browsers = event.ctrl_key() || event.meta_key();
+    if event.default_prevented() || is_buttons || is_browsers {
+        return None;
+    }
+    if browser::happened_in(event, TYPING) {
+        return None;
+    }
+    // Some keyboards need Shift to type a character at all.
+    let modifier = match (event.alt_key(), event.shift_key()) {
+        (true, _) => Modifier::Alt,
+        (_, true) if key.len() > 1 => Modifier::Shift,
+        _ => Modifier::None,
+    };
+    let bindings = BINDINGS.iter().filter(|it| it.modifier == modifier);
+    let mut keys = bindings.flat_map(|binding| binding.keys);
+    let found = keys.find(|(name, _)| name.eq_ignore_ascii_case(&key));
+    found.map(|&(_, command)| command)
+}
+
+#[derive(PartialEq, Properties)]
+pub struct KeysProps {
+    pub on_help: Callback<()>,
+}
+
+/// Listens for the keys, and draws nothing.
+#[component]
+pub fn Keys(props: &KeysProps) -> Html {
+    let targets = Targets {
+        session: use_session(),
+        selection: use_selection().dispatcher(),
+        on_help: props.on_help.clone(),
+    };
+    use_effect_with((), move |()| {
+        let listeners = [
+            browser::listen("keydown", move |event| targets.press(event)),
+            browser::listen("click", release_clicked_button),
+        ];
+        move || drop(listeners)
+    });
+    Html::default()
+}
+
+struct Targets {
+    session: Session,
+    selection: UseReducerDispatcher<Selection>,
+    on_help: Callback<()>,
+}
+
+impl Targets {
+    fn press(&self, event: &KeyboardEvent) {
+        let Some(command) = command_for(event) else {
+            return;
+        };
+        event.prevent_default();
+        match command {
+            Command::Go(motion) => self.session.go(motion),
+            Command::Do(act) => act(&self.session),
+            Command::Deselect => self.selection.dispatch(Pointing::Select(None)),
+            Command::Help => self.on_help.emit(()),
+        }
+    }
+}
+
+/// A button that kept the focus after a click would take Space, which should play.
+fn release_clicked_button(event: &MouseEvent) {
+    let is_from_pointer = event.detail() > 0;
+    let focused = browser::document().active_element();
+    let button = focused.filter(|it| is_from_pointer && it.tag_name() == "BUTTON");
+    if let Some(button) = button {
+        let _ = button.unchecked_into::<HtmlElement>().blur();
+    }
+}

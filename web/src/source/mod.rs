@@ -1,0 +1,122 @@
+//! The Source view: the editor, and under it what the reader has to say.
+
+mod editor;
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use gloo_timers::callback::Timeout;
+use passwalk_core::playground::{Diagnostic, Place, Severity};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use crate::browser;
+use crate::selection::{Pointing, use_selection};
+use crate::session::{Session, use_session, use_snapshot};
+use crate::view::{Pane, View};
+use crate::widgets::Icon;
+use editor::Editor;
+
+pub const VIEW: View = View {
+    title: "Source",
+    pane: Pane::Middle,
+    render: || html! { <SourceView /> },
+};
+
+crate::queries! {}
+
+/// Shows the editor, and gives it the keyboard.
+pub fn edit(session: &Session) {
+    session.show(&VIEW);
+    // It can take the focus only once it has been drawn.
+    let focus = || {
+        if let Ok(Some(content)) = browser::document().query_selector(".cm-content") {
+            let _ = content.unchecked_into::<HtmlElement>().focus();
+        }
+    };
+    Timeout::new(0, focus).forget();
+}
+
+#[component]
+fn SourceView() -> Html {
+    let snapshot = use_snapshot();
+    let parent = use_node_ref();
+    let editor = use_editor(&parent);
+    let go_to = Callback::from(move |place| {
+        if let Some(editor) = editor.get() {
+            editor.go_to(place);
+        }
+    });
+    let problems = snapshot.diagnostics.iter().map(|it| problem(it, &go_to));
+    html! {
+        <>
+            <div class="editor" ref={parent} />
+            <ul class="problems" aria-label="Problems" aria-live="polite">{ for problems }</ul>
+        </>
+    }
+}
+
+/// Puts an editor in the element, and keeps it up with the document and the selection.
+#[hook]
+fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Editor>> {
+    let (session, snapshot, selection) = (use_session(), use_snapshot(), use_selection());
+    let editor = use_memo((), |()| OnceCell::<Editor>::new());
+
+    let pointer = selection.dispatcher();
+    let on_point = session.callback(move |session, pointing| {
+        if let Pointing::Select(Some(entity)) = &pointing
+            && entity.function.is_some()
+            && entity.function != session.snapshot().function
+        {
+            session.look_at(entity.function.clone());
+        }
+        pointer.dispatch(pointing);
+    });
+    let on_edit = session.callback(Session::edit_source);
+    let (cell, parent, files) = (
+        editor.clone(),
+        parent.clone(),
+        snapshot.document.files.clone(),
+    );
+    use_effect_with(snapshot.edition, move |_| {
+        if let Some(parent) = parent.cast() {
+            let editor = cell.get_or_init(|| Editor::new(&parent, on_edit, on_point));
+            editor.load(files.first().map_or("", |file| &file.text));
+        }
+    });
+
+    // Each reading places its diagnostics afresh, even ones that equal the last.
+    let (cell, diagnostics) = (editor.clone(), snapshot.diagnostics.clone());
+    use_effect_with(Rc::as_ptr(&diagnostics), move |_| {
+        if let Some(editor) = cell.get() {
+            editor.show_diagnostics(&diagnostics);
+        }
+    });
+
+    let cell = editor.clone();
+    use_effect_with((*selection).clone(), move |selection| {
+        if let Some(editor) = cell.get() {
+            editor.show_selection(selection);
+        }
+    });
+    editor
+}
+
+fn problem(diagnostic: &Diagnostic, go_to: &Callback<Place>) -> Html {
+    let (class, icon) = match diagnostic.severity {
+        Severity::Error => ("error", Icon::ALERT),
+        Severity::Warning => ("warning", Icon::ALERT),
+        _ => ("note", Icon::INFO),
+    };
+    let place = diagnostic.place.map(|place| {
+        html! {
+            <button type="button" class="link" onclick={go_to.reform(move |_| place)}>
+                { format!("line {}:{}", place.line, place.column) }
+            </button>
+        }
+    });
+    html! {
+        <li {class}>{ icon.draw() }<p><b>{ class }{ ": " }</b>{ &diagnostic.message }</p>{ place }</li>
+    }
+}
