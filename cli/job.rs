@@ -10,7 +10,7 @@ use passwalk_core::playground::{
 };
 
 use crate::report::{self, Failure};
-use crate::{check, files};
+use crate::{audit, check, files};
 
 /// The version of the format that `--trace` writes.
 const TRACE_VERSION: u32 = 1;
@@ -37,6 +37,9 @@ pub struct Job {
     /// Writes the history as JSON Lines
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Compares the whole state after each rollback with the state at its save
+    #[arg(long)]
+    audit: bool,
     /// Verifies the IR after each step
     #[arg(long)]
     verify_each: bool,
@@ -91,6 +94,9 @@ impl Job {
         self.report_steps(&playground)?;
         result.map_err(|error| Failure::diagnostics(&files, &[error]))?;
         self.report_passes(&playground)?;
+        if self.audit {
+            audit::run(&playground)?;
+        }
         let mut done = Done { files, playground };
         check::run(&self.check, &mut done)?;
         done.playground.go(Move::End);

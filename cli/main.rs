@@ -1,10 +1,12 @@
 //! The `passwalk` command: arguments and files in, text out. All else is in the core.
 
+mod audit;
 mod check;
 mod files;
 mod graph;
 mod habits;
 mod job;
+mod link;
 mod opt;
 mod report;
 mod run;
@@ -32,6 +34,10 @@ enum Command {
     Run(run::Arguments),
     /// Prints a graph of the IR
     Graph(graph::Arguments),
+    /// Prints a link that opens the page at the last step
+    Share(link::ShareArguments),
+    /// Prints the IR at the step that a link leads to
+    Replay(link::ReplayArguments),
     /// Lists the passes
     Passes,
 }
@@ -42,6 +48,8 @@ fn main() -> ExitCode {
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Graph(arguments) => graph::run(&arguments),
+        Command::Share(arguments) => link::share(&arguments),
+        Command::Replay(arguments) => link::replay(&arguments),
         Command::Passes => list_passes(),
     };
     result.unwrap_or_else(Failure::report)

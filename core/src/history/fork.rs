@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::recipe::{Action, Branch, PassRun, Plan};
-use super::{History, Point, spell_out};
+use super::{HandEdit, History, Point, spell_out};
 use crate::trace::{Outcome, StepKey};
 
 /// A way to start a new branch at the cursor's top-level step.
@@ -35,6 +35,33 @@ impl History {
             self.plan_with_branch(format!("{verb} {}", self.describe(point)), &actions),
             point,
         ))
+    }
+
+    /// The plan with an edit made at `point`, and the point just after that edit. At the end of a
+    /// branch the edit is added to it. Anywhere else it starts a new one.
+    pub fn edit(&mut self, point: Point, edit: HandEdit) -> Result<(Plan, Point), String> {
+        let whole = self.whole_step(point);
+        let position = self.stretch(point).1;
+        if position != self.stretch(whole).1 {
+            return Err("this is the middle of a step; go to its end first".to_owned());
+        }
+        self.seek(position);
+        edit.prepare(self.module(), self.recorder().cursor.checkpoints().len())?;
+        let mut actions = self.actions_up_to(whole);
+        let (is_at_end, after) = (
+            actions == self.actions(),
+            Point::at_step(actions.len() as u32, 0),
+        );
+        actions.push(Action::Edit(edit));
+        let mut plan = self.plan.clone();
+        match plan.branches.get_mut(plan.current) {
+            Some(branch) if is_at_end => branch.actions.extend(actions.pop()),
+            _ => {
+                plan = self
+                    .plan_with_branch(format!("edited after {}", self.describe(whole)), &actions)
+            }
+        }
+        Ok((plan, after))
     }
 
     /// The forks that would give another branch than this one.
@@ -92,7 +119,7 @@ impl History {
     }
 
     /// The actions that lead exactly to a top-level point.
-    pub(super) fn actions_up_to(&self, point: Point) -> Vec<Action> {
+    fn actions_up_to(&self, point: Point) -> Vec<Action> {
         let Some(pass) = point.pass else {
             return Vec::new();
         };
@@ -135,7 +162,7 @@ impl History {
     }
 
     /// A branch with these actions may be there already.
-    pub(super) fn plan_with_branch(&self, label: String, actions: &[Action]) -> Plan {
+    fn plan_with_branch(&self, label: String, actions: &[Action]) -> Plan {
         let mut plan = self.plan.clone();
         plan.current = self
             .branches

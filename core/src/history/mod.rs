@@ -4,17 +4,22 @@
 //! actions share those runs, so the runs form a tree, and editing the end of a pipeline costs only
 //! what is new.
 
+pub mod audit;
+mod bookmark;
 pub mod check;
 pub mod explain;
 mod fork;
+mod hand;
 mod navigate;
 pub mod recipe;
 
 use std::rc::Rc;
 
+pub use bookmark::{Arrival, Bookmark};
 pub use fork::Fork;
+pub use hand::{HandEdit, Spot};
 pub use navigate::{Move, Point, Stride};
-use recipe::{Action, Plan};
+use recipe::{Action, PassRun, Plan};
 
 use crate::analysis::Validity;
 use crate::ir::{Complaint, Door, Module};
@@ -35,11 +40,17 @@ pub struct Run {
     pub failure: Option<Complaint>,
 }
 
+impl Run {
+    /// How many entries of the journal it holds.
+    pub fn length(&self) -> u32 {
+        self.end.since(self.start)
+    }
+}
+
 /// The run that is under way.
 struct Running {
     driver: Driver,
     start: Position,
-    size_before: u32,
     /// Where it has got to. The cursor may have been moved away since.
     reached: Position,
 }
@@ -64,10 +75,10 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(module: Module) -> Self {
+    pub fn new(state: State) -> Self {
         Self {
-            input_size: module.size(),
-            editor: Step::new(Recorder::new(module), None),
+            input_size: state.module.size(),
+            editor: Step::new(Recorder::new(state), None),
             plan: Plan::default(),
             branches: Vec::new(),
             runs: Vec::new(),
@@ -156,10 +167,21 @@ impl History {
         Ok(())
     }
 
+    /// Makes another branch of the same plan the current one.
+    pub fn turn_to(&mut self, branch: usize) -> Result<(), Complaint> {
+        if branch == self.plan.current {
+            return Ok(());
+        }
+        self.set_plan(Plan {
+            current: branch,
+            ..self.plan.clone()
+        })
+    }
+
     /// Whether most of the journal belongs to runs that the current branch does not use.
     pub fn is_mostly_garbage(&self) -> bool {
         const WORTH_COLLECTING: u32 = 1 << 21;
-        let live: u32 = self.runs().map(|run| run.end.since(run.start)).sum();
+        let live: u32 = self.runs().map(Run::length).sum();
         self.journal().end().since(Position::default()) - live > WORTH_COLLECTING.max(live)
     }
 
@@ -197,22 +219,47 @@ impl History {
                 .final_fault()
                 .map_or(Advance::Finished, Advance::Failed);
         };
-        let mut running = self.running.take().unwrap_or_else(|| self.begin(&action));
+        let done = self.path.len() as f32;
+        let fraction = match &action {
+            Action::Pass(run) => self.advance_pass(run),
+            Action::Edit(edit) => Ok(self.make_edit(edit)),
+        };
+        match fraction {
+            Ok(fraction) => {
+                Advance::Worked(action, (done + fraction) / self.actions().len() as f32)
+            }
+            Err(complaint) => Advance::Failed(complaint),
+        }
+    }
+
+    /// Gives how much of the pass is done.
+    fn advance_pass(&mut self, run: &PassRun) -> Result<f32, Complaint> {
+        let mut running = match self.running.take() {
+            Some(running) => running,
+            None => self.begin_pass(run)?,
+        };
         self.seek(running.reached);
         let status = running.driver.advance(&mut self.editor);
         running.reached = self.recorder().cursor.position();
-        let done = self.path.len() as f32 + running.driver.fraction();
+        let fraction = running.driver.fraction();
         match status {
             Status::Unfinished => self.running = Some(running),
-            Status::Finished(log) => self.end(&action, &running, log, None),
-            Status::Failed(log, complaint) => self.end(&action, &running, log, Some(complaint)),
+            Status::Ended(log, failure) => self.end(running.start, log, failure),
         }
-        Advance::Worked(action, done / self.actions().len() as f32)
+        Ok(fraction)
     }
 
-    fn begin(&mut self, action: &Action) -> Running {
+    fn begin_pass(&mut self, run: &PassRun) -> Result<Running, Complaint> {
         self.seek(self.tip());
-        let Action::Pass(run) = action;
+        if self.ends_in_edit()
+            && let Some(complaint) = self.validity().0.first()
+        {
+            let message = format!(
+                "{} waits until the IR is valid again: {}",
+                run.name, complaint.message
+            );
+            return Err(Complaint::without_place(message));
+        }
         let invocation = Invocation::parse(&run.name).expect("the plan has been checked");
         let permissions = Permissions::new(
             &run.vetoes,
@@ -220,23 +267,51 @@ impl History {
             run.stop_after.as_ref(),
             self.steps_left(),
         );
-        let driver = Driver::begin(&mut self.editor, &invocation, permissions);
-        let start = self.recorder().cursor.position();
-        Running {
-            driver,
+        let start = self
+            .editor
+            .door_mut()
+            .begin_run(&invocation.parameter, permissions);
+        Ok(Running {
+            driver: Driver::new(self.module(), invocation.pass),
             start,
-            size_before: self.module().size(),
             reached: start,
-        }
+        })
     }
 
-    fn end(&mut self, action: &Action, running: &Running, log: RunLog, failure: Option<Complaint>) {
+    fn make_edit(&mut self, edit: &HandEdit) -> f32 {
+        self.seek(self.tip());
+        let start = self.editor.door_mut().begin_run("", Permissions::default());
+        self.editor.set_focus(None);
+        let prepared = edit.prepare(self.module(), self.recorder().cursor.checkpoints().len());
+        let refusal = prepared
+            .map(|prepared| prepared.perform(&mut self.editor.context()))
+            .err();
+        let (log, failure) = self.editor.door_mut().end_run();
+        // Verifying after each step is for finding a pass's mistakes. The user may make some.
+        let failure = failure.filter(|_| self.validity().0.is_empty());
+        self.end(
+            start,
+            log,
+            refusal.map(Complaint::without_place).or(failure),
+        );
+        1.0
+    }
+
+    fn ends_in_edit(&self) -> bool {
+        self.runs()
+            .next_back()
+            .is_some_and(|run| run.action.as_pass().is_none())
+    }
+
+    /// Files the run of the next action.
+    fn end(&mut self, start: Position, log: RunLog, failure: Option<Complaint>) {
+        let size_before = self.runs().next_back().map_or(self.input_size, |run| run.size_after);
         self.runs.push(Run {
             parent: self.path.last().copied(),
-            action: action.clone(),
-            start: running.start,
-            end: running.reached,
-            size_before: running.size_before,
+            action: self.actions()[self.path.len()].clone(),
+            start,
+            end: self.recorder().cursor.position(),
+            size_before,
             size_after: self.module().size(),
             log,
             failure,
@@ -258,11 +333,21 @@ impl History {
     /// What is wrong at the end of the branch.
     fn final_fault(&mut self) -> Option<Complaint> {
         self.seek(self.tip());
-        if !self.recorder().cursor.checkpoints().is_empty() {
+        let is_by_pass = |&save: &Position| {
+            self.point_of(save)
+                .pass
+                .is_some_and(|pass| self.run(pass).action.as_pass().is_some())
+        };
+        if self.recorder().cursor.checkpoints().iter().any(is_by_pass) {
             let message = "checkpoint-save: the checkpoint is left open; end it with checkpoint-rollback or checkpoint-accept";
             return Some(Complaint::without_place(message));
         }
-        let complaint = self.validity().0.first()?.clone();
+        let complaint = self
+            .validity()
+            .0
+            .first()
+            .filter(|_| !self.ends_in_edit())?
+            .clone();
         let message = format!(
             "the passes left invalid IR (-verify-each finds the step): {}",
             complaint.message
@@ -278,6 +363,7 @@ impl Action {
             Self::Pass(run) => {
                 Invocation::parse(&run.name).map_or("", |invocation| invocation.pass.summary)
             }
+            Self::Edit(_) => "An edit that was made by hand",
         }
     }
 }
@@ -304,10 +390,13 @@ impl Plan {
 fn spell_out(actions: &[Action]) -> Result<Vec<Action>, String> {
     let mut spelled = Vec::new();
     for action in actions {
-        let Action::Pass(run) = action;
+        let Action::Pass(run) = action else {
+            spelled.push(action.clone());
+            continue;
+        };
         let passes = Invocation::parse(&run.name)?.expand();
         spelled.extend(passes.iter().map(|pass| {
-            Action::Pass(recipe::PassRun {
+            Action::Pass(PassRun {
                 name: pass.text(),
                 ..run.clone()
             })

@@ -149,7 +149,7 @@ impl History {
         }
     }
 
-    fn last_point(&self) -> Point {
+    pub(super) fn last_point(&self) -> Point {
         self.pass_count()
             .checked_sub(1)
             .map(Point::at_pass)
@@ -246,8 +246,35 @@ impl History {
         }
     }
 
+    /// The point on the current branch whose state is at `position`.
+    pub fn point_of(&self, position: Position) -> Point {
+        let Some(pass) = self.runs().rposition(|run| run.start < position) else {
+            return Point::default();
+        };
+        self.change_leading_to(pass as u32, position)
+            .unwrap_or(Point::at_pass(pass as u32))
+    }
+
+    /// How many of the current branch's journal entries are in effect at `position`.
+    pub fn entries_up_to(&self, position: Position) -> u32 {
+        self.runs()
+            .map(|run| position.clamp(run.start, run.end).since(run.start))
+            .sum()
+    }
+
+    /// The position that the branch's journal entry with this index leads to.
+    pub fn position_of_entry(&self, mut index: u32) -> Option<Position> {
+        for run in self.runs() {
+            match index.checked_sub(run.length()) {
+                Some(rest) => index = rest,
+                None => return Some(run.start.plus(index + 1)),
+            }
+        }
+        None
+    }
+
     /// The point of the change in this pass that leads to `position`.
-    pub fn change_leading_to(&self, pass: u32, position: Position) -> Option<Point> {
+    fn change_leading_to(&self, pass: u32, position: Position) -> Option<Point> {
         let step = self.run(pass).step_at(position)?;
         let change = position.since(self.run(pass).step(step).start) - 1;
         Some(Point {

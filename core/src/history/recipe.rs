@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::HandEdit;
 pub use crate::exec::{Bytes, ProgramInput};
 pub use crate::trace::StepKey;
 
@@ -84,6 +85,7 @@ pub struct Branch {
 #[non_exhaustive]
 pub enum Action {
     Pass(PassRun),
+    Edit(HandEdit),
 }
 
 impl Action {
@@ -98,6 +100,7 @@ impl Action {
     pub fn as_pass(&self) -> Option<&PassRun> {
         match self {
             Self::Pass(run) => Some(run),
+            Self::Edit(_) => None,
         }
     }
 
@@ -105,6 +108,7 @@ impl Action {
     pub fn title(&self) -> String {
         match self {
             Self::Pass(run) => run.name.clone(),
+            Self::Edit(_) => "by hand".to_owned(),
         }
     }
 }

@@ -89,6 +89,11 @@ impl<K: EntityRef + ReservedValue> Links<K> {
         next.expand()
     }
 
+    /// Makes a handle that is in no list forget what followed it.
+    pub fn forget(&mut self, item: K) {
+        self.0[item].next = None.into();
+    }
+
     pub fn iter(&self, list: List<K>) -> Items<'_, K> {
         Items {
             links: self,

@@ -96,6 +96,12 @@ impl Module {
         self.named(Name::text(self.pool.find_symbol(name)?))
     }
 
+    /// The function with a body that is spelled like this, with or without its `@`.
+    pub fn function_named(&self, spelled: &str) -> Option<Global> {
+        self.named(self.pool.parse_name(spelled))
+            .filter(|&global| self.body(global).is_some())
+    }
+
     /// The global's name without the `@`, or nothing if it only has a number.
     pub fn name_text(&self, global: Global) -> &str {
         self.pool.name_text(self.header(global).name)
@@ -187,6 +193,41 @@ impl Module {
             Change::SetPreamble(ref preamble) => {
                 Change::SetPreamble(replace(&mut self.preamble, preamble.clone()))
             }
+        }
+    }
+}
+
+/// For rollbacks that are broken on purpose.
+impl Module {
+    /// Why the change cannot be applied to the module as it is, if it cannot.
+    pub fn obstacle(&self, change: &Change) -> Option<&'static str> {
+        match *change {
+            Change::Body(global, change) => self.function(global).obstacle(change),
+            Change::AttachGlobal { global, .. } if self.contains(global) => {
+                Some("it is already there")
+            }
+            Change::AttachGlobal { before, .. } => before
+                .expand()
+                .filter(|&next| !self.contains(next))
+                .map(|_| "the global that it stood before is gone"),
+            Change::DetachGlobal(global) | Change::SetHeader(global, _) => {
+                (!self.contains(global)).then_some("it is not in the module")
+            }
+            Change::SetPreamble(_) => None,
+        }
+    }
+
+    /// The change as a tracker would make it that forgets something.
+    pub fn forgetting(
+        &mut self,
+        change: &Change,
+        forget: fn(&mut Function, BodyChange) -> BodyChange,
+    ) -> Change {
+        match *change {
+            Change::Body(global, change) => {
+                Change::Body(global, forget(self.function_mut(global), change))
+            }
+            _ => change.clone(),
         }
     }
 }

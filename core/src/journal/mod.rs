@@ -15,8 +15,18 @@ pub trait Reversible {
 }
 
 /// Identifies a change. Tickets are never reused; undoing or redoing a change shows the same one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ticket(u32);
+
+impl Ticket {
+    /// For a change that no journal records. It leaves the stamps as they are.
+    pub const NONE: Self = Self(0);
+
+    /// Where the change was first made.
+    pub fn position(self) -> Position {
+        Position(self.0)
+    }
+}
 
 /// Identifies a version of part of the state, as the set of the changes that are in effect on it.
 ///
@@ -28,8 +38,8 @@ pub struct Stamp(u64);
 impl Stamp {
     /// Adds the change to the set, or takes it out again.
     pub fn toggle(&mut self, ticket: Ticket) {
-        // The finalizer of SplitMix64.
-        let mut bits = (u64::from(ticket.0) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        // The finalizer of SplitMix64, which maps only 0 to 0.
+        let mut bits = u64::from(ticket.0).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         self.0 ^= bits ^ (bits >> 31);
@@ -44,6 +54,10 @@ impl Position {
     /// The position `count` entries on, where those were recorded one after another.
     pub fn plus(self, count: u32) -> Self {
         Self(self.0 + count)
+    }
+
+    pub fn minus(self, count: u32) -> Self {
+        Self(self.0 - count)
     }
 
     /// How many entries were recorded since `earlier`.
@@ -65,8 +79,8 @@ pub enum Entry<C> {
     Save,
     /// Closes the checkpoint opened at `save`, keeping its changes.
     Accept { save: Position },
-    /// Closes the checkpoint opened at `save`. The inverses of its changes come just before.
-    RolledBack { save: Position },
+    /// Closes the checkpoint opened at `save`. The `undone` inverses of its changes come just before.
+    RolledBack { save: Position, undone: u32 },
 }
 
 /// There is no checkpoint to roll back to or to accept.
@@ -167,7 +181,7 @@ impl<S: Reversible> Cursor<S> {
 
     /// Makes a new change.
     pub fn record(&mut self, journal: &mut Journal<S::Change>, change: S::Change) {
-        let ticket = Ticket(journal.end().0);
+        let ticket = Ticket(journal.end().plus(1).0);
         self.record_as(journal, change, ticket);
     }
 
@@ -203,9 +217,10 @@ impl<S: Reversible> Cursor<S> {
     /// Closes the innermost checkpoint and undoes its changes, newest first.
     pub fn rollback(&mut self, journal: &mut Journal<S::Change>) -> Result<(), NoCheckpoint> {
         let save = self.checkpoints.pop().ok_or(NoCheckpoint)?;
-        let mut undone = self.position;
-        while undone != save {
-            match journal.entry(undone) {
+        let turn = journal.end();
+        let mut reached = self.position;
+        while reached != save {
+            match journal.entry(reached) {
                 Entry::Change {
                     inverse, ticket, ..
                 } => {
@@ -214,12 +229,13 @@ impl<S: Reversible> Cursor<S> {
                 }
                 // That stretch already cancels out. Replaying it would double the journal for
                 // each level of nesting.
-                Entry::RolledBack { save: inner } => undone = *inner,
+                Entry::RolledBack { save: inner, .. } => reached = *inner,
                 Entry::Mark | Entry::Save | Entry::Accept { .. } => {}
             }
-            undone = journal.parent(undone);
+            reached = journal.parent(reached);
         }
-        self.position = journal.append(self.position, Entry::RolledBack { save });
+        let undone = journal.end().since(turn);
+        self.position = journal.append(self.position, Entry::RolledBack { save, undone });
         Ok(())
     }
 
@@ -247,7 +263,7 @@ impl<S: Reversible> Cursor<S> {
             } => drop(self.state.apply(inverse, *ticket)),
             Entry::Mark => {}
             Entry::Save => drop(self.checkpoints.pop()),
-            Entry::Accept { save } | Entry::RolledBack { save } => self.checkpoints.push(*save),
+            Entry::Accept { save } | Entry::RolledBack { save, .. } => self.checkpoints.push(*save),
         }
         self.position = journal.parent(self.position);
     }

@@ -1,8 +1,8 @@
 //! Runs one pass, a function at a time, so that the caller can show progress and cancel.
 
-use super::{Invocation, Work};
-use crate::ir::{Complaint, Global};
-use crate::trace::{Permissions, Recording, RunLog, Step};
+use super::{Pass, Work};
+use crate::ir::{Complaint, Global, Module};
+use crate::trace::{RunLog, Step};
 
 pub struct Driver {
     work: Work,
@@ -12,25 +12,15 @@ pub struct Driver {
 
 pub enum Status {
     Unfinished,
-    Finished(RunLog),
-    /// The steps up to the failure are still there.
-    Failed(RunLog, Complaint),
+    /// With the reason, if it stopped short. The steps up to there are in the log all the same.
+    Ended(RunLog, Option<Complaint>),
 }
 
 impl Driver {
-    /// Begins a run at the editor's position in the journal.
-    pub fn begin(editor: &mut Step, invocation: &Invocation, permissions: Permissions) -> Self {
-        let recorder = editor.door_mut();
-        recorder.cursor.mark(&mut recorder.journal);
-        recorder.recording = Recording::new(&invocation.parameter, permissions);
-        let functions = editor
-            .module()
-            .functions()
-            .map(|(global, _)| global)
-            .collect();
+    pub fn new(module: &Module, pass: &Pass) -> Self {
         Self {
-            work: invocation.pass.work,
-            functions,
+            work: pass.work,
+            functions: module.functions().map(|(global, _)| global).collect(),
             done: 0,
         }
     }
@@ -42,7 +32,7 @@ impl Driver {
 
     /// Runs the pass on the next function, or on the whole module.
     pub fn advance(&mut self, editor: &mut Step) -> Status {
-        let mut failure = None;
+        let mut refusal = None;
         match (self.work, self.functions.get(self.done)) {
             (Work::EachFunction(run), Some(&function)) => {
                 editor.set_focus(Some(function));
@@ -56,14 +46,11 @@ impl Driver {
             }
             (Work::Module(run), _) => {
                 editor.set_focus(None);
-                failure = run(&mut editor.context()).err();
+                refusal = run(&mut editor.context()).err();
             }
             (Work::EachFunction(_), None) | (Work::Pipeline(_), _) => {}
         }
-        let recording = std::mem::take(&mut editor.door_mut().recording);
-        match recording.failure.or(failure) {
-            Some(complaint) => Status::Failed(recording.log, complaint),
-            None => Status::Finished(recording.log),
-        }
+        let (log, failure) = editor.door_mut().end_run();
+        Status::Ended(log, failure.or(refusal))
     }
 }

@@ -91,6 +91,8 @@ pub struct Moment {
     pub changes: u32,
     /// How many checkpoints are open.
     pub checkpoints: u32,
+    /// What the verifier says against the IR after a hand edit.
+    pub complaints: Vec<Diagnostic>,
     /// The forks that can be made here.
     pub forks: Vec<Fork>,
 }

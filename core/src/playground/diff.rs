@@ -33,18 +33,20 @@ pub fn differences<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<(Range<usize>, Ran
         .collect()
 }
 
-/// One list that holds both versions. Each entry is an index into `old` if it is `Removed` or
-/// `Old`, and into `new` otherwise. Lines that differ but have the same `identity` count as altered.
-pub fn merge<T: Hash + Eq, K: Hash + Eq>(
-    old: &[T],
-    new: &[T],
+/// One list that holds both versions. Lines whose `content` differs but that have the same
+/// `identity` count as one line, altered.
+pub fn merge<'a, T, C: Hash + Eq, K: Hash + Eq>(
+    old: &'a [T],
+    new: &'a [T],
+    content: impl Fn(&'a T) -> C,
     identity: impl Fn(&T) -> K,
-) -> Vec<(LineChange, usize)> {
-    let all = |change, range: Range<usize>| range.map(move |index| (change, index));
+) -> Vec<(LineChange, &'a T)> {
+    let all = |change, lines: &'a [T]| lines.iter().map(move |line| (change, line));
+    let contents = |lines: &'a [T]| lines.iter().map(&content).collect::<Vec<C>>();
     let mut merged = Vec::with_capacity(new.len());
     let mut done = 0;
-    for (mut removed, mut added) in differences(old, new) {
-        merged.extend(all(LineChange::Same, done..added.start));
+    for (mut removed, mut added) in differences(&contents(old), &contents(new)) {
+        merged.extend(all(LineChange::Same, &new[done..added.start]));
         let old_places: FxHashMap<K, usize> = removed
             .clone()
             .rev()
@@ -55,15 +57,20 @@ pub fn merge<T: Hash + Eq, K: Hash + Eq>(
                 .get(&identity(&new[index]))
                 .filter(|partner| removed.contains(partner))
             {
-                merged.extend(all(LineChange::Removed, removed.start..partner));
-                merged.extend(all(LineChange::Added, added.start..index));
-                merged.extend([(LineChange::Old, partner), (LineChange::New, index)]);
+                merged.extend(all(LineChange::Removed, &old[removed.start..partner]));
+                merged.extend(all(LineChange::Added, &new[added.start..index]));
+                merged.extend([
+                    (LineChange::Old, &old[partner]),
+                    (LineChange::New, &new[index]),
+                ]);
                 (removed.start, added.start) = (partner + 1, index + 1);
             }
         }
         done = added.end;
-        merged.extend(all(LineChange::Removed, removed).chain(all(LineChange::Added, added)));
+        merged.extend(
+            all(LineChange::Removed, &old[removed]).chain(all(LineChange::Added, &new[added])),
+        );
     }
-    merged.extend(all(LineChange::Same, done..new.len()));
+    merged.extend(all(LineChange::Same, &new[done..]));
     merged
 }

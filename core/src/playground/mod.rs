@@ -17,33 +17,42 @@
 pub mod analyses;
 mod catalog;
 pub mod check;
+mod compare;
 mod data;
 mod diff;
 pub mod graphs;
 mod lines;
+mod link;
 mod moment;
 mod reports;
+pub mod rollback;
 mod rows;
 pub mod run;
 mod sources;
 mod tokens;
 pub mod weights;
 
+use std::rc::Rc;
+
 pub use catalog::*;
+pub use compare::*;
 pub use data::*;
+pub use link::Link;
 use sources::Sources;
 
 pub use crate::history::recipe::{
     Action, Branch, Bytes, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey,
 };
 use crate::history::{Advance, History};
+pub use crate::history::{Arrival, Bookmark, HandEdit, Spot};
 use crate::ir::{Complaint, Global, Module};
 use crate::passes::utility::strip_o0;
 use crate::text;
+use crate::trace::State;
 
 /// An input, the history that a plan gives it, and a cursor in that history.
 pub struct Playground {
-    sources: Sources,
+    sources: Rc<Sources>,
     notes: Vec<Diagnostic>,
     is_stamped_o0: bool,
     history: History,
@@ -72,19 +81,27 @@ impl Playground {
             });
         }
         let is_stamped_o0 = strip_o0::is_stamped(&module);
-        let history = History::new(module);
+        let history = History::new(State::new(module));
         if let complaints @ [_, ..] = history.validity().0.as_slice() {
             return Err(errors(complaints));
         }
         Ok(Self {
-            sources,
             notes,
             is_stamped_o0,
+            ..Self::over(Rc::new(sources), history)
+        })
+    }
+
+    fn over(sources: Rc<Sources>, history: History) -> Self {
+        Self {
+            sources,
+            notes: Vec::new(),
+            is_stamped_o0: false,
             history,
             point: Point::default(),
             last_diff: None,
             last_filter: Default::default(),
-        })
+        }
     }
 
     /// Warnings and notes about the input.
@@ -97,6 +114,10 @@ impl Playground {
         self.is_stamped_o0
     }
 
+    pub fn plan(&self) -> &Plan {
+        self.history.plan()
+    }
+
     /// Turns to another plan, without running it. What has already run is reused.
     pub fn set_plan(&mut self, plan: Plan) -> Result<(), Diagnostic> {
         self.history
@@ -107,7 +128,7 @@ impl Playground {
         {
             // The journal only grows, so the way to free it is to start again from the recipe.
             let plan = self.history.plan().clone();
-            self.history = History::new(module);
+            self.history = History::new(State::new(module));
             self.history
                 .set_plan(plan)
                 .map_err(|complaint| self.error(&complaint))?;
@@ -169,6 +190,14 @@ impl Playground {
             .map_err(Diagnostic::error)
     }
 
+    /// The plan with an edit made at the cursor, and the point just after it. An edit that cannot be
+    /// read is refused; one that leaves invalid IR is not, and [`Moment::complaints`] then says why.
+    pub fn edit(&mut self, edit: HandEdit) -> Result<(Plan, Point), Diagnostic> {
+        self.history
+            .edit(self.point, edit)
+            .map_err(Diagnostic::error)
+    }
+
     /// Running passes moves the state away from the cursor. This brings it back.
     fn module_at_cursor(&mut self) -> &Module {
         self.history.seek(self.history.stretch(self.point).1);
@@ -182,9 +211,7 @@ impl Playground {
 
 /// The function with this name, which may lack its `@`.
 fn function_named(module: &Module, name: &str) -> Option<Global> {
-    module
-        .named(module.pool().parse_name(name))
-        .filter(|&global| module.body(global).is_some())
+    module.function_named(name)
 }
 
 impl Diagnostic {

@@ -4,6 +4,8 @@ use super::*;
 use crate::history::{Run, explain};
 use crate::trace::StepRecord;
 
+const MOST_COMPLAINTS: usize = 10;
+
 impl Playground {
     pub fn moment(&mut self) -> Moment {
         let (before, at) = self.history.stretch(self.point);
@@ -36,6 +38,19 @@ impl Playground {
         }
         moment.size = self.module_at_cursor().size();
         moment.checkpoints = self.history.recorder().cursor.checkpoints().len() as u32;
+        if self
+            .point
+            .pass
+            .is_some_and(|pass| self.history.run(pass).action.as_pass().is_none())
+        {
+            let validity = self.history.validity();
+            moment.complaints = validity
+                .0
+                .iter()
+                .take(MOST_COMPLAINTS)
+                .map(|complaint| self.error(complaint))
+                .collect();
+        }
         moment
     }
 

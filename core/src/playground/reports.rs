@@ -58,7 +58,7 @@ fn pass_report(run: &Run) -> PassReport {
         pass: run.action.title(),
         size_before: run.size_before,
         size_after: run.size_after,
-        changes: run.end.since(run.start),
+        changes: run.length(),
         counters: own.chain(steps).collect(),
         output: run.log.output.clone(),
         files: run

@@ -11,7 +11,7 @@ use super::*;
 use crate::analysis::Analyses;
 use crate::exec::{Bytes, ProgramInput};
 use crate::ir::{Arenas, Change, Complaint, Door, Global, Module, Name, verify};
-use crate::journal::{Cursor, Journal};
+use crate::journal::{Cursor, Journal, Position};
 
 /// What passes can know of the world outside the module.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,16 +53,6 @@ pub struct Recording {
     missed_in: rustc_hash::FxHashMap<Option<Global>, usize>,
 }
 
-impl Recording {
-    pub fn new(parameter: &str, permissions: Permissions) -> Self {
-        Self {
-            parameter: parameter.to_owned(),
-            permissions,
-            ..Self::default()
-        }
-    }
-}
-
 pub struct Recorder {
     pub cursor: Cursor<State>,
     pub journal: Journal<StateChange>,
@@ -89,14 +79,38 @@ impl Door for Recorder {
 }
 
 impl Recorder {
-    pub fn new(module: Module) -> Self {
+    pub fn new(state: State) -> Self {
         Self {
-            cursor: Cursor::new(State::new(module)),
+            cursor: Cursor::new(state),
             journal: Journal::default(),
             analyses: Analyses::default(),
             environment: Rc::default(),
             recording: Recording::default(),
         }
+    }
+
+    /// A copy of the state that can be moved through the journal without moving this one.
+    pub fn copy_at(&self, position: Position) -> Cursor<State> {
+        let mut copy = self.cursor.clone();
+        copy.seek(&self.journal, position);
+        copy
+    }
+
+    /// Begins a run at the cursor, and gives the position at which it starts.
+    pub fn begin_run(&mut self, parameter: &str, permissions: Permissions) -> Position {
+        self.recording = Recording {
+            parameter: parameter.to_owned(),
+            permissions,
+            ..Recording::default()
+        };
+        self.cursor.mark(&mut self.journal);
+        self.cursor.position()
+    }
+
+    /// What the run did, and why it was stopped if it was.
+    pub fn end_run(&mut self) -> (RunLog, Option<Complaint>) {
+        let recording = std::mem::take(&mut self.recording);
+        (recording.log, recording.failure)
     }
 
     pub(super) fn is_in_step(&self) -> bool {

@@ -38,7 +38,7 @@ impl Door for &mut Module {
     }
 
     fn commit(&mut self, change: Change) {
-        self.apply(&change, Ticket::default());
+        self.apply(&change, Ticket::NONE);
     }
 
     fn arenas(&mut self) -> Arenas<'_> {

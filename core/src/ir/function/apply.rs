@@ -123,7 +123,8 @@ impl Function {
         inverse
     }
 
-    fn shapes_cfg(&self, change: BodyChange) -> bool {
+    /// A change alters the CFG if this holds for it or for its inverse.
+    pub fn shapes_cfg(&self, change: BodyChange) -> bool {
         use BodyChange::*;
         match change {
             Attach { inst, .. } | Move { inst, .. } => self.op(inst).is_terminator(),

@@ -4,6 +4,7 @@
 //! it, so it can still be read, and a rollback brings it back under the same handle.
 
 mod apply;
+mod obstacles;
 mod shapes;
 
 use std::rc::Rc;
@@ -289,7 +290,8 @@ impl Function {
             .chain(self.blocks().flat_map(with_insts))
     }
 
-    pub(super) fn counter(&self) -> u32 {
+    /// The next number that an unnamed value would get.
+    pub fn counter(&self) -> u32 {
         self.counter
     }
 

@@ -30,6 +30,7 @@ pub struct Entry {
     pub block: Name,
     /// An instruction's place in its block.
     pub index: Option<u32>,
+    pub span: Span,
 }
 
 impl Entry {
@@ -40,12 +41,8 @@ impl Entry {
             name: Name::NONE,
             block: Name::NONE,
             index: None,
+            span: Span::default(),
         }
-    }
-
-    /// What two entries must share for the line to count as the same.
-    pub fn content(&self) -> (Item, Option<&str>) {
-        (self.item, self.text.as_deref())
     }
 }
 
@@ -86,6 +83,7 @@ impl Listing<'_> {
     fn header(&self, global: Global) -> Entry {
         Entry {
             name: self.module.header(global).name,
+            span: self.module.header(global).span,
             ..Entry::new(Item::Header(global))
         }
     }
@@ -133,6 +131,7 @@ impl Listing<'_> {
             }
             add(Entry {
                 name: function.name(block),
+                span: function.block_span(block),
                 ..within(Item::Label(block))
             });
             let mut places = 0..;
@@ -145,6 +144,7 @@ impl Listing<'_> {
                 add(Entry {
                     name: function.name(inst),
                     index,
+                    span: function.inst(inst).origin.span,
                     ..within(Item::Inst(inst))
                 });
             }
@@ -175,15 +175,6 @@ impl Listing<'_> {
             Item::Label(block) => view::label(self.body(), block),
             Item::Inst(inst) => format!("  {}", view::inst(self.module, self.body(), inst)),
             Item::ClosingBrace => "}".to_owned(),
-        }
-    }
-
-    pub fn span(&self, item: Item) -> Span {
-        match item {
-            Item::Header(global) => self.module.header(global).span,
-            Item::Label(block) => self.body().block_span(block),
-            Item::Inst(inst) => self.body().inst(inst).origin.span,
-            Item::Loose | Item::Gap(_) | Item::ClosingBrace => Span::default(),
         }
     }
 }

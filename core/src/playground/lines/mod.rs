@@ -5,6 +5,8 @@
 
 mod listing;
 
+use std::hash::Hash;
+
 use listing::{Entry, Item, Listing};
 use rustc_hash::FxHashSet;
 
@@ -32,6 +34,32 @@ impl Playground {
         let lines = self.window(&diff, query, self.subject(diff.function));
         self.last_diff = Some(diff);
         lines
+    }
+
+    /// The lines of one module against those of another, where no journal says what differs.
+    pub(super) fn lines_between(&self, old: &Module, new: &Module, query: &LineQuery) -> Lines {
+        let [old, new] = [old, new].map(|module| match &query.scope {
+            Scope::Module => Listing {
+                module,
+                function: None,
+            }
+            .entries(|_| true),
+            Scope::Function(name) => match module.function_named(name) {
+                None => Vec::new(),
+                function => Listing { module, function }.entries(|_| true),
+            },
+        });
+        let lines = merged(&old, &new, |entry| entry.text.as_deref());
+        self.window(
+            &CachedDiff {
+                scope: query.scope.clone(),
+                stretch: Default::default(),
+                function: None,
+                lines,
+            },
+            query,
+            None,
+        )
     }
 
     /// The blocks of a function in which the cursor's pass, step or change did something.
@@ -88,7 +116,7 @@ impl Playground {
             }
             .entries(|item| touched.contains(&item))
         });
-        diff.lines = merged(&old, &new);
+        diff.lines = merged(&old, &new, |entry| (entry.item, entry.text.as_deref()));
         diff
     }
 
@@ -205,56 +233,39 @@ impl Playground {
             block: spell('%', entry.block),
             index: entry.index,
             subject: Some(entry.item) == subject,
-            source: self.sources.place(listing.span(entry.item)),
+            source: self.sources.place(entry.span),
         }
     }
 }
 
-fn merged(old: &[Entry], new: &[Entry]) -> Vec<(LineChange, Entry)> {
-    /// Two lines are versions of each other if they print the same item, or define the same name.
-    #[derive(PartialEq, Eq, Hash)]
-    enum Identity {
-        Item(Item),
-        Name(Name),
-    }
-    let names: rustc_hash::FxHashMap<Item, Name> = superseded_names(old, new);
-    let identity = |&(item, _): &(Item, Option<&str>)| {
-        names
-            .get(&item)
-            .map_or(Identity::Item(item), |&name| Identity::Name(name))
-    };
-    let contents = |entries| {
-        <[Entry]>::iter(entries)
-            .map(Entry::content)
-            .collect::<Vec<_>>()
-    };
-    let entry = |(change, index): (LineChange, usize)| match change {
-        LineChange::Removed | LineChange::Old => (change, old[index].clone()),
-        _ => (change, new[index].clone()),
-    };
-    diff::merge(&contents(old), &contents(new), identity)
-        .into_iter()
-        .map(entry)
-        .collect()
+/// Two lines are versions of each other if they define the same name, or else print the same item.
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Name(Name),
+    Item(Item),
 }
 
-/// The changed items whose name is there both before and after.
-fn superseded_names(old: &[Entry], new: &[Entry]) -> rustc_hash::FxHashMap<Item, Name> {
-    let is_candidate = |entry: &&Entry| entry.text.is_some() && entry.name != Name::NONE;
-    let names = |entries: &[Entry]| {
-        entries
+/// `content` gives what two lines must share to count as the same.
+fn merged<'a, C: Hash + Eq>(
+    old: &'a [Entry],
+    new: &'a [Entry],
+    content: fn(&'a Entry) -> C,
+) -> Vec<(LineChange, Entry)> {
+    let changed_names = |entries: &[Entry]| {
+        let changed = entries
             .iter()
-            .filter(is_candidate)
-            .map(|entry| entry.name)
-            .collect::<FxHashSet<_>>()
+            .filter(|entry| entry.text.is_some() && entry.name != Name::NONE);
+        changed.map(|entry| entry.name).collect::<FxHashSet<Name>>()
     };
-    let (before, after) = (names(old), names(new));
-    let lasting = old
-        .iter()
-        .chain(new)
-        .filter(is_candidate)
-        .filter(|entry| before.contains(&entry.name) && after.contains(&entry.name));
-    lasting.map(|entry| (entry.item, entry.name)).collect()
+    let lasting_names = &changed_names(old) & &changed_names(new);
+    let identity = |entry: &Entry| match lasting_names.contains(&entry.name) {
+        true => Identity::Name(entry.name),
+        false => Identity::Item(entry.item),
+    };
+    diff::merge(old, new, content, identity)
+        .into_iter()
+        .map(|(change, entry)| (change, entry.clone()))
+        .collect()
 }
 
 fn item_of(function: Global, value: Value) -> Option<Item> {

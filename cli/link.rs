@@ -1,0 +1,139 @@
+//! `passwalk share` and `passwalk replay`
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use passwalk_core::playground::{self, Arrival, Link, Playground, Recipe, SourceFile};
+
+use crate::files;
+use crate::job::Job;
+use crate::report::Failure;
+
+/// Where `./x serve` serves the page.
+const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
+
+/// The version of the format that `replay --json` writes.
+const REPORT_VERSION: u32 = 1;
+
+#[derive(clap::Args)]
+pub struct ShareArguments {
+    #[command(flatten)]
+    job: Job,
+    /// The address of a copy of the page that others can reach
+    #[arg(long, value_name = "URL", env = "PASSWALK_BASE")]
+    base: Option<String>,
+    /// Prints a file that the page opens, which has no limit on its length, instead of a link
+    #[arg(long, conflicts_with = "base")]
+    as_file: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ReplayArguments {
+    /// A link, or a file that holds one; `-` is standard input
+    link: String,
+    /// Prints the recipe, the counts and the behaviour check's verdict instead of the IR
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
+    let mut done = arguments.job.run()?;
+    let last_step = done.playground.moment().step_count;
+    done.playground.go(playground::Move::ToStep(last_step));
+    let mut recipe = Recipe::default();
+    recipe.files = done.files.into_iter().map(without_folders).collect();
+    recipe.plan = done.playground.plan().clone();
+    let link = Link::new(recipe, done.playground.bookmark());
+    let text = if arguments.as_file {
+        link.to_file()
+    } else {
+        url(&link, arguments.base.as_deref())?
+    };
+    files::write(None, format!("{text}\n").as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Where a file lies on this machine is nobody else's business.
+fn without_folders(file: SourceFile) -> SourceFile {
+    let name = Path::new(&file.name)
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    SourceFile::new(name, file.text)
+}
+
+fn url(link: &Link, base: Option<&str>) -> Result<String, Failure> {
+    let fragment = link
+        .to_fragment()
+        .map_err(|error| Failure::input(error.message + " (--as-file)"))?;
+    if base.is_none() {
+        eprintln!(
+            "note: this address works only on this machine. Give --base, or paste the link into any copy of the page."
+        );
+    }
+    if fragment.len() > Link::LONGEST_FOR_MAIL {
+        eprintln!(
+            "note: mail and chat may cut a link this long. --as-file gives the same as a file."
+        );
+    }
+    let page = base
+        .unwrap_or(LOCAL_PAGE)
+        .split('#')
+        .next()
+        .unwrap_or_default();
+    Ok(format!("{page}#{fragment}"))
+}
+
+pub fn replay(arguments: &ReplayArguments) -> Result<ExitCode, Failure> {
+    let text = match arguments.link.as_str() {
+        link if link != "-"
+            && !Path::new(link).is_file()
+            && (link.contains("://") || Link::is_meant_by(link)) =>
+        {
+            link.to_owned()
+        }
+        path => files::read_source(Path::new(path))?.text,
+    };
+    let Link {
+        recipe, bookmark, ..
+    } = Link::parse(&text).map_err(|error| Failure::input(error.message))?;
+    let failure = |errors: &[_]| Failure::diagnostics(&recipe.files, errors);
+    let mut playground = Playground::open(&recipe.files).map_err(|errors| failure(&errors))?;
+    playground
+        .set_plan(recipe.plan.clone())
+        .map_err(|error| failure(&[error]))?;
+    // The shared moment may well come before a pass that fails.
+    let stopped = playground.finish().err();
+    let arrival = playground.go_to_bookmark(&bookmark);
+    if arrival != Arrival::Exact {
+        eprintln!("warning: {arrival}");
+        eprint!(
+            "{}",
+            crate::report::render_all(&recipe.files, stopped.as_slice())
+        );
+    }
+    let output = if arguments.json {
+        report(&mut playground, &recipe, arrival)
+    } else {
+        playground.text()
+    };
+    files::write(None, output.as_bytes())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn report(playground: &mut Playground, recipe: &Recipe, arrival: Arrival) -> String {
+    let moment = playground.moment();
+    let report = serde_json::json!({
+        "format": "passwalk-replay",
+        "version": REPORT_VERSION,
+        "recipe": recipe,
+        "arrival": arrival,
+        "step": moment.step_number,
+        "steps": moment.step_count,
+        "instructions_at_start": moment.size_at_start,
+        "instructions": moment.size,
+        "valid": moment.complaints.is_empty(),
+    });
+    format!("{report:#}\n")
+}

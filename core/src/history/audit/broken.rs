@@ -1,0 +1,213 @@
+//! A rollback that is broken on purpose, as if a tracking hook had been forgotten.
+//!
+//! It is played on a copy. Once one undo is left out, later ones may find the IR in a state that
+//! they were not made for, so each checks its precondition first.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Difference, Rollback, differences};
+use crate::analysis::Analyses;
+use crate::history::explain::ChangeKind;
+use crate::ir::{BodyChange, Change, Dominators, Function, Module, Op, Value};
+use crate::journal::{Entry, Journal, Position, Reversible, Ticket};
+use crate::trace::{Recorder, State, StateChange};
+
+/// What the tracker forgets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Sabotage {
+    /// Every change of this kind.
+    Kind(ChangeKind),
+    /// One change: by its place among those that the rollback undoes, oldest first, from 0.
+    OneChange(u32),
+    /// Where each use stood in its use list.
+    UseOrder,
+    /// Where a removed case stood in its switch.
+    CaseOrder,
+    /// That analyses were cached after the save.
+    Analyses,
+}
+
+/// What became of one change when its turn came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Undone,
+    /// It was never tracked, so it stays.
+    Untracked,
+    /// It was undone, but the sabotage left something out.
+    PartlyTracked,
+    /// Its undo could not be applied, for this reason.
+    Blocked(&'static str),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Undo {
+    /// Where the change was made.
+    pub made: Position,
+    pub fate: Fate,
+}
+
+/// A rollback, played and audited.
+pub struct Replay {
+    pub saved: State,
+    pub result: State,
+    pub undos: Vec<Undo>,
+    pub differences: Vec<Difference>,
+}
+
+/// Plays a rollback on a copy, with or without sabotage.
+pub fn replay(recorder: &Recorder, rollback: Rollback, sabotage: Option<Sabotage>) -> Replay {
+    let journal = &recorder.journal;
+    let [saved, mut result] =
+        [rollback.save, rollback.turn].map(|position| recorder.copy_at(position).state().clone());
+    // The passes that made the changes leave dominator trees of their results behind.
+    let analyses = Analyses::default();
+    for (undo, _) in journal.changes(rollback.turn, rollback.end) {
+        if let StateChange::Ir(Change::Body(global, _)) = *undo {
+            analyses.of_function::<Dominators>(&result.module, global);
+        }
+    }
+    let mut undos = Vec::new();
+    for turn in 1..rollback.end.since(rollback.turn) {
+        if let Entry::Change {
+            forward: undo,
+            inverse: original,
+            ticket,
+        } = journal.entry(rollback.turn.plus(turn))
+        {
+            let untracked = [
+                Sabotage::Kind(ChangeKind::of(original)),
+                Sabotage::OneChange(rollback.end.since(rollback.turn) - 1 - turn),
+            ];
+            let fate = match sabotage {
+                Some(sabotage) if untracked.contains(&sabotage) => Fate::Untracked,
+                _ => undo_one(&mut result, undo, *ticket, sabotage),
+            };
+            undos.push(Undo {
+                made: ticket.position(),
+                fate,
+            });
+        }
+    }
+    let differences = differences(&saved, &result, &analyses);
+    Replay {
+        saved,
+        result,
+        undos,
+        differences,
+    }
+}
+
+impl Replay {
+    /// Where the change was made that is most to blame for a difference: the first whose undo went
+    /// wrong and that concerns the same thing, or else the same function.
+    pub fn culprit(
+        &self,
+        journal: &Journal<StateChange>,
+        difference: &Difference,
+    ) -> Option<Position> {
+        let closeness = |&made: &Position| {
+            let Entry::Change {
+                forward, inverse, ..
+            } = journal.entry(made)
+            else {
+                return (false, false);
+            };
+            let changes = || {
+                [forward, inverse]
+                    .into_iter()
+                    .filter_map(StateChange::as_ir)
+            };
+            let concerns =
+                |local| changes().any(|change| involves(&self.result.module, change, local));
+            (
+                changes().next().and_then(Change::global) == difference.global,
+                difference.local.is_some_and(concerns),
+            )
+        };
+        let suspects = self
+            .undos
+            .iter()
+            .filter(|undo| matches!(undo.fate, Fate::Untracked | Fate::PartlyTracked));
+        suspects.rev().map(|undo| undo.made).max_by_key(closeness)
+    }
+}
+
+fn undo_one(
+    state: &mut State,
+    undo: &StateChange,
+    ticket: Ticket,
+    sabotage: Option<Sabotage>,
+) -> Fate {
+    let StateChange::Ir(exact) = undo else {
+        state.apply(undo, ticket);
+        return Fate::Undone;
+    };
+    let module = &mut state.module;
+    let change = match sabotage {
+        Some(Sabotage::UseOrder) => module.forgetting(exact, Function::forgetting_use_order),
+        Some(Sabotage::CaseOrder) => module.forgetting(exact, Function::forgetting_case_order),
+        _ => exact.clone(),
+    };
+    if let Some(obstacle) = module.obstacle(&change) {
+        return Fate::Blocked(obstacle);
+    }
+    let is_partial = sabotage.is_some_and(|sabotage| sabotage.weakens(module, exact));
+    module.apply(
+        &change,
+        if sabotage == Some(Sabotage::Analyses) {
+            Ticket::NONE
+        } else {
+            ticket
+        },
+    );
+    if is_partial {
+        Fate::PartlyTracked
+    } else {
+        Fate::Undone
+    }
+}
+
+impl Sabotage {
+    /// Whether this undo depends on what the tracker forgets.
+    fn weakens(self, module: &Module, undo: &Change) -> bool {
+        let Change::Body(global, undo) = *undo else {
+            return false;
+        };
+        let function = module.function(global);
+        let is_listed = |value: &Value| value.as_const().is_none();
+        match (self, undo) {
+            (
+                Self::UseOrder,
+                BodyChange::SetOperand { before, .. } | BodyChange::InsertOperand { before, .. },
+            ) => before.is_some(),
+            (Self::UseOrder, BodyChange::Attach { inst, .. }) => {
+                function.operands(inst).iter().any(is_listed)
+            }
+            (Self::CaseOrder, BodyChange::InsertOperand { operand, .. }) => {
+                function.op(function.user(operand)) == Op::Switch
+            }
+            (Self::Analyses, _) => {
+                function.shapes_cfg(undo) || matches!(undo, BodyChange::DetachBlock { .. })
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Whether the change is to `local`, or to its use list.
+fn involves(module: &Module, change: &Change, local: Value) -> bool {
+    let Change::Body(global, change) = *change else {
+        return false;
+    };
+    let function = module.function(global);
+    change.subject(function) == local
+        || match change {
+            BodyChange::SetOperand { value, .. } | BodyChange::InsertOperand { value, .. } => {
+                value == local
+            }
+            BodyChange::Attach { inst, .. } => function.operands(inst).contains(&local),
+            _ => false,
+        }
+}

@@ -1,0 +1,104 @@
+//! Comparing two points, on any branches.
+
+use serde::{Deserialize, Serialize};
+
+use super::*;
+
+/// A point on some branch of the plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pin {
+    pub branch: usize,
+    pub point: Point,
+}
+
+impl Pin {
+    pub fn new(branch: usize, point: Point) -> Self {
+        Self { branch, point }
+    }
+}
+
+/// Where the ways to two points part.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Divergence {
+    /// How many top-level steps they share.
+    pub shared_steps: u32,
+    /// The first step that only the way to each takes, with its pass. `None` if it goes no further.
+    pub first: [Option<(String, Row)>; 2],
+}
+
+impl Playground {
+    /// A playground of its own whose input is the state at `pin`. It answers every query, and
+    /// nothing done to either affects the other. A branch that has not run yet is run first.
+    pub fn copy_at(&mut self, pin: Pin) -> Result<Playground, Diagnostic> {
+        let state = self.visiting(pin, |this| {
+            this.history
+                .recorder()
+                .copy_at(this.history.stretch(this.point).1)
+                .state()
+                .clone()
+        })?;
+        Ok(Self::over(self.sources.clone(), History::new(state)))
+    }
+
+    /// The lines at this playground's cursor, marked against those at `base`'s.
+    pub fn lines_against(&mut self, base: &mut Playground, query: &LineQuery) -> Lines {
+        self.module_at_cursor();
+        self.lines_between(base.module_at_cursor(), self.history.module(), query)
+    }
+
+    pub fn divergence(&mut self, pins: [Pin; 2]) -> Result<Divergence, Diagnostic> {
+        let ways = [
+            self.visiting(pins[0], Self::way_here)?,
+            self.visiting(pins[1], Self::way_here)?,
+        ];
+        let alike = |(a, b): &(&(String, Row), &(String, Row))| {
+            (&a.0, &a.1.title, &a.1.function, a.1.outcome)
+                == (&b.0, &b.1.title, &b.1.function, b.1.outcome)
+        };
+        let shared = ways[0].iter().zip(&ways[1]).take_while(alike).count();
+        Ok(Divergence {
+            shared_steps: shared as u32,
+            first: ways.map(|way| way.into_iter().nth(shared)),
+        })
+    }
+
+    /// The top-level steps up to the cursor, each with its pass.
+    fn way_here(&mut self) -> Vec<(String, Row)> {
+        let steps = self.history.runs().zip(0..).flat_map(|(run, pass)| {
+            run.log
+                .top_level
+                .iter()
+                .map(move |&step| (run.action.title(), Point::at_step(pass, step)))
+        });
+        let taken = steps.take(self.history.step_number(self.point) as usize);
+        taken.map(|(pass, point)| (pass, self.row(point))).collect()
+    }
+
+    /// Looks at another point, and comes back.
+    fn visiting<T>(
+        &mut self,
+        pin: Pin,
+        look: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T, Diagnostic> {
+        let (home, point) = (self.history.plan().current, self.point);
+        self.history
+            .turn_to(pin.branch)
+            .map_err(|complaint| self.error(&complaint))?;
+        // A pass that fails leaves the points before it, and the pin is then the nearest of those.
+        while pin
+            .point
+            .pass
+            .is_some_and(|pass| self.history.runs().len() <= pass as usize)
+            && matches!(self.history.advance(), Advance::Worked(..))
+        {}
+        self.point = self.history.nearest(pin.point);
+        let seen = look(self);
+        self.history
+            .turn_to(home)
+            .map_err(|complaint| self.error(&complaint))?;
+        self.point = point;
+        Ok(seen)
+    }
+}

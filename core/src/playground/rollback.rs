@@ -1,0 +1,321 @@
+//! The rollback debugger: the journal, the open checkpoints, and the audit.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+use strum::IntoEnumIterator;
+
+use super::*;
+use crate::history::audit::{self, Difference, Fate, Replay, Rollback};
+pub use crate::history::audit::{Facet, Sabotage};
+use crate::history::explain;
+pub use crate::history::explain::ChangeKind;
+use crate::ir::{BodyChange, Change};
+use crate::journal::{Entry, Position};
+use crate::trace::StateChange;
+
+/// A window of the current branch's journal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JournalWindow {
+    pub total: u32,
+    pub first: u32,
+    pub entries: Vec<JournalEntry>,
+    /// How many entries are in effect at the cursor.
+    pub applied: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JournalEntry {
+    pub point: Point,
+    /// `None` for a save, an accept, or the end of a rollback.
+    pub kind: Option<ChangeKind>,
+    /// "set operand", "save"
+    pub verb: String,
+    pub function: Option<String>,
+    pub subject: Vec<Token>,
+    pub old: Vec<Token>,
+    pub new: Vec<Token>,
+    /// The title of the top-level step that made it.
+    pub step: String,
+    /// The change that this one undoes, if it is part of a rollback.
+    pub undoes: Option<Point>,
+}
+
+/// The transaction at the cursor.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Transaction {
+    /// Each open checkpoint's save, outermost first, with how many entries have followed it.
+    pub checkpoints: Vec<(JournalEntry, u32)>,
+    /// The erasures whose instructions and blocks wait to be restored or accepted, newest first.
+    pub detached: Vec<JournalEntry>,
+    /// How many wait in all. The list is cut short.
+    pub detached_count: u32,
+}
+
+/// A rollback on the current branch. Its place in their list identifies it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RollbackInfo {
+    /// The title of the step that rolled back.
+    pub step: String,
+    pub save: Point,
+    /// The last point before anything is undone. Going on from here by changes plays the rollback.
+    pub turn: Point,
+    pub end: Point,
+    /// How many changes of each kind it undoes.
+    pub kinds: Vec<(ChangeKind, u32)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Audit {
+    /// The title of the step that rolled back.
+    pub step: String,
+    /// Each facet, with how many differences it has.
+    pub verdicts: Vec<(Facet, u32)>,
+    /// The first few differences of each facet.
+    pub findings: Vec<Finding>,
+    /// The first few changes that were not undone, each with the reason.
+    pub not_undone: Vec<(JournalEntry, String)>,
+    /// The first function that differs, or else the module: as it is now, against the save.
+    pub leftover: Option<(Scope, Lines)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    pub facet: Facet,
+    pub function: Option<String>,
+    /// "the users of %x"
+    pub what: String,
+    pub expected: String,
+    pub found: String,
+    /// The change that was not tracked, and so caused this.
+    pub cause: Option<JournalEntry>,
+}
+
+impl Audit {
+    pub fn is_exact(&self) -> bool {
+        self.findings.is_empty()
+    }
+}
+
+const MOST_LISTED: usize = 40;
+
+impl Playground {
+    /// With no `first`, the window is around the cursor.
+    pub fn journal(&self, first: Option<u32>, count: u32) -> JournalWindow {
+        let history = &self.history;
+        let total = history.entries_up_to(history.tip());
+        let applied = history.entries_up_to(history.stretch(self.point).1);
+        let around = || {
+            applied
+                .saturating_sub(count / 2)
+                .min(total.saturating_sub(count))
+        };
+        let first = first.unwrap_or_else(around).min(total);
+        let shown = (first..first.saturating_add(count).min(total))
+            .filter_map(|index| history.position_of_entry(index));
+        JournalWindow {
+            total,
+            first,
+            entries: self.entries(shown),
+            applied,
+        }
+    }
+
+    /// Describes entries in the names that things had just before each.
+    fn entries(&self, positions: impl IntoIterator<Item = Position>) -> Vec<JournalEntry> {
+        let history = &self.history;
+        let mut copy = history.recorder().cursor.clone();
+        let describe = |position: Position| {
+            copy.seek(history.journal(), history.journal().parent(position));
+            let (module, entry) = (&copy.state().module, history.journal().entry(position));
+            let explained = explain::entry(module, entry);
+            let point = history.point_of(position);
+            let (kind, made) = match entry {
+                Entry::Change {
+                    forward, ticket, ..
+                } => (Some(ChangeKind::of(forward)), ticket.position()),
+                _ => (None, position),
+            };
+            JournalEntry {
+                point,
+                kind,
+                verb: explained.verb,
+                function: explained.function.map(|function| module.spell(function)),
+                subject: tokens::of_pieces(module.pool(), explained.subject),
+                old: tokens::of_pieces(module.pool(), explained.old),
+                new: tokens::of_pieces(module.pool(), explained.new),
+                step: history.describe(history.whole_step(point)),
+                undoes: (made != position).then(|| history.point_of(made)),
+            }
+        };
+        positions.into_iter().map(describe).collect()
+    }
+
+    pub fn transaction(&mut self) -> Transaction {
+        self.module_at_cursor();
+        let cursor = &self.history.recorder().cursor;
+        let now = self.history.entries_up_to(cursor.position());
+        let ages = cursor
+            .checkpoints()
+            .iter()
+            .map(|&save| now - self.history.entries_up_to(save));
+        let erasures = cursor
+            .checkpoints()
+            .first()
+            .map(|&save| self.erasures(save, cursor.position()))
+            .unwrap_or_default();
+        Transaction {
+            checkpoints: self
+                .entries(cursor.checkpoints().iter().copied())
+                .into_iter()
+                .zip(ages)
+                .collect(),
+            detached_count: erasures.len() as u32,
+            detached: self.entries(erasures.into_iter().take(MOST_LISTED)),
+        }
+    }
+
+    /// The erasures since `save` that have not been undone, newest first.
+    fn erasures(&self, save: Position, now: Position) -> Vec<Position> {
+        let journal = self.history.journal();
+        let mut undone = rustc_hash::FxHashSet::default();
+        let backwards =
+            std::iter::successors(Some(now), |&position| Some(journal.parent(position)));
+        let waits = |&position: &Position| match journal.entry(position) {
+            Entry::Change { ticket, .. } if ticket.position() != position => {
+                undone.insert(ticket.position());
+                false
+            }
+            Entry::Change {
+                forward: StateChange::Ir(Change::Body(_, change)),
+                ..
+            } => {
+                matches!(
+                    change,
+                    BodyChange::Detach { .. } | BodyChange::DetachBlock { .. }
+                ) && !undone.contains(&position)
+            }
+            _ => false,
+        };
+        backwards
+            .take_while(|&position| position != save)
+            .filter(waits)
+            .collect()
+    }
+
+    pub fn rollbacks(&self) -> Vec<RollbackInfo> {
+        let info = |rollback: Rollback| {
+            let mut kinds = IndexMap::<ChangeKind, u32, FxBuildHasher>::default();
+            for (_, original) in self.history.journal().changes(rollback.turn, rollback.end) {
+                *kinds.entry(ChangeKind::of(original)).or_default() += 1;
+            }
+            RollbackInfo {
+                step: self.step_title(rollback),
+                save: self.history.point_of(rollback.save),
+                turn: self.history.point_of(rollback.turn),
+                end: self.history.point_of(rollback.end),
+                kinds: ChangeKind::iter()
+                    .filter_map(|kind| Some((kind, *kinds.get(&kind)?)))
+                    .collect(),
+            }
+        };
+        self.history.rollbacks().map(info).collect()
+    }
+
+    fn step_title(&self, rollback: Rollback) -> String {
+        self.history
+            .describe(self.history.whole_step(self.history.point_of(rollback.end)))
+    }
+
+    /// Plays one of [`Self::rollbacks`] on a copy, perhaps broken on purpose, and audits the result.
+    pub fn audit(&self, rollback: u32, sabotage: Option<Sabotage>) -> Option<Audit> {
+        let rollback = self.history.rollbacks().nth(rollback as usize)?;
+        let replay = audit::replay(self.history.recorder(), rollback, sabotage);
+        let mut audit = self.report(rollback, &replay.differences, Some(&replay));
+        let reasons = replay.undos.iter().filter_map(|undo| match undo.fate {
+            Fate::Untracked => Some((undo.made, "it was not tracked".to_owned())),
+            Fate::Blocked(obstacle) => Some((
+                undo.made,
+                format!("its undo could not be applied: {obstacle}"),
+            )),
+            Fate::Undone | Fate::PartlyTracked => None,
+        });
+        let (positions, reasons): (Vec<Position>, Vec<String>) = reasons.take(MOST_LISTED).unzip();
+        audit.not_undone = self.entries(positions).into_iter().zip(reasons).collect();
+        audit.leftover = replay
+            .differences
+            .iter()
+            .find(|difference| difference.facet == Facet::Text)
+            .map(|difference| {
+                let (saved, result) = (&replay.saved.module, &replay.result.module);
+                let function = difference
+                    .global
+                    .filter(|&global| result.contains(global) && result.body(global).is_some());
+                let scope = function.map_or(Scope::Module, |global| {
+                    Scope::Function(result.spell(global))
+                });
+                let query = LineQuery {
+                    scope: scope.clone(),
+                    first: None,
+                    count: 300,
+                };
+                (scope, self.lines_between(saved, result, &query))
+            });
+        Some(audit)
+    }
+
+    /// The audit of each rollback on the current branch, as it really happened.
+    pub fn audit_all(&self) -> Vec<Audit> {
+        let verdicts = self.history.audit_all();
+        verdicts
+            .iter()
+            .map(|(rollback, differences)| self.report(*rollback, differences, None))
+            .collect()
+    }
+
+    fn report(
+        &self,
+        rollback: Rollback,
+        differences: &[Difference],
+        replay: Option<&Replay>,
+    ) -> Audit {
+        const MOST_OF_A_FACET: usize = 5;
+        let of_facet = |facet| {
+            differences
+                .iter()
+                .filter(move |difference| difference.facet == facet)
+        };
+        let finding = |difference: &Difference| {
+            let culprit =
+                replay.and_then(|replay| replay.culprit(self.history.journal(), difference));
+            Finding {
+                facet: difference.facet,
+                function: difference
+                    .global
+                    .map(|global| self.history.module().spell(global)),
+                what: difference.what.clone(),
+                expected: difference.expected.clone(),
+                found: difference.found.clone(),
+                cause: self.entries(culprit).pop(),
+            }
+        };
+        Audit {
+            step: self.step_title(rollback),
+            verdicts: Facet::iter()
+                .map(|facet| (facet, of_facet(facet).count() as u32))
+                .collect(),
+            findings: Facet::iter()
+                .flat_map(|facet| of_facet(facet).take(MOST_OF_A_FACET))
+                .map(finding)
+                .collect(),
+            not_undone: Vec::new(),
+            leftover: None,
+        }
+    }
+}
