@@ -127,7 +127,8 @@ impl Function {
     pub fn shapes_cfg(&self, change: BodyChange) -> bool {
         use BodyChange::*;
         match change {
-            Attach { inst, .. } | Move { inst, .. } => self.op(inst).is_terminator(),
+            // Whatever is put after a terminator makes it none.
+            Attach { inst, before, .. } | Move { inst, before, .. } => before.is_none() || self.op(inst).is_terminator(),
             SetOp { op, .. } => op.is_terminator(),
             SetOperand { operand, value, .. } | InsertOperand { operand, value, .. } => {
                 value.as_block().is_some() && self.op(self.user(operand)) != Op::Phi
