@@ -1,1 +1,21 @@
-//! Graphs, their layout, DOT and SVG.
+//! Pictures of graphs.
+//!
+//! A builder such as [`cfg`] makes a [`Diagram`]: a petgraph graph that says what to show, and
+//! nothing about where. Drawing it runs the [`layout`], and gives a [`Drawing`]: plain data that
+//! the page shows and that [`export`] writes as DOT, SVG or JSON. A new kind of graph needs only a
+//! new builder.
+
+mod abridge;
+mod cfg;
+mod diagram;
+mod drawing;
+mod export;
+mod geometry;
+mod layout;
+
+pub use abridge::abridge;
+pub use cfg::{BlockText, control_flow};
+pub use diagram::{Diagram, GraphEdge, GraphLine, GraphNode, Mark};
+pub use drawing::{Drawing, DrawnEdge, DrawnNode};
+pub use export::GraphFormat;
+pub use geometry::{Position, Rect};

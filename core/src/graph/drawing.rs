@@ -1,0 +1,212 @@
+//! A diagram with coordinates, and the measurements that the page and the SVG writer share.
+//!
+//! The core cannot measure text, so all of it is set in a monospace font of a known size.
+
+use std::fmt::Write;
+
+use serde::{Deserialize, Serialize};
+
+use super::layout::{Size, lay_out};
+use super::{Diagram, GraphEdge, GraphLine, GraphNode, Position, Rect};
+
+/// The advance of common monospace fonts at 12 and at 11 pixels, in tenths of a pixel.
+const TEXT_ADVANCE: usize = 73;
+const LABEL_ADVANCE: usize = 67;
+const TITLE_HEIGHT: i32 = 22;
+const LINE_HEIGHT: i32 = 16;
+/// Above the first line and below the last; twice that follows the longest.
+const PADDING: i32 = 4;
+const LEAST_WIDTH: i32 = 64;
+/// Widths are multiples of this, so that most edits to a line leave its box as it was.
+const WIDTH_STEP: u32 = 16;
+const PAGE_MARGIN: i32 = 12;
+const CORNER_RADIUS: i32 = 7;
+const MOST_CORNERS: usize = 4;
+const ARROW_LENGTH: i32 = 8;
+const ARROW_HALF_WIDTH: i32 = 4;
+
+/// A graph that is laid out. The middle of the first node's top side is at the origin.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Drawing {
+    pub title: String,
+    /// The function that its local names belong to, with the `@`.
+    pub function: Option<String>,
+    /// Encloses everything, with a margin.
+    pub bounds: Rect,
+    pub nodes: Vec<DrawnNode>,
+    pub edges: Vec<DrawnEdge>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DrawnNode {
+    pub content: GraphNode,
+    pub frame: Rect,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct DrawnEdge {
+    pub content: GraphEdge,
+    /// Indices among the drawing's nodes.
+    pub source: usize,
+    pub target: usize,
+    /// It closes a loop.
+    pub leads_back: bool,
+    /// The start, each corner, and the end.
+    pub points: Vec<Position>,
+    pub label_frame: Rect,
+}
+
+impl Diagram {
+    pub fn draw(self) -> Drawing {
+        let layout = lay_out(&self.graph.map(
+            |_, node| measure(node),
+            |_, edge| text_width(&edge.label, LABEL_ADVANCE),
+        ));
+        let (nodes, edges) = self.graph.into_nodes_edges();
+        let nodes = nodes.into_iter().zip(layout.boxes);
+        let nodes = nodes.map(|(node, frame)| DrawnNode {
+            content: node.weight,
+            frame,
+        });
+        let edges = edges.into_iter().zip(layout.routes);
+        let edges = edges.map(|(edge, route)| DrawnEdge {
+            source: edge.source().index(),
+            target: edge.target().index(),
+            content: edge.weight,
+            leads_back: route.leads_back,
+            points: route.points,
+            label_frame: route.label,
+        });
+        let (nodes, edges): (Vec<_>, Vec<_>) = (nodes.collect(), edges.collect());
+        let frames = nodes.iter().map(|node| node.frame);
+        let bounds = frames.chain(edges.iter().map(DrawnEdge::bounds));
+        Drawing {
+            title: self.title,
+            function: self.function,
+            bounds: bounds.fold(Rect::default(), Rect::union).grown(PAGE_MARGIN),
+            nodes,
+            edges,
+        }
+    }
+}
+
+fn measure(node: &GraphNode) -> Size {
+    let line_width =
+        |line: &GraphLine| text_width(line.text().trim_end(), TEXT_ADVANCE) + 2 * PADDING;
+    let title_width = text_width(&node.title, TEXT_ADVANCE) + DrawnNode::INDENT;
+    let widest = node
+        .lines
+        .iter()
+        .map(line_width)
+        .fold(title_width, i32::max);
+    let width = (DrawnNode::INDENT + widest).max(LEAST_WIDTH).unsigned_abs();
+    let body_height = match node.lines.len() {
+        0 => PADDING,
+        count => count as i32 * LINE_HEIGHT + 2 * PADDING,
+    };
+    Size {
+        width: width.next_multiple_of(WIDTH_STEP) as i32,
+        height: TITLE_HEIGHT + body_height,
+    }
+}
+
+fn text_width(text: &str, advance: usize) -> i32 {
+    (text.chars().count() * advance).div_ceil(10) as i32
+}
+
+impl DrawnNode {
+    /// From the frame's left side to the text. A mark's sign goes in the middle of that margin.
+    pub const INDENT: i32 = 14;
+
+    /// Where the title goes, from the frame's top left corner. Alone, it has the whole frame.
+    pub fn title_row(&self) -> Rect {
+        let alone = self.content.lines.is_empty();
+        self.row(
+            0,
+            if alone {
+                self.frame.height
+            } else {
+                TITLE_HEIGHT
+            },
+        )
+    }
+
+    /// Where a line goes, from the frame's top left corner.
+    pub fn line_row(&self, index: usize) -> Rect {
+        self.row(
+            TITLE_HEIGHT + PADDING + index as i32 * LINE_HEIGHT,
+            LINE_HEIGHT,
+        )
+    }
+
+    fn row(&self, y: i32, height: i32) -> Rect {
+        Rect {
+            x: 0,
+            y,
+            width: self.frame.width,
+            height,
+        }
+    }
+}
+
+impl DrawnEdge {
+    /// Encloses the line and the label.
+    pub fn bounds(&self) -> Rect {
+        let points = self.points.iter().copied().map(Rect::at);
+        points.fold(self.label_frame, Rect::union)
+    }
+
+    /// SVG path data for the line, up to its arrowhead, with rounded corners.
+    ///
+    /// Every path has the same commands, since only then can a browser animate one into another.
+    pub fn line_path(&self) -> String {
+        let [start, before_tip, tip] = self.ends();
+        let end = towards(tip, before_tip, ARROW_LENGTH - 1);
+        let mut path = format!("M{} {}", start.x, start.y);
+        let mut corners = self.points.windows(3).map(rounded_corner);
+        for _ in 0..MOST_CORNERS {
+            let [enter, corner, leave] = corners.next().unwrap_or([end; 3]);
+            let _ = write!(path, "L{} {}", enter.x, enter.y);
+            let _ = write!(path, "Q{} {} {} {}", corner.x, corner.y, leave.x, leave.y);
+        }
+        path + &format!("L{} {}", end.x, end.y)
+    }
+
+    /// SVG path data for the arrowhead.
+    pub fn arrow_path(&self) -> String {
+        let [_, before_tip, tip] = self.ends();
+        let base = towards(tip, before_tip, ARROW_LENGTH);
+        let across = ARROW_HALF_WIDTH * (tip.y - base.y).signum();
+        let down = ARROW_HALF_WIDTH * (tip.x - base.x).signum();
+        let one = format!("{} {}", base.x - across, base.y - down);
+        let other = format!("{} {}", base.x + across, base.y + down);
+        format!("M{} {}L{one}L{other}Z", tip.x, tip.y)
+    }
+
+    /// The first point and the last two.
+    fn ends(&self) -> [Position; 3] {
+        match self.points[..] {
+            [start, tip] => [start, start, tip],
+            [start, .., before_tip, tip] => [start, before_tip, tip],
+            _ => [Position::default(); 3],
+        }
+    }
+}
+
+/// Where the curve around the middle one of three points begins, that point, and where it ends.
+fn rounded_corner(points: &[Position]) -> [Position; 3] {
+    let corner = points[1];
+    let length = |to: Position| (to.x - corner.x).abs() + (to.y - corner.y).abs();
+    let radius = CORNER_RADIUS.min(length(points[0]).min(length(points[2])) / 2);
+    [points[0], corner, points[2]].map(|point| towards(corner, point, radius))
+}
+
+fn towards(from: Position, to: Position, distance: i32) -> Position {
+    Position::new(
+        from.x + (to.x - from.x).signum() * distance,
+        from.y + (to.y - from.y).signum() * distance,
+    )
+}

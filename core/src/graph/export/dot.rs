@@ -1,0 +1,71 @@
+//! Graphviz's DOT language. Nodes are plain boxes: a record or HTML label would give more
+//! characters a meaning, and Graphviz limits their length.
+
+use std::fmt::{self, Display, Formatter, Write};
+
+use super::printable;
+use crate::graph::{Drawing, DrawnEdge, GraphNode, Mark};
+
+pub struct Dot<'a>(pub &'a Drawing);
+
+impl Display for Dot<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let Dot(drawing) = self;
+        writeln!(out, "digraph \"{}\" {{", Escaped(&drawing.title))?;
+        writeln!(out, "  graph [ordering=out];")?;
+        writeln!(out, "  node [shape=box, fontname=monospace, fontsize=10];")?;
+        writeln!(out, "  edge [fontname=monospace, fontsize=9];")?;
+        for (index, node) in drawing.nodes.iter().enumerate() {
+            write_node(out, index, &node.content)?;
+        }
+        for edge in &drawing.edges {
+            write_edge(out, edge)?;
+        }
+        writeln!(out, "}}")
+    }
+}
+
+fn write_node(out: &mut Formatter, index: usize, node: &GraphNode) -> fmt::Result {
+    write!(out, "  n{index} [label=\"{}", Escaped(&node.title))?;
+    if !node.lines.is_empty() {
+        write!(out, ":\\l")?;
+    }
+    // Graphviz refuses a very long string, but not one joined from pieces.
+    for line in &node.lines {
+        let sign = line.mark.sign();
+        write!(out, "\"\n    + \"{sign:2}{}\\l", Escaped(&line.text()))?;
+    }
+    write!(out, "\"")?;
+    if node.unreachable {
+        write!(out, ", style=dashed")?;
+    }
+    if node.mark != Mark::Same {
+        write!(out, ", penwidth=2")?;
+    }
+    writeln!(out, "];")
+}
+
+fn write_edge(out: &mut Formatter, edge: &DrawnEdge) -> fmt::Result {
+    write!(out, "  n{} -> n{}", edge.source, edge.target)?;
+    if !edge.content.label.is_empty() {
+        write!(out, " [label=\"{}\"]", Escaped(&edge.content.label))?;
+    }
+    if edge.content.mark != Mark::Same {
+        write!(out, " [penwidth=2]")?;
+    }
+    writeln!(out, ";")
+}
+
+/// Text for the inside of a quoted string.
+struct Escaped<'a>(&'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match character {
+            '"' | '\\' => write!(out, "\\{character}"),
+            // Graphviz expands HTML entities even in a plain string.
+            '&' => out.write_str("&amp;"),
+            _ => out.write_char(printable(character)),
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! The JSON format. It has types of its own, so that the page's data can change without it.
+
+use serde::Serialize;
+
+use crate::graph::{Drawing, DrawnEdge, DrawnNode, GraphLine, Rect};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct File<'a> {
+    version: u32,
+    title: &'a str,
+    bounds: Rect,
+    nodes: Vec<Node<'a>>,
+    edges: Vec<Edge<'a>>,
+}
+
+#[derive(Serialize)]
+struct Node<'a> {
+    key: &'a str,
+    lines: Vec<String>,
+    unreachable: bool,
+    frame: Rect,
+}
+
+#[derive(Serialize)]
+struct Edge<'a> {
+    source: &'a str,
+    target: &'a str,
+    label: &'a str,
+    back: bool,
+    points: Vec<[i32; 2]>,
+}
+
+pub fn write(drawing: &Drawing) -> String {
+    let file = File {
+        version: VERSION,
+        title: &drawing.title,
+        bounds: drawing.bounds,
+        nodes: drawing.nodes.iter().map(node).collect(),
+        edges: drawing.edges.iter().map(|it| edge(drawing, it)).collect(),
+    };
+    serde_json::to_string(&file).expect("strings and numbers always serialize") + "\n"
+}
+
+fn node(node: &DrawnNode) -> Node<'_> {
+    Node {
+        key: &node.content.key,
+        lines: node.content.lines.iter().map(GraphLine::text).collect(),
+        unreachable: node.content.unreachable,
+        frame: node.frame,
+    }
+}
+
+fn edge<'a>(drawing: &'a Drawing, edge: &'a DrawnEdge) -> Edge<'a> {
+    let key = |index: usize| drawing.nodes.get(index).map_or("", |it| &it.content.key);
+    Edge {
+        source: key(edge.source),
+        target: key(edge.target),
+        label: &edge.content.label,
+        back: edge.leads_back,
+        points: edge.points.iter().map(|at| [at.x, at.y]).collect(),
+    }
+}
