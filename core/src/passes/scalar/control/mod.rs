@@ -1,5 +1,14 @@
-//! Passes that reshape the control-flow graph.
+//! Passes that reshape the control-flow graph, and the tools that other passes do it with.
+
+pub mod edges;
+pub mod simplifycfg;
+pub mod speculate;
+pub mod weights;
 
 use crate::passes::Pass;
 
-pub const PASSES: &[Pass] = &[];
+pub const PASSES: &[Pass] = &[Pass::function(
+    "simplifycfg",
+    simplifycfg::run,
+    "Removes and merges blocks, folds branches, and forms selects and switches",
+)];

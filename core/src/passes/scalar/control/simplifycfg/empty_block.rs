@@ -1,0 +1,101 @@
+//! Bypasses a block that does nothing but jump.
+//!
+//! ```text
+//! a -> empty -> b    =>    a -> b
+//! ```
+
+use smallvec::SmallVec;
+
+use super::super::edges::{self, LOOP_METADATA, through_phis};
+use super::Region;
+use crate::ir::*;
+use crate::trace::{Context, Rule, Step, facts};
+
+static BYPASS: Rule = Rule {
+    name: "empty-block",
+    title: "bypass empty {0}",
+    why: "{0} only jumps on to {1}, so what branches to it can go there directly.",
+};
+
+type Edges = SmallVec<[Use; 4]>;
+
+pub fn bypass(cx: &mut Context, region: &Region, block: Block) -> bool {
+    let Some(target) = cx.jump_target(block) else {
+        return false;
+    };
+    let is_empty = cx.first_non_phi(block) == cx.terminator(block);
+    if !is_empty || target == block || edges::is_pinned(cx, block) {
+        return false;
+    }
+    let incoming: Edges = cx.incoming_edges(block).collect();
+    // Such a block is what gives a loop a single way in, or a single way round.
+    let shapes_loop =
+        incoming.len() > 1 && (region.is_loop_header(block) || region.is_loop_header(target));
+    if shapes_loop
+        || !phis_only_feed_successors(cx, block)
+        || !incoming.iter().all(|&edge| can_skip(cx, edge, block, target))
+        || !can_hand_on_loop_metadata(cx, block)
+    {
+        return false;
+    }
+    cx.step(&BYPASS, facts![block, target], |step| {
+        let loop_metadata = step.attachment(edges::terminator(step, block), LOOP_METADATA);
+        for edge in incoming {
+            add_shortcut(step, edge, block, target);
+            if loop_metadata.is_some() {
+                let branch = step.user(edge);
+                step.set_attachment(branch, LOOP_METADATA, loop_metadata);
+            }
+        }
+        step.erase_block(block);
+    })
+    .is_some()
+}
+
+/// Whether no code beyond the block needs its phis, other than phis that can take over their inputs.
+fn phis_only_feed_successors(function: &Function, block: Block) -> bool {
+    function.phis(block).all(|phi| {
+        function.uses(phi).all(|operand| {
+            let user = function.user(operand);
+            function.block_of_use(operand) == block && function.block_of(user) != block
+        })
+    })
+}
+
+/// Whether an edge into `block` can go to `target` instead. If its source has an edge there
+/// already, a phi could not tell the two apart, so they must bring the same values.
+pub fn can_skip(function: &Function, edge: Use, block: Block, target: Block) -> bool {
+    let source = function.block_of(function.user(edge));
+    let agrees = |phi: Inst| {
+        function.incoming_from(phi, source).is_none_or(|direct| {
+            direct == through_phis(function, edges::input(function, phi, block), block, source)
+        })
+    };
+    edges::can_redirect(function, edge) && function.phis(target).all(agrees)
+}
+
+/// Leads an edge past `block` to `target`. The phis of `block` are not told.
+pub fn add_shortcut(step: &mut Step, edge: Use, block: Block, target: Block) {
+    let source = step.block_of(step.user(edge));
+    for phi in step.phis(target).collect::<SmallVec<[Inst; 8]>>() {
+        let value = through_phis(step, edges::input(step, phi, block), block, source);
+        step.push_pair(phi, value, source);
+    }
+    step.set_use(edge, target);
+}
+
+/// A branch that closes one loop cannot carry the metadata of another as well.
+fn can_hand_on_loop_metadata(function: &Function, block: Block) -> bool {
+    let metadata_of = |block| function.attachment(edges::terminator(function, block), LOOP_METADATA);
+    // Debug information adds such metadata to every loop, and must not change what is done.
+    let has_hints = |node: MetaNode| {
+        let fields = function.pool().node_data(node).fields.iter().skip(1);
+        fields.into_iter().any(|&(_, field)| {
+            matches!(field, Meta::Node(hint) if function.pool().node_data(hint).kind == Symbol::EMPTY)
+        })
+    };
+    !metadata_of(block).is_some_and(has_hints)
+        || !function
+            .predecessors(block)
+            .any(|from| metadata_of(from).is_some_and(has_hints))
+}

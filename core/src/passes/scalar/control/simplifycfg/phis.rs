@@ -1,0 +1,61 @@
+//! Removes phis that choose nothing, or that choose as another does.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Region;
+use crate::ir::*;
+use crate::trace::{Context, Rule, facts};
+
+static TRIVIAL: Rule = Rule {
+    name: "trivial-phi",
+    title: "replace {0} by {1}",
+    why: "Whichever edge control arrives by, the phi {0} is {1}.",
+};
+
+static DUPLICATE: Rule = Rule {
+    name: "duplicate-phi",
+    title: "replace {0} by {1}",
+    why: "The phis {0} and {1} take the same value on every edge.",
+};
+
+pub fn simplify(cx: &mut Context, _: &Region, block: Block) -> bool {
+    let phis: SmallVec<[Inst; 8]> = cx.phis(block).collect();
+    let mut changed = false;
+    for &phi in &phis {
+        if let Some(value) = only_value(cx, phi) {
+            changed |= replace(cx, &TRIVIAL, phi, value);
+        }
+    }
+    if changed || phis.len() < 2 {
+        return changed;
+    }
+    for (phi, earlier) in duplicates(cx, &phis) {
+        changed |= replace(cx, &DUPLICATE, phi, earlier.into());
+    }
+    changed
+}
+
+fn replace(cx: &mut Context, rule: &'static Rule, phi: Inst, value: Value) -> bool {
+    cx.step(rule, facts![phi, value], |step| step.replace(phi, value))
+        .is_some()
+}
+
+/// The one value, apart from itself, that a phi can have.
+fn only_value(function: &Function, phi: Inst) -> Option<Value> {
+    let values = function.incoming(phi).map(|(value, _)| value);
+    let mut others = values.filter(|&value| value != phi.into());
+    let first = others.next()?;
+    others.all(|value| value == first).then_some(first)
+}
+
+/// Each phi that repeats an earlier one, with that one.
+fn duplicates(function: &Function, phis: &[Inst]) -> Vec<(Inst, Inst)> {
+    let mut first_with = FxHashMap::default();
+    let earliest = |&phi: &Inst| {
+        let inputs = (function.operands(phi), function.flags(phi));
+        (phi, *first_with.entry(inputs).or_insert(phi))
+    };
+    let pairs = phis.iter().map(earliest);
+    pairs.filter(|(phi, earlier)| phi != earlier).collect()
+}

@@ -1,0 +1,163 @@
+//! If-conversion: where the two sides of a branch only compute values, compute both and select.
+//!
+//! ```text
+//!    head             head
+//!   /    \           /    |
+//! then  else   or  then   |      =>      head, with a select for each phi of the join
+//!   \    /           \    |
+//!    join             join
+//! ```
+
+use super::super::edges::{self, Branch};
+use super::super::speculate::{self, Obstacle};
+use super::super::weights;
+use super::Region;
+use crate::ir::*;
+use crate::trace::{Context, Rule, Step, facts};
+
+/// How many simple operations may run for nothing, to save one branch.
+const BUDGET: u32 = 4;
+const MOST_SELECTS: usize = 3;
+/// A branch that goes one way this often costs the processor next to nothing.
+const PREDICTABLE: f64 = 0.99;
+
+static SELECT: Rule = Rule {
+    name: "select",
+    title: "turn the branch in {0} into a select",
+    why: "The paths from {0} to {1} only compute values, cheaply and safely, so both can run and {2} can choose the result.",
+};
+
+static UNSAFE: Rule = Rule {
+    name: "select-unsafe",
+    title: "keep the branch in {0}",
+    why: "A select would run both paths to {1}, but {2} has an effect or may fault.",
+};
+
+static WELL_PREDICTED: Rule = Rule {
+    name: "select-predictable",
+    title: "keep the branch in {0}",
+    why: "Its weights say that it nearly always goes the same way, so it is cheaper than a select.",
+};
+
+struct Diamond {
+    head: Block,
+    branch: Branch,
+    /// The last block before the join, if the condition holds and if not. One may be the head.
+    sides: [Block; 2],
+    join: Block,
+}
+
+pub fn flatten(cx: &mut Context, region: &Region, head: Block) -> bool {
+    let Some(diamond) = Diamond::below(cx, region, head) else {
+        return false;
+    };
+    let differs = |&phi: &Inst| {
+        let [if_true, if_false] = diamond.inputs(cx, phi);
+        if_true != if_false
+    };
+    let choices: Vec<Inst> = cx.phis(diamond.join).filter(differs).collect();
+    if choices.len() > MOST_SELECTS {
+        return false;
+    }
+    let body = match diamond.body(cx) {
+        Ok(body) => body,
+        Err(Obstacle::Unsafe(inst)) if !choices.is_empty() => {
+            cx.missed(&UNSAFE, facts![head, diamond.join, inst]);
+            return false;
+        }
+        Err(_) => return false,
+    };
+    let chances = weights::chances(cx, head).unwrap_or_default();
+    if !body.is_empty() && chances.iter().any(|&chance| chance > PREDICTABLE) {
+        cx.missed(&WELL_PREDICTED, facts![head]);
+        return false;
+    }
+    let facts = facts![head, diamond.join, diamond.branch.condition];
+    cx.step(&SELECT, facts, |step| diamond.flatten(step, &body, &choices))
+        .is_some()
+}
+
+impl Diamond {
+    fn below(function: &Function, region: &Region, head: Block) -> Option<Self> {
+        let branch = Branch::of(function, head)?;
+        let beyond = |arm: Block| {
+            let is_arm = region.is_private_to(function, arm, head);
+            function.jump_target(arm).filter(|_| is_arm)
+        };
+        let (if_true, if_false) = (branch.if_true, branch.if_false);
+        let (sides, join) = match (beyond(if_true), beyond(if_false)) {
+            (Some(join), Some(same)) if join == same => ([if_true, if_false], join),
+            (Some(join), _) if join == if_false => ([if_true, head], join),
+            (_, Some(join)) if join == if_true => ([head, if_false], join),
+            _ => return None,
+        };
+        Some(Self {
+            head,
+            branch,
+            sides,
+            join,
+        })
+    }
+
+    fn arms(&self) -> impl Iterator<Item = Block> {
+        self.sides.into_iter().filter(|&side| side != self.head)
+    }
+
+    fn inputs(&self, function: &Function, phi: Inst) -> [Value; 2] {
+        self.sides.map(|side| edges::input(function, phi, side))
+    }
+
+    fn body(&self, cx: &Context) -> Result<Vec<Inst>, Obstacle> {
+        let mut budget = BUDGET;
+        let mut body = Vec::new();
+        for arm in self.arms() {
+            body.extend(speculate::cheap_body(cx.module(), cx, arm, &mut budget)?);
+        }
+        Ok(body)
+    }
+
+    fn flatten(&self, step: &mut Step, body: &[Inst], choices: &[Inst]) {
+        for &inst in body {
+            speculate::hoist(step, inst, At::Before(self.branch.inst));
+        }
+        if !self.sides.contains(&self.head) {
+            edges::copy_phi_inputs(step, self.join, self.sides[0], self.head);
+        }
+        let selects: Vec<Value> = choices.iter().map(|&phi| self.select_for(step, phi)).collect();
+        for (&phi, &select) in choices.iter().zip(&selects) {
+            edges::set_input(step, phi, self.head, select);
+        }
+        edges::jump_instead(step, self.head, self.join);
+        for arm in self.arms() {
+            let last = edges::terminator(step, arm);
+            if let Some(metadata) = step.attachment(last, edges::LOOP_METADATA) {
+                let jump = edges::terminator(step, self.head);
+                step.set_attachment(jump, edges::LOOP_METADATA, Some(metadata));
+            }
+            step.erase_block(arm);
+        }
+        if step.single_predecessor(self.join) == Some(self.head) && self.join != self.head {
+            for &phi in choices {
+                match step.operand(phi, 0) {
+                    Value::Inst(select) if step.name(select).symbol().is_none() && step.op(select) == Op::Select => {
+                        step.supersede(phi, select);
+                    }
+                    value => step.replace(phi, value),
+                }
+            }
+        }
+    }
+
+    fn select_for(&self, step: &mut Step, phi: Inst) -> Value {
+        let [if_true, if_false] = self.inputs(step, phi);
+        let pool = step.pool();
+        if [if_true, if_false] == [true, false].map(|truth| pool.bool(truth).into()) {
+            return self.branch.condition;
+        }
+        let weights = weights::of(step, self.head);
+        let builder = step.build(At::Before(self.branch.inst));
+        let select = builder.select(self.branch.condition, if_true, if_false);
+        weights::set(step, select, weights.as_deref());
+        select.into()
+    }
+}
