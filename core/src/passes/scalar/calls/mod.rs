@@ -1,5 +1,26 @@
 //! Passes over calls and the call graph.
 
+mod globaldce;
+mod inline;
+mod tailcallelim;
+
 use crate::passes::Pass;
 
-pub const PASSES: &[Pass] = &[];
+pub const PASSES: &[Pass] = &[
+    Pass::module(
+        "inline",
+        inline::run,
+        "Tries replacing each call by the callee's body, and keeps what pays",
+    )
+    .with_options(&[inline::THRESHOLD]),
+    Pass::function(
+        "tailcallelim",
+        tailcallelim::run,
+        "Turns tail recursion into a loop, and marks other tail calls",
+    ),
+    Pass::module(
+        "globaldce",
+        globaldce::run,
+        "Erases the functions and variables that nothing can reach",
+    ),
+];

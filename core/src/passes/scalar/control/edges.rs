@@ -3,11 +3,26 @@
 use smallvec::SmallVec;
 
 use crate::analysis::effects;
+use crate::analysis::loops::BlockSet;
 use crate::ir::*;
 use crate::trace::Step;
 
 /// The kind of metadata that a loop's back edges carry.
 pub const LOOP_METADATA: &str = "llvm.loop";
+
+/// A new node of that kind. It names itself first, which makes it this loop's alone.
+pub fn loop_node(pool: &Pool, contents: impl Iterator<Item = Meta>) -> MetaNode {
+    let node = pool.reserve_node();
+    let fields = std::iter::once(Meta::Node(node)).chain(contents);
+    let data = NodeData {
+        kind: Symbol::EMPTY,
+        fields: fields.map(|field| (Symbol::EMPTY, field)).collect(),
+        distinct: true,
+        number: None,
+    };
+    pool.define_node(node, data);
+    node
+}
 
 /// A conditional branch.
 #[derive(Clone, Copy)]
@@ -127,7 +142,7 @@ pub fn erase_with_operands(step: &mut Step, inst: Inst) {
 
 /// Leads all edges from `sources` to `target` through one new block, and gives that. Where a phi
 /// of `target` took different values from them, the new block gets a phi to choose.
-pub fn funnel(step: &mut Step, sources: &[Block], target: Block, name: Name, before: Option<Block>) -> Block {
+pub fn funnel(step: &mut Step, sources: &BlockSet, target: Block, name: Name, before: Option<Block>) -> Block {
     let middle = step.add_block(name, before);
     let model = terminator(step, sources[0]);
     step.build(At::End(middle)).like(model).jump(target);
@@ -155,7 +170,7 @@ pub fn funnel(step: &mut Step, sources: &[Block], target: Block, name: Name, bef
 }
 
 /// Removes a phi's inputs from these blocks, and gives them.
-fn take_inputs(step: &mut Step, phi: Inst, sources: &[Block]) -> Vec<(Value, Block)> {
+fn take_inputs(step: &mut Step, phi: Inst, sources: &BlockSet) -> Vec<(Value, Block)> {
     let taken: Vec<(usize, (Value, Block))> = step
         .incoming(phi)
         .enumerate()

@@ -1,8 +1,12 @@
 //! Passes that reshape the control-flow graph, and the tools that other passes do it with.
 
+pub mod cloning;
 pub mod edges;
+pub mod heat;
 pub mod simplifycfg;
 pub mod speculate;
+pub mod ssa_repair;
+pub mod tidy;
 pub mod weights;
 
 use crate::passes::Pass;

@@ -34,11 +34,12 @@ impl Region {
         };
         for block in present() {
             let is_outside = |from: Block| !region.standings.contains_key(&from);
-            if !region.contains(block)
-                && (is_pinned(function, block) || function.predecessors(block).any(is_outside))
-            {
+            let is_entered = function.predecessors(block).any(is_outside);
+            if !region.contains(block) && (is_entered || is_pinned(function, block)) {
                 region.search_from(function, block);
             }
+            // It may head a loop that closes outside the region.
+            region.standings.entry(block).or_default().is_loop_header |= is_entered;
         }
         region.order.reverse();
         for (rank, block) in region.order.iter().enumerate() {

@@ -1,0 +1,130 @@
+//! Loop-invariant code motion: compute once, before the loop, what every iteration would compute again.
+//!
+//! ```text
+//! loop:                          preheader:
+//!   %k = mul i32 %a, %b    =>      %k = mul i32 %a, %b
+//!   use(%k)                      loop:
+//!                                  use(%k)
+//! ```
+//!
+//! An instruction is hoisted if its operands are invariant, nothing in the loop changes the memory
+//! that it reads, and it either cannot fault or was sure to run anyway. Inner loops go first, so
+//! code can climb several levels. Memory that a loop keeps updating is promoted to a register.
+//!
+//! Makes its own preheaders and exits. Otherwise leaves the CFG as it is.
+
+mod promote;
+mod survey;
+
+use survey::{Clobber, Survey};
+
+use super::simplify;
+use crate::analysis::alias::Aliases;
+use crate::analysis::effects;
+use crate::analysis::loops::Loops;
+use crate::ir::*;
+use crate::passes::scalar::control::speculate;
+use crate::trace::{Context, Rule, facts};
+
+/// What stays true of an instruction that was sure to run in the first iteration anyway.
+const LASTING_METADATA: &[&str] = &[
+    "tbaa", "range", "nonnull", "noundef", "align", "fpmath", "invariant.load", "nontemporal",
+];
+
+static HOIST: Rule = Rule {
+    name: "hoist",
+    title: "hoist {0} out of the loop at {1}",
+    why: "The operands of {0} do not change in the loop, and {3}, so it can run once, in {2}.",
+};
+
+static HOIST_READ: Rule = Rule {
+    name: "hoist-read",
+    title: "hoist {0} out of the loop at {1}",
+    why: "Nothing in the loop changes the operands of {0} or the memory that it reads, and {3}, so it can run once, in {2}.",
+};
+
+static CLOBBERED: Rule = Rule {
+    name: "clobbered",
+    title: "leave {0} in the loop at {1}",
+    why: "The operands of {0} are invariant, but {2} may write the memory that it reads.",
+};
+
+static TOO_MANY_WRITES: Rule = Rule {
+    name: "many-writes",
+    title: "leave {0} in the loop at {1}",
+    why: "The loop writes memory in too many places to check each against {0}.",
+};
+
+static BEHIND_TEST: Rule = Rule {
+    name: "behind-test",
+    title: "leave {0} in the loop at {1}",
+    why: "{0} is invariant but may fault, and the loop may end before it runs even once. Run loop-rotate first.",
+};
+
+static CONDITIONAL: Rule = Rule {
+    name: "conditional",
+    title: "leave {0} in the loop at {1}",
+    why: "{0} is invariant but may fault, and the first iteration is not sure to get that far.",
+};
+
+pub fn run(cx: &mut Context) {
+    simplify::run(cx);
+    let loops = cx.analysis::<Loops>();
+    let dominators = cx.analysis::<Dominators>();
+    let aliases = Aliases::new(cx.global());
+    for current in loops.all().iter().rev() {
+        let Some(preheader) = super::require_preheader(cx, current) else {
+            continue;
+        };
+        let survey = Survey::new(cx, current, preheader, &dominators, &aliases);
+        // What could not leave an inner loop cannot leave this one.
+        let is_own = |&&block: &&Block| loops.depth(block) == current.depth;
+        let own_blocks = current.blocks.iter().filter(is_own);
+        let insts: Vec<Inst> = own_blocks.flat_map(|&block| cx.insts(block)).collect();
+        for inst in insts {
+            if is_candidate(cx, &survey, inst) {
+                try_hoisting(cx, &survey, inst);
+            }
+        }
+        promote::promote_all(cx, &survey);
+    }
+}
+
+/// Whether all that it does is compute a result from invariant operands, and perhaps from memory.
+fn is_candidate(cx: &Context, survey: &Survey, inst: Inst) -> bool {
+    let is_invariant = |&operand: &Value| survey.current.is_invariant(cx, operand);
+    !matches!(cx.op(inst), Op::Phi | Op::Alloca(..))
+        && cx.operands(inst).iter().all(is_invariant)
+        && effects::is_removable(cx.module(), cx, inst)
+        && cx.type_of(inst) != Type::TOKEN
+        && effects::call_attr(cx.module(), cx, inst, "convergent").is_none()
+}
+
+fn try_hoisting(cx: &mut Context, survey: &Survey, inst: Inst) {
+    let header = survey.current.header;
+    let reads = effects::of(cx.module(), cx, inst).reads();
+    match reads.then(|| survey.clobber(cx, inst)).flatten() {
+        Some(Clobber::By(writer)) => return cx.missed(&CLOBBERED, facts![inst, header, writer]),
+        Some(Clobber::Unchecked) => return cx.missed(&TOO_MANY_WRITES, facts![inst, header]),
+        None => {}
+    }
+    let is_sure = survey.is_sure_to_run(inst);
+    let safety = if effects::can_speculate(cx.module(), cx, inst) {
+        "it cannot fault"
+    } else if is_sure {
+        "the first iteration is sure to run it"
+    } else {
+        let rule = if survey.rotation_would_help(cx, inst) { &BEHIND_TEST } else { &CONDITIONAL };
+        return cx.missed(rule, facts![inst, header]);
+    };
+    let rule = if reads { &HOIST_READ } else { &HOIST };
+    cx.step(rule, facts![inst, header, survey.preheader, safety], |step| {
+        let place = At::BeforeTerminator(survey.preheader);
+        if is_sure {
+            step.move_inst(inst, place);
+            speculate::keep_metadata(step, inst, LASTING_METADATA);
+        } else {
+            speculate::hoist(step, inst, place);
+        }
+    });
+}

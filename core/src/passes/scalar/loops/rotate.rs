@@ -1,0 +1,204 @@
+//! Loop rotation: turns `while (c) body` into `if (c) do body while (c)`.
+//!
+//! ```text
+//! header:                           guard:
+//!   br i1 %c, %body, %exit            br i1 %c.first, %body, %exit
+//! body:                       =>    body:
+//!   ...                               ...
+//!   br label %header                  br i1 %c, %body, %exit
+//! ```
+//!
+//! An iteration then takes one branch and not two. Above all, the body is sure to run once the loop
+//! is entered, so `licm` may hoist from it what could fault.
+//!
+//! Makes its own preheaders. Leaves a loop alone if its header is large or cannot be copied.
+
+use super::copies::{self, Escape};
+use super::simplify;
+use crate::analysis::effects;
+use crate::analysis::loops::{BlockSet, Loop};
+use crate::ir::*;
+use crate::passes::scalar::control::cloning::{self, Template, ValueMap};
+use crate::passes::scalar::control::edges::{self, Branch, LOOP_METADATA};
+use crate::passes::scalar::control::weights;
+use crate::passes::scalar::values::instcombine;
+use crate::trace::{Context, Rule, Step, facts};
+
+/// The most instructions, phis aside, that are copied to rotate one loop.
+const LARGEST_HEADER: usize = 16;
+
+static ROTATE: Rule = Rule {
+    name: "rotate",
+    title: "rotate the loop at {0}",
+    why: "The loop tests {2} at the top. With a copy of that test as a guard in {3}, it can start at {1} and test at the bottom.",
+};
+
+static COPY_TEST: Rule = Rule {
+    name: "copy-test",
+    title: "copy {0} as a guard",
+    why: "The first test no longer belongs to the loop. In the copy, each phi of {0} has its starting value.",
+};
+
+static JOIN_VALUES: Rule = Rule {
+    name: "join-values",
+    title: "join the values of {0} and its copy",
+    why: "What {0} computes now comes from the guard the first time and from {0} after that, so phis must choose.",
+};
+
+static CLOSE_UP: Rule = Rule {
+    name: "close-up",
+    title: "make {0} the end of the loop",
+    why: "Only {1} leads to {0} now, so its phis have nothing left to choose, and {2} is the new header.",
+};
+
+static ALWAYS_ENTERED: Rule = Rule {
+    name: "known-guard",
+    title: "drop the guard in {0}",
+    why: "With the starting values the test is {1}, so the first time it need not be made.",
+};
+
+static TOO_LARGE: Rule = Rule {
+    name: "large-header",
+    title: "do not rotate the loop at {0}",
+    why: "Rotating would copy the {1} instructions of {0}, and the limit is {2}. If most are loads and stores of locals, run mem2reg first.",
+};
+
+static UNIQUE: Rule = Rule {
+    name: "unique-header",
+    title: "do not rotate the loop at {0}",
+    why: "Rotating would copy {0}, but {1} may not be copied.",
+};
+
+struct Rotation<'a> {
+    current: &'a Loop,
+    preheader: Block,
+    latch: Block,
+    test: Branch,
+    body: Block,
+    exit: Block,
+}
+
+pub fn run(cx: &mut Context) {
+    simplify::run(cx);
+    super::for_each_inside_out(cx, |cx, current| {
+        if let Some(rotation) = Rotation::plan(cx, current) {
+            let Rotation { body, test, preheader, .. } = rotation;
+            let facts = facts![current.header, body, test.condition, preheader];
+            cx.step(&ROTATE, facts, |step| rotation.perform(step));
+        }
+    });
+}
+
+impl<'a> Rotation<'a> {
+    fn plan(cx: &mut Context, current: &'a Loop) -> Option<Self> {
+        let header = current.header;
+        let latch = current.latch(cx).filter(|&latch| !current.is_exiting(cx, latch))?;
+        let test = Branch::of(cx, header)?;
+        let stays_when = current.contains(test.if_true);
+        let (body, exit) = (test.target(stays_when), test.target(!stays_when));
+        if current.contains(exit) || cx.single_predecessor(body).is_none() {
+            return None;
+        }
+        let size = cx.insts(header).filter(|&inst| cx.op(inst) != Op::Phi).count();
+        if size > LARGEST_HEADER {
+            cx.missed(&TOO_LARGE, facts![header, size, LARGEST_HEADER]);
+            return None;
+        }
+        if let Some(unique) = cloning::unique_instruction(cx.module(), cx, header) {
+            cx.missed(&UNIQUE, facts![header, unique]);
+            return None;
+        }
+        let preheader = super::require_preheader(cx, current)?;
+        Some(Self { current, preheader, latch, test, body, exit })
+    }
+
+    fn perform(&self, step: &mut Step) {
+        let header = self.current.header;
+        let gateway = copies::gateway(step, self.current);
+        let look_at = |block| match self.current.contains(block) {
+            true => self.body,
+            false => gateway.unwrap_or(block),
+        };
+        let escapes = Escape::find(step, &BlockSet::from_iter([header]), look_at);
+        let copy = [step.sub_step(&COPY_TEST, facts![header], |step| self.copy_header(step))];
+        let guard = copy[0].block(header);
+        let mut heirs = Vec::new();
+        step.sub_step(&JOIN_VALUES, facts![header], |step| {
+            for escape in &escapes {
+                let phis = escape.repair(step, &copy, ".rotated");
+                let heir = phis.into_iter().find(|&phi| step.block_of(phi) == self.body);
+                heirs.extend(heir.map(|heir| (escape.value, heir)));
+            }
+        });
+        let closing = facts![header, self.latch, self.body];
+        step.sub_step(&CLOSE_UP, closing, |step| self.close_up(step, &heirs));
+        self.settle_guard(step, guard);
+    }
+
+    fn copy_header(&self, step: &mut Step) -> ValueMap {
+        let header = self.current.header;
+        let mut copy = ValueMap::default();
+        for phi in step.phis(header) {
+            copy.set(phi, edges::input(step, phi, self.preheader));
+        }
+        let template = Template::new(step.module(), step, [header]);
+        template.copy(step, &mut copy, ".first", Some(header), |_| true);
+        for target in [self.body, self.exit] {
+            copies::add_copied_edge(step, header, target, &copy);
+        }
+        let entering = edges::terminator(step, self.preheader);
+        step.set_operand(entering, 0, copy.block(header));
+        step.remove_phi_inputs(header, self.preheader);
+        self.split_weights(step, copy.block(header));
+        copy
+    }
+
+    /// The header's weights counted every test. The guard now makes the first of each run.
+    fn split_weights(&self, step: &mut Step, guard: Block) {
+        let Some(both) = weights::of(step, self.current.header) else {
+            return;
+        };
+        let stay = usize::from(self.test.if_false == self.body);
+        let entered = both[0].min(both[1]);
+        let (mut first, mut later) = ([entered; 2], [entered; 2]);
+        first[1 - stay] = both[1 - stay] - entered;
+        later[stay] = both[stay] - entered;
+        weights::set(step, edges::terminator(step, guard), Some(&first));
+        weights::set(step, self.test.inst, Some(&later));
+    }
+
+    /// Each heir is a new phi that takes over from an instruction of the old header.
+    fn close_up(&self, step: &mut Step, heirs: &[(Inst, Inst)]) {
+        let header = self.current.header;
+        let back_edge = edges::terminator(step, self.latch);
+        let metadata = step.attachment(back_edge, LOOP_METADATA);
+        step.set_attachment(back_edge, LOOP_METADATA, None);
+        step.set_attachment(self.test.inst, LOOP_METADATA, metadata);
+        if step.jump_target(self.latch).is_some() {
+            edges::merge(step, self.latch, header);
+        }
+        for &(old, heir) in heirs {
+            if !step.contains(old) && step.name(old).symbol().is_some() {
+                step.rename(heir, step.name(old));
+            }
+        }
+    }
+
+    /// Folds the guard, and merges it into the preheader.
+    fn settle_guard(&self, step: &mut Step, guard: Block) {
+        for inst in step.insts(guard).collect::<Vec<_>>() {
+            if let Some(value) = instcombine::simplify(step.module(), step.global(), inst)
+                && effects::is_removable(step.module(), step, inst)
+            {
+                step.replace(inst, value);
+            }
+        }
+        edges::merge(step, self.preheader, guard);
+        let condition = step.operand(edges::terminator(step, self.preheader), 0);
+        if condition == step.pool().bool(self.test.if_true == self.body).into() {
+            step.sub_step(&ALWAYS_ENTERED, facts![self.preheader, condition], |step| {
+                edges::jump_instead(step, self.preheader, self.body);
+            });
+        }
+    }
+}
