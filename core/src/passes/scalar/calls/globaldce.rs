@@ -73,7 +73,8 @@ fn reference_graph(module: &Module) -> DiGraph<Global, ()> {
         }
         if let Some(comdat) = module.header(global).comdat {
             let first = *first_in_comdat.entry(comdat).or_insert(node);
-            graph.extend_with_edges([(first, node), (node, first)]);
+            graph.add_edge(first, node, ());
+            graph.add_edge(node, first, ());
         }
     }
     graph
