@@ -43,7 +43,8 @@ pub fn erase_dead(cx: &mut Context, may_go: impl Fn(Global) -> bool) {
     for mut group in kosaraju_scc(&graph).into_iter().rev() {
         group.sort();
         let is_needed = |&node: &NodeIndex| {
-            let is_live_user = |user| group.binary_search(&user).is_err() && cx.module().contains(graph[user]);
+            let is_live_user =
+                |user| group.binary_search(&user).is_err() && cx.module().contains(graph[user]);
             !may_go(graph[node])
                 || !is_discardable(cx.module(), graph[node])
                 || graph.neighbors_directed(node, Incoming).any(is_live_user)
@@ -52,7 +53,11 @@ pub fn erase_dead(cx: &mut Context, may_go: impl Fn(Global) -> bool) {
             continue;
         }
         let facts: Vec<Fact> = group.iter().map(|&node| graph[node].into()).collect();
-        let rule = if group.len() == 1 { &UNUSED } else { &UNUSED_CIRCLE };
+        let rule = if group.len() == 1 {
+            &UNUSED
+        } else {
+            &UNUSED_CIRCLE
+        };
         cx.step(rule, &facts, |step| {
             for &node in &group {
                 step.erase_global(graph[node]);
@@ -64,11 +69,17 @@ pub fn erase_dead(cx: &mut Context, may_go: impl Fn(Global) -> bool) {
 /// An edge for each global that another names, and both ways between the members of a comdat.
 fn reference_graph(module: &Module) -> DiGraph<Global, ()> {
     let mut graph = DiGraph::new();
-    let nodes: FxHashMap<Global, NodeIndex> = module.globals().map(|global| (global, graph.add_node(global))).collect();
+    let nodes: FxHashMap<Global, NodeIndex> = module
+        .globals()
+        .map(|global| (global, graph.add_node(global)))
+        .collect();
     let mut first_in_comdat = FxHashMap::default();
     for global in module.globals() {
         let node = nodes[&global];
-        for named in references(module, global).iter().filter_map(|named| nodes.get(named)) {
+        for named in references(module, global)
+            .iter()
+            .filter_map(|named| nodes.get(named))
+        {
             graph.add_edge(node, *named, ());
         }
         if let Some(comdat) = module.header(global).comdat {
@@ -89,5 +100,9 @@ fn is_discardable(module: &Module, global: Global) -> bool {
         GlobalKind::Function { .. } => module.body(global).is_none(),
         GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => false,
     };
-    is_declaration || matches!(header.linkage, Private | Internal | Linkonce | LinkonceOdr | AvailableExternally)
+    is_declaration
+        || matches!(
+            header.linkage,
+            Private | Internal | Linkonce | LinkonceOdr | AvailableExternally
+        )
 }

@@ -11,7 +11,8 @@ use crate::ir::*;
 use crate::trace::Step;
 
 /// Metadata that tells one instruction, or one run of it, from all others. A copy would lie.
-const IDENTIFYING_METADATA: &[&str] = &["alias.scope", "noalias", "llvm.access.group", "DIAssignID"];
+const IDENTIFYING_METADATA: &[&str] =
+    &["alias.scope", "noalias", "llvm.access.group", "DIAssignID"];
 
 #[derive(Default)]
 pub struct ValueMap(FxHashMap<Value, Value>);
@@ -58,7 +59,11 @@ struct ForwardReference {
 
 impl Template {
     /// Phi inputs from other blocks are left out: no edge will lead from those to a copy.
-    pub fn new(module: &Module, function: &Function, blocks: impl IntoIterator<Item = Block>) -> Self {
+    pub fn new(
+        module: &Module,
+        function: &Function,
+        blocks: impl IntoIterator<Item = Block>,
+    ) -> Self {
         let blocks: Vec<Block> = blocks.into_iter().collect();
         let inside: FxHashSet<Block> = blocks.iter().copied().collect();
         let snapshot = |&block: &Block| BlockTemplate {
@@ -111,7 +116,10 @@ impl Template {
         for reference in forward {
             step.set_operand(reference.user, reference.index, map.get(reference.original));
         }
-        self.blocks.iter().map(|original| map.block(original.block)).collect()
+        self.blocks
+            .iter()
+            .map(|original| map.block(original.block))
+            .collect()
     }
 
     fn insert_mapped(
@@ -126,7 +134,10 @@ impl Template {
         for (index, operand) in data.operands.iter_mut().enumerate() {
             *operand = match *operand {
                 Value::Const(_) => continue,
-                Value::Inst(inst) if !map.has(inst) && let Some(&ty) = self.defined.get(&inst) => {
+                Value::Inst(inst)
+                    if !map.has(inst)
+                        && let Some(&ty) = self.defined.get(&inst) =>
+                {
                     postponed.push((index, *operand));
                     step.pool().poison(ty).into()
                 }
@@ -134,11 +145,15 @@ impl Template {
             };
         }
         let user = step.insert(at, data);
-        forward.extend(postponed.into_iter().map(|(index, original)| ForwardReference {
-            user,
-            index,
-            original,
-        }));
+        forward.extend(
+            postponed
+                .into_iter()
+                .map(|(index, original)| ForwardReference {
+                    user,
+                    index,
+                    original,
+                }),
+        );
         user
     }
 }
@@ -149,7 +164,8 @@ fn declares_identity(module: &Module, function: &Function, inst: Inst) -> bool {
         Op::Debug { kind, .. } => kind == DebugKind::DbgAssign,
         Op::Call(_) => {
             let callee = function.callee(inst);
-            callee.and_then(|callee| Intrinsic::of(module, callee)) == Some(Intrinsic::NoAliasScopeDecl)
+            callee.and_then(|callee| Intrinsic::of(module, callee))
+                == Some(Intrinsic::NoAliasScopeDecl)
         }
         _ => false,
     }
@@ -159,8 +175,12 @@ fn copyable_data(function: &Function, inst: Inst, inside: &FxHashSet<Block>) -> 
     let pool = function.pool();
     let mut data = function.inst(inst).clone();
     if data.op == Op::Phi {
-        let inputs = function.incoming(inst).filter(|(_, from)| inside.contains(from));
-        data.operands = inputs.flat_map(|(value, from)| [value, from.into()]).collect();
+        let inputs = function
+            .incoming(inst)
+            .filter(|(_, from)| inside.contains(from));
+        data.operands = inputs
+            .flat_map(|(value, from)| [value, from.into()])
+            .collect();
     }
     if data.attachments != Attachments::NONE {
         let mut kept = pool.attachment_list(data.attachments).to_vec();

@@ -142,7 +142,13 @@ pub fn erase_with_operands(step: &mut Step, inst: Inst) {
 
 /// Leads all edges from `sources` to `target` through one new block, and gives that. Where a phi
 /// of `target` took different values from them, the new block gets a phi to choose.
-pub fn funnel(step: &mut Step, sources: &BlockSet, target: Block, name: Name, before: Option<Block>) -> Block {
+pub fn funnel(
+    step: &mut Step,
+    sources: &BlockSet,
+    target: Block,
+    name: Name,
+    before: Option<Block>,
+) -> Block {
     let middle = step.add_block(name, before);
     let model = terminator(step, sources[0]);
     step.build(At::End(middle)).like(model).jump(target);

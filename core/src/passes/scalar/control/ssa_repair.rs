@@ -48,7 +48,11 @@ impl Variable {
 
     /// Makes the phis that are needed to know the value at the start of each of these blocks, and
     /// gives them. Call it once, after all definitions.
-    pub fn place_phis(&mut self, step: &mut Step, wanted: impl IntoIterator<Item = Block>) -> Vec<Inst> {
+    pub fn place_phis(
+        &mut self,
+        step: &mut Step,
+        wanted: impl IntoIterator<Item = Block>,
+    ) -> Vec<Inst> {
         self.live.extend(wanted);
         self.walk_back(step);
         while self.strike_out_trivial_phis(step) {}
@@ -92,7 +96,8 @@ impl Variable {
         while let Some(&block) = self.live.get_index(self.sources.len()) {
             self.sources.push(Source::StartOf(self.sources.len()));
             let undefined = |from: &Block| !self.at_end.contains_key(from);
-            self.live.extend(function.predecessors(block).filter(undefined));
+            self.live
+                .extend(function.predecessors(block).filter(undefined));
         }
     }
 
@@ -154,10 +159,14 @@ pub struct StrayUse {
 /// a block that has a definition is taken to follow it.
 pub fn repair(step: &mut Step, variable: &mut Variable, uses: &[StrayUse]) -> Vec<Inst> {
     let wanted = uses.iter().map(|stray| stray.look_at);
-    let wanted: Vec<Block> = wanted.filter(|&block| !variable.is_defined_in(block)).collect();
+    let wanted: Vec<Block> = wanted
+        .filter(|&block| !variable.is_defined_in(block))
+        .collect();
     let phis = variable.place_phis(step, wanted);
     for stray in uses {
-        let value = variable.at_end(stray.look_at).expect("the walk has been there");
+        let value = variable
+            .at_end(stray.look_at)
+            .expect("the walk has been there");
         step.set_use(stray.operand, value);
     }
     phis
@@ -167,6 +176,9 @@ pub fn repair(step: &mut Step, variable: &mut Variable, uses: &[StrayUse]) -> Ve
 pub fn repair_records(step: &mut Step, variable: &mut Variable, uses: &[StrayUse]) {
     let lost = step.pool().poison(variable.ty).into();
     for stray in uses {
-        step.set_use(stray.operand, variable.at_end(stray.look_at).unwrap_or(lost));
+        step.set_use(
+            stray.operand,
+            variable.at_end(stray.look_at).unwrap_or(lost),
+        );
     }
 }

@@ -38,7 +38,9 @@ pub fn chances(function: &Function, block: Block) -> Option<Vec<f64>> {
 pub fn entry_count(module: &Module, function: Global) -> Option<u64> {
     let pool = module.pool();
     let node = pool.attachment(module.header(function).attachments, PROFILE)?;
-    numbers(pool, node, "function_entry_count")?.first().copied()
+    numbers(pool, node, "function_entry_count")?
+        .first()
+        .copied()
 }
 
 /// Sets the weights of a branch, switch or select, scaled down to fit 32 bits, or removes them.

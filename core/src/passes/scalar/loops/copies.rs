@@ -21,7 +21,9 @@ pub fn add_copied_edge(step: &mut Step, source: Block, target: Block, copy: &Val
 pub fn gateway(function: &Function, current: &Loop) -> Option<Block> {
     let exits = current.exits(function);
     let exit = *exits.first().filter(|_| exits.len() == 1)?;
-    let is_own = function.predecessors(exit).all(|from| current.contains(from));
+    let is_own = function
+        .predecessors(exit)
+        .all(|from| current.contains(from));
     is_own.then_some(exit)
 }
 
@@ -34,7 +36,11 @@ pub struct Escape {
 
 impl Escape {
     /// All of them. `look_at` gives, for the block of a use, where to look for its definition.
-    pub fn find(function: &Function, copied: &BlockSet, look_at: impl Fn(Block) -> Block) -> Vec<Self> {
+    pub fn find(
+        function: &Function,
+        copied: &BlockSet,
+        look_at: impl Fn(Block) -> Block,
+    ) -> Vec<Self> {
         let stray = |operand: Use| {
             let block = function.block_of_use(operand);
             (!copied.contains(&block)).then(|| StrayUse {

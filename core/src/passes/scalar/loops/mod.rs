@@ -55,7 +55,11 @@ fn require_preheader(cx: &mut Context, current: &Loop) -> Option<Block> {
 fn for_each_inside_out(cx: &mut Context, mut visit: impl FnMut(&mut Context, &Loop)) {
     for height in 0.. {
         let loops = cx.analysis::<Loops>();
-        let level: Vec<&Loop> = loops.all().iter().filter(|each| each.height == height).collect();
+        let level: Vec<&Loop> = loops
+            .all()
+            .iter()
+            .filter(|each| each.height == height)
+            .collect();
         if level.is_empty() {
             break;
         }

@@ -82,7 +82,12 @@ pub fn run(cx: &mut Context) {
     simplify::run(cx);
     super::for_each_inside_out(cx, |cx, current| {
         if let Some(rotation) = Rotation::plan(cx, current) {
-            let Rotation { body, test, preheader, .. } = rotation;
+            let Rotation {
+                body,
+                test,
+                preheader,
+                ..
+            } = rotation;
             let facts = facts![current.header, body, test.condition, preheader];
             cx.step(&ROTATE, facts, |step| rotation.perform(step));
         }
@@ -92,14 +97,19 @@ pub fn run(cx: &mut Context) {
 impl<'a> Rotation<'a> {
     fn plan(cx: &mut Context, current: &'a Loop) -> Option<Self> {
         let header = current.header;
-        let latch = current.latch(cx).filter(|&latch| !current.is_exiting(cx, latch))?;
+        let latch = current
+            .latch(cx)
+            .filter(|&latch| !current.is_exiting(cx, latch))?;
         let test = Branch::of(cx, header)?;
         let stays_when = current.contains(test.if_true);
         let (body, exit) = (test.target(stays_when), test.target(!stays_when));
         if current.contains(exit) || cx.single_predecessor(body).is_none() {
             return None;
         }
-        let size = cx.insts(header).filter(|&inst| cx.op(inst) != Op::Phi).count();
+        let size = cx
+            .insts(header)
+            .filter(|&inst| cx.op(inst) != Op::Phi)
+            .count();
         if size > LARGEST_HEADER {
             cx.missed(&TOO_LARGE, facts![header, size, LARGEST_HEADER]);
             return None;
@@ -109,7 +119,14 @@ impl<'a> Rotation<'a> {
             return None;
         }
         let preheader = super::require_preheader(cx, current)?;
-        Some(Self { current, preheader, latch, test, body, exit })
+        Some(Self {
+            current,
+            preheader,
+            latch,
+            test,
+            body,
+            exit,
+        })
     }
 
     fn perform(&self, step: &mut Step) {
@@ -126,7 +143,9 @@ impl<'a> Rotation<'a> {
         step.sub_step(&JOIN_VALUES, facts![header], |step| {
             for escape in &escapes {
                 let phis = escape.repair(step, &copy, ".rotated");
-                let heir = phis.into_iter().find(|&phi| step.block_of(phi) == self.body);
+                let heir = phis
+                    .into_iter()
+                    .find(|&phi| step.block_of(phi) == self.body);
                 heirs.extend(heir.map(|heir| (escape.value, heir)));
             }
         });

@@ -60,7 +60,10 @@ fn add_own_exit(cx: &mut Context, current: &Loop, exit: Block) {
     if cx.predecessors(exit).all(|from| current.contains(from)) {
         return;
     }
-    let sources: BlockSet = cx.predecessors(exit).filter(|&from| current.contains(from)).collect();
+    let sources: BlockSet = cx
+        .predecessors(exit)
+        .filter(|&from| current.contains(from))
+        .collect();
     if can_funnel(cx, &sources, exit) {
         cx.step(&OWN_EXIT, facts![exit, current.header], |step| {
             funnel(step, &sources, exit, ".loopexit", Some(exit));
@@ -98,7 +101,13 @@ fn can_funnel(function: &Function, sources: &BlockSet, target: Block) -> bool {
     !sources.is_empty() && moved.all(|edge| edges::can_redirect(function, edge))
 }
 
-fn funnel(step: &mut Step, sources: &BlockSet, target: Block, suffix: &str, before: Option<Block>) -> Block {
+fn funnel(
+    step: &mut Step,
+    sources: &BlockSet,
+    target: Block,
+    suffix: &str,
+    before: Option<Block>,
+) -> Block {
     let name = step.pool().derived_name(step.name(target), suffix);
     edges::funnel(step, sources, target, name, before)
 }

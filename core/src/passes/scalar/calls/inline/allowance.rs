@@ -29,7 +29,10 @@ pub struct Site {
 impl Site {
     /// Those of the function in focus that can be reached, from the top down.
     pub fn all(cx: &Context) -> Vec<Self> {
-        let target = |inst| cx.callee(inst).filter(|&callee| cx.module().body(callee).is_some());
+        let target = |inst| {
+            cx.callee(inst)
+                .filter(|&callee| cx.module().body(callee).is_some())
+        };
         if !cx.all_insts().any(|inst| target(inst).is_some()) {
             return Vec::new();
         }
@@ -46,7 +49,10 @@ impl Site {
         };
         let dominators = cx.analysis::<Dominators>();
         let blocks = dominators.reverse_postorder().iter();
-        blocks.flat_map(|&block| cx.insts(block)).filter_map(site).collect()
+        blocks
+            .flat_map(|&block| cx.insts(block))
+            .filter_map(site)
+            .collect()
     }
 }
 
@@ -71,15 +77,25 @@ impl Allowance {
         let call_has = |key| effects::call_attr(module, cx, site.call, key).is_some();
         let caller_has = |key| cx.pool().has_attr(module.function_attrs(cx.global()), key);
         let size = module.function(site.callee).size();
-        let largest_frame = if is_caller_recursive { LARGEST_RECURSIVE_FRAME } else { LARGEST_FRAME };
+        let largest_frame = if is_caller_recursive {
+            LARGEST_RECURSIVE_FRAME
+        } else {
+            LARGEST_FRAME
+        };
         let (instructions, kind) = if call_has("alwaysinline") {
             (i32::MAX.into(), "a function marked alwaysinline")
         } else if callee.frame_size > largest_frame {
-            (0, "a callee that would add much to the caller's stack frame")
+            (
+                0,
+                "a callee that would add much to the caller's stack frame",
+            )
         } else if cx.size() > LARGEST_CALLER {
             (0, "a caller that is very large already")
         } else if is_last_use && size <= LARGEST_MOVED {
-            (i64::from(size) + threshold, "the last call of a local function, which can then be erased")
+            (
+                i64::from(size) + threshold,
+                "the last call of a local function, which can then be erased",
+            )
         } else if caller_has("optsize") || caller_has("minsize") {
             (0, "a caller that is optimized for size")
         } else if site.heat == Heat::Cold {

@@ -27,7 +27,8 @@ pub struct Relocator {
 impl Relocator {
     pub fn new(step: &Step, call: Inst, callee: Global) -> Self {
         let pool = step.pool().clone();
-        let subprogram = |function| pool.attachment(step.module().header(function).attachments, "dbg");
+        let subprogram =
+            |function| pool.attachment(step.module().header(function).attachments, "dbg");
         let call = subprogram(step.global()).map(|scope| {
             let fields = match step.inst(call).origin.location.expand() {
                 Some(location) => pool.node_data(location).fields.clone(),
@@ -49,14 +50,20 @@ impl Relocator {
 
     /// Gives whether to keep it: a debug record is of no use in a caller without debug information.
     pub fn adjust(&mut self, data: &mut InstData) -> bool {
-        let own = data.origin.location.expand().filter(|_| self.callee_has_lines);
+        let own = data
+            .origin
+            .location
+            .expand()
+            .filter(|_| self.callee_has_lines);
         let moved = own.and_then(|location| self.relocate(location));
         // LLVM demands a location of every call that could be inlined in turn.
         let needs_one = !self.callee_has_lines || data.op.signature().is_some();
         data.origin.location = moved.or(self.call.filter(|_| needs_one)).into();
         if let Some(old) = self.pool.attachment(data.attachments, LOOP_METADATA) {
             let new = self.copy_loop_node(old);
-            data.attachments = self.pool.with_attachment(data.attachments, LOOP_METADATA, Some(new));
+            data.attachments =
+                self.pool
+                    .with_attachment(data.attachments, LOOP_METADATA, Some(new));
         }
         moved.is_some() || !data.op.is_debug()
     }
@@ -113,6 +120,14 @@ fn location_node(pool: &Pool, fields: Vec<(Symbol, Meta)>, distinct: bool) -> Me
     }
     let node = pool.reserve_node();
     let kind = pool.symbol(LOCATION);
-    pool.define_node(node, NodeData { kind, fields, distinct, number: None });
+    pool.define_node(
+        node,
+        NodeData {
+            kind,
+            fields,
+            distinct,
+            number: None,
+        },
+    );
     node
 }

@@ -60,7 +60,9 @@ impl Callee {
             global,
             template: Template::new(module, body, blocks()),
             calls: insts().filter_map(|inst| body.callee(inst)).collect(),
-            frame_size: slots.filter_map(|slot| alloca_size(body, slot)).fold(0, u64::saturating_add),
+            frame_size: slots
+                .filter_map(|slot| alloca_size(body, slot))
+                .fold(0, u64::saturating_add),
             has_handlers: insts().any(|inst| matches!(body.op(inst), Op::LandingPad | Op::Resume)),
             obstacle: obstacle_in_header(module, global)
                 .or_else(|| insts().find_map(|inst| obstacle_in_body(module, global, inst))),
@@ -72,7 +74,12 @@ fn obstacle_in_header(module: &Module, global: Global) -> Option<&'static str> {
     let (pool, header) = (module.pool(), module.header(global));
     let signature = pool.signature_data(header.signature()?);
     let has = |key| pool.has_attr(signature.function_attrs, key);
-    let passes = |key| signature.param_attrs.iter().any(|&set| pool.has_attr(set, key));
+    let passes = |key| {
+        signature
+            .param_attrs
+            .iter()
+            .any(|&set| pool.has_attr(set, key))
+    };
     if header.linkage.is_replaceable() {
         Some("the linker may put another definition in its place")
     } else if has("naked") || has("presplitcoroutine") || has("returns_twice") {
@@ -89,9 +96,14 @@ fn obstacle_in_header(module: &Module, global: Global) -> Option<&'static str> {
 fn obstacle_in_body(module: &Module, global: Global, inst: Inst) -> Option<&'static str> {
     let body = module.function(global);
     let has = |key| effects::call_attr(module, body, inst, key).is_some();
-    let name = body.callee(inst).map_or("", |callee| module.name_text(callee));
+    let name = body
+        .callee(inst)
+        .map_or("", |callee| module.name_text(callee));
     match body.op(inst) {
-        Op::Alloca(..) if Some(body.block_of(inst)) != body.entry() || body.operand(inst, 0).as_const().is_none() => {
+        Op::Alloca(..)
+            if Some(body.block_of(inst)) != body.entry()
+                || body.operand(inst, 0).as_const().is_none() =>
+        {
             Some("it allocates stack as it runs, which only returning gives back")
         }
         Op::IndirectBr | Op::CallBr(_) => Some("it jumps to computed addresses"),
@@ -105,7 +117,9 @@ fn obstacle_in_body(module: &Module, global: Global, inst: Inst) -> Option<&'sta
         }
         _ if has("returns_twice") => Some("it calls a function that returns twice, as setjmp does"),
         _ if has("noduplicate") => Some("it makes a call that may not be copied"),
-        _ if body.flags(inst).contains(Flags::MUSTTAIL) => Some("it makes a call that must stay a tail call"),
+        _ if body.flags(inst).contains(Flags::MUSTTAIL) => {
+            Some("it makes a call that must stay a tail call")
+        }
         _ => None,
     }
 }
@@ -118,7 +132,9 @@ pub fn obstacle(cx: &Context, call: Inst, callee: &Callee) -> Option<&'static st
     let personalities = [cx.global(), callee.global].map(|global| personality(module, global));
     if effects::call_attr(module, cx, call, "noinline").is_some() {
         match pool.has_attr(declared.function_attrs, "optnone") {
-            true => Some("it is marked noinline; if that is clang's stamp for -O0, run strip-o0 first"),
+            true => {
+                Some("it is marked noinline; if that is clang's stamp for -O0, run strip-o0 first")
+            }
             false => Some("it is marked noinline"),
         }
     } else if callee.obstacle.is_some() {
@@ -127,12 +143,20 @@ pub fn obstacle(cx: &Context, call: Inst, callee: &Callee) -> Option<&'static st
         Some("it calls itself")
     } else if (used.ty, used.convention) != (declared.ty, declared.convention) {
         Some("the call does not match its type or calling convention")
-    } else if !used.bundles.is_empty() || cx.flags(call).contains(Flags::MUSTTAIL) || matches!(cx.op(call), Op::CallBr(_)) {
+    } else if !used.bundles.is_empty()
+        || cx.flags(call).contains(Flags::MUSTTAIL)
+        || matches!(cx.op(call), Op::CallBr(_))
+    {
         Some("the call carries demands that a copy of the body would not meet")
-    } else if callee.has_handlers && matches!(personalities, [Some(own), Some(other)] if own != other) {
+    } else if callee.has_handlers
+        && matches!(personalities, [Some(own), Some(other)] if own != other)
+    {
         Some("it handles exceptions in another way than its caller")
-    } else if let (Op::Invoke(_), Some(&Value::Block(handler))) = (cx.op(call), cx.operands(call).last())
-        && cx.first_non_phi(handler).is_none_or(|pad| cx.op(pad) != Op::LandingPad)
+    } else if let (Op::Invoke(_), Some(&Value::Block(handler))) =
+        (cx.op(call), cx.operands(call).last())
+        && cx
+            .first_non_phi(handler)
+            .is_none_or(|pad| cx.op(pad) != Op::LandingPad)
     {
         Some("the caller handles exceptions in funclets")
     } else if !is_built_alike(module, cx.global(), callee.global) {
@@ -147,7 +171,9 @@ pub fn personality(module: &Module, function: Global) -> Option<Const> {
     let GlobalKind::Function { extras, .. } = &module.header(function).kind else {
         return None;
     };
-    let found = extras.iter().find(|&&(key, _)| module.pool().text(key) == "personality");
+    let found = extras
+        .iter()
+        .find(|&&(key, _)| module.pool().text(key) == "personality");
     found.map(|&(_, routine)| routine)
 }
 
@@ -162,8 +188,11 @@ fn is_built_alike(module: &Module, caller: Global, callee: Global) -> bool {
         let mut clauses = module.header(function).clauses.iter();
         clauses.find(|&&(key, _)| pool.text(key) == "gc").copied()
     };
-    let is_available = |wanted: &str| wanted.is_empty() || features(caller).split(',').any(|own| own == wanted);
-    MUST_MATCH.iter().all(|key| attr(caller, key) == attr(callee, key))
+    let is_available =
+        |wanted: &str| wanted.is_empty() || features(caller).split(',').any(|own| own == wanted);
+    MUST_MATCH
+        .iter()
+        .all(|key| attr(caller, key) == attr(callee, key))
         && (features(caller) == features(callee) || features(callee).split(',').all(is_available))
         && collector(caller) == collector(callee)
 }

@@ -87,7 +87,9 @@ struct Inliner {
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {
     let threshold = THRESHOLD.value(cx.environment());
     let threshold: i32 = threshold.parse().map_err(|_| {
-        Complaint::without_place(format!("-inline-threshold takes a number of instructions, not '{threshold}'"))
+        Complaint::without_place(format!(
+            "-inline-threshold takes a number of instructions, not '{threshold}'"
+        ))
     })?;
     let mut inliner = Inliner::new(cx.analyses().of_module(cx.module()), threshold.into());
     for caller in inliner.graph.bottom_up() {
@@ -143,13 +145,21 @@ impl Inliner {
         let is_recursive = self.graph.is_recursive(cx.global());
         let allowance = Allowance::of(cx, site, &callee, self.threshold, is_last_use, is_recursive);
         let size = cx.module().function(target).size();
-        let constants = cx.arguments(call).iter().map(|argument| argument.as_const().is_some());
-        let wasted = self.wasted.entry((target, constants.collect())).or_default();
+        let constants = cx
+            .arguments(call)
+            .iter()
+            .map(|argument| argument.as_const().is_some());
+        let wasted = self
+            .wasted
+            .entry((target, constants.collect()))
+            .or_default();
         let facts = facts![call, target, size, allowance.instructions, allowance.kind];
         if i64::from(size) > allowance.instructions && *wasted > MOST_WASTED {
             return cx.missed(&HOPELESS, facts);
         }
-        if cx.attempt(&INLINE, facts, |step| try_inlining(step, call, &callee, allowance)) {
+        if cx.attempt(&INLINE, facts, |step| {
+            try_inlining(step, call, &callee, allowance)
+        }) {
             self.inlined.insert(target);
             *self.calls_to.entry(target).or_default() -= 1;
             // The callee's own calls now have twins, unless it is about to be erased.

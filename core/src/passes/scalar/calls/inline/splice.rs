@@ -84,7 +84,12 @@ fn move_slots_to_entry(step: &mut Step, block: Block) {
             && step.operand(inst, 0).as_const().is_some()
             && !step.flags(inst).contains(Flags::INALLOCA)
     };
-    for slot in step.insts(block).rev().filter(is_fixed_slot).collect::<Vec<_>>() {
+    for slot in step
+        .insts(block)
+        .rev()
+        .filter(is_fixed_slot)
+        .collect::<Vec<_>>()
+    {
         step.move_inst(slot, entry_start(step));
     }
 }
@@ -96,7 +101,9 @@ fn entry_start(function: &Function) -> At {
 fn make_onward_block(step: &mut Step, call: Inst, callee: Global) -> Block {
     let has_names = step.name(step.block_of(call)).symbol().is_some();
     let name = match has_names {
-        true => step.pool().derived_name(step.module().header(callee).name, ".exit"),
+        true => step
+            .pool()
+            .derived_name(step.module().header(callee).name, ".exit"),
         false => Name::NONE,
     };
     match step.next_inst(call) {
@@ -111,13 +118,21 @@ fn make_onward_block(step: &mut Step, call: Inst, callee: Global) -> Block {
 /// Gives whether any argument had to be copied.
 fn bind_parameters(step: &mut Step, call: Inst, callee: Global, map: &mut ValueMap) -> bool {
     let pool = step.pool().clone();
-    let signatures = [step.op(call).signature(), step.module().header(callee).signature()];
+    let signatures = [
+        step.op(call).signature(),
+        step.module().header(callee).signature(),
+    ];
     let parameters = step.module().function(callee).args();
     let mut copies_any = false;
     for (parameter, mut argument) in parameters.zip(step.arguments(call).to_vec()) {
         let attr = |key| {
             let mut both = signatures.into_iter().flatten();
-            both.find_map(|signature| pool.attr(pool.signature_data(signature).param(parameter.position()), key))
+            both.find_map(|signature| {
+                pool.attr(
+                    pool.signature_data(signature).param(parameter.position()),
+                    key,
+                )
+            })
         };
         if let Some(AttrValue::Type(ty)) = attr("byval") {
             let promised = match attr("align") {
@@ -139,11 +154,20 @@ fn copy_argument(step: &mut Step, call: Inst, original: Value, ty: Type, align: 
     let pool = step.pool().clone();
     let name = pool.derived_name(step.name(original), ".copy");
     let slot = step.build(entry_start(step)).name(name).alloca(ty, align);
-    let memcpy_type = pool.function_type(Type::VOID, &[Type::PTR, Type::PTR, Type::I64, Type::I1], false);
+    let memcpy_type = pool.function_type(
+        Type::VOID,
+        &[Type::PTR, Type::PTR, Type::I64, Type::I1],
+        false,
+    );
     let signature = pool.signature(SignatureData::plain(memcpy_type));
     let memcpy = step.declare_function("llvm.memcpy.p0.p0.i64", signature);
     let length = pool.int(Type::I64, pool.alloc_size(ty).into());
-    let arguments = [slot.into(), original, length.into(), pool.bool(false).into()];
+    let arguments = [
+        slot.into(),
+        original,
+        length.into(),
+        pool.bool(false).into(),
+    ];
     step.build(At::Before(call)).call(memcpy, &arguments);
     slot.into()
 }
@@ -182,7 +206,10 @@ fn redirect_returns(step: &mut Step, call: Inst, copies: &[Block], onward: Block
     if results.len() < 2 {
         return results.first().map(|&(value, _)| value);
     }
-    let (ty, name) = (step.type_of(call), step.pool().derived_name(step.name(call), ".i"));
+    let (ty, name) = (
+        step.type_of(call),
+        step.pool().derived_name(step.name(call), ".i"),
+    );
     let builder = step.build(At::Start(onward)).like(call).name(name);
     Some(builder.phi(ty, results).into())
 }
@@ -190,8 +217,10 @@ fn redirect_returns(step: &mut Step, call: Inst, copies: &[Block], onward: Block
 /// The caller's header now has to speak for the callee's code as well.
 fn adjust_caller(step: &mut Step, callee: &Callee) {
     let (caller, pool) = (step.global(), step.pool().clone());
-    let [own, other] = [caller, callee.global].map(|function| step.module().function_attrs(function));
-    let is_broken = |key: &&str| pool.has_attr(own, key) && pool.attr(own, key) != pool.attr(other, key);
+    let [own, other] =
+        [caller, callee.global].map(|function| step.module().function_attrs(function));
+    let is_broken =
+        |key: &&str| pool.has_attr(own, key) && pool.attr(own, key) != pool.attr(other, key);
     let broken: Vec<&str> = SHARED_PROMISES.iter().copied().filter(is_broken).collect();
     if !broken.is_empty() {
         step.set_function_attrs(caller, pool.without_attrs(own, &broken));

@@ -14,8 +14,13 @@ use crate::trace::Step;
 /// The invoke's own edge to the handler is taken out of the phis. New blocks are added to `copies`.
 pub fn lead_to_handler(step: &mut Step, invoke: Inst, copies: &mut Vec<Block>) {
     let source = step.block_of(invoke);
-    let handler = step.successors(source).last().expect("an invoke has a handler");
-    let pad = step.first_non_phi(handler).expect("a handler has a landingpad");
+    let handler = step
+        .successors(source)
+        .last()
+        .expect("an invoke has a handler");
+    let pad = step
+        .first_non_phi(handler)
+        .expect("a handler has a landingpad");
     let insts: Vec<Inst> = copies.iter().flat_map(|&block| step.insts(block)).collect();
     let mut resumes = Vec::new();
     // From the end, so that splitting a block never moves the same instruction twice.
@@ -38,8 +43,13 @@ pub fn lead_to_handler(step: &mut Step, invoke: Inst, copies: &mut Vec<Block>) {
 }
 
 fn may_throw(step: &Step, call: Inst) -> bool {
-    let is_assembly = matches!(step.pool().as_const_kind(step.operand(call, 0)), Some(ConstKind::InlineAsm(_)));
-    let is_intrinsic = step.callee(call).is_some_and(|callee| step.module().name_text(callee).starts_with("llvm."));
+    let is_assembly = matches!(
+        step.pool().as_const_kind(step.operand(call, 0)),
+        Some(ConstKind::InlineAsm(_))
+    );
+    let is_intrinsic = step
+        .callee(call)
+        .is_some_and(|callee| step.module().name_text(callee).starts_with("llvm."));
     !is_assembly && !is_intrinsic && effects::of(step.module(), step, call).may_unwind
 }
 
@@ -47,7 +57,11 @@ fn may_throw(step: &Step, call: Inst) -> bool {
 fn invoke_instead(step: &mut Step, call: Inst, signature: Signature, handler: Block) -> Block {
     let block = step.block_of(call);
     let next = step.next_inst_or_record(call).expect("a call is not last");
-    let normal = split_before(step, next, step.pool().derived_name(step.name(block), ".cont"));
+    let normal = split_before(
+        step,
+        next,
+        step.pool().derived_name(step.name(block), ".cont"),
+    );
     let jump = edges::terminator(step, block);
     step.erase(jump);
     let mut data = step.inst(call).clone();
@@ -70,13 +84,22 @@ fn take_on_clauses(step: &mut Step, inner: Inst, outer: Inst) {
 /// No jump may lead to a `landingpad`, so the handler is split after it, and phis join the two ways in.
 fn forward_resumes(step: &mut Step, resumes: &[Inst], pad: Inst, source: Block) {
     let handler = step.block_of(pad);
-    let next = step.next_inst_or_record(pad).expect("a landingpad is not last");
-    let body = split_before(step, next, step.pool().derived_name(step.name(handler), ".body"));
+    let next = step
+        .next_inst_or_record(pad)
+        .expect("a landingpad is not last");
+    let body = split_before(
+        step,
+        next,
+        step.pool().derived_name(step.name(handler), ".body"),
+    );
     let arrivals: Vec<Inst> = step.phis(handler).chain([pad]).collect();
     let joins: Vec<Inst> = arrivals
         .iter()
         .map(|&arrival| {
-            let (ty, name) = (step.type_of(arrival), step.pool().derived_name(step.name(arrival), ".joined"));
+            let (ty, name) = (
+                step.type_of(arrival),
+                step.pool().derived_name(step.name(arrival), ".joined"),
+            );
             let join = step.build(At::Start(body)).name(name).phi(ty, []);
             step.replace_all_uses(arrival, join);
             step.push_pair(join, arrival, handler);

@@ -27,7 +27,11 @@ impl TailCall {
     pub fn at(cx: &Context, call: Inst) -> Option<Self> {
         /// How many instructions may lie between the call and the return.
         const FURTHEST: usize = 8;
-        let mut tail = Self { call, independent: Vec::new(), accumulation: None };
+        let mut tail = Self {
+            call,
+            independent: Vec::new(),
+            accumulation: None,
+        };
         let mut result = Value::Inst(call);
         let following = std::iter::successors(cx.next_inst(call), |&inst| cx.next_inst(inst));
         for inst in following.take(FURTHEST) {
@@ -37,7 +41,8 @@ impl TailCall {
                 let is_last = returned.map_or(tail.accumulation.is_none(), |value| value == result);
                 return is_last.then_some(tail);
             } else if !operands.contains(&result) && !operands.contains(&call.into()) {
-                let is_movable = effects::can_speculate(cx.module(), cx, inst) && !effects::of(cx.module(), cx, inst).reads();
+                let is_movable = effects::can_speculate(cx.module(), cx, inst)
+                    && !effects::of(cx.module(), cx, inst).reads();
                 tail.independent.push(is_movable.then_some(inst)?);
             } else if tail.accumulation.is_none() {
                 tail.accumulation = Some(Accumulation::at(cx, inst)?);
@@ -64,7 +69,9 @@ fn returned_value(function: &Function, block: Block) -> Option<Option<Value>> {
     let last = edges::terminator(function, path[path.len() - 1]);
     let back_along_path = |&returned: &Value| {
         let edges = path.windows(2).rev();
-        edges.fold(returned, |value, edge| edges::through_phis(function, value, edge[1], edge[0]))
+        edges.fold(returned, |value, edge| {
+            edges::through_phis(function, value, edge[1], edge[0])
+        })
     };
     (function.op(last) == Op::Ret).then(|| function.operands(last).first().map(back_along_path))
 }
@@ -93,12 +100,21 @@ pub fn needs_own_frame(cx: &Context) -> Option<Value> {
     const PASSED_IN_FRAME: &[&str] = &["byval", "inalloca", "preallocated", "swifterror"];
     let (module, own) = (cx.module(), own_signature(cx));
     let is_in_frame = |arg: &Arg| {
-        PASSED_IN_FRAME.iter().any(|key| cx.pool().has_attr(own.param(arg.position()), key))
+        PASSED_IN_FRAME
+            .iter()
+            .any(|key| cx.pool().has_attr(own.param(arg.position()), key))
     };
     let aliases = Aliases::new(cx.global());
     let is_to_blame = |&inst: &Inst| match cx.op(inst) {
-        Op::Alloca(..) => !is_fixed_slot(cx, inst) || !aliases.is_private(module, inst.into()) || is_lent(cx, inst),
-        _ => cx.flags(inst).contains(Flags::MUSTTAIL) || effects::call_attr(module, cx, inst, "returns_twice").is_some(),
+        Op::Alloca(..) => {
+            !is_fixed_slot(cx, inst)
+                || !aliases.is_private(module, inst.into())
+                || is_lent(cx, inst)
+        }
+        _ => {
+            cx.flags(inst).contains(Flags::MUSTTAIL)
+                || effects::call_attr(module, cx, inst, "returns_twice").is_some()
+        }
     };
     let parameter = cx.args().find(is_in_frame).map(Value::Arg);
     parameter.or_else(|| cx.all_insts().find(is_to_blame).map(Value::Inst))
@@ -126,4 +142,3 @@ fn is_lent(cx: &Context, slot: Inst) -> bool {
     }
     false
 }
-

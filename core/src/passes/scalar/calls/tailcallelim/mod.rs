@@ -68,17 +68,27 @@ pub fn run(cx: &mut Context) {
         }
         return;
     }
-    let op = recursive.iter().find_map(|tail| Some(tail.accumulation?.op));
+    let op = recursive
+        .iter()
+        .find_map(|tail| Some(tail.accumulation?.op));
     recursive.retain(|tail| tail.accumulation.is_none_or(|own| Some(own.op) == op));
     if !recursive.is_empty() {
         let mut facts = facts![cx.global()].to_vec();
-        facts.extend(recursive.iter().map(|tail| Fact::from(cx.block_of(tail.call))));
+        facts.extend(
+            recursive
+                .iter()
+                .map(|tail| Fact::from(cx.block_of(tail.call))),
+        );
         cx.step(&TO_LOOP, &facts, |step| make_loop(step, &recursive, op));
     }
     for call in others {
-        let is_intrinsic = cx.callee(call).is_some_and(|callee| cx.module().name_text(callee).starts_with("llvm."));
+        let is_intrinsic = cx
+            .callee(call)
+            .is_some_and(|callee| cx.module().name_text(callee).starts_with("llvm."));
         if !is_intrinsic && !cx.flags(call).contains(Flags::TAIL) {
-            cx.step(&MARK, facts![call], |step| step.set_flags(call, step.flags(call) | Flags::TAIL));
+            cx.step(&MARK, facts![call], |step| {
+                step.set_flags(call, step.flags(call) | Flags::TAIL)
+            });
         }
     }
 }
@@ -86,12 +96,15 @@ pub fn run(cx: &mut Context) {
 fn is_plain_call(function: &Function, inst: Inst) -> bool {
     let pool = function.pool();
     matches!(function.op(inst), Op::Call(signature) if pool.signature_data(signature).bundles.is_empty())
-        && !function.flags(inst).intersects(Flags::MUSTTAIL | Flags::NOTAIL)
+        && !function
+            .flags(inst)
+            .intersects(Flags::MUSTTAIL | Flags::NOTAIL)
 }
 
 fn own_signature<'a>(cx: &'a Context) -> &'a SignatureData {
     let signature = cx.module().header(cx.global()).signature();
-    cx.pool().signature_data(signature.expect("it is a function"))
+    cx.pool()
+        .signature_data(signature.expect("it is a function"))
 }
 
 fn calls_itself(cx: &Context, call: Inst) -> bool {
@@ -105,4 +118,3 @@ fn calls_itself(cx: &Context, call: Inst) -> bool {
         && cx.op(call).signature().is_some_and(matches)
         && !cx.module().header(cx.global()).linkage.is_replaceable()
 }
-

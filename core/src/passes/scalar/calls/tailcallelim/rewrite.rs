@@ -33,16 +33,26 @@ struct Restart {
 pub fn make_loop(step: &mut Step, calls: &[TailCall], op: Option<BinaryOp>) {
     let header = step.entry().expect("a function has an entry");
     let ty = step.type_of(calls[0].call);
-    let initial = op.and_then(identity).map(|number| step.pool().int(ty, number));
-    let restart = step.sub_step(&HEADER, facts![header], |step| Restart::new(step, header, initial));
+    let initial = op
+        .and_then(identity)
+        .map(|number| step.pool().int(ty, number));
+    let restart = step.sub_step(&HEADER, facts![header], |step| {
+        Restart::new(step, header, initial)
+    });
     for tail in calls {
         restart.jump_back(step, tail);
     }
     if let Some((op, accumulator)) = op.zip(restart.accumulator) {
         let returns = step.blocks().map(|block| edges::terminator(step, block));
-        for last in returns.filter(|&last| step.op(last) == Op::Ret).collect::<Vec<_>>() {
+        for last in returns
+            .filter(|&last| step.op(last) == Op::Ret)
+            .collect::<Vec<_>>()
+        {
             let value = step.operand(last, 0);
-            let total = step.build(At::Before(last)).named("total").binary(op, accumulator, value);
+            let total = step
+                .build(At::Before(last))
+                .named("total")
+                .binary(op, accumulator, value);
             step.set_operand(last, 0, total);
         }
     }
@@ -54,23 +64,36 @@ impl Restart {
         let name = step.name(header);
         step.rename(header, step.pool().derived_name(name, ".again"));
         let entry = step.add_block(name, Some(header));
-        for slot in step.insts(header).filter(|&inst| matches!(step.op(inst), Op::Alloca(..))).collect::<Vec<_>>() {
+        for slot in step
+            .insts(header)
+            .filter(|&inst| matches!(step.op(inst), Op::Alloca(..)))
+            .collect::<Vec<_>>()
+        {
             step.move_inst(slot, At::End(entry));
         }
         step.build(At::End(entry)).jump(header);
         let accumulator = initial.map(|initial| {
             let ty = step.type_of(initial);
-            step.build(At::Start(header)).named("accumulator").phi(ty, [(initial.into(), entry)])
+            step.build(At::Start(header))
+                .named("accumulator")
+                .phi(ty, [(initial.into(), entry)])
         });
         let mut parameters = Vec::new();
         for arg in step.args().rev() {
-            let (ty, name) = (step.type_of(arg), step.pool().derived_name(step.name(arg), ".now"));
+            let (ty, name) = (
+                step.type_of(arg),
+                step.pool().derived_name(step.name(arg), ".now"),
+            );
             let phi = step.build(At::Start(header)).name(name).phi(ty, []);
             step.replace_all_uses(arg, phi);
             step.push_pair(phi, arg, entry);
             parameters.insert(0, phi);
         }
-        Self { header, parameters, accumulator }
+        Self {
+            header,
+            parameters,
+            accumulator,
+        }
     }
 
     fn jump_back(&self, step: &mut Step, tail: &TailCall) {
@@ -79,7 +102,9 @@ impl Restart {
             step.move_inst(inst, At::Before(call));
         }
         if let Some(accumulator) = self.accumulator {
-            let next = tail.accumulation.map_or(accumulator, |own| accumulate(step, own, call, accumulator));
+            let next = tail
+                .accumulation
+                .map_or(accumulator, |own| accumulate(step, own, call, accumulator));
             step.push_pair(accumulator, next, block);
         }
         step.sub_step(&JUMP, facts![call], |step| {
@@ -104,7 +129,10 @@ fn accumulate(step: &mut Step, own: Accumulation, call: Inst, accumulator: Inst)
     let operand = step.operand(own.inst, other_side);
     let facts = facts![own.inst, Op::Binary(own.op).mnemonic(), operand];
     step.sub_step(&ACCUMULATE, facts, |step| {
-        let builder = step.build(At::Before(call)).like(own.inst).named("accumulated");
+        let builder = step
+            .build(At::Before(call))
+            .like(own.inst)
+            .named("accumulated");
         builder.binary(own.op, accumulator, operand)
     })
 }

@@ -42,7 +42,8 @@ pub fn join_branches(cx: &mut Context, region: &Region, block: Block) -> bool {
             return false;
         };
         let facts = facts![below, block, pair.first.target(side), pair.second.condition];
-        cx.step(&JOIN, facts, |step| pair.join(step, &body)).is_some()
+        cx.step(&JOIN, facts, |step| pair.join(step, &body))
+            .is_some()
     })
 }
 

@@ -33,7 +33,9 @@ pub fn bypass(cx: &mut Context, region: &Region, block: Block) -> bool {
         incoming.len() > 1 && (region.is_loop_header(block) || region.is_loop_header(target));
     if shapes_loop
         || !phis_only_feed_successors(cx, block)
-        || !incoming.iter().all(|&edge| can_skip(cx, edge, block, target))
+        || !incoming
+            .iter()
+            .all(|&edge| can_skip(cx, edge, block, target))
         || !can_hand_on_loop_metadata(cx, block)
     {
         return false;
@@ -86,7 +88,8 @@ pub fn add_shortcut(step: &mut Step, edge: Use, block: Block, target: Block) {
 
 /// A branch that closes one loop cannot carry the metadata of another as well.
 fn can_hand_on_loop_metadata(function: &Function, block: Block) -> bool {
-    let metadata_of = |block| function.attachment(edges::terminator(function, block), LOOP_METADATA);
+    let metadata_of =
+        |block| function.attachment(edges::terminator(function, block), LOOP_METADATA);
     // Debug information adds such metadata to every loop, and must not change what is done.
     let has_hints = |node: MetaNode| {
         let fields = function.pool().node_data(node).fields.iter().skip(1);

@@ -35,7 +35,13 @@ pub fn fold(cx: &mut Context, _: &Region, block: Block) -> bool {
     }
     let condition = cx.operand(last, 0);
     if let Some(target) = target_for(cx, last, condition) {
-        return jump(cx, &CONSTANT, facts![block, target, condition], block, target);
+        return jump(
+            cx,
+            &CONSTANT,
+            facts![block, target, condition],
+            block,
+            target,
+        );
     }
     if let Some(target) = only_target(cx, block) {
         return jump(cx, &ONE_TARGET, facts![block, target], block, target);
@@ -63,7 +69,9 @@ pub fn target_for(function: &Function, terminator: Inst, condition: Value) -> Op
         let side = if number == 1 { 1 } else { 2 };
         return function.operand(terminator, side).as_block();
     }
-    let case = function.cases(terminator).find(|&(case, _)| case == condition);
+    let case = function
+        .cases(terminator)
+        .find(|&(case, _)| case == condition);
     case.map(|(_, target)| target)
         .or(function.operand(terminator, 1).as_block())
 }
@@ -82,7 +90,9 @@ fn settled_earlier(
 ) -> Option<(Value, bool, bool)> {
     let mut block = start;
     for _ in 0..FURTHEST_TEST {
-        let above = function.single_predecessor(block).filter(|&above| above != start)?;
+        let above = function
+            .single_predecessor(block)
+            .filter(|&above| above != start)?;
         if let Some(branch) = Branch::of(function, above) {
             let held = branch.if_true == block;
             if let Some(outcome) = implication(function, branch.condition, held, condition) {
@@ -110,7 +120,9 @@ fn implication(function: &Function, known: Value, held: bool, asked: Value) -> O
         (&[value, bound], &[same, other_bound]) if value == same => {
             let narrow = Interval::satisfying(function, fact, bound);
             let wide = Interval::satisfying(function, conclusion, other_bound);
-            narrow.zip(wide).is_some_and(|(narrow, wide)| wide.includes(narrow))
+            narrow
+                .zip(wide)
+                .is_some_and(|(narrow, wide)| wide.includes(narrow))
         }
         _ => false,
     };
@@ -126,7 +138,10 @@ fn includes_orders(wide: IntPredicate, narrow: IntPredicate) -> bool {
     let is_equality = |predicate| matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
     let is_comparable =
         is_equality(wide) || is_equality(narrow) || wide.is_signed() == narrow.is_signed();
-    is_comparable && orders(narrow).iter().all(|order| orders(wide).contains(order))
+    is_comparable
+        && orders(narrow)
+            .iter()
+            .all(|order| orders(wide).contains(order))
 }
 
 fn orders(predicate: IntPredicate) -> &'static [Ordering] {
@@ -154,9 +169,15 @@ impl Interval {
     fn satisfying(function: &Function, predicate: IntPredicate, bound: Value) -> Option<Self> {
         use IntPredicate::*;
         let pool = function.pool();
-        let bits = pool.int_bits(function.type_of(bound)).filter(|&bits| bits <= 64)?;
+        let bits = pool
+            .int_bits(function.type_of(bound))
+            .filter(|&bits| bits <= 64)?;
         let (bound, modulus) = (pool.as_int(bound)?, low_mask(bits) + 1);
-        let least = if predicate.is_signed() { modulus / 2 } else { 0 };
+        let least = if predicate.is_signed() {
+            modulus / 2
+        } else {
+            0
+        };
         let below = (bound + modulus - least) % modulus;
         let (first, count) = match predicate {
             Eq => (bound, 1),

@@ -26,9 +26,16 @@ pub struct Region {
 impl Region {
     /// Searches from each block that can be entered from outside the region.
     pub fn survey(function: &Function, blocks: &[Block]) -> Self {
-        let present = || blocks.iter().copied().filter(|&block| function.contains(block));
+        let present = || {
+            blocks
+                .iter()
+                .copied()
+                .filter(|&block| function.contains(block))
+        };
         let mut region = Self {
-            standings: present().map(|block| (block, Standing::default())).collect(),
+            standings: present()
+                .map(|block| (block, Standing::default()))
+                .collect(),
             order: Vec::with_capacity(blocks.len()),
             unreachable: Vec::new(),
         };

@@ -73,8 +73,10 @@ pub fn flatten(cx: &mut Context, region: &Region, head: Block) -> bool {
         return false;
     }
     let facts = facts![head, diamond.join, diamond.branch.condition];
-    cx.step(&SELECT, facts, |step| diamond.flatten(step, &body, &choices))
-        .is_some()
+    cx.step(&SELECT, facts, |step| {
+        diamond.flatten(step, &body, &choices)
+    })
+    .is_some()
 }
 
 impl Diamond {
@@ -123,7 +125,10 @@ impl Diamond {
         if !self.sides.contains(&self.head) {
             edges::copy_phi_inputs(step, self.join, self.sides[0], self.head);
         }
-        let selects: Vec<Value> = choices.iter().map(|&phi| self.select_for(step, phi)).collect();
+        let selects: Vec<Value> = choices
+            .iter()
+            .map(|&phi| self.select_for(step, phi))
+            .collect();
         for (&phi, &select) in choices.iter().zip(&selects) {
             edges::set_input(step, phi, self.head, select);
         }
@@ -139,7 +144,10 @@ impl Diamond {
         if step.single_predecessor(self.join) == Some(self.head) && self.join != self.head {
             for &phi in choices {
                 match step.operand(phi, 0) {
-                    Value::Inst(select) if step.name(select).symbol().is_none() && step.op(select) == Op::Select => {
+                    Value::Inst(select)
+                        if step.name(select).symbol().is_none()
+                            && step.op(select) == Op::Select =>
+                    {
                         step.supersede(phi, select);
                     }
                     value => step.replace(phi, value),

@@ -151,7 +151,9 @@ fn build_switch(step: &mut Step, chain: &[Test]) {
     }
     edges::copy_phi_inputs(step, last.default, last.block, first.block);
     let old = terminator(step, first.block);
-    let switch = step.build(At::Before(old)).op(Op::Switch, Type::VOID, &operands);
+    let switch = step
+        .build(At::Before(old))
+        .op(Op::Switch, Type::VOID, &operands);
     weights::set(step, switch, chain_weights(chain).as_deref());
     step.set_attachment(switch, LOOP_METADATA, loop_metadata);
     edges::erase_with_operands(step, old);
@@ -186,17 +188,27 @@ pub fn prune(cx: &mut Context, _: &Region, block: Block) -> bool {
     let needless: Vec<usize> = (0..test.cases.len()).filter(is_needless).collect();
     if !needless.is_empty() {
         let mut facts = facts![block, test.default].to_vec();
-        facts.extend(needless.iter().map(|&index| Fact::from(test.cases[index].0)));
+        facts.extend(
+            needless
+                .iter()
+                .map(|&index| Fact::from(test.cases[index].0)),
+        );
         return cx
-            .step(&NEEDLESS_CASES, &facts, |step| drop_cases(step, test, &needless))
+            .step(&NEEDLESS_CASES, &facts, |step| {
+                drop_cases(step, test, &needless)
+            })
             .is_some();
     }
     let &[(case, target)] = &test.cases[..] else {
         return false;
     };
     cx.step(&ONE_CASE, facts![block, test.value, case], |step| {
-        let equal = step.build(At::Before(switch)).icmp(IntPredicate::Eq, test.value, case);
-        let branch = step.build(At::Before(switch)).branch(equal, target, test.default);
+        let equal = step
+            .build(At::Before(switch))
+            .icmp(IntPredicate::Eq, test.value, case);
+        let branch = step
+            .build(At::Before(switch))
+            .branch(equal, target, test.default);
         let attachments = step.inst(switch).attachments;
         step.set_attachments(branch, attachments);
         let swapped = test.weights.map(|weights| [weights[1], weights[0]]);

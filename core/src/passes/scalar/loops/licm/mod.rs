@@ -28,7 +28,14 @@ use crate::trace::{Context, Rule, facts};
 
 /// What stays true of an instruction that was sure to run in the first iteration anyway.
 const LASTING_METADATA: &[&str] = &[
-    "tbaa", "range", "nonnull", "noundef", "align", "fpmath", "invariant.load", "nontemporal",
+    "tbaa",
+    "range",
+    "nonnull",
+    "noundef",
+    "align",
+    "fpmath",
+    "invariant.load",
+    "nontemporal",
 ];
 
 static HOIST: Rule = Rule {
@@ -114,17 +121,25 @@ fn try_hoisting(cx: &mut Context, survey: &Survey, inst: Inst) {
     } else if is_sure {
         "the first iteration is sure to run it"
     } else {
-        let rule = if survey.rotation_would_help(cx, inst) { &BEHIND_TEST } else { &CONDITIONAL };
+        let rule = if survey.rotation_would_help(cx, inst) {
+            &BEHIND_TEST
+        } else {
+            &CONDITIONAL
+        };
         return cx.missed(rule, facts![inst, header]);
     };
     let rule = if reads { &HOIST_READ } else { &HOIST };
-    cx.step(rule, facts![inst, header, survey.preheader, safety], |step| {
-        let place = At::BeforeTerminator(survey.preheader);
-        if is_sure {
-            step.move_inst(inst, place);
-            speculate::keep_metadata(step, inst, LASTING_METADATA);
-        } else {
-            speculate::hoist(step, inst, place);
-        }
-    });
+    cx.step(
+        rule,
+        facts![inst, header, survey.preheader, safety],
+        |step| {
+            let place = At::BeforeTerminator(survey.preheader);
+            if is_sure {
+                step.move_inst(inst, place);
+                speculate::keep_metadata(step, inst, LASTING_METADATA);
+            } else {
+                speculate::hoist(step, inst, place);
+            }
+        },
+    );
 }

@@ -72,8 +72,12 @@ pub fn promote_all(cx: &mut Context, survey: &Survey) {
     let accesses: Vec<Inst> = all.take(MOST_CHECKED + 1).collect();
     let exits = survey.current.exits(cx);
     let has_room = |&exit: &Block| {
-        cx.predecessors(exit).all(|from| survey.current.contains(from))
-            && !cx.insts(exit).take(1 + cx.phis(exit).count()).any(|inst| cx.type_of(inst) == Type::TOKEN)
+        cx.predecessors(exit)
+            .all(|from| survey.current.contains(from))
+            && !cx
+                .insts(exit)
+                .take(1 + cx.phis(exit).count())
+                .any(|inst| cx.type_of(inst) == Type::TOKEN)
     };
     if accesses.len() > MOST_CHECKED || exits.is_empty() || !exits.iter().all(has_room) {
         return;
@@ -119,7 +123,9 @@ fn cells(function: &Function, survey: &Survey, accesses: &[Inst]) -> Vec<Cell> {
     cells.retain(|cell| cell.stores(function).next().is_some());
     for cell in &mut cells {
         // Another way to the same address may be poison where this one is not.
-        let sure = cell.stores(function).find(|&store| survey.is_sure_to_run(store));
+        let sure = cell
+            .stores(function)
+            .find(|&store| survey.is_sure_to_run(store));
         cell.pointer = sure.map_or(cell.pointer, |store| function.operand(store, 1));
     }
     cells
@@ -132,11 +138,19 @@ impl Cell {
     }
 
     /// Why it must stay in memory, and the instruction to blame.
-    fn obstacle(&self, cx: &Context, survey: &Survey, all: &[Inst]) -> Option<(&'static Rule, Inst)> {
+    fn obstacle(
+        &self,
+        cx: &Context,
+        survey: &Survey,
+        all: &[Inst],
+    ) -> Option<(&'static Rule, Inst)> {
         let interferes = |&inst: &Inst| {
             cx.contains(inst)
                 && !self.accesses.contains(&inst)
-                && !survey.aliases.access(cx.module(), inst, &self.location).is_empty()
+                && !survey
+                    .aliases
+                    .access(cx.module(), inst, &self.location)
+                    .is_empty()
         };
         if let Some(other) = all.iter().copied().find(interferes) {
             return Some((&SHARED, other));
@@ -150,7 +164,9 @@ impl Cell {
         if self.stores(cx).any(|store| survey.is_sure_to_run(store)) {
             return None;
         }
-        let curable = self.stores(cx).find(|&store| survey.rotation_would_help(cx, store));
+        let curable = self
+            .stores(cx)
+            .find(|&store| survey.rotation_would_help(cx, store));
         let curable = curable.map(|store| (&STORE_BEHIND_TEST, store));
         curable.or(Some((&CONDITIONAL_STORE, self.accesses[0])))
     }
@@ -158,7 +174,8 @@ impl Cell {
     fn is_private_local(&self, cx: &Context, survey: &Survey) -> bool {
         let (module, base) = (cx.module(), self.location.address.base);
         let is_in_bounds = |size| is_dereferenceable(module, cx, self.pointer, size, self.align);
-        base.as_inst().is_some_and(|slot| matches!(cx.op(slot), Op::Alloca(..)))
+        base.as_inst()
+            .is_some_and(|slot| matches!(cx.op(slot), Op::Alloca(..)))
             && survey.aliases.is_private(module, base)
             && self.location.size.is_some_and(is_in_bounds)
     }
@@ -170,8 +187,12 @@ impl Cell {
         };
         let name = |suffix| step.pool().derived_name(own_name, suffix);
         let (start_name, mut variable) = (name(".start"), Variable::new(self.ty, name(".now")));
-        let builder = step.build(At::BeforeTerminator(preheader)).like(self.accesses[0]);
-        let start = builder.name(start_name).load(self.ty, self.pointer, self.align);
+        let builder = step
+            .build(At::BeforeTerminator(preheader))
+            .like(self.accesses[0]);
+        let start = builder
+            .name(start_name)
+            .load(self.ty, self.pointer, self.align);
         variable.define(preheader, start.into());
 
         // A load reads what was last stored in its block, or else what the block starts with.
@@ -187,7 +208,9 @@ impl Cell {
             }
         }
         let first_loads = loads.iter().filter(|(_, _, store)| store.is_none());
-        let wanted = first_loads.map(|&(_, block, _)| block).chain(exits.iter().copied());
+        let wanted = first_loads
+            .map(|&(_, block, _)| block)
+            .chain(exits.iter().copied());
         variable.place_phis(step, wanted);
         let mut at_start = |block| variable.at_start(block).expect("it was asked for");
 

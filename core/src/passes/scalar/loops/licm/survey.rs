@@ -81,11 +81,16 @@ impl<'a> Survey<'a> {
     pub fn rotation_would_help(&self, function: &Function, inst: Inst) -> bool {
         let current = self.current;
         let block = function.block_of(inst);
-        let mut exiting = current.blocks.iter().filter(|&&each| current.is_exiting(function, each));
+        let mut exiting = current
+            .blocks
+            .iter()
+            .filter(|&&each| current.is_exiting(function, each));
         // Bounded, because this is asked of every instruction that stays.
         current.blocks.len() <= MOST_CHECKED
             && block != current.header
-            && current.latch(function).is_some_and(|latch| self.dominators.dominates(block, latch))
+            && current
+                .latch(function)
+                .is_some_and(|latch| self.dominators.dominates(block, latch))
             && exiting.next() == Some(&current.header)
             && exiting.all(|&each| self.dominators.dominates(block, each))
     }
@@ -104,7 +109,10 @@ impl<'a> Survey<'a> {
 
     fn may_disturb_call(&self, cx: &Context, writer: Inst, call: Inst) -> bool {
         let module = cx.module();
-        let (reads, writes) = (effects::of(module, cx, call), effects::of(module, cx, writer));
+        let (reads, writes) = (
+            effects::of(module, cx, call),
+            effects::of(module, cx, writer),
+        );
         if reads.hidden.contains(Access::READ) && writes.hidden.contains(Access::WRITE) {
             return true;
         }
@@ -114,7 +122,9 @@ impl<'a> Survey<'a> {
         let is_written = |&argument: &Value| {
             let pool = module.pool();
             pool.is_pointer(pool.scalar_type(cx.type_of(argument)))
-                && self.aliases.may_write(module, writer, &Location::new(cx, argument, None))
+                && self
+                    .aliases
+                    .may_write(module, writer, &Location::new(cx, argument, None))
         };
         !reads.elsewhere.is_empty() || cx.arguments(call).iter().any(is_written)
     }

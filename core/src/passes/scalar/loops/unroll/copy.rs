@@ -42,12 +42,23 @@ pub struct Unrolled {
 }
 
 /// Makes the loop's body `factor` times as long.
-pub fn unroll(step: &mut Step, current: &Loop, latch: Block, exit: CountedExit, factor: u64) -> Unrolled {
+pub fn unroll(
+    step: &mut Step,
+    current: &Loop,
+    latch: Block,
+    exit: CountedExit,
+    factor: u64,
+) -> Unrolled {
     let header = current.header;
     let template = Template::new(step.module(), step, current.blocks.iter().copied());
     let gateway = copies::gateway(step, current);
     let escapes = Escape::find(step, &current.blocks, |block| gateway.unwrap_or(block));
-    let ends = |edge: Use| Some((step.block_of(step.user(edge)), step.used_value(edge).as_block()?));
+    let ends = |edge: Use| {
+        Some((
+            step.block_of(step.user(edge)),
+            step.used_value(edge).as_block()?,
+        ))
+    };
     let exit_edges: Vec<(Block, Block)> = current.exit_edges(step).filter_map(ends).collect();
     let before = step.next_block(latch);
 
@@ -57,10 +68,14 @@ pub fn unroll(step: &mut Step, current: &Loop, latch: Block, exit: CountedExit, 
     for iteration in 1..factor {
         let mut map = ValueMap::default();
         for phi in step.phis(header) {
-            map.set(phi, maps[maps.len() - 1].get(edges::input(step, phi, latch)));
+            map.set(
+                phi,
+                maps[maps.len() - 1].get(edges::input(step, phi, latch)),
+            );
         }
         step.sub_step(&COPY, facts![iteration + 1, header], |step| {
-            blocks.extend(template.copy(step, &mut map, &format!(".{iteration}"), before, |_| true));
+            blocks
+                .extend(template.copy(step, &mut map, &format!(".{iteration}"), before, |_| true));
             for &(source, target) in &exit_edges {
                 copies::add_copied_edge(step, source, target, &map);
             }
@@ -102,17 +117,21 @@ fn chain(step: &mut Step, header: Block, latch: Block, maps: &[ValueMap]) {
 fn drop_known_tests(step: &mut Step, exit: CountedExit, maps: &[ValueMap]) {
     let factor = maps.len() as u64;
     let leaving = ((exit.tests - 1) % factor) as usize;
-    step.sub_step(&DROP_TESTS, facts![exit.block, exit.tests, leaving + 1], |step| {
-        for (index, map) in maps.iter().enumerate() {
-            let block = map.block(exit.block);
-            let stay = step.successors(block).find(|&target| target != exit.leave);
-            match stay {
-                Some(stay) if index != leaving => edges::jump_instead(step, block, stay),
-                _ if exit.tests == factor => edges::jump_instead(step, block, exit.leave),
-                _ => thin_weights(step, block, exit.leave, factor),
+    step.sub_step(
+        &DROP_TESTS,
+        facts![exit.block, exit.tests, leaving + 1],
+        |step| {
+            for (index, map) in maps.iter().enumerate() {
+                let block = map.block(exit.block);
+                let stay = step.successors(block).find(|&target| target != exit.leave);
+                match stay {
+                    Some(stay) if index != leaving => edges::jump_instead(step, block, stay),
+                    _ if exit.tests == factor => edges::jump_instead(step, block, exit.leave),
+                    _ => thin_weights(step, block, exit.leave, factor),
+                }
             }
-        }
-    });
+        },
+    );
 }
 
 /// The test that remains leaves as often as before, but stays only once for each `factor` times.

@@ -112,7 +112,12 @@ pub fn run(cx: &mut Context) {
 }
 
 impl<'a> Candidate<'a> {
-    fn examine(cx: &mut Context, current: &'a Loop, dominators: &Dominators, heat: &HeatMap) -> Option<Self> {
+    fn examine(
+        cx: &mut Context,
+        current: &'a Loop,
+        dominators: &Dominators,
+        heat: &HeatMap,
+    ) -> Option<Self> {
         let header = current.header;
         let preheader = super::require_preheader(cx, current)?;
         let latch = current.latch(cx)?;
@@ -120,7 +125,13 @@ impl<'a> Candidate<'a> {
             cx.missed(&DISABLED, facts![header]);
             return None;
         }
-        let counter = Counter { module: cx.module(), function: cx, current, preheader, latch };
+        let counter = Counter {
+            module: cx.module(),
+            function: cx,
+            current,
+            preheader,
+            latch,
+        };
         let Some(exit) = counter.counted_exit(dominators) else {
             cx.missed(&UNCOUNTED, facts![header]);
             return None;
@@ -147,7 +158,9 @@ impl<'a> Candidate<'a> {
         let (header, tests) = (self.current.header, self.exit.tests);
         let facts = |count: u64| *facts![header, count, self.size, kind, instructions];
         let is_hopeful = self.fits(tests, HOPEFULNESS * instructions.max(ORDINARY_ALLOWANCE))
-            && self.requested_factor.is_none_or(|factor| factor + 1 >= tests);
+            && self
+                .requested_factor
+                .is_none_or(|factor| factor + 1 >= tests);
         if is_hopeful && cx.attempt(&FULLY, &facts(tests), |step| self.unroll(step, tests)) {
             return;
         }
@@ -168,14 +181,25 @@ impl<'a> Candidate<'a> {
     /// The largest that fits, and that divides the iterations evenly if any does.
     fn partial_factor(&self) -> Option<u64> {
         let tests = self.exit.tests;
-        let iterations = if self.exit.block == self.latch { tests } else { tests - 1 };
-        let fits = |&factor: &u64| factor > 1 && factor < tests && self.fits(factor, self.allowance.instructions);
+        let iterations = if self.exit.block == self.latch {
+            tests
+        } else {
+            tests - 1
+        };
+        let fits = |&factor: &u64| {
+            factor > 1 && factor < tests && self.fits(factor, self.allowance.instructions)
+        };
         if self.requested_factor.is_some() {
             return self.requested_factor.filter(fits);
         }
         // Powers of two come first, since they suit the lanes of a vector.
-        let powers = (1..=LARGEST_FACTOR.ilog2()).rev().map(|exponent| 1 << exponent);
-        let mut preferred = powers.clone().chain((2..=LARGEST_FACTOR).rev()).filter(fits);
+        let powers = (1..=LARGEST_FACTOR.ilog2())
+            .rev()
+            .map(|exponent| 1 << exponent);
+        let mut preferred = powers
+            .clone()
+            .chain((2..=LARGEST_FACTOR).rev())
+            .filter(fits);
         let even = preferred.find(|factor| iterations % factor == 0);
         even.or_else(|| powers.filter(fits).find(|factor| 4 * factor <= iterations))
     }
@@ -205,13 +229,19 @@ impl<'a> Candidate<'a> {
 
 impl Allowance {
     fn of(cx: &Context, latch: Block, heat: Heat) -> Self {
-        let is_asked_for = |what: &&str| hints::find(cx, latch, &format!("{HINTS}{what}")).is_some();
-        let has = |key: &&str| cx.pool().has_attr(cx.module().function_attrs(cx.global()), key);
+        let is_asked_for =
+            |what: &&str| hints::find(cx, latch, &format!("{HINTS}{what}")).is_some();
+        let has = |key: &&str| {
+            cx.pool()
+                .has_attr(cx.module().function_attrs(cx.global()), key)
+        };
         let (instructions, kind) = match heat {
             _ if ["full", "enable", "count"].iter().any(is_asked_for) => {
                 (REQUESTED_ALLOWANCE, "a loop that the source wants unrolled")
             }
-            _ if ["optsize", "minsize"].iter().any(has) => (0, "a function that is optimized for size"),
+            _ if ["optsize", "minsize"].iter().any(has) => {
+                (0, "a function that is optimized for size")
+            }
             Heat::Cold => (0, "a loop that the profile shows to be cold"),
             Heat::Hot => (HOT_ALLOWANCE, "a loop that the profile shows to be hot"),
             Heat::Ordinary => (ORDINARY_ALLOWANCE, "a loop"),

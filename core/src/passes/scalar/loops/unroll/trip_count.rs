@@ -37,7 +37,9 @@ impl Counter<'_> {
             self.current.is_exiting(self.function, block) && dominators.dominates(block, self.latch)
         };
         let blocks = self.current.blocks.iter().copied().filter(is_always_made);
-        let counted = blocks.take(MOST_TESTS).filter_map(|block| self.count(block));
+        let counted = blocks
+            .take(MOST_TESTS)
+            .filter_map(|block| self.count(block));
         counted.min_by_key(|exit| exit.tests)
     }
 
@@ -59,11 +61,20 @@ impl Counter<'_> {
     fn by_formula(&self, condition: Value, stays_when: bool) -> Option<u64> {
         use IntPredicate::*;
         let (function, comparison) = (self.function, condition.as_inst()?);
-        let (Op::ICmp(predicate), &[counter, bound]) = (function.op(comparison), function.operands(comparison)) else {
+        let (Op::ICmp(predicate), &[counter, bound]) =
+            (function.op(comparison), function.operands(comparison))
+        else {
             return None;
         };
-        let predicate = if stays_when { predicate } else { predicate.inverse() };
-        let bits = function.pool().int_bits(function.type_of(bound)).filter(|&bits| bits <= 64)?;
+        let predicate = if stays_when {
+            predicate
+        } else {
+            predicate.inverse()
+        };
+        let bits = function
+            .pool()
+            .int_bits(function.type_of(bound))
+            .filter(|&bits| bits <= 64)?;
         let read = |raw: i128| match predicate.is_signed() {
             true => sign_extend(raw as u128, bits),
             false => (raw as u128 & low_mask(bits)) as i128,
@@ -78,7 +89,9 @@ impl Counter<'_> {
             (Ne, sign @ (1 | -1)) if (bound - first) % stride == 0 => (bound - first) * sign,
             _ => return None,
         };
-        let stays = u128::try_from(distance).ok()?.div_ceil(stride.unsigned_abs());
+        let stays = u128::try_from(distance)
+            .ok()?
+            .div_ceil(stride.unsigned_abs());
         let last = first + stays as i128 * stride;
         u64::try_from(stays + 1).ok().filter(|_| read(last) == last)
     }
@@ -90,15 +103,22 @@ impl Counter<'_> {
             return None;
         }
         let (same, stride) = self.plus_constant(edges::input(self.function, phi, self.latch))?;
-        let start = self.function.pool().as_signed(edges::input(self.function, phi, self.preheader))?;
+        let start =
+            self.function
+                .pool()
+                .as_signed(edges::input(self.function, phi, self.preheader))?;
         (same == phi).then_some((start + offset, stride))
     }
 
     fn plus_constant(&self, value: Value) -> Option<(Inst, i128)> {
         let (inst, pool) = (value.as_inst()?, self.function.pool());
         match (self.function.op(inst), self.function.operands(inst)) {
-            (Op::Binary(BinaryOp::Add), &[base, added]) => Some((base.as_inst()?, pool.as_signed(added)?)),
-            (Op::Binary(BinaryOp::Sub), &[base, taken]) => Some((base.as_inst()?, -pool.as_signed(taken)?)),
+            (Op::Binary(BinaryOp::Add), &[base, added]) => {
+                Some((base.as_inst()?, pool.as_signed(added)?))
+            }
+            (Op::Binary(BinaryOp::Sub), &[base, taken]) => {
+                Some((base.as_inst()?, -pool.as_signed(taken)?))
+            }
             _ => Some((inst, 0)),
         }
     }
@@ -111,20 +131,37 @@ impl Counter<'_> {
     fn by_playing(&self, condition: Value, stays_when: bool) -> Option<u64> {
         let function = self.function;
         let slice = self.slice(condition)?;
-        let (phis, others): (Vec<Inst>, Vec<Inst>) = slice.iter().partition(|&&inst| self.is_header_phi(inst));
+        let (phis, others): (Vec<Inst>, Vec<Inst>) =
+            slice.iter().partition(|&&inst| self.is_header_phi(inst));
         let mut values = FxHashMap::<Inst, Const>::default();
         let value_of = |values: &FxHashMap<Inst, Const>, value: Value| {
-            value.as_const().or_else(|| values.get(&value.as_inst()?).copied())
+            value
+                .as_const()
+                .or_else(|| values.get(&value.as_inst()?).copied())
         };
         for tests in 1..=MOST_PLAYED {
-            let from = if tests == 1 { self.preheader } else { self.latch };
-            let arriving = |&phi: &Inst| Some((phi, value_of(&values, edges::input(function, phi, from))?));
+            let from = if tests == 1 {
+                self.preheader
+            } else {
+                self.latch
+            };
+            let arriving =
+                |&phi: &Inst| Some((phi, value_of(&values, edges::input(function, phi, from))?));
             values = phis.iter().map(arriving).collect::<Option<_>>()?;
             for &inst in &others {
-                let InstData { op, flags, ty, operands, .. } = function.inst(inst);
+                let InstData {
+                    op,
+                    flags,
+                    ty,
+                    operands,
+                    ..
+                } = function.inst(inst);
                 let operands = operands.iter().map(|&operand| value_of(&values, operand));
                 let operands: Vec<Const> = operands.collect::<Option<_>>()?;
-                values.insert(inst, semantics::fold(self.module, *op, *flags, *ty, &operands)?);
+                values.insert(
+                    inst,
+                    semantics::fold(self.module, *op, *flags, *ty, &operands)?,
+                );
             }
             if function.pool().as_int(value_of(&values, condition)?)? != u128::from(stays_when) {
                 return Some(tests);
@@ -143,9 +180,12 @@ impl Counter<'_> {
                 if self.function.pool().is_undef_or_poison(value) {
                     return None;
                 }
-            } else if self.current.is_invariant(self.function, value) && value.as_block().is_none() {
+            } else if self.current.is_invariant(self.function, value) && value.as_block().is_none()
+            {
                 return None;
-            } else if let Value::Inst(inst) = value && needed.insert(inst) {
+            } else if let Value::Inst(inst) = value
+                && needed.insert(inst)
+            {
                 pending.extend(self.function.operands(inst));
             }
             if needed.len() > LONGEST_SLICE {
