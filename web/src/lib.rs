@@ -22,4 +22,5 @@ pub mod worker;
 view::views! {
     source,
     ir,
+    graph,
 }

@@ -12,5 +12,5 @@ pub use empty::Empty;
 pub use icon::{Icon, IconButton};
 pub use list::{List, ScrollTo, Window, use_list, use_scroll};
 pub use picker::{Choice, Menu, Picker};
-pub use tokens::{Name, hoverable_tokens, plain_text, tokens};
+pub use tokens::{Name, css_class, hoverable_tokens, plain_text, tokens};
 pub use viewport::{Viewport, use_viewport};

@@ -40,7 +40,7 @@ fn name_of(token: &Token) -> Option<String> {
     }
 }
 
-fn css_class(class: TokenClass) -> Option<&'static str> {
+pub fn css_class(class: TokenClass) -> Option<&'static str> {
     Some(match class {
         TokenClass::Opcode => "tok-opcode",
         TokenClass::Keyword => "tok-keyword",

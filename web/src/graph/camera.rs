@@ -1,0 +1,214 @@
+//! Which part of a drawing is on screen. Only arithmetic: nothing here touches the page.
+
+use std::ops::RangeInclusive;
+
+use passwalk_core::playground::graphs::Rect;
+
+/// The zoom at which a graph first shows: its text can be read, and is no larger than a listing's.
+const READABLE: RangeInclusive<f64> = 0.75..=1.0;
+const CLOSEST: f64 = 3.0;
+const CLOSEST_FIT: f64 = 1.5;
+/// Any graph can be zoomed out this far, and a large one until it fits.
+const FAR: f64 = 0.25;
+/// A graph that has grown or shrunk is zoomed anew only past this ratio, or every step would shake it.
+const ZOOM_TOLERANCE: f64 = 1.15;
+/// Screen pixels: the room kept around what is revealed, and how much of a graph always shows.
+const REVEAL_MARGIN: f64 = 36.0;
+const LEAST_SHOWN: f64 = 60.0;
+
+/// A point `p` of the drawing is on screen at `p * zoom + shift`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub shift: [f64; 2],
+    pub zoom: f64,
+}
+
+/// What the camera looks at, and through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stage {
+    pub bounds: Rect,
+    pub screen: [f64; 2],
+}
+
+/// The two ends of a rectangle along each axis.
+fn extents(rect: Rect) -> [[f64; 2]; 2] {
+    [[rect.x, rect.right()], [rect.y, rect.bottom()]].map(|ends| ends.map(f64::from))
+}
+
+impl Stage {
+    fn zoom_to_fit(self, axis: usize) -> f64 {
+        let [start, end] = extents(self.bounds)[axis];
+        self.screen[axis].max(1.0) / (end - start).max(1.0)
+    }
+
+    fn zoom_to_fit_both(self) -> f64 {
+        self.zoom_to_fit(0).min(self.zoom_to_fit(1))
+    }
+
+    /// Shows all of the graph if that is readable, and otherwise as much of its width as is.
+    fn readable_zoom(self) -> f64 {
+        let fits = self.zoom_to_fit_both() >= *READABLE.start();
+        let zoom = if fits {
+            self.zoom_to_fit_both()
+        } else {
+            self.zoom_to_fit(0)
+        };
+        zoom.clamp(*READABLE.start(), *READABLE.end())
+    }
+}
+
+impl Camera {
+    /// The first look at a graph: readable, with the entry at the top.
+    pub fn opening(stage: Stage) -> Camera {
+        let zoom = stage.readable_zoom();
+        let shift = [stage.screen[0] / 2.0, -f64::from(stage.bounds.y) * zoom];
+        let mut camera = Camera { shift, zoom };
+        if stage.zoom_to_fit(0) >= zoom {
+            camera.shift[0] = camera.centring_shift(stage, 0);
+        }
+        camera.filling(stage)
+    }
+
+    pub fn fitting(stage: Stage) -> Camera {
+        let zoom = stage.zoom_to_fit_both().min(CLOSEST_FIT);
+        let mut camera = Camera {
+            shift: [0.0; 2],
+            zoom,
+        };
+        camera.shift = [0, 1].map(|axis| camera.centring_shift(stage, axis));
+        camera
+    }
+
+    /// Makes good use of the screen again after the graph has changed, moving as little as it can.
+    pub fn adapted(self, stage: Stage) -> Camera {
+        let ratio = stage.readable_zoom() / self.zoom;
+        let is_cut_off = ratio < 1.0 && stage.zoom_to_fit(0) < self.zoom;
+        if is_cut_off || ratio.max(1.0 / ratio) > ZOOM_TOLERANCE {
+            let top_middle = [stage.screen[0] / 2.0, 0.0];
+            return self.zoomed(stage, ratio, top_middle).filling(stage);
+        }
+        self.filling(stage)
+    }
+
+    pub fn panned(mut self, stage: Stage, distance: [f64; 2]) -> Camera {
+        for axis in 0..2 {
+            let [start, end] = self.scaled(stage.bounds, axis);
+            let shift = (self.shift[axis] + distance[axis]).max(LEAST_SHOWN - end);
+            self.shift[axis] = shift.min(stage.screen[axis] - LEAST_SHOWN - start);
+        }
+        self
+    }
+
+    /// Zooms, while what is under the screen point `pivot` stays there.
+    pub fn zoomed(self, stage: Stage, factor: f64, pivot: [f64; 2]) -> Camera {
+        let zoom = (self.zoom * factor).clamp(FAR.min(stage.zoom_to_fit_both()), CLOSEST);
+        let shift = |axis: usize| pivot[axis] + (self.shift[axis] - pivot[axis]) * zoom / self.zoom;
+        let shift = [shift(0), shift(1)];
+        Camera { shift, zoom }.panned(stage, [0.0; 2])
+    }
+
+    /// Brings `target` on screen, or its top left corner if it is too large. What already shows
+    /// moves nothing.
+    pub fn revealing(mut self, stage: Stage, target: Rect) -> Camera {
+        for axis in 0..2 {
+            let [start, end] = self.scaled(target, axis);
+            let (least, most) = (-start, stage.screen[axis] - end);
+            if !(least..=most).contains(&self.shift[axis]) {
+                let margin = ((most - least) / 2.0).clamp(0.0, REVEAL_MARGIN);
+                self.shift[axis] = self.shift[axis].min(most - margin).max(least + margin);
+            }
+        }
+        self
+    }
+
+    /// The part of the drawing that is on screen.
+    pub fn visible(self, stage: Stage) -> Rect {
+        let unzoomed = |length: f64| (length / self.zoom) as i32;
+        Rect {
+            x: unzoomed(-self.shift[0]),
+            y: unzoomed(-self.shift[1]),
+            width: unzoomed(stage.screen[0]),
+            height: unzoomed(stage.screen[1]),
+        }
+    }
+
+    pub fn shows(self, stage: Stage, target: Rect) -> bool {
+        // `visible` rounds.
+        let visible = self.visible(stage).grown(2);
+        visible.union(target) == visible
+    }
+
+    /// Along each axis, shows all of a graph that fits, and no empty margin beside one that does not.
+    fn filling(mut self, stage: Stage) -> Camera {
+        for axis in 0..2 {
+            let [start, end] = self.scaled(stage.bounds, axis);
+            let (one, other) = (-start, stage.screen[axis] - end);
+            self.shift[axis] = self.shift[axis].clamp(one.min(other), one.max(other));
+        }
+        self
+    }
+
+    fn centring_shift(self, stage: Stage, axis: usize) -> f64 {
+        let [start, end] = self.scaled(stage.bounds, axis);
+        (stage.screen[axis] - start - end) / 2.0
+    }
+
+    fn scaled(self, rect: Rect, axis: usize) -> [f64; 2] {
+        extents(rect)[axis].map(|end| end * self.zoom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rect(x: i32, y: i32, width: i32, height: i32) -> Rect {
+        Rect {
+            x,
+            y,
+            width,
+            height,
+        }
+    }
+
+    fn stage(width: i32, height: i32) -> Stage {
+        let bounds = rect(-width / 2, 0, width, height);
+        Stage {
+            bounds,
+            screen: [400.0, 500.0],
+        }
+    }
+
+    #[test]
+    fn a_huge_graph_opens_readable_at_its_entry_and_can_still_be_fitted() {
+        let stage = stage(90_000, 20_000);
+        let opening = Camera::opening(stage);
+        assert!(READABLE.contains(&opening.zoom));
+        assert!(opening.shows(stage, rect(-50, 0, 100, 30)));
+        assert!(Camera::fitting(stage).shows(stage, stage.bounds));
+    }
+
+    #[test]
+    fn revealing_moves_only_for_what_is_off_screen() {
+        let stage = stage(300, 5000);
+        let camera = Camera::opening(stage);
+        assert_eq!(camera.revealing(stage, rect(-50, 400, 100, 90)), camera);
+        let far = rect(-50, 4000, 100, 90);
+        assert!(!camera.shows(stage, far) && camera.revealing(stage, far).shows(stage, far));
+    }
+
+    #[test]
+    fn zooming_keeps_the_pivot_in_place() {
+        let stage = stage(300, 5000);
+        let camera = Camera::opening(stage).zoomed(stage, 2.0, [200.0, 100.0]);
+        assert_eq!((camera.shift, camera.zoom), ([200.0, -100.0], 2.0));
+    }
+
+    #[test]
+    fn the_graph_cannot_be_lost() {
+        let (tall, short) = (stage(300, 5000), stage(300, 200));
+        let camera = Camera::opening(tall).panned(tall, [1e6, -1e6]);
+        assert!(camera.visible(tall).overlaps(tall.bounds));
+        assert!(camera.adapted(short).shows(short, short.bounds));
+    }
+}

@@ -1,0 +1,111 @@
+//! A drawing, prepared once so that panning and hovering redraw little.
+
+use std::cell::OnceCell;
+use std::fmt::Write;
+use std::rc::Rc;
+
+use passwalk_core::playground::graphs::{Drawing, DrawnEdge, DrawnNode, GraphLine, Mark, Rect};
+use yew::AttrValue;
+
+/// Each part is behind its own `Rc`, so that Yew can tell at once that it is unchanged.
+pub struct Scene {
+    pub title: AttrValue,
+    pub bounds: Rect,
+    pub nodes: Vec<Rc<DrawnNode>>,
+    pub edges: Vec<SceneEdge>,
+    sketch: OnceCell<Sketch>,
+}
+
+pub struct SceneEdge {
+    /// Its source and its place among that node's edges, so that one that is redirected swings over.
+    pub key: Rc<str>,
+    pub bounds: Rect,
+    pub drawn: Rc<DrawnEdge>,
+}
+
+/// The whole graph as SVG path data, for when it is too far away to tell its parts apart.
+pub struct Sketch {
+    pub boxes: AttrValue,
+    pub marked_boxes: AttrValue,
+    pub lines: AttrValue,
+}
+
+impl Scene {
+    pub fn new(drawing: &Drawing) -> Self {
+        let mut departures = vec![0; drawing.nodes.len()];
+        let edge = |edge: &DrawnEdge| {
+            departures[edge.source] += 1;
+            let source = &drawing.nodes[edge.source].content.key;
+            SceneEdge {
+                key: format!("{source} {}", departures[edge.source]).into(),
+                bounds: edge.bounds(),
+                drawn: Rc::new(edge.clone()),
+            }
+        };
+        Scene {
+            title: drawing.title.clone().into(),
+            bounds: drawing.bounds,
+            nodes: drawing.nodes.iter().cloned().map(Rc::new).collect(),
+            edges: drawing.edges.iter().map(edge).collect(),
+            sketch: OnceCell::new(),
+        }
+    }
+
+    pub fn index_of(&self, key: &str) -> Option<usize> {
+        self.nodes.iter().position(|node| node.content.key == key)
+    }
+
+    /// The first place where the step did something, and the area around all of them.
+    pub fn changes(&self) -> Option<[Rect; 2]> {
+        let marked = self.nodes.iter().filter(|it| it.content.mark != Mark::Same);
+        let all = marked.clone().map(|node| node.frame).reduce(Rect::union)?;
+        let first = marked.min_by_key(|node| node.frame.y)?;
+        let line = find_line(first, |line| line.mark != Mark::Same);
+        Some([line.unwrap_or(first.frame), all])
+    }
+
+    /// Where the node with this key is, or the line that defines the value with this name.
+    pub fn place_of(&self, name: &str) -> Option<Rect> {
+        let defines = |line: &GraphLine| line.tokens.first().is_some_and(|it| it.text == name);
+        match self.index_of(name) {
+            Some(index) => Some(self.nodes[index].frame),
+            None => self.nodes.iter().find_map(|node| find_line(node, defines)),
+        }
+    }
+
+    pub fn sketch(&self) -> &Sketch {
+        self.sketch.get_or_init(|| {
+            let marked = self.nodes.iter().filter(|it| it.content.mark != Mark::Same);
+            let mut lines = String::new();
+            for edge in &self.edges {
+                for (index, point) in edge.drawn.points.iter().enumerate() {
+                    let command = if index == 0 { 'M' } else { 'L' };
+                    let _ = write!(lines, "{command}{} {}", point.x, point.y);
+                }
+            }
+            Sketch {
+                boxes: outlines(self.nodes.iter()),
+                marked_boxes: outlines(marked),
+                lines: lines.into(),
+            }
+        })
+    }
+}
+
+fn find_line(node: &DrawnNode, wanted: impl Fn(&GraphLine) -> bool) -> Option<Rect> {
+    let row = node.line_row(node.content.lines.iter().position(wanted)?);
+    Some(Rect {
+        x: node.frame.x,
+        y: node.frame.y + row.y,
+        ..row
+    })
+}
+
+pub fn outlines<'a>(nodes: impl Iterator<Item = &'a Rc<DrawnNode>>) -> AttrValue {
+    let mut path = String::new();
+    for frame in nodes.map(|node| node.frame) {
+        let (right, bottom) = (frame.right(), frame.bottom());
+        let _ = write!(path, "M{} {}H{right}V{bottom}H{0}Z", frame.x, frame.y);
+    }
+    path.into()
+}
