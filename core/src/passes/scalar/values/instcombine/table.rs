@@ -107,7 +107,7 @@ impl Shape {
         .chain(IntPredicate::iter().map(ICmp))
     }
 
-    fn of_op(op: Op) -> Self {
+    pub fn of_op(op: Op) -> Self {
         match op {
             Op::Binary(op) => Self::Binary(op),
             Op::Cast(op) => Self::Cast(op),

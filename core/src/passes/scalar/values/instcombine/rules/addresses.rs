@@ -27,6 +27,12 @@ super::define_rules! {
         "%p = getelementptr i8, ptr @text, i8 %x   %q = getelementptr i16, ptr %p, i64 3
          %a = ptrtoint ptr %p to i8   %b = ptrtoint ptr %q to i8   %r = sub i8 %b, %a   ret i8 %r"
     }
+    "index-difference": "compute {0} from {1}", "The two addresses differ only by {1} elements of size {2}, so the pointers drop out.",
+    Rewrite Binary(BinaryOp::Sub) => index_difference {
+        "%i = sext i8 %x to i64   %p = select i1 %c, ptr @text, ptr @line
+         %e = getelementptr i16, ptr %p, i64 %i   %a = ptrtoint ptr %p to i64   %b = ptrtoint ptr %e to i64
+         %d = sub i64 %b, %a   %r = trunc i64 %d to i8   ret i8 %r"
+    }
 }
 
 /// What a scalar `getelementptr` adds to its base.
@@ -114,17 +120,44 @@ fn add_offsets(site: &Site) -> Option<Rewrite> {
     })
 }
 
-fn pointer_difference(site: &Site) -> Option<Rewrite> {
+/// The pointers of a difference of two `ptrtoint`s, if it wraps as addresses do.
+fn subtracted_pointers(site: &Site) -> Option<[Value; 2]> {
     let (pool, data) = (site.pool(), site.data());
-    let address = |value: Value| {
+    let pointer = |value: Value| {
         let cast = value
             .as_inst()
             .filter(|&cast| site.op(cast) == Op::Cast(CastOp::PtrToInt))?;
-        let pointer = site.operand(cast, 0);
-        (site.type_of(pointer) == Type::PTR).then(|| Address::of(site, pointer))
+        Some(site.operand(cast, 0)).filter(|&pointer| site.type_of(pointer) == Type::PTR)
     };
-    let (left, right) = (address(data.operands[0])?, address(data.operands[1])?);
-    let distance = left.distance_from(&right)?;
-    let wraps_alike = pool.int_bits(data.ty)? <= pool.layout().pointer_bits.min(64);
-    wraps_alike.then(|| site.replace_by(pool.int(data.ty, distance.into()), facts![left.base]))?
+    let pointers = [pointer(data.operands[0])?, pointer(data.operands[1])?];
+    (pool.int_bits(data.ty)? <= pool.layout().pointer_bits.min(64)).then_some(pointers)
+}
+
+fn pointer_difference(site: &Site) -> Option<Rewrite> {
+    let [left, right] = subtracted_pointers(site)?.map(|pointer| Address::of(site, pointer));
+    let distance = site
+        .pool()
+        .int(site.data().ty, left.distance_from(&right)?.into());
+    site.replace_by(distance, facts![left.base])
+}
+
+fn index_difference(site: &Site) -> Option<Rewrite> {
+    let [end, start] = subtracted_pointers(site)?;
+    let address = address_of(site, end.as_inst()?)
+        .filter(|address| address.base == start && address.offset == 0)?;
+    let ty = site.data().ty;
+    let (index, size) = match address.indices[..] {
+        [(index, size)] if site.type_of(index) == ty => (index, size),
+        _ => return None,
+    };
+    let operands = [index, site.pool().int(ty, size.into()).into()];
+    site.edit(facts![index, size], move |step, difference| {
+        rewrite_in_place(
+            step,
+            difference,
+            Op::Binary(BinaryOp::Mul),
+            Flags::empty(),
+            &operands,
+        );
+    })
 }

@@ -2,7 +2,8 @@
 
 use super::{Rewrite, Site};
 use crate::ir::{semantics, *};
-use crate::trace::{Step, facts};
+use crate::passes::scalar::control::weights;
+use crate::trace::facts;
 
 super::define_rules! {
     "negated-branch": "exchange the targets of {0}", "Exchanging the targets saves negating {1}.",
@@ -32,27 +33,10 @@ fn negated_branch(site: &Site) -> Option<Rewrite> {
         for (index, operand) in [condition, if_false, if_true].into_iter().enumerate() {
             step.set_operand(branch, index, operand);
         }
-        exchange_weights(step, branch);
+        let old = weights::of(step, step.block_of(branch));
+        let exchanged = old.map(|old| [old[1], old[0]]);
+        weights::set(step, branch, exchanged.as_ref().map(|both| &both[..]));
     })
-}
-
-/// A branch's weights are the last two fields of its `!prof`.
-fn exchange_weights(step: &mut Step, branch: Inst) {
-    let Some(weights) = step.attachment(branch, "prof") else {
-        return;
-    };
-    let mut fields: Vec<Meta> = step
-        .pool()
-        .node_data(weights)
-        .fields
-        .iter()
-        .map(|&(_, field)| field)
-        .collect();
-    if let [_, .., if_true, if_false] = &mut fields[..] {
-        std::mem::swap(if_true, if_false);
-    }
-    let exchanged = step.pool().tuple(fields);
-    step.set_attachment(branch, "prof", Some(exchanged));
 }
 
 fn switch_directly(site: &Site) -> Option<Rewrite> {

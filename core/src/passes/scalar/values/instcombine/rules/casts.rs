@@ -26,6 +26,9 @@ super::define_rules! {
         "(zext a@(trunc x)) => (and x (mask a))"
         "(zext (and (trunc x) C)) => (and x (zext C))"
     }
+    "casts-to-shift": "make {r} one shift", "Cutting {x} down to its high bits and then extending their sign is what an arithmetic shift does." {
+        "(sext a@(trunc (lshr x C))) if (eq C (sub (width x) (width a))) => (ashr x C)"
+    }
     "zero-extend": "make {r} a zext", "{x} cannot be negative, so its sign extends as zeros." {
         "(sext x) if (nonneg x) => (zext.nneg x)"
     }

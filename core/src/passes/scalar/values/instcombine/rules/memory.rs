@@ -2,6 +2,7 @@
 //! needs alias analysis is for `gvn` and `dse`.
 
 use super::{Rewrite, Site};
+use crate::analysis::address;
 use crate::analysis::effects::{self, KnownCall};
 use crate::ir::{semantics, *};
 use crate::passes::scalar::values::dce;
@@ -30,6 +31,11 @@ super::define_rules! {
     "write-only-slot": "erase {0} and what writes to it", "Nothing ever reads {0}, and its address goes nowhere.",
     Rewrite Alloca => write_only_slot {
         "%slot = alloca [2 x i8]   %p = getelementptr i8, ptr %slot, i64 1   store i8 %x, ptr %p   ret i8 %x"
+    }
+    "copy-of-constant": "read {1} in place of {0}", "{0} only ever holds a copy of the constant {1}, and its address goes nowhere.",
+    Rewrite Alloca => copy_of_constant {
+        "%slot = alloca [4 x i8]   call void @llvm.memcpy.p0.p0.i64(ptr %slot, ptr @text, i64 4, i1 false)
+         %p = getelementptr i8, ptr %slot, i8 %x   %r = load i8, ptr %p   ret i8 %r"
     }
 }
 
@@ -82,9 +88,10 @@ fn store_again(site: &Site) -> Option<Rewrite> {
     (held == value).then(|| site.edit(facts![address, value], |step, store| step.erase(store)))?
 }
 
-fn write_only_slot(site: &Site) -> Option<Rewrite> {
+/// The uses of a slot and of the addresses within it, if there are few and all pass the test.
+fn accesses(site: &Site, is_allowed: impl Fn(Use) -> bool) -> Option<Vec<Use>> {
     let mut pointers = vec![site.inst];
-    let mut writers = Vec::new();
+    let mut found = Vec::new();
     let mut visited = 0;
     while let Some(pointer) = pointers.pop() {
         for operand in site.uses(pointer) {
@@ -93,17 +100,82 @@ fn write_only_slot(site: &Site) -> Option<Rewrite> {
             match site.op(user) {
                 _ if visited > MOST_USERS => return None,
                 Op::Gep(_) | Op::Cast(CastOp::BitCast) => pointers.push(user),
-                _ if only_writes(site, operand) => writers.push(user),
+                _ if is_allowed(operand) => found.push(operand),
                 _ => return None,
             }
         }
     }
+    Some(found)
+}
+
+fn write_only_slot(site: &Site) -> Option<Rewrite> {
+    let writes = accesses(site, |pointer| only_writes(site, pointer))?;
+    let writers: Vec<Inst> = writes
+        .into_iter()
+        .map(|pointer| site.user(pointer))
+        .collect();
     site.edit(&[], move |step, slot| {
         for writer in writers {
             dce::replace_and_sweep(step, writer, writer);
         }
         dce::erase_if_dead(step, &[slot.into()]);
     })
+}
+
+/// This is what becomes of a local array with an initializer that is only read.
+fn copy_of_constant(site: &Site) -> Option<Rewrite> {
+    let (module, slot) = (site.module, site.inst);
+    let is_load = |inst| matches!(site.op(inst), Op::Load(_)) && !is_volatile(site, inst);
+    let is_call = |inst| effects::known_call(module, site, inst).is_some();
+    let is_allowed = |pointer| {
+        is_load(site.user(pointer)) || (is_call(site.user(pointer)) && only_writes(site, pointer))
+    };
+    let users = accesses(site, is_allowed)?
+        .into_iter()
+        .map(|pointer| site.user(pointer));
+    let writers: Vec<Inst> = users.filter(|&user| !is_load(user)).collect();
+    let mut copies = writers
+        .iter()
+        .filter(|&&writer| !effects::is_lifetime_marker(module, site, writer));
+    let copy = *copies.next().filter(|_| copies.next().is_none())?;
+    let &[to, from, ..] = site.arguments(copy) else {
+        return None;
+    };
+    if to != slot.into() || !can_stand_in(site, from)? {
+        return None;
+    }
+    site.edit(facts![from], move |step, slot| {
+        for writer in writers {
+            step.erase(writer);
+        }
+        step.replace(slot, from);
+    })
+}
+
+/// Whether a pointer is a constant global that is as large and as well aligned as the slot.
+fn can_stand_in(site: &Site, pointer: Value) -> Option<bool> {
+    let (pool, data) = (site.pool(), site.data());
+    let header = site.module.header(pool.as_global(pointer)?);
+    let (
+        Op::Alloca(_, align),
+        GlobalKind::Variable {
+            ty,
+            is_constant: true,
+            ..
+        },
+    ) = (data.op, &header.kind)
+    else {
+        return None;
+    };
+    let is_aligned = header.align.unwrap_or(Align::BYTE).bytes() >= align.bytes();
+    let is_large =
+        pool.is_sized(*ty) && pool.alloc_size(*ty) >= address::alloca_size(site, site.inst)?;
+    Some(
+        is_aligned
+            && is_large
+            && header.linkage != Linkage::ExternWeak
+            && site.type_of(pointer) == data.ty,
+    )
 }
 
 /// Whether an instruction does nothing with a pointer but write through it.

@@ -15,6 +15,7 @@ mod floats;
 mod intrinsics;
 mod library;
 mod memory;
+mod narrowing;
 mod phis;
 mod selects;
 mod shifts;
@@ -28,6 +29,7 @@ pub const SUBJECTS: &[&[Entry]] = &[
     bitwise::RULES,
     shifts::RULES,
     casts::RULES,
+    narrowing::RULES,
     compares::RULES,
     selects::RULES,
     floats::RULES,

@@ -42,7 +42,7 @@ super::define_rules! {
         "(select c (zext|sext x) (zext|sext y)) => (zext|sext (select c x y))"
         "(select c (modular x z) (modular y z)) => (modular.nuw?.nsw? (select c x y) z)"
     }
-    "range-check": "make {r} one range check", "Once the lower bound is subtracted, an {x} that was below it wraps round to a large unsigned number, so one comparison checks both bounds." {
+    "range-check": "make {r} one range check", "Once the lower bound is subtracted, a value of {x} that was below it wraps round to a large unsigned number, so one comparison checks both bounds." {
         "(and (sgt|ugt x C) (slt|ult x D)) if (slt|ult C D) => (ult (add x (xor C -1)) (add D (xor C -1)))"
         "(select (sgt|ugt x C) (slt|ult x D) false) if (slt|ult C D) => (ult (add x (xor C -1)) (add D (xor C -1)))"
         "(select (slt|ult x D) (sgt|ugt x C) false) if (slt|ult C D) => (ult (add x (xor C -1)) (add D (xor C -1)))"

@@ -27,6 +27,9 @@ super::define_rules! {
         "(shl (lshr|ashr.exact x C) D) => (shl x (sub.nuw D C))"
         "(shl (lshr|ashr.exact x C) D) => (lshr|ashr.exact x (sub.nuw C D))"
     }
+    "shift-field": "move the field of {x} just once", "The bits that {D} picks can be shifted straight to where they end up, and be masked there." {
+        "(shl (and (lshr x C) D) E) => (and (lshr x (sub.nuw C E)) (shl D E))"
+    }
     "mask-shifted-out": "drop the mask {C} from {r}", "The bits of {x} that {C} clears are shifted out anyway." {
         "(shl (and x C) D) if (subset (lshr -1 D) C) => (shl x D)"
         "(lshr (and x C) D) if (subset (shl -1 D) C) => (lshr x D)"
