@@ -1,7 +1,10 @@
 //! Passes that simplify and remove computations.
 
+mod adce;
 pub mod dce;
 pub mod instcombine;
+mod reassociate;
+pub mod sccp;
 
 use crate::passes::Pass;
 
@@ -15,5 +18,20 @@ pub const PASSES: &[Pass] = &[
         "dce",
         dce::run,
         "Erase instructions whose results nothing uses",
+    ),
+    Pass::function(
+        "adce",
+        adce::run,
+        "Erase everything that no effect depends on, dead cycles and branches too",
+    ),
+    Pass::function(
+        "sccp",
+        sccp::run,
+        "Find the constants and the branches that can run, each with the help of the other",
+    ),
+    Pass::function(
+        "reassociate",
+        reassociate::run,
+        "Regroup sums and products so that what is known earliest comes first",
     ),
 ];

@@ -20,7 +20,7 @@ super::define_rules! {
         "call void @llvm.memcpy.p0.p0.i64(ptr @cell, ptr @cell, i64 1, i1 false)   %r = load i8, ptr @cell   ret i8 %r"
         "call void @llvm.assume(i1 true)   ret i8 %x"
     }
-    "small-transfer": "store one {1} in place of {0}", "The bytes fit one {1}, and later passes see through a plain store better than through a call.",
+    "small-transfer": "make {0} a store", "The bytes fit one {1}, and later passes see through a plain store better than through a call.",
     Rewrite Call => small_transfer {
         "call void @llvm.memset.p0.i64(ptr @cell, i8 3, i64 2, i1 false)
          %r = load i8, ptr getelementptr (i8, ptr @cell, i64 1)   ret i8 %r"
