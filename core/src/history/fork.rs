@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::recipe::{Action, Branch, PassRun, Plan};
-use super::{HandEdit, History, Point, spell_out};
+use super::{HandEdit, History, Point};
 use crate::trace::{Outcome, StepKey};
 
 /// A way to start a new branch at the cursor's top-level step.
@@ -181,14 +181,7 @@ impl History {
     /// Gives their names back to those of the current branch's pipelines that are still whole.
     fn with_pipelines_named(&self, mut spelled: &[Action]) -> Vec<Action> {
         let mut named = Vec::new();
-        for action in self
-            .plan
-            .branches
-            .get(self.plan.current)
-            .into_iter()
-            .flat_map(|branch| &branch.actions)
-        {
-            let passes = spell_out(std::slice::from_ref(action)).unwrap_or_default();
+        for (action, passes) in self.written_actions() {
             let (these, rest) = spelled.split_at(passes.len().min(spelled.len()));
             named.extend_from_slice(if these == passes {
                 std::slice::from_ref(action)

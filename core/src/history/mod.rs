@@ -135,6 +135,22 @@ impl History {
             .map_or(&[], Vec::as_slice)
     }
 
+    /// Each action of the current branch as the plan has it, with the actions that it stands for.
+    pub fn written_actions(&self) -> impl Iterator<Item = (&Action, Vec<Action>)> {
+        let actions = self
+            .plan
+            .branches
+            .get(self.plan.current)
+            .into_iter()
+            .flat_map(|branch| &branch.actions);
+        actions.map(|action| {
+            (
+                action,
+                spell_out(std::slice::from_ref(action)).unwrap_or_default(),
+            )
+        })
+    }
+
     /// What is wrong with the module as it is now.
     pub fn validity(&self) -> Rc<Validity> {
         self.recorder().analyses.of_module(self.module())
@@ -305,7 +321,10 @@ impl History {
 
     /// Files the run of the next action.
     fn end(&mut self, start: Position, log: RunLog, failure: Option<Complaint>) {
-        let size_before = self.runs().next_back().map_or(self.input_size, |run| run.size_after);
+        let size_before = self
+            .runs()
+            .next_back()
+            .map_or(self.input_size, |run| run.size_after);
         self.runs.push(Run {
             parent: self.path.last().copied(),
             action: self.actions()[self.path.len()].clone(),

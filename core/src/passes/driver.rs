@@ -18,9 +18,13 @@ pub enum Status {
 
 impl Driver {
     pub fn new(module: &Module, pass: &Pass) -> Self {
+        let functions = match pass.work {
+            Work::EachFunction(_) => module.functions().map(|(global, _)| global).collect(),
+            Work::Module(_) | Work::Pipeline(_) => Vec::new(),
+        };
         Self {
             work: pass.work,
-            functions: module.functions().map(|(global, _)| global).collect(),
+            functions,
             done: 0,
         }
     }

@@ -40,6 +40,7 @@ pub use data::*;
 pub use link::Link;
 use sources::Sources;
 
+use crate::history::check::Observer;
 pub use crate::history::recipe::{
     Action, Branch, Bytes, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey,
 };
@@ -57,6 +58,7 @@ pub struct Playground {
     is_stamped_o0: bool,
     history: History,
     point: Point,
+    observer: Observer,
     last_diff: Option<lines::CachedDiff>,
     last_filter: rows::CachedFilter,
 }
@@ -99,6 +101,7 @@ impl Playground {
             is_stamped_o0: false,
             history,
             point: Point::default(),
+            observer: Default::default(),
             last_diff: None,
             last_filter: Default::default(),
         }
@@ -137,6 +140,20 @@ impl Playground {
         self.last_diff = None;
         self.last_filter = Default::default();
         Ok(())
+    }
+
+    /// For each action of the current branch, how many passes there are up to its end. A named
+    /// pipeline counts as the passes that it stands for, as it does in a [`Point`].
+    pub fn action_ends(&self) -> Vec<u32> {
+        let lengths = self
+            .history
+            .written_actions()
+            .map(|(_, passes)| passes.len() as u32);
+        let end = |sum: &mut u32, length| {
+            *sum += length;
+            Some(*sum)
+        };
+        lengths.scan(0, end).collect()
     }
 
     /// Runs one pass of the current branch on one function.

@@ -1,7 +1,6 @@
 //! The rollback debugger: the journal, the open checkpoints, and the audit.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use strum::IntoEnumIterator;
 
@@ -78,6 +77,8 @@ pub struct Audit {
     pub verdicts: Vec<(Facet, u32)>,
     /// The first few differences of each facet.
     pub findings: Vec<Finding>,
+    /// The oldest few hundred changes that are to be undone, as [`Sabotage::OneChange`] counts them.
+    pub changes: Vec<JournalEntry>,
     /// The first few changes that were not undone, each with the reason.
     pub not_undone: Vec<(JournalEntry, String)>,
     /// The first function that differs, or else the module: as it is now, against the save.
@@ -104,19 +105,14 @@ impl Audit {
 }
 
 const MOST_LISTED: usize = 40;
+const MOST_CHOICES: usize = 300;
 
 impl Playground {
-    /// With no `first`, the window is around the cursor.
-    pub fn journal(&self, first: Option<u32>, count: u32) -> JournalWindow {
+    pub fn journal(&self, first: u32, count: u32) -> JournalWindow {
         let history = &self.history;
         let total = history.entries_up_to(history.tip());
         let applied = history.entries_up_to(history.stretch(self.point).1);
-        let around = || {
-            applied
-                .saturating_sub(count / 2)
-                .min(total.saturating_sub(count))
-        };
-        let first = first.unwrap_or_else(around).min(total);
+        let first = first.min(total);
         let shown = (first..first.saturating_add(count).min(total))
             .filter_map(|index| history.position_of_entry(index));
         JournalWindow {
@@ -184,7 +180,7 @@ impl Playground {
     /// The erasures since `save` that have not been undone, newest first.
     fn erasures(&self, save: Position, now: Position) -> Vec<Position> {
         let journal = self.history.journal();
-        let mut undone = rustc_hash::FxHashSet::default();
+        let mut undone = FxHashSet::default();
         let backwards =
             std::iter::successors(Some(now), |&position| Some(journal.parent(position)));
         let waits = |&position: &Position| match journal.entry(position) {
@@ -211,7 +207,7 @@ impl Playground {
 
     pub fn rollbacks(&self) -> Vec<RollbackInfo> {
         let info = |rollback: Rollback| {
-            let mut kinds = IndexMap::<ChangeKind, u32, FxBuildHasher>::default();
+            let mut kinds = FxHashMap::<ChangeKind, u32>::default();
             for (_, original) in self.history.journal().changes(rollback.turn, rollback.end) {
                 *kinds.entry(ChangeKind::of(original)).or_default() += 1;
             }
@@ -247,6 +243,14 @@ impl Playground {
             Fate::Undone | Fate::PartlyTracked => None,
         });
         let (positions, reasons): (Vec<Position>, Vec<String>) = reasons.take(MOST_LISTED).unzip();
+        audit.changes = self.entries(
+            replay
+                .undos
+                .iter()
+                .rev()
+                .take(MOST_CHOICES)
+                .map(|undo| undo.made),
+        );
         audit.not_undone = self.entries(positions).into_iter().zip(reasons).collect();
         audit.leftover = replay
             .differences
@@ -314,6 +318,7 @@ impl Playground {
                 .flat_map(|facet| of_facet(facet).take(MOST_OF_A_FACET))
                 .map(finding)
                 .collect(),
+            changes: Vec::new(),
             not_undone: Vec::new(),
             leftover: None,
         }

@@ -159,7 +159,14 @@ impl Playground {
     pub fn value_history(&mut self, function: &str, name: &str) -> Vec<Row> {
         const MOST_ROWS: usize = 200;
         let (before, at) = self.history.stretch(self.point);
-        let found = [at, before].into_iter().find_map(|position| {
+        // A value that is not here may have been erased earlier, or be made later.
+        let elsewhere = self
+            .history
+            .runs()
+            .map(|run| run.start)
+            .chain([self.history.tip()]);
+        let positions: Vec<_> = [at, before].into_iter().chain(elsewhere).collect();
+        let found = positions.into_iter().find_map(|position| {
             self.history.seek(position);
             let module = self.history.module();
             let global = function_named(module, function)?;

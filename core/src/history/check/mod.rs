@@ -1,1 +1,4 @@
 //! The behaviour check.
+
+#[derive(Default)]
+pub struct Observer;

@@ -128,7 +128,9 @@ impl Function {
         use BodyChange::*;
         match change {
             // Whatever is put after a terminator makes it none.
-            Attach { inst, before, .. } | Move { inst, before, .. } => before.is_none() || self.op(inst).is_terminator(),
+            Attach { inst, before, .. } | Move { inst, before, .. } => {
+                before.is_none() || self.op(inst).is_terminator()
+            }
             SetOp { op, .. } => op.is_terminator(),
             SetOperand { operand, value, .. } | InsertOperand { operand, value, .. } => {
                 value.as_block().is_some() && self.op(self.user(operand)) != Op::Phi

@@ -8,7 +8,9 @@ impl Function {
     /// The block's last instruction, if that is a terminator.
     #[inline]
     pub fn terminator(&self, block: Block) -> Option<Inst> {
-        self.insts_and_records(block).next_back().filter(|&last| self.op(last).is_terminator())
+        self.insts_and_records(block)
+            .next_back()
+            .filter(|&last| self.op(last).is_terminator())
     }
 
     /// The target of each edge that leaves the block, in order. A target may come twice.

@@ -1,0 +1,138 @@
+use passwalk_core::playground::rollback::*;
+
+use super::*;
+
+fn rolled_back(passes: &[&str]) -> Playground {
+    open(
+        SUM,
+        &[&["checkpoint-save"], passes, &["checkpoint-rollback"]].concat(),
+    )
+}
+
+fn failing(audit: &Audit) -> Vec<Facet> {
+    audit
+        .verdicts
+        .iter()
+        .filter(|&&(_, count)| count > 0)
+        .map(|&(facet, _)| facet)
+        .collect()
+}
+
+#[test]
+fn a_true_rollback_passes_the_audit() {
+    let playground = rolled_back(FIRST_PASSES);
+    assert_eq!(
+        playground
+            .audit_all()
+            .iter()
+            .map(Audit::is_exact)
+            .collect::<Vec<_>>(),
+        [true]
+    );
+    assert!(playground.audit(0, None).unwrap().is_exact());
+    assert_eq!(playground.audit(1, None), None);
+}
+
+#[test]
+fn erased_instructions_wait_until_they_are_restored() {
+    let mut playground = rolled_back(&["dce"]);
+    let rollback = playground.rollbacks().remove(0);
+    assert_eq!(rollback.kinds, [(ChangeKind::EraseInstruction, 1)]);
+    playground.go(Move::To(rollback.turn));
+    let open = playground.transaction();
+    assert_eq!((open.checkpoints.len(), open.detached_count), (1, 1));
+    assert_eq!(joined(&open.detached[0].subject), "%unused = add i32 %n, 0");
+
+    playground.go(Move::Forward(Stride::Change));
+    assert_eq!(playground.transaction().detached_count, 0);
+    let journal = playground.journal(0, 10);
+    let verbs: Vec<&str> = journal
+        .entries
+        .iter()
+        .map(|entry| entry.verb.as_str())
+        .collect();
+    assert_eq!(
+        verbs,
+        [
+            "save",
+            "erase instruction",
+            "insert instruction",
+            "end of rollback"
+        ]
+    );
+    assert_eq!(
+        (journal.applied, journal.entries[2].undoes),
+        (3, Some(journal.entries[1].point))
+    );
+}
+
+#[test]
+fn a_forgotten_change_is_left_over_and_named() {
+    let mut playground = rolled_back(&["dce"]);
+    playground.go(Move::End);
+    let real = playground.text();
+    let audit = playground.audit(0, Some(Sabotage::OneChange(0))).unwrap();
+    assert_eq!(
+        patch(&audit.leftover.unwrap().1),
+        ["- %unused = add i32 %n, 0"]
+    );
+    let cause = audit.findings[0].cause.as_ref().unwrap();
+    assert_eq!(cause.kind, Some(ChangeKind::EraseInstruction));
+    assert!(cause.step.contains("%unused"));
+    assert_eq!(playground.text(), real);
+}
+
+#[test]
+fn an_undo_whose_precondition_fails_is_reported() {
+    let audit = rolled_back(&["mem2reg"])
+        .audit(0, Some(Sabotage::Kind(ChangeKind::InsertInstruction)))
+        .unwrap();
+    assert!(failing(&audit).contains(&Facet::Handles));
+    let audit = rolled_back(FIRST_PASSES)
+        .audit(0, Some(Sabotage::Kind(ChangeKind::EraseInstruction)))
+        .unwrap();
+    assert!(
+        audit
+            .not_undone
+            .iter()
+            .any(|(_, why)| why.contains("could not be applied"))
+    );
+}
+
+#[test]
+fn forgetting_use_order_shows_in_no_instruction() {
+    let audit = rolled_back(&["mem2reg"])
+        .audit(0, Some(Sabotage::UseOrder))
+        .unwrap();
+    assert_eq!(failing(&audit), [Facet::UseOrder]);
+}
+
+#[test]
+fn forgetting_the_cache_leaves_a_stale_dominator_tree() {
+    let audit = rolled_back(&["simplifycfg"])
+        .audit(0, Some(Sabotage::Analyses))
+        .unwrap();
+    assert_eq!(failing(&audit), [Facet::Analyses]);
+    assert!(audit.findings[0].what.contains("immediate dominator"));
+}
+
+#[test]
+fn forgetting_case_order_reorders_the_switch() {
+    let source = "define i32 @sum(i32 %n) {
+        entry: switch i32 %n, label %other [ i32 1, label %other  i32 2, label %two  i32 5, label %five ]
+        two: call void @f(i32 7)  ret i32 %n
+        five: call void @g()  ret i32 9
+        other: ret i32 0
+    }
+    declare void @f(i32)
+    declare void @g()";
+    let playground = open(
+        source,
+        &["checkpoint-save", "simplifycfg", "checkpoint-rollback"],
+    );
+    let audit = playground.audit(0, Some(Sabotage::CaseOrder)).unwrap();
+    assert_eq!(
+        patch(&audit.leftover.unwrap().1),
+        ["- i32 1, label %other", "+ i32 1, label %other"]
+    );
+}
