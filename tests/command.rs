@@ -1,0 +1,228 @@
+//! The command's own behaviour: its arguments, its exit status, and what it does to files.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+const INPUT: &str = "define i32 @f(i32 %x) {
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  %v = load i32, ptr %slot
+  %times = mul i32 %v, 8
+  ret i32 %times
+}
+";
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+/// Runs the command in a folder that holds `in.ll`.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        folder.write("in.ll", INPUT);
+        folder
+    }
+
+    fn write(&self, name: &str, content: &str) {
+        std::fs::write(self.0.path().join(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn run_on(&self, stdin: &str, arguments: &str) -> Ran {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_passwalk"));
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path())
+            .env_remove("PASSWALK_BASE");
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(stdin.as_bytes())
+            .unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        self.run_on("", arguments)
+    }
+}
+
+#[test]
+fn habits_from_opt_work() {
+    let folder = Folder::new();
+    let expected = folder.run("opt in.ll --passes=mem2reg,instcombine").out;
+    assert!(expected.contains("shl i32 %x, 3"));
+    for arguments in [
+        "opt -S -passes=mem2reg,instcombine in.ll -o -",
+        "opt -passes mem2reg -p instcombine in.ll",
+        "opt -mem2reg --instcombine in.ll",
+        "opt in.ll -passes=module(function(mem2reg,instcombine<no-verify-fixpoint>))",
+        "opt in.ll -O3 -Iinclude -DNAME=1",
+        "opt -load libpass.so -debug-only=licm -verify-each -O1 in.ll",
+    ] {
+        let ran = folder.run(arguments);
+        assert_eq!(
+            (ran.status, &ran.out),
+            (0, &expected),
+            "{arguments}: {}",
+            ran.err
+        );
+        assert_eq!(ran.err.contains("ignored"), arguments.contains("-load"));
+    }
+    assert_eq!(folder.run_on(INPUT, "opt -O2").out, expected);
+    assert_eq!(folder.run("opt in.ll -O2 -disable-output").out, "");
+    let first_step = folder
+        .run("opt in.ll -mem2reg -instcombine -opt-bisect-limit=1")
+        .out;
+    assert!(first_step.contains("mul i32 %x, 8"));
+}
+
+#[test]
+fn bad_usage_exits_with_2_and_a_hint() {
+    let folder = Folder::new();
+    for (arguments, hint) in [
+        ("opt in.ll -passes=mem3reg", "'mem2reg'"),
+        ("opt in.ll -instcombin", "'instcombine'"),
+        ("opt in.ll -explian", "--explain"),
+        ("opt in.ll -passes=function(dce", "never closed"),
+        ("otp in.ll", "'opt'"),
+    ] {
+        let ran = folder.run(arguments);
+        assert!(
+            ran.status == 2 && ran.err.contains(hint),
+            "{arguments}: {}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn bad_input_names_its_place_and_leaves_the_output_alone() {
+    let folder = Folder::new();
+    folder.write("out.ll", "kept");
+    folder.write("bad.ll", &INPUT.replace("%v, 8", "%nope, 8"));
+    let ran = folder.run("opt bad.ll -o out.ll");
+    assert_eq!(ran.status, 1);
+    assert!(
+        ran.err.starts_with("bad.ll:5:20: error: ") && ran.err.contains("^^^^^"),
+        "{}",
+        ran.err
+    );
+    for arguments in [
+        "opt missing.ll",
+        "opt in.ll -checkpoint-rollback",
+        "opt in.ll -checkpoint-save",
+    ] {
+        assert_eq!(
+            folder.run(&format!("{arguments} -o out.ll")).status,
+            1,
+            "{arguments}"
+        );
+    }
+    assert_eq!(folder.read("out.ll"), "kept");
+    assert_eq!(folder.run("opt in.ll -o out.ll").status, 0);
+    assert!(folder.read("out.ll").contains("@f"));
+}
+
+#[test]
+fn steps_are_explained_counted_traced_and_audited() {
+    let folder = Folder::new();
+    let ran = folder.run("opt in.ll -p checkpoint-save,mem2reg,checkpoint-rollback --explain -stats --audit --trace steps.jsonl");
+    for said in [
+        "2. mem2reg @f promote %slot: ",
+        "mem2reg: 5 -> 2 instructions",
+        "audit: 1 rollback, exact",
+    ] {
+        assert!(ran.err.contains(said), "{said}: {}", ran.err);
+    }
+    let lines: Vec<serde_json::Value> = folder
+        .read("steps.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert_eq!(
+        lines[0],
+        serde_json::json!({ "format": "passwalk-trace", "version": 1 })
+    );
+    assert_eq!(
+        (&lines[2]["title"], &lines[2]["growth"]),
+        (&"promote %slot".into(), &(-3).into())
+    );
+}
+
+#[test]
+fn a_shared_link_replays_and_a_cut_one_does_not() {
+    let folder = Folder::new();
+    let expected = folder.run("opt in.ll -O2").out;
+    let local = folder.run("share in.ll -O2");
+    assert!(local.err.contains("only on this machine"));
+    let public = folder.run("share in.ll -O2 --base https://example.org/course/");
+    assert!(public.out.starts_with("https://example.org/course/#pw1.") && public.err.is_empty());
+    folder.write(
+        "moment.passwalk",
+        &folder.run("share in.ll -O2 --as-file").out,
+    );
+
+    assert_eq!(folder.run_on(&local.out, "replay -").out, expected);
+    assert_eq!(
+        folder.run(&format!("replay {}", public.out.trim())).out,
+        expected
+    );
+    assert_eq!(folder.run("replay moment.passwalk").out, expected);
+    let report: serde_json::Value =
+        serde_json::from_str(&folder.run("replay moment.passwalk --json").out).unwrap();
+    assert_eq!(
+        (&report["arrival"], &report["instructions"]),
+        (&"exact".into(), &2.into())
+    );
+    assert_eq!(report["recipe"]["files"][0]["text"], INPUT);
+
+    let cut = folder.run_on(&local.out[..local.out.len() - 40], "replay -");
+    assert!(cut.status == 1 && cut.err.contains("cut short"));
+}
+
+#[test]
+fn the_docs_list_every_pass() {
+    let listed = Folder::new().run("passes").out;
+    let rows: Vec<String> = listed
+        .lines()
+        .map(|line| line.split_once("  ").unwrap())
+        .map(|(name, summary)| format!("| `{name}` | {} |", summary.trim()))
+        .collect();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/passes.md");
+    let docs = std::fs::read_to_string(path).unwrap();
+    let (introduction, _) = docs.split_once("| Pass |").unwrap();
+    let expected = format!(
+        "{introduction}| Pass | What it does |\n| --- | --- |\n{}\n",
+        rows.join("\n")
+    );
+    if std::env::var("INSTA_UPDATE").is_ok_and(|setting| setting == "always") {
+        std::fs::write(path, &expected).unwrap();
+    } else {
+        assert_eq!(
+            docs, expected,
+            "INSTA_UPDATE=always cargo test --test command rewrites the table"
+        );
+    }
+}
