@@ -77,6 +77,7 @@ pub trait Surroundings {
 
     fn write_output(&mut self, channel: Channel, bytes: &[u8]);
 
-    /// A file that the run does not hold yet, unless it is longer than `limit` bytes.
+    /// A file that the run does not hold yet. One longer than `limit` bytes ends the run, so
+    /// there is no need to read much further.
     fn read_file(&mut self, name: &str, limit: u64) -> Option<Vec<u8>>;
 }

@@ -1,7 +1,106 @@
-//! The interpreter.
+//! The interpreter. It runs a module, counts what it does, and names the program's faults.
+//!
+//! | Part | Job |
+//! | --- | --- |
+//! | [`decode`], [`code`] | Turn a function into compact instructions on registers |
+//! | [`dispatch`] | Runs those, within one call |
+//! | [`machine`] | Calls and returns, on a stack of its own; starting and ending |
+//! | [`memory`], [`image`] | Objects with exact bounds and lifetimes; loading the globals |
+//! | [`libc`] | The C library |
 
+mod code;
+mod decode;
+mod dispatch;
+mod image;
 mod input;
+mod libc;
+mod machine;
+mod memory;
 mod outcome;
+mod platform;
+mod problem;
+mod shape;
+mod typed;
+mod varargs;
+mod word;
 
 pub use input::*;
 pub use outcome::*;
+
+use self::machine::Machine;
+use crate::ir::{Global, Module};
+
+#[derive(Default)]
+pub struct RunOptions {
+    /// Gives objects other addresses, in another order. If that changes the output, the output
+    /// depends on addresses.
+    pub shift_addresses: bool,
+    pub surroundings: Option<Box<dyn Surroundings>>,
+}
+
+/// One run of a program, which can be paused. How it is sliced never changes what it does.
+pub struct Run {
+    machine: Box<Machine>,
+}
+
+impl Run {
+    pub fn new(module: Module, input: &ProgramInput) -> Self {
+        Self::with_options(module, input, RunOptions::default())
+    }
+
+    pub fn with_options(module: Module, input: &ProgramInput, options: RunOptions) -> Self {
+        Self {
+            machine: Box::new(Machine::start(module, input, options)),
+        }
+    }
+
+    /// Runs about `slice` more instructions.
+    pub fn resume(&mut self, slice: u64) -> Option<&Ending> {
+        self.machine.resume(slice);
+        self.ending()
+    }
+
+    /// Runs to the end, which only the input's fuel is sure to bring about.
+    pub fn finish(&mut self) -> &Ending {
+        while self.resume(u64::MAX).is_none() {}
+        self.ending().expect("the loop stops only at an ending")
+    }
+
+    pub fn ending(&self) -> Option<&Ending> {
+        self.machine.ending.as_ref()
+    }
+
+    pub fn module(&self) -> &Module {
+        &self.machine.image.module
+    }
+
+    /// What the program has written so far, less what its surroundings have taken.
+    pub fn stdout(&self) -> &[u8] {
+        self.machine.library.files.output(Channel::Stdout)
+    }
+
+    pub fn stderr(&self) -> &[u8] {
+        self.machine.library.files.output(Channel::Stderr)
+    }
+
+    /// Every file, in order of name.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.machine.library.files.all()
+    }
+
+    /// The files that the program wrote, and with `None` those that it removed.
+    pub fn changed_files(&self) -> impl Iterator<Item = (&str, Option<&[u8]>)> {
+        self.machine.library.files.changed()
+    }
+
+    /// How many instructions have run, phis included. Until the run has ended other than by
+    /// spending its fuel, the whole of the current block counts.
+    pub fn instructions(&self) -> u64 {
+        self.machine.instructions()
+    }
+
+    /// For a function with a body.
+    pub fn counts(&self, function: Global) -> FunctionCounts {
+        self.machine.counts(function)
+    }
+}

@@ -1,0 +1,54 @@
+//! What the C library must know of the system that a module was compiled for.
+
+use crate::ir::{FloatKind, Module};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VaListKind {
+    /// x86-64 outside Windows: offsets into saved registers, and a pointer to the rest.
+    SystemV,
+    /// AArch64 on Linux: likewise, in another order.
+    Aapcs,
+    /// A plain pointer to the next argument.
+    Pointer,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Platform {
+    pub va_list: VaListKind,
+    pub long_bits: u32,
+    pub long_double: FloatKind,
+    pub wide_char_size: usize,
+}
+
+impl Platform {
+    /// A module that names no target is taken to be for x86-64 Linux.
+    pub fn of(module: &Module) -> Self {
+        let triple = module
+            .preamble()
+            .triple
+            .map_or("", |triple| module.pool().text(triple));
+        let is_x86 =
+            triple.is_empty() || triple.starts_with("x86_64") || triple.starts_with("amd64");
+        let (is_apple, is_windows) = (
+            triple.contains("apple"),
+            triple.contains("windows") || triple.contains("mingw"),
+        );
+        let va_list = match is_x86 {
+            true if !is_windows => VaListKind::SystemV,
+            false if triple.starts_with("aarch64") && !is_apple && !is_windows => VaListKind::Aapcs,
+            _ => VaListKind::Pointer,
+        };
+        let long_double = match is_x86 {
+            true if !triple.contains("msvc") => FloatKind::X86Fp80,
+            false if !is_apple && !is_windows => FloatKind::Fp128,
+            _ => FloatKind::Double,
+        };
+        let (long_bits, wide_char_size) = if is_windows { (32, 2) } else { (64, 4) };
+        Self {
+            va_list,
+            long_bits,
+            long_double,
+            wide_char_size,
+        }
+    }
+}
