@@ -1,7 +1,7 @@
 ; RUN: opt -passes=gvn
 @counter = global i32 0
 
-define i32 @diamond(ptr %p, i1 %c) {
+define i32 @diamond(ptr noalias %p, i1 %c) {
 entry:
   br i1 %c, label %then, label %else
 then:

@@ -40,6 +40,17 @@ impl Declarations {
         }
     }
 
+    /// Says that the slot's variables hold this phi, if its block has room for a record.
+    pub fn record_phi(&self, step: &mut Step, phi: Inst) {
+        let block = step.block_of(phi);
+        if !step
+            .terminator(block)
+            .is_some_and(|last| step.op(last).is_pad())
+        {
+            self.record_value(step, phi.into(), At::AfterPhis(block));
+        }
+    }
+
     /// Says that these bytes of the slot now live in `part`.
     pub fn declare_part(&self, step: &mut Step, part: Inst, bytes: Range<u64>) {
         for &declare in &self.0 {

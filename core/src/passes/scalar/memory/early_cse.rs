@@ -19,6 +19,7 @@ use cranelift_entity::SecondaryMap;
 use super::reuse::{self, Expression, Scoped};
 use crate::analysis::effects;
 use crate::ir::*;
+use crate::passes::scalar::values::dce;
 use crate::trace::{Context, Rule, facts};
 
 static SAME_EXPRESSION: Rule = Rule {
@@ -168,7 +169,7 @@ fn reuse_earlier(cx: &mut Context, inst: Inst, earlier: Inst, reads_memory: bool
     let taken = if let (Op::Store(_), &[value, address]) = (cx.op(earlier), cx.operands(earlier)) {
         let facts = facts![inst, value, address];
         cx.step(&JUST_STORED, facts, |step| {
-            reuse::replace(step, inst, value)
+            dce::replace_and_sweep(step, inst, value)
         })
     } else {
         let rule = if reads_memory {

@@ -9,13 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::effects;
 use crate::ir::*;
-use crate::trace::{Context, Rule, Step, facts};
-
-static UNUSED: Rule = Rule {
-    name: "unused",
-    title: "erase {0}",
-    why: "Nothing uses {0}, and it has no side effect.",
-};
+use crate::passes::scalar::values::{dce, instcombine};
+use crate::trace::{Context, Step, facts};
 
 /// A computation, spelled so that `a + b` equals `b + a`, and `a < b` equals `b > a`.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -137,19 +132,19 @@ impl<K: Hash + Eq, V: Copy> Scoped<K, V> {
 
 /// Erases an instruction that is dead, or that simplifies to another value. Gives whether it did.
 pub fn tidy(cx: &mut Context, inst: Inst) -> bool {
-    if cx.is_unused(inst) {
-        return effects::is_removable(cx.module(), cx, inst)
-            && cx
-                .step(&UNUSED, facts![inst], |step| erase(step, inst))
-                .is_some();
+    if !cx.is_unused(inst) {
+        return instcombine::simplify_in_step(cx, inst).is_some();
     }
-    false
+    effects::is_removable(cx.module(), cx, inst)
+        && cx
+            .step(&dce::UNUSED, facts![inst], |step| erase(step, inst))
+            .is_some()
 }
 
 /// Replaces an instruction with an earlier one that computes the same.
 pub fn merge(step: &mut Step, inst: Inst, leader: Inst) {
     keep_common_promises(step, leader, inst);
-    replace(step, inst, leader.into());
+    dce::replace_and_sweep(step, inst, leader);
 }
 
 /// The leader's result is about to be used where the other's was. If only the leader promised not
@@ -166,22 +161,9 @@ pub fn keep_common_promises(step: &mut Step, leader: Inst, other: Inst) {
     }
 }
 
-pub fn replace(step: &mut Step, inst: Inst, value: Value) {
-    step.replace_all_uses(inst, value);
-    erase(step, inst);
-}
-
 /// Erases an instruction, and then whatever was computed only for it.
 pub fn erase(step: &mut Step, inst: Inst) {
+    let operands = step.inst(inst).operands.clone();
     step.erase(inst);
-    let mut pending = Operands::from_slice(step.operands(inst));
-    while let Some(operand) = pending.pop() {
-        if let Value::Inst(operand) = operand
-            && step.contains(operand)
-            && effects::is_dead(step.module(), step, operand)
-        {
-            step.erase(operand);
-            pending.extend_from_slice(step.operands(operand));
-        }
-    }
+    dce::erase_if_dead(step, &operands);
 }

@@ -11,6 +11,7 @@ use crate::passes::scalar::memory::bits::Emitter;
 use crate::passes::scalar::memory::mem2reg::remove_needless_phis;
 use crate::passes::scalar::memory::placement::{Placement, Source};
 use crate::passes::scalar::memory::reuse;
+use crate::passes::scalar::values::dce;
 use crate::trace::{Context, Fact, Rule, Step, facts};
 
 static FROM_WRITE: Rule = Rule {
@@ -46,7 +47,7 @@ static PLACE_PHI: Rule = Rule {
 static MAY_ALIAS: Rule = Rule {
     name: "may-alias",
     title: "{0} must load again",
-    why: "The bytes that {0} reads were known from {2}, but {1} may change them. If it never does, say so with restrict or const data, or keep the value in a local variable.",
+    why: "The bytes that {0} reads were known from {2}, but {1} may change them. If it never does, say so with restrict, or keep the value in a local variable.",
 };
 
 static PARTLY_REDUNDANT: Rule = Rule {
@@ -87,7 +88,7 @@ fn forward(cx: &mut Context, load: Inst, provider: Provider) {
     cx.step(rule, facts![load, provider.inst], |step| {
         let value = materialize(step, load, provider, load);
         step.note(value);
-        reuse::replace(step, load, value);
+        dce::replace_and_sweep(step, load, value);
     });
 }
 
@@ -152,7 +153,7 @@ fn join(cx: &mut Context, dominators: &Dominators, load: Inst, mut providers: Ve
                 step.push_pair(phi, values[&source], from);
             }
         }
-        reuse::replace(step, load, values[&result]);
+        dce::replace_and_sweep(step, load, values[&result]);
         remove_needless_phis(step, phis);
     });
 }
@@ -164,7 +165,7 @@ fn explain(cx: &mut Context, load: Inst, failure: &Failure, provider: Option<Ins
         _ => provider,
     };
     match (failure, earlier) {
-        (&Failure::Clobbered(clobber), Some(earlier)) => {
+        (&Failure::Clobbered(clobber), Some(earlier)) if is_plain_write(cx, clobber) => {
             cx.missed(&MAY_ALIAS, facts![load, clobber, earlier]);
         }
         (Failure::Unknown, Some(earlier)) => {
@@ -172,6 +173,14 @@ fn explain(cx: &mut Context, load: Inst, failure: &Failure, provider: Option<Ins
         }
         _ => {}
     }
+}
+
+/// Atomic operations stop a search too, but not because they may alias.
+fn is_plain_write(function: &Function, inst: Inst) -> bool {
+    matches!(
+        function.op(inst),
+        Op::Store(_) | Op::Call(_) | Op::Invoke(_)
+    )
 }
 
 /// A load or store of the same address as `load`, shortly before a clobber.

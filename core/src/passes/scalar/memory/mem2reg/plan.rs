@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::analysis::frontier::Frontiers;
 use crate::ir::*;
-use crate::passes::scalar::memory::placement::{Placement, PlannedPhi, Source};
+use crate::passes::scalar::memory::placement::{Placement, Source};
 use crate::trace::Context;
 
 /// What a load, or one input of a phi, will see.
@@ -20,8 +20,6 @@ pub enum Definition {
 pub struct Phi {
     pub block: Block,
     pub inputs: Vec<(Definition, Block)>,
-    /// A block that defines the variable, and has this one in its dominance frontier.
-    pub cause: Source,
 }
 
 pub struct Plan {
@@ -30,6 +28,9 @@ pub struct Plan {
     pub loads: Vec<(Inst, Definition)>,
     pub stores: Vec<Inst>,
     pub phis: Vec<Phi>,
+    /// Each phi's index, with a definition that has the phi's block in its dominance frontier.
+    /// A phi comes after the one that causes it.
+    pub causes: Vec<(usize, Definition)>,
     /// The blocks of the iterated frontier where the variable is dead, and so gets no phi.
     pub pruned: Vec<Block>,
     /// Lifetime markers, casts for those, and accesses in blocks that cannot be reached.
@@ -50,6 +51,7 @@ impl Plan {
             loads: Vec::with_capacity(accesses.len()),
             stores: Vec::new(),
             phis: Vec::new(),
+            causes: Vec::new(),
             pruned: Vec::new(),
             others,
         };
@@ -146,24 +148,44 @@ impl Plan {
                     .iter()
                     .map(|&(s, from)| (definition(s), from))
                     .collect(),
-                cause: cause_of(dominators, phi),
             }
         }));
         self.pruned = placement.pruned();
+        self.find_causes(function, dominators);
     }
-}
 
-/// An input's definition dominates the edge that it comes by. If it does not strictly dominate the
-/// phi's block too, that block is in its frontier. A store is the plainest cause, if there is one.
-fn cause_of(dominators: &Dominators, phi: &PlannedPhi) -> Source {
-    let sources = || phi.inputs.iter().map(|&(source, _)| source);
-    let ends_here = |block: Block| block == phi.block || !dominators.dominates(block, phi.block);
-    let is_store = |source: &Source| matches!(*source, Source::EndOf(block) if ends_here(block));
-    let is_other_phi = |source: &Source| matches!(*source, Source::PhiIn(block) if block != phi.block && ends_here(block));
-    let cause = sources()
-        .find(is_store)
-        .or_else(|| sources().find(is_other_phi));
-    cause.unwrap_or(Source::PhiIn(phi.block))
+    /// An input's definition dominates the edge that it comes by. If it does not strictly dominate
+    /// the phi's block too, that block is in its frontier.
+    fn find_causes(&mut self, function: &Function, dominators: &Dominators) {
+        let mut caused_by_phi = vec![Vec::new(); self.phis.len()];
+        let mut has_cause = vec![false; self.phis.len()];
+        for (index, phi) in self.phis.iter().enumerate() {
+            let ends_here = |block| block == phi.block || !dominators.dominates(block, phi.block);
+            for &(input, _) in &phi.inputs {
+                match input {
+                    Definition::Store(store)
+                        if !has_cause[index] && ends_here(function.block_of(store)) =>
+                    {
+                        has_cause[index] = true;
+                        self.causes.push((index, input));
+                    }
+                    Definition::Phi(other) if ends_here(self.phis[other].block) => {
+                        caused_by_phi[other].push(index);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut done = 0;
+        while let Some(&(cause, _)) = self.causes.get(done) {
+            done += 1;
+            for &index in &caused_by_phi[cause] {
+                if !std::mem::replace(&mut has_cause[index], true) {
+                    self.causes.push((index, Definition::Phi(cause)));
+                }
+            }
+        }
+    }
 }
 
 fn is_access(function: &Function, inst: Inst) -> bool {

@@ -5,13 +5,18 @@ use smallvec::{SmallVec, smallvec};
 use super::plan::{Definition, Phi, Plan};
 use crate::ir::*;
 use crate::passes::scalar::memory::debug::Declarations;
-use crate::passes::scalar::memory::placement::Source;
 use crate::trace::{Context, Fact, Rule, Step, facts};
 
 static NEVER_READ: Rule = Rule {
     name: "never-read",
     title: "erase {0}",
     why: "Nothing ever loads from {0}, so the slot is not needed, and neither is any store to it.",
+};
+
+static NEVER_SET: Rule = Rule {
+    name: "never-set",
+    title: "promote {0}",
+    why: "{0} is read but never set, so its loads may give anything, and it needs no memory.",
 };
 
 static ONE_STORE: Rule = Rule {
@@ -36,6 +41,12 @@ static PHI_FOR_STORE: Rule = Rule {
     name: "place-phi",
     title: "place a phi in {0}",
     why: "{2} stores to {1}, and {0} is in the dominance frontier of {2}: here a path through that store meets a path around it, so {3} must choose.",
+};
+
+static PHI_FOR_OWN_STORE: Rule = Rule {
+    name: "place-loop-phi",
+    title: "place a phi in {0}",
+    why: "{0} stores to {1}, and as the head of a loop it is in its own dominance frontier: {3} must choose between that store and the value from before the loop.",
 };
 
 static PHI_FOR_PHI: Rule = Rule {
@@ -92,7 +103,7 @@ pub fn carry_out(cx: &mut Context, plan: &Plan) {
         let declarations = Declarations::of(step, plan.slot);
         let mut rewriter = Rewriter {
             plan,
-            phis: Vec::with_capacity(plan.phis.len()),
+            phis: Vec::new(),
         };
         if plan.loads.is_empty() {
             return rewriter.erase_slot(step, &declarations);
@@ -116,6 +127,7 @@ fn reason(function: &Function, plan: &Plan) -> (&'static Rule, SmallVec<[Fact; 4
     };
     let rule = match plan.stores[..] {
         _ if plan.loads.is_empty() => &NEVER_READ,
+        [] => &NEVER_SET,
         [store] if all_see(store) => {
             facts.push(function.operand(store, 0).into());
             &ONE_STORE
@@ -150,25 +162,33 @@ impl Rewriter<'_> {
         }
     }
 
+    fn block_of(&self, function: &Function, definition: Definition) -> Block {
+        match definition {
+            Definition::Store(store) => function.block_of(store),
+            Definition::Phi(index) => self.plan.phis[index].block,
+            Definition::Unset => function.block_of(self.plan.slot),
+        }
+    }
+
     fn place_phis(&mut self, step: &mut Step, declarations: &Declarations) {
         let slot = self.plan.slot;
-        for phi in &self.plan.phis {
-            let (rule, cause) = match phi.cause {
-                Source::EndOf(block) => (&PHI_FOR_STORE, block),
-                Source::PhiIn(block) => (&PHI_FOR_PHI, block),
-                Source::Undefined => (&PHI_FOR_PHI, phi.block),
+        let mut placed = Vec::with_capacity(self.plan.phis.len());
+        for &(index, cause) in &self.plan.causes {
+            let (block, cause_block) = (self.plan.phis[index].block, self.block_of(step, cause));
+            let rule = match cause {
+                Definition::Phi(_) => &PHI_FOR_PHI,
+                _ if block == cause_block => &PHI_FOR_OWN_STORE,
+                _ => &PHI_FOR_STORE,
             };
-            step.sub_step(rule, facts![phi.block, slot, cause], |step| {
-                let placed = self.place_phi(step, phi);
-                step.note(placed);
-                if !step
-                    .op(step.terminator(phi.block).unwrap_or(placed))
-                    .is_pad()
-                {
-                    declarations.record_value(step, placed.into(), At::AfterPhis(phi.block));
-                }
+            step.sub_step(rule, facts![block, slot, cause_block], |step| {
+                let phi = self.place_phi(step, index);
+                step.note(phi);
+                declarations.record_phi(step, phi);
+                placed.push((index, phi));
             });
         }
+        placed.sort_unstable_by_key(|&(index, _)| index);
+        self.phis = placed.into_iter().map(|(_, phi)| phi).collect();
         if !self.plan.pruned.is_empty() {
             let blocks = self.plan.pruned.iter().map(|&block| block.into());
             let facts: Vec<Fact> = std::iter::once(slot.into()).chain(blocks).collect();
@@ -177,28 +197,28 @@ impl Rewriter<'_> {
     }
 
     /// Its inputs are all undefined until renaming fills them in.
-    fn place_phi(&mut self, step: &mut Step, phi: &Phi) -> Inst {
-        let version = format!(".{}", self.phis.len());
-        let name = step
-            .pool()
-            .derived_name(step.name(self.plan.slot), &version);
+    fn place_phi(&self, step: &mut Step, index: usize) -> Inst {
+        let Phi { block, inputs } = &self.plan.phis[index];
+        let variable = step.name(self.plan.slot);
+        let name = step.pool().derived_name(variable, &format!(".{index}"));
         let unset = self.unset(step);
         let ty = step.type_of(unset);
-        let inputs = phi.inputs.iter().map(|&(_, from)| (unset, from));
-        let placed = step.build(At::Start(phi.block)).name(name).phi(ty, inputs);
-        self.phis.push(placed);
-        placed
+        let inputs = inputs.iter().map(|&(_, from)| (unset, from));
+        step.build(At::Start(*block)).name(name).phi(ty, inputs)
     }
 
     fn rename_loads(&self, step: &mut Step) {
         for &(load, definition) in &self.plan.loads {
-            let (rule, definer) = match definition {
-                Definition::Store(store) => (&LOAD_SEES_STORE, store),
-                Definition::Phi(index) => (&LOAD_SEES_PHI, self.phis[index]),
-                Definition::Unset => (&LOAD_SEES_NOTHING, load),
+            let rule = match definition {
+                Definition::Store(_) => &LOAD_SEES_STORE,
+                Definition::Phi(_) => &LOAD_SEES_PHI,
+                Definition::Unset => &LOAD_SEES_NOTHING,
             };
-            let value = self.value(step, definition);
-            let facts = facts![load, value, self.plan.slot, step.block_of(definer)];
+            let (value, block) = (
+                self.value(step, definition),
+                self.block_of(step, definition),
+            );
+            let facts = facts![load, value, self.plan.slot, block];
             step.sub_step(rule, facts, |step| step.replace(load, value));
         }
     }

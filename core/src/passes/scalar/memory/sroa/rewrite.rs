@@ -29,14 +29,14 @@ static ONLY_WRITTEN: Rule = Rule {
 
 static NEW_PART: Rule = Rule {
     name: "new-part",
-    title: "make a slot for bytes {1} to {2}",
-    why: "Bytes {1} to {2} of {0} can stand alone, as {3}, of type {4}.",
+    title: "make a slot for offset {1}",
+    why: "The part of {0} at offset {1} can stand alone, as {2}, of type {3}.",
 };
 
 static REDIRECT: Rule = Rule {
     name: "redirect",
     title: "redirect {0}",
-    why: "Bytes {2} to {3} of {1}, which {0} touches, now live in {4..}.",
+    why: "The bytes of {1} that {0} touches, from offset {2} on, now live in {3..}.",
 };
 
 static UNREAD_WRITE: Rule = Rule {
@@ -98,7 +98,7 @@ fn make_slot(step: &mut Step, old: Inst, part: &Part, declarations: &Declaration
     };
     let Range { start, end } = part.bytes;
     let align = old_align.at_offset(start);
-    let alloca = step.sub_step(&NEW_PART, facts![old, start, end - 1], |step| {
+    let alloca = step.sub_step(&NEW_PART, facts![old, start], |step| {
         let name = step
             .pool()
             .derived_name(step.name(old), &format!(".at{start}"));
@@ -150,7 +150,7 @@ impl Splitter<'_> {
 
     /// Rewrites one instruction, given all its accesses.
     fn redirect(&self, step: &mut Step, accesses: &[Access]) {
-        let (first, last) = (&accesses[0], &accesses[accesses.len() - 1]);
+        let first = &accesses[0];
         let inst = first.inst;
         let targets = accesses.iter().flat_map(|access| self.pieces(access));
         let targets: Vec<Fact> = targets.map(|piece| piece.slot.alloca.into()).collect();
@@ -159,7 +159,7 @@ impl Splitter<'_> {
                 step.erase(inst)
             });
         }
-        let about = facts![inst, self.slot, first.bytes.start, last.bytes.end - 1];
+        let about = facts![inst, self.slot, first.bytes.start];
         step.sub_step(&REDIRECT, &[&about[..], &targets].concat(), |step| {
             if accesses.len() == 1 && self.repoint(step, first) {
                 return;
