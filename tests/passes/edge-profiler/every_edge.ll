@@ -1,0 +1,24 @@
+; RUN: opt -passes=edge-profiler
+; A counter goes at the end of a source with one way out, and otherwise after the phis of the target.
+define i32 @main() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %more = icmp ult i32 %i, 10
+  br i1 %more, label %body, label %done
+body:
+  %odd = trunc i32 %i to i1
+  br i1 %odd, label %left, label %right
+left:
+  br label %latch
+right:
+  br label %latch
+latch:
+  %i.next = add i32 %i, 1
+  br label %loop
+done:
+  %last = phi i32 [ %i, %loop ]
+  %status = sub i32 %last, 10
+  ret i32 %status
+}
