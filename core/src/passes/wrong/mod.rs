@@ -1,5 +1,27 @@
-//! Passes that are wrong on purpose, for teaching.
+//! Passes that are wrong on purpose, for teaching. Each makes a mistake that real optimizers have
+//! made, leaves IR that verifies, and gives the reason that fooled its author. Many of their steps
+//! do no harm; the behaviour check finds the one that does.
+
+mod hoist_division;
+mod keep_nsw;
+mod swap_phi;
 
 use crate::passes::Pass;
 
-pub const PASSES: &[Pass] = &[];
+pub const PASSES: &[Pass] = &[
+    Pass::function(
+        "wrong-hoist-division",
+        hoist_division::run,
+        "Wrong on purpose: hoists arithmetic out of loops, even a division that may trap",
+    ),
+    Pass::function(
+        "wrong-keep-nsw",
+        keep_nsw::run,
+        "Wrong on purpose: regroups sums, and keeps their nsw",
+    ),
+    Pass::function(
+        "wrong-swap-phi",
+        swap_phi::run,
+        "Wrong on purpose: exchanges the blocks of a phi, and forgets its values",
+    ),
+];
