@@ -20,6 +20,7 @@ static TIDY: Rule = Rule {
 pub fn tidy(step: &mut Step, blocks: &[Block], mut since: Position) {
     step.sub_step(&TIDY, facts![step.size()], |step| {
         let cx = &mut step.context();
+        simplifycfg::erase_unreachable(cx, blocks);
         for _ in 0..MOST_ROUNDS {
             let seeds = touched(cx, since);
             instcombine::combine(cx, &seeds);
@@ -43,5 +44,7 @@ fn touched(cx: &Context, since: Position) -> Vec<Inst> {
     let mut insts: Vec<Inst> = cx.changes_since(since).filter_map(subject).collect();
     insts.retain(|&inst| cx.contains(inst) && !cx.op(inst).is_debug());
     insts.dedup();
+    // A phi that has lost an edge is where constants come from, so those go first.
+    insts.sort_by_key(|&inst| cx.op(inst) != Op::Phi);
     insts
 }

@@ -12,6 +12,8 @@ use crate::trace::Context;
 const LARGEST_CALLER: u32 = 20_000;
 /// The same for a callee that would only move.
 const LARGEST_MOVED: u32 = 2000;
+/// Even `alwaysinline` has a limit, since such calls can double the code at every level.
+const LARGEST_FORCED: i64 = 100_000;
 /// The most bytes of stack that a call may add to its caller's frame, and to a recursive caller's.
 const LARGEST_FRAME: u64 = 16_384;
 const LARGEST_RECURSIVE_FRAME: u64 = 256;
@@ -83,7 +85,7 @@ impl Allowance {
             LARGEST_FRAME
         };
         let (instructions, kind) = if call_has("alwaysinline") {
-            (i32::MAX.into(), "a function marked alwaysinline")
+            (LARGEST_FORCED, "a function marked alwaysinline")
         } else if callee.frame_size > largest_frame {
             (
                 0,

@@ -51,19 +51,19 @@ const LONGEST_BLOCK: usize = 256;
 
 static INLINE: Rule = Rule {
     name: "inline",
-    title: "inline {1} at {0}",
-    why: "{1} has {2} instructions. Inlined and simplified, it changes the caller's size by {5}, and the limit is {3} for {4}.",
+    title: "inline {1}",
+    why: "Once simplified, a copy of {1} (size {2}) in place of {0} changes the caller's instruction count by {5}. The limit is {3} for {4}.",
 };
 
 static REFUSED: Rule = Rule {
     name: "cannot-inline",
-    title: "do not inline {1} at {0}",
+    title: "do not inline {1}",
     why: "{1} cannot be inlined here: {2}.",
 };
 
 static HOPELESS: Rule = Rule {
     name: "hopeless",
-    title: "do not try {1} at {0}",
+    title: "do not try inlining {1}",
     why: "{1} has {2} instructions, the limit is {3}, and inlining it has not paid at calls like this one.",
 };
 

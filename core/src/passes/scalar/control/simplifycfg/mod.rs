@@ -69,13 +69,21 @@ pub fn simplify_blocks(cx: &mut Context, blocks: &[Block]) {
     }
 }
 
+/// Erases those of these blocks that can no longer be reached.
+pub fn erase_unreachable(cx: &mut Context, blocks: &[Block]) {
+    unreachable::erase_all(cx, &Region::survey(cx, blocks));
+}
+
 /// Gives whether anything changed. If so, a cycle may have been cut off, which only a new survey finds.
 fn rewrite_until_stable(cx: &mut Context, region: &Region) -> bool {
     let mut worklist = Worklist::new(region);
     let mut changed = false;
     while let Some(block) = worklist.pop() {
         let before = cx.now();
-        if cx.contains(block) && REWRITES.iter().any(|rewrite| rewrite(cx, region, block)) {
+        if !cx.contains(block) || region.is_cut_off_loop(cx, block) {
+            continue;
+        }
+        if REWRITES.iter().any(|rewrite| rewrite(cx, region, block)) {
             changed = true;
             worklist.push_touched(cx, before);
             worklist.push_first(block);

@@ -98,6 +98,14 @@ impl Region {
             .is_some_and(|standing| standing.is_loop_header)
     }
 
+    /// Whether only its own back edges still lead to the block. The next survey will erase it.
+    pub fn is_cut_off_loop(&self, function: &Function, block: Block) -> bool {
+        let is_back_edge = |from: Block| self.rank(from) >= self.rank(block);
+        self.is_loop_header(block)
+            && function.predecessors(block).all(is_back_edge)
+            && !is_pinned(function, block)
+    }
+
     /// Whether `block` may be dissolved into `predecessor`: nothing else leads to it.
     pub fn is_private_to(&self, function: &Function, block: Block, predecessor: Block) -> bool {
         block != predecessor

@@ -88,12 +88,19 @@ pub fn run(cx: &mut Context) {
         let is_own = |&&block: &&Block| loops.depth(block) == current.depth;
         let own_blocks = current.blocks.iter().filter(is_own);
         let insts: Vec<Inst> = own_blocks.flat_map(|&block| cx.insts(block)).collect();
+        let mut left = Vec::new();
         for inst in insts {
             if is_candidate(cx, &survey, inst) {
-                try_hoisting(cx, &survey, inst);
+                left.extend(try_hoisting(cx, &survey, inst).err());
             }
         }
         promote::promote_all(cx, &survey);
+        // Promotion may have removed a load that could not be hoisted.
+        for Blocked { rule, inst, by } in left {
+            if cx.contains(inst) && cx.contains(by) {
+                cx.missed(rule, facts![inst, current.header, by]);
+            }
+        }
     }
 }
 
@@ -107,12 +114,19 @@ fn is_candidate(cx: &Context, survey: &Survey, inst: Inst) -> bool {
         && effects::call_attr(cx.module(), cx, inst, "convergent").is_none()
 }
 
-fn try_hoisting(cx: &mut Context, survey: &Survey, inst: Inst) {
-    let header = survey.current.header;
+/// Why an invariant instruction stays in its loop.
+struct Blocked {
+    rule: &'static Rule,
+    inst: Inst,
+    by: Inst,
+}
+
+fn try_hoisting(cx: &mut Context, survey: &Survey, inst: Inst) -> Result<(), Blocked> {
+    let blocked = |rule, by| Err(Blocked { rule, inst, by });
     let reads = effects::of(cx.module(), cx, inst).reads();
     match reads.then(|| survey.clobber(cx, inst)).flatten() {
-        Some(Clobber::By(writer)) => return cx.missed(&CLOBBERED, facts![inst, header, writer]),
-        Some(Clobber::Unchecked) => return cx.missed(&TOO_MANY_WRITES, facts![inst, header]),
+        Some(Clobber::By(writer)) => return blocked(&CLOBBERED, writer),
+        Some(Clobber::Unchecked) => return blocked(&TOO_MANY_WRITES, inst),
         None => {}
     }
     let is_sure = survey.is_sure_to_run(inst);
@@ -120,26 +134,21 @@ fn try_hoisting(cx: &mut Context, survey: &Survey, inst: Inst) {
         "it cannot fault"
     } else if is_sure {
         "the first iteration is sure to run it"
+    } else if survey.rotation_would_help(cx, inst) {
+        return blocked(&BEHIND_TEST, inst);
     } else {
-        let rule = if survey.rotation_would_help(cx, inst) {
-            &BEHIND_TEST
-        } else {
-            &CONDITIONAL
-        };
-        return cx.missed(rule, facts![inst, header]);
+        return blocked(&CONDITIONAL, inst);
     };
     let rule = if reads { &HOIST_READ } else { &HOIST };
-    cx.step(
-        rule,
-        facts![inst, header, survey.preheader, safety],
-        |step| {
-            let place = At::BeforeTerminator(survey.preheader);
-            if is_sure {
-                step.move_inst(inst, place);
-                speculate::keep_metadata(step, inst, LASTING_METADATA);
-            } else {
-                speculate::hoist(step, inst, place);
-            }
-        },
-    );
+    let facts = facts![inst, survey.current.header, survey.preheader, safety];
+    cx.step(rule, facts, |step| {
+        let place = At::BeforeTerminator(survey.preheader);
+        if is_sure {
+            step.move_inst(inst, place);
+            speculate::keep_metadata(step, inst, LASTING_METADATA);
+        } else {
+            speculate::hoist(step, inst, place);
+        }
+    });
+    Ok(())
 }

@@ -22,12 +22,12 @@ use crate::analysis::effects;
 use crate::analysis::loops::BlockSet;
 use crate::ir::*;
 use crate::passes::scalar::control::ssa_repair::Variable;
-use crate::trace::{Context, Fact, Rule, Step};
+use crate::trace::{Context, Rule, Step, facts};
 
 static PROMOTE: Rule = Rule {
     name: "promote",
     title: "keep {0} in a register in the loop at {1}",
-    why: "Nothing else in the loop touches the memory at {0}, so its {2} loads and stores can become one load before the loop and a store after it.",
+    why: "Nothing else in the loop touches the memory at {0}, so it can be loaded once before the loop and stored once after it.",
 };
 
 static SHARED: Rule = Rule {
@@ -83,14 +83,13 @@ pub fn promote_all(cx: &mut Context, survey: &Survey) {
         return;
     }
     for cell in cells(cx, survey, &accesses) {
-        let facts = |last: Fact| [cell.pointer.into(), survey.current.header.into(), last];
-        match cell.obstacle(cx, survey, &accesses) {
-            Some((rule, culprit)) => cx.missed(rule, &facts(culprit.into())),
-            None => {
-                cx.step(&PROMOTE, &facts(cell.accesses.len().into()), |step| {
-                    cell.promote(step, survey.preheader, &exits);
-                });
-            }
+        let (pointer, header) = (cell.pointer, survey.current.header);
+        if let Some((rule, culprit)) = cell.obstacle(cx, survey, &accesses) {
+            cx.missed(rule, facts![pointer, header, culprit]);
+        } else {
+            cx.step(&PROMOTE, facts![pointer, header], |step| {
+                cell.promote(step, survey.preheader, &exits);
+            });
         }
     }
 }
