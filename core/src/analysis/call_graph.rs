@@ -169,3 +169,30 @@ impl Mentions {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PROGRAM: &str = "
+        @table = global [1 x ptr] [ptr @leaf]
+        define void @main(ptr %f) { call void @even()  call void %f()  ret void }
+        define void @even() { call void @odd()  ret void }
+        define void @odd() { call void @even()  call void @leaf()  call void @leaf()  ret void }
+        declare void @leaf()";
+
+    #[test]
+    fn callees_come_first_and_mutual_recursion_is_one_component() {
+        let (module, _) = crate::text::read(PROGRAM).unwrap();
+        let [main, even, odd, leaf] =
+            ["main", "even", "odd", "leaf"].map(|name| module.find(name).unwrap());
+        let calls = CallGraph::new(&module);
+        assert_eq!(calls.components(), [vec![leaf], vec![even, odd], vec![main]]);
+        assert_eq!(calls.bottom_up(), [leaf, odd, even, main]);
+        assert!(calls.is_recursive(odd) && !calls.is_recursive(main));
+        assert!(calls.is_address_taken(leaf) && !calls.is_address_taken(even));
+        assert_eq!((calls.indirect_calls(main), calls.indirect_calls(odd)), (1, 0));
+        let [odd, leaf] = [odd, leaf].map(|function| calls.node(function).unwrap());
+        assert_eq!(calls.graph[calls.graph.find_edge(odd, leaf).unwrap()], 2);
+    }
+}

@@ -207,3 +207,42 @@ impl Function {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NEST: &str = "
+        define void @f(i1 %c) {
+        entry:  br label %outer
+        outer:  br i1 %c, label %inner, label %left
+        inner:  br i1 %c, label %inner, label %latch
+        latch:  br i1 %c, label %outer, label %left
+        dead:   br label %latch
+        left:   br i1 %c, label %one, label %other
+        one:    br label %other
+        other:  br label %one
+        }";
+
+    #[test]
+    fn loops_nest_and_leave_out_dead_blocks_and_irreducible_cycles() {
+        let (module, _) = crate::text::read(NEST).unwrap();
+        let function = module.function(module.find("f").unwrap());
+        let spell = |blocks: &BlockSet| -> Vec<String> {
+            blocks.iter().map(|&block| function.spell(block)).collect()
+        };
+        let loops = Loops::new(function, &Dominators::new(function));
+        let [outer, inner] = loops.all() else {
+            panic!("found {} loops", loops.all().len());
+        };
+        assert_eq!(spell(&outer.blocks), ["%outer", "%inner", "%latch"]);
+        assert_eq!(spell(&outer.latches(function)), ["%latch"]);
+        assert_eq!(spell(&outer.exits(function)), ["%left"]);
+        assert_eq!(outer.preheader(function), function.entry());
+        assert_eq!((outer.parent, outer.depth, outer.height), (None, 1, 1));
+
+        assert_eq!(spell(&inner.blocks), ["%inner"]);
+        assert_eq!(inner.preheader(function), None);
+        assert_eq!((inner.parent, inner.depth, inner.height), (Some(0), 2, 0));
+    }
+}

@@ -154,3 +154,39 @@ impl PostDominators {
         &self.nodes[block].controllers
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const THREE_ENDS: &str = "
+        define void @f(i1 %c) {
+        entry:  br i1 %c, label %then, label %join
+        then:   br label %join
+        join:   br i1 %c, label %spin, label %choose
+        spin:   br label %again
+        again:  br label %spin
+        choose: br i1 %c, label %done, label %fail
+        done:   ret void
+        fail:   unreachable
+        }";
+
+    #[test]
+    fn every_end_and_every_endless_loop_leads_to_the_virtual_exit() {
+        let (module, _) = crate::text::read(THREE_ENDS).unwrap();
+        let function = module.function(module.find("f").unwrap());
+        let blocks: Vec<Block> = function.blocks().collect();
+        let [entry, then, join, spin, again, choose, done, fail] = blocks[..] else {
+            panic!("the function has eight blocks");
+        };
+        let tree = PostDominators::new(function);
+        assert_eq!(tree.roots(), [done, fail, again]);
+        assert_eq!(tree.children(join), [entry, then]);
+        assert_eq!(tree.parent(spin), Some(again));
+        assert_eq!((tree.parent(join), tree.parent(choose)), (None, None));
+        assert!(tree.post_dominates(join, entry) && !tree.post_dominates(then, entry));
+        assert_eq!(tree.controllers(then), [entry]);
+        assert_eq!(tree.controllers(fail), [choose]);
+        assert_eq!(tree.controllers(join), []);
+    }
+}
