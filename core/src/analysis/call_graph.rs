@@ -187,11 +187,17 @@ mod tests {
         let [main, even, odd, leaf] =
             ["main", "even", "odd", "leaf"].map(|name| module.find(name).unwrap());
         let calls = CallGraph::new(&module);
-        assert_eq!(calls.components(), [vec![leaf], vec![even, odd], vec![main]]);
+        assert_eq!(
+            calls.components(),
+            [vec![leaf], vec![even, odd], vec![main]]
+        );
         assert_eq!(calls.bottom_up(), [leaf, odd, even, main]);
         assert!(calls.is_recursive(odd) && !calls.is_recursive(main));
         assert!(calls.is_address_taken(leaf) && !calls.is_address_taken(even));
-        assert_eq!((calls.indirect_calls(main), calls.indirect_calls(odd)), (1, 0));
+        assert_eq!(
+            (calls.indirect_calls(main), calls.indirect_calls(odd)),
+            (1, 0)
+        );
         let [odd, leaf] = [odd, leaf].map(|function| calls.node(function).unwrap());
         assert_eq!(calls.graph[calls.graph.find_edge(odd, leaf).unwrap()], 2);
     }

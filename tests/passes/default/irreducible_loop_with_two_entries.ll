@@ -1,4 +1,4 @@
-; RUN: opt -passes=mem2reg,gvn,licm,loop-rotate,loop-unroll,simplifycfg
+; RUN: opt -passes=mem2reg,sccp,gvn,licm,loop-rotate,loop-unroll,adce,simplifycfg
 ; A cycle with two entries has no header, so it needs phis at both entries and nothing may be hoisted to just one of them.
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-pc-linux-gnu"

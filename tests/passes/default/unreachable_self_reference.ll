@@ -1,4 +1,4 @@
-; RUN: opt -passes=instcombine,early-cse,gvn,licm,dce,simplifycfg
+; RUN: opt -passes=instcombine,early-cse,gvn,licm,sccp,dce,adce,simplifycfg
 ; Instructions in unreachable blocks may use their own results, and every pass must still finish and leave valid code.
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-pc-linux-gnu"

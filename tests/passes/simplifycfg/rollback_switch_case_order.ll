@@ -1,4 +1,4 @@
-; RUN: opt -passes=checkpoint-save,simplifycfg,checkpoint-rollback
+; RUN: opt -passes=checkpoint-save,sccp,simplifycfg,checkpoint-rollback
 ; After the rollback the module must print exactly as it did when saved, with every switch case in its old position and with its old target.
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-pc-linux-gnu"

@@ -1,5 +1,6 @@
 //! Passes over calls and the call graph.
 
+mod function_attrs;
 mod globaldce;
 mod inline;
 mod tailcallelim;
@@ -17,6 +18,11 @@ pub const PASSES: &[Pass] = &[
         "tailcallelim",
         tailcallelim::run,
         "Turns tail recursion into a loop, and marks other tail calls",
+    ),
+    Pass::module(
+        "function-attrs",
+        function_attrs::run,
+        "Marks the functions that write no memory, never throw or always return",
     ),
     Pass::module(
         "globaldce",

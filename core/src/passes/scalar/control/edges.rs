@@ -2,27 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::loop_metadata;
 use crate::analysis::effects;
 use crate::analysis::loops::BlockSet;
 use crate::ir::*;
 use crate::trace::Step;
-
-/// The kind of metadata that a loop's back edges carry.
-pub const LOOP_METADATA: &str = "llvm.loop";
-
-/// A new node of that kind. It names itself first, which makes it this loop's alone.
-pub fn loop_node(pool: &Pool, contents: impl Iterator<Item = Meta>) -> MetaNode {
-    let node = pool.reserve_node();
-    let fields = std::iter::once(Meta::Node(node)).chain(contents);
-    let data = NodeData {
-        kind: Symbol::EMPTY,
-        fields: fields.map(|field| (Symbol::EMPTY, field)).collect(),
-        distinct: true,
-        number: None,
-    };
-    pool.define_node(node, data);
-    node
-}
 
 /// A conditional branch.
 #[derive(Clone, Copy)]
@@ -123,8 +107,7 @@ pub fn jump_instead(step: &mut Step, block: Block, target: Block) {
         step.remove_phi_inputs(successor, block);
     }
     let jump = step.build(At::Before(old)).jump(target);
-    let loop_metadata = step.attachment(old, LOOP_METADATA);
-    step.set_attachment(jump, LOOP_METADATA, loop_metadata);
+    loop_metadata::hand_on(step, old, jump);
     erase_with_operands(step, old);
 }
 

@@ -3,6 +3,7 @@
 pub mod cloning;
 pub mod edges;
 pub mod heat;
+pub mod loop_metadata;
 pub mod simplifycfg;
 pub mod speculate;
 pub mod ssa_repair;

@@ -1,7 +1,7 @@
 //! Passes over loops.
 
 mod copies;
-mod hints;
+
 mod licm;
 mod rotate;
 mod simplify;

@@ -19,8 +19,8 @@ use crate::analysis::effects;
 use crate::analysis::loops::{BlockSet, Loop};
 use crate::ir::*;
 use crate::passes::scalar::control::cloning::{self, Template, ValueMap};
-use crate::passes::scalar::control::edges::{self, Branch, LOOP_METADATA};
-use crate::passes::scalar::control::weights;
+use crate::passes::scalar::control::edges::{self, Branch};
+use crate::passes::scalar::control::{loop_metadata, weights};
 use crate::passes::scalar::values::instcombine;
 use crate::trace::{Context, Rule, Step, facts};
 
@@ -190,9 +190,8 @@ impl<'a> Rotation<'a> {
     fn close_up(&self, step: &mut Step, heirs: &[(Inst, Inst)]) {
         let header = self.current.header;
         let back_edge = edges::terminator(step, self.latch);
-        let metadata = step.attachment(back_edge, LOOP_METADATA);
-        step.set_attachment(back_edge, LOOP_METADATA, None);
-        step.set_attachment(self.test.inst, LOOP_METADATA, metadata);
+        loop_metadata::hand_on(step, back_edge, self.test.inst);
+        loop_metadata::remove(step, self.latch);
         if step.jump_target(self.latch).is_some() {
             edges::merge(step, self.latch, header);
         }

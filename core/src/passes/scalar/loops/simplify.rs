@@ -16,7 +16,7 @@
 
 use crate::analysis::loops::{BlockSet, Loop};
 use crate::ir::*;
-use crate::passes::scalar::control::edges::{self, LOOP_METADATA};
+use crate::passes::scalar::control::{edges, loop_metadata};
 use crate::trace::{Context, Fact, Rule, Step, facts};
 
 static PREHEADER: Rule = Rule {
@@ -82,10 +82,8 @@ fn join_back_edges(cx: &mut Context, current: &Loop) {
         let back_edge = edges::terminator(step, latch);
         for &old in &latches {
             let branch = edges::terminator(step, old);
-            if let Some(metadata) = step.attachment(branch, LOOP_METADATA) {
-                step.set_attachment(back_edge, LOOP_METADATA, Some(metadata));
-                step.set_attachment(branch, LOOP_METADATA, None);
-            }
+            loop_metadata::hand_on(step, branch, back_edge);
+            loop_metadata::remove(step, old);
         }
     });
 }

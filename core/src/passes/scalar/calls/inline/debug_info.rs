@@ -8,7 +8,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::ir::*;
-use crate::passes::scalar::control::edges::{self, LOOP_METADATA};
+use crate::passes::scalar::control::loop_metadata;
 use crate::trace::Step;
 
 const LOCATION: &str = "DILocation";
@@ -59,11 +59,11 @@ impl Relocator {
         // LLVM demands a location of every call that could be inlined in turn.
         let needs_one = !self.callee_has_lines || data.op.signature().is_some();
         data.origin.location = moved.or(self.call.filter(|_| needs_one)).into();
-        if let Some(old) = self.pool.attachment(data.attachments, LOOP_METADATA) {
+        if let Some(old) = self.pool.attachment(data.attachments, loop_metadata::KIND) {
             let new = self.copy_loop_node(old);
             data.attachments =
                 self.pool
-                    .with_attachment(data.attachments, LOOP_METADATA, Some(new));
+                    .with_attachment(data.attachments, loop_metadata::KIND, Some(new));
         }
         moved.is_some() || !data.op.is_debug()
     }
@@ -108,7 +108,7 @@ impl Relocator {
             _ => Some(field),
         };
         let fields = pool.node_data(old).fields.iter().skip(1);
-        let new = edges::loop_node(&pool, fields.filter_map(copy_field));
+        let new = loop_metadata::new_node(&pool, fields.filter_map(copy_field));
         self.made.insert(old, new);
         new
     }

@@ -9,8 +9,8 @@
 //!
 //! It is a `select` and not an `and`, because `%b` may be poison where `%a` is false.
 
-use super::super::edges::{self, Branch, LOOP_METADATA};
-use super::super::{speculate, weights};
+use super::super::edges::{self, Branch};
+use super::super::{loop_metadata, speculate, weights};
 use super::Region;
 use crate::ir::*;
 use crate::trace::{Context, Rule, Step, facts};
@@ -38,7 +38,8 @@ pub fn join_branches(cx: &mut Context, region: &Region, block: Block) -> bool {
             return false;
         };
         let below = pair.blocks[1];
-        let Ok(body) = speculate::cheap_body(cx.module(), cx, below, &mut { BUDGET }) else {
+        let mut budget = BUDGET;
+        let Ok(body) = speculate::cheap_body(cx.module(), cx, below, &mut budget) else {
             return false;
         };
         let facts = facts![below, block, pair.first.target(side), pair.second.condition];
@@ -79,9 +80,7 @@ impl Pair {
         step.set_operand(branch, 1, self.second.if_true);
         step.set_operand(branch, 2, self.second.if_false);
         weights::set(step, branch, weights.as_ref().map(|both| &both[..]));
-        if let Some(metadata) = step.attachment(self.second.inst, LOOP_METADATA) {
-            step.set_attachment(branch, LOOP_METADATA, Some(metadata));
-        }
+        loop_metadata::hand_on(step, self.second.inst, branch);
         step.erase_block(below);
     }
 

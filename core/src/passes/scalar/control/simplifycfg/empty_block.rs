@@ -6,7 +6,8 @@
 
 use smallvec::SmallVec;
 
-use super::super::edges::{self, LOOP_METADATA, through_phis};
+use super::super::edges::{self, through_phis};
+use super::super::loop_metadata;
 use super::Region;
 use crate::ir::*;
 use crate::trace::{Context, Rule, Step, facts};
@@ -41,13 +42,11 @@ pub fn bypass(cx: &mut Context, region: &Region, block: Block) -> bool {
         return false;
     }
     cx.step(&BYPASS, facts![block, target], |step| {
-        let loop_metadata = step.attachment(edges::terminator(step, block), LOOP_METADATA);
+        let jump = edges::terminator(step, block);
         for edge in incoming {
             add_shortcut(step, edge, block, target);
-            if loop_metadata.is_some() {
-                let branch = step.user(edge);
-                step.set_attachment(branch, LOOP_METADATA, loop_metadata);
-            }
+            let branch = step.user(edge);
+            loop_metadata::hand_on(step, jump, branch);
         }
         step.erase_block(block);
     })
@@ -88,17 +87,6 @@ pub fn add_shortcut(step: &mut Step, edge: Use, block: Block, target: Block) {
 
 /// A branch that closes one loop cannot carry the metadata of another as well.
 fn can_hand_on_loop_metadata(function: &Function, block: Block) -> bool {
-    let metadata_of =
-        |block| function.attachment(edges::terminator(function, block), LOOP_METADATA);
-    // Debug information adds such metadata to every loop, and must not change what is done.
-    let has_hints = |node: MetaNode| {
-        let fields = function.pool().node_data(node).fields.iter().skip(1);
-        fields.into_iter().any(|&(_, field)| {
-            matches!(field, Meta::Node(hint) if function.pool().node_data(hint).kind == Symbol::EMPTY)
-        })
-    };
-    !metadata_of(block).is_some_and(has_hints)
-        || !function
-            .predecessors(block)
-            .any(|from| metadata_of(from).is_some_and(has_hints))
+    let has_hints = |block| loop_metadata::has_hints(function, edges::terminator(function, block));
+    !has_hints(block) || !function.predecessors(block).any(has_hints)
 }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 use super::super::edges::{Branch, jump_instead, terminator};
+use super::super::loop_metadata;
 use super::Region;
 use crate::ir::{Block, Function, Inst, IntPredicate, Op, Value, low_mask};
 use crate::trace::{Context, Fact, Rule, facts};
@@ -28,7 +29,7 @@ static IMPLIED: Rule = Rule {
     why: "{0} is only reached when {3} is {4}, and then {2} must be {5}.",
 };
 
-pub fn fold(cx: &mut Context, _: &Region, block: Block) -> bool {
+pub fn fold(cx: &mut Context, region: &Region, block: Block) -> bool {
     let last = terminator(cx, block);
     if !matches!(cx.op(last), Op::Br | Op::Switch) || cx.operands(last).len() < 2 {
         return false;
@@ -37,6 +38,7 @@ pub fn fold(cx: &mut Context, _: &Region, block: Block) -> bool {
     if let Some(target) = target_for(cx, last, condition) {
         return jump(
             cx,
+            region,
             &CONSTANT,
             facts![block, target, condition],
             block,
@@ -44,7 +46,14 @@ pub fn fold(cx: &mut Context, _: &Region, block: Block) -> bool {
         );
     }
     if let Some(target) = only_target(cx, block) {
-        return jump(cx, &ONE_TARGET, facts![block, target], block, target);
+        return jump(
+            cx,
+            region,
+            &ONE_TARGET,
+            facts![block, target],
+            block,
+            target,
+        );
     }
     if let Some(branch) = Branch::of(cx, block)
         && let Some((earlier, held, outcome)) = settled_earlier(cx, block, condition)
@@ -52,14 +61,26 @@ pub fn fold(cx: &mut Context, _: &Region, block: Block) -> bool {
         let target = branch.target(outcome);
         let (held, outcome) = (cx.pool().bool(held), cx.pool().bool(outcome));
         let facts = facts![block, target, condition, earlier, held, outcome];
-        return jump(cx, &IMPLIED, facts, block, target);
+        return jump(cx, region, &IMPLIED, facts, block, target);
     }
     false
 }
 
-fn jump(cx: &mut Context, rule: &'static Rule, facts: &[Fact], from: Block, to: Block) -> bool {
-    cx.step(rule, facts, |step| jump_instead(step, from, to))
-        .is_some()
+fn jump(
+    cx: &mut Context,
+    region: &Region,
+    rule: &'static Rule,
+    facts: &[Fact],
+    from: Block,
+    to: Block,
+) -> bool {
+    let taken = cx.step(rule, facts, |step| {
+        jump_instead(step, from, to);
+        if region.rank(to) > region.rank(from) {
+            loop_metadata::remove(step, from);
+        }
+    });
+    taken.is_some()
 }
 
 /// Where a conditional branch or a switch goes if its condition is this constant.

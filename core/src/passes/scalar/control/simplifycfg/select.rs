@@ -10,7 +10,7 @@
 
 use super::super::edges::{self, Branch};
 use super::super::speculate::{self, Obstacle};
-use super::super::weights;
+use super::super::{loop_metadata, weights};
 use super::Region;
 use crate::ir::*;
 use crate::trace::{Context, Rule, Step, facts};
@@ -134,24 +134,13 @@ impl Diamond {
         }
         edges::jump_instead(step, self.head, self.join);
         for arm in self.arms() {
-            let last = edges::terminator(step, arm);
-            if let Some(metadata) = step.attachment(last, edges::LOOP_METADATA) {
-                let jump = edges::terminator(step, self.head);
-                step.set_attachment(jump, edges::LOOP_METADATA, Some(metadata));
-            }
+            let [old, new] = [arm, self.head].map(|block| edges::terminator(step, block));
+            loop_metadata::hand_on(step, old, new);
             step.erase_block(arm);
         }
         if step.single_predecessor(self.join) == Some(self.head) && self.join != self.head {
             for &phi in choices {
-                match step.operand(phi, 0) {
-                    Value::Inst(select)
-                        if step.name(select).symbol().is_none()
-                            && step.op(select) == Op::Select =>
-                    {
-                        step.supersede(phi, select);
-                    }
-                    value => step.replace(phi, value),
-                }
+                replace_by_its_select(step, phi);
             }
         }
     }
@@ -167,5 +156,17 @@ impl Diamond {
         let select = builder.select(self.branch.condition, if_true, if_false);
         weights::set(step, select, weights.as_deref());
         select.into()
+    }
+}
+
+/// For a phi with one input left. A select that has no name yet takes the phi's.
+fn replace_by_its_select(step: &mut Step, phi: Inst) {
+    match step.operand(phi, 0) {
+        Value::Inst(select)
+            if step.op(select) == Op::Select && step.name(select).symbol().is_none() =>
+        {
+            step.supersede(phi, select);
+        }
+        value => step.replace(phi, value),
     }
 }

@@ -8,8 +8,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::edges::{self, Branch, LOOP_METADATA, terminator};
-use super::super::weights;
+use super::super::edges::{self, Branch, terminator};
+use super::super::{loop_metadata, weights};
 use super::{Region, dead_end};
 use crate::ir::*;
 use crate::trace::{Context, Fact, Rule, Step, facts};
@@ -138,7 +138,7 @@ fn chain_from(function: &Function, region: &Region, start: Block) -> Option<Vec<
 fn build_switch(step: &mut Step, chain: &[Test]) {
     let (first, last) = (&chain[0], &chain[chain.len() - 1]);
     let mut operands = vec![first.value, last.default.into()];
-    let mut loop_metadata = None;
+
     for test in chain {
         for &(case, target) in &test.cases {
             operands.extend([case, target.into()]);
@@ -146,8 +146,6 @@ fn build_switch(step: &mut Step, chain: &[Test]) {
                 edges::copy_phi_inputs(step, target, test.block, first.block);
             }
         }
-        let own = step.attachment(terminator(step, test.block), LOOP_METADATA);
-        loop_metadata = loop_metadata.or(own);
     }
     edges::copy_phi_inputs(step, last.default, last.block, first.block);
     let old = terminator(step, first.block);
@@ -155,7 +153,10 @@ fn build_switch(step: &mut Step, chain: &[Test]) {
         .build(At::Before(old))
         .op(Op::Switch, Type::VOID, &operands);
     weights::set(step, switch, chain_weights(chain).as_deref());
-    step.set_attachment(switch, LOOP_METADATA, loop_metadata);
+    for test in chain {
+        let replaced = terminator(step, test.block);
+        loop_metadata::hand_on(step, replaced, switch);
+    }
     edges::erase_with_operands(step, old);
     for test in &chain[1..] {
         step.erase_block(test.block);

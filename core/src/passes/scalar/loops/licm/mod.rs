@@ -56,6 +56,12 @@ static CLOBBERED: Rule = Rule {
     why: "The operands of {0} are invariant, but {2} may write the memory that it reads.",
 };
 
+static UNKNOWN_CALL: Rule = Rule {
+    name: "unknown-call",
+    title: "leave {0} in the loop at {1}",
+    why: "The arguments of {0} are invariant, but nothing says that {2} only reads memory and always returns. If it does, function-attrs may prove that.",
+};
+
 static TOO_MANY_WRITES: Rule = Rule {
     name: "many-writes",
     title: "leave {0} in the loop at {1}",
@@ -92,6 +98,11 @@ pub fn run(cx: &mut Context) {
         for inst in insts {
             if is_candidate(cx, &survey, inst) {
                 left.extend(try_hoisting(cx, &survey, inst).err());
+            } else if is_unexamined_call(cx, &survey, inst) {
+                cx.missed(
+                    &UNKNOWN_CALL,
+                    facts![inst, current.header, cx.operand(inst, 0)],
+                );
             }
         }
         promote::promote_all(cx, &survey);
@@ -112,6 +123,16 @@ fn is_candidate(cx: &Context, survey: &Survey, inst: Inst) -> bool {
         && effects::is_removable(cx.module(), cx, inst)
         && cx.type_of(inst) != Type::TOKEN
         && effects::call_attr(cx.module(), cx, inst, "convergent").is_none()
+}
+
+/// Whether it would be a candidate if its callee, whose body is known, had the right attributes.
+fn is_unexamined_call(cx: &Context, survey: &Survey, inst: Inst) -> bool {
+    let is_invariant = |&operand: &Value| survey.current.is_invariant(cx, operand);
+    cx.callee(inst)
+        .is_some_and(|callee| cx.module().body(callee).is_some())
+        && matches!(cx.op(inst), Op::Call(_))
+        && !cx.is_unused(inst)
+        && cx.arguments(inst).iter().all(is_invariant)
 }
 
 /// Why an invariant instruction stays in its loop.

@@ -13,8 +13,8 @@ use super::trip_count::CountedExit;
 use crate::analysis::loops::Loop;
 use crate::ir::*;
 use crate::passes::scalar::control::cloning::{Template, ValueMap};
-use crate::passes::scalar::control::edges::{self, LOOP_METADATA};
-use crate::passes::scalar::control::weights;
+use crate::passes::scalar::control::{edges, loop_metadata, weights};
+
 use crate::trace::{Rule, Step, facts};
 
 static COPY: Rule = Rule {
@@ -96,14 +96,14 @@ pub fn unroll(
 fn chain(step: &mut Step, header: Block, latch: Block, maps: &[ValueMap]) {
     for (index, map) in maps.iter().enumerate() {
         let next = maps[(index + 1) % maps.len()].block(header);
-        let branch = edges::terminator(step, map.block(latch));
+
         for edge in step.outgoing_edges(map.block(latch)).collect::<Vec<_>>() {
             if step.used_value(edge) == map.get(header) {
                 step.set_use(edge, next);
             }
         }
         if next != header {
-            step.set_attachment(branch, LOOP_METADATA, None);
+            loop_metadata::remove(step, map.block(latch));
         }
     }
     let last = &maps[maps.len() - 1];

@@ -17,11 +17,11 @@ mod trip_count;
 use rustc_hash::FxHashSet;
 use trip_count::{CountedExit, Counter};
 
-use super::{hints, simplify};
+use super::simplify;
 use crate::analysis::loops::{Loop, Loops};
 use crate::ir::*;
 use crate::passes::scalar::control::heat::{Heat, HeatMap};
-use crate::passes::scalar::control::{cloning, tidy};
+use crate::passes::scalar::control::{cloning, loop_metadata, tidy};
 use crate::trace::{Context, Rule, Step, Verdict, facts};
 
 /// By how many instructions one loop may make its function grow.
@@ -121,7 +121,7 @@ impl<'a> Candidate<'a> {
         let header = current.header;
         let preheader = super::require_preheader(cx, current)?;
         let latch = current.latch(cx)?;
-        if hints::find(cx, latch, DISABLE).is_some() {
+        if loop_metadata::hint(cx, latch, DISABLE).is_some() {
             cx.missed(&DISABLED, facts![header]);
             return None;
         }
@@ -141,7 +141,7 @@ impl<'a> Candidate<'a> {
             cx.missed(&UNIQUE, facts![header, unique]);
             return None;
         }
-        let count = hints::find(cx, latch, "llvm.loop.unroll.count").flatten();
+        let count = loop_metadata::hint(cx, latch, "llvm.loop.unroll.count").flatten();
         Some(Self {
             current,
             preheader,
@@ -208,8 +208,10 @@ impl<'a> Candidate<'a> {
         let (size_before, start) = (i64::from(step.size()), step.context().now());
         let is_full = factor == self.exit.tests;
         let mut unrolled = copy::unroll(step, self.current, self.latch, self.exit, factor);
-        if !is_full {
-            hints::replace_family(step, unrolled.latch, HINTS, DISABLE);
+        if is_full {
+            loop_metadata::remove(step, unrolled.latch);
+        } else {
+            loop_metadata::replace_hints(step, unrolled.latch, HINTS, DISABLE);
         }
         unrolled.blocks.insert(0, self.preheader);
         tidy::tidy(step, &unrolled.blocks, start);
@@ -230,7 +232,7 @@ impl<'a> Candidate<'a> {
 impl Allowance {
     fn of(cx: &Context, latch: Block, heat: Heat) -> Self {
         let is_asked_for =
-            |what: &&str| hints::find(cx, latch, &format!("{HINTS}{what}")).is_some();
+            |what: &&str| loop_metadata::hint(cx, latch, &format!("{HINTS}{what}")).is_some();
         let has = |key: &&str| {
             cx.pool()
                 .has_attr(cx.module().function_attrs(cx.global()), key)

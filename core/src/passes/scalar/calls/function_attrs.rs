@@ -1,0 +1,205 @@
+//! Works out what each function cannot do, and says so in its attributes.
+//!
+//! ```text
+//! define i32 @first(ptr %p) {        define i32 @first(ptr %p) memory(argmem: read) nounwind willreturn {
+//!   %v = load i32, ptr %p      =>      ...
+//!   ret i32 %v
+//! ```
+//!
+//! Other passes look at one function at a time, and assume the worst of a call. With these
+//! attributes they can hoist it, reuse its result, or erase it. Callees go first, and functions
+//! that call each other share one verdict.
+//!
+//! Needs nothing. Leaves a function alone if the linker may choose another copy of it.
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::address::Address;
+use crate::analysis::call_graph::CallGraph;
+use crate::analysis::effects::{self, Access, Effects};
+use crate::ir::*;
+use crate::passes::scalar::control::loop_metadata;
+use crate::trace::{Context, Fact, Rule, facts};
+
+/// Every spelling, old or new, of what a function does to memory.
+const MEMORY_ATTRIBUTES: &[&str] = &[
+    "memory",
+    "readnone",
+    "readonly",
+    "writeonly",
+    "argmemonly",
+    "inaccessiblememonly",
+    "inaccessiblemem_or_argmemonly",
+];
+
+static INFER: Rule = Rule {
+    name: "infer",
+    title: "mark {0} as {1}",
+    why: "Going by its own code and the attributes of what it calls, {0} {2..}.",
+};
+
+/// An attribute that has been proved, with what it means.
+struct Finding {
+    key: &'static str,
+    arguments: Option<&'static str>,
+    meaning: &'static str,
+}
+
+pub fn run(cx: &mut Context) -> Result<(), Complaint> {
+    let graph = cx.analyses().of_module::<CallGraph>(cx.module());
+    for component in graph.components() {
+        if component
+            .iter()
+            .all(|&member| is_final(cx.module(), member))
+        {
+            let effects = effects_of(cx.module(), component, graph.is_recursive(component[0]));
+            for &member in component {
+                add_findings(cx, member, effects);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether the body that we see is the one that will run. Another module's copy of an `inline`
+/// function does the same, but may still make an access that was optimized away here.
+fn is_final(module: &Module, function: Global) -> bool {
+    let linkage = module.header(function).linkage;
+    let has = |key| module.pool().has_attr(module.function_attrs(function), key);
+    module.body(function).is_some()
+        && (linkage == Linkage::External || linkage.is_local())
+        && !has("naked")
+        && !has("presplitcoroutine")
+}
+
+fn effects_of(module: &Module, component: &[Global], is_recursive: bool) -> Effects {
+    let members: FxHashSet<Global> = component.iter().copied().collect();
+    let mut total = Effects {
+        operands: Access::empty(),
+        hidden: Access::empty(),
+        elsewhere: Access::empty(),
+        may_unwind: false,
+        may_not_return: is_recursive,
+    };
+    for &member in component {
+        let body = module.function(member);
+        for inst in body.all_insts() {
+            if body
+                .callee(inst)
+                .is_none_or(|callee| !members.contains(&callee))
+            {
+                add_effects(&mut total, module, body, inst);
+            }
+        }
+    }
+    // What one member reaches through a parameter may be any memory of the member that called it.
+    if is_recursive {
+        total.elsewhere |= total.operands;
+    }
+    total.may_not_return = total.may_not_return || may_loop_for_ever(module, component[0], total);
+    total
+}
+
+fn add_effects(total: &mut Effects, module: &Module, body: &Function, inst: Inst) {
+    let own = effects::of(module, body, inst);
+    total.may_unwind |= own.may_unwind;
+    total.may_not_return |= own.may_not_return;
+    total.elsewhere |= own.elsewhere | own.hidden;
+    if own.operands.is_empty() {
+        return;
+    }
+    let pointers = match body.op(inst) {
+        Op::Store(_) => &body.operands(inst)[1..],
+        Op::Call(_) | Op::Invoke(_) => body.arguments(inst),
+        _ => body.operands(inst),
+    };
+    let pool = module.pool();
+    let is_pointer = |&&value: &&Value| pool.is_pointer(pool.scalar_type(body.type_of(value)));
+    for &pointer in pointers.iter().filter(is_pointer) {
+        match Address::of(body, pointer).base {
+            // No caller can tell what happened in a frame that is gone.
+            Value::Inst(slot) if matches!(body.op(slot), Op::Alloca(..)) => {}
+            Value::Arg(_) => total.operands |= own.operands,
+            _ => total.elsewhere |= own.operands,
+        }
+    }
+}
+
+/// C and C++ promise that a loop without side effects ends, and mark those loops `mustprogress`.
+fn may_loop_for_ever(module: &Module, function: Global, effects: Effects) -> bool {
+    let body = module.function(function);
+    let must_progress = module
+        .pool()
+        .has_attr(module.function_attrs(function), "mustprogress");
+    let mut passed = FxHashSet::default();
+    body.reverse_postorder().into_iter().any(|block| {
+        passed.insert(block);
+        let back_edges = body
+            .successors(block)
+            .filter(|to| passed.contains(to))
+            .count();
+        let is_promised = must_progress
+            || back_edges == 1
+                && loop_metadata::hint(body, block, "llvm.loop.mustprogress").is_some();
+        back_edges > 0 && (effects.writes() || !is_promised)
+    })
+}
+
+fn findings(effects: Effects) -> impl Iterator<Item = Finding> {
+    let (nothing, read) = (Access::empty(), Access::READ);
+    let memory = match (effects.elsewhere, effects.operands) {
+        both if both == (nothing, nothing) => Some(("none", "touches no memory but its own stack")),
+        both if both == (nothing, read) => {
+            Some(("argmem: read", "only reads what its arguments point to"))
+        }
+        _ if !effects.writes() => Some(("read", "only reads memory")),
+        (elsewhere, _) if elsewhere == nothing => Some((
+            "argmem: readwrite",
+            "touches only what its arguments point to",
+        )),
+        (elsewhere, _) if elsewhere == read => Some((
+            "read, argmem: readwrite",
+            "writes only what its arguments point to",
+        )),
+        _ => None,
+    };
+    let finding = |key, arguments, meaning| Finding {
+        key,
+        arguments,
+        meaning,
+    };
+    let all = [
+        memory.map(|(arguments, meaning)| finding("memory", Some(arguments), meaning)),
+        (!effects.may_unwind).then(|| finding("nounwind", None, "never throws")),
+        (!effects.may_not_return).then(|| finding("willreturn", None, "always returns")),
+    ];
+    all.into_iter().flatten()
+}
+
+fn add_findings(cx: &mut Context, function: Global, effects: Effects) {
+    let pool = cx.pool().clone();
+    let mut attrs = cx.module().function_attrs(function);
+    let has = |key: &&str| pool.has_attr(attrs, key);
+    let is_news = |finding: &Finding| match finding.key {
+        "memory" => !MEMORY_ATTRIBUTES.iter().any(has),
+        "willreturn" => !["willreturn", "noreturn"].iter().any(has),
+        key => !has(&key),
+    };
+    let news: Vec<Finding> = findings(effects).filter(is_news).collect();
+    if news.is_empty() {
+        return;
+    }
+    let mut spellings = Vec::new();
+    for Finding { key, arguments, .. } in &news {
+        let value = arguments.map_or(AttrValue::None, |list| {
+            AttrValue::Arguments(pool.symbol(list))
+        });
+        attrs = pool.with_attr(attrs, key, value);
+        spellings.push(arguments.map_or(key.to_string(), |list| format!("{key}({list})")));
+    }
+    let mut facts = facts![function, pool.symbol(&spellings.join(" "))].to_vec();
+    facts.extend(news.iter().map(|finding| Fact::from(finding.meaning)));
+    cx.step(&INFER, &facts, |step| {
+        step.set_function_attrs(function, attrs)
+    });
+}
