@@ -122,6 +122,7 @@ need_system_packages() {
 
 need_llvm() { need_system_packages clang-14 clang-14 clang-19 clang-19 clang-22 clang-22 llvm-22 opt-22; }
 need_browser() { need_system_packages chromium "${CHROMIUM:-chromium}"; }
+need_graphviz() { need_system_packages graphviz dot; }
 need_duktape() { need_system_packages duktape-dev /usr/share/duktape/duktape.c clang-19 clang-19 llvm-19 opt-19; }
 
 need_rust_linters() {
@@ -153,6 +154,7 @@ test_lint() {
 test_rust() {
   need_rust
   need_llvm
+  need_graphviz
   cargo test --workspace
 }
 
@@ -167,7 +169,9 @@ test_browser() {
 
 bench_rust() {
   need_rust
+  need_llvm
   need_duktape
+  need_graphviz
   if [[ $(cargo metadata --no-deps --format-version 1) == *'"kind":["bench"]'* ]]; then
     cargo bench --bench '*'
   fi

@@ -1,3 +1,5 @@
+; int printf(const char *format, ...);
+;
 ; unsigned bucket(unsigned key, unsigned salt) {
 ;   unsigned size = 4 * 16;
 ;   unsigned mixed = (key + 0) * 1 + (salt - salt);
@@ -5,9 +7,15 @@
 ;   unsigned column = mixed % size;
 ;   return (row * 2) ^ (column | 0);
 ; }
+;
+; int main(void) {
+;   printf("%u\n", bucket(1000, 7));
+; }
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
+
+@.str = private unnamed_addr constant [4 x i8] c"%u\0A\00", align 1
 
 define i32 @bucket(i32 %key, i32 %salt) {
 entry:
@@ -43,3 +51,12 @@ entry:
   %xor = xor i32 %mul2, %or
   ret i32 %xor
 }
+
+define i32 @main() {
+entry:
+  %call = call i32 @bucket(i32 1000, i32 7)
+  %call1 = call i32 (ptr, ...) @printf(ptr @.str, i32 %call)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)

@@ -1,20 +1,27 @@
-; void report(int value);
+; int printf(const char *format, ...);
 ;
 ; int scale(int x) {
 ;   int level = 2;
 ;   int verbose = level > 3;
 ;   int unused = x * x;
 ;   if (verbose)
-;     report(x);
+;     printf("scaling %d\n", x);
 ;   if (level == 2)
 ;     x = x + x;
 ;   else
 ;     x = x / level;
 ;   return x;
 ; }
+;
+; int main(void) {
+;   printf("%d\n", scale(21));
+; }
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
+
+@.str = private unnamed_addr constant [12 x i8] c"scaling %d\0A\00", align 1
+@.str.1 = private unnamed_addr constant [4 x i8] c"%d\0A\00", align 1
 
 define i32 @scale(i32 %x) {
 entry:
@@ -38,7 +45,7 @@ entry:
 
 if.then:
   %4 = load i32, ptr %x.addr, align 4
-  call void @report(i32 %4)
+  %call = call i32 (ptr, ...) @printf(ptr @.str, i32 %4)
   br label %if.end
 
 if.end:
@@ -65,4 +72,11 @@ if.end4:
   ret i32 %10
 }
 
-declare void @report(i32)
+declare i32 @printf(ptr, ...)
+
+define i32 @main() {
+entry:
+  %call = call i32 @scale(i32 21)
+  %call1 = call i32 (ptr, ...) @printf(ptr @.str.1, i32 %call)
+  ret i32 0
+}

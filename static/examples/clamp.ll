@@ -1,3 +1,5 @@
+; int printf(const char *format, ...);
+;
 ; int clamp(int x) {
 ;   int limit = 16 * 16 - 1;
 ;   int checked = 1;
@@ -5,9 +7,15 @@
 ;     x = limit;
 ;   return x * 4;
 ; }
+;
+; int main(void) {
+;   printf("%d %d\n", clamp(10), clamp(1000));
+; }
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
+
+@.str = private unnamed_addr constant [7 x i8] c"%d %d\0A\00", align 1
 
 define i32 @clamp(i32 %x) {
 entry:
@@ -37,3 +45,13 @@ if.end:
   %mul = mul nsw i32 %4, 4
   ret i32 %mul
 }
+
+define i32 @main() {
+entry:
+  %call = call i32 @clamp(i32 10)
+  %call1 = call i32 @clamp(i32 1000)
+  %call2 = call i32 (ptr, ...) @printf(ptr @.str, i32 %call, i32 %call1)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)

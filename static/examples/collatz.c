@@ -1,3 +1,5 @@
+int printf(const char *format, ...);
+
 unsigned collatz(unsigned n) {
   unsigned steps = 0;
   while (n != 1) {
@@ -8,4 +10,8 @@ unsigned collatz(unsigned n) {
     steps++;
   }
   return steps;
+}
+
+int main(void) {
+  printf("%u steps\n", collatz(27));
 }

@@ -1,3 +1,5 @@
+; int printf(const char *format, ...);
+;
 ; unsigned collatz(unsigned n) {
 ;   unsigned steps = 0;
 ;   while (n != 1) {
@@ -9,9 +11,15 @@
 ;   }
 ;   return steps;
 ; }
+;
+; int main(void) {
+;   printf("%u steps\n", collatz(27));
+; }
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
+
+@.str = private unnamed_addr constant [10 x i8] c"%u steps\0A\00", align 1
 
 define i32 @collatz(i32 %n) {
 entry:
@@ -55,3 +63,12 @@ while.end:
   %5 = load i32, ptr %steps, align 4
   ret i32 %5
 }
+
+define i32 @main() {
+entry:
+  %call = call i32 @collatz(i32 27)
+  %call1 = call i32 (ptr, ...) @printf(ptr @.str, i32 %call)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)

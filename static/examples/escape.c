@@ -1,3 +1,5 @@
+int printf(const char *format, ...);
+
 void read_number(int *into);
 
 int average(int count) {
@@ -8,4 +10,13 @@ int average(int count) {
     total += number;
   }
   return total / count;
+}
+
+void read_number(int *into) {
+  static int last;
+  *into = last += 10;
+}
+
+int main(void) {
+  printf("%d\n", average(5));
 }

@@ -1,3 +1,5 @@
+int printf(const char *format, ...);
+
 unsigned gcd(unsigned a, unsigned b) {
   while (b != 0) {
     unsigned rest = a % b;
@@ -5,4 +7,8 @@ unsigned gcd(unsigned a, unsigned b) {
     b = rest;
   }
   return a;
+}
+
+int main(void) {
+  printf("%u\n", gcd(1071, 462));
 }

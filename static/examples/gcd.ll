@@ -1,3 +1,5 @@
+; int printf(const char *format, ...);
+;
 ; unsigned gcd(unsigned a, unsigned b) {
 ;   while (b != 0) {
 ;     unsigned rest = a % b;
@@ -6,9 +8,15 @@
 ;   }
 ;   return a;
 ; }
+;
+; int main(void) {
+;   printf("%u\n", gcd(1071, 462));
+; }
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
+
+@.str = private unnamed_addr constant [4 x i8] c"%u\0A\00", align 1
 
 define i32 @gcd(i32 %a, i32 %b) {
 entry:
@@ -39,3 +47,12 @@ while.end:
   %5 = load i32, ptr %a.addr, align 4
   ret i32 %5
 }
+
+define i32 @main() {
+entry:
+  %call = call i32 @gcd(i32 1071, i32 462)
+  %call1 = call i32 (ptr, ...) @printf(ptr @.str, i32 %call)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)

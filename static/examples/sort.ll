@@ -1,3 +1,5 @@
+; int printf(const char *format, ...);
+;
 ; void swap(int *a, int *b) {
 ;   int held = *a;
 ;   *a = *b;
@@ -9,9 +11,18 @@
 ;     for (int j = i; j > 0 && items[j - 1] > items[j]; j--)
 ;       swap(&items[j - 1], &items[j]);
 ; }
+;
+; int main(void) {
+;   int items[] = {5, 2, 8, 1};
+;   sort(items, 4);
+;   printf("%d %d %d %d\n", items[0], items[1], items[2], items[3]);
+; }
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
+
+@__const.main.items = private unnamed_addr constant [4 x i32] [i32 5, i32 2, i32 8, i32 1], align 16
+@.str = private unnamed_addr constant [13 x i8] c"%d %d %d %d\0A\00", align 1
 
 define void @swap(ptr %a, ptr %b) {
 entry:
@@ -110,3 +121,25 @@ for.inc12:
 for.end13:
   ret void
 }
+
+define i32 @main() {
+entry:
+  %items = alloca [4 x i32], align 16
+  call void @llvm.memcpy.p0.p0.i64(ptr align 16 %items, ptr align 16 @__const.main.items, i64 16, i1 false)
+  %arraydecay = getelementptr inbounds [4 x i32], ptr %items, i64 0, i64 0
+  call void @sort(ptr %arraydecay, i32 4)
+  %arrayidx = getelementptr inbounds [4 x i32], ptr %items, i64 0, i64 0
+  %0 = load i32, ptr %arrayidx, align 16
+  %arrayidx1 = getelementptr inbounds [4 x i32], ptr %items, i64 0, i64 1
+  %1 = load i32, ptr %arrayidx1, align 4
+  %arrayidx2 = getelementptr inbounds [4 x i32], ptr %items, i64 0, i64 2
+  %2 = load i32, ptr %arrayidx2, align 8
+  %arrayidx3 = getelementptr inbounds [4 x i32], ptr %items, i64 0, i64 3
+  %3 = load i32, ptr %arrayidx3, align 4
+  %call = call i32 (ptr, ...) @printf(ptr @.str, i32 %0, i32 %1, i32 %2, i32 %3)
+  ret i32 0
+}
+
+declare void @llvm.memcpy.p0.p0.i64(ptr noalias nocapture writeonly, ptr noalias nocapture readonly, i64, i1 immarg)
+
+declare i32 @printf(ptr, ...)

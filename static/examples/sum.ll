@@ -1,12 +1,20 @@
+; int printf(const char *format, ...);
+;
 ; int sum(int n) {
 ;   int total = 0;
 ;   for (int i = 0; i < n; i++)
 ;     total += i * 8;
 ;   return total;
 ; }
+;
+; int main(void) {
+;   printf("%d\n", sum(100));
+; }
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
+
+@.str = private unnamed_addr constant [4 x i8] c"%d\0A\00", align 1
 
 define i32 @sum(i32 %n) {
 entry:
@@ -42,3 +50,12 @@ for.end:
   %5 = load i32, ptr %total, align 4
   ret i32 %5
 }
+
+define i32 @main() {
+entry:
+  %call = call i32 @sum(i32 100)
+  %call1 = call i32 (ptr, ...) @printf(ptr @.str, i32 %call)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)

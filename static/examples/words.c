@@ -1,3 +1,5 @@
+int printf(const char *format, ...);
+
 int count_words(const char *text) {
   int words = 0, inside = 0;
   for (; *text; text++) {
@@ -14,4 +16,8 @@ int count_words(const char *text) {
     }
   }
   return words;
+}
+
+int main(void) {
+  printf("%d\n", count_words("to be or\nnot # to be"));
 }

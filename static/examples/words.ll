@@ -1,3 +1,5 @@
+; int printf(const char *format, ...);
+;
 ; int count_words(const char *text) {
 ;   int words = 0, inside = 0;
 ;   for (; *text; text++) {
@@ -15,9 +17,16 @@
 ;   }
 ;   return words;
 ; }
+;
+; int main(void) {
+;   printf("%d\n", count_words("to be or\nnot # to be"));
+; }
 
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 target triple = "x86_64-unknown-linux-gnu"
+
+@.str = private unnamed_addr constant [4 x i8] c"%d\0A\00", align 1
+@.str.1 = private unnamed_addr constant [21 x i8] c"to be or\0Anot # to be\00", align 1
 
 define i32 @count_words(ptr %text) {
 entry:
@@ -84,3 +93,12 @@ return:
   %9 = load i32, ptr %retval, align 4
   ret i32 %9
 }
+
+define i32 @main() {
+entry:
+  %call = call i32 @count_words(ptr @.str.1)
+  %call1 = call i32 (ptr, ...) @printf(ptr @.str, i32 %call)
+  ret i32 0
+}
+
+declare i32 @printf(ptr, ...)

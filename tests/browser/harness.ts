@@ -12,7 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? "target";
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = Number(process.env.PASSWALK_PATIENCE_MS ?? 30_000);
 
 /** The site is served from a folder, as a course's web space would. */
 const FOLDER = "/course/passwalk/";
@@ -52,6 +52,8 @@ async function serve(site: string): Promise<Server> {
 export interface VisitOptions extends BrowserContextOptions {
   /** A script that each worker runs before its own, to make it slow or faulty. */
   workerPrelude?: string;
+  /** What follows the page's address: a query, a fragment, or both. */
+  suffix?: string;
 }
 
 /** A browser, and a server for the page. */
@@ -72,7 +74,7 @@ export class Site {
   }
 
   /** A first visit, with nothing stored. */
-  async visit({ workerPrelude, ...options }: VisitOptions = {}): Promise<Visit> {
+  async visit({ workerPrelude, suffix = "", ...options }: VisitOptions = {}): Promise<Visit> {
     const origin = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
     const context = await this.browser.newContext({
       viewport: { width: 1280, height: 720 },
@@ -87,7 +89,7 @@ export class Site {
       });
     }
     const visit = new Visit(await context.newPage(), origin);
-    await visit.page.goto(origin + FOLDER);
+    await visit.page.goto(origin + FOLDER + suffix);
     await visit.settled();
     return visit;
   }
@@ -178,6 +180,19 @@ export class Visit {
     return readFile(await (await download).path(), "utf8");
   }
 
+  /** Clicks a line of the IR, beside its text. */
+  async pickLine(text: string): Promise<void> {
+    const line = this.page.locator(".line.pickable", { hasText: text }).first();
+    await line.click({ position: { x: 10, y: 10 } });
+  }
+
+  /** Makes a hand edit that takes text, on the line that is picked. */
+  async typeEdit(kind: string, text: string): Promise<void> {
+    await this.button(kind).click();
+    await this.page.getByLabel("Text of the edit").fill(text);
+    await this.button("Apply").click();
+  }
+
   texts(selector: string): Promise<string[]> {
     return this.page.locator(selector).allTextContents();
   }
@@ -213,7 +228,12 @@ export async function eventually(check: () => Promise<void>): Promise<void> {
 }
 
 function run(command: string, args: string[], input: string): string {
-  return execFileSync(command, args, { input, encoding: "utf8", maxBuffer: 1 << 28 });
+  return execFileSync(command, args, {
+    input,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+    stdio: "pipe",
+  });
 }
 
 /** The IR of a plain `clang -O0`, unless the flags say otherwise. */
@@ -221,8 +241,11 @@ export function clang(source: string, ...flags: string[]): string {
   return run("clang-19", ["-O0", "-S", "-emit-llvm", ...flags, "-x", "c", "-", "-o", "-"], source);
 }
 
-/** What the native command makes of the IR. */
+/** What the native command prints. */
+export function passwalk(args: string[], input: string): string {
+  return run(join(TARGET, "debug", "passwalk"), args, input);
+}
+
 export function passwalkOpt(ir: string, passes: string[]): string {
-  const command = join(TARGET, "debug", "passwalk");
-  return run(command, ["opt", "-S", `-passes=${passes.join(",")}`], ir);
+  return passwalk(["opt", "-S", `-passes=${passes.join(",")}`], ir);
 }

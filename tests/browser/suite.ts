@@ -8,20 +8,33 @@ let site: Promise<Site> | undefined;
 
 after(async () => (await site)?.stop());
 
-/** The test also fails if the page throws, or asks another origin for anything. */
+/** Another first visit, as from another machine. It is closed when the test ends. */
+export type VisitAfresh = (options?: VisitOptions) => Promise<Visit>;
+
+/** The test also fails if a page throws, or asks another origin for anything. */
 export function pageTest(
   name: string,
-  body: (visit: Visit) => Promise<void>,
+  body: (visit: Visit, visitAfresh: VisitAfresh) => Promise<void>,
   options?: VisitOptions,
 ): void {
   test(name, async () => {
-    site ??= Site.start();
-    const visit = await (await site).visit(options);
+    const visits: Visit[] = [];
+    const visitAfresh: VisitAfresh = async (options) => {
+      site ??= Site.start();
+      const visit = await (await site).visit(options);
+      visits.push(visit);
+      return visit;
+    };
     try {
-      await body(visit);
+      await body(await visitAfresh(options), visitAfresh);
     } finally {
-      await visit.page.context().close();
-      assert.deepEqual(visit.faults, []);
+      for (const visit of visits) {
+        await visit.page.context().close();
+      }
+      assert.deepEqual(
+        visits.flatMap((visit) => visit.faults),
+        [],
+      );
     }
   });
 }

@@ -44,6 +44,8 @@ export class Editor {
   private readonly shown = new ResizeObserver(() => this.revealSelected());
   /** Set while there is typing that the page has not heard of. */
   private pause?: number;
+  /** Which of the recipe's files this is. */
+  private file = 0;
   private selection: Selection = {};
   /** What was selected in another view, and has not been scrolled to yet. */
   private unrevealed?: Entity;
@@ -62,7 +64,8 @@ export class Editor {
     }
   }
 
-  load(text: string): void {
+  load(file: number, text: string): void {
+    this.file = file;
     window.clearTimeout(this.pause);
     this.pause = undefined;
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions() }));
@@ -71,12 +74,20 @@ export class Editor {
   showDiagnostics(diagnostics: Diagnostic[]): void {
     const { state } = this.view;
     const underlines = diagnostics.flatMap(({ place, severity, message }): Underline[] =>
-      place ? [{ ...rangeOf(state.doc, place), severity: SEVERITIES[severity], message }] : [],
+      place?.file === this.file
+        ? [{ ...rangeOf(state.doc, place), severity: SEVERITIES[severity], message }]
+        : [],
     );
     this.view.dispatch(setDiagnostics(state, underlines));
   }
 
-  showSelection(selection: Selection): void {
+  showSelection({ hovered, selected, hovered_line }: Selection): void {
+    const here = (place?: Place) => (place?.file === this.file ? place : undefined);
+    const selection = {
+      hovered,
+      selected: selected && { ...selected, source: here(selected.source) },
+      hovered_line: here(hovered_line),
+    };
     const before = this.selection;
     this.selection = selection;
     this.view.dispatch({ effects: setSelection.of(selection) });

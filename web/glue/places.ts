@@ -6,6 +6,7 @@ import type { Line, Text } from "@codemirror/state";
 
 /** The core's `Place`. Its column counts characters, and its offsets UTF-8 bytes. */
 export interface Place {
+  file: number;
   line: number;
   column: number;
   start: number;

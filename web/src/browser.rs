@@ -1,6 +1,9 @@
 //! Small services of the browser.
 
-use gloo_events::{EventListener, EventListenerOptions};
+use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -42,10 +45,34 @@ pub fn focus(node: &NodeRef) {
 
 /// Listens on the window until the result is dropped. The listener may prevent the default.
 pub fn listen<E: JsCast>(name: &'static str, listener: impl Fn(&E) + 'static) -> EventListener {
-    let options = EventListenerOptions::enable_prevent_default();
+    listen_in(EventListenerPhase::Bubble, name, listener)
+}
+
+/// Like [`listen`], but hears of the event before its target does.
+pub fn intercept<E: JsCast>(name: &'static str, listener: impl Fn(&E) + 'static) -> EventListener {
+    listen_in(EventListenerPhase::Capture, name, listener)
+}
+
+fn listen_in<E: JsCast>(
+    phase: EventListenerPhase,
+    name: &'static str,
+    listener: impl Fn(&E) + 'static,
+) -> EventListener {
+    let passive = false;
+    let options = EventListenerOptions { phase, passive };
     EventListener::new_with_options(&window(), name, options, move |event| {
         listener(event.unchecked_ref());
     })
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    let value = value.serialize(&Serializer::json_compatible());
+    let text = js_sys::JSON::stringify(&value.unwrap_or_default());
+    text.ok().and_then(|it| it.as_string()).unwrap_or_default()
+}
+
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Option<T> {
+    serde_wasm_bindgen::from_value(js_sys::JSON::parse(text).ok()?).ok()
 }
 
 /// Offers the text as a download.

@@ -89,3 +89,31 @@ pub const EXAMPLES: &[Example] = &[
 pub fn find(file: &str) -> Option<&'static Example> {
     EXAMPLES.iter().find(|example| example.file == file)
 }
+
+#[cfg(test)]
+mod tests {
+    use passwalk_core::playground::{Plan, Playground, Progress, RowQuery, SourceFile};
+
+    use super::*;
+
+    #[test]
+    fn every_example_runs_and_its_passes_have_work_to_do() {
+        for example in EXAMPLES {
+            let files = [SourceFile::new(example.file, example.text)];
+            let mut playground = Playground::open(&files).expect(example.file);
+            let plan = Plan::of_passes(example.pipeline.split(','));
+            playground.set_plan(plan).expect(example.file);
+            while matches!(playground.advance(), Progress::Running { .. }) {}
+            assert_eq!(playground.advance(), Progress::Finished, "{}", example.file);
+
+            let mut query = RowQuery::default();
+            query.count = 1000;
+            let rows = playground.rows(&query).rows;
+            let passes = rows
+                .iter()
+                .filter(|it| it.depth == 0 && it.point.pass.is_some());
+            let idle: Vec<_> = passes.filter(|pass| pass.children == 0).collect();
+            assert!(idle.is_empty(), "{}: {idle:?}", example.file);
+        }
+    }
+}

@@ -3,7 +3,7 @@
 mod branches;
 mod row;
 
-use passwalk_core::playground::{Move, Playground, Point, Row, RowQuery, Rows};
+use passwalk_core::playground::{Move, Playground, Point, RowQuery, Rows};
 use serde::{Deserialize, Serialize};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -83,7 +83,8 @@ pub fn History() -> Html {
     };
     let rows = answer.as_ref().filter(|_| snapshot.has_result);
     let rows = rows.map(|answer| &answer.rows);
-    let is_fruitless = !filter.is_empty() && rows.is_some_and(finds_no_step);
+    let is_fruitless =
+        !filter.is_empty() && collapsed.is_empty() && rows.is_some_and(finds_no_step);
     let content = rows.filter(|_| !is_fruitless);
     let content = content.map(|rows| list.rows(rows.total, rows.first, row::draw(rows, &context)));
     let clear = filter.setter();
@@ -111,8 +112,7 @@ pub fn History() -> Html {
 /// Whether the whole list is in view, and holds only the input and passes.
 fn finds_no_step(rows: &Rows) -> bool {
     let is_whole = rows.rows.len() == rows.total as usize;
-    let is_bare = |row: &Row| row.depth == 0 && row.children == 0;
-    is_whole && rows.rows.iter().all(is_bare)
+    is_whole && rows.rows.iter().all(|row| row.depth == 0)
 }
 
 fn toggling(collapsed: &UseStateHandle<Vec<u32>>) -> Callback<u32> {

@@ -1,10 +1,12 @@
 //! Lines of IR with their changes: inline, or with before and after side by side.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
-use passwalk_core::playground::{Line, LineChange, Scope};
+use passwalk_core::playground::{Line, LineChange, Scope, Token, TokenClass};
 use yew::prelude::*;
 
+use super::hand::Hand;
 use super::queries::LinesInView;
 use crate::selection::{Entity, Pointing, SelectionHandle, use_selection};
 use crate::session::use_snapshot;
@@ -24,6 +26,23 @@ impl PartialEq for Shared {
 pub struct ListingProps {
     pub answer: Shared,
     pub list: List,
+    /// Overrides the user's preference.
+    #[prop_or_default]
+    pub side_by_side: Option<bool>,
+    /// Lets a click pick a line for editing.
+    #[prop_or_default]
+    pub hand: Option<Hand>,
+}
+
+/// One line on its own, for another view.
+pub fn line(line: &Line, function: Option<&str>, selection: &SelectionHandle) -> Html {
+    let painter = Painter {
+        function,
+        selection: selection.clone(),
+        points_at_source: false,
+        hand: None,
+    };
+    painter.line(Some(line))
 }
 
 #[component]
@@ -37,9 +56,10 @@ pub fn Listing(props: &ListingProps) -> Html {
         },
         selection: use_selection(),
         points_at_source: preferences.pin_source,
+        hand: props.hand.as_ref(),
     };
     let (lines, first, total) = (&answer.lines.lines, answer.lines.first, answer.lines.total);
-    if !preferences.side_by_side {
+    if !props.side_by_side.unwrap_or(preferences.side_by_side) {
         let rows = lines.iter().map(|line| painter.line(Some(line)));
         return list.rows(total, first, rows.collect());
     }
@@ -63,8 +83,26 @@ pub fn Listing(props: &ListingProps) -> Html {
     }
 }
 
+/// The line without the gap that LLVM leaves before a label's comment, which a pane has no room for.
+fn closed_up(line: &Line) -> Cow<'_, [Token]> {
+    let mut tokens = Cow::from(&line.tokens);
+    if tokens
+        .first()
+        .is_some_and(|it| it.class == TokenClass::Label)
+    {
+        for token in tokens
+            .to_mut()
+            .iter_mut()
+            .filter(|it| it.text.ends_with("   "))
+        {
+            token.text = format!("{}  ", token.text.trim_end());
+        }
+    }
+    tokens
+}
+
 fn length(line: &Line) -> usize {
-    line.tokens.iter().map(|token| token.text.len()).sum()
+    closed_up(line).iter().map(|token| token.text.len()).sum()
 }
 
 /// Each row's line before the step and after it.
@@ -86,6 +124,7 @@ struct Painter<'a> {
     selection: SelectionHandle,
     /// The source is in view, so a line under the pointer lights up there.
     points_at_source: bool,
+    hand: Option<&'a Hand>,
 }
 
 impl Painter<'_> {
@@ -107,15 +146,22 @@ impl Painter<'_> {
             subject,
             self.is_in_lit_block(line).then_some("lit")
         );
+        let onclick = self.hand.and_then(|hand| hand.picker(line));
+        let is_picked = onclick.is_some() && self.hand.is_some_and(|hand| hand.holds(line));
+        let class = classes!(
+            class,
+            onclick.is_some().then_some("pickable"),
+            is_picked.then_some("picked")
+        );
         let point_at = |place| {
             let selection = self.selection.dispatcher();
             let point = move |_: MouseEvent| selection.dispatch(Pointing::HoverLine(place));
             self.points_at_source.then_some(point)
         };
         html! {
-            <div {class} data-sign={sign}
+            <div {class} data-sign={sign} {onclick}
                 onmouseenter={point_at(line.source)} onmouseleave={point_at(None)}>
-                <code>{ tokens(&line.tokens, |name| self.entity(line, name)) }</code>
+                <code>{ tokens(&closed_up(line), |name| self.entity(line, name)) }</code>
             </div>
         }
     }

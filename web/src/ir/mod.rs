@@ -1,6 +1,7 @@
 //! The IR view: one function at the cursor, with the step's changes marked.
 
 mod functions;
+mod hand;
 mod lines;
 mod queries;
 mod tools;
@@ -11,7 +12,9 @@ use web_sys::Element;
 use yew::prelude::*;
 
 pub use functions::FunctionMenu;
-pub use queries::QUERIES;
+pub use hand::verb_of;
+pub use lines::{Listing, Shared, line};
+pub use queries::{LinesInView, QUERIES};
 pub use tools::toggle_side_by_side;
 
 use crate::selection::use_selection;
@@ -28,7 +31,7 @@ pub const VIEW: View = View {
     render: || html! { <IrView /> },
 };
 
-const LINE_HEIGHT: u32 = 21;
+pub const LINE_HEIGHT: u32 = 21;
 
 #[component]
 fn IrView() -> Html {
@@ -47,6 +50,7 @@ fn IrView() -> Html {
     shown_scope.replace(answer.as_ref().map(|answer| answer.scope.clone()));
     use_scroll(&list, answer.as_ref().map(|answer| &answer.scroll_to));
     use_scroll_to_selection(&list);
+    let hand = hand::use_hand();
 
     let revision = answer.as_ref().map(|answer| answer.revision.to_string());
     let answer = answer.filter(|_| snapshot.has_result);
@@ -54,20 +58,26 @@ fn IrView() -> Html {
         .as_ref()
         .map_or(!snapshot.has_result, |it| it.lines.total == 0);
     let listing = answer.as_ref().filter(|_| !is_empty).map(|answer| {
-        html! { <lines::Listing answer={lines::Shared(answer.clone())} list={list.clone()} /> }
+        html! { <Listing answer={Shared(answer.clone())} list={list.clone()} hand={hand.clone()} /> }
     });
     html! {
         <>
             <tools::Tools />
+            if hand.is_some() { <hand::CheckpointBar /> }
             <div class="ir-frame">
                 <div class="list ir-list" ref={&list.node} tabindex="0" aria-label="IR lines"
                     role="group" data-revision={revision}>
                     { listing }
                     if is_empty { { nothing_to_show(&session, &snapshot) } }
                 </div>
-                { answer.and_then(|answer| overview(&answer.lines, &list)) }
+                if let Some(answer) = answer { { overview(&answer.lines, &list) } }
             </div>
-            <value_history::ValueHistoryPanel />
+            <hand::Complaints />
+            if let Some(hand) = hand {
+                <hand::EditPanel {hand} />
+            } else {
+                <value_history::ValueHistoryPanel />
+            }
         </>
     }
 }
@@ -125,7 +135,7 @@ fn nothing_to_show(session: &Session, snapshot: &Snapshot) -> Html {
     };
     let edit = button("Edit the source", session.on(source::edit));
     match (&snapshot.run, snapshot.scope()) {
-        (Run::Reading | Run::Running { .. } | Run::Unavailable, _) => Html::default(),
+        (run, _) if snapshot.is_busy() || *run == Run::Unavailable => Html::default(),
         (Run::Unreadable, _) if !snapshot.has_result => html! {
             <Empty title="The source cannot be read" hint="Its IR appears here once its errors are mended.">
                 { edit }

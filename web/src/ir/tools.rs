@@ -18,6 +18,9 @@ pub fn Tools() -> Html {
     let pin = session.on(|session| session.prefer(|it| it.pin_source = !it.pin_source));
     html! {
         <div class="view-tools">
+            <IconButton icon={Icon::PENCIL} label="Edit by hand" shortcut="H" {disabled}
+                pressed={snapshot.edits_by_hand}
+                onclick={session.on(Session::toggle_editing_by_hand)} />
             <IconButton icon={Icon::COLUMNS} label="Before and after side by side" shortcut="D"
                 pressed={snapshot.preferences.side_by_side}
                 onclick={session.on(toggle_side_by_side)} />

@@ -1,22 +1,21 @@
 //! The panel under the IR that lists the steps that made, changed and erased the selected value.
 
-use passwalk_core::playground::{Move, Row};
+use passwalk_core::playground::{Move, Point, Row};
 use yew::prelude::*;
 
-use super::queries::{Functions, ValueHistory};
+use super::queries::ValueHistory;
 use crate::selection::{Entity, Pointing, use_selection};
 use crate::session::{Session, Snapshot, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton, hoverable_tokens, words};
 use crate::worker::use_query;
 
-/// A value with a longer history than this shows only its beginning.
-const MOST_SHOWN: usize = 100;
-
 #[component]
 pub fn ValueHistoryPanel() -> Html {
     let selected = use_selection().selected.clone();
+    let selected = selected.filter(|entity| entity.function.is_some());
+    let steps = use_snapshot().history_revision;
     let panel = selected.map(|entity| {
-        let key = format!("{:?} {}", entity.function, entity.name);
+        let key = format!("{steps} {:?} {}", entity.function, entity.name);
         html! { <Panel {key} {entity} /> }
     });
     panel.into_iter().collect()
@@ -31,22 +30,18 @@ struct PanelProps {
 fn Panel(PanelProps { entity }: &PanelProps) -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let selection = use_selection().dispatcher();
-    let function = entity.function.clone().or(snapshot.function.clone());
-    let rows = use_query(Some(ValueHistory {
-        function: function.unwrap_or_default(),
+    // The list is the same at every step, so it is asked for only until it has been found.
+    let is_found = use_mut_ref(|| false);
+    let query = entity.function.clone().map(|function| ValueHistory {
+        function,
         name: entity.name.clone(),
-    }));
-    let functions = use_query(entity.function.is_none().then_some(Functions)).unwrap_or_default();
-    let has_body = functions.iter().any(|it| it.name == entity.name);
-    let name = entity.name.clone();
-    let visit = session.on(move |session| session.look_at(Some(name.clone())));
+    });
+    let rows = use_query(query.filter(|_| !*is_found.borrow()));
+    is_found.replace(rows.as_ref().is_some_and(|rows| !rows.is_empty()));
     html! {
         <aside class="value-history" aria-label={format!("History of {}", entity.name)}>
             <div class="value-history-head">
                 <h3 class="clipped">{ "History of " }<code>{ &entity.name }</code></h3>
-                if has_body {
-                    <button type="button" class="button" onclick={visit}>{ "Show its body" }</button>
-                }
                 <IconButton icon={Icon::CLOSE} label="Let go of the selection" shortcut="Esc"
                     onclick={move |_| selection.dispatch(Pointing::Select(None))} />
             </div>
@@ -63,7 +58,7 @@ fn steps(session: &Session, snapshot: &Snapshot, rows: &[Row]) -> Html {
         let point = row.point;
         html! {
             <li>
-                <button type="button" class={classes!("row", "step", row.ahead.then_some("ahead"))}
+                <button type="button" class={classes!("row", "step", is_ahead(point, snapshot.moment.point).then_some("ahead"))}
                     aria-current={(point == snapshot.moment.point).then_some("step")}
                     onclick={session.on(move |session| session.go(Move::To(point)))}>
                     <span class="row-mark" />
@@ -73,11 +68,9 @@ fn steps(session: &Session, snapshot: &Snapshot, rows: &[Row]) -> Html {
             </li>
         }
     };
-    let hidden = rows.len().saturating_sub(MOST_SHOWN);
-    html! {
-        <ol>
-            { for rows.iter().take(MOST_SHOWN).map(step) }
-            if hidden > 0 { <li><p>{ format!("And {hidden} more.") }</p></li> }
-        </ol>
-    }
+    html! { <ol>{ for rows.iter().map(step) }</ol> }
+}
+
+fn is_ahead(point: Point, cursor: Point) -> bool {
+    (point.pass, point.step) > (cursor.pass, cursor.step.or(Some(u32::MAX)))
 }

@@ -1,5 +1,7 @@
 //! A chip for each pass, which can be dragged, moved with Ctrl and the arrows, and removed.
 
+use std::ops::Range;
+
 use gloo_timers::callback::Timeout;
 use passwalk_core::playground::{Action, Move, PassRun, Point};
 use wasm_bindgen::JsCast;
@@ -9,6 +11,8 @@ use yew::prelude::*;
 use crate::browser;
 use crate::session::{Session, Snapshot, plans, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton, words};
+use crate::worker::queries::ActionEnds;
+use crate::worker::use_query;
 
 /// A chip being dragged, and the one that it is over, by their places in the pipeline.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,29 +25,47 @@ struct Drag {
 pub fn Chips() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let drag = use_state_eq(|| None);
+    let ends = use_query(Some(ActionEnds)).unwrap_or_default();
     let actions = plans::actions(&snapshot.document.plan).iter().enumerate();
-    let runs = actions.filter_map(|(index, action)| Some((index, action.as_pass()?)));
-    let chips = runs.map(|(index, run)| chip(&session, &snapshot, &drag, index, run));
+    let chips = actions.map(|(index, action)| {
+        let start = index.checked_sub(1).and_then(|it| ends.get(it).copied());
+        let passes = start.unwrap_or(0)..ends.get(index).copied().unwrap_or(0);
+        chip(&session, &snapshot, &drag, Slot { index, passes }, action)
+    });
     html! { <ol class="chips">{ for chips }</ol> }
+}
+
+/// Where a chip stands in the pipeline, and which passes of the history it spells out to.
+struct Slot {
+    index: usize,
+    passes: Range<u32>,
 }
 
 fn chip(
     session: &Session,
     snapshot: &Snapshot,
     drag: &UseStateHandle<Option<Drag>>,
-    index: usize,
-    run: &PassRun,
+    Slot { index, passes }: Slot,
+    action: &Action,
 ) -> Html {
     let mut point = Point::default();
-    point.pass = u32::try_from(index).ok();
-    let moment = &snapshot.moment;
-    let is_current = moment.point.pass == point.pass && moment.pass == run.name;
+    point.pass = passes.end.checked_sub(1);
+    let is_current = snapshot
+        .moment
+        .point
+        .pass
+        .is_some_and(|it| passes.contains(&it));
     let class = classes!(
         "chip",
         is_current.then_some("current"),
+        action.as_pass().is_none().then_some("by-hand"),
         drag_class(**drag, index)
     );
-    let pass = snapshot.passes.iter().find(|pass| pass.name == run.name);
+    let name = match action {
+        Action::Edit(edit) => crate::ir::verb_of(edit).to_owned(),
+        _ => action.title(),
+    };
+    let pass = snapshot.passes.iter().find(|pass| pass.name == name);
     let summary = pass.map(|pass| pass.summary.clone());
 
     let setter = drag.setter();
@@ -75,10 +97,11 @@ fn chip(
             <button type="button" class="chip-name" id={format!("chip-{index}")} title={summary}
                 onclick={session.on(move |session| session.go(Move::To(point)))}
                 onkeydown={session.callback(move |session, event| press(session, index, &event))}>
-                { &run.name }
-                { remark(run).map(|text| html! { <small>{ text }</small> }) }
+                if action.as_pass().is_none() { { Icon::PENCIL.draw() } }
+                { &name }
+                { action.as_pass().and_then(remark).map(|text| html! { <small>{ text }</small> }) }
             </button>
-            <IconButton icon={Icon::CLOSE} label={format!("Remove {}", run.name)}
+            <IconButton icon={Icon::CLOSE} label={format!("Remove {name}")}
                 onclick={session.on(move |session| remove(session, index))} />
         </li>
     }

@@ -1,11 +1,11 @@
 //! Moving through the history: stepping, playing, and starting and changing branches.
 
 use gloo_timers::callback::{Interval, Timeout};
-use passwalk_core::playground::{Fork, Moment, Move, Plan, Stride};
+use passwalk_core::playground::{Fork, HandEdit, Moment, Move, Plan, Scope, Stride};
 
 use super::documents::Keep;
-use super::{Notice, Origin, Session, Snapshot, plans};
-use crate::worker::queries::Go;
+use super::{Notice, Origin, Run, Session, plans};
+use crate::worker::queries::{Go, Reached};
 use crate::{ir, source};
 
 /// Long enough to read a step's title.
@@ -47,8 +47,7 @@ impl Session {
     /// Looks at a function, or with `None` at the module's outline.
     pub fn look_at(&self, function: Option<String>) {
         self.update(|snapshot| {
-            snapshot.shows_module = function.is_none();
-            snapshot.function = function.or(snapshot.function.take());
+            snapshot.turn_to(function.map_or(Scope::Module, Scope::Function));
             snapshot.revision += 1;
         });
     }
@@ -66,6 +65,19 @@ impl Session {
                 Err(_) => {}
             }
         });
+    }
+
+    /// Makes an edit at the cursor. The error says why it was refused.
+    pub async fn edit_by_hand(&self, edit: &HandEdit) -> Result<(), String> {
+        self.pause();
+        let edition = self.snapshot().edition;
+        let answer = self.client().ask(edit).await;
+        let answer = answer.map_err(|_| "the compiler stopped before it could make the edit")?;
+        let (plan, point) = answer.map_err(|refusal| refusal.message)?;
+        if self.snapshot().edition == edition {
+            self.set_plan(plan, Some(Move::To(point)));
+        }
+        Ok(())
     }
 
     pub fn switch_branch(&self, branch: usize) {
@@ -95,11 +107,10 @@ impl Session {
     }
 
     /// Takes note of where the cursor now is. The views follow it to its function.
-    pub(super) fn arrive(&self, moment: Moment) {
+    pub(super) fn arrive(&self, Reached { moment, scope }: Reached) {
         self.update(|snapshot| {
-            // A whole pass is about every function, so the one being watched stays.
-            if moment.point.step.is_some() {
-                follow(snapshot, &moment);
+            if let Some(scope) = scope {
+                snapshot.turn_to(scope);
             }
             snapshot.moment = moment;
             snapshot.revision += 1;
@@ -109,10 +120,10 @@ impl Session {
         self.0.cursor.borrow_mut().resting = Some(resting);
     }
 
-    fn keep_cursor(&self, edition: u64) {
+    pub(super) fn keep_cursor(&self, edition: u64) {
         let snapshot = self.snapshot();
         let is_draft = matches!(snapshot.document.origin, Origin::Draft(_));
-        if is_draft && snapshot.edition == edition && !self.is_running() {
+        if is_draft && snapshot.edition == edition && !snapshot.is_busy() {
             self.keep(Keep::PlanAndCursor);
         }
     }
@@ -129,37 +140,43 @@ impl Session {
         if self.snapshot().tabs.shows(&source::VIEW) && self.snapshot().has_result {
             self.update(|snapshot| snapshot.tabs.middle = ir::VIEW.title);
         }
-        self.cancel_landing();
         let mut cursor = self.0.cursor.borrow_mut();
         // Only the last of a slider's many positions matters.
         if !matches!(motion, Move::Forward(_) | Move::Back(_)) {
             cursor.queued.clear();
         }
         cursor.queued.push(motion);
-        if !std::mem::replace(&mut cursor.is_moving, true) {
+        drop(cursor);
+        self.release_moves();
+    }
+
+    /// Sends the moves that are waiting, unless the history is about to change under them.
+    pub(super) fn release_moves(&self) {
+        let mut cursor = self.0.cursor.borrow_mut();
+        if !cursor.queued.is_empty() && !std::mem::replace(&mut cursor.is_moving, true) {
             self.spawn(Self::make_queued_moves);
         }
     }
 
+    pub(super) fn forget_moves(&self) {
+        self.pause();
+        self.0.cursor.borrow_mut().queued.clear();
+    }
+
     async fn make_queued_moves(self) {
-        loop {
+        while !matches!(self.snapshot().run, Run::Reading | Run::Starting) {
             let moves = std::mem::take(&mut self.0.cursor.borrow_mut().queued);
             if moves.is_empty() {
                 break;
             }
-            match self.client().ask(&Go(moves)).await {
-                Ok(moment) => self.arrive(moment),
+            self.cancel_landing();
+            let scope = self.snapshot().scope();
+            match self.client().ask(&Go { moves, scope }).await {
+                Ok(arrival) => self.arrive(arrival),
                 Err(_) => self.pause(),
             }
         }
         self.0.cursor.borrow_mut().is_moving = false;
-    }
-}
-
-fn follow(snapshot: &mut Snapshot, step: &Moment) {
-    if step.function.is_some() {
-        snapshot.function = step.function.clone();
-        snapshot.shows_module = false;
     }
 }
 

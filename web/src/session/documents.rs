@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Move, Plan, Point, SourceFile};
+use passwalk_core::playground::{Link, Move, Plan, SourceFile};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
-use super::{Document, Draft, Notice, Origin, Session, drafts, plans};
+use super::engine::Landing;
+use super::{Document, Draft, Notice, Origin, Run, Session, drafts, plans};
 use crate::examples::{self, Example};
 use crate::worker::queries::Decode;
+use crate::{ir, source};
 
 /// What a file is given to begin with.
 const USUAL_PIPELINE: [&str; 4] = ["mem2reg", "instcombine", "simplifycfg", "dce"];
@@ -30,21 +32,48 @@ impl Session {
             title: example.title.to_owned(),
             files: Rc::new([SourceFile::new(example.file, example.text)]),
             plan: Rc::new(Plan::of_passes(example.pipeline.split(','))),
+            view: Rc::default(),
         };
-        self.open(document, Point::default());
+        self.open(document, Landing::Move(Move::Start));
     }
 
-    /// Opens the text as a new draft.
+    /// Opens IR, or a link or a file that holds one, as a new draft.
     pub fn open_text(&self, name: &str, text: String) {
+        if Link::is_meant_by(&text) {
+            self.spawn(move |session| session.open_brought_link(text));
+        } else {
+            self.open_sources(vec![SourceFile::new(name, text)]);
+        }
+    }
+
+    fn open_sources(&self, files: Vec<SourceFile>) {
+        let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
         let document = Document {
             origin: Origin::Draft(drafts::new_id()),
-            title: self.unused_title(name),
-            files: Rc::new([SourceFile::new(name, text)]),
+            title: self.unused_title(&names.join(", ")),
+            files: files.into(),
             plan: Rc::new(Plan::of_passes(USUAL_PIPELINE)),
+            view: Rc::default(),
         };
-        self.open(document, Point::default());
+        self.open(document, Landing::Move(Move::Start));
         self.expect_new_input();
         self.keep(Keep::Everything);
+    }
+
+    /// Opens several files as one draft, in which they are linked.
+    pub fn open_files(&self, files: Vec<File>) {
+        self.spawn(async move |session| {
+            let mut sources = Vec::new();
+            for file in files {
+                match session.read(&file).await {
+                    Ok(text) => sources.push(SourceFile::new(file.name(), text)),
+                    Err(cause) => {
+                        return session.notify(Notice::error(format!("{}: {cause}", file.name())));
+                    }
+                }
+            }
+            session.open_sources(sources);
+        });
     }
 
     pub fn open_file(&self, file: File) {
@@ -81,13 +110,13 @@ impl Session {
     /// Takes the editor's text.
     pub fn edit_source(&self, text: String) {
         let mut files = self.snapshot().document.files.to_vec();
-        match files.first_mut() {
+        match files.get_mut(self.snapshot().file) {
             Some(file) if file.text != text => file.text = text,
             _ => return,
         }
         self.update(|snapshot| snapshot.document.files = files.into());
         self.keep(Keep::Everything);
-        self.rerun(None);
+        self.rerun();
     }
 
     /// Runs another plan on the same input, and then makes the move, if one is given.
@@ -95,7 +124,7 @@ impl Session {
         if *self.snapshot().document.plan != plan {
             self.update(|snapshot| snapshot.document.plan = Rc::new(plan));
             self.keep(Keep::PlanAndCursor);
-            self.rerun(landing);
+            self.run_and_land(landing.map(Landing::Move));
         }
     }
 
@@ -109,29 +138,33 @@ impl Session {
         self.update(|snapshot| snapshot.offered_pipeline = None);
     }
 
-    pub(super) async fn reopen_last(self) {
-        let stored = drafts::list().await;
-        self.update(|snapshot| snapshot.drafts = stored.clone());
+    /// Opens an example or a draft again, or else the first example.
+    pub(super) async fn reopen(&self, origin: &Origin) {
         let mut example = examples::FIRST;
-        match &self.snapshot().preferences.last_opened {
+        match origin {
             Origin::Example(file) => example = examples::find(file).unwrap_or(example),
             Origin::Draft(id) => {
-                let draft = stored.iter().find(|draft| &draft.id == id);
+                let snapshot = self.snapshot();
+                let draft = snapshot.drafts.iter().find(|draft| &draft.id == id);
                 if let Some(draft) = draft
                     && self.try_open_draft(draft).await
                 {
                     return;
                 }
             }
+            Origin::Link => {}
         }
         self.open_example(example);
     }
 
-    /// Stores the document, which becomes a draft if it was an example.
+    /// Stores the document, which becomes a draft if it was an example or a link.
     pub(super) fn keep(&self, mut keep: Keep) {
+        if self.snapshot().embed.is_some() {
+            return;
+        }
         let id = match &self.snapshot().document.origin {
             Origin::Draft(id) => id.clone(),
-            Origin::Example(_) => {
+            Origin::Example(_) | Origin::Link => {
                 keep = Keep::Everything;
                 self.become_draft()
             }
@@ -149,7 +182,7 @@ impl Session {
             snapshot.document.origin = Origin::Draft(id.clone());
             snapshot.document.title = title;
         });
-        self.prefer(|preferences| preferences.last_opened = Origin::Draft(id.clone()));
+        self.record_origin();
         id
     }
 
@@ -168,7 +201,7 @@ impl Session {
         });
     }
 
-    fn unused_title(&self, wanted: &str) -> String {
+    pub(super) fn unused_title(&self, wanted: &str) -> String {
         let drafts = &self.snapshot().drafts;
         let mut title = wanted.to_owned();
         for number in 2.. {
@@ -202,20 +235,29 @@ impl Session {
             title: draft.title.clone(),
             files,
             plan: draft.plan.clone(),
+            view: draft.view.clone(),
         };
-        self.open(document, draft.point);
+        self.open(document, Landing::Move(Move::To(draft.point)));
         true
     }
 
-    fn open(&self, document: Document, point: Point) {
-        self.pause();
-        self.prefer(|preferences| preferences.last_opened = document.origin.clone());
+    pub(super) fn open(&self, document: Document, landing: Landing) {
+        self.forget_moves();
         self.update(|snapshot| {
             snapshot.document = document;
             snapshot.edition += 1;
+            snapshot.file = 0;
+            (snapshot.function, snapshot.shows_module) = (None, false);
             snapshot.diagnostics = Rc::default();
             snapshot.offered_pipeline = None;
+            if snapshot.run != Run::Unavailable {
+                snapshot.run = Run::Reading;
+            }
         });
-        self.rerun(Some(Move::To(point)));
+        if self.snapshot().tabs.shows(&source::VIEW) {
+            self.show(&ir::VIEW);
+        }
+        self.record_origin();
+        self.run_and_land(Some(landing));
     }
 }

@@ -12,7 +12,7 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::Document;
+use super::{Document, ViewState};
 use crate::browser;
 
 /// Drafts of another version are neither listed nor touched.
@@ -40,6 +40,8 @@ pub struct Draft {
     pub saved_at: f64,
     pub plan: Rc<Plan>,
     pub point: Point,
+    #[serde(default)]
+    pub view: Rc<ViewState>,
 }
 
 impl Draft {
@@ -51,6 +53,7 @@ impl Draft {
             saved_at: browser::now(),
             plan: document.plan.clone(),
             point,
+            view: document.view.clone(),
         }
     }
 }

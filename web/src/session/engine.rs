@@ -8,13 +8,13 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Move, Plan, Progress, SourceFile};
+use passwalk_core::playground::{self, Bookmark, Move, Plan, Progress, SourceFile};
 
 use super::documents::Keep;
 use super::{Notice, Run, Session, plans};
-use crate::worker::queries::{Advance, ChooseFunction, Go, Open, Opened};
+use crate::worker::queries::{Advance, ChooseFunction, Go, HasRunToEnd, Open, Opened};
 use crate::worker::{Event, Failure};
-use crate::{browser, ir, source};
+use crate::{browser, source};
 
 /// How long the worker runs passes before it lets other requests in.
 const SLICE_MS: f64 = 30.0;
@@ -31,10 +31,19 @@ pub struct Engine {
     must_run: bool,
     must_stop: bool,
     is_busy: bool,
-    /// Where the cursor goes after the run. Without one it stays as near as it can.
-    landing: Option<Move>,
+    /// Where the cursor goes after the run. `None` once the user has moved it meanwhile.
+    landing: Option<Landing>,
     /// The edition that the user brought a moment ago, which no pipeline has been fitted to yet.
     new_input: Option<u64>,
+    /// The next landing leaves the views on their function.
+    keeps_scope: bool,
+}
+
+#[derive(Clone)]
+pub enum Landing {
+    Move(Move),
+    /// The moment that a link was made at.
+    Bookmark(Bookmark),
 }
 
 /// What the worker holds.
@@ -49,13 +58,24 @@ struct Held {
 }
 
 impl Session {
-    /// Runs the document, or what is left of it, and then makes the move.
-    pub fn rerun(&self, landing: Option<Move>) {
+    /// Runs the document, or what is left of it. The cursor stays as near as it can.
+    pub fn rerun(&self) {
+        self.run_and_land(None);
+    }
+
+    pub(super) fn run_and_land(&self, landing: Option<Landing>) {
+        let snapshot = self.snapshot();
+        let here = Landing::Move(Move::To(snapshot.moment.point));
         let mut engine = self.0.engine.borrow_mut();
-        engine.landing = landing.or(engine.landing);
+        engine.landing = landing.or(engine.landing.take()).or(Some(here));
         engine.must_run = true;
         engine.must_stop = false;
         drop(engine);
+        match snapshot.run {
+            Run::Unavailable => return,
+            Run::Reading | Run::Unreadable => self.set_run(Run::Reading),
+            _ => self.set_run(Run::Starting),
+        }
         self.wake_engine();
     }
 
@@ -67,15 +87,13 @@ impl Session {
         }
     }
 
-    pub(super) fn is_running(&self) -> bool {
-        self.0.engine.borrow().is_busy
-    }
-
     /// The user has moved the cursor, so a run that ends must leave it alone.
     pub(super) fn cancel_landing(&self) {
-        if self.snapshot().run != Run::Reading {
-            self.0.engine.borrow_mut().landing = None;
-        }
+        self.0.engine.borrow_mut().landing = None;
+    }
+
+    pub(super) fn keep_scope_on_landing(&self) {
+        self.0.engine.borrow_mut().keeps_scope = true;
     }
 
     pub(super) fn expect_new_input(&self) {
@@ -121,6 +139,7 @@ impl Session {
         match self.try_run_document().await {
             Ok(()) => {}
             Err(Failure::Lost) => self.0.engine.borrow_mut().must_run = true,
+            Err(_) if self.is_superseded() => {}
             Err(_) if self.snapshot().run == Run::Reading => self.set_run(Run::Unreadable),
             Err(_) => self.set_run(Run::Stopped),
         }
@@ -141,6 +160,8 @@ impl Session {
         if !self.is_superseded() {
             let landing = self.0.engine.borrow_mut().landing.take();
             self.land(landing).await?;
+        }
+        if !self.is_superseded() {
             self.set_run(ending);
         }
         Ok(())
@@ -210,14 +231,7 @@ impl Session {
             if suggested != Some(&opened.suggested_pipeline) {
                 snapshot.offered_pipeline = opened.suggested_pipeline;
             }
-            if before.is_none() {
-                (snapshot.function, snapshot.shows_module) = (None, false);
-            }
         });
-        let has_text = snapshot.document.files.iter().any(|it| !it.text.is_empty());
-        if before.is_none() && has_text && snapshot.tabs.shows(&source::VIEW) {
-            self.show(&ir::VIEW);
-        }
     }
 
     async fn run_plan(&self) -> Result<Run, Failure> {
@@ -255,21 +269,43 @@ impl Session {
 
     /// Shows the new input while a long run goes on. The cursor keeps its destination.
     async fn show_partial_result(&self) -> Result<(), Failure> {
-        let here = Move::To(self.snapshot().moment.point);
-        let landing = *self.0.engine.borrow_mut().landing.get_or_insert(here);
-        self.land(Some(landing)).await
+        let landing = self.0.engine.borrow().landing.clone();
+        // A bookmark can be judged only against the whole history.
+        self.land(landing.filter(|it| matches!(it, Landing::Move(_))))
+            .await
     }
 
-    async fn land(&self, landing: Option<Move>) -> Result<(), Failure> {
+    async fn land(&self, landing: Option<Landing>) -> Result<(), Failure> {
+        let moves = match landing {
+            Some(Landing::Move(motion)) => vec![motion],
+            Some(Landing::Bookmark(bookmark)) => {
+                let arrival = self.client().ask(&bookmark).await?;
+                if arrival != playground::Arrival::Exact {
+                    self.notify(Notice::error(arrival.to_string()));
+                }
+                Vec::new()
+            }
+            None => Vec::new(),
+        };
         let snapshot = self.snapshot();
-        let landing = landing.unwrap_or(Move::To(snapshot.moment.point));
-        let moment = self.client().ask(&Go(vec![landing]));
+        let scope = snapshot.scope();
+        let arrival = self.client().ask(&Go { moves, scope });
         let function = self
             .client()
             .ask(&ChooseFunction(snapshot.function.clone()));
-        let (moment, function) = (moment.await?, function.await?);
-        self.update(|snapshot| (snapshot.function, snapshot.has_result) = (function, true));
-        self.arrive(moment);
+        let has_run_to_end = self.client().ask(&HasRunToEnd).await?;
+        let (mut arrival, function) = (arrival.await?, function.await?);
+        self.update(|snapshot| {
+            snapshot.function = function;
+            snapshot.has_result = true;
+            snapshot.has_run_to_end = has_run_to_end;
+            snapshot.history_revision += 1;
+        });
+        // A link says for itself which function it was showing.
+        if std::mem::take(&mut self.0.engine.borrow_mut().keeps_scope) {
+            arrival.scope = None;
+        }
+        self.arrive(arrival);
         Ok(())
     }
 
@@ -277,13 +313,18 @@ impl Session {
         if self.snapshot().passes.is_empty() {
             self.spawn(Self::load_passes);
         }
+        let mut run = self.snapshot().run.clone();
+        self.set_run(Run::Starting);
         // `Lost` means another death, and so another try.
         if let Err(Failure::Fatal | Failure::NothingOpen) = self.replay().await {
             self.0.engine.borrow_mut().held = None;
             self.update(|snapshot| snapshot.has_result = false);
-            if self.snapshot().run != Run::Unreadable {
-                self.set_run(Run::Stopped);
+            if run != Run::Unreadable {
+                run = Run::Stopped;
             }
+        }
+        if !self.is_superseded() {
+            self.set_run(run);
         }
     }
 
@@ -305,7 +346,8 @@ impl Session {
                 break;
             }
         }
-        self.land(None).await
+        let here = Move::To(self.snapshot().moment.point);
+        self.land(Some(Landing::Move(here))).await
     }
 
     fn change_held(&self, change: impl FnOnce(&mut Held)) {
@@ -317,6 +359,7 @@ impl Session {
     fn set_run(&self, run: Run) {
         if self.snapshot().run != run {
             self.update(|snapshot| snapshot.run = run);
+            self.release_moves();
         }
     }
 }

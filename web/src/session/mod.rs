@@ -4,22 +4,27 @@
 //! the snapshot with [`use_snapshot`], and change it only through the methods of [`Session`],
 //! which are spread over this folder by subject.
 
+mod address;
 mod cursor;
 mod documents;
 mod drafts;
 mod engine;
+mod links;
 pub mod plans;
 mod preferences;
 mod snapshot;
+mod view_state;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use yew::prelude::*;
 
+pub use address::Embed;
 pub use drafts::Draft;
 pub use preferences::{Preferences, Theme};
 pub use snapshot::{Document, Notice, Origin, Run, Snapshot, Tabs};
+pub use view_state::{ViewState, use_view_state};
 
 use crate::view::{Pane, View};
 use crate::worker::{Client, queries};
@@ -35,6 +40,8 @@ struct Shared {
     on_change: RefCell<Callback<()>>,
     engine: RefCell<engine::Engine>,
     cursor: RefCell<cursor::Cursor>,
+    /// The address is opening a document, and not the other way round.
+    is_following_address: Cell<bool>,
 }
 
 impl PartialEq for Session {
@@ -47,10 +54,15 @@ impl Session {
     /// Starts the worker, and opens what was open last. `on_change` hears of each new snapshot.
     pub fn start(&self, on_change: Callback<()>) {
         self.0.on_change.replace(on_change);
-        self.update(|snapshot| snapshot.preferences = Preferences::load());
+        self.update(|snapshot| {
+            snapshot.embed = Embed::from_address();
+            if snapshot.embed.is_none() {
+                snapshot.preferences = Preferences::load();
+            }
+        });
         self.client().connect(self.callback(Self::on_worker_event));
         self.spawn(Self::load_passes);
-        self.spawn(Self::reopen_last);
+        self.spawn(Self::follow_address);
     }
 
     pub fn client(&self) -> &Client {
@@ -97,7 +109,20 @@ impl Session {
 
     pub fn prefer(&self, change: impl FnOnce(&mut Preferences)) {
         self.update(|snapshot| change(&mut snapshot.preferences));
-        self.snapshot().preferences.store();
+        if self.snapshot().embed.is_none() {
+            self.snapshot().preferences.store();
+        }
+    }
+
+    pub fn toggle_editing_by_hand(&self) {
+        let is_shown = self.snapshot().tabs.shows(&crate::ir::VIEW);
+        self.update(|snapshot| snapshot.edits_by_hand = !(snapshot.edits_by_hand && is_shown));
+        self.show(&crate::ir::VIEW);
+    }
+
+    /// Puts another of the document's files in the editor.
+    pub fn show_file(&self, file: usize) {
+        self.update(|snapshot| snapshot.file = file);
     }
 
     pub fn notify(&self, notice: Notice) {

@@ -27,10 +27,13 @@ pub fn edited(plan: &Plan, edit: impl FnOnce(&mut Vec<Action>)) -> Plan {
     plan
 }
 
-/// The plan, with these passes on the current branch. One that was there keeps its vetoes.
+/// The plan, with these passes on the current branch. One that was there keeps its vetoes, and a
+/// hand edit keeps its place among them.
 pub fn with_pipeline(plan: &Plan, names: &[String]) -> Plan {
     edited(plan, |actions| {
         let mut old = std::mem::take(actions);
+        let places = old.iter().cloned().enumerate();
+        let edits: Vec<_> = places.filter(|(_, it)| it.as_pass().is_none()).collect();
         for name in names {
             let is_same = |action: &Action| action.as_pass().is_some_and(|run| &run.name == name);
             actions.push(match old.iter().position(is_same) {
@@ -38,7 +41,14 @@ pub fn with_pipeline(plan: &Plan, names: &[String]) -> Plan {
                 None => Action::pass(name),
             });
         }
+        for (place, edit) in edits {
+            actions.insert(place.min(actions.len()), edit);
+        }
     })
+}
+
+pub fn ends_by_hand(plan: &Plan) -> bool {
+    matches!(actions(plan).last(), Some(Action::Edit(_)))
 }
 
 /// The plan with `strip-o0` in front, or `None` if it runs that already.
@@ -115,7 +125,7 @@ fn kinship(a: &Branch, b: &Branch) -> (usize, usize) {
 
 #[cfg(test)]
 mod tests {
-    use passwalk_core::playground::{PassRun, StepKey};
+    use passwalk_core::playground::{HandEdit, PassRun, StepKey};
 
     use super::*;
 
@@ -154,6 +164,19 @@ mod tests {
         assert_eq!(smaller, plan_of(&[&[], &["%a"], &["%b"]], 1));
         assert_eq!(with_branch_restored(&smaller, &plan, 2), plan);
         assert_eq!(without_branch(&plan, 0).current, 1);
+    }
+
+    #[test]
+    fn retyping_the_pipeline_keeps_hand_edits() {
+        let save = Action::Edit(HandEdit::Save);
+        let plan = edited(&Plan::of_passes(["sroa", "dce"]), |it| {
+            it.insert(1, save.clone())
+        });
+        let plan = with_pipeline(&plan, &["mem2reg".into(), "gvn".into()]);
+        assert_eq!(
+            actions(&plan),
+            [Action::pass("mem2reg"), save, Action::pass("gvn")]
+        );
     }
 
     #[test]

@@ -29,6 +29,8 @@ pub struct Preferences {
     /// The source stays in view above the middle pane's other views.
     pub pin_source: bool,
     pub last_opened: Origin,
+    /// The address of a copy of the page that others can reach, for links.
+    pub public_base: String,
 }
 
 impl Default for Preferences {
@@ -40,6 +42,7 @@ impl Default for Preferences {
             side_by_side: false,
             pin_source: false,
             last_opened: Origin::default(),
+            public_base: String::new(),
         }
     }
 }
@@ -47,16 +50,14 @@ impl Default for Preferences {
 impl Preferences {
     pub(super) fn load() -> Self {
         let stored = storage().and_then(|storage| storage.get_item(KEY).ok()?);
-        let parsed = stored.and_then(|text| js_sys::JSON::parse(&text).ok());
-        let preferences = parsed.and_then(|value| serde_wasm_bindgen::from_value(value).ok());
+        let preferences = stored.and_then(|text| browser::from_json(&text));
         preferences.unwrap_or_default()
     }
 
     pub(super) fn store(&self) {
-        let value = serde_wasm_bindgen::to_value(self).unwrap_or_default();
-        if let (Some(storage), Ok(text)) = (storage(), js_sys::JSON::stringify(&value)) {
+        if let Some(storage) = storage() {
             // Where storage is refused, preferences last as long as the page.
-            let _ = storage.set_item(KEY, &String::from(text));
+            let _ = storage.set_item(KEY, &browser::to_json(self));
         }
     }
 }

@@ -6,23 +6,29 @@ use passwalk_core::playground::{Diagnostic, Moment, PassInfo, Plan, Scope, Sourc
 use serde::{Deserialize, Serialize};
 use yew::Callback;
 
-use super::{Draft, Preferences};
+use super::{Draft, Embed, Preferences, ViewState};
 use crate::view::{Pane, View};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
     /// Grows whenever the worker's answers may have changed.
     pub revision: u64,
+    /// Grows whenever the history itself may have changed, and not just the cursor in it.
+    pub history_revision: u64,
     pub moment: Moment,
     /// The function being looked at, with its `@`.
     pub function: Option<String>,
     /// The text views show the module's outline, and not the function.
     pub shows_module: bool,
     pub playing: bool,
+    /// The IR view offers its tools for editing by hand.
+    pub edits_by_hand: bool,
 
     pub document: Document,
     /// Grows whenever another document is opened.
     pub edition: u64,
+    /// The index of the file that is in the editor.
+    pub file: usize,
     /// What the reader said about the document: its errors, or else its warnings and notes.
     pub diagnostics: Rc<[Diagnostic]>,
     /// The pipeline of the document's `RUN:` line, until it is taken or declined.
@@ -31,6 +37,8 @@ pub struct Snapshot {
     pub run: Run,
     /// The worker holds a program, though perhaps not the latest: see [`Run::Unreadable`].
     pub has_result: bool,
+    /// The branch's last action took a step, whatever may be wrong with the result.
+    pub has_run_to_end: bool,
     /// One request has been keeping the worker busy for a long time.
     pub stalled: bool,
 
@@ -40,6 +48,8 @@ pub struct Snapshot {
     pub notice: Option<Rc<Notice>>,
     pub tabs: Tabs,
     pub preferences: Preferences,
+    /// Set when the page is framed in another, where it is compact and stores nothing.
+    pub embed: Option<Embed>,
 }
 
 /// By identity: a snapshot never changes once it is shared, and its text may be megabytes.
@@ -57,6 +67,32 @@ impl Snapshot {
         }
     }
 
+    pub(super) fn turn_to(&mut self, scope: Scope) {
+        self.shows_module = scope == Scope::Module;
+        if let Scope::Function(function) = scope {
+            self.function = Some(function);
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        matches!(self.run, Run::Reading | Run::Starting | Run::Running { .. })
+    }
+
+    /// Whether a branch can be started or edited: the worker's history is that of the document.
+    pub fn can_branch(&self) -> bool {
+        self.has_result && !matches!(self.run, Run::Reading | Run::Unreadable | Run::Starting)
+    }
+
+    /// Whether the page has this pane. `None` is the history.
+    pub fn has_pane(&self, pane: Option<Pane>) -> bool {
+        let has_views = pane.is_none_or(|pane| pane.views().next().is_some());
+        has_views
+            && self
+                .embed
+                .as_ref()
+                .is_none_or(|it| it.panes.contains(&pane))
+    }
+
     /// Whether the views show an earlier input than the one in the editor.
     pub fn is_out_of_date(&self) -> bool {
         self.has_result && matches!(self.run, Run::Reading | Run::Unreadable)
@@ -70,6 +106,7 @@ pub struct Document {
     pub title: String,
     pub files: Rc<[SourceFile]>,
     pub plan: Rc<Plan>,
+    pub view: Rc<ViewState>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +116,8 @@ pub enum Origin {
     Example(String),
     /// A stored draft, by its id.
     Draft(String),
+    /// A link as it was sent. The first change makes it a draft.
+    Link,
 }
 
 impl Default for Origin {
@@ -94,6 +133,8 @@ pub enum Run {
     Reading,
     /// The input has errors.
     Unreadable,
+    /// A run has begun, and may well end before there is any progress to show.
+    Starting,
     Running {
         pass: String,
         percent: u8,

@@ -5,7 +5,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::status::Activity;
-use crate::session::{Run, Session, use_session, use_snapshot};
+use crate::session::{Session, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton, words};
 
 /// A button's icon, name, key and move.
@@ -46,9 +46,8 @@ pub fn Controls() -> Html {
         true => (Icon::PAUSE, "Pause"),
         false => (Icon::PLAY, "Play"),
     };
-    let is_busy = matches!(snapshot.run, Run::Reading | Run::Running { .. });
     html! {
-        <div class="controls" aria-busy={is_busy.to_string()}>
+        <div class="controls" aria-busy={snapshot.is_busy().to_string()}>
             <div class="transport" role="group" aria-label="Steps">
                 { for BACKWARD.map(control) }
                 <IconButton class="play" icon={play_icon} label={play_label} shortcut="Space"

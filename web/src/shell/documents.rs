@@ -1,11 +1,12 @@
 //! The ways in: examples, drafts, and a file that is opened, dropped or pasted.
 
+use passwalk_core::playground::Link;
 use web_sys::{ClipboardEvent, DragEvent, FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::keys::TYPING;
 use crate::examples::{EXAMPLES, Example};
-use crate::session::{Draft, Notice, Origin, Session, use_session, use_snapshot};
+use crate::session::{Draft, Origin, Session, use_session, use_snapshot};
 use crate::widgets::{Choice, Icon, IconButton, Menu, Picker, words};
 use crate::{browser, source};
 
@@ -98,17 +99,19 @@ pub fn OpenButton() -> Html {
     html! {
         <>
             <IconButton icon={Icon::FOLDER} label="Open a file" {onclick} />
-            <input type="file" hidden=true ref={input} {onchange} />
+            <input type="file" multiple=true hidden=true ref={input} {onchange} />
         </>
     }
 }
 
 fn open_files(session: &Session, files: Option<FileList>) {
-    let count = files.as_ref().map_or(0, FileList::length);
-    if count > 1 {
-        session.notify(Notice::error("The page opens one file at a time."));
-    } else if let Some(file) = files.and_then(|files| files.get(0)) {
-        session.open_file(file);
+    let files = files
+        .iter()
+        .flat_map(|list| (0..list.length()).filter_map(|it| list.get(it)));
+    match files.collect::<Vec<_>>().as_slice() {
+        [] => {}
+        [file] => session.open_file(file.clone()),
+        files => session.open_files(files.to_vec()),
     }
 }
 
@@ -134,7 +137,7 @@ pub fn DropZone() -> Html {
                     open_files(&opener, event.data_transfer().and_then(|it| it.files()));
                 }
             }),
-            browser::listen("paste", move |event| paste(&paster, event)),
+            browser::intercept("paste", move |event| paste(&paster, event)),
         ];
         move || drop(listeners)
     });
@@ -158,13 +161,17 @@ fn claim_files(event: &DragEvent) -> bool {
 }
 
 fn paste(session: &Session, event: &ClipboardEvent) {
-    if event.default_prevented() || browser::happened_in(event, TYPING) {
+    let Some(Ok(text)) = event.clipboard_data().map(|it| it.get_data("text/plain")) else {
         return;
-    }
-    let text = event.clipboard_data().map(|it| it.get_data("text/plain"));
-    if let Some(Ok(text)) = text
-        && !text.trim().is_empty()
-    {
+    };
+    // A link is never meant as IR, so it opens even from the editor.
+    let is_ours = match Link::is_meant_by(&text) {
+        true => !browser::happened_in(event, "dialog"),
+        false => !browser::happened_in(event, TYPING) && !text.trim().is_empty(),
+    };
+    if is_ours {
+        event.prevent_default();
+        event.stop_propagation();
         session.open_text("pasted.ll", text);
     }
 }

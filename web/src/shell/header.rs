@@ -24,6 +24,7 @@ pub fn Header(props: &HeaderProps) -> Html {
             </div>
             <PipelineBar />
             <div class="header-tools">
+                <crate::share::ShareButton />
                 <IconButton icon={Icon::HELP} label="Keys and help" shortcut="?"
                     onclick={props.on_help.reform(|_| ())} />
                 <ThemeButton />

@@ -1,10 +1,9 @@
 //! The dialog that lists the keys, and says how to bring a program.
 
-use web_sys::HtmlDialogElement;
 use yew::prelude::*;
 
 use super::keys::{BINDINGS, Binding, Modifier};
-use crate::widgets::{Icon, IconButton};
+use crate::widgets::Dialog;
 
 const CLANG_COMMAND: &str = "clang -S -emit-llvm -fno-discard-value-names program.c";
 
@@ -15,35 +14,14 @@ pub struct HelpProps {
 
 #[component]
 pub fn Help(props: &HelpProps) -> Html {
-    let dialog = use_node_ref();
-    use_effect_with(dialog.clone(), |dialog| {
-        if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
-            // It fails only for a dialog that is open already.
-            let _ = dialog.show_modal();
-        }
-    });
-    let on_close = props.on_close.clone();
-    let on_backdrop = move |event: MouseEvent| {
-        if event.target_dyn_into::<HtmlDialogElement>().is_some() {
-            on_close.emit(());
-        }
-    };
     html! {
-        <dialog class="help" ref={dialog} aria-labelledby="help-title"
-            onclose={props.on_close.reform(|_| ())} onclick={on_backdrop}>
-            <div class="help-body" tabindex="-1" autofocus=true>
-                <div class="help-head">
-                    <h2 id="help-title">{ "Keys" }</h2>
-                    <IconButton icon={Icon::CLOSE} label="Close"
-                        onclick={props.on_close.reform(|_| ())} />
-                </div>
-                <dl>{ for BINDINGS.iter().map(line) }</dl>
-                <h2>{ "Your own program" }</h2>
-                <p>{ "Paste LLVM IR anywhere on the page, or drop a .ll file. This makes one:" }</p>
-                <code>{ CLANG_COMMAND }</code>
-                <p>{ "It stays in this browser. Nothing is sent anywhere." }</p>
-            </div>
-        </dialog>
+        <Dialog title="Keys" class="help" on_close={&props.on_close}>
+            <dl>{ for BINDINGS.iter().map(line) }</dl>
+            <h2>{ "Your own program" }</h2>
+            <p>{ "Paste LLVM IR anywhere on the page, or drop a .ll file. This makes one:" }</p>
+            <code>{ CLANG_COMMAND }</code>
+            <p>{ "It stays in this browser. Nothing is sent anywhere." }</p>
+        </Dialog>
     }
 }
 

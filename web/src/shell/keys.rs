@@ -87,6 +87,11 @@ pub const BINDINGS: &[Binding] = &[
     },
     Binding {
         modifier: Modifier::None,
+        keys: &[("h", Command::Do(Session::toggle_editing_by_hand))],
+        meaning: "Edit the IR by hand, at this step",
+    },
+    Binding {
+        modifier: Modifier::None,
         keys: &[("d", Command::Do(crate::ir::toggle_side_by_side))],
         meaning: "Show changes inline or side by side",
     },

@@ -16,7 +16,7 @@ use yew::prelude::*;
 
 use crate::browser;
 use crate::selection::{Pointing, Selection, SelectionHandle};
-use crate::session::{Session, Snapshot};
+use crate::session::{Session, Snapshot, use_snapshot};
 
 pub fn start() {
     console_error_panic_hook::set_once();
@@ -59,11 +59,15 @@ fn Page() -> Html {
 
 #[component]
 fn Frame() -> Html {
+    let is_embedded = use_snapshot().embed.is_some();
     let shows_help = use_state_eq(|| false);
     let set_help = use_callback(shows_help.setter(), |shows, setter| setter.set(shows));
     html! {
         <>
-            <header::Header on_help={set_help.reform(|()| true)} />
+            if !is_embedded {
+                <header::Header on_help={set_help.reform(|()| true)} />
+                <documents::DropZone />
+            }
             <status::Banners />
             <panes::Panes />
             <footer class="footer">
@@ -71,7 +75,6 @@ fn Frame() -> Html {
                 <reason::Reason />
             </footer>
             <status::Toast />
-            <documents::DropZone />
             <keys::Keys on_help={set_help.reform(|()| true)} />
             if *shows_help {
                 <help::Help on_close={set_help.reform(|()| false)} />

@@ -12,34 +12,49 @@ use crate::{VIEWS, source};
 #[component]
 pub fn Panes() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let front = snapshot.tabs.front;
+    let panes = [None, Some(Pane::Middle), Some(Pane::Right)];
+    let [has_history, has_middle, has_right] = panes.map(|pane| snapshot.has_pane(pane));
+    let mut candidates = [snapshot.tabs.front, Some(Pane::Middle), Some(Pane::Right)].into_iter();
+    let front = candidates.find(|&pane| snapshot.has_pane(pane)).flatten();
     let widths = format!(
         "--history-width: {}%; --right-width: {}%",
         snapshot.preferences.history_width, snapshot.preferences.right_width
     );
     let class = classes!("panes", snapshot.is_out_of_date().then_some("out-of-date"));
     let pane_class = |name, pane| classes!("pane", name, (front == pane).then_some("front"));
-    let narrow_tabs = VIEWS.iter().map(|view| {
+    let narrow_tabs = VIEWS
+        .iter()
+        .filter(|view| snapshot.has_pane(Some(view.pane)));
+    let narrow_tabs = narrow_tabs.map(|view| {
         let is_front = snapshot.tabs.shows(view) && front == Some(view.pane);
         view_tab(&session, view, is_front)
     });
-    let has_right_views = Pane::Right.views().next().is_some();
     html! {
         <>
             <nav class="tabs narrow-tabs" role="tablist" aria-label="Views">
-                { tab("History", front.is_none(), session.on(Session::show_history)) }
+                if has_history {
+                    { tab("History", front.is_none(), session.on(Session::show_history)) }
+                }
                 { for narrow_tabs }
             </nav>
             <main {class} style={widths}>
-                <section class={pane_class("history-pane", None)} aria-label="History">
-                    <History />
-                </section>
-                <Splitter side={Side::Left} label="Width of the history" />
-                <section class={pane_class("middle-pane", Some(Pane::Middle))} aria-label="Program">
-                    { middle_pane(&session, &snapshot) }
-                </section>
-                if has_right_views {
+                if has_history {
+                    <section class={pane_class("history-pane", None)} aria-label="History">
+                        <History />
+                    </section>
+                }
+                if has_history && (has_middle || has_right) {
+                    <Splitter side={Side::Left} label="Width of the history" />
+                }
+                if has_middle {
+                    <section class={pane_class("middle-pane", Some(Pane::Middle))} aria-label="Program">
+                        { middle_pane(&session, &snapshot) }
+                    </section>
+                }
+                if has_middle && has_right {
                     <Splitter side={Side::Right} label="Width of the graphs" />
+                }
+                if has_right {
                     <section class={pane_class("right-pane", Some(Pane::Right))} aria-label="Graphs">
                         <div class="pane-head">{ tabs(&session, &snapshot, Pane::Right) }</div>
                         { shown_view(&snapshot, Pane::Right) }

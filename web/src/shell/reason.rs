@@ -4,7 +4,7 @@ use passwalk_core::playground::{Fork, Moment, Outcome, Token};
 use yew::prelude::*;
 
 use crate::selection::Entity;
-use crate::session::{Run, Session, Snapshot, use_session, use_snapshot};
+use crate::session::{Session, Snapshot, use_session, use_snapshot};
 use crate::widgets::{Icon, tokens, words};
 
 #[component]
@@ -19,7 +19,13 @@ pub fn Reason() -> Html {
     html! {
         <div class="reason">
             <div class="reason-text" aria-live="polite">{ text }</div>
-            <div class="reason-actions">{ fork_buttons(&session, &snapshot) }</div>
+            <div class="reason-actions">
+                if snapshot.embed.is_some() {
+                    <crate::share::OpenInFull />
+                } else {
+                    { fork_buttons(&session, &snapshot) }
+                }
+            </div>
         </div>
     }
 }
@@ -73,10 +79,9 @@ fn extent(moment: &Moment) -> String {
 
 fn fork_buttons(session: &Session, snapshot: &Snapshot) -> Html {
     let moment = &snapshot.moment;
-    let is_ready = snapshot.has_result && !matches!(snapshot.run, Run::Reading | Run::Unreadable);
     let button = |fork, icon: Icon, label, title| {
         let onclick = session.on(move |session| session.fork(fork));
-        let disabled = !(is_ready && moment.forks.contains(&fork));
+        let disabled = !(snapshot.can_branch() && moment.forks.contains(&fork));
         html! {
             <button type="button" class="button" {title} {disabled} {onclick}>
                 { icon.draw() }{ label }

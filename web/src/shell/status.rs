@@ -22,13 +22,15 @@ pub fn Banners() -> Html {
 }
 
 fn trouble(session: &Session, snapshot: &Snapshot) -> Option<Html> {
-    let carry_on = |label| button(label, session.on(|session| session.rerun(None)));
+    let carry_on = |label| button(label, session.on(Session::rerun));
     Some(match &snapshot.run {
         Run::Stopped => banner(
             "warning",
-            "The pipeline was stopped before its end. What had run can be walked.",
+            "The pipeline was stopped before its end. The passes that had ended can be walked.",
             carry_on("Continue"),
         ),
+        // Between hand edits the IR may be invalid and a checkpoint open. The IR view says both.
+        Run::Failed(_) if is_between_edits(snapshot) => return None,
         Run::Failed(cause) => {
             let text = format!("The pipeline could not finish: {cause}");
             banner("error", &text, Html::default())
@@ -40,6 +42,10 @@ fn trouble(session: &Session, snapshot: &Snapshot) -> Option<Html> {
         ),
         _ => return None,
     })
+}
+
+fn is_between_edits(snapshot: &Snapshot) -> bool {
+    plans::ends_by_hand(&snapshot.document.plan) && snapshot.has_run_to_end
 }
 
 fn offer(session: &Session, snapshot: &Snapshot) -> Option<Html> {

@@ -15,7 +15,7 @@ extern "C" {
     #[wasm_bindgen(constructor, js_class = Editor)]
     fn new(parent: &Element, on_edit: &OnEdit, on_point: &OnPoint) -> Glue;
     #[wasm_bindgen(method, js_class = Editor)]
-    fn load(this: &Glue, text: &str);
+    fn load(this: &Glue, file: usize, text: &str);
     #[wasm_bindgen(method, js_class = Editor, js_name = showDiagnostics)]
     fn show_diagnostics(this: &Glue, diagnostics: JsValue);
     #[wasm_bindgen(method, js_class = Editor, js_name = showSelection)]
@@ -54,9 +54,9 @@ impl Editor {
         }
     }
 
-    /// Starts afresh with this text, and with nothing to undo.
-    pub fn load(&self, text: &str) {
-        self.glue.load(text);
+    /// Starts afresh with the text of this file, and with nothing to undo.
+    pub fn load(&self, file: usize, text: &str) {
+        self.glue.load(file, text);
     }
 
     pub fn show_diagnostics(&self, diagnostics: &[Diagnostic]) {

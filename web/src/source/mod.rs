@@ -40,17 +40,30 @@ pub fn edit(session: &Session) {
 
 #[component]
 fn SourceView() -> Html {
-    let snapshot = use_snapshot();
+    let (session, snapshot) = (use_session(), use_snapshot());
     let parent = use_node_ref();
     let editor = use_editor(&parent);
-    let go_to = Callback::from(move |place| {
-        if let Some(editor) = editor.get() {
-            editor.go_to(place);
-        }
+    let go_to = session.callback(move |session, place: Place| {
+        session.show_file(place.file);
+        let editor = editor.clone();
+        // By then the editor holds that file.
+        Timeout::new(0, move || {
+            editor.get().into_iter().for_each(|it| it.go_to(place))
+        })
+        .forget();
     });
     let problems = snapshot.diagnostics.iter().map(|it| problem(it, &go_to));
+    let files = snapshot.document.files.iter().enumerate().map(|(index, file)| {
+        html! {
+            <button type="button" class="tab" role="tab"
+                aria-selected={(index == snapshot.file).to_string()}
+                onclick={session.on(move |session| session.show_file(index))}>{ &file.name }</button>
+        }
+    });
     html! {
         <>
+            <div class="tabs files" role="tablist" aria-label="Files"
+                hidden={snapshot.document.files.len() < 2}>{ for files }</div>
             <div class="editor" ref={parent} />
             <ul class="problems" aria-label="Problems" aria-live="polite">{ for problems }</ul>
         </>
@@ -79,16 +92,16 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Editor>> {
         parent.clone(),
         snapshot.document.files.clone(),
     );
-    use_effect_with(snapshot.edition, move |_| {
+    use_effect_with((snapshot.edition, snapshot.file), move |&(_, file)| {
         if let Some(parent) = parent.cast() {
             let editor = cell.get_or_init(|| Editor::new(&parent, on_edit, on_point));
-            editor.load(files.first().map_or("", |file| &file.text));
+            editor.load(file, files.get(file).map_or("", |file| &file.text));
         }
     });
 
     // Each reading places its diagnostics afresh, even ones that equal the last.
     let (cell, diagnostics) = (editor.clone(), snapshot.diagnostics.clone());
-    use_effect_with(Rc::as_ptr(&diagnostics), move |_| {
+    use_effect_with((Rc::as_ptr(&diagnostics), snapshot.file), move |_| {
         if let Some(editor) = cell.get() {
             editor.show_diagnostics(&diagnostics);
         }

@@ -25,9 +25,13 @@ impl Icon {
     pub const INFO: Self = Self("M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2ZM8 7.5V11M8 5.1v.1");
     pub const LEFT: Self = Self("M10 3.5 5.5 8l4.5 4.5");
     pub const LEFT_TWICE: Self = Self("M7.5 3.5 3 8l4.5 4.5m5-9L8 8l4.5 4.5");
+    pub const LINK: Self = Self(
+        "m6 10 4-4M7.2 4.3l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M8.8 11.7l-1 1a3.2 3.2 0 0 1-4.5-4.5l1-1",
+    );
     pub const MINUS: Self = Self("M3.5 8h9");
     pub const MOON: Self = Self("M13.5 9.5A5.8 5.8 0 1 1 6.5 2.5a5 5 0 0 0 7 7Z");
     pub const PAUSE: Self = Self("M5.5 3.5v9m5-9v9");
+    pub const PENCIL: Self = Self("m2.5 13.5.7-3.2 7.8-7.8 2.5 2.5-7.8 7.8ZM9.5 4 12 6.5");
     pub const PLAY: Self = Self("M5 3v10l8-5Z");
     pub const PLUS: Self = Self("M3.5 8h9M8 3.5v9");
     pub const RIGHT: Self = Self("M6 3.5 10.5 8 6 12.5");

@@ -1,5 +1,6 @@
 //! Parts that any view can use.
 
+mod dialog;
 mod empty;
 mod icon;
 mod list;
@@ -8,6 +9,7 @@ mod tokens;
 mod viewport;
 pub mod words;
 
+pub use dialog::Dialog;
 pub use empty::Empty;
 pub use icon::{Icon, IconButton};
 pub use list::{List, ScrollTo, Window, use_list, use_scroll};

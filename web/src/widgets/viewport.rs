@@ -27,21 +27,24 @@ impl Viewport {
     }
 }
 
-/// Follows an element, which must be there from the component's first render to its last.
+/// Follows whichever element the reference names.
 #[hook]
 pub fn use_viewport(node: &NodeRef) -> Viewport {
     let viewport = use_state_eq(Viewport::default);
-    let setter = viewport.setter();
-    use_effect_with(node.clone(), move |node| {
-        let watcher = node
-            .cast()
-            .and_then(|element| Watcher::new(element, setter));
-        move || drop(watcher)
+    let watcher = use_mut_ref(|| None::<Watcher>);
+    let (node, setter) = (node.clone(), viewport.setter());
+    // Yew may give the reference another element in any render, when its siblings change.
+    use_effect(move || {
+        let element = node.cast::<Element>();
+        if watcher.borrow().as_ref().map(|it| &it.element) != element.as_ref() {
+            watcher.replace(element.and_then(|element| Watcher::new(element, setter)));
+        }
     });
     *viewport
 }
 
 struct Watcher {
+    element: Element,
     observer: ResizeObserver,
     _on_resize: Closure<dyn Fn()>,
     _on_scroll: EventListener,
@@ -58,6 +61,7 @@ impl Watcher {
             observer,
             _on_resize: on_resize,
             _on_scroll: EventListener::new(&element, "scroll", move |_| measure()),
+            element,
         })
     }
 }

@@ -3,26 +3,34 @@
 use std::rc::Rc;
 
 use passwalk_core::playground::{
-    self, Diagnostic, Fork, Moment, Move, PassInfo, Plan, Playground, Point, Progress, SourceFile,
+    self, Arrival, Bookmark, Diagnostic, Fork, HandEdit, LineQuery, Link, Moment, Move, PassInfo,
+    Plan, Playground, Point, Progress, Recipe, RowQuery, Scope, SourceFile,
 };
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 
 use super::host::Host;
 use crate::browser;
+use crate::session::ViewState;
 
 crate::queries! {
     HOST_QUERIES through with_host:
     Passes => Vec<PassInfo>, |_, _| playground::passes();
     ParsePipeline => Result<Vec<String>, Diagnostic>, |_, query| playground::parse_pipeline(&query.0);
     Decode => Result<String, Diagnostic>, |_, query| decode(&query);
+    ParseLink => Result<Link, Diagnostic>, |_, query| Link::parse(&query.0);
+    WriteLink => Result<String, Diagnostic>, write_link;
     Open => Result<Opened, Vec<Diagnostic>>, open;
 }
 
 crate::queries! {
     Plan => Result<(), Diagnostic>, |playground, plan| playground.set_plan(plan);
     Advance => Progress, advance;
-    Go => Moment, go;
+    Go => Reached, go;
+    Bookmark => Arrival, |playground, bookmark| playground.go_to_bookmark(&bookmark);
+    HasRunToEnd => bool, has_run_to_end;
+    ActionEnds => Vec<u32>, |playground, _| playground.action_ends();
+    HandEdit => Result<(Plan, Point), Diagnostic>, |playground, edit| playground.edit(edit);
     ChooseFunction => Option<String>, choose_function;
     Fork => Result<(Plan, Point), Diagnostic>, |playground, fork| playground.fork(fork);
 }
@@ -86,13 +94,38 @@ fn advance(playground: &mut Playground, query: Advance) -> Progress {
 
 /// Moves the cursor. Keys pressed while the worker was busy come together.
 #[derive(Serialize, Deserialize)]
-pub struct Go(pub Vec<Move>);
+pub struct Go {
+    pub moves: Vec<Move>,
+    /// What the text views show before the move.
+    pub scope: Scope,
+}
 
-fn go(playground: &mut Playground, Go(moves): Go) -> Moment {
-    let moments = moves.into_iter().map(|motion| playground.go(motion));
-    moments
-        .fold(None, |_, moment| Some(moment))
-        .unwrap_or_else(|| playground.moment())
+#[derive(Serialize, Deserialize)]
+pub struct Reached {
+    pub moment: Moment,
+    /// What the text views must turn to, to show the step.
+    pub scope: Option<Scope>,
+}
+
+fn go(playground: &mut Playground, query: Go) -> Reached {
+    let mut moment = None;
+    for motion in query.moves {
+        moment = Some(playground.go(motion));
+    }
+    let moment = moment.unwrap_or_else(|| playground.moment());
+    let mut has_changed = |scope| {
+        let mut lines = LineQuery::default();
+        lines.scope = scope;
+        !playground.lines(&lines).changed.is_empty()
+    };
+    let scope = match &moment.function {
+        // A whole pass is about every function, so the one being watched stays.
+        _ if moment.point.step.is_none() => None,
+        Some(function) => Some(Scope::Function(function.clone())),
+        None if !has_changed(query.scope) && has_changed(Scope::Module) => Some(Scope::Module),
+        None => None,
+    };
+    Reached { moment, scope }
 }
 
 /// The function to look at: this one if it exists, or else the first.
@@ -104,4 +137,59 @@ fn choose_function(playground: &mut Playground, query: ChooseFunction) -> Option
     let exists = |name: &String| functions.iter().any(|function| &function.name == name);
     let first = functions.first().map(|function| function.name.clone());
     query.0.filter(exists).or(first)
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ActionEnds;
+
+#[derive(Serialize, Deserialize)]
+pub struct ParseLink(pub String);
+
+/// Makes a link to the cursor.
+#[derive(Serialize, Deserialize)]
+pub struct WriteLink {
+    pub files: Rc<[SourceFile]>,
+    pub plan: Rc<Plan>,
+    pub view: ViewState,
+    /// Not so if the files cannot be read: the cursor is then in an earlier input's history.
+    pub has_cursor: bool,
+    pub form: LinkForm,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum LinkForm {
+    Fragment,
+    File,
+}
+
+fn write_link(host: &mut Host, query: WriteLink) -> Result<String, Diagnostic> {
+    let mut recipe = Recipe::default();
+    recipe.files = query.files.to_vec();
+    recipe.plan = Rc::unwrap_or_clone(query.plan);
+    let playground = host.playground.as_mut().filter(|_| query.has_cursor);
+    let mut link = Link::new(
+        recipe,
+        playground.map(Playground::bookmark).unwrap_or_default(),
+    );
+    link.view = query.view;
+    match query.form {
+        LinkForm::Fragment => link.to_fragment(),
+        LinkForm::File => Ok(link.to_file()),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct HasRunToEnd;
+
+/// Whether the branch's last action has taken a step. A hand edit that no longer applies has not.
+fn has_run_to_end(playground: &mut Playground, _: HasRunToEnd) -> bool {
+    let mut query = RowQuery::default();
+    query.first = playground.rows(&query).total.saturating_sub(1);
+    query.count = 1;
+    let last = playground.rows(&query).rows.pop().map(|row| row.point);
+    let last_action = playground
+        .action_ends()
+        .pop()
+        .and_then(|end| end.checked_sub(1));
+    last.is_some_and(|point| point.pass == last_action && point.step.is_some())
 }

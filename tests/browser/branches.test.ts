@@ -1,0 +1,60 @@
+// Rolling back, vetoing, and the tree of branches that they make.
+
+import assert from "node:assert/strict";
+import { pageTest } from "./suite.ts";
+
+pageTest("a veto makes a branch, which can be left, deleted and restored", async (visit) => {
+  await visit.press("ArrowRight");
+  await visit.button("Veto").click();
+  await visit.shows(".row[aria-current]", "vetoed");
+  await visit.shows(".branches", /original.*veto.*%n\.addr/s);
+  await visit.shows(".chip", "1 vetoed");
+  await visit.press("End");
+  assert.match(await visit.savedIr(), /%n\.addr = alloca/);
+
+  await visit.button("original").click();
+  await visit.lists(".history-list .badge.vetoed", []);
+  await visit.press("End");
+  assert.doesNotMatch(await visit.savedIr(), /alloca/);
+
+  await visit.button(/^Delete the branch veto/).click();
+  await visit.lists(".branch", []);
+  await visit.button("Undo").click();
+  await visit.lists(".history-list .badge.vetoed", ["vetoed"]);
+});
+
+pageTest("a vetoed step can be allowed again", async (visit) => {
+  await visit.press("ArrowRight");
+  await visit.button("Veto").click();
+  await visit.button("Allow").click();
+  await visit.shows(".line.removed", "%n.addr = alloca");
+  await visit.lists(".history-list .badge.vetoed", []);
+});
+
+pageTest(
+  "after a rollback other passes run from there, and the old future stays",
+  async (visit) => {
+    await visit.press("ArrowRight");
+    await visit.shows(".count-steps", "step 1 of");
+    const atStep = await visit.savedIr();
+    await visit.button("Roll back to here").click();
+    await visit.shows(".count-steps", "step 1 of 1");
+    assert.equal(await visit.savedIr(), atStep);
+
+    await visit.button("Add pass").click();
+    await visit.page.getByRole("option", { name: /^instcombine/ }).click();
+    await visit.shows(".ir-list", "shl");
+    assert.match(await visit.savedIr(), /%total = alloca/);
+
+    await visit.page.locator(".row-fork").click();
+    await visit.lists(".chip-name", ["mem2reg", "instcombine", "simplifycfg"]);
+  },
+);
+
+pageTest("a missed step gives its reason, and cannot be vetoed", async (visit) => {
+  await visit.open("A variable that escapes");
+  await visit.page.locator(".row:has(.missed)").first().click();
+  await visit.shows(".why", "%number");
+  await visit.shows(".line.subject", "%number");
+  assert(await visit.button("Veto").isDisabled());
+});

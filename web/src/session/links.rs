@@ -1,0 +1,145 @@
+//! Making links, and opening them.
+
+use std::rc::Rc;
+
+use passwalk_core::playground::{Link, Move, SourceFile};
+use serde::{Deserialize, Serialize};
+
+use super::documents::Keep;
+use super::engine::Landing;
+use super::{Document, Notice, Origin, Run, Session, Snapshot, drafts};
+use crate::view::Pane;
+use crate::worker::queries::{LinkForm, ParseLink, WriteLink};
+use crate::{VIEWS, browser};
+
+/// The shell's own key among a link's view states.
+const SCREEN_KEY: &str = "page";
+
+/// What was on the screen when a link was made.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Screen {
+    title: String,
+    /// The titles of the views that were showing.
+    views: Vec<String>,
+    function: Option<String>,
+    shows_module: bool,
+    side_by_side: bool,
+    pin_source: bool,
+}
+
+impl Screen {
+    fn of(snapshot: &Snapshot) -> Self {
+        Self {
+            title: snapshot.document.title.clone(),
+            views: vec![snapshot.tabs.middle.into(), snapshot.tabs.right.into()],
+            function: snapshot.function.clone(),
+            shows_module: snapshot.shows_module,
+            side_by_side: snapshot.preferences.side_by_side,
+            pin_source: snapshot.preferences.pin_source,
+        }
+    }
+
+    fn restore(self, snapshot: &mut Snapshot) {
+        for view in VIEWS
+            .iter()
+            .filter(|view| self.views.iter().any(|it| it == view.title))
+        {
+            match view.pane {
+                Pane::Middle => snapshot.tabs.middle = view.title,
+                Pane::Right => snapshot.tabs.right = view.title,
+            }
+        }
+        snapshot.function = self.function;
+        snapshot.shows_module = self.shows_module;
+        snapshot.preferences.side_by_side = self.side_by_side;
+        snapshot.preferences.pin_source = self.pin_source;
+    }
+}
+
+fn screen_of(link: &Link) -> Option<Screen> {
+    browser::from_json(link.view.get(SCREEN_KEY)?)
+}
+
+/// The title that the sender saw, or else the name of the first file.
+fn title_of(link: &Link) -> String {
+    let sent = screen_of(link).map(|screen| screen.title);
+    let file = link.recipe.files.first().map(|file| file.name.clone());
+    let title = sent.into_iter().chain(file).find(|it| !it.is_empty());
+    title.unwrap_or_else(|| "Shared link".into())
+}
+
+impl Session {
+    /// A link to this very moment: a URL's fragment, or the text of a file.
+    pub async fn write_link(&self, form: LinkForm) -> Result<String, String> {
+        let snapshot = self.snapshot();
+        let mut view = Rc::unwrap_or_clone(snapshot.document.view.clone());
+        view.insert(SCREEN_KEY.into(), browser::to_json(&Screen::of(&snapshot)));
+        let query = WriteLink {
+            files: snapshot.document.files.clone(),
+            plan: snapshot.document.plan.clone(),
+            view,
+            has_cursor: !matches!(snapshot.run, Run::Reading | Run::Unreadable),
+            form,
+        };
+        let written = self.client().ask(&query).await;
+        let written = written.map_err(|_| "the compiler stopped before the link was made")?;
+        written.map_err(|error| error.message)
+    }
+
+    /// Opens a link, which becomes a draft only when it is changed. One without a bookmark opens at
+    /// the end of its history.
+    pub fn open_link(&self, title: &str, link: Link) {
+        self.open_link_as(Origin::Link, title.to_owned(), link);
+    }
+
+    /// Opens the link in the page's address, and says whether it could.
+    pub(super) async fn open_fragment(&self, fragment: String) -> bool {
+        let link = self.parse_link(fragment).await;
+        link.map(|link| self.open_link(&title_of(&link), link))
+            .is_some()
+    }
+
+    /// Opens a link that was pasted or dropped. A reload could not find it again, so it is kept.
+    pub(super) async fn open_brought_link(self, text: String) {
+        if let Some(link) = self.parse_link(text).await {
+            let title = self.unused_title(&title_of(&link));
+            self.open_link_as(Origin::Draft(drafts::new_id()), title, link);
+            self.keep(Keep::Everything);
+        }
+    }
+
+    async fn parse_link(&self, text: String) -> Option<Link> {
+        let cause = match self.client().ask(&ParseLink(text)).await {
+            Ok(Ok(link)) => return Some(link),
+            Ok(Err(error)) => error.message,
+            Err(_) => "the compiler stopped while reading it".into(),
+        };
+        self.notify(Notice::error(format!("Nothing was opened: {cause}.")));
+        None
+    }
+
+    fn open_link_as(&self, origin: Origin, title: String, mut link: Link) {
+        let screen = screen_of(&link);
+        link.view.remove(SCREEN_KEY);
+        if link.recipe.files.is_empty() {
+            link.recipe.files.push(SourceFile::new("untitled.ll", ""));
+        }
+        let landing = match link.bookmark.digest.is_empty() {
+            true => Landing::Move(Move::End),
+            false => Landing::Bookmark(link.bookmark),
+        };
+        let document = Document {
+            origin,
+            title,
+            files: link.recipe.files.into(),
+            plan: Rc::new(link.recipe.plan),
+            view: Rc::new(link.view),
+        };
+        self.open(document, landing);
+        if let Some(screen) = screen {
+            self.update(|snapshot| screen.restore(snapshot));
+            self.keep_scope_on_landing();
+        }
+    }
+}
