@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use clap::CommandFactory;
-use passwalk_core::playground;
+use passwalk_core::playground::{self, Target};
 
 /// Options of `opt` that mean nothing here, and whether each takes a value.
 const IGNORED: &[(&str, bool)] = &[
@@ -26,6 +26,50 @@ const IGNORED: &[(&str, bool)] = &[
     ("basicaa", false),
     ("f", false),
 ];
+
+/// LLVM's names for processors, by the start of the name, each with its level.
+const PROCESSORS: &[(Target, &str)] = &[
+    (
+        Target::Avx2,
+        "x86-64-v3 x86-64-v4 core-avx2 haswell broadwell skylake skx cascadelake icelake tigerlake rocketlake alderlake raptorlake meteorlake sapphirerapids znver bdver4 native",
+    ),
+    (
+        Target::Avx,
+        "corei7-avx core-avx-i sandybridge ivybridge bdver btver2",
+    ),
+    (
+        Target::Sse2,
+        "x86-64 generic k8 opteron nocona core2 penryn corei7 nehalem westmere atom silvermont goldmont btver1",
+    ),
+];
+
+/// The level that `-mcpu` and `-mattr` stand for.
+pub fn target(processor: Option<&str>, features: Option<&str>) -> Result<Target, String> {
+    let level_of = |name: &str| {
+        let found = PROCESSORS
+            .iter()
+            .find(|(_, names)| names.split(' ').any(|start| name.starts_with(start)));
+        found.map(|&(level, _)| level).ok_or_else(|| {
+            format!("the processor '{name}' is not known; give --target sse2, avx or avx2")
+        })
+    };
+    let plain = if features.is_some() {
+        Target::Sse2
+    } else {
+        Target::default()
+    };
+    let with_feature = |level: Target, feature: &str| match (feature.trim_start_matches('+'), level)
+    {
+        ("-avx", _) => Target::Sse2,
+        ("-avx2", Target::Avx2) | ("avx", Target::Sse2) => Target::Avx,
+        (feature, _) if feature == "avx2" || feature.starts_with("avx512") => Target::Avx2,
+        _ => level,
+    };
+    Ok(features
+        .unwrap_or_default()
+        .split(',')
+        .fold(processor.map_or(Ok(plain), level_of)?, with_feature))
+}
 
 pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let long_options = long_options();

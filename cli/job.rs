@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use passwalk_core::playground::{
     self, Bytes, Move, Outcome, Plan, Playground, ProgramInput, Progress, Severity, SourceFile,
+    Target,
 };
 
 use crate::report::{self, Failure};
-use crate::{audit, check, files};
+use crate::{audit, check, files, habits};
 
 /// The version of the format that `--trace` writes.
 const TRACE_VERSION: u32 = 1;
@@ -25,6 +26,15 @@ pub struct Job {
     passes: Vec<String>,
     #[command(flatten)]
     check: check::Arguments,
+    /// The cost model and the instruction set: sse2, avx or avx2
+    #[arg(long, value_name = "LEVEL")]
+    target: Option<Target>,
+    /// A processor, which stands for its level
+    #[arg(long, value_name = "NAME")]
+    mcpu: Option<String>,
+    /// Features such as +avx2, which stand for their level
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    mattr: Option<String>,
     /// Prints each step with its reason, on standard error
     #[arg(long)]
     explain: bool,
@@ -107,6 +117,11 @@ impl Job {
         let passes = playground::parse_pipeline(&self.passes.join(","))
             .map_err(|error| Failure::usage(error.message))?;
         let mut plan = Plan::of_passes(passes);
+        plan.target = match self.target {
+            Some(target) => target,
+            None => habits::target(self.mcpu.as_deref(), self.mattr.as_deref())
+                .map_err(Failure::usage)?,
+        };
         plan.verify_each = self.verify_each;
         plan.step_limit = self
             .opt_bisect_limit

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
+use passwalk_core::playground::check::Verdict;
 use passwalk_core::playground::{self, Arrival, Link, Playground, Recipe, SourceFile};
 
 use crate::files;
@@ -124,6 +125,11 @@ pub fn replay(arguments: &ReplayArguments) -> Result<ExitCode, Failure> {
 
 fn report(playground: &mut Playground, recipe: &Recipe, arrival: Arrival) -> String {
     let moment = playground.moment();
+    while !playground.advance_counts(u64::MAX) {}
+    let executed = playground.executed_at_cursor();
+    let check = std::iter::repeat_with(|| playground.check(u64::MAX))
+        .find(|check| check.verdict != Verdict::Checking)
+        .unwrap_or_default();
     let report = serde_json::json!({
         "format": "passwalk-replay",
         "version": REPORT_VERSION,
@@ -133,6 +139,16 @@ fn report(playground: &mut Playground, recipe: &Recipe, arrival: Arrival) -> Str
         "steps": moment.step_count,
         "instructions_at_start": moment.size_at_start,
         "instructions": moment.size,
+        "executed_at_start": check.executed_at_start,
+        "executed": executed,
+        "verdict": match check.verdict {
+            Verdict::Same => "same",
+            Verdict::Differs => "differs",
+            Verdict::OriginalFaults => "original_faults",
+            _ => "not_checked",
+        },
+        "summary": check.summary,
+        "wrong_step": check.wrong_step.map(|step| step.number),
         "valid": moment.complaints.is_empty(),
     });
     format!("{report:#}\n")

@@ -11,5 +11,6 @@ mod ir;
 mod journal;
 mod passes;
 pub mod playground;
+mod target;
 mod text;
 mod trace;

@@ -392,6 +392,7 @@ impl Plan {
         /// At 56 bytes each this is under half of what wasm can address, with room for the log to double.
         const MOST_CHANGES: u32 = 1 << 24;
         Environment {
+            target: self.target,
             options: self.options.clone(),
             files: self.data_files.clone(),
             input: self.input.clone(),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::HandEdit;
 pub use crate::exec::{Bytes, ProgramInput};
+pub use crate::target::Target;
 pub use crate::trace::StepKey;
 
 /// The input files, and what to do with them.
@@ -40,6 +41,8 @@ impl SourceFile {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Plan {
+    /// The cost model and the instruction set.
+    pub target: Target,
     /// Options for passes, by the name that the command gives them, without the dash.
     pub options: BTreeMap<String, String>,
     /// What the program is run on.

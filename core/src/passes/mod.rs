@@ -6,6 +6,7 @@ pub mod profile;
 pub mod scalar;
 mod table;
 pub mod utility;
+pub mod vectorize;
 mod wrong;
 
 pub use driver::*;

@@ -1,6 +1,6 @@
 //! The table of passes. The page's list, the command and the docs all follow from it.
 
-use super::{profile, scalar, utility, wrong};
+use super::{profile, scalar, utility, vectorize, wrong};
 use crate::ir::Complaint;
 use crate::trace::{Context, Environment};
 
@@ -38,6 +38,14 @@ impl PassOption {
             .options
             .get(self.name)
             .map_or(self.default, String::as_str)
+    }
+
+    /// The value as a number. The error says what is wrong with it.
+    pub fn number<T: std::str::FromStr>(&self, environment: &Environment) -> Result<T, String> {
+        let value = self.value(environment);
+        value
+            .parse()
+            .map_err(|_| format!("-{} takes a whole number, not '{value}'", self.name))
     }
 }
 
@@ -92,6 +100,7 @@ const FAMILIES: &[(&str, &[Pass])] = &[
     ("Control flow", scalar::control::PASSES),
     ("Loops", scalar::loops::PASSES),
     ("Calls", scalar::calls::PASSES),
+    ("Vectors", vectorize::PASSES),
     ("Profiling", profile::PASSES),
     ("Utilities", utility::PASSES),
     ("Wrong on purpose", wrong::PASSES),

@@ -18,14 +18,27 @@ impl Pin {
     }
 }
 
-/// Where the ways to two points part.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// A pinned point against the cursor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Divergence {
-    /// How many top-level steps they share.
+pub struct Comparison {
+    /// The pin's side, and the cursor's.
+    pub sides: [Side; 2],
+    /// How many top-level steps the ways to the two have in common.
     pub shared_steps: u32,
-    /// The first step that only the way to each takes, with its pass. `None` if it goes no further.
-    pub first: [Option<(String, Row)>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Side {
+    pub pin: Pin,
+    /// The title of its pass or step.
+    pub title: String,
+    /// The module's instructions, and the sum of their costs.
+    pub size: u32,
+    pub cost: u64,
+    /// The first step that only the way here takes, with its pass. `None` if it goes no further.
+    pub parting: Option<(String, Row)>,
 }
 
 impl Playground {
@@ -39,7 +52,13 @@ impl Playground {
                 .state()
                 .clone()
         })?;
-        Ok(Self::over(self.sources.clone(), History::new(state)))
+        let mut copy = Self::over(self.sources.clone(), History::new(state));
+        copy.set_plan(Plan {
+            branches: Vec::new(),
+            current: 0,
+            ..self.plan().clone()
+        })?;
+        Ok(copy)
     }
 
     /// The lines at this playground's cursor, marked against those at `base`'s.
@@ -48,24 +67,37 @@ impl Playground {
         self.lines_between(base.module_at_cursor(), self.history.module(), query)
     }
 
-    pub fn divergence(&mut self, pins: [Pin; 2]) -> Result<Divergence, Diagnostic> {
-        let ways = [
-            self.visiting(pins[0], Self::way_here)?,
-            self.visiting(pins[1], Self::way_here)?,
-        ];
+    pub fn compare(&mut self, pin: Pin) -> Result<Comparison, Diagnostic> {
+        let (pinned, here) = (self.visiting(pin, Self::side)?, self.side());
         let alike = |(a, b): &(&(String, Row), &(String, Row))| {
             (&a.0, &a.1.title, &a.1.function, a.1.outcome)
                 == (&b.0, &b.1.title, &b.1.function, b.1.outcome)
         };
-        let shared = ways[0].iter().zip(&ways[1]).take_while(alike).count();
-        Ok(Divergence {
+        let shared = pinned.1.iter().zip(&here.1).take_while(alike).count();
+        let sides = [pinned, here].map(|(side, way)| Side {
+            parting: way.into_iter().nth(shared),
+            ..side
+        });
+        Ok(Comparison {
+            sides,
             shared_steps: shared as u32,
-            first: ways.map(|way| way.into_iter().nth(shared)),
         })
     }
 
+    fn side(&mut self) -> (Side, Vec<(String, Row)>) {
+        let size = self.module_at_cursor().size();
+        let side = Side {
+            pin: Pin::new(self.plan().current, self.point),
+            title: self.history.describe(self.point),
+            size,
+            cost: self.cost_of(self.history.module().globals()),
+            parting: None,
+        };
+        (side, self.way_here())
+    }
+
     /// The top-level steps up to the cursor, each with its pass.
-    fn way_here(&mut self) -> Vec<(String, Row)> {
+    fn way_here(&self) -> Vec<(String, Row)> {
         let steps = self.history.runs().zip(0..).flat_map(|(run, pass)| {
             run.log
                 .top_level

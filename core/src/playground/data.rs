@@ -87,6 +87,8 @@ pub struct Moment {
     pub size_at_start: u32,
     pub size_before: u32,
     pub size: u32,
+    /// What it did to the sum of all instructions' costs on the target.
+    pub cost_growth: i32,
     /// How many changes the pass or step holds.
     pub changes: u32,
     /// How many checkpoints are open.
@@ -183,6 +185,10 @@ pub struct Line {
     pub block: Option<String>,
     /// The instruction's place in that block, not counting debug records.
     pub index: Option<u32>,
+    /// What the instruction costs on the target.
+    pub cost: Option<u32>,
+    /// Its lane, if it is one of the scalars of the vectorizer's region at the cursor.
+    pub lane: Option<u32>,
     /// The step's reason is about this line.
     pub subject: bool,
     /// Where in the input it comes from.

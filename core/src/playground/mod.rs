@@ -30,6 +30,7 @@ mod rows;
 pub mod run;
 mod sources;
 mod tokens;
+pub mod vector;
 pub mod weights;
 
 use std::rc::Rc;
@@ -42,7 +43,7 @@ use sources::Sources;
 
 use crate::history::check::Observer;
 pub use crate::history::recipe::{
-    Action, Branch, Bytes, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey,
+    Action, Branch, Bytes, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey, Target,
 };
 use crate::history::{Advance, History};
 pub use crate::history::{Arrival, Bookmark, HandEdit, Spot};

@@ -1,7 +1,10 @@
 //! What to say about the point that the cursor is at.
 
+use rustc_hash::FxHashSet;
+
 use super::*;
 use crate::history::{Run, explain};
+use crate::target;
 use crate::trace::StepRecord;
 
 const MOST_COMPLAINTS: usize = 10;
@@ -36,6 +39,7 @@ impl Playground {
         if self.point.change.is_some() {
             self.describe_change(&mut moment);
         }
+        moment.cost_growth = self.cost_growth();
         moment.size = self.module_at_cursor().size();
         moment.checkpoints = self.history.recorder().cursor.checkpoints().len() as u32;
         if self
@@ -52,6 +56,31 @@ impl Playground {
                 .collect();
         }
         moment
+    }
+
+    /// Only the functions that have changed are costed.
+    fn cost_growth(&mut self) -> i32 {
+        let (before, at) = self.history.stretch(self.point);
+        let changes = self.history.journal().changes(before, at);
+        let changed: FxHashSet<Global> = changes
+            .filter_map(|(change, _)| change.as_ir()?.global())
+            .collect();
+        let [old, new] = [before, at].map(|position| {
+            self.history.seek(position);
+            self.cost_of(changed.iter().copied())
+        });
+        (new as i64 - old as i64).clamp(i32::MIN.into(), i32::MAX.into()) as i32
+    }
+
+    /// The cost of those of the globals that are functions of the module, as it is now.
+    pub(super) fn cost_of(&self, globals: impl Iterator<Item = Global>) -> u64 {
+        let module = self.history.module();
+        let bodies = globals
+            .filter(|&global| module.contains(global))
+            .filter_map(|global| module.body(global));
+        bodies
+            .map(|body| target::function_cost(self.plan().target, module, body))
+            .sum()
     }
 
     /// A change has a title of its own, and the reason of its step.

@@ -1,5 +1,6 @@
 //! What a pass holds: a [`Context`] to read and to take steps, and inside a step, a [`Step`] to edit.
 
+use std::any::Any;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -7,7 +8,7 @@ use super::permission::Answer;
 use super::profiles::Profiles;
 use super::*;
 use crate::analysis::{Analyses, FunctionAnalysis};
-use crate::ir::{Change, Editor, Function, Global, Module, Pool};
+use crate::ir::{Change, Complaint, Editor, Function, Global, Module, Pool};
 use crate::journal::{NoCheckpoint, Position};
 
 /// An editor whose changes are recorded.
@@ -56,20 +57,38 @@ impl Context<'_> {
         facts: &[Fact],
         edit: impl FnOnce(&mut Step) -> Verdict,
     ) -> bool {
-        let Some(answer) = self.begin_if_allowed(rule, facts) else {
-            return false;
-        };
-        self.0.save();
-        let verdict = self.0.keeping_focus(edit);
-        let forced = verdict == Verdict::Revert && matches!(answer, Answer::Forced);
-        let (outcome, closed) = match verdict {
-            Verdict::Revert if !forced => (Outcome::Reverted, self.0.rollback()),
-            Verdict::Abandon => (Outcome::Missed, self.0.rollback()),
-            Verdict::Keep | Verdict::Revert => (Outcome::Kept, self.0.accept()),
-        };
-        closed.expect("an attempt leaves its own checkpoint open");
-        self.0.door_mut().end(outcome, forced);
-        outcome == Outcome::Kept
+        let outcome = self.trial(rule, facts, |step, may_be_forced| {
+            step.save();
+            let verdict = edit(step);
+            let is_forced = verdict == Verdict::Revert && may_be_forced;
+            let (outcome, closed) = match verdict {
+                Verdict::Revert if !is_forced => (Outcome::Reverted, step.rollback()),
+                Verdict::Abandon => (Outcome::Missed, step.rollback()),
+                Verdict::Keep | Verdict::Revert => (Outcome::Kept, step.accept()),
+            };
+            closed.expect("an attempt leaves its own checkpoint open");
+            (outcome, is_forced)
+        });
+        outcome == Some(Outcome::Kept)
+    }
+
+    /// An attempt that opens and closes its own checkpoints. `edit` is told whether the user wants
+    /// it kept whatever it costs, and gives the outcome and whether that wish decided it.
+    pub fn trial(
+        &mut self,
+        rule: &'static Rule,
+        facts: &[Fact],
+        edit: impl FnOnce(&mut Step, bool) -> (Outcome, bool),
+    ) -> Option<Outcome> {
+        let may_be_forced = matches!(self.begin_if_allowed(rule, facts)?, Answer::Forced);
+        let (outcome, is_forced) = self.0.keeping_focus(|step| edit(step, may_be_forced));
+        self.0.door_mut().end(outcome, is_forced);
+        Some(outcome)
+    }
+
+    /// Stops the pass with an error.
+    pub fn fail(&mut self, complaint: Complaint) {
+        self.0.door_mut().recording.fail(complaint);
     }
 
     /// A step that cannot be refused, because later ones depend on it: opening a checkpoint, say.
@@ -209,6 +228,24 @@ impl Step {
     pub fn note(&mut self, fact: impl Into<Fact>) {
         let focus = self.focus();
         self.door_mut().note(focus, fact.into());
+    }
+
+    /// Gives this step another reason, with further facts. The rule's name must be the same.
+    pub fn conclude(&mut self, rule: &'static Rule, facts: &[Fact]) {
+        facts.iter().for_each(|&fact| self.note(fact));
+        self.door_mut().recording.reword(rule);
+    }
+
+    /// Files something with the top-level step, for a view of the pass's own to show.
+    pub fn attach(&mut self, details: Rc<dyn Any>) {
+        let log = &mut self.door_mut().recording.log;
+        log.details
+            .extend(log.top_level.last().map(|&step| (step, details)));
+    }
+
+    /// The index that the next sub-step will have in the log.
+    pub fn steps_so_far(&self) -> u32 {
+        self.door().recording.log.steps.len() as u32
     }
 
     /// For running a pass, or part of one. Inside a step, its steps become sub-steps.

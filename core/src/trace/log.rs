@@ -1,7 +1,9 @@
 //! What one run of a pass did: its steps, each with its reason and its stretch of the journal.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
@@ -66,6 +68,8 @@ pub struct RunLog {
     /// The index of each top-level step.
     pub top_level: Vec<u32>,
     pub(super) facts: Vec<Captured>,
+    /// What the pass has attached to some of its top-level steps, in their order.
+    pub(super) details: Vec<(u32, Rc<dyn Any>)>,
     /// What the pass counted, besides its steps.
     pub counters: BTreeMap<&'static str, u64>,
     /// What the pass printed.
@@ -77,6 +81,15 @@ pub struct RunLog {
 impl RunLog {
     pub fn facts(&self, step: &StepRecord) -> &[Captured] {
         &self.facts[step.facts.start as usize..step.facts.end as usize]
+    }
+
+    /// What the pass has attached to a top-level step, if it is of this type.
+    pub fn details<T: Any>(&self, step: u32) -> Option<&T> {
+        let found = self
+            .details
+            .binary_search_by_key(&step, |&(step, _)| step)
+            .ok()?;
+        self.details[found].1.downcast_ref()
     }
 
     /// The step's title as plain text.

@@ -12,10 +12,12 @@ use crate::analysis::Analyses;
 use crate::exec::{Bytes, ProgramInput};
 use crate::ir::{Arenas, Change, Complaint, Door, Global, Module, Name, verify};
 use crate::journal::{Cursor, Journal, Position};
+use crate::target::Target;
 
 /// What passes can know of the world outside the module.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Environment {
+    pub target: Target,
     /// Options, by the name that the command gives them.
     pub options: BTreeMap<String, String>,
     /// The files that a pass may read, by name.
@@ -51,6 +53,24 @@ pub struct Recording {
     open_facts: Vec<Captured>,
     missed: FxHashSet<Identity>,
     missed_in: rustc_hash::FxHashMap<Option<Global>, usize>,
+}
+
+impl Recording {
+    /// Only the first failure counts, and no step is allowed after it.
+    pub(super) fn fail(&mut self, complaint: Complaint) {
+        self.failure.get_or_insert(complaint);
+        self.permissions.stop();
+    }
+
+    pub(super) fn reword(&mut self, rule: &'static Rule) {
+        if let Some(&(index, _)) = self.open.last() {
+            debug_assert_eq!(
+                self.log.steps[index].rule.name, rule.name,
+                "the step's key would change"
+            );
+            self.log.steps[index].rule = rule;
+        }
+    }
 }
 
 pub struct Recorder {
@@ -222,8 +242,7 @@ impl Recorder {
         if open.is_empty()
             && let Some(failure) = self.fault_after(&self.recording.log.steps[index])
         {
-            self.recording.failure.get_or_insert(failure);
-            self.recording.permissions.stop();
+            self.recording.fail(failure);
         }
     }
 

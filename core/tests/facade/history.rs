@@ -173,13 +173,15 @@ fn a_veto_holds_and_compare_finds_it() {
     let original = Pin::new(0, playground.go(Move::End).point);
     playground.go(Move::ToStep(2));
     assert_eq!(fork(&mut playground, Fork::Veto).outcome, Outcome::Vetoed);
-    let vetoed = Pin::new(1, playground.go(Move::End).point);
+    playground.go(Move::End);
     assert_eq!(playground.text().matches("alloca").count(), 1);
 
-    let divergence = playground.divergence([original, vetoed]).unwrap();
+    let divergence = playground.compare(original).unwrap();
+    let [pinned, here] = &divergence.sides;
+    assert!(pinned.size < here.size && pinned.cost < here.cost);
     assert_eq!(divergence.shared_steps, 1);
     assert_eq!(
-        divergence.first.map(|step| step.unwrap().1.outcome),
+        divergence.sides.map(|side| side.parting.unwrap().1.outcome),
         [Outcome::Kept, Outcome::Vetoed]
     );
     let mut base = playground.copy_at(original).unwrap();

@@ -122,6 +122,24 @@ impl Function {
             .unwrap_or_default()
     }
 
+    /// For each lane of a `shufflevector`, which of its sources' lanes it takes. `None` is poison.
+    pub fn shuffle_mask(&self, inst: Inst) -> Option<Vec<Option<u32>>> {
+        /// The text `splat (i32 0)` can stand for any number of lanes.
+        const MOST_LANES: u32 = 4096;
+        let (Op::ShuffleVector, &[_, _, Value::Const(mask)]) = (self.op(inst), self.operands(inst))
+        else {
+            return None;
+        };
+        let lanes = self
+            .pool
+            .lanes(self.type_of(mask))
+            .filter(|&lanes| lanes <= MOST_LANES)?;
+        let source = |lane: u32| {
+            u32::try_from(self.pool.as_int(self.pool.element(mask, lane.into())?)?).ok()
+        };
+        Some((0..lanes).map(source).collect())
+    }
+
     pub fn attachment(&self, inst: Inst, kind: &str) -> Option<MetaNode> {
         self.pool.attachment(self.inst(inst).attachments, kind)
     }

@@ -12,6 +12,7 @@ const ALIASES: &[(&str, &str)] = &[
     ("default<O3>", "default<O2>"),
     ("default<Os>", "default<O2>"),
     ("default<Oz>", "default<O2>"),
+    ("slp-vectorizer", "sandbox-vectorizer"),
     ("scalarrepl", "sroa"),
     ("simplify-cfg", "simplifycfg"),
     ("early-cse-memssa", "early-cse"),

@@ -6,6 +6,9 @@
 //!
 //! The stamp is why `opt` does nothing to a beginner's first file. Our passes ignore `optnone`
 //! anyway, but they obey `noinline`. If only some functions carry the two, the author meant them.
+//!
+//! With `-Xclang -disable-O0-optnone` the stamp is `noinline` alone. That one is known by the
+//! `"frame-pointer"` that comes with it.
 
 use crate::ir::{Complaint, Global, Module};
 use crate::trace::{Context, Rule, facts};
@@ -15,7 +18,7 @@ const STAMP: [&str; 2] = ["optnone", "noinline"];
 static STRIP: Rule = Rule {
     name: "strip",
     title: "drop optnone and noinline",
-    why: "Every function is marked optnone and noinline, so that is clang's stamp for -O0 and not the author's wish.",
+    why: "Every function is marked alike, so that is clang's stamp for -O0 and not the author's wish.",
 };
 
 static DELIBERATE: Rule = Rule {
@@ -36,25 +39,34 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
                 }
             });
         }
-        (stamped, Some(plain)) if !stamped.is_empty() => {
-            cx.missed(&DELIBERATE, facts![stamped[0], plain])
+        (stamped, Some(plain)) if let Some(marked) = first_optnone(cx.module(), &stamped) => {
+            cx.missed(&DELIBERATE, facts![marked, plain])
         }
         _ => {}
     }
     Ok(())
 }
 
-/// Whether the pass would remove anything.
+fn first_optnone(module: &Module, functions: &[Global]) -> Option<Global> {
+    functions.iter().copied().find(|&function| {
+        module
+            .pool()
+            .has_attr(module.function_attrs(function), "optnone")
+    })
+}
+
+/// Whether the module has the whole stamp.
 pub fn is_stamped(module: &Module) -> bool {
-    matches!(sort_by_stamp(module), (stamped, None) if !stamped.is_empty())
+    matches!(sort_by_stamp(module), (stamped, None) if first_optnone(module, &stamped).is_some())
 }
 
 /// The functions that carry the stamp, and the first that lacks it although clang would have given it one.
 fn sort_by_stamp(module: &Module) -> (Vec<Global>, Option<Global>) {
     let has = |function, key| module.pool().has_attr(module.function_attrs(function), key);
     let functions = module.functions().map(|(global, _)| global);
-    let (stamped, others): (Vec<_>, Vec<_>) =
-        functions.partition(|&function| STAMP.iter().all(|key| has(function, key)));
+    let (stamped, others): (Vec<_>, Vec<_>) = functions.partition(|&function| {
+        has(function, "noinline") && (has(function, "optnone") || has(function, "frame-pointer"))
+    });
     // clang leaves optnone off what must be inlined or kept small, and off the helpers that it
     // writes for C++, which it marks just noinline.
     let is_exempt = |&function: &Global| {

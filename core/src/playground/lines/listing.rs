@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use crate::ir::*;
+use crate::target::{self, Target};
 use crate::text::view;
 
 /// What is printed on a line, or on a few.
@@ -161,6 +162,20 @@ impl Listing<'_> {
         let Item::Inst(inst) = item else { return false };
         let op = self.body().op(inst);
         op.is_pad() || (op.is_terminator() && !matches!(op, Op::Br | Op::Ret | Op::Unreachable))
+    }
+
+    /// An instruction on several lines has its cost on the first.
+    pub fn cost(&self, target: Target, entry: &Entry) -> Option<u32> {
+        let is_continuation = entry
+            .text
+            .as_ref()
+            .is_some_and(|text| text.starts_with("    ") || text.trim() == "]");
+        match (entry.item, self.function, entry.index) {
+            (Item::Inst(inst), Some(_), Some(_)) if !is_continuation => {
+                Some(target::cost(target, self.module, self.body(), inst))
+            }
+            _ => None,
+        }
     }
 
     pub fn text(&self, item: Item) -> String {

@@ -29,7 +29,7 @@ impl Playground {
             .last_diff
             .take()
             .filter(|diff| diff.scope == query.scope && diff.stretch == stretch);
-        let diff = cached.unwrap_or_else(|| self.compare(&query.scope, stretch));
+        let diff = cached.unwrap_or_else(|| self.lines_across(&query.scope, stretch));
         self.history.seek(stretch.1);
         let lines = self.window(&diff, query, self.subject(diff.function));
         self.last_diff = Some(diff);
@@ -86,7 +86,7 @@ impl Playground {
         blocks
     }
 
-    fn compare(&mut self, scope: &Scope, stretch: (Position, Position)) -> CachedDiff {
+    fn lines_across(&mut self, scope: &Scope, stretch: (Position, Position)) -> CachedDiff {
         let mut diff = CachedDiff {
             scope: scope.clone(),
             stretch,
@@ -232,6 +232,13 @@ impl Playground {
             ),
             block: spell('%', entry.block),
             index: entry.index,
+            lane: match (entry.item, diff.function) {
+                (Item::Inst(inst), Some(function)) => self.lane_of(function, inst),
+                _ => None,
+            },
+            cost: listing
+                .cost(self.plan().target, entry)
+                .filter(|_| !matches!(change, LineChange::Old | LineChange::Removed)),
             subject: Some(entry.item) == subject,
             source: self.sources.place(entry.span),
         }

@@ -1,0 +1,71 @@
+//! `pack-reuse`: do not gather lanes that some vector holds already.
+//!
+//! ```text
+//! %p = pack %x, %y                   %p = pack %x, %y
+//! %q = pack %x, %y             =>    use(%p, shuffle %v, 1, 0)
+//! %r = pack %v[1], %v[0]
+//! use(%q, %r)
+//! ```
+
+use rustc_hash::FxHashMap;
+
+use super::lanes::{self, Pack, Shuffle};
+use super::region::Region;
+use super::sandbox::Sandbox;
+use crate::ir::{Dominators, Function, Inst, Value};
+use crate::passes::scalar::values::dce;
+use crate::trace::{Rule, Step, facts};
+
+static SAME_PACK: Rule = Rule {
+    name: "same-pack",
+    title: "reuse {1} for {0}",
+    why: "{1} gathers the same lanes as {0}, and comes before it on every path.",
+};
+
+static PACK_OF_UNPACKS: Rule = Rule {
+    name: "pack-of-unpacks",
+    title: "take {0} straight from {1}",
+    why: "The lanes of {0} were all unpacked from vectors, so one shuffle at most gives the same.",
+};
+
+pub fn run(step: &mut Step, sandbox: &mut Sandbox, region: &mut Region) {
+    let mut seen = FxHashMap::<Vec<Value>, Inst>::default();
+    for inst in region.members() {
+        let Some(Pack { lanes }) = step
+            .contains(inst)
+            .then(|| Pack::whole(step, inst))
+            .flatten()
+        else {
+            continue;
+        };
+        if let Some(shuffle) = Shuffle::of_unpacks(step, &lanes) {
+            step.sub_step(&PACK_OF_UNPACKS, facts![inst, shuffle.sources[0]], |step| {
+                lanes::replace_by_shuffle(step, inst, &shuffle)
+            });
+            continue;
+        }
+        let twin = seen.entry(lanes).or_insert(inst);
+        let mut orders = [(*twin, inst), (inst, *twin)]
+            .into_iter()
+            .filter(|_| *twin != inst && step.contains(*twin));
+        if let Some((kept, dropped)) =
+            orders.find(|&(first, second)| comes_before(step, &sandbox.dominators, first, second))
+        {
+            *twin = kept;
+            step.sub_step(&SAME_PACK, facts![dropped, kept], |step| {
+                dce::replace_and_sweep(step, dropped, kept)
+            });
+        }
+    }
+}
+
+/// Whether `first` surely runs before `second`. Within a block it looks only so far.
+fn comes_before(function: &Function, dominators: &Dominators, first: Inst, second: Inst) -> bool {
+    const FARTHEST: usize = 1000;
+    match (function.block_of(first), function.block_of(second)) {
+        (upper, lower) if upper != lower => dominators.dominates(upper, lower),
+        _ => std::iter::successors(Some(first), |&inst| function.next_inst(inst))
+            .take(FARTHEST)
+            .any(|inst| inst == second),
+    }
+}

@@ -1,0 +1,255 @@
+//! The vectorizer's regions, for the Vector view.
+
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+use petgraph::graph::DiGraph;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+use super::moment::reason;
+use super::*;
+use crate::graph::{Diagram, Drawing, GraphEdge, GraphLine, GraphNode, Mark, abridge};
+use crate::history::Run;
+use crate::ir::Inst;
+pub use crate::passes::vectorize::report::{Bill, BillLine, BundleVerdict};
+use crate::passes::vectorize::report::{CycleLink, Dependence, Report};
+use crate::passes::vectorize::{self, SUB_PASSES};
+use crate::trace::{Captured, Environment, Permissions, Recorder, RunLog, Step};
+
+/// The name of the pass, and of the option that holds its sub-passes, with that option's default.
+pub const PASS: &str = vectorize::NAME;
+pub const SUB_PASSES_OPTION: (&str, &str) = (SUB_PASSES.name, SUB_PASSES.default);
+
+/// One attempt of the vectorizer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct VectorRegion {
+    pub row: Row,
+    pub why: Vec<Token>,
+    /// The tree from its seed, each bundle before its operands.
+    pub bundles: Vec<BundleRow>,
+    /// The dependencies that keep a bundle from being scheduled, with the edge to blame marked.
+    pub cycle: Option<Drawing>,
+    pub bill: Option<Bill>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct BundleRow {
+    /// The sub-step that decided it.
+    pub point: Point,
+    pub depth: u32,
+    pub lanes: Vec<Token>,
+    pub verdict: BundleVerdict,
+    pub why: Vec<Token>,
+    /// The cursor has not yet reached it.
+    pub ahead: bool,
+}
+
+/// What becomes of one seed under each target.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TargetRow {
+    pub title: String,
+    /// In the order of [`Target::ALL`]: the outcome, and the scalar and the vector cost. `None`
+    /// where the seed is not tried.
+    pub verdicts: Vec<Option<(Outcome, u32, u32)>>,
+}
+
+fn is_vectorizer(run: &Run) -> bool {
+    run.action.as_pass().is_some_and(|pass| pass.name == PASS)
+}
+
+impl Playground {
+    /// The run, the top-level step and the report of the region that the cursor is in.
+    fn region_at_cursor(&self) -> Option<(&Run, Point, &Report)> {
+        let point = self.history.whole_step(self.point);
+        let run = self.history.run(point.pass?);
+        Some((run, point, run.log.details(point.step?)?))
+    }
+
+    /// The next region on the branch, or else the first.
+    pub fn next_vector_region(&self) -> Option<Point> {
+        let runs = self
+            .history
+            .runs()
+            .zip(0..)
+            .filter(|(run, _)| is_vectorizer(run));
+        let mut points = runs.flat_map(|(run, pass)| {
+            run.log
+                .top_level
+                .iter()
+                .map(move |&step| Point::at_step(pass, step))
+        });
+        points
+            .clone()
+            .find(|point| (point.pass, point.step) > (self.point.pass, self.point.step))
+            .or_else(|| points.next())
+    }
+
+    /// The region that the cursor is in.
+    pub fn vector_region(&self) -> Option<VectorRegion> {
+        let (run, point, report) = self.region_at_cursor()?;
+        let module = self.history.module();
+        let mut bundles = Vec::new();
+        let mut pending: Vec<(usize, u32)> =
+            Vec::from_iter((!report.bundles.is_empty()).then_some((0, 0)));
+        while let Some((index, depth)) = pending.pop() {
+            let bundle = &report.bundles[index];
+            bundles.push(BundleRow {
+                point: Point {
+                    step: Some(bundle.step),
+                    ..point
+                },
+                depth,
+                lanes: bundle
+                    .lanes
+                    .iter()
+                    .map(|lane| lane_token(module, lane))
+                    .collect(),
+                verdict: bundle.verdict,
+                why: reason(run, run.step(bundle.step), module),
+                ahead: self.point.step != point.step && self.point.step < Some(bundle.step),
+            });
+            let operands = (index..report.bundles.len())
+                .rev()
+                .filter(|&other| report.bundles[other].parent == Some(index));
+            pending.extend(operands.map(|operand| (operand, depth + 1)));
+        }
+        Some(VectorRegion {
+            row: self.row(point),
+            why: reason(run, self.history.step(point)?, module),
+            bundles,
+            cycle: report
+                .cycle
+                .as_deref()
+                .map(|cycle| draw_cycle(module, cycle)),
+            bill: report.bill.clone(),
+        })
+    }
+
+    /// The lane of an instruction that the cursor's region widens.
+    pub(super) fn lane_of(&self, function: Global, inst: Inst) -> Option<u32> {
+        let (_, point, report) = self.region_at_cursor()?;
+        self.history
+            .step(point)?
+            .function
+            .filter(|&(global, _)| global == function)?;
+        let is_inst = |lane: &Captured| lane.local() == Some(inst.into());
+        let mut bundles = report
+            .bundles
+            .iter()
+            .filter(|bundle| matches!(bundle.verdict, BundleVerdict::Widen | BundleVerdict::Pack));
+        bundles.find_map(|bundle| Some(bundle.lanes.iter().position(is_inst)? as u32))
+    }
+
+    /// Runs the vectorizer on a copy of one function for each target: as it was before the run
+    /// that the cursor is in, or else before the first.
+    pub fn verdicts_by_target(&self, function: &str) -> Vec<TargetRow> {
+        const MOST_ROWS: usize = 60;
+        let at_cursor = self.point.pass.map(|pass| self.history.run(pass));
+        let Some(run) = at_cursor
+            .into_iter()
+            .chain(self.history.runs())
+            .find(|run| is_vectorizer(run))
+        else {
+            return Vec::new();
+        };
+        let copy = self.history.recorder().copy_at(run.start);
+        let module = &copy.state().module;
+        let Some(function) = module.function_named(function) else {
+            return Vec::new();
+        };
+        let mut rows = IndexMap::<String, Vec<_>, FxBuildHasher>::default();
+        // The widest target goes first, so that a seed comes before its narrower slices.
+        for (column, &target) in Target::ALL.iter().enumerate().rev() {
+            let environment = Environment {
+                target,
+                ..Environment::clone(&self.history.recorder().environment)
+            };
+            let log = vectorize_copy(copy.state().clone(), environment, function);
+            for &index in &log.top_level {
+                let step = &log.steps[index as usize];
+                let bill = log
+                    .details::<Report>(index)
+                    .and_then(|report| report.bill.as_ref());
+                let (scalar, vector) = bill.map(Bill::totals).unwrap_or_default();
+                let row = rows
+                    .entry(log.title(module, step))
+                    .or_insert_with(|| vec![None; Target::ALL.len()]);
+                row[column].get_or_insert((step.outcome, scalar, vector));
+            }
+        }
+        rows.into_iter()
+            .take(MOST_ROWS)
+            .map(|(title, verdicts)| TargetRow { title, verdicts })
+            .collect()
+    }
+}
+
+fn vectorize_copy(state: State, environment: Environment, function: Global) -> RunLog {
+    let mut editor = Step::new(Recorder::new(state), Some(function));
+    editor.door_mut().environment = Rc::new(environment);
+    editor.door_mut().begin_run("", Permissions::default());
+    vectorize::run(&mut editor.context());
+    editor.door_mut().end_run().0
+}
+
+/// A lane in one token. A store is known by its address.
+fn lane_token(module: &Module, lane: &Captured) -> Token {
+    tokens::of_sentence(module, "{0}", std::slice::from_ref(lane))
+        .pop()
+        .unwrap_or_else(|| Token::plain("?"))
+}
+
+fn draw_cycle(module: &Module, cycle: &[CycleLink]) -> Drawing {
+    let mut graph = DiGraph::new();
+    let blamed = cycle
+        .iter()
+        .position(|link| link.dependence != Dependence::Use);
+    for (place, link) in cycle.iter().enumerate() {
+        let title = match place {
+            0 => "one lane",
+            _ if place + 1 == cycle.len() => "a later lane",
+            _ => "between them",
+        };
+        let lines = abridge(vec![GraphLine {
+            tokens: tokens::of_code(module.pool(), &link.text),
+            ..GraphLine::default()
+        }]);
+        let node = graph.add_node(GraphNode {
+            key: place.to_string(),
+            title: title.to_owned(),
+            lines,
+            ..GraphNode::default()
+        });
+        let label = match link.dependence {
+            Dependence::Use => "uses",
+            Dependence::Memory => "may alias",
+            Dependence::Barrier => "may not pass",
+        };
+        if place > 0 {
+            let mark = if blamed == Some(place) {
+                Mark::Changed
+            } else {
+                Mark::Same
+            };
+            graph.add_edge(
+                petgraph::graph::NodeIndex::new(place - 1),
+                node,
+                GraphEdge {
+                    label: label.to_owned(),
+                    mark,
+                    ..GraphEdge::default()
+                },
+            );
+        }
+    }
+    Diagram {
+        title: "dependencies".to_owned(),
+        function: None,
+        graph,
+    }
+    .draw()
+}
