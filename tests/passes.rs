@@ -61,6 +61,12 @@ impl Case {
         let mut playground = Playground::open(&[SourceFile::new("test.ll", &self.source)]).unwrap();
         let mut plan = Plan::of_passes(passes);
         plan.verify_each = true;
+        // Any other `-name=value` on the RUN line is a pass's option.
+        let words = self.source.lines().next().unwrap_or_default().split(' ');
+        let options = words.filter_map(|word| word.strip_prefix('-')?.split_once('='));
+        plan.options = options
+            .map(|(name, value)| (name.to_owned(), value.to_owned()))
+            .collect();
         run(&mut playground, plan);
         playground
     }
@@ -106,6 +112,9 @@ fn output_and_reasons_are_as_blessed() {
                 step.outcome, step.title, step.why
             )
             .unwrap();
+        }
+        for pass in playground.pass_reports() {
+            report.extend(pass.output.lines().map(|line| format!("; {line}\n")));
         }
         report += &format!("\n{}", playground.text());
         let settings = (
