@@ -84,6 +84,19 @@ impl Playground {
         })
     }
 
+    /// Runs the program at the pin and at the cursor, for about `slice` instructions more. Once both
+    /// runs are over, it gives how many instructions each took, if it got to its end.
+    pub fn compare_executed(&mut self, pin: Pin, slice: u64) -> Option<[Option<u64>; 2]> {
+        let count = |this: &mut Self| {
+            this.advance_counts(slice)
+                .then(|| this.executed_at_cursor())
+        };
+        Some([
+            self.visiting(pin, count).unwrap_or(Some(None))?,
+            count(self)?,
+        ])
+    }
+
     fn side(&mut self) -> (Side, Vec<(String, Row)>) {
         let size = self.module_at_cursor().size();
         let side = Side {
