@@ -14,6 +14,8 @@ mod keywords;
 mod lexer;
 mod print;
 mod read;
+#[cfg(test)]
+mod tests;
 pub mod view;
 
 pub use encoding::decode;

@@ -145,12 +145,13 @@ impl Writer<'_> {
 
     fn parameters(&mut self, signature: Signature, body: Option<&Function>) {
         let ty = self.pool.signature_type(signature);
+        let mut args = body.map(Function::args).into_iter().flatten();
         self.put("(");
         self.list(ty.params.iter().enumerate(), |writer, (index, &param)| {
             writer.ty(param);
             writer.attributes(writer.pool.signature_data(signature).param(index));
             if let Some(function) = body
-                && let Some(arg) = function.args().nth(index)
+                && let Some(arg) = args.next()
             {
                 writer.local_name(" %", function, arg.into());
             }

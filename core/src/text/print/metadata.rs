@@ -121,7 +121,9 @@ impl Writer<'_> {
             Meta::Node(node) => self.node(node),
             Meta::Word(word) => self.symbol(word),
             // Metadata does not keep a global alive.
-            Meta::Const(constant) if self.mentions_erased_global(constant) => self.put("null"),
+            Meta::Const(constant) if self.mentions_erased_global(constant) => {
+                self.typed_constant(self.pool.poison(self.pool.const_type(constant)))
+            }
             Meta::Const(constant) => self.typed_constant(constant),
             Meta::String(text) => {
                 self.put("!");

@@ -33,7 +33,7 @@ impl<'a> Reader<'a> {
             list.push(self.attribute(Place::FUNCTION)?);
         }
         self.expect(Kind::CloseBrace)?;
-        let set = self.set_of(list);
+        let set = self.set_of(list)?;
         if self.scope.groups.insert(number, set).is_some() {
             self.preamble
                 .attribute_groups
@@ -52,22 +52,18 @@ impl<'a> Reader<'a> {
         loop {
             if self.at(Kind::Group) {
                 let group = self.group()?;
-                set = self.joined(set, group);
+                set = self.joined(set, group)?;
             } else if self.word() != "align" && self.starts_attribute() {
                 more.push(self.attribute(Place::FUNCTION)?);
             } else {
-                return Ok(if more.is_empty() {
-                    set
-                } else {
-                    self.joined(set, self.set_of(more))
-                });
+                return self.joined(set, self.set_of(more)?);
             }
         }
     }
 
-    pub(super) fn joined(&self, first: AttrSet, second: AttrSet) -> AttrSet {
+    pub(super) fn joined(&self, first: AttrSet, second: AttrSet) -> Parsed<AttrSet> {
         match (first, second) {
-            (AttrSet::EMPTY, only) | (only, AttrSet::EMPTY) => only,
+            (AttrSet::EMPTY, only) | (only, AttrSet::EMPTY) => Ok(only),
             _ => self.set_of([self.pool.attrs(first), self.pool.attrs(second)].concat()),
         }
     }
@@ -89,11 +85,7 @@ impl<'a> Reader<'a> {
         while self.starts_attribute() || self.looks_like_a_new_attribute() {
             list.push(self.attribute(place)?);
         }
-        Ok(if list.is_empty() {
-            AttrSet::EMPTY
-        } else {
-            self.set_of(list)
-        })
+        self.set_of(list)
     }
 
     fn starts_attribute(&self) -> bool {
@@ -110,7 +102,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Of two attributes with one key, the later counts.
-    fn set_of(&self, mut list: Vec<Attribute>) -> AttrSet {
+    fn set_of(&self, mut list: Vec<Attribute>) -> Parsed<AttrSet> {
+        if list.is_empty() {
+            return Ok(AttrSet::EMPTY);
+        }
+        self.check_length(list.len())?;
         if list.len() > 1 {
             let mut seen = FxHashSet::default();
             list.reverse();
@@ -122,7 +118,7 @@ impl<'a> Reader<'a> {
             });
             list.reverse();
         }
-        self.pool.attr_set(&list)
+        Ok(self.pool.attr_set(&list))
     }
 
     /// `string ('=' string)? | word ('(' ... ')' | '='? number)?`
@@ -150,9 +146,18 @@ impl<'a> Reader<'a> {
             }
             None => self.unknown_attribute(word)?,
         };
+        let value = self.attribute_value(form)?;
+        if let AttrValue::Arguments(text) = value
+            && let Some(example) = if_malformed(word.text, self.pool.text(text))
+        {
+            return self.error_since(
+                word.start,
+                format!("this attribute is written like `{}({example})`", word.text),
+            );
+        }
         Ok(Attribute {
             key: self.pool.symbol(word.text),
-            value: self.attribute_value(form)?,
+            value,
         })
     }
 
@@ -249,4 +254,47 @@ impl<'a> Reader<'a> {
             self.text_since(start)
         })
     }
+}
+
+/// An example of an attribute's arguments, if these are not like it. The words that a later LLVM
+/// may add to, such as the kinds of memory, are not checked.
+fn if_malformed(key: &str, arguments: &str) -> Option<&'static str> {
+    let is_number = |text: &str| text.trim().parse::<u64>().is_ok();
+    let is_integer = |text: &str| {
+        let digits = text.trim().trim_start_matches('-');
+        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let is_access = |effect: &str| {
+        let access = effect.split_once(':').map_or(effect, |(_, access)| access);
+        matches!(access.trim(), "none" | "read" | "write" | "readwrite")
+    };
+    let is_words = |text: &str| {
+        text.trim_start()
+            .starts_with(|first: char| first.is_ascii_lowercase())
+    };
+    let (is_valid, example) = match key {
+        "dereferenceable" | "dereferenceable_or_null" | "alignstack" => (is_number(arguments), "8"),
+        "allocsize" | "vscale_range" => (arguments.splitn(2, ',').all(is_number), "1, 2"),
+        "memory" => (
+            arguments.split(',').all(is_access),
+            "read, argmem: readwrite",
+        ),
+        "captures" => (arguments.split(',').all(is_words), "none"),
+        "nofpclass" => (
+            is_number(arguments) || arguments.split(' ').all(is_words),
+            "nan inf",
+        ),
+        "uwtable" => (matches!(arguments, "sync" | "async"), "sync"),
+        "range" => {
+            let bounds = arguments
+                .split_once(' ')
+                .and_then(|(_, bounds)| bounds.split_once(','));
+            (
+                bounds.is_some_and(|(low, high)| is_integer(low) && is_integer(high)),
+                "i32 0, 10",
+            )
+        }
+        _ => return None,
+    };
+    (!is_valid).then_some(example)
 }

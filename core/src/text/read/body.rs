@@ -3,7 +3,6 @@
 //! A value or block may be used before it is defined. The operand then holds a stand-in, and is
 //! put right at the definition.
 
-use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
 use super::*;
@@ -47,10 +46,6 @@ impl Locals {
     pub fn add(&mut self, name: Name, value: Value, ty: Type) {
         self.values.insert(name, (value, ty));
     }
-
-    pub fn define_arg(&mut self, position: usize, (ty, name): (Type, Name)) {
-        self.add(name, Arg::new(position).into(), ty);
-    }
 }
 
 impl Reader<'_> {
@@ -70,7 +65,7 @@ impl Reader<'_> {
             }
             let start = self.token.start;
             if let Err(error) = self.line(function, &mut open_block) {
-                self.errors.push(error);
+                self.refuse(error);
                 self.skip_to_next_statement(start);
             }
         }

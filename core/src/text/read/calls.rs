@@ -215,7 +215,7 @@ impl Reader<'_> {
     pub(super) fn unless_incomplete(&self, mut data: InstData) -> Option<InstData> {
         if data.op.is_debug() {
             data.origin.location.expand()?;
-            (data.flags, data.attachments) = (Flags::empty(), Attachments::NONE);
+            data.attachments = Attachments::NONE;
         }
         let lacks_metadata = |&operand: &Value| {
             self.as_node(operand)

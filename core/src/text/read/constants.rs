@@ -166,6 +166,10 @@ impl Reader<'_> {
         let opens_bracket = || self.peek().kind == Kind::OpenParen || !self.starts_line();
         match word {
             "c" if self.peek().kind == Kind::String => self.string_constant(ty),
+            "c" if self.peek().kind == Kind::Stray => {
+                self.take();
+                Err(self.expected("a string"))
+            }
             "splat" => self.splat(ty),
             "blockaddress" => self.block_address(ty),
             "dso_local_equivalent" | "no_cfi" | "ptrauth" => self.special(ty),
@@ -306,6 +310,10 @@ impl Reader<'_> {
                 &format!("{what} of {} elements", elements.len()),
                 ty,
             );
+        }
+        // LLVM reads `[]` so.
+        if open.kind == Kind::OpenBracket && elements.is_empty() {
+            return Ok(self.pool.poison(ty));
         }
         Ok(self.pool.aggregate(ty, &elements))
     }

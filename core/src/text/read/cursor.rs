@@ -106,6 +106,15 @@ impl<'a> Reader<'a> {
         result
     }
 
+    pub(super) fn check_length(&self, length: usize) -> Parsed<()> {
+        if length > LONGEST_LIST {
+            let message =
+                format!("this has too many attributes or attachments: the limit is {LONGEST_LIST}");
+            return Err(Complaint::new(self.previous, message));
+        }
+        Ok(())
+    }
+
     /// `(item (',' item)*)? close`
     pub(super) fn list(
         &mut self,

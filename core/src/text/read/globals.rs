@@ -1,5 +1,7 @@
 //! The top-level lines: settings, comdats, variables, aliases and function headers.
 
+use cranelift_entity::EntityRef;
+
 use super::*;
 use crate::ir::verify::attributes::Place;
 
@@ -76,20 +78,11 @@ impl Reader<'_> {
     }
 
     pub(super) fn global(&mut self) -> Parsed<()> {
-        if self.scope.overridden.contains(&self.token.start) {
-            self.skip_item();
-            return Ok(());
-        }
         if self.at(Kind::Global) {
             self.variable_or_alias()
         } else {
             self.function()
         }
-    }
-
-    fn skip_item(&mut self) {
-        self.tokens.skip_bytes(self.tokens.rest().len());
-        self.take();
     }
 
     /// A header with nothing in it yet.
@@ -120,12 +113,23 @@ impl Reader<'_> {
             if row.contains(&self.word()) {
                 let word = self.take();
                 if word.text == "thread_local" && self.at(Kind::OpenParen) {
-                    self.arguments_as_text()?;
+                    self.parenthesized(Self::thread_local_model)?;
                 }
                 header.qualifiers.push(self.text_since(word.start));
             }
         }
         Ok(())
+    }
+
+    fn thread_local_model(&mut self) -> Parsed<()> {
+        let is_known = ["localdynamic", "initialexec", "localexec"]
+            .into_iter()
+            .any(|model| self.eat_word(model));
+        if is_known {
+            Ok(())
+        } else {
+            Err(self.expected("`localdynamic`, `initialexec` or `localexec`"))
+        }
     }
 
     /// `name '=' linkage? qualifiers (variable | alias) (',' clause)* attributes`
@@ -215,8 +219,10 @@ impl Reader<'_> {
                 header.align = Some(self.alignment()?);
             }
             "comdat" => header.comdat = Some(self.comdat_use(header.name)?),
-            word @ ("section" | "partition" | "gc" | "code_model")
-                if word != if is_function { "code_model" } else { "gc" } =>
+            word if matches!(
+                (word, is_function),
+                ("section" | "partition", _) | ("gc", true) | ("code_model", false)
+            ) =>
             {
                 self.take();
                 header
@@ -246,14 +252,10 @@ impl Reader<'_> {
     }
 
     fn header_attachment(&mut self, header: &mut Header) -> Parsed<()> {
-        let added = self.attachment()?;
-        header.attachments = self.pool.attachments(
-            &[
-                self.pool.attachment_list(header.attachments),
-                added.as_slice(),
-            ]
-            .concat(),
-        );
+        let mut list = self.pool.attachment_list(header.attachments).to_vec();
+        list.extend(self.attachment()?);
+        self.check_length(list.len())?;
+        header.attachments = self.pool.attachments(&list);
         Ok(())
     }
 
@@ -265,6 +267,12 @@ impl Reader<'_> {
             self.header_attachment(&mut header)?;
         }
         let (global, parameters) = self.function_header(&mut header, keyword.start)?;
+        if self.module.contains(global) {
+            return Err(Complaint::new(
+                header.span,
+                "an earlier file has a global of this name",
+            ));
+        }
         if keyword.text == "declare" {
             if self.at(Kind::OpenBrace) {
                 return self
@@ -278,13 +286,11 @@ impl Reader<'_> {
         }
         self.locals.clear();
         let mut params = Vec::new();
-        for parameter in &parameters {
-            params.push((
-                parameter.ty,
-                self.claim_name(parameter.name, parameter.span)?,
-            ));
+        for (position, parameter) in parameters.iter().enumerate() {
+            let name = self.claim_name(parameter.name, parameter.span)?;
             self.locals
-                .define_arg(params.len() - 1, params[params.len() - 1]);
+                .add(name, Arg::new(position).into(), parameter.ty);
+            params.push((parameter.ty, name));
         }
         let body = Function::new(self.pool.clone(), params);
         self.editor(None)
@@ -364,7 +370,7 @@ impl Reader<'_> {
         loop {
             // An `align` may stand among the attributes.
             let more = self.function_attributes()?;
-            data.function_attrs = self.joined(data.function_attrs, more);
+            data.function_attrs = self.joined(data.function_attrs, more)?;
             if matches!(self.word(), "prefix" | "prologue" | "personality") {
                 let keyword = self.take().text;
                 extras.push((self.pool.symbol(keyword), self.typed_constant()?));

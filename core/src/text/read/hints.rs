@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::*;
+use crate::ir::verify::attributes::attribute_names;
 
 pub const BEFORE_LLVM_3_7: &str = "this is the syntax of LLVM before 3.7";
 
@@ -66,7 +67,7 @@ pub fn cut(text: &str) -> Cow<'_, str> {
 /// The candidate that `word` may be a slip for.
 pub fn nearest<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
     let most_slips = match word.len() {
-        3..=5 => 1,
+        2..=5 => 1,
         6..=100 => 2,
         _ => return None,
     };
@@ -91,6 +92,21 @@ pub fn did_you_mean<'c>(
 }
 
 impl Reader<'_> {
+    /// Records an error at the current token. A demangled name trips the grammar in many ways, and
+    /// none of those errors would name the real cause.
+    pub(super) fn refuse(&mut self, error: Complaint) {
+        const DEMANGLED: &str = "the names here were demangled, and IR needs them mangled: in Compiler Explorer, turn off \"Demangle identifiers\"";
+        if !self.follows_demangled_name() {
+            self.errors.push(error);
+        } else if self
+            .errors
+            .iter()
+            .all(|earlier| earlier.message != DEMANGLED)
+        {
+            self.errors.push(Complaint::new(error.span, DEMANGLED));
+        }
+    }
+
     /// The current token is not what the grammar allows here.
     #[cold]
     pub(super) fn expected(&self, wanted: &str) -> Complaint {
@@ -109,23 +125,9 @@ impl Reader<'_> {
 
     pub(super) fn unexpected_at_top_level(&self) -> Complaint {
         let is_first = self.previous == self.token.span();
-        let rest_of_line = self.tokens.rest().lines().next().unwrap_or_default();
-        let line = self.tokens.between(
-            self.token.start,
-            self.token.span().end + rest_of_line.len() as u32,
-        );
-        let begins_with = |words: &[&str]| {
-            line.split([' ', '\t', '<'])
-                .next()
-                .is_some_and(|word| words.contains(&word))
-        };
-        let message = if is_first
-            && (begins_with(C_BEGINNINGS)
-                || line.starts_with("//") && self.tokens.rest().contains("#include"))
-        {
-            "this looks like C, not LLVM IR: give the file a name that ends in `.c`".into()
-        } else if is_first && begins_with(ASSEMBLY_BEGINNINGS) {
-            "this looks like assembly, not LLVM IR: give clang `-emit-llvm` as well as `-S`".into()
+        let found = cut(self.token.text);
+        let message = if let Some(cause) = self.other_language().filter(|_| is_first) {
+            cause.into()
         } else if let Some(cause) = self.foreign_text() {
             cause
         } else if self.starts_statement() {
@@ -133,27 +135,37 @@ impl Reader<'_> {
         } else if is_first || self.starts_line() {
             let hint = did_you_mean(
                 "",
-                self.token.text,
+                self.word(),
                 ["define", "declare", "attributes", "target"],
             );
             format!(
-                "expected `define`, `declare` or a global such as `@g = ...`, but found `{}`{hint}",
-                cut(self.token.text)
+                "expected `define`, `declare` or a global such as `@g = ...`, but found `{found}`{hint}"
             )
         } else {
-            format!("`{}` does not belong here", cut(self.token.text))
+            format!(
+                "`{found}` does not belong here{}",
+                did_you_mean("", self.word(), attribute_names())
+            )
         };
         Complaint::new(self.token.span(), message)
+    }
+
+    /// What to say if the file, which begins at the current token, is not IR at all.
+    fn other_language(&self) -> Option<&'static str> {
+        let end = self.token.span().end + self.tokens.rest().len() as u32;
+        let text = self.tokens.between(self.token.start, end);
+        let first_word = text.split([' ', '\t', '\n', '\r', '<']).next()?;
+        if C_BEGINNINGS.contains(&first_word) || text.contains("\n#include") {
+            return Some("this looks like C, not LLVM IR: give the file a name that ends in `.c`");
+        }
+        ASSEMBLY_BEGINNINGS.contains(&first_word).then_some(
+            "this looks like assembly, not LLVM IR: give clang `-emit-llvm` as well as `-S`",
+        )
     }
 
     /// Why the current token cannot be IR at all, if it is one of the usual reasons.
     pub(super) fn foreign_text(&self) -> Option<String> {
         let (text, rest) = (self.token.text, self.tokens.rest());
-        if self.follows_demangled_name() {
-            let cure =
-                "IR needs them mangled, so in Compiler Explorer turn off \"Demangle identifiers\"";
-            return Some(format!("the names here were demangled: {cure}"));
-        }
         if self.at(Kind::Ellipsis) && self.starts_line() {
             return Some(
                 "`...` stands for lines that were left out, and the reader needs them".into(),
@@ -196,7 +208,8 @@ fn is_demangled(after_sigil: &str) -> bool {
     let has_two_parameter_lists = after_name.starts_with('(')
         && (after_name.contains(")(") || after_name.contains(") const("));
     has_two_parameter_lists
-        || after_sigil.starts_with("operator")
+        || (after_sigil.strip_prefix("operator") == Some(after_name)
+            && !after_name.starts_with('('))
         || ["::", "<", " for ", " name for "]
             .iter()
             .any(|sign| after_name.starts_with(sign))

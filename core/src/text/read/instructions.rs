@@ -27,6 +27,10 @@ impl Reader<'_> {
                 self.expect(Kind::Equals)?;
             }
             (data.op, data.ty) = self.instruction(&mut data.flags)?;
+            if data.op.is_debug() {
+                // It was written as a call, and perhaps as a `tail` call.
+                data.flags = Flags::empty();
+            }
             self.check_flags(data.op, data.flags, start)?;
             self.attachments(&mut data)?;
         }
@@ -59,6 +63,7 @@ impl Reader<'_> {
                 Some((kind, node)) => {
                     list.retain(|(earlier, _)| *earlier != kind);
                     list.push((kind, node));
+                    self.check_length(list.len())?;
                 }
                 None => {}
             }

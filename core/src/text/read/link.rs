@@ -32,8 +32,15 @@ fn strength(linkage: Linkage, is_definition: bool) -> Strength {
 struct Winner {
     global: Global,
     strength: Strength,
-    file: usize,
+
     start: u32,
+}
+
+struct GlobalNames {
+    /// Those that a global of the linked module has.
+    given: FxHashSet<Name>,
+    /// Those that any file has, which no renamed global may take.
+    written: FxHashSet<Name>,
 }
 
 /// The fields of each struct in the module as they were written, or nothing for an opaque one.
@@ -42,46 +49,57 @@ type Structs<'a> = FxHashMap<Name, Option<Vec<&'a str>>>;
 impl<'a> Reader<'a> {
     /// A scope for each file.
     pub(super) fn link(&mut self, files: &[Vec<Item<'a>>]) -> Vec<Scope> {
-        let mut scopes: Vec<Scope> = files.iter().map(|_| Scope::default()).collect();
         let globals: Vec<_> = files
             .iter()
             .map(|items| self.named_items(items, ItemKind::Global))
             .collect();
-        let shared = self.link_shared_globals(&globals, &mut scopes);
-        let mut taken: FxHashSet<Name> = shared.keys().copied().collect();
-        let all_names: FxHashSet<Name> = globals.iter().flatten().map(|&(name, _)| name).collect();
+        let shared = self.link_shared_globals(&globals);
+        let mut names = GlobalNames {
+            given: shared.keys().copied().collect(),
+            written: globals.iter().flatten().map(|&(name, _)| name).collect(),
+        };
         let mut structs = Structs::default();
         let mut first_node_number = 0;
-        for ((scope, items), globals) in scopes.iter_mut().zip(files).zip(&globals) {
+        let mut scopes = Vec::new();
+        for (items, globals) in files.iter().zip(&globals) {
+            let mut scope = Scope {
+                first_node_number,
+                ..Scope::default()
+            };
             scope
                 .globals
                 .extend(shared.iter().map(|(&name, winner)| (name, winner.global)));
-            for &(name, _) in globals
-                .iter()
-                .filter(|(name, item)| is_private(*name, item))
-            {
-                scope
-                    .globals
-                    .insert(name, self.editor(None).reserve_global());
-                if !taken.insert(name) {
-                    let fresh = self.fresh_name(name, taken.len(), |name| {
-                        !all_names.contains(&name) && taken.insert(name)
-                    });
-                    scope.renamed.insert(name, fresh);
-                }
-            }
-            self.link_structs(items, scope, &mut structs);
-            scope.first_node_number = first_node_number;
-            let nodes = items.iter().filter(|item| item.kind == ItemKind::Node);
-            let last = nodes
-                .filter_map(|item| item.name.text[1..].parse::<u32>().ok())
-                .max();
-            first_node_number = last
-                .map_or(0, |last| last.saturating_add(1))
-                .saturating_add(first_node_number)
+            self.link_private_globals(globals, &mut scope, &mut names);
+            self.link_structs(items, &mut scope, &mut structs);
+            scopes.push(scope);
+            first_node_number = first_node_number
+                .saturating_add(node_numbers_used(items))
                 .min(Name::LARGEST_NUMBER);
         }
         scopes
+    }
+
+    fn link_private_globals(
+        &mut self,
+        globals: &[(Name, &Item)],
+        scope: &mut Scope,
+        names: &mut GlobalNames,
+    ) {
+        for &(name, _) in globals
+            .iter()
+            .filter(|(name, item)| is_private(*name, item))
+        {
+            scope
+                .globals
+                .insert(name, self.editor(None).reserve_global());
+            if !names.given.insert(name) {
+                let least_number = names.given.len();
+                let claim = |name| !names.written.contains(&name) && names.given.insert(name);
+                scope
+                    .renamed
+                    .insert(name, self.fresh_name(name, least_number, claim));
+            }
+        }
     }
 
     /// The items of one kind with their names. A name that comes twice in one file is an error.
@@ -90,91 +108,62 @@ impl<'a> Reader<'a> {
         items: &'i [Item<'a>],
         kind: ItemKind,
     ) -> Vec<(Name, &'i Item<'a>)> {
-        let mut seen = FxHashSet::default();
-        let mut named = Vec::new();
-        // An item whose name is malformed gets its error when it is read.
+        let mut named = IndexMap::<Name, &Item, FxBuildHasher>::default();
         for item in items
             .iter()
             .filter(|item| item.kind == kind && item.name.kind != Kind::Word)
         {
-            match name_of(&self.pool, item.name) {
-                Ok(Name::NONE) | Err(_) => {}
-                Ok(name) if seen.insert(name) => named.push((name, item)),
-                Ok(_) => {
-                    let hint = if kind == ItemKind::Global {
-                        "; a function that is defined needs no `declare`"
-                    } else {
-                        ""
-                    };
-                    let is_declared = |item: &Item| {
-                        item.words()
-                            .next()
-                            .is_some_and(|first| first.is_word("declare"))
-                    };
-                    let has_hint = is_declared(item)
-                        || named.iter().any(|(_, other): &(Name, &Item)| {
-                            other.name.text == item.name.text && is_declared(other)
-                        });
-                    let message = format!(
-                        "`{}` is defined twice{}",
-                        hints::cut(item.name.text),
-                        if has_hint { hint } else { "" }
-                    );
-                    self.errors.push(Complaint::new(item.name.span(), message));
-                    if self.has_given_up() {
-                        break;
-                    }
-                }
+            // An item whose name is malformed gets its error when it is read.
+            let Some(name) = name_of(&self.pool, item.name)
+                .ok()
+                .filter(|&name| name != Name::NONE)
+            else {
+                continue;
+            };
+            let first = *named.entry(name).or_insert(item);
+            if first.start != item.start {
+                self.overridden.insert(item.start);
+                self.errors.push(defined_twice(first, item));
             }
         }
-        named
+        named.into_iter().collect()
     }
 
-    fn link_shared_globals(
-        &mut self,
-        files: &[Vec<(Name, &Item)>],
-        scopes: &mut [Scope],
-    ) -> FxHashMap<Name, Winner> {
+    fn link_shared_globals(&mut self, files: &[Vec<(Name, &Item)>]) -> FxHashMap<Name, Winner> {
         let mut winners: FxHashMap<Name, Winner> = FxHashMap::default();
-        for (file, globals) in files.iter().enumerate() {
-            for &(name, item) in globals
-                .iter()
-                .filter(|(name, item)| !is_private(*name, item))
-            {
-                let (linkage, is_definition) = item.linkage();
-                let (strength, start) = (strength(linkage, is_definition), item.start);
-                let Some(winner) = winners.get_mut(&name) else {
+        for &(name, item) in files
+            .iter()
+            .flatten()
+            .filter(|(name, item)| !is_private(*name, item))
+        {
+            let (linkage, is_definition) = item.linkage();
+            let (strength, start) = (strength(linkage, is_definition), item.start);
+            match winners.get_mut(&name) {
+                None => {
+                    let global = self.editor(None).reserve_global();
                     winners.insert(
                         name,
                         Winner {
-                            global: self.editor(None).reserve_global(),
+                            global,
                             strength,
-                            file,
                             start,
                         },
                     );
-                    continue;
-                };
-                if linkage == Linkage::Appending {
-                    continue;
                 }
-                if strength > winner.strength {
-                    scopes[winner.file].overridden.insert(winner.start);
-                    *winner = Winner {
-                        global: winner.global,
-                        strength,
-                        file,
-                        start,
-                    };
-                    continue;
+                Some(_) if linkage == Linkage::Appending => {}
+                Some(winner) if strength > winner.strength => {
+                    self.overridden.insert(winner.start);
+                    (winner.strength, winner.start) = (strength, start);
                 }
-                scopes[file].overridden.insert(start);
-                if strength == Strength::Strong {
-                    let message = format!(
-                        "`{}` is defined in an earlier file too",
-                        hints::cut(item.name.text)
-                    );
-                    self.errors.push(Complaint::new(item.name.span(), message));
+                Some(_) => {
+                    self.overridden.insert(start);
+                    if strength == Strength::Strong {
+                        let message = format!(
+                            "`{}` is defined in an earlier file too",
+                            hints::cut(item.name.text)
+                        );
+                        self.errors.push(Complaint::new(item.name.span(), message));
+                    }
                 }
             }
         }
@@ -291,14 +280,12 @@ impl<'a> Reader<'a> {
 
     /// Lists of one name are joined. Of two module flags with one key, the first counts.
     pub(super) fn add_named_metadata(&mut self, name: Symbol, mut nodes: Vec<MetaNode>) {
-        let Some((_, earlier)) = self
-            .preamble
-            .named_metadata
-            .iter_mut()
-            .find(|(known, _)| *known == name)
-        else {
-            return self.preamble.named_metadata.push((name, nodes));
-        };
+        let lists = &mut self.preamble.named_metadata;
+        let index = *self.metadata_lists.entry(name).or_insert_with(|| {
+            lists.push((name, Vec::new()));
+            lists.len() - 1
+        });
+        let earlier = &mut lists[index].1;
         if self.pool.text(name) == "llvm.module.flags" {
             let key =
                 |&node: &MetaNode| self.pool.node_data(node).fields.get(1).map(|&(_, key)| key);
@@ -309,8 +296,31 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn defined_twice(first: &Item, second: &Item) -> Complaint {
+    let name = hints::cut(second.name.text);
+    let is_declare = |item: &Item| {
+        item.words()
+            .next()
+            .is_some_and(|word| word.is_word("declare"))
+    };
+    let message = if is_declare(first) != is_declare(second) {
+        format!(
+            "`{name}` is both declared and defined; a function that is defined needs no `declare`"
+        )
+    } else {
+        format!("`{name}` is defined twice")
+    };
+    Complaint::new(second.name.span(), message)
+}
+
 fn is_private(name: Name, item: &Item) -> bool {
     name.symbol().is_none() || item.linkage().0.is_local()
+}
+
+fn node_numbers_used(items: &[Item]) -> u32 {
+    let nodes = items.iter().filter(|item| item.kind == ItemKind::Node);
+    let numbers = nodes.filter_map(|item| item.name.text[1..].parse::<u32>().ok());
+    numbers.max().map_or(0, |last| last.saturating_add(1))
 }
 
 /// The words of a struct's definition, `Some(None)` if it is opaque, and `None` if it is an alias.

@@ -32,6 +32,17 @@ fn is_known_function(name: &str) -> bool {
             .any(|prefix| name.starts_with(prefix))
 }
 
+fn is_intrinsic(pool: &Pool, name: Name) -> bool {
+    pool.name_text(name).starts_with("llvm.")
+}
+
+struct Call {
+    caller: Global,
+    inst: Inst,
+    callee: Global,
+    signature: Signature,
+}
+
 impl Reader<'_> {
     pub(super) fn undeclared_global(&mut self, name: Name) -> Global {
         if let Some(&(global, _)) = self.undeclared.get(&name) {
@@ -46,7 +57,12 @@ impl Reader<'_> {
         if self.undeclared.is_empty() {
             return;
         }
-        let first_calls = self.first_calls();
+        let calls = self.direct_calls();
+        let first_calls: FxHashMap<Global, Signature> = calls
+            .iter()
+            .rev()
+            .map(|call| (call.callee, call.signature))
+            .collect();
         let mut declared = Vec::new();
         for (name, (global, span)) in std::mem::take(&mut self.undeclared) {
             match self.guess_kind(self.pool.name_text(name), first_calls.get(&global).copied()) {
@@ -58,27 +74,74 @@ impl Reader<'_> {
                     self.editor(None).place_global(global, header, None, None);
                     declared.push((name, span));
                 }
+                // Its calls were dropped with the metadata that they carried.
+                None if is_intrinsic(&self.pool, name) && !self.incomplete_nodes.is_empty() => {}
                 None if self.has_given_up() => return,
                 None => self.errors.push(self.undefined_global(name, span)),
             }
         }
         // LLVM too declares intrinsics by itself.
-        declared.retain(|&(name, _)| !self.pool.name_text(name).starts_with("llvm."));
-        self.warn_of_declarations(&declared);
+        let (intrinsics, others): (Vec<_>, Vec<_>) = declared
+            .into_iter()
+            .partition(|&(name, _)| is_intrinsic(&self.pool, name));
+        let intrinsics = intrinsics
+            .iter()
+            .filter_map(|&(name, _)| self.module.named(name))
+            .collect();
+        self.declare_overloads(&intrinsics, &calls);
+        self.warn_of_declarations(&others);
     }
 
-    fn first_calls(&self) -> FxHashMap<Global, Signature> {
-        let mut calls = FxHashMap::default();
-        for (_, function) in self.module.functions() {
-            for inst in function.all_insts() {
-                if let (Some(callee), Some(signature)) =
-                    (function.callee(inst), function.op(inst).signature())
-                {
-                    calls.entry(callee).or_insert(signature);
-                }
+    fn direct_calls(&self) -> Vec<Call> {
+        let calls_in = |(caller, function): (Global, &'_ Function)| {
+            let as_call = |inst| {
+                Some(Call {
+                    caller,
+                    inst,
+                    callee: function.callee(inst)?,
+                    signature: function.op(inst).signature()?,
+                })
+            };
+            function.all_insts().filter_map(as_call).collect::<Vec<_>>()
+        };
+        self.module.functions().flat_map(calls_in).collect()
+    }
+
+    /// `@llvm.smax` may be called with several types, and each needs a declaration of its own. The
+    /// suffix of its name does not matter, since LLVM puts in the right one.
+    fn declare_overloads(&mut self, intrinsics: &FxHashSet<Global>, calls: &[Call]) {
+        let pool = self.pool.clone();
+        let mut overloads = FxHashMap::default();
+        for call in calls
+            .iter()
+            .filter(|call| intrinsics.contains(&call.callee))
+        {
+            let (first, ty) = (
+                self.module.header(call.callee),
+                pool.signature_data(call.signature).ty,
+            );
+            if first
+                .signature()
+                .is_some_and(|first| pool.signature_data(first).ty == ty)
+            {
+                continue;
             }
+            let kind = GlobalKind::Function {
+                signature: pool.signature(SignatureData::plain(ty)),
+                extras: Vec::new(),
+            };
+            let name = pool.derived_name(first.name, &format!(".{}", overloads.len() + 1));
+            let header = Header {
+                kind,
+                name,
+                ..first.clone()
+            };
+            let mut editor = self.editor(Some(call.caller));
+            let overload = *overloads
+                .entry((call.callee, ty))
+                .or_insert_with(|| editor.add_global(header, None));
+            editor.set_operand(call.inst, 0, editor.module().address(overload));
         }
-        calls
     }
 
     fn guess_kind(&self, name: &str, call: Option<Signature>) -> Option<GlobalKind> {

@@ -39,6 +39,8 @@ use crate::ir::*;
 /// How deeply types, constants and metadata may nest. All code that walks them recurses.
 const DEEPEST_NESTING: u32 = 256;
 const LARGEST_INPUT: usize = 256 << 20;
+/// How many attributes or attachments one thing may have. Their lists are searched from end to end.
+const LONGEST_LIST: usize = 1000;
 /// Past this many, more complaints only bury the first.
 const MOST_COMPLAINTS: usize = 20;
 
@@ -113,8 +115,7 @@ struct Scope {
     globals: FxHashMap<Name, Global>,
     /// The private globals whose names another file has too.
     renamed: FxHashMap<Name, Name>,
-    /// Where each item starts that gives way to another file's definition.
-    overridden: FxHashSet<u32>,
+
     groups: FxHashMap<u32, AttrSet>,
     nodes: FxHashMap<u32, MetaNode>,
     /// What is added to the numbers of nodes and groups, to keep them apart from earlier files'.
@@ -127,6 +128,10 @@ struct Reader<'a> {
     module: Module,
     preamble: Preamble,
     scope: Scope,
+    /// Where each item starts that gives way to another of the same name.
+    overridden: FxHashSet<u32>,
+    /// The place of each name in the preamble's named metadata.
+    metadata_lists: FxHashMap<Symbol, usize>,
 
     tokens: Tokens<'a>,
     token: Token<'a>,
@@ -160,6 +165,8 @@ impl<'a> Reader<'a> {
             pool,
             preamble: Preamble::default(),
             scope: Scope::default(),
+            overridden: FxHashSet::default(),
+            metadata_lists: FxHashMap::default(),
             token: tokens.any(),
             tokens,
             previous: Span::default(),
@@ -201,11 +208,14 @@ impl<'a> Reader<'a> {
             if self.has_given_up() {
                 return;
             }
+            if self.overridden.contains(&item.start) {
+                continue;
+            }
             self.begin(item.tokens());
             match read(self) {
                 Ok(()) if self.at(Kind::End) => {}
-                Ok(()) => self.errors.push(self.unexpected_at_top_level()),
-                Err(error) => self.errors.push(error),
+                Ok(()) => self.refuse(self.unexpected_at_top_level()),
+                Err(error) => self.refuse(error),
             }
         }
     }

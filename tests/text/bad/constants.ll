@@ -1,0 +1,13 @@
+@inexact = global float 0.1
+@whole = global double 1
+@hex = global i32 0xFF
+@zero = global ptr 0
+@short = global [3 x i8] c"hi\n"
+@few = global [3 x i32] [i32 1, i32 2]
+@mixed = global { i32, i8 } { i32 1, i32 2 }
+@packed = global <{ i8 }> { i8 1 }
+@bool = global i32 true
+@address = global i64 @zero
+@none = global i32
+@quotes = global [2 x i8] c“hi”
+@open = global [2 x i8] c"hi
