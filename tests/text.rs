@@ -26,7 +26,7 @@ fn read_texts(texts: &[&str]) -> Reading {
         .map(|&text| SourceFile::new("input.ll", text))
         .collect();
     let (diagnostics, printed) = match Playground::open(&files) {
-        Ok(playground) => (playground.notes(), Some(playground.text())),
+        Ok(mut playground) => (playground.notes(), Some(playground.text())),
         Err(errors) => (errors, None),
     };
     let line = |Diagnostic {

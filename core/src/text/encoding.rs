@@ -91,7 +91,12 @@ pub fn fenced_code(text: &str) -> Cow<'_, str> {
                 .to_ascii_lowercase()
         })
     };
-    if !(text.contains("```") || text.contains("~~~")) {
+    // Looking for one letter is many times faster than looking for three.
+    let has_fence = |letter: char, fence: &str| {
+        text.match_indices(letter)
+            .any(|(start, _)| text[start..].starts_with(fence))
+    };
+    if !(has_fence('`', "```") || has_fence('~', "~~~")) {
         return text.into();
     }
     let fences: Vec<String> = text.lines().filter_map(language).collect();

@@ -61,6 +61,10 @@ pub const FLAGS: [(&str, Flags); 24] = [
 ];
 
 pub fn flag(word: &str) -> Option<Flags> {
+    // Most opcodes are followed at once by a type, and these are the commonest.
+    if matches!(word, "" | "ptr" | "i32" | "i64") {
+        return None;
+    }
     FLAGS
         .iter()
         .find(|(name, _)| *name == word)

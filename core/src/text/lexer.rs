@@ -115,6 +115,7 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
+    #[inline]
     pub fn span(self) -> Span {
         Span {
             start: self.start,
@@ -122,16 +123,17 @@ impl Token<'_> {
         }
     }
 
+    #[inline]
     pub fn is_word(self, word: &str) -> bool {
         self.kind == Kind::Word && self.text == word
     }
 
     /// Whether it is one of the spaces that slides and web pages put in place of plain ones.
-    pub fn is_exotic_space(self) -> bool {
+    fn is_exotic_space(self) -> bool {
         let is_blank = |letter: char| {
             letter.is_whitespace() || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{feff}')
         };
-        self.kind == Kind::Stray && self.text.chars().all(is_blank)
+        self.text.chars().all(is_blank)
     }
 }
 
@@ -157,8 +159,10 @@ impl<'a> Tokens<'a> {
     pub fn significant(&mut self) -> Token<'a> {
         loop {
             let token = self.any();
-            if token.kind != Kind::Comment && !token.is_exotic_space() {
-                return token;
+            match token.kind {
+                Kind::Comment => {}
+                Kind::Stray if token.is_exotic_space() => {}
+                _ => return token,
             }
         }
     }

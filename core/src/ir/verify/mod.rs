@@ -25,7 +25,6 @@ mod operations;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use self::operations::Operation;
 use super::*;
@@ -93,17 +92,19 @@ impl<'a> Verifier<'a> {
         if !self.blocks_are_well_formed(body) {
             return;
         }
+        let mut types = Vec::new();
         for inst in function
             .blocks()
             .flat_map(|block| function.insts_and_records(block))
         {
-            let check = self.inst(body, inst);
+            let check = self.inst(body, inst, &mut types);
             self.report(check, || body.about_inst(inst));
         }
         self.data_flow(body);
     }
 
-    fn inst(&mut self, body: Body, inst: Inst) -> Check {
+    /// `types` is room for the types of the operands.
+    fn inst(&mut self, body: Body, inst: Inst, types: &mut Vec<Type>) -> Check {
         let (function, pool) = (body.function, self.module.pool());
         let InstData {
             op,
@@ -112,17 +113,15 @@ impl<'a> Verifier<'a> {
             ref operands,
             ..
         } = *function.inst(inst);
-        let types: SmallVec<[Type; 8]> = operands
-            .iter()
-            .map(|&operand| function.type_of(operand))
-            .collect();
+        types.clear();
+        types.extend(operands.iter().map(|&operand| function.type_of(operand)));
         let operation = Operation {
             pool,
             op,
             flags,
             result: ty,
             operands,
-            types: &types,
+            types,
         };
         operation.check()?;
         body.in_context(inst, operation)?;

@@ -67,9 +67,9 @@ impl Writer<'_> {
 
     /// The opcode with its flags and its predicate.
     pub(super) fn opcode(&mut self, op: Op, flags: Flags) {
-        if let Some((word, _)) = FLAGS
-            .iter()
-            .rfind(|(_, flag)| flag.intersects(flags & Flags::TAIL_KINDS))
+        let tail_kind = flags & Flags::TAIL_KINDS;
+        if !tail_kind.is_empty()
+            && let Some((word, _)) = FLAGS.iter().rfind(|(_, flag)| flag.intersects(tail_kind))
         {
             self.show(format_args!("{word} "));
         }
@@ -78,7 +78,9 @@ impl Writer<'_> {
         if flags.contains(Flags::INBOUNDS) {
             unwritten -= Flags::NUSW;
         }
-        while let Some(&(word, flag)) = FLAGS.iter().find(|(_, flag)| unwritten.contains(*flag)) {
+        while !unwritten.is_empty()
+            && let Some(&(word, flag)) = FLAGS.iter().find(|(_, flag)| unwritten.contains(*flag))
+        {
             self.word(word);
             unwritten -= flag;
         }

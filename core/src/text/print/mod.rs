@@ -135,7 +135,8 @@ impl<'a> Writer<'a> {
     }
 
     pub fn label(&mut self, function: &Function, block: Block) {
-        const COMMENT_COLUMN: usize = 50;
+        /// The comment begins in column 50.
+        const TO_COMMENT: &str = "                                                  ";
         let start = self.out.len();
         self.local_name("", function, block.into());
         self.put(":");
@@ -143,8 +144,11 @@ impl<'a> Writer<'a> {
         if !has_predecessors && function.entry() == Some(block) {
             return;
         }
-        let padding = COMMENT_COLUMN.saturating_sub(self.out.len() - start).max(1);
-        self.out.extend(std::iter::repeat_n(' ', padding));
+        let padding = TO_COMMENT
+            .len()
+            .saturating_sub(self.out.len() - start)
+            .max(1);
+        self.put(&TO_COMMENT[..padding]);
         self.put(if has_predecessors {
             "; preds = "
         } else {

@@ -13,8 +13,17 @@ impl<'a> Reader<'a> {
             .attribute_groups
             .iter()
             .map(|&(number, _)| number + 1);
-        self.scope.first_group_number = numbers.max().unwrap_or(0).min(Name::LARGEST_NUMBER / 2);
+        // In the view, each file's numbers go on from those of the last.
+        let first = numbers.max().unwrap_or(0).min(Name::LARGEST_NUMBER / 2);
         self.each(items, ItemKind::Attributes, Self::attribute_group);
+        let groups = &mut self.preamble.attribute_groups;
+        groups.extend(
+            self.scope
+                .groups
+                .iter()
+                .map(|(&number, &set)| (first + number, set)),
+        );
+        groups.sort_by_key(|&(number, _)| number);
     }
 
     /// `'attributes' group '=' '{' attribute* '}'`
@@ -34,14 +43,7 @@ impl<'a> Reader<'a> {
         }
         self.expect(Kind::CloseBrace)?;
         let set = self.set_of(list)?;
-        if self.scope.groups.insert(number, set).is_some() {
-            self.preamble
-                .attribute_groups
-                .retain(|&(known, _)| known != self.scope.first_group_number + number);
-        }
-        self.preamble
-            .attribute_groups
-            .push((self.scope.first_group_number + number, set));
+        self.scope.groups.insert(number, set);
         Ok(())
     }
 
@@ -163,6 +165,9 @@ impl<'a> Reader<'a> {
 
     fn unknown_attribute(&mut self, word: Token) -> Parsed<Form> {
         let name = hints::cut(word.text);
+        if self.warnings.len() >= MOST_COMPLAINTS {
+            return Ok(Form::Bare);
+        }
         if let Some(known) = hints::nearest(word.text, attribute_names()) {
             return self.error_since(
                 word.start,

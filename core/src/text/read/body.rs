@@ -8,6 +8,9 @@ use smallvec::SmallVec;
 use super::*;
 use crate::text::keywords;
 
+/// About how much of clang's text there is for each value that it defines.
+const BYTES_PER_VALUE: usize = 64;
+
 /// A use of a name that is not defined yet.
 #[derive(Clone, Copy)]
 pub struct EarlyUse {
@@ -53,6 +56,10 @@ impl Reader<'_> {
     pub(super) fn body(&mut self, function: Global) -> Parsed<()> {
         self.expect(Kind::OpenBrace)?;
         self.locals.code_space = self.address_space_for("P");
+        // Growing the table step by step would cost more than all the searches in it.
+        self.locals
+            .values
+            .reserve(self.tokens.rest().len() / BYTES_PER_VALUE);
         let errors_before = self.errors.len();
         let mut open_block = None;
         while !self.eat(Kind::CloseBrace) {

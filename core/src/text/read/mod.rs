@@ -118,9 +118,8 @@ struct Scope {
 
     groups: FxHashMap<u32, AttrSet>,
     nodes: FxHashMap<u32, MetaNode>,
-    /// What is added to the numbers of nodes and groups, to keep them apart from earlier files'.
+    /// What is added to the numbers of nodes, to keep them apart from earlier files'.
     first_node_number: u32,
-    first_group_number: u32,
 }
 
 struct Reader<'a> {
