@@ -50,7 +50,7 @@ second:
     }
 }
 
-four vectors(four a, four b) { return __builtin_shufflevector(a + b, a < b, 0, 5, 2, -1); }
+four vectors(four a, four b) { return __builtin_shufflevector(a + b, (four)(a < b), 0, 5, 2, -1); }
 
 _Complex double numbers(_Complex double z, float *restrict out, const float *in, int n) {
     int product;

@@ -120,7 +120,11 @@ fn highlighting_covers_the_line_and_tells_a_struct_from_a_value() {
             .map(|(class, range)| (class, &line[range]));
         let pieces: Vec<(Class, &str)> = pieces.collect();
         assert_eq!(
-            pieces.iter().map(|&(_, text)| text).collect::<String>(),
+            pieces
+                .iter()
+                .map(|&(_, text)| text)
+                .collect::<Vec<_>>()
+                .concat(),
             line
         );
         pieces

@@ -11,6 +11,7 @@ define void @f(i32 %x, i1 %flag, ptr %p) {
   call i32 (ptr, ...) @printf(i32 %x)
   call i32 @llvm.smax.i32(i32 %x)
   call i32 @llvm.abs.i32(i32 %x, i1 %flag)
+  call i64 @llvm.ctpop.i32(i32 %x)
   call void @llvm.lifetime.start.p0(ptr %p)
   store ptr @llvm.smax.i32, ptr %p
   musttail call void @f(i32 %x, i1 %flag, ptr %p)

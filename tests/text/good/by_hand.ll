@@ -11,3 +11,6 @@ define i32 @skips(i32, i32 %4) {
   ret i32 %a-b.$c
 }
 define void @one_line() { ret void } @late = global i8 0
+
+; LLVM 22 leaves this behind when it upgrades the lifetime markers of older IR.
+declare void @llvm.lifetime.start.i64(i64)

@@ -14,6 +14,6 @@ define linkonce_odr void @show(i32 noundef %x) #0 comdat personality ptr @__gxx_
   ret void
 }
 
-!llvm.ident = !{!2, !20}
+!notes = !{!2, !20}
 !1 = !{!21, !{!2}}
 !2 = !{}

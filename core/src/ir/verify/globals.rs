@@ -139,7 +139,10 @@ fn function_header(module: &Module, global: Global, signature: Signature) -> Che
     }
     let mut types = ty.params.iter().chain([&ty.result]).copied();
     if is_intrinsic(module, global) {
-        intrinsics::declaration(module, global, signature)?;
+        require!(
+            module.body(global).is_none(),
+            "names that begin with `llvm.` are for intrinsics, which have no body"
+        );
     } else if let Some(special) = types.find(|&ty| ty != Type::VOID && !is_plain_value(pool, ty)) {
         return Err(format!(
             "only an intrinsic can take or return {}",

@@ -137,21 +137,19 @@ fn form_of(pool: &Pool, forms: Forms, ty: FunctionType) -> Option<&'static [Slot
     })
 }
 
-pub fn declaration(module: &Module, intrinsic: Global, signature: Signature) -> Check {
-    require!(
-        module.body(intrinsic).is_none(),
-        "names that begin with `llvm.` are for intrinsics, which have no body"
-    );
-    let pool = module.pool();
-    if let Some((name, forms)) = look_up(module.name_text(intrinsic)) {
-        let shown = || show(pool, pool.signature_data(signature).ty);
-        require!(
-            form_of(pool, forms, pool.signature_type(signature)).is_some(),
-            "{} is not a type that `llvm.{name}` can have",
-            shown()
-        );
-    }
-    Ok(())
+/// As in LLVM, a declaration that nothing calls may have any type.
+fn known_form(
+    pool: &Pool,
+    known: Option<(&str, Forms)>,
+    signature: Signature,
+) -> Result<&'static [Slot], String> {
+    let Some((name, forms)) = known else {
+        return Ok(&[]);
+    };
+    form_of(pool, forms, pool.signature_type(signature)).ok_or_else(|| {
+        let shown = show(pool, pool.signature_data(signature).ty);
+        format!("{shown} is not a type that `llvm.{name}` can have")
+    })
 }
 
 impl Body<'_> {
@@ -176,9 +174,7 @@ impl Body<'_> {
             show(pool, declared.ty)
         );
         let known = look_up(self.module.name_text(intrinsic));
-        let form = known
-            .and_then(|(_, forms)| form_of(pool, forms, pool.signature_type(signature)))
-            .unwrap_or_default();
+        let form = known_form(pool, known, signature)?;
         for (index, &argument) in arguments.iter().enumerate() {
             let is_immediate = form.get(index + 1) == Some(&Switch)
                 || pool.has_attr(declared.param(index), "immarg");
