@@ -1,6 +1,6 @@
 //! LLVM IR as text: the `.ll` reader and printer.
 //!
-//! - [`decode`] turns a file's bytes into text, and [`read`] turns text into a module. Reading does
+//! - [`decode`] turns a file's bytes into text, and [`read_all`] turns texts into a module. It does
 //!   not verify: it refuses only what a module cannot hold.
 //! - [`print`] writes a module out for LLVM to read, with everything renumbered.
 //! - [`view`] writes single items for the screen, where everything keeps its number.
@@ -21,4 +21,6 @@ pub mod view;
 pub use encoding::decode;
 pub use highlight::{Class, highlight};
 pub use print::print;
-pub use read::{read, read_all, read_inst, read_operand};
+#[cfg(test)]
+pub use read::read;
+pub use read::{read_all, read_inst, read_operand};

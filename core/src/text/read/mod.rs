@@ -49,6 +49,7 @@ type Parsed<T> = Result<T, Complaint>;
 /// A module with its warnings, or else the errors.
 pub type Reading = Result<(Module, Vec<Complaint>), Vec<Complaint>>;
 
+#[cfg(test)]
 pub fn read(source: &str) -> Reading {
     read_all(&[(source, 0)])
 }
