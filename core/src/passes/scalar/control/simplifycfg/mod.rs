@@ -86,7 +86,7 @@ fn rewrite_until_stable(cx: &mut Context, region: &Region) -> bool {
         if REWRITES.iter().any(|rewrite| rewrite(cx, region, block)) {
             changed = true;
             worklist.push_touched(cx, before);
-            worklist.push_first(block);
+            worklist.push_first(cx, block);
         }
     }
     changed

@@ -138,8 +138,9 @@ impl<'a> Worklist<'a> {
         Some(block)
     }
 
-    pub fn push_first(&mut self, block: Block) {
+    pub fn push_first(&mut self, function: &Function, block: Block) {
         if let Some(rank) = self.region.rank(block)
+            && !is_wide(function, block)
             && !std::mem::replace(&mut self.is_waiting[rank], true)
         {
             self.stack.push(block);
@@ -166,7 +167,7 @@ impl<'a> Worklist<'a> {
                             self.push_with_predecessor(cx, cx.block_of(user));
                         }
                         if let Value::Block(block) = value {
-                            self.push_first(block);
+                            self.push_first(cx, block);
                         }
                     }
                     _ => {}
@@ -179,9 +180,19 @@ impl<'a> Worklist<'a> {
     fn push_with_predecessor(&mut self, function: &Function, block: Block) {
         if function.contains(block) {
             if let Some(predecessor) = function.single_predecessor(block) {
-                self.push_first(predecessor);
+                self.push_first(function, predecessor);
             }
-            self.push_first(block);
+            self.push_first(function, block);
         }
     }
+}
+
+/// Whether the block has a long switch or a long phi. Looking at it again whenever one of its many
+/// neighbours changes would take quadratic time, so it waits for the next round.
+fn is_wide(function: &Function, block: Block) -> bool {
+    const MOST_OPERANDS: usize = 64;
+    let mut insts = function.insts(block);
+    let ends = [insts.next(), insts.next_back()];
+    let is_long = |inst: Inst| function.operands(inst).len() > MOST_OPERANDS;
+    ends.into_iter().flatten().any(is_long)
 }
