@@ -179,6 +179,13 @@ pub enum Special {
         byte: Register,
         size: Register,
     },
+    /// Stores a value `count` times over.
+    Repeat {
+        to: Register,
+        pattern: Vec<(Piece, Register)>,
+        stride: u64,
+        count: Register,
+    },
     Lifetime {
         address: Register,
         is_starting: bool,

@@ -164,19 +164,13 @@ impl Image {
                     .collect();
                 memory.write(address, &bytes[..pool.store_size(ty) as usize])
             }
-            _ => self
-                .shapes
-                .pieces(ty)?
-                .iter()
-                .zip(self.words(constant)?)
-                .try_for_each(|(piece, word)| {
-                    let defined = Word::known(word.bits & !word.shadow);
-                    memory.store(
-                        address + u64::from(piece.offset),
-                        piece.width.div_ceil(8).into(),
-                        defined,
-                    )
-                }),
+            _ => {
+                let words = self
+                    .words(constant)?
+                    .into_iter()
+                    .map(|word| Word::known(word.bits & !word.shadow));
+                memory.store_pieces(address, self.shapes.pieces(ty)?.iter().copied().zip(words))
+            }
         }
     }
 

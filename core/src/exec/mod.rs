@@ -20,6 +20,8 @@ mod outcome;
 mod platform;
 mod problem;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod typed;
 mod varargs;
 mod word;

@@ -63,13 +63,10 @@ impl VaList {
                 memory.copy(address, words[0].address()?, argument.passing.size)?;
                 continue;
             }
-            for (piece, &word) in argument.pieces.iter().zip(words) {
-                memory.store(
-                    address + u64::from(piece.offset),
-                    piece.width.div_ceil(8).into(),
-                    word,
-                )?;
-            }
+            memory.store_pieces(
+                address,
+                argument.pieces.iter().copied().zip(words.iter().copied()),
+            )?;
         }
         Ok(start)
     }

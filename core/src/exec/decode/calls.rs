@@ -124,6 +124,21 @@ impl Decoder<'_> {
                 byte: self.word(byte)?,
                 size: self.word(size)?,
             },
+            (MemSetPattern, &[to, pattern, count, ..]) => Special::Repeat {
+                to: self.word(to)?,
+                pattern: self
+                    .pieces(pattern)?
+                    .iter()
+                    .copied()
+                    .zip(self.read(pattern)?)
+                    .collect(),
+                stride: self.pool.alloc_size(self.function.type_of(pattern)),
+                count: self.word(count)?,
+            },
+            (FirstSetLane, &[vector, _]) => return self.first_set_lane(inst, vector),
+            (LastActiveLane, &[vector, mask, otherwise]) => {
+                return self.last_active_lane(inst, vector, mask, otherwise);
+            }
             (LifetimeStart | LifetimeEnd, &[.., address])
                 if let Some(variable) = self.variable(address) =>
             {
@@ -241,6 +256,38 @@ impl Decoder<'_> {
             self.combine(step, format, &so_far, lane)
         });
         self.alias(inst, result)
+    }
+
+    /// The width of a result that takes one word.
+    fn result_width(&self, inst: Inst) -> Attempt<Width> {
+        match *self.pieces(inst)? {
+            [piece] => Ok(piece.width),
+            _ => Err(Problem::unsupported("this intrinsic on this type")),
+        }
+    }
+
+    fn first_set_lane(&mut self, inst: Inst, vector: Value) -> Attempt<()> {
+        let (lanes, width) = (self.read(vector)?, self.result_width(inst)?);
+        let mut found = self.constant(Word::known(lanes.len() as u64).cut_to(width));
+        for (index, &lane) in lanes.iter().enumerate().rev() {
+            let index = self.constant(Word::known(index as u64).cut_to(width));
+            found = self.choose(lane, index, found, width);
+        }
+        self.alias(inst, Registers::from_slice(&[found]))
+    }
+
+    fn last_active_lane(
+        &mut self,
+        inst: Inst,
+        vector: Value,
+        mask: Value,
+        otherwise: Value,
+    ) -> Attempt<()> {
+        let (mut found, width) = (self.word(otherwise)?, self.result_width(inst)?);
+        for (lane, is_active) in self.read(vector)?.into_iter().zip(self.read(mask)?) {
+            found = self.choose(is_active, lane, found, width);
+        }
+        self.alias(inst, Registers::from_slice(&[found]))
     }
 
     /// For each lane of a vector like `value`: its bit of the mask, and its address. A gather or a

@@ -93,7 +93,7 @@ fn test(call: &Call, Class(holds, bit, _): Class) -> Attempt<Reply> {
 /// A negative `char` counts as the `unsigned char` with the same bits, unless it is `EOF`.
 fn recase(character: i32, change: fn(&u8) -> u8) -> i32 {
     match character {
-        -128..-1 | 0..256 => change(&(character as u8)).into(),
+        -128..=-2 | 0..256 => change(&(character as u8)).into(),
         _ => character,
     }
 }

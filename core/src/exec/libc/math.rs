@@ -66,8 +66,8 @@ fn find_plain(name: &str) -> Option<Body> {
 
         "__muldc3" | "__mulsc3" => |call| complex(call, |[a, b, c, d]| (a * c - b * d, a * d + b * c)),
         "__divdc3" | "__divsc3" => |call| complex(call, divide_complex),
-        "cabs" => |call| in_double(call, |[real, imaginary]| libm::hypot(real, imaginary)),
-        "carg" => |call| in_double(call, |[real, imaginary]| libm::atan2(imaginary, real)),
+        "cabs" => |call| complex(call, |[real, imaginary]| (libm::hypot(real, imaginary), 0.0)),
+        "carg" => |call| complex(call, |[real, imaginary]| (libm::atan2(imaginary, real), 0.0)),
         "cexp" => |call| complex(call, |[real, angle]| (libm::exp(real) * libm::cos(angle), libm::exp(real) * libm::sin(angle))),
         "clog" => |call| complex(call, |[real, imaginary]| (libm::log(libm::hypot(real, imaginary)), libm::atan2(imaginary, real))),
         "csqrt" => |call| complex(call, complex_root),
@@ -115,6 +115,7 @@ fn compute(call: &Call, operation: Operation, count: usize) -> Attempt<u128> {
         let Passed {
             words,
             format: passed,
+            ..
         } = call.argument(position)?;
         computation.operands[position] = passed.unwrap_or(format);
         *scalar = Word::to_scalar(words, 128);
@@ -182,20 +183,35 @@ fn sine_and_cosine(call: &mut Call) -> Attempt<Reply> {
     give(0)
 }
 
-/// A complex number is passed as two floats, and comes back as two words.
+/// A complex number is passed as two floats, apart or as one pair, and comes back as two words.
 fn complex<const COUNT: usize>(
     call: &Call,
     function: fn([f64; COUNT]) -> (f64, f64),
 ) -> Attempt<Reply> {
-    let Some(Format::Float(kind @ (FloatKind::Float | FloatKind::Double))) =
-        call.argument(0)?.format
-    else {
-        return Err(Problem::unsupported("this function on this complex type"));
-    };
-    let parts: [f64; 2] = function(doubles(call)?).into();
-    Ok(Reply::Value(parts.map(|part| {
-        Word::known(float::settle_nan(kind, float::from_f64(kind, part), &[]) as u64)
-    })))
+    let unsupported = || Problem::unsupported("this function on this complex type");
+    let (mut kind, mut parts) = (FloatKind::Double, Vec::new());
+    for position in 0..call.passed.len() {
+        let Passed {
+            words,
+            format,
+            first_width,
+        } = call.argument(position)?;
+        kind = match (format, first_width) {
+            (None | Some(Format::Float(FloatKind::Float)), 32) => FloatKind::Float,
+            (None | Some(Format::Float(FloatKind::Double)), 64) => FloatKind::Double,
+            _ => return Err(unsupported()),
+        };
+        let words = &words[..if format.is_some() { 1 } else { 2 }];
+        parts.extend(
+            words
+                .iter()
+                .map(|word| float::to_f64(kind, word.bits.into())),
+        );
+    }
+    let result: [f64; 2] = function(parts.try_into().map_err(|_| unsupported())?).into();
+    let to_word =
+        |part| Word::known(float::settle_nan(kind, float::from_f64(kind, part), &[]) as u64);
+    Ok(Reply::Value(result.map(to_word)))
 }
 
 /// Smith's method, which divides through by the larger part of the divisor to avoid overflow.

@@ -64,7 +64,10 @@ pub struct Library {
 #[derive(Clone, Copy)]
 pub struct Passed {
     pub words: [Word; 2],
+    /// `None` for a vector or an aggregate.
     pub format: Option<Format>,
+    /// How many bits of the first word count.
+    pub first_width: u8,
 }
 
 /// What a library function asks of the machine.
@@ -253,10 +256,7 @@ impl Call<'_> {
         let bits = self.unsigned(position)?;
         Ok(narrow::signed(
             bits,
-            self.passed[position]
-                .format
-                .map_or(64, Format::bits)
-                .min(64),
+            self.passed[position].first_width.into(),
         ))
     }
 
@@ -269,6 +269,7 @@ impl Call<'_> {
             Passed {
                 format: Some(Format::Float(kind)),
                 words,
+                ..
             } if kind != FloatKind::PpcFp128 => {
                 Ok((kind, Word::to_scalar(words, kind.bits()).bits))
             }

@@ -101,6 +101,7 @@ impl Rest {
                     Some(Passed {
                         words,
                         format: Some(Format::Int(_)),
+                        ..
                     }) => words[0],
                     _ => Word::known(call.unsigned(*next - 1)?),
                 }
@@ -270,7 +271,7 @@ impl Printer<'_, '_> {
     fn directive(&mut self, directives: &mut Directives) -> Attempt<()> {
         let start = directives.0;
         let number = directives.argument_number();
-        let mut field = self.field(directives)?;
+        let field = self.field(directives)?;
         let length = directives.length(self.call.library.platform);
         number.map_or(Ok(()), |number| self.rest.turn_to(number))?;
         match directives.next() {
@@ -291,10 +292,7 @@ impl Printer<'_, '_> {
             }
             Some(b'p') => match self.rest.integer(self.call, 64)? {
                 0 => self.text(field, b"(nil)"),
-                address => {
-                    field.is_alternate = true;
-                    self.integer(field, b'x', address, 64);
-                }
+                address => self.integer(field, b'p', address, 64),
             },
             Some(b'n') => {
                 let address = self.rest.integer(self.call, 64)?;
@@ -410,6 +408,14 @@ impl Printer<'_, '_> {
                 signed.unsigned_abs().to_string(),
             ),
             b'u' => ("", bits.to_string()),
+            b'p' => (
+                match field.positive_sign {
+                    "+" => "+0x",
+                    " " => " 0x",
+                    _ => "0x",
+                },
+                format!("{bits:x}"),
+            ),
             b'o' => ("", format!("{bits:o}")),
             b'x' => (base_prefix("0x"), format!("{bits:x}")),
             b'X' => (base_prefix("0X"), format!("{bits:X}")),

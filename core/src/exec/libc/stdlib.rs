@@ -102,22 +102,12 @@ impl Call<'_> {
             .allocate(size, align.next_power_of_two(), Origin::Heap(self.place))
     }
 
-    /// The block always moves, so that a stale pointer to it is always caught.
     pub(super) fn reallocate(&mut self, old: u64, size: u64) -> Attempt<u64> {
-        if old == 0 {
-            return self.allocate(size, 16);
+        match (old, size) {
+            (0, _) | (_, IMPOSSIBLE_SIZE..) => self.allocate(size, 16),
+            (_, 0) => self.memory.free(old, self.place).map(|()| 0),
+            _ => self.memory.reallocate(old, size, self.place),
         }
-        let old_size = self.memory.heap_block_size(old, "realloc")?;
-        let new = if size == 0 {
-            0
-        } else {
-            self.allocate(size, 16)?
-        };
-        if new != 0 || size == 0 {
-            self.memory.copy(new, old, size.min(old_size))?;
-            self.memory.free(old, self.place)?;
-        }
-        Ok(new)
     }
 }
 
@@ -172,7 +162,7 @@ fn divide(call: &mut Call) -> Attempt<Reply> {
     if divisor == 0 {
         return Err(FaultKind::DivisionByZero.because("division by zero"));
     }
-    let width = call.passed[0].format.map_or(64, Format::bits).min(64);
+    let width = call.passed[0].first_width.into();
     let field = |value: i64| u128::from(narrow::truncate(value as u64, width));
     give_bits(
         field(dividend.wrapping_div(divisor)) | field(dividend.wrapping_rem(divisor)) << width,

@@ -119,6 +119,7 @@ impl Machine {
                     Passed {
                         words: [word(0), word(1)],
                         format: argument.format,
+                        first_width: argument.pieces.first().map_or(64, |piece| piece.width),
                     }
                 });
                 let passed: SmallVec<[Passed; 6]> = passed.collect();

@@ -205,6 +205,7 @@ impl Machine {
                 let pass = |&word| Passed {
                     words: [word, Word::default()],
                     format: Some(Format::Int(64)),
+                    first_width: 64,
                 };
                 match self.call_library(
                     global,

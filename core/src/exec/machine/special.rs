@@ -30,6 +30,21 @@ impl Machine {
                     size => memory.fill(address(to)?, frame.get(byte), size),
                 };
             }
+            Special::Repeat {
+                to,
+                ref pattern,
+                stride,
+                count,
+            } => {
+                let count = frame.get(count).require("the size of a fill depends on")?;
+                for index in (0..count).take_while(|_| stride > 0) {
+                    let words = pattern
+                        .iter()
+                        .map(|&(piece, register)| (piece, frame.get(register)));
+                    memory.store_pieces(address(to)?.wrapping_add(index * stride), words)?;
+                }
+                return Ok(());
+            }
             Special::Lifetime {
                 address,
                 is_starting,

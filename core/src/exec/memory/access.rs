@@ -2,6 +2,7 @@
 //! library looks at must be defined.
 
 use super::{Access, Memory, Origin, position_of};
+use crate::exec::code::Piece;
 use crate::exec::problem::{Attempt, Problem};
 use crate::exec::word::Word;
 
@@ -24,6 +25,23 @@ impl Memory {
         let range = self.locate(address, size as u64, Access::Write)?;
         self.bytes[range.clone()].copy_from_slice(&word.bits.to_le_bytes()[..size]);
         self.shadow[range].copy_from_slice(&word.shadow.to_le_bytes()[..size]);
+        Ok(())
+    }
+
+    /// Stores a value of several words.
+    pub fn store_pieces(
+        &mut self,
+        address: u64,
+        words: impl Iterator<Item = (Piece, Word)>,
+    ) -> Attempt<()> {
+        for (piece, word) in words {
+            self.note_work(8);
+            self.store(
+                address.wrapping_add(piece.offset.into()),
+                piece.width.div_ceil(8).into(),
+                word,
+            )?;
+        }
         Ok(())
     }
 

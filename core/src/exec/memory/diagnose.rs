@@ -9,6 +9,9 @@ use crate::ir::{GlobalKind, Op};
 /// An address this close to zero is taken for a field or an element of a null pointer.
 const NEAR_NULL: u64 = 1 << 20;
 
+/// An address this close to an object is taken for an index that has gone too far.
+const NEAR_OBJECT: i64 = 1 << 10;
+
 fn bytes(count: u64) -> String {
     format!("{count} byte{}", if count == 1 { "" } else { "s" })
 }
@@ -84,6 +87,7 @@ impl Memory {
         );
         let is_within = u64::try_from(offset)
             .is_ok_and(|offset| offset.saturating_add(size) <= record.size.into());
+        let is_far = !(-NEAR_OBJECT..i64::from(record.size) + NEAR_OBJECT).contains(&offset);
         let (kind, message) = match record.origin {
             _ if address.wrapping_add(NEAR_NULL) < 2 * NEAR_NULL => (
                 NullPointer,
@@ -107,11 +111,9 @@ impl Memory {
                 )
             }
             // The tag has gone to another object, or the pointer was made up.
-            _ if record.origin == Origin::Nowhere
-                || offset.unsigned_abs() > u64::from(record.size) + NEAR_NULL =>
-            {
+            _ if record.origin == Origin::Nowhere || (record.has_predecessor && is_far) => {
                 let message = format!(
-                    "out of bounds: {action} through a wild pointer, or one freed long ago"
+                    "out of bounds: {action} through a wild pointer, or one whose object is long gone"
                 );
                 return OutOfBounds.because(message);
             }

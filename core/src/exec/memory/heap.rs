@@ -39,12 +39,14 @@ impl Heap {
         self.end
     }
 
-    fn block_size(&self, size: u64) -> u32 {
-        (size.max(1) + self.padding).next_multiple_of(GRAIN.into()) as u32
+    /// A large block has up to a sixteenth to spare, so that growing it bit by bit seldom moves it.
+    pub fn block_size(&self, size: u64) -> u32 {
+        let size = size.clamp(1, MOST_POSITIONS) + self.padding;
+        size.next_multiple_of((size.next_power_of_two() / 32).max(GRAIN.into())) as u32
     }
 
     pub fn take(&mut self, size: u64, align: u64) -> Option<u32> {
-        let size = self.block_size(Some(size).filter(|&size| size <= MOST_POSITIONS)?);
+        let size = self.block_size(size);
         if align <= GRAIN.into()
             && let Some(position) = self.reuse(size)
         {

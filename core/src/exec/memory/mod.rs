@@ -68,6 +68,8 @@ struct Record {
     origin: Origin,
     size: u32,
     is_alive: bool,
+    /// The tag had another object before, which a dangling pointer may still mean.
+    has_predecessor: bool,
     freed_at: Option<Place>,
 }
 
@@ -76,6 +78,7 @@ impl Record {
         origin: Origin::Nowhere,
         size: 0,
         is_alive: false,
+        has_predecessor: false,
         freed_at: None,
     };
 }
@@ -200,6 +203,7 @@ impl Memory {
             .take(size, align)
             .filter(|_| self.grow_to(self.heap.end()));
         let position = position.ok_or_else(|| self.out_of_memory(size))?;
+        self.forget(position, size as u32);
         Ok(self.create(position, size as u32, origin, Lifetime::Long))
     }
 
@@ -236,9 +240,9 @@ impl Memory {
             origin,
             size,
             is_alive: true,
+            has_predecessor: self.records[tag].origin != Origin::Nowhere,
             freed_at: None,
         };
-        self.forget(position, size);
         base
     }
 
@@ -268,7 +272,7 @@ impl Memory {
     }
 
     /// The size of the heap block that starts at `address`, which `function` is about to free.
-    pub fn heap_block_size(&self, address: u64, function: &str) -> Attempt<u64> {
+    fn heap_block_size(&self, address: u64, function: &str) -> Attempt<u64> {
         match self.object(address) {
             Some(Object {
                 origin: Origin::Heap(_),
@@ -284,6 +288,30 @@ impl Memory {
         self.records[tag_of(address)].freed_at = at;
         self.release(address, size);
         Ok(())
+    }
+
+    /// The block gets a new tag even where its bytes stay, so a stale pointer is always caught.
+    pub fn reallocate(&mut self, old: u64, size: u64, at: Option<Place>) -> Attempt<u64> {
+        let old_size = self.heap_block_size(old, "realloc")?;
+        if self.heap.block_size(size) != self.heap.block_size(old_size) {
+            let new = self.allocate(size, 16, Origin::Heap(at))?;
+            self.copy(new, old, size.min(old_size))?;
+            return self.free(old, at).map(|()| new);
+        }
+        self.refund(old_size);
+        self.charge(size)?;
+        self.forget(
+            position_of(old) + old_size as u32,
+            size.saturating_sub(old_size) as u32,
+        );
+        self.records[tag_of(old)].freed_at = at;
+        self.destroy(tag_of(old), Lifetime::Long);
+        Ok(self.create(
+            position_of(old),
+            size as u32,
+            Origin::Heap(at),
+            Lifetime::Long,
+        ))
     }
 
     /// Ends an object that [`Self::allocate`] made.
@@ -306,6 +334,7 @@ impl Memory {
             return Err(FaultKind::StackOverflow.because(message));
         }
         self.stack_top = end as u32;
+        self.forget(position as u32, size as u32);
         let base = self.create(
             position as u32,
             size as u32,

@@ -5,6 +5,7 @@ mod literal;
 use rustc_hash::FxHashSet;
 
 use self::literal::Literal;
+use super::code::Piece;
 use super::image::Image;
 use super::libc::parse_float;
 use super::memory::{Memory, Object, Origin};
@@ -236,13 +237,8 @@ impl Builder<'_> {
             .allocate(stride.saturating_mul(length), 64, self.origin())?;
         let kept = self.keep(address, element, length, false);
         for (item, index) in items.iter().cycle().zip(0..length) {
-            for (piece, word) in pieces.iter().zip(self.words(item, element, None)?) {
-                self.memory.store(
-                    address + index * stride + u64::from(piece.offset),
-                    piece.width.div_ceil(8).into(),
-                    word,
-                )?;
-            }
+            let words = pieces.iter().copied().zip(self.words(item, element, None)?);
+            self.memory.store_pieces(address + index * stride, words)?;
         }
         Ok(kept)
     }
@@ -368,7 +364,7 @@ impl Speller<'_> {
             self.image.shapes.pieces(array.element)?,
         );
         let element = |index: u64| {
-            let load = |piece: &super::code::Piece| {
+            let load = |piece: &Piece| {
                 let address = array.address + index * stride + u64::from(piece.offset);
                 Ok(self
                     .memory

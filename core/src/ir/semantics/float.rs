@@ -281,6 +281,9 @@ pub fn function(intrinsic: Intrinsic, kind: FloatKind, [x, y, z]: [u128; 3]) -> 
         Round => whole(Rounding::NearestTiesToAway, libm::round),
         RoundEven => whole(Rounding::NearestTiesToEven, libm::rint),
         MinNum | MaxNum | Minimum | Maximum => extreme(intrinsic, kind, x, y),
+        // Outside their domain, glibc has these give a NaN of the other sign.
+        Asin | Acos if to_f64(kind, x).abs() > 1.0 => return Some(round_to(kind, Quad::NAN)),
+        Log10 if to_f64(kind, x) < 0.0 => return Some(round_to(kind, Quad::NAN)),
         _ => from_f64(
             kind,
             approximation(intrinsic)?(to_f64(kind, x), to_f64(kind, y)),

@@ -295,6 +295,7 @@ impl Folder<'_> {
         match intrinsic {
             Intrinsic::Expect => arguments.first().copied(),
             Intrinsic::IsConstant => to_scalar(pool, *arguments.first()?).map(|_| pool.bool(true)),
+            Intrinsic::FirstSetLane | Intrinsic::LastActiveLane => None,
             _ if intrinsic.is_pure() => {
                 self.lane_by_lane(Operation::Intrinsic(intrinsic), result, arguments)
             }

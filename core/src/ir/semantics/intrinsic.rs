@@ -60,6 +60,8 @@ intrinsics! {
         ReduceFMin "vector.reduce.fmin", ReduceFMax "vector.reduce.fmax",
         ReduceFMinimum "vector.reduce.fminimum", ReduceFMaximum "vector.reduce.fmaximum",
 
+        FirstSetLane "experimental.cttz.elts", LastActiveLane "experimental.vector.extract.last.active",
+
         Expect "expect" | "expect.with.probability", PtrMask "ptrmask",
         IsConstant "is.constant", ObjectSize "objectsize", ThreadLocalAddress "threadlocal.address",
     }
@@ -67,6 +69,7 @@ intrinsics! {
         LifetimeStart "lifetime.start", LifetimeEnd "lifetime.end",
         InvariantStart "invariant.start", InvariantEnd "invariant.end",
         MemCpy "memcpy" | "memcpy.inline", MemMove "memmove", MemSet "memset" | "memset.inline",
+        MemSetPattern "experimental.memset.pattern",
         MaskedLoad "masked.load", MaskedStore "masked.store",
         MaskedGather "masked.gather", MaskedScatter "masked.scatter", LoadRelative "load.relative",
         VaStart "va_start", VaEnd "va_end", VaCopy "va_copy", StackSave "stacksave", StackRestore "stackrestore",
