@@ -42,6 +42,11 @@ pageTest("each kind of hand edit is a step, and a rollback undoes them all", asy
   await visit.button("Rollback").click();
   await visit.shows(".hand-bar", "0 open checkpoints");
   assert.equal(await visit.savedIr(), original);
+
+  await visit.button("Remove 9 edits").click();
+  await visit.lists(".chip", []);
+  await visit.button("Undo").click();
+  await visit.lists(".chip", ["9 edits"]);
 });
 
 pageTest("an edit that breaks the IR shows the complaint, and passes wait", async (visit) => {

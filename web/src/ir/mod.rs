@@ -12,7 +12,6 @@ use web_sys::Element;
 use yew::prelude::*;
 
 pub use functions::FunctionMenu;
-pub use hand::verb_of;
 pub use lines::{Listing, Shared, line};
 pub use queries::{LinesInView, QUERIES};
 pub use tools::toggle_side_by_side;

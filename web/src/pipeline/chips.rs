@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use gloo_timers::callback::Timeout;
-use passwalk_core::playground::{Action, Move, PassRun, Point};
+use passwalk_core::playground::{Action, Move, PassRun, Plan, Point};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::browser;
-use crate::session::{Session, Snapshot, plans, use_session, use_snapshot};
+use crate::session::{Notice, Session, Snapshot, plans, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton, words};
 use crate::worker::queries::ActionEnds;
 use crate::worker::use_query;
@@ -26,18 +26,30 @@ pub fn Chips() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let drag = use_state_eq(|| None);
     let ends = use_query(Some(ActionEnds)).unwrap_or_default();
-    let actions = plans::actions(&snapshot.document.plan).iter().enumerate();
-    let chips = actions.map(|(index, action)| {
-        let start = index.checked_sub(1).and_then(|it| ends.get(it).copied());
-        let passes = start.unwrap_or(0)..ends.get(index).copied().unwrap_or(0);
-        chip(&session, &snapshot, &drag, Slot { index, passes }, action)
+    let is_edit = |action: &Action| action.as_pass().is_none();
+    let groups = plans::actions(&snapshot.document.plan).chunk_by(|a, b| is_edit(a) && is_edit(b));
+    let mut next = 0;
+    let chips = groups.map(|group| {
+        let actions = next..next + group.len();
+        next = actions.end;
+        let passes_before = |action: usize| ends.iter().take(action).next_back().copied();
+        let [start, end] = [actions.start, actions.end].map(|it| passes_before(it).unwrap_or(0));
+        let passes = start..end;
+        chip(
+            &session,
+            &snapshot,
+            &drag,
+            Slot { actions, passes },
+            group[0].as_pass(),
+        )
     });
     html! { <ol class="chips">{ for chips }</ol> }
 }
 
-/// Where a chip stands in the pipeline, and which passes of the history it spells out to.
+/// What a chip stands for: one pass or named pipeline, or a run of hand edits.
 struct Slot {
-    index: usize,
+    actions: Range<usize>,
+    /// The passes of the history that those spell out to.
     passes: Range<u32>,
 }
 
@@ -45,9 +57,10 @@ fn chip(
     session: &Session,
     snapshot: &Snapshot,
     drag: &UseStateHandle<Option<Drag>>,
-    Slot { index, passes }: Slot,
-    action: &Action,
+    Slot { actions, passes }: Slot,
+    run: Option<&PassRun>,
 ) -> Html {
+    let index = actions.start;
     let mut point = Point::default();
     point.pass = passes.end.checked_sub(1);
     let is_current = snapshot
@@ -58,13 +71,11 @@ fn chip(
     let class = classes!(
         "chip",
         is_current.then_some("current"),
-        action.as_pass().is_none().then_some("by-hand"),
+        run.is_none().then_some("by-hand"),
         drag_class(**drag, index)
     );
-    let name = match action {
-        Action::Edit(edit) => crate::ir::verb_of(edit).to_owned(),
-        _ => action.title(),
-    };
+    let edits = || words::counted(actions.len() as u32, "edit");
+    let name = run.map_or_else(edits, |run| run.name.clone());
     let pass = snapshot.passes.iter().find(|pass| pass.name == name);
     let summary = pass.map(|pass| pass.summary.clone());
 
@@ -91,18 +102,20 @@ fn chip(
     let ondrop = session.on(move |session| reorder(session, dragged.unwrap_or(index), index));
     let setter = drag.setter();
     let ondragend = move |_| setter.set(None);
+    let onkeydown = session.callback(move |session, event| press(session, index, &event));
+    let onkeydown = run.is_some().then_some(onkeydown);
 
     html! {
-        <li {class} draggable="true" {ondragstart} {ondragover} {ondrop} {ondragend}>
+        <li {class} draggable={run.is_some().to_string()} {ondragstart} {ondragover} {ondrop} {ondragend}>
             <button type="button" class="chip-name" id={format!("chip-{index}")} title={summary}
                 onclick={session.on(move |session| session.go(Move::To(point)))}
-                onkeydown={session.callback(move |session, event| press(session, index, &event))}>
-                if action.as_pass().is_none() { { Icon::PENCIL.draw() } }
+                {onkeydown}>
+                if run.is_none() { { Icon::PENCIL.draw() } }
                 { &name }
-                { action.as_pass().and_then(remark).map(|text| html! { <small>{ text }</small> }) }
+                { run.and_then(remark).map(|text| html! { <small>{ text }</small> }) }
             </button>
             <IconButton icon={Icon::CLOSE} label={format!("Remove {name}")}
-                onclick={session.on(move |session| remove(session, index))} />
+                onclick={session.on(move |session| remove(session, actions.clone()))} />
         </li>
     }
 }
@@ -136,7 +149,7 @@ fn press(session: &Session, index: usize, event: &KeyboardEvent) {
     let target = match event.key().as_str() {
         "ArrowLeft" if is_held => index.saturating_sub(1),
         "ArrowRight" if is_held => index + 1,
-        "Delete" | "Backspace" => return remove(session, index),
+        "Delete" | "Backspace" => return remove(session, index..index + 1),
         _ => return,
     };
     event.prevent_default();
@@ -158,12 +171,24 @@ fn reorder(session: &Session, from: usize, to: usize) {
     });
 }
 
-fn remove(session: &Session, index: usize) {
-    edit(session, |actions| {
-        if index < actions.len() {
-            actions.remove(index);
-        }
-    });
+/// A pass is easily added again, but hand edits and vetoes are not, so losing those can be undone.
+fn remove(session: &Session, range: Range<usize>) {
+    let before = session.snapshot();
+    let Some(removed) = plans::actions(&before.document.plan).get(range.clone()) else {
+        return;
+    };
+    let is_plain = |action: &Action| action.as_pass().is_some_and(|run| remark(run).is_none());
+    edit(session, |actions| drop(actions.drain(range)));
+    if !removed.iter().all(is_plain) {
+        let text = format!("Removed “{}” from the pipeline.", removed[0].title());
+        let after = session.snapshot().document.plan.clone();
+        let undo = session.on(move |session| {
+            if session.snapshot().document.plan == after {
+                session.set_plan(Plan::clone(&before.document.plan), None);
+            }
+        });
+        session.notify(Notice::undoable(text, undo));
+    }
 }
 
 fn edit(session: &Session, change: impl FnOnce(&mut Vec<Action>)) {

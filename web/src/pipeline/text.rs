@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use crate::browser;
 use crate::session::{Session, plans, use_session, use_snapshot};
+use crate::widgets::words;
 use crate::worker::queries::ParsePipeline;
 
 const PAUSE_MS: u32 = 400;
@@ -62,7 +63,7 @@ pub fn PipelineText(props: &PipelineTextProps) -> Html {
                 spellcheck="false" autocapitalize="off" autocomplete="off"
                 aria-invalid={complaint.is_some().to_string()} />
             if let Some(complaint) = &*complaint {
-                <p class="pipeline-complaint" role="alert">{ complaint }</p>
+                <p class="pipeline-complaint" role="alert">{ words::message(complaint) }</p>
             }
         </div>
     }

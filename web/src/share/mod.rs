@@ -61,14 +61,14 @@ fn Sharing() -> Html {
             <p class="hint">
                 { "The link holds the source, the branches, this step and the open views. No server is involved." }
             </p>
-            { link }
+            <div class="share-link">{ link }</div>
+            { base_field(&session, &snapshot.preferences.public_base) }
             <div class="share-row">
                 <button type="button" class="button" onclick={session.on(|it| it.spawn(save))}>
                     { Icon::DOWNLOAD.draw() }{ "Save as a file" }
                 </button>
-                <p class="hint">{ "The same, at any length. Drop it on any copy of the page." }</p>
+                <p class="hint">{ "For any length. Drop it on the page to open it." }</p>
             </div>
-            { base_field(&session, &snapshot.preferences.public_base) }
             if let Some(fragment) = embed { <embed::EmbedSection {base} {fragment} /> }
         </>
     }

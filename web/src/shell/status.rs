@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use crate::session::{Run, Session, Snapshot, plans, use_session, use_snapshot};
 use crate::source;
-use crate::widgets::{Icon, IconButton};
+use crate::widgets::{Icon, IconButton, words};
 
 const TOAST_MS: u32 = 8000;
 
@@ -75,7 +75,7 @@ fn banner(kind: &'static str, text: &str, actions: Html) -> Html {
         Icon::ALERT
     };
     html! {
-        <div class={classes!("banner", kind)}>{ icon.draw() }<p>{ text }</p>{ actions }</div>
+        <div class={classes!("banner", kind)}>{ icon.draw() }<p>{ words::message(text) }</p>{ actions }</div>
     }
 }
 
@@ -141,7 +141,7 @@ pub fn Toast() -> Html {
         html! {
             <div class={classes!("toast", notice.is_error.then_some("error"))}>
                 if notice.is_error { { Icon::ALERT.draw() } }
-                <p>{ &notice.text }</p>
+                <p>{ words::message(&notice.text) }</p>
                 { undo }
                 <IconButton icon={Icon::CLOSE} label="Dismiss"
                     onclick={session.on(Session::dismiss_notice)} />

@@ -15,7 +15,7 @@ use crate::browser;
 use crate::selection::{Pointing, use_selection};
 use crate::session::{Session, use_session, use_snapshot};
 use crate::view::{Pane, View};
-use crate::widgets::Icon;
+use crate::widgets::{Icon, words};
 use editor::Editor;
 
 pub const VIEW: View = View {
@@ -130,6 +130,6 @@ fn problem(diagnostic: &Diagnostic, go_to: &Callback<Place>) -> Html {
         }
     });
     html! {
-        <li {class}>{ icon.draw() }<p><b>{ class }{ ": " }</b>{ &diagnostic.message }</p>{ place }</li>
+        <li {class}>{ icon.draw() }<p><b>{ class }{ ": " }</b>{ words::message(&diagnostic.message) }</p>{ place }</li>
     }
 }

@@ -29,6 +29,18 @@ pub fn growth(instructions: i64) -> Html {
     html! { <span class={classes!("growth", class)} {title}>{ sign }{ number(size) }</span> }
 }
 
+/// A message of the core's, with what it puts in backquotes set as code.
+pub fn message(text: &str) -> Html {
+    if !text.matches('`').count().is_multiple_of(2) {
+        return text.into();
+    }
+    let piece = |(index, piece): (usize, &str)| match index % 2 {
+        0 => Html::from(piece),
+        _ => html! { <code>{ piece }</code> },
+    };
+    text.split('`').enumerate().map(piece).collect()
+}
+
 /// A badge for a step that was not kept.
 pub fn outcome(outcome: Outcome) -> Html {
     let (word, title) = match outcome {

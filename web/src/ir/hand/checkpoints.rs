@@ -50,7 +50,7 @@ pub fn Complaints() -> Html {
     let draw = |complaint: &Diagnostic| {
         html! {
             <li class="error">
-                { Icon::ALERT.draw() }<p><b>{ "invalid IR: " }</b>{ &complaint.message }</p>
+                { Icon::ALERT.draw() }<p><b>{ "invalid IR: " }</b>{ words::message(&complaint.message) }</p>
             </li>
         }
     };

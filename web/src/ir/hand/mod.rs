@@ -13,23 +13,6 @@ use crate::browser;
 use crate::selection::{Pointing, Selection, use_selection};
 use crate::session::{Session, use_session, use_snapshot};
 
-/// A word for an edit's chip.
-pub fn verb_of(edit: &HandEdit) -> &'static str {
-    match edit {
-        HandEdit::Insert { .. } => "insert",
-        HandEdit::Retype { .. } => "retype",
-        HandEdit::Erase { .. } => "erase",
-        HandEdit::Move { .. } => "move",
-        HandEdit::Split { .. } => "split",
-        HandEdit::Rename { .. } => "rename",
-        HandEdit::ReplaceUses { .. } => "replace",
-        HandEdit::Save => "save",
-        HandEdit::Rollback => "roll back",
-        HandEdit::Accept => "accept",
-        _ => "edit",
-    }
-}
-
 /// How far the user has got with one edit.
 #[derive(Clone, Default, PartialEq)]
 struct Progress {

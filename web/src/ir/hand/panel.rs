@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::{Hand, Progress};
 use crate::selection::use_selection;
-use crate::widgets::{Icon, plain_text};
+use crate::widgets::{Icon, plain_text, words};
 
 /// The edits that need some text.
 #[derive(Clone, Copy, PartialEq)]
@@ -124,7 +124,7 @@ pub fn EditPanel(EditPanelProps { hand }: &EditPanelProps) -> Html {
         <div class="hand-panel" role="group" aria-label="Edit the picked line">
             { content }
             if let Some(refusal) = &hand.progress.refusal {
-                <p class="refusal" role="alert">{ Icon::ALERT.draw() }{ refusal }</p>
+                <p class="refusal" role="alert">{ Icon::ALERT.draw() }<span>{ words::message(refusal) }</span></p>
             }
         </div>
     }
