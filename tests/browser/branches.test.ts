@@ -58,3 +58,16 @@ pageTest("a missed step gives its reason, and cannot be vetoed", async (visit) =
   await visit.shows(".line.subject", "%number");
   assert(await visit.button("Veto").isDisabled());
 });
+
+pageTest("a step that one target reverts on cost can be forced", async (visit) => {
+  await visit.open("Vectorizing, where the target decides");
+  await visit.page.getByLabel("Target", { exact: true }).selectOption("SSE2");
+  await visit.button("Hide the steps of mem2reg").click();
+  await visit.button("Hide the steps of instcombine").click();
+  await visit.page.locator(".row:has(.reverted)").first().click();
+  await visit.button("Force").click();
+  await visit.shows(".line.added", "x i32>");
+  await visit.shows(".reason-extent", "cost +");
+  await visit.button("Show each instruction's cost").click();
+  await visit.shows(".line.added .cost", /[1-9]/);
+});

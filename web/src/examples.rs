@@ -79,6 +79,12 @@ pub const EXAMPLES: &[Example] = &[
         "mem2reg,checkpoint-save,instcombine,simplifycfg,checkpoint-rollback"
     ),
     example!(
+        "vectors.ll",
+        "Vectorizing, where the target decides",
+        "Whether four shifts pay depends on the target, and overlapping stores cannot be scheduled.",
+        "mem2reg,instcombine,sandbox-vectorizer"
+    ),
+    example!(
         "plain.ll",
         "Straight from clang",
         "Untouched -O0 output, with numbered values and the optnone stamp.",

@@ -40,6 +40,7 @@ pub fn line(line: &Line, function: Option<&str>, selection: &SelectionHandle) ->
         function,
         selection: selection.clone(),
         points_at_source: false,
+        shows_costs: false,
         hand: None,
     };
     painter.line(Some(line))
@@ -56,6 +57,7 @@ pub fn Listing(props: &ListingProps) -> Html {
         },
         selection: use_selection(),
         points_at_source: preferences.pin_source,
+        shows_costs: preferences.shows_costs,
         hand: props.hand.as_ref(),
     };
     let (lines, first, total) = (&answer.lines.lines, answer.lines.first, answer.lines.total);
@@ -124,6 +126,7 @@ struct Painter<'a> {
     selection: SelectionHandle,
     /// The source is in view, so a line under the pointer lights up there.
     points_at_source: bool,
+    shows_costs: bool,
     hand: Option<&'a Hand>,
 }
 
@@ -153,6 +156,8 @@ impl Painter<'_> {
             onclick.is_some().then_some("pickable"),
             is_picked.then_some("picked")
         );
+        let class = classes!(class, line.lane.map(|lane| format!("lane-{}", lane % 8)));
+        let cost = line.cost.filter(|_| self.shows_costs);
         let point_at = |place| {
             let selection = self.selection.dispatcher();
             let point = move |_: MouseEvent| selection.dispatch(Pointing::HoverLine(place));
@@ -161,6 +166,7 @@ impl Painter<'_> {
         html! {
             <div {class} data-sign={sign} {onclick}
                 onmouseenter={point_at(line.source)} onmouseleave={point_at(None)}>
+                if let Some(cost) = cost { <span class="cost" title="Its cost on the target">{ cost }</span> }
                 <code>{ tokens(&closed_up(line), |name| self.entity(line, name)) }</code>
             </div>
         }

@@ -16,6 +16,7 @@ pub fn Tools() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let disabled = !snapshot.has_result;
     let pin = session.on(|session| session.prefer(|it| it.pin_source = !it.pin_source));
+    let costs = session.on(|session| session.prefer(|it| it.shows_costs = !it.shows_costs));
     html! {
         <div class="view-tools">
             <IconButton icon={Icon::PENCIL} label="Edit by hand" shortcut="H" {disabled}
@@ -26,6 +27,8 @@ pub fn Tools() -> Html {
                 onclick={session.on(toggle_side_by_side)} />
             <IconButton icon={Icon::ROWS} label="Keep the source in view"
                 pressed={snapshot.preferences.pin_source} onclick={pin} />
+            <IconButton icon={Icon::GAUGE} label="Show each instruction's cost"
+                pressed={snapshot.preferences.shows_costs} onclick={costs} />
             <IconButton icon={Icon::COPY} label="Copy the IR at this step" {disabled}
                 onclick={session.on(|session| session.spawn(copy))} />
             <IconButton icon={Icon::DOWNLOAD} label="Save the IR at this step" {disabled}

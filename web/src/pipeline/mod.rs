@@ -1,10 +1,13 @@
 //! The pipeline bar: the current branch's passes, as chips or as the text that `opt` takes.
 
 mod chips;
+mod target;
 mod text;
 
 use passwalk_core::playground::{Action, Move, PassInfo};
 use yew::prelude::*;
+
+pub use target::TargetMenu;
 
 use crate::session::{Session, plans, use_session, use_snapshot};
 use crate::widgets::{Choice, Icon, IconButton, Menu, Picker};

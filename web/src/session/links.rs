@@ -26,6 +26,7 @@ struct Screen {
     shows_module: bool,
     side_by_side: bool,
     pin_source: bool,
+    shows_costs: bool,
 }
 
 impl Screen {
@@ -37,6 +38,7 @@ impl Screen {
             shows_module: snapshot.shows_module,
             side_by_side: snapshot.preferences.side_by_side,
             pin_source: snapshot.preferences.pin_source,
+            shows_costs: snapshot.preferences.shows_costs,
         }
     }
 
@@ -54,6 +56,7 @@ impl Screen {
         snapshot.shows_module = self.shows_module;
         snapshot.preferences.side_by_side = self.side_by_side;
         snapshot.preferences.pin_source = self.pin_source;
+        snapshot.preferences.shows_costs = self.shows_costs;
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Preferences {
     pub side_by_side: bool,
     /// The source stays in view above the middle pane's other views.
     pub pin_source: bool,
+    /// Each instruction shows its cost on the target.
+    pub shows_costs: bool,
     pub last_opened: Origin,
     /// The address of a copy of the page that others can reach, for links.
     pub public_base: String,
@@ -41,6 +43,7 @@ impl Default for Preferences {
             right_width: 34.0,
             side_by_side: false,
             pin_source: false,
+            shows_costs: false,
             last_opened: Origin::default(),
             public_base: String::new(),
         }

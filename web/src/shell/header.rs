@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::documents::{DocumentMenu, OpenButton};
 use crate::browser;
-use crate::pipeline::PipelineBar;
+use crate::pipeline::{PipelineBar, TargetMenu};
 use crate::session::{Theme, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton};
 
@@ -24,6 +24,7 @@ pub fn Header(props: &HeaderProps) -> Html {
             </div>
             <PipelineBar />
             <div class="header-tools">
+                <TargetMenu />
                 <crate::share::ShareButton />
                 <IconButton icon={Icon::HELP} label="Keys and help" shortcut="?"
                     onclick={props.on_help.reform(|_| ())} />

@@ -111,8 +111,11 @@ fn command_for(event: &KeyboardEvent) -> Option<Command> {
     let key = event.key();
     // Space presses the button that the keyboard has reached.
     let is_buttons = key == " " && browser::happened_in(event, "button");
+    // A closed menu keeps Up and Down, and lets the keys that step go by.
+    let is_menus = matches!(key.as_str(), " " | "ArrowUp" | "ArrowDown")
+        && browser::happened_in(event, "select");
     let is_browsers = event.ctrl_key() || event.meta_key();
-    if event.default_prevented() || is_buttons || is_browsers {
+    if event.default_prevented() || is_buttons || is_menus || is_browsers {
         return None;
     }
     if browser::happened_in(event, TYPING) {

@@ -65,8 +65,19 @@ fn explanation(moment: &Moment) -> Html {
     }
 }
 
-/// How much of the journal this is, and how many checkpoints are open.
+/// What this did to the cost, how much of the journal it is, and how many checkpoints are open.
 fn extent(moment: &Moment) -> String {
+    let cost = match moment.cost_growth {
+        0 => None,
+        ..0 => Some(format!(
+            "cost −{}",
+            words::number(moment.cost_growth.unsigned_abs())
+        )),
+        _ => Some(format!(
+            "cost +{}",
+            words::number(moment.cost_growth.unsigned_abs())
+        )),
+    };
     let changes = match (moment.point.change, moment.changes) {
         (Some(index), count) => Some(format!("change {} of {count}", index + 1)),
         (None, 0) => None,
@@ -74,7 +85,7 @@ fn extent(moment: &Moment) -> String {
     };
     let checkpoints = words::counted(moment.checkpoints, "open checkpoint");
     let checkpoints = (moment.checkpoints > 0).then_some(checkpoints);
-    Vec::from_iter(changes.into_iter().chain(checkpoints)).join(" · ")
+    Vec::from_iter([cost, changes, checkpoints].into_iter().flatten()).join(" · ")
 }
 
 fn fork_buttons(session: &Session, snapshot: &Snapshot) -> Html {

@@ -21,6 +21,7 @@ impl Icon {
     pub const FILE: Self = Self("M3.5 2h5.5l3.5 3.5V14h-9ZM9 2v3.5h3.5");
     pub const FIT: Self = Self("M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10");
     pub const FOLDER: Self = Self("M2 3.5h4l1.5 1.7H14V13H2Z");
+    pub const GAUGE: Self = Self("M3 12.5a6 6 0 1 1 10 0M8 9.5l2.5-3.5");
     pub const HELP: Self = Self("M5.5 5.8a2.5 2.5 0 1 1 3.8 2.1C8.5 8.4 8 8.9 8 10M8 12.8v.1");
     pub const INFO: Self = Self("M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2ZM8 7.5V11M8 5.1v.1");
     pub const LEFT: Self = Self("M10 3.5 5.5 8l4.5 4.5");
