@@ -1,10 +1,12 @@
 //! `passwalk graph`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueEnum;
-use passwalk_core::playground::graphs::{Detail, GraphFormat, GraphKind, GraphQuery};
+use passwalk_core::playground::graphs::{Detail, GraphFormat, GraphKind, GraphQuery, Overlays};
+use passwalk_core::playground::weights::{WeightQuery, WeightSource};
+use passwalk_core::playground::{Bytes, Diagnostic, Move, Playground};
 
 use crate::files;
 use crate::job::Job;
@@ -24,6 +26,18 @@ pub struct Arguments {
     /// How much of each block to show
     #[arg(long, default_value = "full")]
     blocks: Blocks,
+    /// Draws counts on the CFG: from a run of the program, or from this profile
+    #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true)]
+    profile: Option<Option<PathBuf>>,
+    /// Marks the CFG's critical edges
+    #[arg(long)]
+    critical_edges: bool,
+    /// Marks the edges that a profiler need not count
+    #[arg(long)]
+    spanning_tree: bool,
+    /// Stops an analysis after this many of its rounds or moves
+    #[arg(long, value_name = "N")]
+    stage: Option<u32>,
     /// Writes to this file instead of standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -33,6 +47,22 @@ pub struct Arguments {
 enum Kind {
     /// The control-flow graph
     Cfg,
+    /// The dominator tree, with frontiers
+    Dom,
+    /// The post-dominator tree, with control dependences
+    Postdom,
+    /// The natural loops
+    Loops,
+    /// The call graph
+    Calls,
+    /// Live variables and values
+    Liveness,
+    /// Reaching definitions
+    Reaching,
+    /// Available expressions
+    Available,
+    /// The lattice values and executable edges of sccp
+    Sccp,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,20 +83,78 @@ enum Blocks {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let mut done = arguments.job.run()?;
-    let drawing = done.playground.graph(&arguments.query());
-    let drawing = drawing.map_err(|error| Failure::usage(error.message))?;
-    let text = drawing.export(arguments.format());
+    let query = arguments.query();
+    let has_overlays = arguments.profile.is_some() || query.overlays != Overlays::default();
+    if has_overlays && query.kind != GraphKind::Cfg {
+        return Err(Failure::usage(
+            "--profile, --critical-edges and --spanning-tree are for `graph cfg`",
+        ));
+    }
+    let mut playground = arguments.job.run()?.playground;
+    if let Some(file) = &arguments.profile {
+        gather_counts(&mut playground, file.as_deref(), &query)?;
+    }
+    let text = playground
+        .export_graph(&query, arguments.format())
+        .map_err(failure)?;
     files::write(arguments.output.as_deref(), text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Loads the profile, or else runs the program. Counts were asked for, so having none is an error.
+fn gather_counts(
+    playground: &mut Playground,
+    file: Option<&Path>,
+    query: &GraphQuery,
+) -> Result<(), Failure> {
+    let mut weight_query = WeightQuery::default();
+    weight_query.function = playground.graph_subject(query).map_err(failure)?;
+    weight_query.from_run = file.is_none();
+    if let Some(file) = file {
+        let mut plan = playground.plan().clone();
+        plan.data_files
+            .insert(file.display().to_string(), Bytes(files::read(file)?));
+        playground.set_plan(plan).map_err(failure)?;
+        playground.finish().map_err(failure)?;
+        playground.go(Move::End);
+    } else {
+        while !playground.advance_counts(u64::MAX) {}
+    }
+    let weights = playground.weights(&weight_query);
+    match (weights.source, weights.note) {
+        (None | Some(WeightSource::Annotations), note) => {
+            return Err(Failure::input(
+                note.as_deref().unwrap_or("there are no counts"),
+            ));
+        }
+        (_, Some(note)) => eprintln!("warning: {note}"),
+        (_, None) => {}
+    }
+    Ok(())
+}
+
+fn failure(error: Diagnostic) -> Failure {
+    Failure::input(error.message)
 }
 
 impl Arguments {
     fn query(&self) -> GraphQuery {
         let mut query = GraphQuery::default();
         query.function.clone_from(&self.function);
+        query.stage = self.stage;
+        query.overlays.counts_from_run = self.profile == Some(None);
+        query.overlays.critical_edges = self.critical_edges;
+        query.overlays.spanning_tree = self.spanning_tree;
         query.kind = match self.kind {
             Kind::Cfg => GraphKind::Cfg,
+            Kind::Dom => GraphKind::Dominators,
+            Kind::Postdom => GraphKind::PostDominators,
+            Kind::Loops => GraphKind::Loops,
+            Kind::Calls => GraphKind::Calls,
+            Kind::Liveness => GraphKind::Liveness,
+            Kind::Reaching => GraphKind::ReachingDefinitions,
+            Kind::Available => GraphKind::AvailableExpressions,
+            Kind::Sccp => GraphKind::Constants,
         };
         query.detail = match self.blocks {
             Blocks::Full => Detail::Full,

@@ -6,7 +6,7 @@
 
 pub mod browser;
 mod examples;
-mod graph;
+pub mod graph;
 mod history;
 pub mod ir;
 mod pipeline;
@@ -19,9 +19,12 @@ pub mod view;
 pub mod widgets;
 pub mod worker;
 
+use graph::analyses;
+
 // The views, in the order of their tabs. Each module exports a `VIEW` and its `QUERIES`.
 view::views! {
     source,
     ir,
     graph,
+    analyses,
 }

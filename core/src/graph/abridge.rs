@@ -5,7 +5,7 @@ use crate::text::Class as TokenClass;
 use crate::trace::Token;
 
 /// A longer line is wrapped, and cut off after a few rows.
-const MOST_COLUMNS: usize = 44;
+pub const MOST_COLUMNS: usize = 44;
 const MOST_ROWS: usize = 4;
 const CONTINUATION: &str = "  ";
 /// A longer block shows only the lines at its two ends, and the first that are marked.

@@ -2,7 +2,7 @@
 
 use petgraph::visit::{Dfs, EdgeRef, VisitMap};
 
-use super::{Diagram, GraphEdge, GraphLine, GraphNode, Mark};
+use super::{Diagram, GraphEdge, GraphLine, GraphNode, Mark, Tag};
 use crate::ir::{Block, Cfg, Function, Op};
 
 /// What to show in a block, and what happened to it.
@@ -14,8 +14,9 @@ pub struct BlockText {
     pub new_successors: Vec<Block>,
 }
 
-/// `name` is the function's, with its `@`.
+/// `name` is the function's, with its `@`. Nodes and edges have the indices that they have in a [`Cfg`].
 pub fn control_flow(
+    what: &str,
     name: &str,
     function: &Function,
     mut describe: impl FnMut(Block) -> BlockText,
@@ -25,18 +26,18 @@ pub fn control_flow(
     search.stack.extend(cfg.node_indices().next());
     while search.next(&cfg).is_some() {}
 
-    let mut graph = petgraph::Graph::new();
+    let mut diagram = Diagram::of_function(what, name);
+    let graph = &mut diagram.graph;
     let mut new_successors = Vec::new();
     for node in cfg.node_indices() {
         let text = describe(cfg[node]);
-        let key = function.spell(cfg[node]);
+        let is_reachable = search.discovered.is_visited(&node);
         new_successors.push(text.new_successors);
         graph.add_node(GraphNode {
-            title: title(&key),
-            key,
             lines: text.lines,
             mark: text.mark,
-            unreachable: !search.discovered.is_visited(&node),
+            tags: Vec::from_iter((!is_reachable).then_some(Tag::Unreachable)),
+            ..block_node(function, cfg[node])
         });
     }
     for edge in cfg.edge_references() {
@@ -44,22 +45,19 @@ pub fn control_flow(
         let content = GraphEdge {
             label: edge_label(function, cfg[edge.source()], *edge.weight() as usize),
             mark: if is_new { Mark::Added } else { Mark::Same },
+            ..GraphEdge::default()
         };
         graph.add_edge(edge.source(), edge.target(), content);
     }
-    Diagram {
-        title: format!("CFG of {name}"),
-        function: Some(name.to_owned()),
-        graph,
-    }
+    diagram.explain(Tag::Unreachable, "unreachable");
+    diagram
 }
 
-/// A bare number would read as a count, so an unnamed block keeps its `%`.
-fn title(key: &str) -> String {
-    match key.strip_prefix('%') {
-        Some(name) if !name.starts_with(|it: char| it.is_ascii_digit()) => name.to_owned(),
-        _ => key.to_owned(),
-    }
+pub(super) fn block_node(function: &Function, block: Block) -> GraphNode {
+    let key = function.spell(block);
+    // A bare number would read as a count, so an unnamed block keeps its `%`.
+    let is_word = |name: &&str| !name.starts_with(|it: char| it.is_ascii_digit());
+    GraphNode::new(&key, key.strip_prefix('%').filter(is_word).unwrap_or(&key))
 }
 
 /// When control takes the edge in this slot among the block's successors.

@@ -7,10 +7,14 @@ use crate::trace::Token;
 
 /// The first node goes on top, and the edges that leave a node do so from left to right in the
 /// order in which they were added.
+#[derive(Default)]
 pub struct Diagram {
     pub title: String,
     pub function: Option<String>,
     pub graph: DiGraph<GraphNode, GraphEdge>,
+    pub caption: Vec<Token>,
+    pub legend: Vec<LegendEntry>,
+    pub stage: Option<Stage>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,8 +26,11 @@ pub struct GraphNode {
     pub title: String,
     pub lines: Vec<GraphLine>,
     pub mark: Mark,
-    /// No path leads to it from the entry.
-    pub unreachable: bool,
+    pub tags: Vec<Tag>,
+    /// A few words beside the title.
+    pub badge: String,
+    /// How often it ran.
+    pub count: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +39,8 @@ pub struct GraphLine {
     pub tokens: Vec<Token>,
     /// The whole line, if `tokens` is a shortened form of it.
     pub unabridged: Option<String>,
+    /// It is what an analysis says about the code, and is set apart from that.
+    pub is_note: bool,
     pub mark: Mark,
 }
 
@@ -41,9 +50,52 @@ pub struct GraphEdge {
     /// Empty for an edge that needs none.
     pub label: String,
     pub mark: Mark,
+    pub tags: Vec<Tag>,
+    /// How often it was taken.
+    pub count: Option<u64>,
 }
 
-/// What the pass, step or change at the cursor did to a node, a line or an edge.
+/// Something that holds of a node or an edge, and changes its look.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Tag {
+    /// No path leads to the block from the entry.
+    Unreachable,
+    /// It did not run, or is not known to.
+    NotRun,
+    /// The function has no body.
+    Declared,
+    /// How often it ran, from 1 to 5.
+    Heat(u8),
+    /// How many loops hold the block, from 1 to 3 or more.
+    Depth(u8),
+    /// The edge closes a natural loop.
+    Back,
+    Critical,
+    /// The edge is on the spanning tree, and needs no counter.
+    OnTree,
+}
+
+/// The greatest [`Tag::Heat`].
+pub const HOTTEST: u8 = 5;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LegendEntry {
+    /// What to show a sample of.
+    pub tag: Option<Tag>,
+    pub text: String,
+}
+
+/// How far an analysis has got: 0 is before its first round or move, and `count` its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stage {
+    pub at: u32,
+    pub count: u32,
+}
+
+/// What happened to a node, a line or an edge: at the cursor, or in an analysis's latest stage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Mark {
@@ -51,6 +103,68 @@ pub enum Mark {
     Same,
     Added,
     Changed,
+}
+
+impl Diagram {
+    /// `function` has its `@`.
+    pub fn of_function(what: &str, function: &str) -> Self {
+        Diagram {
+            title: format!("{what} of {function}"),
+            function: Some(function.to_owned()),
+            ..Diagram::default()
+        }
+    }
+
+    /// Adds the tag to the legend, if anything has it.
+    pub fn explain(&mut self, tag: Tag, text: &str) {
+        let of_nodes = self.graph.node_weights().map(|node| &node.tags);
+        let of_edges = self.graph.edge_weights().map(|edge| &edge.tags);
+        if of_nodes.chain(of_edges).any(|tags| tags.contains(&tag)) {
+            self.legend.push(LegendEntry {
+                tag: Some(tag),
+                text: text.to_owned(),
+            });
+        }
+    }
+
+    /// Adds to the legend something that needs no sample.
+    pub fn note(&mut self, text: &str) {
+        self.legend.push(LegendEntry {
+            tag: None,
+            text: text.to_owned(),
+        });
+    }
+}
+
+impl GraphNode {
+    pub(super) fn new(key: &str, title: &str) -> Self {
+        GraphNode {
+            key: key.to_owned(),
+            title: title.to_owned(),
+            ..GraphNode::default()
+        }
+    }
+}
+
+impl Tag {
+    /// A word for it, which is also its CSS class.
+    pub fn word(self) -> String {
+        match self {
+            Tag::Unreachable => "unreachable".to_owned(),
+            Tag::NotRun => "not-run".to_owned(),
+            Tag::Declared => "declared".to_owned(),
+            Tag::Heat(heat) => format!("heat-{heat}"),
+            Tag::Depth(depth) => format!("depth-{depth}"),
+            Tag::Back => "back".to_owned(),
+            Tag::Critical => "critical".to_owned(),
+            Tag::OnTree => "on-tree".to_owned(),
+        }
+    }
+
+    /// Whether only edges have it, so that its sample in a legend is a line.
+    pub fn is_for_edges(self) -> bool {
+        matches!(self, Tag::Back | Tag::Critical | Tag::OnTree)
+    }
 }
 
 impl GraphLine {

@@ -7,7 +7,8 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Size, lay_out};
-use super::{Diagram, GraphEdge, GraphLine, GraphNode, Position, Rect};
+use super::{Diagram, GraphEdge, GraphLine, GraphNode, LegendEntry, Position, Rect, Stage};
+use crate::trace::Token;
 
 /// The advance of common monospace fonts at 12 and at 11 pixels, in tenths of a pixel.
 const TEXT_ADVANCE: usize = 73;
@@ -16,14 +17,16 @@ const TITLE_HEIGHT: i32 = 22;
 const LINE_HEIGHT: i32 = 16;
 /// Above the first line and below the last; twice that follows the longest.
 const PADDING: i32 = 4;
+/// Between a title and its badge.
+const BADGE_GAP: i32 = 12;
 const LEAST_WIDTH: i32 = 64;
 /// Widths are multiples of this, so that most edits to a line leave its box as it was.
 const WIDTH_STEP: u32 = 16;
 const PAGE_MARGIN: i32 = 12;
 const CORNER_RADIUS: i32 = 7;
 const MOST_CORNERS: usize = 4;
-const ARROW_LENGTH: i32 = 8;
-const ARROW_HALF_WIDTH: i32 = 4;
+const ARROW_LENGTH: i32 = 9;
+const ARROW_HALF_WIDTH: i32 = 5;
 
 /// A graph that is laid out. The middle of the first node's top side is at the origin.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +39,11 @@ pub struct Drawing {
     pub bounds: Rect,
     pub nodes: Vec<DrawnNode>,
     pub edges: Vec<DrawnEdge>,
+    /// What the picture shows, in a sentence or two. It may be empty.
+    pub caption: Vec<Token>,
+    pub legend: Vec<LegendEntry>,
+    /// For an analysis that can be stepped through.
+    pub stage: Option<Stage>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,10 +69,11 @@ pub struct DrawnEdge {
 
 impl Diagram {
     pub fn draw(self) -> Drawing {
-        let layout = lay_out(&self.graph.map(
-            |_, node| measure(node),
-            |_, edge| text_width(&edge.label, LABEL_ADVANCE),
-        ));
+        let layout = lay_out(
+            &self
+                .graph
+                .map(|_, node| measure(node), |_, edge| label_width(&edge.label)),
+        );
         let (nodes, edges) = self.graph.into_nodes_edges();
         let nodes = nodes.into_iter().zip(layout.boxes);
         let nodes = nodes.map(|(node, frame)| DrawnNode {
@@ -89,6 +98,9 @@ impl Diagram {
             bounds: bounds.fold(Rect::default(), Rect::union).grown(PAGE_MARGIN),
             nodes,
             edges,
+            caption: self.caption,
+            legend: self.legend,
+            stage: self.stage,
         }
     }
 }
@@ -96,7 +108,11 @@ impl Diagram {
 fn measure(node: &GraphNode) -> Size {
     let line_width =
         |line: &GraphLine| text_width(line.text().trim_end(), TEXT_ADVANCE) + 2 * PADDING;
-    let title_width = text_width(&node.title, TEXT_ADVANCE) + DrawnNode::INDENT;
+    let badge_width = match label_width(&node.badge) {
+        0 => DrawnNode::INDENT,
+        width => BADGE_GAP + width + 2 * PADDING,
+    };
+    let title_width = text_width(&node.title, TEXT_ADVANCE) + badge_width;
     let widest = node
         .lines
         .iter()
@@ -111,6 +127,11 @@ fn measure(node: &GraphNode) -> Size {
         width: width.next_multiple_of(WIDTH_STEP) as i32,
         height: TITLE_HEIGHT + body_height,
     }
+}
+
+/// Of the small text on edges, in badges and in legends.
+pub(super) fn label_width(text: &str) -> i32 {
+    text_width(text, LABEL_ADVANCE)
 }
 
 fn text_width(text: &str, advance: usize) -> i32 {
@@ -132,6 +153,21 @@ impl DrawnNode {
                 TITLE_HEIGHT
             },
         )
+    }
+
+    /// Where the title and the badge begin, from the frame's left side. A title alone is centred.
+    pub fn title_and_badge_x(&self) -> [i32; 2] {
+        let GraphNode {
+            title,
+            badge,
+            lines,
+            ..
+        } = &self.content;
+        let title_x = match lines.is_empty() && badge.is_empty() {
+            true => (self.frame.width - text_width(title, TEXT_ADVANCE)) / 2,
+            false => Self::INDENT,
+        };
+        [title_x, self.frame.width - 2 * PADDING - label_width(badge)]
     }
 
     /// Where a line goes, from the frame's top left corner.

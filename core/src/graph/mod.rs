@@ -6,16 +6,22 @@
 //! new builder.
 
 mod abridge;
+mod calls;
 mod cfg;
 mod diagram;
 mod drawing;
 mod export;
 mod geometry;
 mod layout;
+mod trees;
 
-pub use abridge::abridge;
+pub use abridge::{MOST_COLUMNS, abridge};
+pub use calls::call_graph;
 pub use cfg::{BlockText, control_flow};
-pub use diagram::{Diagram, GraphEdge, GraphLine, GraphNode, Mark};
+pub use diagram::{
+    Diagram, GraphEdge, GraphLine, GraphNode, HOTTEST, LegendEntry, Mark, Stage, Tag,
+};
 pub use drawing::{Drawing, DrawnEdge, DrawnNode};
 pub use export::GraphFormat;
 pub use geometry::{Position, Rect};
+pub use trees::{dominator_tree, post_dominator_tree};

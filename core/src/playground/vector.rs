@@ -248,8 +248,8 @@ fn draw_cycle(module: &Module, cycle: &[CycleLink]) -> Drawing {
     }
     Diagram {
         title: "dependencies".to_owned(),
-        function: None,
         graph,
+        ..Diagram::default()
     }
     .draw()
 }

@@ -23,17 +23,20 @@ const SMALL_GRAPH: usize = 80;
 #[derive(PartialEq, Properties)]
 pub struct CanvasProps {
     pub drawing: Rc<Drawing>,
+    /// The keys of nodes to point out, for their bearing on what is hovered or selected.
+    #[prop_or_default]
+    pub related: Vec<String>,
 }
 
 /// Give it a `key` that changes with the subject: blocks glide only within one graph.
 #[component]
-pub fn Canvas(CanvasProps { drawing }: &CanvasProps) -> Html {
+pub fn Canvas(CanvasProps { drawing, related }: &CanvasProps) -> Html {
     let function = &drawing.function;
     let surface = use_node_ref();
     let viewport = use_viewport(&surface);
     let scene = use_memo(drawing.clone(), |drawing| Scene::new(drawing));
     let selection = use_selection();
-    let lit = lit_names(&selection, function.as_deref());
+    let lit = lit_names(&selection, function.as_deref(), related);
     let stage = Stage {
         bounds: scene.bounds,
         screen: [viewport.width, viewport.height].map(f64::from),
@@ -129,7 +132,7 @@ fn on_key(
     event.prevent_default();
 }
 
-fn lit_names(selection: &Selection, function: Option<&str>) -> Lit {
+fn lit_names(selection: &Selection, function: Option<&str>, related: &[String]) -> Lit {
     let name_here = |entity: &Option<Entity>| {
         let entity = entity.as_ref()?;
         let is_here = entity.is(&Entity::new(function, &entity.name));
@@ -138,6 +141,7 @@ fn lit_names(selection: &Selection, function: Option<&str>) -> Lit {
     Lit {
         hovered: name_here(&selection.hovered),
         selected: name_here(&selection.selected),
+        related: related.to_vec(),
     }
 }
 

@@ -58,6 +58,7 @@ impl Memory {
     fn catch_up(&mut self, scene: &Rc<Scene>, stage: Stage, selected: Option<&AttrValue>) {
         let is_new = |old: Rc<Scene>| !Rc::ptr_eq(&old, scene);
         let stepped = self.scene.replace(scene.clone()).is_none_or(is_new);
+        let widened = self.screen[0] != stage.screen[0];
         let resized = std::mem::replace(&mut self.screen, stage.screen) != stage.screen;
         let picked = std::mem::replace(&mut self.selected, selected.cloned()) != self.selected;
         if !(stepped || resized || picked) {
@@ -67,10 +68,10 @@ impl Memory {
             Some(shot) if self.by_hand || !(stepped || resized) => {
                 shot.camera.panned(stage, [0.0; 2])
             }
-            Some(shot) if !resized => shot.camera.adapted(stage),
+            Some(shot) if !widened => shot.camera.adapted(stage),
             _ => Camera::opening(stage),
         };
-        if let Some([first, all]) = scene.changes().filter(|_| stepped || resized) {
+        if let Some([first, all]) = scene.changes().filter(|_| stepped || widened) {
             let showing_all = camera.revealing(stage, all);
             let fits = showing_all.shows(stage, all);
             camera = if fits {
@@ -85,7 +86,7 @@ impl Memory {
         {
             camera = camera.revealing(stage, place);
         }
-        let glides = !resized;
+        let glides = !widened;
         self.shot = Some(Shot { camera, glides });
     }
 }

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::graphs::{DrawnEdge, DrawnNode, GraphLine, Mark, Rect};
+use passwalk_core::playground::graphs::{DrawnEdge, DrawnNode, GraphLine, Mark, Rect, Tag};
 use passwalk_core::playground::{Token, TokenClass};
 use yew::prelude::*;
 
@@ -17,6 +17,8 @@ use crate::widgets::css_class;
 pub struct Lit {
     pub hovered: Option<AttrValue>,
     pub selected: Option<AttrValue>,
+    /// The keys of the nodes that bear on those.
+    pub related: Vec<String>,
 }
 
 impl Lit {
@@ -42,6 +44,12 @@ impl Lit {
         Lit {
             hovered: self.hovered.clone().filter(shown),
             selected: self.selected.clone().filter(shown),
+            related: Vec::from_iter(
+                self.related
+                    .iter()
+                    .find(|it| **it == node.content.key)
+                    .cloned(),
+            ),
         }
     }
 }
@@ -106,14 +114,16 @@ struct NodeProps {
 #[component]
 fn Node(NodeProps { node, lit, legible }: &NodeProps) -> Html {
     let content = &node.content;
-    let unreachable = content.unreachable.then_some("unreachable");
-    let states = [content.mark.word(), unreachable].into_iter().flatten();
+    let states = [content.mark.word().unwrap_or_default(), &content.badge];
+    let states = states.into_iter().filter(|it| !it.is_empty());
     let label = states.fold(content.title.clone(), |label, it| format!("{label}, {it}"));
     let class = classes!(
         mark_class(content.mark),
-        unreachable,
-        lit.classes(&content.key)
+        tag_classes(&content.tags),
+        lit.classes(&content.key),
+        lit.related.contains(&content.key).then_some("related"),
     );
+    let [title_x, badge_x] = node.title_and_badge_x();
     let selected = lit.selected.as_deref() == Some(&content.key);
     let whole = Rect {
         x: 0,
@@ -131,7 +141,8 @@ fn Node(NodeProps { node, lit, legible }: &NodeProps) -> Html {
             { rectangle("graph-bar", node.title_row()) }
             if *legible {
                 { sign(content.mark, node.title_row()) }
-                { title(node) }
+                { text("graph-title", title_x, node.title_row(), &content.title) }
+                { text("graph-badge", badge_x, node.title_row(), &content.badge) }
             }
             <g>{ for lines }</g>
             { rectangle("graph-frame", whole) }
@@ -139,24 +150,19 @@ fn Node(NodeProps { node, lit, legible }: &NodeProps) -> Html {
     }
 }
 
-fn title(node: &DrawnNode) -> Html {
-    let (x, anchor) = match node.content.lines.len() {
-        0 => (node.frame.width / 2, "middle"),
-        _ => (DrawnNode::INDENT, "start"),
-    };
-    let y = node.title_row().baseline();
+fn text(class: &'static str, x: i32, row: Rect, text: &str) -> Html {
     html! {
-        <text class="graph-title" x={x.to_string()} y={y.to_string()} text-anchor={anchor}>
-            { &node.content.title }
-        </text>
+        if !text.is_empty() {
+            <text {class} x={x.to_string()} y={row.baseline().to_string()}>{ text }</text>
+        }
     }
 }
 
 fn line(line: &GraphLine, row: Rect, lit: &Lit, legible: bool) -> Html {
     let tokens = line.tokens.iter().map(|it| token(it, lit));
     html! {
-        <g class={classes!("graph-line", mark_class(line.mark))}>
-            if line.mark != Mark::Same {
+        <g class={classes!("graph-line", mark_class(line.mark), line.is_note.then_some("graph-note"))}>
+            if line.mark != Mark::Same || line.is_note {
                 { rectangle("graph-tint", row) }
             }
             if legible {
@@ -187,12 +193,7 @@ fn token(token: &Token, lit: &Lit) -> Html {
 }
 
 fn sign(mark: Mark, row: Rect) -> Html {
-    let (x, y) = (DrawnNode::INDENT / 2, row.baseline());
-    html! {
-        if mark != Mark::Same {
-            <text class="graph-sign" x={x.to_string()} y={y.to_string()}>{ mark.sign() }</text>
-        }
-    }
+    text("graph-sign", DrawnNode::INDENT / 2, row, mark.sign())
 }
 
 #[derive(PartialEq, Properties)]
@@ -207,6 +208,7 @@ struct EdgeProps {
 fn Edge(EdgeProps { edge, lit, legible }: &EdgeProps) -> Html {
     let class = classes!(
         "graph-edge",
+        tag_classes(&edge.content.tags),
         mark_class(edge.content.mark),
         lit.then_some("lit")
     );
@@ -235,6 +237,12 @@ fn rectangle(class: &'static str, rect: Rect) -> Html {
 /// A style, and not the attribute, so that every browser lets it glide.
 fn translation(to: Rect) -> String {
     format!("transform: translate({}px, {}px)", to.x, to.y)
+}
+
+pub fn tag_classes(tags: &[Tag]) -> Classes {
+    tags.iter()
+        .map(|tag| format!("graph-{}", tag.word()))
+        .collect()
 }
 
 fn mark_class(mark: Mark) -> Option<String> {

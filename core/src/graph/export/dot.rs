@@ -4,7 +4,7 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::printable;
-use crate::graph::{Drawing, DrawnEdge, GraphNode, Mark};
+use crate::graph::{Drawing, DrawnEdge, GraphNode, Mark, Tag};
 
 pub struct Dot<'a>(pub &'a Drawing);
 
@@ -28,7 +28,13 @@ impl Display for Dot<'_> {
 fn write_node(out: &mut Formatter, index: usize, node: &GraphNode) -> fmt::Result {
     write!(out, "  n{index} [label=\"{}", Escaped(&node.title))?;
     if !node.lines.is_empty() {
-        write!(out, ":\\l")?;
+        write!(out, ":")?;
+    }
+    if !node.badge.is_empty() {
+        write!(out, "  ({})", Escaped(&node.badge))?;
+    }
+    if !node.lines.is_empty() {
+        write!(out, "\\l")?;
     }
     // Graphviz refuses a very long string, but not one joined from pieces.
     for line in &node.lines {
@@ -36,8 +42,12 @@ fn write_node(out: &mut Formatter, index: usize, node: &GraphNode) -> fmt::Resul
         write!(out, "\"\n    + \"{sign:2}{}\\l", Escaped(&line.text()))?;
     }
     write!(out, "\"")?;
-    if node.unreachable {
-        write!(out, ", style=dashed")?;
+    for &tag in &node.tags {
+        match tag {
+            Tag::Heat(heat) => write!(out, ", style=filled, fillcolor=\"/oranges9/{heat}\"")?,
+            Tag::Depth(depth) => write!(out, ", style=filled, fillcolor=\"/blues7/{depth}\"")?,
+            _ => write!(out, ", style=dashed")?,
+        }
     }
     if node.mark != Mark::Same {
         write!(out, ", penwidth=2")?;
@@ -49,6 +59,15 @@ fn write_edge(out: &mut Formatter, edge: &DrawnEdge) -> fmt::Result {
     write!(out, "  n{} -> n{}", edge.source, edge.target)?;
     if !edge.content.label.is_empty() {
         write!(out, " [label=\"{}\"]", Escaped(&edge.content.label))?;
+    }
+    for &tag in &edge.content.tags {
+        match tag {
+            Tag::Heat(heat) => write!(out, " [penwidth={heat}]")?,
+            Tag::Back => write!(out, " [color=blue]")?,
+            Tag::Critical => write!(out, " [color=red3]")?,
+            Tag::OnTree => write!(out, " [color=green4]")?,
+            _ => write!(out, " [style=dashed]")?,
+        }
     }
     if edge.content.mark != Mark::Same {
         write!(out, " [penwidth=2]")?;

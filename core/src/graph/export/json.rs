@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::graph::{Drawing, DrawnEdge, DrawnNode, GraphLine, Rect};
+use crate::graph::{Drawing, DrawnEdge, DrawnNode, GraphLine, Rect, Tag};
 
 const VERSION: u32 = 1;
 
@@ -19,7 +19,9 @@ struct File<'a> {
 struct Node<'a> {
     key: &'a str,
     lines: Vec<String>,
-    unreachable: bool,
+    badge: &'a str,
+    tags: Vec<String>,
+    count: Option<u64>,
     frame: Rect,
 }
 
@@ -28,7 +30,9 @@ struct Edge<'a> {
     source: &'a str,
     target: &'a str,
     label: &'a str,
-    back: bool,
+    tags: Vec<String>,
+    count: Option<u64>,
+    upward: bool,
     points: Vec<[i32; 2]>,
 }
 
@@ -43,11 +47,17 @@ pub fn write(drawing: &Drawing) -> String {
     serde_json::to_string(&file).expect("strings and numbers always serialize") + "\n"
 }
 
+fn words(tags: &[Tag]) -> Vec<String> {
+    tags.iter().copied().map(Tag::word).collect()
+}
+
 fn node(node: &DrawnNode) -> Node<'_> {
     Node {
         key: &node.content.key,
         lines: node.content.lines.iter().map(GraphLine::text).collect(),
-        unreachable: node.content.unreachable,
+        badge: &node.content.badge,
+        tags: words(&node.content.tags),
+        count: node.content.count,
         frame: node.frame,
     }
 }
@@ -58,7 +68,9 @@ fn edge<'a>(drawing: &'a Drawing, edge: &'a DrawnEdge) -> Edge<'a> {
         source: key(edge.source),
         target: key(edge.target),
         label: &edge.content.label,
-        back: edge.leads_back,
+        tags: words(&edge.content.tags),
+        count: edge.content.count,
+        upward: edge.leads_back,
         points: edge.points.iter().map(|at| [at.x, at.y]).collect(),
     }
 }

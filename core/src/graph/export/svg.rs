@@ -3,55 +3,118 @@
 use std::fmt::{self, Display, Formatter, Write};
 
 use super::printable;
-use crate::graph::{Drawing, DrawnEdge, DrawnNode, GraphLine, Mark, Rect};
+use crate::graph::drawing::label_width;
+use crate::graph::{Drawing, DrawnEdge, DrawnNode, GraphLine, LegendEntry, Mark, Rect, Tag};
 use crate::text::Class as TokenClass;
 
 const STYLE: &str = include_str!("svg.css");
+const LEGEND_ROW: i32 = 18;
+const LEGEND_MARGIN: i32 = 8;
+const SAMPLE_WIDTH: i32 = 22;
 
 pub struct Svg<'a>(pub &'a Drawing);
 
 impl Display for Svg<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let Svg(drawing) = self;
-        let (x, y) = (drawing.bounds.x, drawing.bounds.y);
-        let (width, height) = (drawing.bounds.width, drawing.bounds.height);
+        let legend = legend_rows(drawing);
+        let paper = legend.iter().fold(drawing.bounds, |paper, row| {
+            paper.union(row.grown(LEGEND_MARGIN))
+        });
+        let Rect {
+            x,
+            y,
+            width,
+            height,
+        } = paper;
         write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" "#)?;
         write!(out, r#"width="{width}" height="{height}" "#)?;
         writeln!(out, r#"viewBox="{x} {y} {width} {height}">"#)?;
         writeln!(out, "<title>{}</title>", Escaped(&drawing.title))?;
         writeln!(out, "<style>\n{STYLE}</style>")?;
-        write_rect(out, "paper", drawing.bounds, 0)?;
+        write_rect(out, "paper", paper, 0)?;
         for edge in &drawing.edges {
             write_edge(out, edge)?;
         }
         for node in &drawing.nodes {
             write_node(out, node)?;
         }
+        for (entry, row) in drawing.legend.iter().zip(legend) {
+            write_legend_entry(out, entry, row)?;
+        }
         writeln!(out, "</svg>")
     }
 }
 
+/// A row for each entry, below the graph.
+fn legend_rows(drawing: &Drawing) -> Vec<Rect> {
+    let row = |(entry, index): (&LegendEntry, i32)| Rect {
+        x: drawing.bounds.x + LEGEND_MARGIN,
+        y: drawing.bounds.bottom() + index * LEGEND_ROW,
+        width: SAMPLE_WIDTH + LEGEND_MARGIN + label_width(&entry.text),
+        height: LEGEND_ROW,
+    };
+    drawing.legend.iter().zip(0..).map(row).collect()
+}
+
+fn write_legend_entry(out: &mut Formatter, entry: &LegendEntry, row: Rect) -> fmt::Result {
+    let sample = Rect {
+        width: SAMPLE_WIDTH,
+        y: row.y + 3,
+        height: row.height - 6,
+        ..row
+    };
+    writeln!(
+        out,
+        r#"<g class="legend{}">"#,
+        classes(Mark::Same, entry.tag.as_slice())
+    )?;
+    match entry.tag.map(Tag::is_for_edges) {
+        Some(true) => {
+            let (x, y) = (row.x, row.y + row.height / 2);
+            writeln!(out, r#"<path class="line" d="M{x} {y}h{SAMPLE_WIDTH}"/>"#)?;
+        }
+        Some(false) => {
+            write_rect(out, "bar", sample, 3)?;
+            write_rect(out, "frame", sample, 3)?;
+        }
+        None => {}
+    }
+    write_text(
+        out,
+        "label",
+        sample.right() + LEGEND_MARGIN,
+        row,
+        &entry.text,
+    )?;
+    writeln!(out, "</g>")
+}
+
 fn write_edge(out: &mut Formatter, edge: &DrawnEdge) -> fmt::Result {
-    writeln!(out, r#"<g class="edge{}">"#, mark_class(edge.content.mark))?;
+    writeln!(
+        out,
+        r#"<g class="edge{}">"#,
+        classes(edge.content.mark, &edge.content.tags)
+    )?;
     writeln!(out, r#"<path class="line" d="{}"/>"#, edge.line_path())?;
     writeln!(out, r#"<path class="arrow" d="{}"/>"#, edge.arrow_path())?;
-    if !edge.content.label.is_empty() {
-        let (x, y) = (edge.label_frame.x, edge.label_frame.baseline());
-        let label = Escaped(&edge.content.label);
-        writeln!(out, r#"<text class="label" x="{x}" y="{y}">{label}</text>"#)?;
-    }
+    write_text(
+        out,
+        "label",
+        edge.label_frame.x,
+        edge.label_frame,
+        &edge.content.label,
+    )?;
     writeln!(out, "</g>")
 }
 
 fn write_node(out: &mut Formatter, node: &DrawnNode) -> fmt::Result {
     let DrawnNode { content, frame } = node;
-    let mark = mark_class(content.mark);
-    let reach = if content.unreachable {
-        " unreachable"
-    } else {
-        ""
-    };
-    write!(out, r#"<g class="node{mark}{reach}" "#)?;
+    write!(
+        out,
+        r#"<g class="node{}" "#,
+        classes(content.mark, &content.tags)
+    )?;
     writeln!(out, r#"transform="translate({} {})">"#, frame.x, frame.y)?;
 
     let whole = Rect {
@@ -62,13 +125,9 @@ fn write_node(out: &mut Formatter, node: &DrawnNode) -> fmt::Result {
     write_rect(out, "body", whole, 5)?;
     write_rect(out, "bar", node.title_row(), 5)?;
     write_sign(out, content.mark, node.title_row())?;
-    let (x, anchor) = match content.lines.len() {
-        0 => (frame.width / 2, "middle"),
-        _ => (DrawnNode::INDENT, "start"),
-    };
-    let (y, title) = (node.title_row().baseline(), Escaped(&content.title));
-    write!(out, r#"<text class="title" text-anchor="{anchor}" "#)?;
-    writeln!(out, r#"x="{x}" y="{y}">{title}</text>"#)?;
+    let [title_x, badge_x] = node.title_and_badge_x();
+    write_text(out, "title", title_x, node.title_row(), &content.title)?;
+    write_text(out, "badge", badge_x, node.title_row(), &content.badge)?;
     for (index, line) in content.lines.iter().enumerate() {
         write_line(out, line, node.line_row(index))?;
     }
@@ -77,7 +136,7 @@ fn write_node(out: &mut Formatter, node: &DrawnNode) -> fmt::Result {
 }
 
 fn write_line(out: &mut Formatter, line: &GraphLine, row: Rect) -> fmt::Result {
-    if let Some(class) = line.mark.word() {
+    if let Some(class) = line.mark.word().or(line.is_note.then_some("note")) {
         write_rect(out, class, row, 0)?;
     }
     write_sign(out, line.mark, row)?;
@@ -98,13 +157,17 @@ fn write_line(out: &mut Formatter, line: &GraphLine, row: Rect) -> fmt::Result {
 }
 
 fn write_sign(out: &mut Formatter, mark: Mark, row: Rect) -> fmt::Result {
-    if mark == Mark::Same {
+    write_text(out, "sign", DrawnNode::INDENT / 2, row, mark.sign())
+}
+
+fn write_text(out: &mut Formatter, class: &str, x: i32, row: Rect, text: &str) -> fmt::Result {
+    if text.is_empty() {
         return Ok(());
     }
-    let (x, y, sign) = (DrawnNode::INDENT / 2, row.baseline(), mark.sign());
+    let (y, text) = (row.baseline(), Escaped(text));
     writeln!(
         out,
-        r#"<text text-anchor="middle" x="{x}" y="{y}">{sign}</text>"#
+        r#"<text class="{class}" x="{x}" y="{y}">{text}</text>"#
     )
 }
 
@@ -118,8 +181,13 @@ fn write_rect(out: &mut Formatter, class: &str, rect: Rect, radius: i32) -> fmt:
     writeln!(out, r#"width="{width}" height="{height}" rx="{radius}"/>"#)
 }
 
-fn mark_class(mark: Mark) -> String {
-    mark.word().map_or(String::new(), |word| format!(" {word}"))
+/// Each with a space before it.
+fn classes(mark: Mark, tags: &[Tag]) -> String {
+    let words = tags
+        .iter()
+        .map(|tag| tag.word())
+        .chain(mark.word().map(str::to_owned));
+    words.fold(String::new(), |classes, word| classes + " " + &word)
 }
 
 fn token_class(class: TokenClass) -> Option<&'static str> {

@@ -15,7 +15,7 @@ const TRACK_PITCH: i32 = 9;
 /// The least distance between two nets on one track.
 const TRACK_GAP: i32 = 8;
 /// From an edge to its label.
-const LABEL_INDENT: i32 = 4;
+const LABEL_INDENT: i32 = 6;
 /// How far below its top a back edge enters the side of a box.
 const SIDE_ENTRY: i32 = 11;
 

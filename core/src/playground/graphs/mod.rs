@@ -1,15 +1,20 @@
 //! Graphs of the state at the cursor.
 
+mod weighing;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::analyses::dataflow::Flow;
+use super::analyses::{Subject, constants, structure};
+use super::weights::WeightQuery;
 use super::{Diagnostic, Line, LineChange, LineQuery, Playground, Scope, function_named};
-use crate::graph::{self, BlockText};
+use crate::graph::{self, BlockText, Diagram};
 pub use crate::graph::{
-    Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphFormat, GraphLine, GraphNode, Mark, Position,
-    Rect,
+    Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphFormat, GraphLine, GraphNode, LegendEntry, Mark,
+    Position, Rect, Stage, Tag,
 };
-use crate::ir::{Block, Global, Module};
+use crate::ir::{Block, Cfg, Function, Global, Module};
 
 /// With more blocks than this, [`Detail::Auto`] shows only their names.
 const MOST_BLOCKS_WITH_CODE: usize = 60;
@@ -21,8 +26,24 @@ pub struct GraphQuery {
     /// With or without the `@`. `None` is `@main`, or else the only function.
     pub function: Option<String>,
     pub detail: Detail,
-    /// Marks what the pass, step or change at the cursor did.
+    /// For the CFG: marks what the pass, step or change at the cursor did.
     pub marks_changes: bool,
+    pub overlays: Overlays,
+    /// For an analysis that can be stepped through: how far to run it. `None` is to its end.
+    pub stage: Option<u32>,
+}
+
+/// What to draw on the CFG. Counts from a profile among the plan's data files, or from `!prof`, are
+/// drawn wherever there are any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Overlays {
+    /// Takes the counts of the run that [`Playground::advance_counts`] has made instead.
+    pub counts_from_run: bool,
+    /// They are also marked wherever there are counts.
+    pub critical_edges: bool,
+    /// The edges that `edge-profiler<spanning-tree>` need not count.
+    pub spanning_tree: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,13 +51,24 @@ pub struct GraphQuery {
 pub enum GraphKind {
     #[default]
     Cfg,
+    Dominators,
+    PostDominators,
+    /// The CFG, with its natural loops.
+    Loops,
+    /// Of the whole module.
+    Calls,
+    Liveness,
+    ReachingDefinitions,
+    AvailableExpressions,
+    /// The CFG, with the lattice values and executable edges of `sccp`.
+    Constants,
 }
 
 /// How much of a block to show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Detail {
-    /// `Abridged`, or `Names` for a large function.
+    /// `Abridged`, or `Names` for a large function, for loops and for dataflow sets.
     #[default]
     Auto,
     Names,
@@ -44,6 +76,16 @@ pub enum Detail {
     /// long block is left out.
     Abridged,
     Full,
+}
+
+impl Detail {
+    pub(super) fn shows_code(self, function: &Function) -> bool {
+        match self {
+            Detail::Auto => function.blocks().nth(MOST_BLOCKS_WITH_CODE).is_none(),
+            Detail::Names => false,
+            Detail::Abridged | Detail::Full => true,
+        }
+    }
 }
 
 /// A function's control flow before the cursor's pass, step or change.
@@ -54,24 +96,102 @@ struct Before {
 }
 
 impl Playground {
-    /// Fails if the query names no function that has a body at the cursor.
+    /// Fails if the query names no function that has a body at the cursor, or if the IR is too
+    /// broken or too large for the analysis.
     pub fn graph(&mut self, query: &GraphQuery) -> Result<Drawing, Diagnostic> {
+        let diagram = match query.kind {
+            GraphKind::Cfg => self.control_flow(query)?,
+            GraphKind::Calls => graph::call_graph(self.module_at_cursor()),
+            GraphKind::Dominators => structure::dominators(self.subject_with_edges(query)?),
+            GraphKind::PostDominators => {
+                structure::post_dominators(self.subject_with_edges(query)?)
+            }
+            GraphKind::Loops => structure::loops(self.subject_with_edges(query)?),
+            kind => match (Flow::of(kind), self.valid_subject(query)?) {
+                (Some(flow), subject) => flow.draw(subject)?,
+                (None, subject) => constants::draw(subject),
+            },
+        };
+        Ok(diagram.draw())
+    }
+
+    /// The graph as the text of a file. For a dataflow problem, JSON gives its sets and no picture.
+    pub fn export_graph(
+        &mut self,
+        query: &GraphQuery,
+        format: GraphFormat,
+    ) -> Result<String, Diagnostic> {
+        match Flow::of(query.kind) {
+            Some(flow) if format == GraphFormat::Json => {
+                flow.sets_as_json(self.valid_subject(query)?)
+            }
+            _ => Ok(self.graph(query)?.export(format)),
+        }
+    }
+
+    /// The function that the query is about, with its `@`.
+    pub fn graph_subject(&mut self, query: &GraphQuery) -> Result<String, Diagnostic> {
+        let module = self.module_at_cursor();
+        Ok(module.spell(chosen_function(module, query.function.as_deref())?))
+    }
+
+    fn subject_with_edges(&mut self, query: &GraphQuery) -> Result<Subject<'_>, Diagnostic> {
+        let module = self.module_at_cursor();
+        let global = chosen_function(module, query.function.as_deref())?;
+        if !structure::has_sound_edges(module.function(global)) {
+            return Err(Diagnostic::error(
+                "the control flow is incomplete at this point",
+            ));
+        }
+        Ok(Subject {
+            module,
+            global,
+            detail: query.detail,
+            stage: query.stage,
+        })
+    }
+
+    fn valid_subject(&mut self, query: &GraphQuery) -> Result<Subject<'_>, Diagnostic> {
+        self.module_at_cursor();
+        if let Some(complaint) = self.history.validity().0.first() {
+            return Err(Diagnostic::error(format!(
+                "the IR is not valid at this point: {}",
+                complaint.message
+            )));
+        }
+        self.subject_with_edges(query)
+    }
+
+    fn control_flow(&mut self, query: &GraphQuery) -> Result<Diagram, Diagnostic> {
         let global = chosen_function(self.module_at_cursor(), query.function.as_deref())?;
         let mut texts = self.block_texts(global, query);
         if query.marks_changes {
             self.mark_changes(global, &mut texts);
         }
         let module = self.module_at_cursor();
+        let (name, function) = (module.spell(global), module.function(global));
         let describe = |block| texts.remove(&block).unwrap_or_default();
-        let diagram = graph::control_flow(&module.spell(global), module.function(global), describe);
-        Ok(diagram.draw())
+        let mut diagram = graph::control_flow("CFG", &name, function, describe);
+        if structure::has_sound_edges(function) {
+            let cfg = Cfg::new(function).graph;
+            let weights = self.weights(&WeightQuery {
+                function: name,
+                from_run: query.overlays.counts_from_run,
+            });
+            weighing::apply(
+                &mut diagram,
+                cfg.edge_weights().copied(),
+                &weights,
+                query.overlays,
+            );
+        }
+        Ok(diagram)
     }
 
     fn block_texts(&mut self, global: Global, query: &GraphQuery) -> FxHashMap<Block, BlockText> {
         let module = self.module_at_cursor();
         let function = module.function(global);
-        let is_large = function.blocks().nth(MOST_BLOCKS_WITH_CODE).is_some();
-        if query.detail == Detail::Names || (query.detail == Detail::Auto && is_large) {
+        if !query.detail.shows_code(function) {
             return FxHashMap::default();
         }
         let named = |block| (function.spell(block), block);
@@ -152,7 +272,7 @@ fn instruction_line(line: Line, marks_changes: bool) -> Option<GraphLine> {
     })
 }
 
-pub(super) fn chosen_function(module: &Module, name: Option<&str>) -> Result<Global, Diagnostic> {
+fn chosen_function(module: &Module, name: Option<&str>) -> Result<Global, Diagnostic> {
     const MOST_LISTED: usize = 8;
     let defined: Vec<Global> = module.functions().map(|(global, _)| global).collect();
     let problem = match (

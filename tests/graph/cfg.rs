@@ -1,11 +1,6 @@
-//! Graphs, through the facade and the command. The layout's own tests are beside it.
+//! The CFG, and the three formats.
 
-use std::io::Write;
-use std::process::{Command, Output, Stdio};
-
-use passwalk_core::playground::graphs::{Detail, Drawing, GraphFormat, GraphQuery, Mark};
-use passwalk_core::playground::{Move, Plan, Playground, SourceFile, Stride};
-use serde_json::{Value, json};
+use super::*;
 
 const TERMINATORS: &str = r#"
 declare void @may_throw()
@@ -41,71 +36,6 @@ define void @"</title><script>"() {
 }
 "#;
 
-fn pipe(program: &str, arguments: &[&str], input: &str) -> Output {
-    let mut child = Command::new(program)
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap_or_else(|error| panic!("{program} is needed: {error}"));
-    let mut stdin = child.stdin.take().unwrap();
-    stdin.write_all(input.as_bytes()).unwrap();
-    drop(stdin);
-    child.wait_with_output().unwrap()
-}
-
-fn command(arguments: &str, ir: &str) -> Output {
-    let arguments: Vec<&str> = ["graph"].into_iter().chain(arguments.split(' ')).collect();
-    pipe(env!("CARGO_BIN_EXE_passwalk"), &arguments, ir)
-}
-
-fn text(output: Output) -> String {
-    let complaints = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success(), "{complaints}");
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn parsed(output: Output) -> Value {
-    serde_json::from_str(&text(output)).unwrap()
-}
-
-fn edges(graph: &Value) -> Vec<String> {
-    let describe = |edge: &Value| {
-        let [source, target, label] =
-            ["source", "target", "label"].map(|field| edge[field].as_str().unwrap());
-        format!("{source} {target} {label}").trim_end().to_owned()
-    };
-    graph["edges"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(describe)
-        .collect()
-}
-
-fn open(ir: &str, passes: &[&str]) -> Playground {
-    let mut playground = Playground::open(&[SourceFile::new("f.ll", ir)]).unwrap();
-    let plan = Plan::of_passes(passes.iter().copied());
-    playground.set_plan(plan).unwrap();
-    playground.finish().unwrap();
-    playground
-}
-
-fn draw(playground: &mut Playground, detail: Detail) -> Drawing {
-    let mut query = GraphQuery::default();
-    query.detail = detail;
-    query.marks_changes = true;
-    playground.graph(&query).unwrap()
-}
-
-fn rows(drawing: &Drawing) -> Vec<String> {
-    let lines = drawing.nodes.iter().flat_map(|node| &node.content.lines);
-    lines
-        .map(|line| line.text().trim_end().to_owned())
-        .collect()
-}
-
 #[test]
 fn every_edge_is_drawn_with_its_label() {
     let graph = parsed(command("cfg --format json", TERMINATORS));
@@ -121,9 +51,9 @@ fn every_edge_is_drawn_with_its_label() {
     ];
     assert_eq!(edges(&graph), expected);
     assert_eq!(graph["version"], 1);
-    assert_eq!(graph["edges"][3]["back"], true);
-    assert_eq!(graph["nodes"][3]["unreachable"], false);
-    assert_eq!(graph["nodes"][4]["unreachable"], true);
+    assert_eq!(graph["edges"][3]["upward"], true);
+    assert_eq!(graph["nodes"][3]["tags"], json!([]));
+    assert_eq!(graph["nodes"][4]["tags"], json!(["unreachable"]));
     assert_eq!(graph["nodes"][5]["lines"], json!(["ret i32 0"]));
 }
 
@@ -155,7 +85,7 @@ fn a_function_that_is_missing_or_unnamed_gets_a_list_of_those_there_are() {
     let two = "define void @a() {\n ret void\n}\ndefine void @b() {\n ret void\n}";
     for arguments in ["cfg", "cfg --function c"] {
         let output = command(arguments, two);
-        assert_eq!(output.status.code(), Some(2));
+        assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains("@a, @b"));
     }
     assert!(text(command("cfg --function b", two)).starts_with("digraph \"CFG of @b\""));

@@ -1,0 +1,63 @@
+//! The CFG of Duktape's largest function, beside Graphviz's `dot` on the same graph.
+
+mod support;
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use passwalk_core::playground::graphs::{Detail, GraphFormat, GraphQuery};
+use passwalk_core::playground::{Playground, SourceFile};
+use support::{best_of, duktape, report};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn main() {
+    let source = SourceFile::new("duktape.ll", std::fs::read_to_string(duktape()).unwrap());
+    let mut playground = Playground::open(&[source]).unwrap();
+    let largest = playground
+        .functions()
+        .into_iter()
+        .max_by_key(|it| it.instructions);
+    let mut query = GraphQuery::default();
+    query.function = largest.map(|function| function.name);
+    query.detail = Detail::Names;
+
+    let drawing = playground.graph(&query).unwrap();
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("largest.dot");
+    std::fs::write(&file, drawing.export(GraphFormat::Dot)).unwrap();
+    let dot = time_dot(&file);
+    let ours = || {
+        let start = Instant::now();
+        playground.export_graph(&query, GraphFormat::Svg).unwrap();
+        start.elapsed()
+    };
+    let what = format!(
+        "Duktape, drawing a CFG of {} blocks as SVG",
+        drawing.nodes.len()
+    );
+    let peer = if dot == PATIENCE {
+        "dot, which was then stopped"
+    } else {
+        "dot"
+    };
+    report(&what, best_of(10, ours, || dot), peer);
+}
+
+/// It takes so long that one run is enough.
+fn time_dot(file: &Path) -> Duration {
+    let mut command = Command::new("dot");
+    command.arg("-Tsvg").arg(file).stdout(Stdio::null());
+    let start = Instant::now();
+    let mut dot = command.spawn().expect("Graphviz is installed");
+    while start.elapsed() < PATIENCE {
+        if let Some(status) = dot.try_wait().unwrap() {
+            assert!(status.success());
+            return start.elapsed();
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    dot.kill().unwrap();
+    dot.wait().unwrap();
+    PATIENCE
+}

@@ -1,0 +1,238 @@
+//! The sets of a dataflow problem, on the CFG, after any round of the solver.
+
+use super::Subject;
+use super::sentence::{Sentence, set_rows};
+use crate::analysis::dataflow::{Direction, Fact, FactSet, Problem, Solver, Variables};
+use crate::analysis::dataflow::{available, liveness, reaching};
+use crate::graph::{self, BlockText, Diagram, GraphLine, Mark, Stage};
+use crate::ir::{Block, Inst};
+use crate::passes::scalar::memory::is_promotable;
+use crate::playground::graphs::{Detail, GraphKind};
+use crate::playground::{Diagnostic, Token, tokens};
+
+/// Limits on facts times blocks, and on facts times instructions where each of those is shown.
+const MOST_BLOCK_FACTS: u64 = 1 << 26;
+const MOST_INSTRUCTION_FACTS: u64 = 1 << 22;
+
+/// A dataflow problem, and the words for it.
+pub struct Flow {
+    pub kind: GraphKind,
+    pub title: &'static str,
+    /// Labels the set between two instructions.
+    label: &'static str,
+    /// What being in a set means.
+    meaning: &'static str,
+    pose: fn(Subject, &Variables) -> Problem,
+}
+
+pub static FLOWS: [Flow; 3] = [
+    Flow {
+        kind: GraphKind::Liveness,
+        title: "Liveness",
+        label: "live",
+        meaning: "Some path still reads what is live.",
+        pose: |subject, variables| liveness::problem(subject.function(), variables),
+    },
+    Flow {
+        kind: GraphKind::ReachingDefinitions,
+        title: "Reaching definitions",
+        label: "defs",
+        meaning: "A name like x#2 is the second store to x.",
+        pose: |subject, variables| reaching::problem(subject.function(), variables),
+    },
+    Flow {
+        kind: GraphKind::AvailableExpressions,
+        title: "Available expressions",
+        label: "have",
+        meaning: "Every path has computed what is available.",
+        pose: |subject, variables| {
+            available::problem(subject.module, subject.function(), variables)
+        },
+    },
+];
+
+impl Flow {
+    pub fn of(kind: GraphKind) -> Option<&'static Flow> {
+        FLOWS.iter().find(|flow| flow.kind == kind)
+    }
+
+    pub(super) fn problem(&self, subject: Subject) -> Result<Problem, Diagnostic> {
+        let function = subject.function();
+        let mut variables: Variables = function
+            .entry()
+            .iter()
+            .flat_map(|&it| function.insts(it))
+            .collect();
+        variables.retain(|&slot| is_promotable(subject.module, function, slot));
+        let problem = (self.pose)(subject, &variables);
+        let (places, unit, most) = match shows_instructions(subject) {
+            true => (
+                u64::from(function.size()),
+                "instructions",
+                MOST_INSTRUCTION_FACTS,
+            ),
+            false => (function.blocks().count() as u64, "blocks", MOST_BLOCK_FACTS),
+        };
+        let facts = problem.facts.len() as u64;
+        if facts * places > most {
+            return Err(Diagnostic::error(format!(
+                "{} has {places} {unit} and {facts} facts, and sets are shown only up to a product of {most}",
+                subject.name()
+            )));
+        }
+        Ok(problem)
+    }
+
+    pub fn draw(&self, subject: Subject) -> Result<Diagram, Diagnostic> {
+        let problem = self.problem(subject)?;
+        let mut solver = Solver::new(&problem, subject.function());
+        let mut finished = solver.clone();
+        let count = 1 + std::iter::from_fn(|| finished.round().then_some(())).count() as u32;
+        let at = subject.stage.map_or(count, |stage| stage.min(count));
+        for _ in 1..at {
+            solver.round();
+        }
+        let earlier = solver.clone();
+        if at > 0 {
+            solver.round();
+        }
+        let pool = subject.module.pool();
+        let painter = Painter {
+            subject,
+            label: self.label,
+            names: problem
+                .facts
+                .iter()
+                .map(|it| tokens::of_code(pool, it))
+                .collect(),
+            problem: &problem,
+            solver,
+            earlier,
+            has_begun: at > 0,
+        };
+        let describe = |block| painter.block(block).unwrap_or_default();
+        let mut diagram =
+            graph::control_flow(self.title, &subject.name(), subject.function(), describe);
+        let changed = diagram
+            .graph
+            .node_weights()
+            .filter(|it| it.mark != Mark::Same)
+            .count();
+        let caption = self.caption(&problem, Stage { at, count }, changed);
+        diagram.caption = Sentence::default().words(&caption).0;
+        diagram.stage = Some(Stage { at, count });
+        Ok(diagram)
+    }
+
+    fn caption(&self, problem: &Problem, Stage { at, count }: Stage, changed: usize) -> String {
+        let order = match problem.direction {
+            Direction::Forward => "forward, in reverse postorder",
+            Direction::Backward => "backward, in postorder",
+        };
+        let blocks = if changed == 1 { "block" } else { "blocks" };
+        match at {
+            0 => format!("Only gen and kill are known so far. Each round will go {order}."),
+            _ if at == count => format!(
+                "Round {at} changes nothing: this is the fixed point. {}",
+                self.meaning
+            ),
+            _ => format!("Round {at} goes {order}, and changes the sets of {changed} {blocks}."),
+        }
+    }
+}
+
+fn shows_instructions(subject: Subject) -> bool {
+    matches!(subject.detail, Detail::Abridged | Detail::Full)
+}
+
+struct Painter<'a> {
+    subject: Subject<'a>,
+    label: &'static str,
+    problem: &'a Problem,
+    /// By fact.
+    names: Vec<Vec<Token>>,
+    solver: Solver<'a>,
+    /// As it was a round before.
+    earlier: Solver<'a>,
+    has_begun: bool,
+}
+
+impl Painter<'_> {
+    fn block(&self, block: Block) -> Option<BlockText> {
+        let sets = self.solver.sets(block)?;
+        let (now, before) = (
+            self.solver.in_and_out(block)?,
+            self.earlier.in_and_out(block)?,
+        );
+        let mut lines = self.changing_set("in", now[0], before[0]);
+        if shows_instructions(self.subject) {
+            lines.extend(self.instructions(block));
+        } else {
+            // Here gen and kill stand for the block's code.
+            let summary = [
+                self.set("gen", sets.generated.ones()),
+                self.set("kill", sets.killed.ones()),
+            ];
+            lines.extend(summary.into_iter().flatten().map(|line| GraphLine {
+                is_note: false,
+                ..line
+            }));
+        }
+        lines.extend(self.changing_set("out", now[1], before[1]));
+        let mark = if now == before {
+            Mark::Same
+        } else {
+            Mark::Changed
+        };
+        Some(BlockText {
+            lines,
+            mark,
+            ..BlockText::default()
+        })
+    }
+
+    /// Each instruction, and below one that does anything, what it does and the set after it.
+    fn instructions(&self, block: Block) -> Vec<GraphLine> {
+        let points = self.solver.at_each_point(block);
+        let insts: Vec<Inst> = self.subject.function().insts(block).collect();
+        let mut lines = Vec::new();
+        for (index, &inst) in insts.iter().enumerate() {
+            lines.extend(self.subject.code(inst));
+            let effect = &self.problem.effects[inst];
+            if !effect.generates.is_empty() {
+                lines.extend(self.set("gen", effect.generates.iter().copied()));
+            }
+            if effect.kills().next().is_some() {
+                lines.extend(self.set("kill", effect.kills()));
+            }
+            if self.has_begun && index + 1 < insts.len() && points[index] != points[index + 1] {
+                lines.extend(self.set(self.label, points[index + 1].ones()));
+            }
+        }
+        lines
+    }
+
+    fn set(&self, label: &str, facts: impl Iterator<Item = Fact>) -> Vec<GraphLine> {
+        set_rows(
+            label,
+            facts.map(|fact| self.names[fact].clone()),
+            self.subject.detail,
+        )
+    }
+
+    /// Marks the set if this round changed it, and the facts that it gained.
+    fn changing_set(&self, label: &str, now: &FactSet, before: &FactSet) -> Vec<GraphLine> {
+        let member = |fact: Fact| {
+            let mut tokens = self.names[fact].clone();
+            tokens
+                .iter_mut()
+                .for_each(|it| it.marked = !before.contains(fact));
+            tokens
+        };
+        let mut rows = set_rows(label, now.ones().map(member), self.subject.detail);
+        for row in rows.iter_mut().filter(|_| now != before) {
+            row.mark = Mark::Changed;
+        }
+        rows
+    }
+}

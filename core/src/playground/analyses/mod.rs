@@ -1,0 +1,53 @@
+//! Analyses to look at, of the state at the cursor. Each is run when it is asked for, and drawn
+//! through [`Playground::graph`](super::Playground::graph).
+
+mod about;
+pub(super) mod constants;
+pub(super) mod dataflow;
+mod sentence;
+mod sets_file;
+pub(super) mod structure;
+
+pub use about::{About, AboutQuery};
+
+use super::graphs::{Detail, GraphLine};
+use super::tokens;
+use crate::ir::{Function, Global, Inst, Module};
+use crate::text::view;
+
+/// The function that an analysis is of, and how to show it.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub module: &'a Module,
+    pub global: Global,
+    pub detail: Detail,
+    /// How far to run the analysis. `None` is to its end.
+    pub stage: Option<u32>,
+}
+
+impl<'a> Subject<'a> {
+    fn function(self) -> &'a Function {
+        self.module.function(self.global)
+    }
+
+    fn name(self) -> String {
+        self.module.spell(self.global)
+    }
+
+    fn shows_code(self) -> bool {
+        self.detail.shows_code(self.function())
+    }
+
+    fn code(self, inst: Inst) -> Vec<GraphLine> {
+        let text = view::inst(self.module, self.function(), inst);
+        let line = |line: &str| GraphLine {
+            tokens: tokens::of_code(self.module.pool(), line.strip_prefix("  ").unwrap_or(line)),
+            ..GraphLine::default()
+        };
+        let lines = text.lines().map(line).collect();
+        match self.detail {
+            Detail::Full => lines,
+            _ => crate::graph::abridge(lines),
+        }
+    }
+}

@@ -1,0 +1,59 @@
+// Weights on the CFG, and the Analyses view.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import type { Visit } from "./harness.ts";
+import { pageTest } from "./suite.ts";
+
+const PROGRAM = await readFile("tests/graph/program.ll", "utf8");
+
+async function analyse(visit: Visit, label: string): Promise<void> {
+  await visit.showTab("Analyses");
+  await visit.page.getByLabel("Analysis", { exact: true }).selectOption({ label });
+}
+
+pageTest("pointing at a block rings its dominance frontier", async (visit) => {
+  await visit.drop("program.ll", PROGRAM);
+  await visit.shows(".graph-title", "then");
+  await visit.button("Instructions").click();
+  await visit.lists(".graph-line", []);
+  await visit.page.locator('.graph-node[data-name="%then"]').hover();
+  await visit.lists(".graph-node.related .graph-title", ["step"]);
+  await visit.shows(".graph-remark", "dominated by %body. Its dominance frontier is %step.");
+});
+
+pageTest("liveness is stepped round by round, and saved as an answer key", async (visit) => {
+  await visit.drop("program.ll", PROGRAM);
+  await analyse(visit, "Liveness");
+  const latch = '.graph-node[data-name="%step"] .graph-note text:last-child';
+  await visit.lists(latch, ["in   %a, %sum, %i", "out  %a, %sum, %i"]);
+  await visit.button("Start the analysis again").click();
+  await visit.lists(latch, ["in   ∅", "out  ∅"]);
+  await visit.button("Next round").click();
+  await visit.lists(latch, ["in   %i", "out  ∅"]);
+  await visit.shows(".graph-stage", "round 1 of 3");
+
+  const download = visit.page.waitForEvent("download");
+  await visit.button("Save as JSON").click();
+  const sets = JSON.parse(await readFile(await (await download).path(), "utf8"));
+  assert.deepEqual(sets.blocks.at(-1).in, ["%sum"]);
+});
+
+pageTest("each analysis draws, and follows the cursor", async (visit) => {
+  await visit.drop("program.ll", PROGRAM);
+  const sights = {
+    Dominators: "DF   %step",
+    "Post-dominators": "(exit)",
+    Loops: "latch",
+    "Call graph": "@main",
+    "Reaching definitions": "%sum#2",
+    "Constants (sccp)": "⊥",
+    "Available expressions": "%a * 40",
+  };
+  for (const [label, sight] of Object.entries(sights)) {
+    await analyse(visit, label);
+    await visit.shows(".graph-node", sight);
+  }
+  await visit.press("End");
+  await visit.shows(".graph-node", /%i\S* slt 120/);
+});

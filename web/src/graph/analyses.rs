@@ -1,0 +1,96 @@
+//! The Analyses view: one analysis of the state at the cursor, chosen from a list.
+
+use std::cell::Cell;
+
+use passwalk_core::playground::graphs::GraphKind;
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::panel::{Panel, Topic};
+use crate::view::{Pane, View};
+use crate::worker::Route;
+
+pub const VIEW: View = View {
+    title: "Analyses",
+    pane: Pane::Right,
+    render: || html! { <AnalysesView /> },
+};
+
+/// It asks only what the CFG view does.
+pub const QUERIES: &[Route] = &[];
+
+const fn topic(kind: GraphKind, name: &'static str, short_name: &'static str) -> Topic {
+    Topic {
+        kind,
+        name,
+        short_name,
+        ..Topic::CFG
+    }
+}
+
+const fn tree(kind: GraphKind, name: &'static str, short_name: &'static str) -> Topic {
+    Topic {
+        detail: Some("Frontiers"),
+        ..topic(kind, name, short_name)
+    }
+}
+
+const fn dataflow(kind: GraphKind, name: &'static str, short_name: &'static str) -> Topic {
+    Topic {
+        stage: "round",
+        has_sets: true,
+        ..topic(kind, name, short_name)
+    }
+}
+
+static TOPICS: [Topic; 8] = [
+    tree(GraphKind::Dominators, "Dominators", "dom"),
+    tree(GraphKind::PostDominators, "Post-dominators", "postdom"),
+    topic(GraphKind::Loops, "Loops", "loops"),
+    Topic {
+        detail: None,
+        ..topic(GraphKind::Calls, "Call graph", "calls")
+    },
+    dataflow(GraphKind::Liveness, "Liveness", "liveness"),
+    dataflow(
+        GraphKind::ReachingDefinitions,
+        "Reaching definitions",
+        "reaching",
+    ),
+    dataflow(
+        GraphKind::AvailableExpressions,
+        "Available expressions",
+        "available",
+    ),
+    Topic {
+        stage: "move",
+        ..topic(GraphKind::Constants, "Constants (sccp)", "sccp")
+    },
+];
+
+thread_local! {
+    /// The view is dropped while another tab shows, and comes back on the same topic.
+    static CHOSEN: Cell<usize> = const { Cell::new(0) };
+}
+
+#[component]
+fn AnalysesView() -> Html {
+    let redraw = use_force_update();
+    let onchange = move |event: Event| {
+        let index = event
+            .target_unchecked_into::<HtmlSelectElement>()
+            .selected_index();
+        CHOSEN.set(index.try_into().unwrap_or(0));
+        redraw.force_update();
+    };
+    let chosen = &TOPICS[CHOSEN.get()];
+    let option =
+        |topic: &Topic| html! { <option selected={topic == chosen}>{ topic.name }</option> };
+    html! {
+        <Panel topic={chosen}>
+            <select class="graph-topic" aria-label="Analysis" {onchange}>
+                { for TOPICS.iter().map(option) }
+            </select>
+        </Panel>
+    }
+}
