@@ -64,7 +64,9 @@ impl Equalities {
                 break;
             };
             let known = Known { constant, from, to };
-            if value.as_const().is_none() {
+            // A lifetime marker must name its slot, even on a path where that is said to be null.
+            let is_slot = |inst| matches!(function.op(inst), Op::Alloca(..));
+            if value.as_const().is_none() && !value.as_inst().is_some_and(is_slot) {
                 self.values.insert(value, to, known);
             }
             if let Value::Inst(inst) = value

@@ -118,12 +118,8 @@ impl<'a> Search<'a> {
         let function = self.function;
         for inst in std::iter::successors(last, |&inst| function.previous_inst(inst)) {
             self.spend()?;
-            if let Some(how) = self.provides(inst, sought) {
+            if let Some(how) = self.look_at(inst, sought)? {
                 return Ok(Some(Provider { inst, how }));
-            }
-            let writes = effects::of(self.module, function, inst).writes();
-            if writes && self.aliases.may_write(self.module, inst, sought) {
-                return Err(Failure::Clobbered(inst));
             }
             if function.op(inst) == Op::Phi {
                 break;
@@ -135,26 +131,49 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    fn provides(&self, inst: Inst, sought: &Location) -> Option<How> {
-        let (function, pool) = (self.function, self.module.pool());
-        let wanted = function.type_of(self.load);
-        let offset_in = |ty: Type| {
-            let offset = Location::of(function, inst)?.offset_of(sought)?;
-            bits::can_reinterpret(pool, ty, wanted).then_some(offset)
-        };
-        match function.op(inst) {
-            _ if function.flags(inst).contains(Flags::VOLATILE) || inst == self.load => None,
-            Op::Load(_) => offset_in(function.type_of(inst)).map(How::Loads),
-            Op::Store(_) => offset_in(function.type_of(function.operand(inst, 0))).map(How::Stores),
-            Op::Alloca(..) => (sought.address.base == inst.into()).then_some(How::Allocates),
-            Op::Call(_)
-                if effects::known_call(self.module, function, inst) == Some(KnownCall::Fill) =>
-            {
-                Location::of_transfer(function, inst, 0).offset_of(sought)?;
-                bits::can_splat(pool, function.arguments(inst)[1], wanted).then_some(How::Fills)
+    /// How an instruction provides the bytes, or `None` if it leaves them alone.
+    fn look_at(&self, inst: Inst, sought: &Location) -> Result<Option<How>, Failure> {
+        let (module, function) = (self.module, self.function);
+        let is_plain = !function.flags(inst).contains(Flags::VOLATILE);
+        let may_write = if is_plain && let Some(accessed) = Location::of(function, inst) {
+            if let Some(how) = self.access_provides(inst, &accessed, sought) {
+                return Ok(Some(how));
             }
-            _ => None,
+            matches!(function.op(inst), Op::Store(_))
+                && self.aliases.may_overlap(module, &accessed, sought)
+        } else if matches!(function.op(inst), Op::Alloca(..)) {
+            return Ok((sought.address.base == inst.into()).then_some(How::Allocates));
+        } else if self.fills(inst, sought) {
+            return Ok(Some(How::Fills));
+        } else {
+            effects::of(module, function, inst).writes()
+                && self.aliases.may_write(module, inst, sought)
+        };
+        if may_write {
+            return Err(Failure::Clobbered(inst));
         }
+        Ok(None)
+    }
+
+    fn access_provides(&self, access: Inst, accessed: &Location, sought: &Location) -> Option<How> {
+        let function = self.function;
+        let offset = accessed.offset_of(sought).filter(|_| access != self.load)?;
+        let (whole, how) = match function.op(access) {
+            Op::Store(_) => (function.operand(access, 0), How::Stores(offset)),
+            _ => (access.into(), How::Loads(offset)),
+        };
+        let wanted = function.type_of(self.load);
+        bits::can_reinterpret(function.pool(), function.type_of(whole), wanted).then_some(how)
+    }
+
+    fn fills(&self, inst: Inst, sought: &Location) -> bool {
+        let function = self.function;
+        let wanted = function.type_of(self.load);
+        effects::known_call(self.module, function, inst) == Some(KnownCall::Fill)
+            && Location::of_transfer(function, inst, 0)
+                .offset_of(sought)
+                .is_some()
+            && bits::can_splat(function.pool(), function.arguments(inst)[1], wanted)
     }
 }
 
