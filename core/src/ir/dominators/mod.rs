@@ -1,10 +1,13 @@
 //! The dominator tree. A block dominates another if every path from the entry to that one goes
 //! through it.
 
+mod semi_nca;
+
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
-use petgraph::algo::dominators::simple_fast;
 use smallvec::SmallVec;
+
+pub use semi_nca::immediate_dominators;
 
 use super::{Block, Cfg, Function};
 
@@ -44,12 +47,9 @@ impl Dominators {
 
     fn link_parents(&mut self, function: &Function) {
         let cfg = Cfg::new(function);
-        let found = simple_fast(&cfg.graph, 0.into());
+        let found = immediate_dominators(&cfg.graph, 0.into());
         for &block in &self.reverse_postorder {
-            if let Some(parent) = cfg
-                .node(block)
-                .and_then(|node| found.immediate_dominator(node))
-            {
+            if let Some(parent) = cfg.node(block).and_then(|node| found[node.index()]) {
                 let parent = cfg.graph[parent];
                 self.nodes[block].parent = parent.into();
                 self.nodes[block].depth = self.nodes[parent].depth + 1;
