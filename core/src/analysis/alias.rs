@@ -229,8 +229,8 @@ fn offsets_may_overlap(first: &Location, second: &Location) -> bool {
     }
     // `a[i].x` never meets `a[j].y`: whatever the indices are, they add a multiple of the stride.
     // Only a stride that is a power of two still divides a sum that has wrapped.
-    let indices = first.address.indices.iter().chain(&second.address.indices);
-    let stride_bits = indices.map(|&(_, scale)| scale.trailing_zeros()).min();
+    let terms = first.address.terms().chain(second.address.terms());
+    let stride_bits = terms.map(|term| term.scale.trailing_zeros()).min();
     let stride = 1_u64 << stride_bits.unwrap_or(0).min(16);
     let distance = second.address.offset.wrapping_sub(first.address.offset) as u64 % stride;
     distance < first_size || stride - distance < second_size

@@ -146,10 +146,7 @@ impl Search<'_> {
     fn event(&self, inst: Inst) -> Option<Event> {
         let (module, function) = (self.module, self.function);
         let address = &self.location.address;
-        let is_index = address
-            .indices
-            .iter()
-            .any(|&(index, _)| index == inst.into());
+        let is_index = address.terms().any(|term| term.index == inst.into());
         if is_index || address.base == inst.into() {
             return Some(Event::ChangesAddress);
         }

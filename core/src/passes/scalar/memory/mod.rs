@@ -11,7 +11,7 @@ mod reg2mem;
 mod reuse;
 mod sroa;
 
-pub use mem2reg::{is_promotable, promote};
+pub use mem2reg::is_promotable;
 
 use crate::passes::Pass;
 

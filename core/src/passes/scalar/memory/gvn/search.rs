@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::address::Address;
+use crate::analysis::address::{Address, Term};
 use crate::analysis::alias::{Aliases, Location};
 use crate::analysis::effects::{self, KnownCall};
 use crate::ir::*;
@@ -193,8 +193,9 @@ fn translate(function: &Function, below: &Location, block: Block, from: Block) -
     }
     let pool = function.pool();
     address.add_offset(pool, below.address.offset);
-    for &(index, scale) in &below.address.indices {
-        address.add_scaled(pool, on_edge(index)?, scale as u64);
+    for term in below.address.terms() {
+        let index = on_edge(term.index)?;
+        address.add_term(function, Term { index, ..term });
     }
     Some(Location { address, ..*below })
 }

@@ -26,7 +26,7 @@ pub use obstacles::is_promotable;
 pub(super) use rewrite::remove_needless_phis;
 
 use crate::ir::*;
-use crate::trace::{Context, Step};
+use crate::trace::Context;
 
 pub fn run(cx: &mut Context) {
     let mut promoter = Promoter::default();
@@ -45,11 +45,6 @@ pub(super) fn allocas(function: &Function) -> Vec<Inst> {
     function.all_insts().filter(is_alloca).collect()
 }
 
-/// Promotes one slot that [`is_promotable`], as a part of another pass's step.
-pub fn promote(step: &mut Step, slot: Inst) {
-    Promoter::default().promote(&mut step.context(), slot);
-}
-
 /// Promotes slots of one function. Between two promotions no load or store may move.
 #[derive(Default)]
 pub struct Promoter {
@@ -63,15 +58,11 @@ impl Promoter {
         slots.retain(|&slot| {
             let stays = !is_promotable(cx.module(), cx, slot);
             if !stays {
-                self.promote(cx, slot);
+                let plan = plan::Plan::new(cx, slot, &mut self.positions);
+                rewrite::carry_out(cx, &plan);
             }
             stays
         });
         slots.len() < count
-    }
-
-    fn promote(&mut self, cx: &mut Context, slot: Inst) {
-        let plan = plan::Plan::new(cx, slot, &mut self.positions);
-        rewrite::carry_out(cx, &plan);
     }
 }
