@@ -39,7 +39,7 @@ pub struct Address {
     pub offset: i64,
     /// Those that are sign-extended, as a `getelementptr` does with its own.
     pub indices: Terms,
-    zero_extended: Terms,
+    pub zero_extended: Terms,
 }
 
 impl Address {
