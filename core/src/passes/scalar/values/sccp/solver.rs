@@ -314,7 +314,7 @@ mod tests {
               br i1 %again, label %loop, label %done
             done: ret void
             }";
-        let module = text::read(source).expect("the source is valid");
+        let (module, _) = text::read(source).expect("the source is valid");
         let (_, function) = module.functions().next().expect("it has a function");
         let mut events = Vec::new();
         solve(&module, function, Some(&mut events));

@@ -35,7 +35,7 @@ super::define_rules! {
     "copy-of-constant": "read {1} in place of {0}", "{0} only ever holds a copy of the constant {1}, and its address goes nowhere.",
     Rewrite Alloca => copy_of_constant {
         "%slot = alloca [4 x i8]   call void @llvm.memcpy.p0.p0.i64(ptr %slot, ptr @text, i64 4, i1 false)
-         %p = getelementptr i8, ptr %slot, i8 %x   %r = load i8, ptr %p   ret i8 %r"
+         %i = and i8 %x, 3   %p = getelementptr i8, ptr %slot, i8 %i   %r = load i8, ptr %p   ret i8 %r"
     }
 }
 

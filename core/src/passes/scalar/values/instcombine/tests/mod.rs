@@ -2,7 +2,10 @@
 //!
 //! A rule is right if its result *refines* the original: wherever that gave a value, the result
 //! gives the same one. Where the original was poison or trapped, the result may be anything.
+//!
+//! `RULE_TESTS=add-zero,fold` checks only the rules of those names.
 
+mod examples;
 mod patterns;
 
 use rustc_hash::FxHashSet;
@@ -15,7 +18,7 @@ fn check(entry: &'static Entry) -> Result<(), String> {
     for line in entry.lines {
         let checked = match &entry.code {
             None => patterns::check(line),
-            Some(_) => Ok(()),
+            Some(code) => examples::check(code, line),
         };
         checked.map_err(|fault| format!("{}: {line}\n    {fault}", entry.name))?;
     }
@@ -24,7 +27,17 @@ fn check(entry: &'static Entry) -> Result<(), String> {
 
 #[test]
 fn every_rule_fires_and_keeps_the_meaning() {
-    let faults: Vec<String> = table::entries()
+    let only = std::env::var("RULE_TESTS").ok();
+    let is_chosen = |name| {
+        only.as_ref()
+            .is_none_or(|names| names.split(',').any(|chosen| chosen == name))
+    };
+    let chosen: Vec<&Entry> = table::entries()
+        .filter(|entry| is_chosen(entry.name))
+        .collect();
+    assert!(!chosen.is_empty(), "RULE_TESTS names no rule");
+    let faults: Vec<String> = chosen
+        .into_iter()
         .filter_map(|entry| check(entry).err())
         .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use super::super::pattern::questions::Question;
 use super::super::pattern::{InstTerm, Literal, Pattern, Term, Variable, parse};
-use super::super::{Edit, Rewrite, Site, carry_out, dce, run};
+use super::super::{Edit, Rewrite, Site, carry_out, dce};
 use crate::ir::semantics::{Computation, Format, Operation, Scalar, float};
 use crate::ir::*;
-use crate::trace::{Recorder, Step};
+use crate::trace::{Recorder, State, Step};
 
 /// A pattern is checked up to the greatest width, of 4 at most, at which its variables together
 /// have no more bits than this.
@@ -265,7 +265,7 @@ impl<'a> Instance<'a> {
             return Ok(true);
         }
         let before = Program::new(module.function(global));
-        let mut step = Step::new(Recorder::new(module), Some(global));
+        let mut step = Step::new(Recorder::new(State::new(module)), Some(global));
         carry_out(
             &mut step.context(),
             root,
@@ -293,8 +293,6 @@ impl<'a> Instance<'a> {
                 ));
             }
         }
-        // The pass itself asserts that it comes to an end.
-        run(&mut step.context());
         Ok(true)
     }
 
