@@ -78,8 +78,8 @@ fn habits_from_opt_work() {
         "opt -passes mem2reg -p instcombine in.ll",
         "opt -mem2reg --instcombine in.ll",
         "opt in.ll -passes=module(function(mem2reg,instcombine<no-verify-fixpoint>))",
-        "opt in.ll -O3 -Iinclude -DNAME=1",
-        "opt -load libpass.so -debug-only=licm -verify-each -O1 in.ll",
+        "opt in.ll -sroa -instcombine -Iinclude -DNAME=1 -mcpu=haswell -mattr=-avx2",
+        "opt -load libpass.so -debug-only=licm -verify-each -scalarrepl -instcombine in.ll",
     ] {
         let ran = folder.run(arguments);
         assert_eq!(
@@ -90,7 +90,9 @@ fn habits_from_opt_work() {
         );
         assert_eq!(ran.err.contains("ignored"), arguments.contains("-load"));
     }
-    assert_eq!(folder.run_on(INPUT, "opt -O2").out, expected);
+    for level in ["-O1", "-O2", "-O3"] {
+        assert!(folder.run_on(INPUT, &format!("opt {level}")).out.contains("shl i32 %x, 3"));
+    }
     assert_eq!(folder.run("opt in.ll -O2 -disable-output").out, "");
     let first_step = folder
         .run("opt in.ll -mem2reg -instcombine -opt-bisect-limit=1")
@@ -106,7 +108,8 @@ fn bad_usage_exits_with_2_and_a_hint() {
         ("opt in.ll -instcombin", "'instcombine'"),
         ("opt in.ll -explian", "--explain"),
         ("opt in.ll -passes=function(dce", "never closed"),
-        ("otp in.ll", "'opt'"),
+        ("grpah cfg in.ll", "'graph'"),
+        ("opt in.ll -mcpu=z80", "--target"),
     ] {
         let ran = folder.run(arguments);
         assert!(
@@ -196,6 +199,7 @@ fn a_shared_link_replays_and_a_cut_one_does_not() {
         (&report["arrival"], &report["instructions"]),
         (&"exact".into(), &2.into())
     );
+    assert_eq!(report["verdict"], "not_checked");
     assert_eq!(report["recipe"]["files"][0]["text"], INPUT);
 
     let cut = folder.run_on(&local.out[..local.out.len() - 40], "replay -");

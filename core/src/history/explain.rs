@@ -24,11 +24,9 @@ pub enum ChangeKind {
     SetOperation,
     SetFlags,
     SetMetadata,
-    SetLocation,
     Rename,
     InsertBlock,
     EraseBlock,
-    MoveBlock,
     InsertGlobal,
     EraseGlobal,
     SetHeader,
@@ -54,11 +52,9 @@ impl ChangeKind {
                 BodyChange::SetOp { .. } => Self::SetOperation,
                 BodyChange::SetFlags { .. } => Self::SetFlags,
                 BodyChange::SetAttachments { .. } => Self::SetMetadata,
-                BodyChange::SetLocation { .. } => Self::SetLocation,
                 BodyChange::SetName { .. } => Self::Rename,
                 BodyChange::AttachBlock { .. } => Self::InsertBlock,
                 BodyChange::DetachBlock { .. } => Self::EraseBlock,
-                BodyChange::MoveBlock { .. } => Self::MoveBlock,
             },
         }
     }
@@ -187,10 +183,6 @@ fn value_held(module: &Module, change: &Change) -> Vec<Piece> {
             Some(next) => say("{0} before {1}", &[block.into(), next.into()]),
             None => say("the end of {0}", &[block.into()]),
         },
-        BodyChange::MoveBlock { before, .. } => match before.expand() {
-            Some(next) => say("before {0}", &[next.into()]),
-            None => say("the end", &[]),
-        },
         BodyChange::SetOperand { value, .. } | BodyChange::InsertOperand { value, .. } => {
             say("{0}", &[value.into()])
         }
@@ -219,12 +211,6 @@ fn value_held(module: &Module, change: &Change) -> Vec<Piece> {
                 .map(|&(kind, _)| format!("!{}", pool.text(kind)))
                 .collect(),
         ),
-        BodyChange::SetLocation { location, .. } => {
-            match location.expand().and_then(|node| pool.field(node, "line")) {
-                Some(Meta::Word(line)) => say("line {0}", &[line.into()]),
-                _ => listed(Vec::new()),
-            }
-        }
         BodyChange::SetName { name, .. } => listed(vec![pool.spell('%', name)]),
         _ => Vec::new(),
     }

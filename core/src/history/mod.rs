@@ -91,11 +91,6 @@ impl History {
         self.editor.door()
     }
 
-    /// The state wherever the last seek or run left it.
-    pub fn state(&self) -> &State {
-        self.recorder().cursor.state()
-    }
-
     pub fn module(&self) -> &Module {
         self.recorder().module()
     }

@@ -67,10 +67,6 @@ pub enum BodyChange {
         inst: Inst,
         attachments: Attachments,
     },
-    SetLocation {
-        inst: Inst,
-        location: PackedOption<MetaNode>,
-    },
     SetName {
         value: Value,
         name: Name,
@@ -84,10 +80,6 @@ pub enum BodyChange {
     DetachBlock {
         block: Block,
         counter: u32,
-    },
-    MoveBlock {
-        block: Block,
-        before: PackedOption<Block>,
     },
 }
 
@@ -111,12 +103,12 @@ impl BodyChange {
         match self {
             Attach { inst, .. } | Detach { inst, .. } | Move { inst, .. } => inst.into(),
             SetOp { inst, .. } | SetFlags { inst, .. } => inst.into(),
-            SetAttachments { inst, .. } | SetLocation { inst, .. } => inst.into(),
+            SetAttachments { inst, .. } => inst.into(),
             SetOperand { operand, .. }
             | InsertOperand { operand, .. }
             | RemoveOperand { operand } => function.user(operand).into(),
             SetName { value, .. } => value,
-            AttachBlock { block, .. } | DetachBlock { block, .. } | MoveBlock { block, .. } => {
+            AttachBlock { block, .. } | DetachBlock { block, .. } => {
                 block.into()
             }
         }

@@ -52,27 +52,27 @@ pub enum Value {
 }
 
 macro_rules! value_conversions {
-    ($($kind:ident $as_kind:ident,)*) => {$(
+    ($($kind:ident $($as_kind:ident)?,)*) => {$(
         impl From<$kind> for Value {
             fn from(handle: $kind) -> Self {
                 Self::$kind(handle)
             }
         }
 
-        impl Value {
+        $(impl Value {
             pub fn $as_kind(self) -> Option<$kind> {
                 match self {
                     Self::$kind(handle) => Some(handle),
                     _ => None,
                 }
             }
-        }
+        })?
     )*};
 }
 
 value_conversions! {
     Inst as_inst,
-    Arg as_arg,
+    Arg,
     Block as_block,
     Const as_const,
 }

@@ -23,8 +23,6 @@ pub enum Verdict {
     Keep,
     /// It is correct but does not pay. The user may force it.
     Revert,
-    /// It turned out not to be legal.
-    Abandon,
 }
 
 impl Deref for Context<'_> {
@@ -63,7 +61,6 @@ impl Context<'_> {
             let is_forced = verdict == Verdict::Revert && may_be_forced;
             let (outcome, closed) = match verdict {
                 Verdict::Revert if !is_forced => (Outcome::Reverted, step.rollback()),
-                Verdict::Abandon => (Outcome::Missed, step.rollback()),
                 Verdict::Keep | Verdict::Revert => (Outcome::Kept, step.accept()),
             };
             closed.expect("an attempt leaves its own checkpoint open");

@@ -257,6 +257,9 @@ pub fn sentence(module: &Module, template: &str, facts: &[Captured]) -> Vec<Piec
 /// "a", "a and b", "a, b and c", or "a, b, c, d, e, f and 12 more".
 fn write_list(module: &Module, facts: &[Captured], pieces: &mut Vec<Piece>) {
     const MOST_LISTED: usize = 6;
+    let is_store = |fact: &Captured| matches!(fact, Captured::Nameless { phrase: Phrase::StoreTo, .. });
+    let are_stores = facts.len() > 1 && facts.iter().all(is_store);
+    pieces.extend(are_stores.then(|| Piece::prose("the stores to ")));
     for (index, fact) in facts.iter().take(MOST_LISTED).enumerate() {
         if index > 0 {
             pieces.push(Piece::prose(if index + 1 == facts.len() {
@@ -265,7 +268,10 @@ fn write_list(module: &Module, facts: &[Captured], pieces: &mut Vec<Piece>) {
                 ", "
             }));
         }
-        fact.write(module, pieces);
+        match fact.spelled_name(module.pool()).filter(|_| are_stores) {
+            Some(address) => pieces.push(Piece::Code(address)),
+            None => fact.write(module, pieces),
+        }
     }
     if facts.len() > MOST_LISTED {
         pieces.push(Piece::Prose(format!(

@@ -80,11 +80,11 @@ fn make<D: Door>(editor: &mut Editor<D>, (kind, [a, b, c]): Edit) -> Option<()> 
         6 => editor.set_op(inst, Op::Binary(BinaryOp::Mul)),
         7 => editor.set_flags(inst, Flags::NUW),
         8 => editor.set_attachment(inst, "note", node),
-        9 => editor.set_location(inst, node),
+        9 => editor.set_attachment(inst, "other", node),
         10 => editor.rename(value, name),
         11 => drop(editor.add_block(name, Some(block))),
         12 => editor.erase_block(block),
-        13 => editor.move_block(block, Some(other_block)),
+        13 => editor.move_inst(inst, At::End(other_block)),
         14 => drop(editor.add_global(
             editor.module().header(global).clone(),
             Some(Function::clone(editor)),

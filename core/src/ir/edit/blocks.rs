@@ -28,15 +28,6 @@ impl<D: Door> Editor<D> {
         block
     }
 
-    pub fn move_block(&mut self, block: Block, before: Option<Block>) {
-        if before != Some(block) && before != self.next_block(block) {
-            self.commit(BodyChange::MoveBlock {
-                block,
-                before: before.into(),
-            });
-        }
-    }
-
     /// Erases a block and all that is in it. Its successors' phis forget it, and what still uses
     /// one of its values gets poison. Branches to it are the caller's to redirect or erase.
     pub fn erase_block(&mut self, block: Block) {
@@ -96,18 +87,8 @@ impl<D: Door> Editor<D> {
         tail
     }
 
-    /// Whether a block can be put on this edge. It cannot where the target is reached by address
-    /// or by an exception.
-    pub fn can_split_edge(&self, edge: Use) -> bool {
-        let by_address = matches!(self.op(self.user(edge)), Op::IndirectBr | Op::CallBr(_));
-        !by_address
-            && self
-                .used_value(edge)
-                .as_block()
-                .is_some_and(|target| !self.is_pad(target))
-    }
-
-    /// Puts a new block on one edge, given as its operand slot in the terminator.
+    /// Puts a new block on one edge, given as its operand slot in the terminator. The edge must
+    /// not be one that is taken by address or by an exception.
     pub fn split_edge(&mut self, edge: Use, name: Name) -> Block {
         let terminator = self.user(edge);
         let source = self.block_of(terminator);

@@ -144,16 +144,6 @@ impl<D: Door> Editor<D> {
         }
     }
 
-    /// Sets the `!dbg` node.
-    pub fn set_location(&mut self, inst: Inst, location: Option<MetaNode>) {
-        if self.inst(inst).origin.location.expand() != location {
-            self.commit(BodyChange::SetLocation {
-                inst,
-                location: location.into(),
-            });
-        }
-    }
-
     /// Renames a parameter, a block, or an instruction that has a result.
     pub fn rename(&mut self, value: impl Into<Value>, wanted: Name) {
         let value = value.into();

@@ -135,7 +135,7 @@ impl Function {
             SetOperand { operand, value, .. } | InsertOperand { operand, value, .. } => {
                 value.as_block().is_some() && self.op(self.user(operand)) != Op::Phi
             }
-            AttachBlock { .. } | MoveBlock { .. } => true,
+            AttachBlock { .. } => true,
             _ => false,
         }
     }
@@ -234,10 +234,6 @@ impl Function {
                 inst,
                 attachments: replace(&mut self.insts[inst].data.attachments, attachments),
             },
-            SetLocation { inst, location } => SetLocation {
-                inst,
-                location: replace(&mut self.insts[inst].data.origin.location, location),
-            },
             SetName {
                 value,
                 name,
@@ -274,15 +270,6 @@ impl Function {
                     block,
                     before,
                     counter: replace(&mut self.counter, counter),
-                }
-            }
-            MoveBlock { block, before } => {
-                let old_before = self.block_links.remove(&mut self.block_order, block).into();
-                self.block_links
-                    .insert(&mut self.block_order, block, before.expand());
-                MoveBlock {
-                    block,
-                    before: old_before,
                 }
             }
         }

@@ -56,7 +56,7 @@ impl Function {
                 };
                 (!before.expand().is_none_or(fits)).then_some(LOST_PLACE)
             }
-            AttachBlock { block, before, .. } | MoveBlock { block, before } => {
+            AttachBlock { block, before, .. } => {
                 let fits = |next| next != block && self.contains(next);
                 (!before.expand().is_none_or(fits))
                     .then_some("the block that it stood before is gone")

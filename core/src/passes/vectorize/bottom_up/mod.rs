@@ -51,7 +51,7 @@ bundle_rules! {
     REUSE "reuse" "reuse {0}" "The lanes {1..} have been unpacked from vectors, starting with {0}, so at most a shuffle is needed."
     REPEAT "repeat" "repeat lanes of {1..}" "Only {0} of the lanes {1..} differ, so those are gathered once and then shuffled."
     REDUCE "reduce" "reduce the terms of {0}" "{0} combines {1..} with one associative operation, so they can be combined in any order."
-    CONSTANT "constant" "constant lanes" "The lanes {1..} are all constants, and make {0}."
+    CONSTANT "constant" "constant lanes" "The lanes {1..} are all constants, so they make a vector with {0}."
     PACK "pack" "pack {1..}" "These stay scalar, and are gathered lane by lane: {0}."
 }
 
@@ -286,7 +286,7 @@ impl Tree<'_> {
             (
                 &CONSTANT,
                 BundleVerdict::Constant,
-                "a constant vector".into(),
+                "no instruction".into(),
             ),
             |_| Vec::new(),
         );

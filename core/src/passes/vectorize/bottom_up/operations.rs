@@ -20,6 +20,8 @@ pub enum Kind {
     /// With the type of the first operand, which casts and comparisons must share.
     Plain(Op, Type),
     Intrinsic(Global),
+    /// Its one operand is its result.
+    Unchanged,
 }
 
 #[derive(Clone)]
@@ -87,6 +89,8 @@ pub fn combine(
             lanes,
             "they alternate between two operations, so both are done and the lanes are blended",
         )
+    } else if let Some(lanes) = partly_negated(&found, values, &mut members) {
+        (lanes, "some are negations, so all are negated and the lanes are blended")
     } else if 2 * strays < values.len() {
         let mut lanes = Vec::new();
         for ((lane, &value), member) in recast.into_iter().zip(values).zip(&mut members) {
@@ -206,6 +210,21 @@ fn alternate(lanes: &[Lane], main: Kind, strays: usize) -> bool {
         (Some(op), Some(_)) => op.is_float() || 2 * strays >= lanes.len(),
         _ => false,
     }
+}
+
+/// The lanes, if at least half negate a float. The others are then no members of the bundle.
+fn partly_negated(found: &[Option<Lane>], values: &[Value], members: &mut [Option<Inst>]) -> Option<Vec<Lane>> {
+    let negation = |lane: &Option<Lane>| lane.clone().filter(|lane| matches!(lane.kind, Kind::Plain(Op::FNeg, _)));
+    if 2 * found.iter().filter_map(negation).count() < found.len() {
+        return None;
+    }
+    let lane = |((lane, &value), member): ((&Option<Lane>, &Value), &mut Option<Inst>)| {
+        negation(lane).unwrap_or_else(|| {
+            *member = None;
+            Lane { kind: Kind::Unchanged, flags: Flags::empty(), operands: smallvec![value] }
+        })
+    };
+    Some(found.iter().zip(values).zip(members).map(lane).collect())
 }
 
 /// An operation of this kind that leaves `value` as it is. It keeps every promise that a flag can make.

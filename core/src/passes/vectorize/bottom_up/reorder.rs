@@ -51,7 +51,7 @@ fn commutes(cx: &Context, kind: Kind) -> bool {
     match kind {
         Kind::Plain(Op::Binary(op), _) => op.is_commutative(),
         Kind::Plain(Op::ICmp(predicate), _) => predicate.swapped() == predicate,
-        Kind::Plain(..) => false,
+        Kind::Plain(..) | Kind::Unchanged => false,
         Kind::Intrinsic(callee) => matches!(
             Intrinsic::of(cx.module(), callee),
             Some(SMin | SMax | UMin | UMax | Fma | FMulAdd)

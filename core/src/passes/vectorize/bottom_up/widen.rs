@@ -153,13 +153,14 @@ fn operation(emitter: &mut Emitter, lanes: &[Lane], model: Inst, packs: &mut Vec
             .iter()
             .filter(|lane| lane.kind == kind)
             .fold(Flags::all(), |flags, lane| flags & lane.flags);
-        Value::Inst(match kind {
-            Kind::Plain(op, _) => emitter.emit("vec", op, flags, ty, &operands),
+        match kind {
+            Kind::Unchanged => operands[0],
+            Kind::Plain(op, _) => emitter.emit("vec", op, flags, ty, &operands).into(),
             Kind::Intrinsic(callee) => {
                 let stem = intrinsic_stem(emitter.step.module(), callee).to_owned();
-                emitter.intrinsic(&stem, ty, flags, ty, &operands)
+                emitter.intrinsic(&stem, ty, flags, ty, &operands).into()
             }
-        })
+        }
     };
     let results: Vec<Value> = kinds.iter().map(emit).collect();
     let blend = lanes.iter().enumerate().map(|(place, lane)| {
