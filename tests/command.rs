@@ -1,7 +1,8 @@
 //! The command's own behaviour: its arguments, its exit status, and what it does to files.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+pub mod support;
+
+use support::{Outcome, passwalk};
 
 const INPUT: &str = "define i32 @f(i32 %x) {
   %slot = alloca i32
@@ -11,12 +12,6 @@ const INPUT: &str = "define i32 @f(i32 %x) {
   ret i32 %times
 }
 ";
-
-struct Ran {
-    status: i32,
-    out: String,
-    err: String,
-}
 
 /// Runs the command in a folder that holds `in.ll`.
 struct Folder(tempfile::TempDir);
@@ -36,34 +31,11 @@ impl Folder {
         std::fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    fn run_on(&self, stdin: &str, arguments: &str) -> Ran {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_passwalk"));
-        command
-            .args(arguments.split(' '))
-            .current_dir(self.0.path())
-            .env_remove("PASSWALK_BASE");
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        child
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(stdin.as_bytes())
-            .unwrap();
-        let output = child.wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran {
-            status: output.status.code().unwrap(),
-            out: text(output.stdout),
-            err: text(output.stderr),
-        }
+    fn run_on(&self, stdin: &str, arguments: &str) -> Outcome {
+        passwalk().args(arguments.split(' ')).in_folder(self.0.path()).stdin(stdin).run()
     }
 
-    fn run(&self, arguments: &str) -> Ran {
+    fn run(&self, arguments: &str) -> Outcome {
         self.run_on("", arguments)
     }
 }
@@ -71,7 +43,7 @@ impl Folder {
 #[test]
 fn habits_from_opt_work() {
     let folder = Folder::new();
-    let expected = folder.run("opt in.ll --passes=mem2reg,instcombine").out;
+    let expected = folder.run("opt in.ll --passes=mem2reg,instcombine").stdout;
     assert!(expected.contains("shl i32 %x, 3"));
     for arguments in [
         "opt -S -passes=mem2reg,instcombine in.ll -o -",
@@ -83,20 +55,20 @@ fn habits_from_opt_work() {
     ] {
         let ran = folder.run(arguments);
         assert_eq!(
-            (ran.status, &ran.out),
-            (0, &expected),
+            (ran.status, &ran.stdout),
+            (Some(0), &expected),
             "{arguments}: {}",
-            ran.err
+            ran.stderr
         );
-        assert_eq!(ran.err.contains("ignored"), arguments.contains("-load"));
+        assert_eq!(ran.stderr.contains("ignored"), arguments.contains("-load"));
     }
     for level in ["-O1", "-O2", "-O3"] {
-        assert!(folder.run_on(INPUT, &format!("opt {level}")).out.contains("shl i32 %x, 3"));
+        assert!(folder.run_on(INPUT, &format!("opt {level}")).stdout.contains("shl i32 %x, 3"));
     }
-    assert_eq!(folder.run("opt in.ll -O2 -disable-output").out, "");
+    assert_eq!(folder.run("opt in.ll -O2 -disable-output").stdout, "");
     let first_step = folder
         .run("opt in.ll -mem2reg -instcombine -opt-bisect-limit=1")
-        .out;
+        .stdout;
     assert!(first_step.contains("mul i32 %x, 8"));
 }
 
@@ -113,9 +85,9 @@ fn bad_usage_exits_with_2_and_a_hint() {
     ] {
         let ran = folder.run(arguments);
         assert!(
-            ran.status == 2 && ran.err.contains(hint),
+            ran.status == Some(2) && ran.stderr.contains(hint),
             "{arguments}: {}",
-            ran.err
+            ran.stderr
         );
     }
 }
@@ -126,11 +98,11 @@ fn bad_input_names_its_place_and_leaves_the_output_alone() {
     folder.write("out.ll", "kept");
     folder.write("bad.ll", &INPUT.replace("%v, 8", "%nope, 8"));
     let ran = folder.run("opt bad.ll -o out.ll");
-    assert_eq!(ran.status, 1);
+    assert_eq!(ran.status, Some(1));
     assert!(
-        ran.err.starts_with("bad.ll:5:20: error: ") && ran.err.contains("^^^^^"),
+        ran.stderr.starts_with("bad.ll:5:20: error: ") && ran.stderr.contains("^^^^^"),
         "{}",
-        ran.err
+        ran.stderr
     );
     for arguments in [
         "opt missing.ll",
@@ -139,12 +111,12 @@ fn bad_input_names_its_place_and_leaves_the_output_alone() {
     ] {
         assert_eq!(
             folder.run(&format!("{arguments} -o out.ll")).status,
-            1,
+            Some(1),
             "{arguments}"
         );
     }
     assert_eq!(folder.read("out.ll"), "kept");
-    assert_eq!(folder.run("opt in.ll -o out.ll").status, 0);
+    assert_eq!(folder.run("opt in.ll -o out.ll").status, Some(0));
     assert!(folder.read("out.ll").contains("@f"));
 }
 
@@ -157,7 +129,7 @@ fn steps_are_explained_counted_traced_and_audited() {
         "mem2reg: 5 -> 2 instructions",
         "audit: 1 rollback, exact",
     ] {
-        assert!(ran.err.contains(said), "{said}: {}", ran.err);
+        assert!(ran.stderr.contains(said), "{said}: {}", ran.stderr);
     }
     let lines: Vec<serde_json::Value> = folder
         .read("steps.jsonl")
@@ -177,24 +149,24 @@ fn steps_are_explained_counted_traced_and_audited() {
 #[test]
 fn a_shared_link_replays_and_a_cut_one_does_not() {
     let folder = Folder::new();
-    let expected = folder.run("opt in.ll -O2").out;
+    let expected = folder.run("opt in.ll -O2").stdout;
     let local = folder.run("share in.ll -O2");
-    assert!(local.err.contains("only on this machine"));
+    assert!(local.stderr.contains("only on this machine"));
     let public = folder.run("share in.ll -O2 --base https://example.org/course/");
-    assert!(public.out.starts_with("https://example.org/course/#pw1.") && public.err.is_empty());
+    assert!(public.stdout.starts_with("https://example.org/course/#pw1.") && public.stderr.is_empty());
     folder.write(
         "moment.passwalk",
-        &folder.run("share in.ll -O2 --as-file").out,
+        &folder.run("share in.ll -O2 --as-file").stdout,
     );
 
-    assert_eq!(folder.run_on(&local.out, "replay -").out, expected);
+    assert_eq!(folder.run_on(&local.stdout, "replay -").stdout, expected);
     assert_eq!(
-        folder.run(&format!("replay {}", public.out.trim())).out,
+        folder.run(&format!("replay {}", public.stdout.trim())).stdout,
         expected
     );
-    assert_eq!(folder.run("replay moment.passwalk").out, expected);
+    assert_eq!(folder.run("replay moment.passwalk").stdout, expected);
     let report: serde_json::Value =
-        serde_json::from_str(&folder.run("replay moment.passwalk --json").out).unwrap();
+        serde_json::from_str(&folder.run("replay moment.passwalk --json").stdout).unwrap();
     assert_eq!(
         (&report["arrival"], &report["instructions"]),
         (&"exact".into(), &2.into())
@@ -202,13 +174,13 @@ fn a_shared_link_replays_and_a_cut_one_does_not() {
     assert_eq!(report["verdict"], "not_checked");
     assert_eq!(report["recipe"]["files"][0]["text"], INPUT);
 
-    let cut = folder.run_on(&local.out[..local.out.len() - 40], "replay -");
-    assert!(cut.status == 1 && cut.err.contains("cut short"));
+    let cut = folder.run_on(&local.stdout[..local.stdout.len() - 40], "replay -");
+    assert!(cut.status == Some(1) && cut.stderr.contains("cut short"));
 }
 
 #[test]
 fn the_docs_list_every_pass() {
-    let listed = Folder::new().run("passes").out;
+    let listed = Folder::new().run("passes").stdout;
     let rows: Vec<String> = listed
         .lines()
         .map(|line| line.split_once("  ").unwrap())

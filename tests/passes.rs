@@ -4,11 +4,14 @@
 //! `INSTA_UPDATE=always cargo test --test passes` blesses the output, and `PASS_TESTS=licm` keeps
 //! only the files whose path contains that.
 
+pub mod support;
+
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use passwalk_core::playground::{self, Fork, Move, Plan, Playground, SourceFile};
+
+use support::tool;
 
 struct Case {
     path: PathBuf,
@@ -87,18 +90,6 @@ fn in_checkpoint(passes: &[String]) -> Vec<String> {
     .concat()
 }
 
-fn succeed(command: &mut Command) {
-    let output = command
-        .output()
-        .unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
-    assert!(
-        output.status.success(),
-        "{command:?}: {}\n{}",
-        output.status,
-        String::from_utf8_lossy(&output.stderr)
-    );
-}
-
 #[test]
 fn output_and_reasons_are_as_blessed() {
     for_each_case(|case| {
@@ -137,21 +128,13 @@ fn llvm_accepts_the_result_and_main_succeeds() {
         );
         let text = case.after(&case.passes).text();
         std::fs::write(&ir, &text).unwrap();
-        succeed(
-            Command::new("opt-22")
-                .args(["-passes=verify", "-disable-output"])
-                .arg(&ir),
-        );
+        tool("opt-22").args(["-passes=verify", "-disable-output"]).arg(&ir).output();
         if text
             .lines()
             .any(|line| line.starts_with("define") && line.contains("@main("))
         {
-            succeed(
-                Command::new("clang-22")
-                    .args(["-w", "-lm", "-o"])
-                    .args([&program, &ir]),
-            );
-            succeed(Command::new(&program).current_dir(folder.path()));
+            tool("clang-22").args(["-w", "-lm", "-o"]).args([&program, &ir]).output();
+            tool(&program).in_folder(folder.path()).output();
         }
     });
 }
@@ -185,6 +168,29 @@ fn any_step_can_be_vetoed_or_forced() {
                 plan.current = 0;
                 run(&mut playground, plan);
             }
+        }
+    });
+}
+
+/// A pass may refuse an input, as a loader does with no profile. It may not break one.
+#[test]
+fn every_pass_verifies_and_rolls_back_on_every_input() {
+    let passes: Vec<String> = playground::passes().into_iter().map(|pass| pass.name).collect();
+    for_each_case(|case| {
+        let mut playground = case.after(&[]);
+        let input = playground.text();
+        for pass in passes.iter().filter(|pass| !pass.starts_with("checkpoint-")) {
+            let mut plan = Plan::of_passes(in_checkpoint(std::slice::from_ref(pass)));
+            plan.verify_each = true;
+            plan.input.fuel = Some(100_000);
+            playground.set_plan(plan).unwrap();
+            if let Err(refusal) = playground.finish() {
+                assert!(!refusal.message.contains("broke the IR"), "{}", refusal.message);
+                continue;
+            }
+            playground.go(Move::End);
+            assert_eq!(playground.text(), input, "{pass}");
+            assert!(playground.audit_all().iter().all(|audit| audit.is_exact()), "{pass}");
         }
     });
 }
