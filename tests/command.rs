@@ -32,7 +32,11 @@ impl Folder {
     }
 
     fn run_on(&self, stdin: &str, arguments: &str) -> Outcome {
-        passwalk().args(arguments.split(' ')).in_folder(self.0.path()).stdin(stdin).run()
+        passwalk()
+            .args(arguments.split(' '))
+            .in_folder(self.0.path())
+            .stdin(stdin)
+            .run()
     }
 
     fn run(&self, arguments: &str) -> Outcome {
@@ -63,7 +67,12 @@ fn habits_from_opt_work() {
         assert_eq!(ran.stderr.contains("ignored"), arguments.contains("-load"));
     }
     for level in ["-O1", "-O2", "-O3"] {
-        assert!(folder.run_on(INPUT, &format!("opt {level}")).stdout.contains("shl i32 %x, 3"));
+        assert!(
+            folder
+                .run_on(INPUT, &format!("opt {level}"))
+                .stdout
+                .contains("shl i32 %x, 3")
+        );
     }
     assert_eq!(folder.run("opt in.ll -O2 -disable-output").stdout, "");
     let first_step = folder
@@ -153,7 +162,12 @@ fn a_shared_link_replays_and_a_cut_one_does_not() {
     let local = folder.run("share in.ll -O2");
     assert!(local.stderr.contains("only on this machine"));
     let public = folder.run("share in.ll -O2 --base https://example.org/course/");
-    assert!(public.stdout.starts_with("https://example.org/course/#pw1.") && public.stderr.is_empty());
+    assert!(
+        public
+            .stdout
+            .starts_with("https://example.org/course/#pw1.")
+            && public.stderr.is_empty()
+    );
     folder.write(
         "moment.passwalk",
         &folder.run("share in.ll -O2 --as-file").stdout,
@@ -161,7 +175,9 @@ fn a_shared_link_replays_and_a_cut_one_does_not() {
 
     assert_eq!(folder.run_on(&local.stdout, "replay -").stdout, expected);
     assert_eq!(
-        folder.run(&format!("replay {}", public.stdout.trim())).stdout,
+        folder
+            .run(&format!("replay {}", public.stdout.trim()))
+            .stdout,
         expected
     );
     assert_eq!(folder.run("replay moment.passwalk").stdout, expected);

@@ -12,20 +12,42 @@ fn check_kernels(clang_flags: &str, options: &str) {
     let program = folder.path().join("kernel");
     for source in files_in("kernels", "c") {
         let name = source.file_stem().unwrap().to_str().unwrap();
-        let scalar = tool("clang-19").args(clang_flags.split(' ')).args(["-w", "-S", "-emit-llvm", "-o", "-"]).arg(&source).output();
-        let text = passwalk().arg("opt").args(options.split(' ')).stdin(scalar).output();
-        let kernel = text.split("\ndefine ").find(|function| function.lines().next().unwrap().contains("@kernel(")).unwrap();
+        let scalar = tool("clang-19")
+            .args(clang_flags.split(' '))
+            .args(["-w", "-S", "-emit-llvm", "-o", "-"])
+            .arg(&source)
+            .output();
+        let text = passwalk()
+            .arg("opt")
+            .args(options.split(' '))
+            .stdin(scalar)
+            .output();
+        let kernel = text
+            .split("\ndefine ")
+            .find(|function| function.lines().next().unwrap().contains("@kernel("))
+            .unwrap();
         let has_vectors = kernel.split("\n}").next().unwrap().contains(" x ");
         assert_eq!(has_vectors, !STAY_SCALAR.contains(&name), "{name}");
 
-        tool("clang-22").args(["-w", "-x", "ir", "-", "-lm", "-o"]).arg(&program).stdin(text).output();
-        assert_eq!(tool(&program).output(), std::fs::read_to_string(source.with_extension("stdout")).unwrap(), "{name}");
+        tool("clang-22")
+            .args(["-w", "-x", "ir", "-", "-lm", "-o"])
+            .arg(&program)
+            .stdin(text)
+            .output();
+        assert_eq!(
+            tool(&program).output(),
+            std::fs::read_to_string(source.with_extension("stdout")).unwrap(),
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn from_clangs_scalar_code() {
-    check_kernels("-O2 -fno-vectorize -fno-slp-vectorize", "-sandbox-vectorizer --target=sse2");
+    check_kernels(
+        "-O2 -fno-vectorize -fno-slp-vectorize",
+        "-sandbox-vectorizer --target=sse2",
+    );
 }
 
 #[test]

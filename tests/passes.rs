@@ -128,12 +128,18 @@ fn llvm_accepts_the_result_and_main_succeeds() {
         );
         let text = case.after(&case.passes).text();
         std::fs::write(&ir, &text).unwrap();
-        tool("opt-22").args(["-passes=verify", "-disable-output"]).arg(&ir).output();
+        tool("opt-22")
+            .args(["-passes=verify", "-disable-output"])
+            .arg(&ir)
+            .output();
         if text
             .lines()
             .any(|line| line.starts_with("define") && line.contains("@main("))
         {
-            tool("clang-22").args(["-w", "-lm", "-o"]).args([&program, &ir]).output();
+            tool("clang-22")
+                .args(["-w", "-lm", "-o"])
+                .args([&program, &ir])
+                .output();
             tool(&program).in_folder(folder.path()).output();
         }
     });
@@ -175,22 +181,35 @@ fn any_step_can_be_vetoed_or_forced() {
 /// A pass may refuse an input, as a loader does with no profile. It may not break one.
 #[test]
 fn every_pass_verifies_and_rolls_back_on_every_input() {
-    let passes: Vec<String> = playground::passes().into_iter().map(|pass| pass.name).collect();
+    let passes: Vec<String> = playground::passes()
+        .into_iter()
+        .map(|pass| pass.name)
+        .collect();
     for_each_case(|case| {
         let mut playground = case.after(&[]);
         let input = playground.text();
-        for pass in passes.iter().filter(|pass| !pass.starts_with("checkpoint-")) {
+        for pass in passes
+            .iter()
+            .filter(|pass| !pass.starts_with("checkpoint-"))
+        {
             let mut plan = Plan::of_passes(in_checkpoint(std::slice::from_ref(pass)));
             plan.verify_each = true;
             plan.input.fuel = Some(100_000);
             playground.set_plan(plan).unwrap();
             if let Err(refusal) = playground.finish() {
-                assert!(!refusal.message.contains("broke the IR"), "{}", refusal.message);
+                assert!(
+                    !refusal.message.contains("broke the IR"),
+                    "{}",
+                    refusal.message
+                );
                 continue;
             }
             playground.go(Move::End);
             assert_eq!(playground.text(), input, "{pass}");
-            assert!(playground.audit_all().iter().all(|audit| audit.is_exact()), "{pass}");
+            assert!(
+                playground.audit_all().iter().all(|audit| audit.is_exact()),
+                "{pass}"
+            );
         }
     });
 }

@@ -108,9 +108,7 @@ impl BodyChange {
             | InsertOperand { operand, .. }
             | RemoveOperand { operand } => function.user(operand).into(),
             SetName { value, .. } => value,
-            AttachBlock { block, .. } | DetachBlock { block, .. } => {
-                block.into()
-            }
+            AttachBlock { block, .. } | DetachBlock { block, .. } => block.into(),
         }
     }
 }

@@ -257,7 +257,15 @@ pub fn sentence(module: &Module, template: &str, facts: &[Captured]) -> Vec<Piec
 /// "a", "a and b", "a, b and c", or "a, b, c, d, e, f and 12 more".
 fn write_list(module: &Module, facts: &[Captured], pieces: &mut Vec<Piece>) {
     const MOST_LISTED: usize = 6;
-    let is_store = |fact: &Captured| matches!(fact, Captured::Nameless { phrase: Phrase::StoreTo, .. });
+    let is_store = |fact: &Captured| {
+        matches!(
+            fact,
+            Captured::Nameless {
+                phrase: Phrase::StoreTo,
+                ..
+            }
+        )
+    };
     let are_stores = facts.len() > 1 && facts.iter().all(is_store);
     pieces.extend(are_stores.then(|| Piece::prose("the stores to ")));
     for (index, fact) in facts.iter().take(MOST_LISTED).enumerate() {

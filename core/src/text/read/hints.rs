@@ -97,14 +97,15 @@ impl Reader<'_> {
     pub(super) fn refuse(&mut self, error: Complaint) {
         const DEMANGLED: &str = "the names here were demangled, and IR needs them mangled: in Compiler Explorer, turn off \"Demangle identifiers\"";
         if !self.follows_demangled_name() {
-            self.errors.push(error);
-        } else if self
+            return self.errors.push(error);
+        }
+        // Each gets the place of the first, so that they are merged into one.
+        let first = self
             .errors
             .iter()
-            .all(|earlier| earlier.message != DEMANGLED)
-        {
-            self.errors.push(Complaint::new(error.span, DEMANGLED));
-        }
+            .find(|earlier| earlier.message == DEMANGLED);
+        let span = first.map_or(error.span, |first| first.span);
+        self.errors.push(Complaint::new(span, DEMANGLED));
     }
 
     /// The current token is not what the grammar allows here.

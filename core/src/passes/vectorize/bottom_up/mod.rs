@@ -283,11 +283,7 @@ impl Tree<'_> {
             step,
             parent,
             &lanes,
-            (
-                &CONSTANT,
-                BundleVerdict::Constant,
-                "no instruction".into(),
-            ),
+            (&CONSTANT, BundleVerdict::Constant, "no instruction".into()),
             |_| Vec::new(),
         );
     }

@@ -90,7 +90,10 @@ pub fn combine(
             "they alternate between two operations, so both are done and the lanes are blended",
         )
     } else if let Some(lanes) = partly_negated(&found, values, &mut members) {
-        (lanes, "some are negations, so all are negated and the lanes are blended")
+        (
+            lanes,
+            "some are negations, so all are negated and the lanes are blended",
+        )
     } else if 2 * strays < values.len() {
         let mut lanes = Vec::new();
         for ((lane, &value), member) in recast.into_iter().zip(values).zip(&mut members) {
@@ -213,15 +216,26 @@ fn alternate(lanes: &[Lane], main: Kind, strays: usize) -> bool {
 }
 
 /// The lanes, if at least half negate a float. The others are then no members of the bundle.
-fn partly_negated(found: &[Option<Lane>], values: &[Value], members: &mut [Option<Inst>]) -> Option<Vec<Lane>> {
-    let negation = |lane: &Option<Lane>| lane.clone().filter(|lane| matches!(lane.kind, Kind::Plain(Op::FNeg, _)));
+fn partly_negated(
+    found: &[Option<Lane>],
+    values: &[Value],
+    members: &mut [Option<Inst>],
+) -> Option<Vec<Lane>> {
+    let negation = |lane: &Option<Lane>| {
+        lane.clone()
+            .filter(|lane| matches!(lane.kind, Kind::Plain(Op::FNeg, _)))
+    };
     if 2 * found.iter().filter_map(negation).count() < found.len() {
         return None;
     }
     let lane = |((lane, &value), member): ((&Option<Lane>, &Value), &mut Option<Inst>)| {
         negation(lane).unwrap_or_else(|| {
             *member = None;
-            Lane { kind: Kind::Unchanged, flags: Flags::empty(), operands: smallvec![value] }
+            Lane {
+                kind: Kind::Unchanged,
+                flags: Flags::empty(),
+                operands: smallvec![value],
+            }
         })
     };
     Some(found.iter().zip(values).zip(members).map(lane).collect())
