@@ -109,7 +109,7 @@ impl Job {
         }
         let mut done = Done { files, playground };
         check::run(&self.check, &mut done)?;
-        done.playground.go(Move::End);
+        done.playground.set_cursor(Move::End);
         Ok(done)
     }
 

@@ -5,16 +5,19 @@
 //! data that it shows.
 
 pub mod browser;
+mod compare;
 mod examples;
 pub mod graph;
 mod history;
 pub mod ir;
 mod pipeline;
+mod rollback;
 pub mod selection;
 pub mod session;
 mod share;
 pub mod shell;
 mod source;
+mod vector;
 pub mod view;
 pub mod widgets;
 pub mod worker;
@@ -25,6 +28,9 @@ use graph::analyses;
 view::views! {
     source,
     ir,
+    compare,
     graph,
     analyses,
+    vector,
+    rollback,
 }

@@ -5,12 +5,11 @@
 //! lead to one virtual exit. An endless loop has no end, so its last block is given an edge there too.
 
 use cranelift_entity::SecondaryMap;
-use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, VisitMap};
 
 use super::{Analyses, FunctionAnalysis};
-use crate::ir::{Block, Function, Global, Module};
+use crate::ir::{Block, Function, Global, Module, immediate_dominators};
 use crate::journal::Stamp;
 
 #[derive(Clone, Default)]
@@ -18,10 +17,6 @@ struct Node {
     parent: Option<Block>,
     children: Vec<Block>,
     controllers: Vec<Block>,
-    /// Its place in the tree's preorder. Those that it post-dominates follow it directly.
-    first: u32,
-    /// How many blocks it post-dominates, itself included. 0 if the entry does not reach it.
-    size: u32,
 }
 
 /// Only blocks that the entry reaches are in the tree.
@@ -47,9 +42,9 @@ impl PostDominators {
         let blocks = function.reverse_postorder();
         let mut tree = Self::default();
         let reversed = tree.reversed_graph(function, &blocks);
-        let found = simple_fast(&reversed, NodeIndex::new(blocks.len()));
+        let found = immediate_dominators(&reversed, NodeIndex::new(blocks.len()));
         for (index, &block) in blocks.iter().enumerate() {
-            let parent = found.immediate_dominator(NodeIndex::new(index));
+            let parent = found[index];
             let parent = parent.and_then(|parent| blocks.get(parent.index()).copied());
             tree.nodes[block].parent = parent;
             match parent {
@@ -57,7 +52,6 @@ impl PostDominators {
                 None => tree.top.push(block),
             }
         }
-        tree.number();
         for &block in &blocks {
             tree.note_what_it_controls(function, block);
         }
@@ -90,22 +84,6 @@ impl PostDominators {
             }
         }
         graph
-    }
-
-    fn number(&mut self) {
-        let mut preorder = Vec::new();
-        let mut pending = self.top.clone();
-        while let Some(block) = pending.pop() {
-            self.nodes[block].first = preorder.len() as u32;
-            preorder.push(block);
-            pending.extend(&self.nodes[block].children);
-        }
-        for &block in preorder.iter().rev() {
-            self.nodes[block].size += 1;
-            if let Some(parent) = self.parent(block) {
-                self.nodes[parent].size += self.nodes[block].size;
-            }
-        }
     }
 
     /// A branch controls the blocks from each of its successors up to, but not including, the
@@ -143,12 +121,6 @@ impl PostDominators {
         &self.roots
     }
 
-    /// In constant time. Every block in the tree post-dominates itself.
-    pub fn post_dominates(&self, later: Block, earlier: Block) -> bool {
-        let (later, earlier) = (&self.nodes[later], &self.nodes[earlier]);
-        earlier.size > 0 && (later.first..later.first + later.size).contains(&earlier.first)
-    }
-
     /// The blocks whose branch decides whether this one runs: its post-dominance frontier.
     pub fn controllers(&self, block: Block) -> &[Block] {
         &self.nodes[block].controllers
@@ -184,7 +156,7 @@ mod tests {
         assert_eq!(tree.children(join), [entry, then]);
         assert_eq!(tree.parent(spin), Some(again));
         assert_eq!((tree.parent(join), tree.parent(choose)), (None, None));
-        assert!(tree.post_dominates(join, entry) && !tree.post_dominates(then, entry));
+        assert_eq!(tree.parent(entry), Some(join));
         assert_eq!(tree.controllers(then), [entry]);
         assert_eq!(tree.controllers(fail), [choose]);
         assert_eq!(tree.controllers(join), []);

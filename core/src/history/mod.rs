@@ -10,6 +10,7 @@ pub mod check;
 pub mod explain;
 mod fork;
 mod hand;
+mod keyframes;
 mod navigate;
 pub mod recipe;
 
@@ -72,6 +73,7 @@ pub struct History {
     /// The runs of the current branch so far.
     path: Vec<usize>,
     running: Option<Running>,
+    keyframes: keyframes::Keyframes,
 }
 
 impl History {
@@ -84,6 +86,7 @@ impl History {
             runs: Vec::new(),
             path: Vec::new(),
             running: None,
+            keyframes: Default::default(),
         }
     }
 

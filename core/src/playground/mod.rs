@@ -182,8 +182,16 @@ impl Playground {
 
     /// Moves the cursor, by undoing and redoing changes.
     pub fn go(&mut self, movement: Move) -> Moment {
-        self.point = self.history.after_move(self.point, movement);
+        self.set_cursor(movement);
+        if self.point.step.is_some() {
+            self.history.jump(self.history.stretch(self.point).0);
+        }
         self.moment()
+    }
+
+    /// Moves the cursor, and works out nothing about the new point until it is asked for.
+    pub fn set_cursor(&mut self, movement: Move) {
+        self.point = self.history.after_move(self.point, movement);
     }
 
     /// The module at the cursor, as LLVM reads it.

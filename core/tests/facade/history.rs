@@ -333,3 +333,33 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn long_jumps_find_the_same_states_and_the_history_can_still_grow() {
+    let function = |index: usize| SUM.replace("@sum", &format!("@f{index}"));
+    let source: String = (0..700).map(function).collect();
+    let mut playground = open(&source, &["mem2reg", "dce"]);
+    let count = playground.moment().step_count;
+    let stops = [1, count / 3, count / 2, count];
+    let mut text_at = |number| {
+        playground.set_cursor(Move::ToStep(number));
+        playground.text()
+    };
+    let expected = stops.map(&mut text_at);
+    for passes in [&["mem2reg", "dce"][..], &["mem2reg", "dce", "simplifycfg"]] {
+        follow(
+            &mut playground,
+            (Plan::of_passes(passes.iter().copied()), Point::default()),
+        );
+        for index in [3, 0, 2, 0, 3, 1] {
+            playground.go(Move::ToStep(stops[index]));
+            assert!(
+                playground.text() == expected[index],
+                "step {}",
+                stops[index]
+            );
+        }
+    }
+    playground.go(Move::End);
+    assert!(!playground.text().contains("switch"));
+}

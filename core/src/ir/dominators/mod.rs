@@ -15,7 +15,6 @@ use super::{Block, Cfg, Function};
 struct Node {
     parent: PackedOption<Block>,
     children: SmallVec<[Block; 4]>,
-    depth: u32,
     /// Its place in the tree's preorder. Those that it dominates follow it directly.
     first: u32,
     /// How many blocks it dominates, itself included. 0 if it cannot be reached.
@@ -52,7 +51,6 @@ impl Dominators {
             if let Some(parent) = cfg.node(block).and_then(|node| found[node.index()]) {
                 let parent = cfg.graph[parent];
                 self.nodes[block].parent = parent.into();
-                self.nodes[block].depth = self.nodes[parent].depth + 1;
                 self.nodes[parent].children.push(block);
             }
         }
@@ -91,10 +89,6 @@ impl Dominators {
     /// In reverse postorder.
     pub fn children(&self, block: Block) -> &[Block] {
         &self.nodes[block].children
-    }
-
-    pub fn depth(&self, block: Block) -> u32 {
-        self.nodes[block].depth
     }
 
     /// The reachable blocks, each followed by those that it dominates.

@@ -1,0 +1,127 @@
+//! The Compare view: a pinned point beside the cursor, on any two branches.
+
+mod queries;
+mod summary;
+
+use passwalk_core::playground::{Pin, Scope};
+use serde::{Deserialize, Serialize};
+use yew::prelude::*;
+
+pub use queries::QUERIES;
+use queries::{ComparedGraphs, ComparedLines};
+
+use crate::graph::Canvas;
+use crate::ir::{FunctionMenu, Listing, Shared};
+use crate::session::{Run, Snapshot, use_snapshot, use_view_state};
+use crate::view::{Pane, View};
+use crate::widgets::{Empty, use_list, use_scroll};
+use crate::worker::{use_following_query, use_query};
+
+pub const VIEW: View = View {
+    title: "Compare",
+    pane: Pane::Middle,
+    render: || html! { <CompareView /> },
+};
+
+/// How the view is set. Links and drafts store this.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Settings {
+    pin: Option<Pin>,
+    shows_graphs: bool,
+}
+
+fn cursor(snapshot: &Snapshot) -> Pin {
+    Pin::new(snapshot.document.plan.current, snapshot.moment.point)
+}
+
+#[component]
+fn CompareView() -> Html {
+    let snapshot = use_snapshot();
+    let (settings, store) = use_view_state::<Settings>("compare");
+    let settings = settings.unwrap_or_default();
+    let change = |settings: Settings| store.reform(move |_: MouseEvent| Some(settings));
+    let pin_at = |pin| {
+        change(Settings {
+            pin: Some(pin),
+            ..settings
+        })
+    };
+    let pin_here = pin_at(cursor(&snapshot));
+    let branches = snapshot.document.plan.branches.len();
+    let Some(pin) = settings.pin.filter(|pin| pin.branch < branches) else {
+        return html! {
+            <Empty title="Pin a point to compare with" hint="Then go anywhere, on any branch, to see the two side by side.">
+                <button type="button" class="button" onclick={pin_here}>{ "Pin this point" }</button>
+                <button type="button" class="button" onclick={pin_at(Pin::default())}>{ "Pin the input" }</button>
+            </Empty>
+        };
+    };
+    // Looking at another branch would make a pass that is under way start again.
+    let asked = (!matches!(snapshot.run, Run::Reading | Run::Running { .. })).then_some(pin);
+    let part = |label: &'static str, shows_graphs: bool| {
+        let pressed = (settings.shows_graphs == shows_graphs).to_string();
+        html! { <button type="button" aria-pressed={pressed} onclick={change(Settings { shows_graphs, ..settings })}>{ label }</button> }
+    };
+    html! {
+        <>
+            <div class="view-tools">
+                <FunctionMenu />
+                <div class="segments" role="group" aria-label="What to compare">{ part("IR", false) }{ part("CFG", true) }</div>
+            </div>
+            <summary::Summary pin={asked} {pin_here} />
+            if settings.shows_graphs { <Graphs pin={asked} /> } else { <Lines pin={asked} /> }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct SideProps {
+    /// `None` keeps what is shown.
+    pin: Option<Pin>,
+}
+
+#[component]
+fn Lines(props: &SideProps) -> Html {
+    let scope = use_snapshot().scope();
+    let list = use_list(crate::ir::LINE_HEIGHT);
+    let query = props
+        .pin
+        .zip(list.window())
+        .map(|(pin, window)| ComparedLines {
+            pin,
+            scope,
+            window,
+            follow: false,
+        });
+    let answer = use_following_query(query, |query| query.follow = true);
+    use_scroll(&list, answer.as_ref().map(|answer| &answer.scroll_to));
+    let listing = answer.map(|answer| html! { <Listing answer={Shared(answer)} list={list.clone()} side_by_side={Some(true)} /> });
+    html! { <div class="list ir-list" ref={&list.node} tabindex="0" role="group" aria-label="Compared lines">{ listing }</div> }
+}
+
+#[component]
+fn Graphs(props: &SideProps) -> Html {
+    let function = match use_snapshot().scope() {
+        Scope::Function(name) => Some(name),
+        _ => None,
+    };
+    let answer = use_query(
+        props
+            .pin
+            .zip(function.clone())
+            .map(|(pin, function)| ComparedGraphs { pin, function }),
+    );
+    let Some(function) = function else {
+        return html! { <Empty title="No function is chosen" hint="Choose one above to see its two graphs." /> };
+    };
+    let side = |drawing: &Option<_>| match drawing {
+        Some(drawing) => {
+            html! { <div class="graph-holder"><Canvas key={function.clone()} drawing={std::rc::Rc::clone(drawing)} /></div> }
+        }
+        None => {
+            html! { <Empty title={format!("{function} has no body here")} hint="It is made later, or was removed earlier." /> }
+        }
+    };
+    html! { <div class="compared-graphs">{ for answer.iter().flat_map(|sides| sides.iter()).map(side) }</div> }
+}

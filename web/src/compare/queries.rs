@@ -1,0 +1,81 @@
+//! What the Compare view asks the worker. Each answer comes from copies of the two states.
+
+use std::rc::Rc;
+
+use passwalk_core::playground::graphs::{Drawing, GraphQuery};
+use passwalk_core::playground::{Comparison, LineQuery, Lines, Pin, Playground, Scope};
+use serde::{Deserialize, Serialize};
+
+use crate::ir::LinesInView;
+use crate::widgets::{ScrollTo, Window};
+
+crate::queries! {
+    Compared => Option<Comparison>, |playground, query| playground.compare(query.0).ok();
+    Executed => Option<[Option<u64>; 2]>, |playground, query| playground.compare_executed(query.pin, SLICE);
+    ComparedLines => LinesInView, compared_lines;
+    ComparedGraphs => [Option<Rc<Drawing>>; 2], compared_graphs;
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Compared(pub Pin);
+
+/// How many instructions the worker runs before it lets other requests in.
+const SLICE: u64 = 500_000;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Executed {
+    pub pin: Pin,
+    /// Makes the query a new one, for as long as the program is still running.
+    pub round: u32,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ComparedLines {
+    pub pin: Pin,
+    pub scope: Scope,
+    pub window: Window,
+    /// Moves the window to the first difference.
+    pub follow: bool,
+}
+
+fn compared_lines(playground: &mut Playground, query: ComparedLines) -> LinesInView {
+    let mut pinned = playground.copy_at(query.pin).ok();
+    let mut lines = |window: Window| {
+        let mut asked = LineQuery::default();
+        (asked.scope, asked.first, asked.count) =
+            (query.scope.clone(), Some(window.first()), window.count());
+        pinned.as_mut().map_or_else(Lines::default, |pinned| {
+            playground.lines_against(pinned, &asked)
+        })
+    };
+    let found = lines(query.window);
+    let first_difference = found.changed.first().filter(|_| query.follow);
+    let window = first_difference
+        .map_or(query.window, |&line| query.window.revealing(line..line + 2))
+        .within(found.total);
+    LinesInView {
+        lines: if window == query.window {
+            found
+        } else {
+            lines(window)
+        },
+        scope: query.scope,
+        revision: 0,
+        scroll_to: ScrollTo::new(query.follow.then_some(window.top)),
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ComparedGraphs {
+    pub pin: Pin,
+    pub function: String,
+}
+
+fn compared_graphs(playground: &mut Playground, query: ComparedGraphs) -> [Option<Rc<Drawing>>; 2] {
+    let mut asked = GraphQuery::default();
+    asked.function = Some(query.function);
+    let pinned = playground
+        .copy_at(query.pin)
+        .and_then(|mut pinned| pinned.graph(&asked));
+    [pinned, playground.graph(&asked)].map(|drawing| drawing.ok().map(Rc::new))
+}

@@ -1,0 +1,84 @@
+//! What the Rollback view asks the worker.
+
+use std::rc::Rc;
+
+use passwalk_core::playground::Playground;
+use passwalk_core::playground::rollback::{
+    Audit, JournalWindow, RollbackInfo, Sabotage, Transaction,
+};
+use serde::{Deserialize, Serialize};
+use yew::prelude::*;
+
+use crate::session::{Run, use_session, use_snapshot};
+use crate::widgets::{ScrollTo, Window};
+use crate::worker::Query;
+
+crate::queries! {
+    VisibleEntries => EntriesInView, visible_entries;
+    OpenTransaction => Transaction, |playground, _| playground.transaction();
+    Rollbacks => Vec<RollbackInfo>, |playground, _| playground.rollbacks();
+    AuditOf => Option<Audit>, |playground, query| playground.audit(query.rollback, query.sabotage);
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct VisibleEntries {
+    pub window: Window,
+    /// Moves the window to the cursor.
+    pub follow: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct EntriesInView {
+    pub journal: JournalWindow,
+    pub scroll_to: ScrollTo,
+}
+
+fn visible_entries(playground: &mut Playground, query: VisibleEntries) -> EntriesInView {
+    let outline = playground.journal(0, 0);
+    let newest = outline.applied.saturating_sub(1);
+    let window = if query.follow {
+        query.window.revealing(newest..newest + 1)
+    } else {
+        query.window
+    };
+    let window = window.within(outline.total);
+    EntriesInView {
+        journal: playground.journal(window.first(), window.count()),
+        scroll_to: ScrollTo::new(query.follow.then_some(window.top)),
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct OpenTransaction;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rollbacks;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct AuditOf {
+    pub rollback: u32,
+    pub sabotage: Option<Sabotage>,
+}
+
+/// The answer to a query about the whole branch. It is asked again when the history changes, and
+/// not when the cursor moves: an audit of a large rollback takes too long for that.
+#[hook]
+pub fn use_branch_query<Q>(query: Q) -> Option<Rc<Q::Answer>>
+where
+    Q: Query + Clone + PartialEq,
+{
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let answer = use_state(|| None);
+    let deliver = answer.setter();
+    let is_settled = !matches!(snapshot.run, Run::Reading | Run::Running { .. });
+    let history = (snapshot.edition, snapshot.document.plan.clone(), is_settled);
+    use_effect_with((query, history), move |(query, _)| {
+        let query = query.clone();
+        session.spawn(async move |session| {
+            if is_settled && let Ok(found) = session.client().ask(&query).await {
+                deliver.set(Some(Rc::new(found)));
+            }
+        });
+    });
+    (*answer).clone()
+}

@@ -1,0 +1,77 @@
+//! The Vector view: the region that the cursor is in, and how each target judges the function.
+
+mod region;
+mod sub_passes;
+mod targets;
+
+use std::rc::Rc;
+
+use passwalk_core::playground::vector::{self, TargetRow, VectorRegion};
+use passwalk_core::playground::{Action, Move, Point};
+use serde::{Deserialize, Serialize};
+use yew::prelude::*;
+
+use crate::session::{Session, plans, use_session, use_snapshot};
+use crate::view::{Pane, View};
+use crate::widgets::Empty;
+use crate::worker::use_query;
+
+pub const VIEW: View = View {
+    title: "Vector",
+    pane: Pane::Right,
+    render: || html! { <VectorView /> },
+};
+
+crate::queries! {
+    RegionHere => (Option<Rc<VectorRegion>>, Option<Point>), |playground, _| (playground.vector_region().map(Rc::new), playground.next_vector_region());
+    VerdictsOf => Vec<TargetRow>, |playground, query| playground.verdicts_by_target(&query.0);
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct RegionHere;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct VerdictsOf(String);
+
+#[component]
+fn VectorView() -> Html {
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let answer = use_query(Some(RegionHere));
+    let button = |label: &'static str, onclick: Callback<MouseEvent>| html! { <button type="button" class="button" {onclick}>{ label }</button> };
+    if !plans::pipeline(&snapshot.document.plan)
+        .iter()
+        .any(|pass| pass == vector::PASS)
+    {
+        return html! {
+            <Empty title="The vectorizer is not in the pipeline" hint="It does like operations on adjacent memory as one, and keeps the result only if that is cheaper.">
+                { button("Add sandbox-vectorizer", session.on(add_vectorizer)) }
+            </Empty>
+        };
+    }
+    let here = match answer.as_deref() {
+        None => Html::default(),
+        Some((Some(region), _)) => html! { <region::Region region={region.clone()} /> },
+        Some(&(None, Some(next))) => html! {
+            <Empty title="This step is not one of the vectorizer's" hint="Each of its attempts is a step, with a tree of bundles and a bill.">
+                { button("Go to its next attempt", session.on(move |session| session.go(Move::To(next)))) }
+            </Empty>
+        },
+        Some((None, None)) => html! {
+            <Empty title="The vectorizer found no seed" hint="It starts from stores to adjacent addresses, from long sums, and from like phis. Put default<O2> before it, to get those out of loops and stack slots." />
+        },
+    };
+    html! {
+        <div class="vector" tabindex="0" role="group" aria-label="Vectorizer">
+            { here }
+            <targets::Targets />
+            <sub_passes::SubPasses />
+        </div>
+    }
+}
+
+fn add_vectorizer(session: &Session) {
+    let plan = plans::edited(&session.snapshot().document.plan, |actions| {
+        actions.push(Action::pass(vector::PASS))
+    });
+    session.set_plan(plan, None);
+}

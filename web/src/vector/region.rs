@@ -1,0 +1,96 @@
+//! One attempt: its tree of bundles, what blocked it, and its bill.
+
+use std::rc::Rc;
+
+use passwalk_core::playground::vector::{Bill, BillLine, BundleRow, VectorRegion};
+use passwalk_core::playground::{Move, Outcome, Token};
+use yew::prelude::*;
+
+use crate::graph::Canvas;
+use crate::session::{Session, use_session, use_snapshot};
+use crate::widgets::{hoverable_tokens, plain_text, words};
+
+/// The stylesheet has this many colours for lanes.
+const LANE_COLOURS: usize = 8;
+
+#[derive(PartialEq, Properties)]
+pub struct RegionProps {
+    pub region: Rc<VectorRegion>,
+}
+
+#[component]
+pub fn Region(RegionProps { region }: &RegionProps) -> Html {
+    let (session, here) = (use_session(), use_snapshot().moment.point);
+    let function = region.row.function.as_deref();
+    let cycle = use_memo(region.cycle.clone(), |cycle| cycle.clone().map(Rc::new));
+    let bundles = region
+        .bundles
+        .iter()
+        .map(|row| bundle(&session, row, function, here.step == row.point.step));
+    html! {
+        <>
+            <section>
+                <h3>{ hoverable_tokens(&region.row.title, function) }{ words::outcome(region.row.outcome) }</h3>
+                <ol class="bundles">{ for bundles }</ol>
+            </section>
+            if let Some(drawing) = (*cycle).clone() {
+                <section>
+                    <h3>{ "What blocks the schedule" }</h3>
+                    <div class="graph-holder cycle"><Canvas {drawing} /></div>
+                </section>
+            }
+            { region.bill.as_ref().filter(|_| region.row.outcome != Outcome::Missed).map(|it| bill(it, region.row.outcome)) }
+        </>
+    }
+}
+
+fn bundle(session: &Session, row: &BundleRow, function: Option<&str>, is_current: bool) -> Html {
+    let point = row.point;
+    let lane = |(index, token): (usize, &Token)| {
+        let class = classes!("lane", format!("lane-{}", index % LANE_COLOURS));
+        html! { <code {class} title={format!("lane {index}")}>{ hoverable_tokens(std::slice::from_ref(token), function) }</code> }
+    };
+    let verdict = row.verdict.to_string();
+    let why = plain_text(&row.why);
+    // The reason of a pack is what the reader came for, so it is spelled out.
+    let cause = (verdict == "pack").then(|| why.rsplit(": ").next().unwrap_or_default().to_owned());
+    let class = classes!(
+        "bundle",
+        is_current.then_some("current"),
+        row.ahead.then_some("ahead")
+    );
+    html! {
+        <li style={format!("--depth: {}", row.depth.min(8))}>
+            <button type="button" {class} title={why} onclick={session.on(move |session| session.go(Move::To(point)))}>
+                <span class={classes!("bundle-verdict", verdict.clone())}>{ verdict }</span>
+                <span class="lanes">{ for row.lanes.iter().enumerate().map(lane) }</span>
+                if let Some(cause) = cause { <span class="bundle-cause">{ cause }</span> }
+            </button>
+        </li>
+    }
+}
+
+fn bill(bill: &Bill, outcome: Outcome) -> Html {
+    let (scalar, vector) = bill.totals();
+    let column = |heading: &'static str, lines: &[BillLine], total: u32| {
+        let line = |line: &BillLine| html! { <tr><td>{ line.count }{ " × " }<code>{ &line.item }</code></td><td>{ line.cost }</td></tr> };
+        html! {
+            <table>
+                <caption>{ heading }</caption>
+                <tbody>{ for lines.iter().map(line) }</tbody>
+                <tfoot><tr><th scope="row">{ "total" }</th><td>{ total }</td></tr></tfoot>
+            </table>
+        }
+    };
+    let decision = if outcome == Outcome::Kept {
+        "accept"
+    } else {
+        "revert"
+    };
+    html! {
+        <section>
+            <h3>{ "The bill" }<span class={classes!("decision", decision)}>{ format!("{scalar} → {vector}: {decision}") }</span></h3>
+            <div class="bill">{ column("Scalar", &bill.scalar, scalar) }{ column("Vector", &bill.vector, vector) }</div>
+        </section>
+    }
+}
