@@ -2,18 +2,21 @@
 
 import { pageTest } from "./suite.ts";
 
-pageTest("a rollback plays one change at a time, and detached instructions come back", async (visit) => {
-  await visit.open("Save and roll back");
-  await visit.showTab("Rollback");
-  await visit.button("Play the rollback").click();
-  await visit.shows(".checkpoints", /1\s*\d+ changes since/);
-  await visit.shows(".detached h3", /Detached[1-9]/);
-  await visit.page.locator(".journal .entry.current .entry-undo").waitFor();
-  await visit.button("Pause").last().click();
-  await visit.press("End");
-  await visit.shows(".detached h3", "Detached0");
-  await visit.shows(".journal .entry.current", "end of rollback");
-});
+pageTest(
+  "a rollback plays one change at a time, and detached instructions come back",
+  async (visit) => {
+    await visit.open("Save and roll back");
+    await visit.showTab("Rollback");
+    await visit.button("Play the rollback").click();
+    await visit.shows(".checkpoints", /1\s*\d+ changes/);
+    await visit.shows(".detached h3", /Detached[1-9]/);
+    await visit.page.locator(".journal .entry.current .entry-undo").waitFor();
+    await visit.button("Pause").last().click();
+    await visit.press("End");
+    await visit.shows(".detached h3", "Detached0");
+    await visit.shows(".journal .entry.current", "end of rollback");
+  },
+);
 
 pageTest("the audit fails when tracking is switched off, and names the cause", async (visit) => {
   await visit.showTab("Rollback");

@@ -18,7 +18,10 @@ impl Playground {
             step_count: self.history.step_count(),
             size_at_start: self.history.input_size(),
             size_before: self.history.input_size(),
-            changes: at.since(before),
+            changes: self
+                .history
+                .step(self.point)
+                .map_or(at.since(before), StepRecord::length),
             forks: self.history.possible_forks(self.point),
             ..Moment::default()
         };

@@ -36,7 +36,7 @@ pub struct JournalEntry {
     pub subject: Vec<Token>,
     pub old: Vec<Token>,
     pub new: Vec<Token>,
-    /// The title of the top-level step that made it.
+    /// The title of the top-level step that made it, or that made the change which it undoes.
     pub step: String,
     /// The change that this one undoes, if it is part of a rollback.
     pub undoes: Option<Point>,
@@ -146,7 +146,7 @@ impl Playground {
                 subject: tokens::of_pieces(module.pool(), explained.subject),
                 old: tokens::of_pieces(module.pool(), explained.old),
                 new: tokens::of_pieces(module.pool(), explained.new),
-                step: history.describe(history.whole_step(point)),
+                step: history.describe(history.whole_step(history.point_of(made))),
                 undoes: (made != position).then(|| history.point_of(made)),
             }
         };

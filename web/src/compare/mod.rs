@@ -11,7 +11,7 @@ pub use queries::QUERIES;
 use queries::{ComparedGraphs, ComparedLines};
 
 use crate::graph::Canvas;
-use crate::ir::{FunctionMenu, Listing, Shared};
+use crate::ir::{Listing, Shared};
 use crate::session::{Run, Snapshot, use_snapshot, use_view_state};
 use crate::view::{Pane, View};
 use crate::widgets::{Empty, use_list, use_scroll};
@@ -66,7 +66,6 @@ fn CompareView() -> Html {
     html! {
         <>
             <div class="view-tools">
-                <FunctionMenu />
                 <div class="segments" role="group" aria-label="What to compare">{ part("IR", false) }{ part("CFG", true) }</div>
             </div>
             <summary::Summary pin={asked} {pin_here} />

@@ -20,7 +20,7 @@ pub fn TransactionPanel() -> Html {
         .enumerate()
         .rev()
         .map(|(index, (save, age))| {
-            let label = html! { <><b>{ index + 1 }</b>{ counted(*age, "change") }{ " since" }</> };
+            let label = html! { <><b>{ index + 1 }</b>{ counted(*age, "change") }</> };
             item(&session, save, label)
         });
     let detached = open
@@ -32,10 +32,10 @@ pub fn TransactionPanel() -> Html {
     html! {
         <div class="transaction">
             <section class="checkpoints">
-                <h3>{ "Open checkpoints" }</h3>
+                <h3>{ "Checkpoints" }</h3>
                 <ol>
                     { for checkpoints }
-                    if open.checkpoints.is_empty() { { nothing("None here.") } }
+                    if open.checkpoints.is_empty() { { nothing("None is open.") } }
                 </ol>
             </section>
             <section class="detached">
