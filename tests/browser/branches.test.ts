@@ -66,7 +66,7 @@ pageTest("a step that one target reverts on cost can be forced", async (visit) =
   await visit.button("Hide the steps of instcombine").click();
   await visit.page.locator(".row:has(.reverted)").first().click();
   await visit.button("Force").click();
-  await visit.shows(".line.added", "x i32>");
+  await visit.shows(".line.added", "ashr <2 x i64>");
   await visit.shows(".reason-extent", "cost +");
   await visit.button("Show each instruction's cost").click();
   await visit.shows(".line.added .cost", /[1-9]/);

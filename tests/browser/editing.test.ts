@@ -54,12 +54,12 @@ pageTest("a draft survives a reload, with its last keystroke, branches and step"
 
 pageTest("opening an example, or editing one, never destroys a draft", async (visit) => {
   await visit.pasteSource(TWICE);
-  await visit.open("Euclid's algorithm");
-  await visit.shows(".ir-list", "@gcd");
+  await visit.open("A branch in a loop");
+  await visit.shows(".ir-list", "@collatz");
   await visit.button("Remove simplifycfg").click();
   await visit.shows(".document-menu", "(edited)");
   await visit.page.reload();
-  await visit.lists(".chip-name", ["mem2reg"]);
+  await visit.lists(".chip-name", ["mem2reg", "instcombine"]);
   await visit.open("A first loop (edited)");
   await visit.shows(".ir-list", "@twice");
   await visit.open("A first loop");
@@ -179,6 +179,8 @@ pageTest("a named pipeline is one chip, which stands for all its passes", async 
   await visit.button("Edit the pipeline as text").click();
   await visit.page.getByLabel("-passes=").fill("default<O1>,verify");
   await visit.press("Enter");
+  await visit.lists(".chip-name", ["default<O1>", "verify"]);
+  await visit.settled();
   await visit.button("verify").click();
   await visit.shows(".row[aria-current]", "verify");
   await visit.press("Shift+ArrowLeft");

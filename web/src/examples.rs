@@ -34,7 +34,7 @@ pub const EXAMPLES: &[Example] = &[
         "gcd.ll",
         "Euclid's algorithm",
         "Two variables trade places, so one phi feeds another.",
-        "mem2reg,simplifycfg"
+        "mem2reg"
     ),
     example!(
         "collatz.ll",
@@ -46,7 +46,7 @@ pub const EXAMPLES: &[Example] = &[
         "algebra.ll",
         "Peephole algebra",
         "Identities vanish, and dividing by a power of two gets cheap.",
-        "mem2reg,instcombine,dce"
+        "mem2reg,instcombine"
     ),
     example!(
         "branches.ll",
@@ -58,19 +58,19 @@ pub const EXAMPLES: &[Example] = &[
         "escape.ll",
         "A variable that escapes",
         "One address is passed to a call, so that variable must stay in memory.",
-        "mem2reg,instcombine,simplifycfg"
+        "mem2reg,simplifycfg"
     ),
     example!(
         "words.ll",
         "A switch in a loop",
         "A word counter with an early return, and empty blocks to clear away.",
-        "mem2reg,instcombine,simplifycfg,dce"
+        "mem2reg,instcombine,simplifycfg"
     ),
     example!(
         "sort.ll",
         "Insertion sort",
         "Nested loops and a short-circuit condition, in two functions.",
-        "mem2reg,instcombine,simplifycfg,dce"
+        "mem2reg,instcombine,simplifycfg"
     ),
     example!(
         "clamp.ll",

@@ -166,10 +166,10 @@ impl Session {
     async fn make_queued_moves(self) {
         while !matches!(self.snapshot().run, Run::Reading | Run::Starting) {
             let moves = std::mem::take(&mut self.0.cursor.borrow_mut().queued);
-            if moves.is_empty() {
+            let Some(&last) = moves.last() else {
                 break;
-            }
-            self.cancel_landing();
+            };
+            self.replace_landing(last);
             let scope = self.snapshot().scope();
             match self.client().ask(&Go { moves, scope }).await {
                 Ok(arrival) => self.arrive(arrival),

@@ -87,9 +87,12 @@ impl Session {
         }
     }
 
-    /// The user has moved the cursor, so a run that ends must leave it alone.
-    pub(super) fn cancel_landing(&self) {
-        self.0.engine.borrow_mut().landing = None;
+    /// The user has moved the cursor, so a run that ends must not move it elsewhere. A move to a
+    /// place that has not run yet is made again then.
+    pub(super) fn replace_landing(&self, motion: Move) {
+        let is_running = matches!(self.snapshot().run, Run::Running { .. });
+        let has_goal = is_running && matches!(motion, Move::To(_) | Move::End);
+        self.0.engine.borrow_mut().landing = has_goal.then_some(Landing::Move(motion));
     }
 
     pub(super) fn keep_scope_on_landing(&self) {
