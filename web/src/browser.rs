@@ -78,14 +78,19 @@ pub fn from_json<T: DeserializeOwned>(text: &str) -> Option<T> {
 /// Offers the text as a download.
 pub fn save_file(name: &str, media_type: &str, text: &str) {
     // None of these calls fails in a live document.
-    let _ = try_save_file(name, media_type, text);
+    let _ = try_save_file(name, media_type, text.as_bytes());
 }
 
-fn try_save_file(name: &str, media_type: &str, text: &str) -> Result<(), JsValue> {
+/// Offers the bytes as a download.
+pub fn save_bytes(name: &str, bytes: &[u8]) {
+    let _ = try_save_file(name, "application/octet-stream", bytes);
+}
+
+fn try_save_file(name: &str, media_type: &str, bytes: &[u8]) -> Result<(), JsValue> {
     let options = BlobPropertyBag::new();
     options.set_type(media_type);
-    let parts = js_sys::Array::of1(&text.into());
-    let blob = Blob::new_with_str_sequence_and_options(&parts, &options)?;
+    let parts = js_sys::Array::of1(&js_sys::Uint8Array::from(bytes));
+    let blob = Blob::new_with_u8_array_sequence_and_options(&parts, &options)?;
     let address = Url::create_object_url_with_blob(&blob)?;
     let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
     link.set_href(&address);

@@ -90,6 +90,36 @@ pub const EXAMPLES: &[Example] = &[
         "Untouched -O0 output, with numbered values and the optnone stamp.",
         "strip-o0,mem2reg,instcombine,simplifycfg,instnamer"
     ),
+    example!(
+        "profile.ll",
+        "Counting edges",
+        "A profiler adds its counters one by one. Run it, and it writes edge_info.prof.",
+        "mem2reg,simplifycfg,break-crit-edges,edge-profiler<spanning-tree>"
+    ),
+    example!(
+        "endless.ll",
+        "An endless loop",
+        "Run it, stop it, and see from the counts where it spins.",
+        "mem2reg"
+    ),
+    example!(
+        "wrong_division.ll",
+        "Wrong: a hoisted division",
+        "A pass that is wrong on purpose divides before a loop that never runs.",
+        "mem2reg,wrong-hoist-division"
+    ),
+    example!(
+        "wrong_nsw.ll",
+        "Wrong: a kept nsw",
+        "A pass that is wrong on purpose regroups a sum, which then overflows.",
+        "mem2reg,wrong-keep-nsw"
+    ),
+    example!(
+        "wrong_phi.ll",
+        "Wrong: a swapped phi",
+        "A pass that is wrong on purpose mixes up a phi, and the check finds the step.",
+        "mem2reg,wrong-swap-phi"
+    ),
 ];
 
 pub fn find(file: &str) -> Option<&'static Example> {

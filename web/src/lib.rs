@@ -12,6 +12,7 @@ mod history;
 pub mod ir;
 mod pipeline;
 mod rollback;
+mod run;
 pub mod selection;
 pub mod session;
 mod share;
@@ -33,4 +34,5 @@ view::views! {
     analyses,
     vector,
     rollback,
+    run,
 }

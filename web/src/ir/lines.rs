@@ -8,6 +8,7 @@ use yew::prelude::*;
 
 use super::hand::Hand;
 use super::queries::LinesInView;
+use crate::run::{LineCounts, use_line_counts};
 use crate::selection::{Entity, Pointing, SelectionHandle, use_selection};
 use crate::session::use_snapshot;
 use crate::widgets::{List, tokens};
@@ -42,6 +43,7 @@ pub fn line(line: &Line, function: Option<&str>, selection: &SelectionHandle) ->
         points_at_source: false,
         shows_costs: false,
         hand: None,
+        counts: Rc::default(),
     };
     painter.line(Some(line))
 }
@@ -59,6 +61,7 @@ pub fn Listing(props: &ListingProps) -> Html {
         points_at_source: preferences.pin_source,
         shows_costs: preferences.shows_costs,
         hand: props.hand.as_ref(),
+        counts: use_line_counts(),
     };
     let (lines, first, total) = (&answer.lines.lines, answer.lines.first, answer.lines.total);
     if !props.side_by_side.unwrap_or(preferences.side_by_side) {
@@ -128,6 +131,7 @@ struct Painter<'a> {
     points_at_source: bool,
     shows_costs: bool,
     hand: Option<&'a Hand>,
+    counts: Rc<LineCounts>,
 }
 
 impl Painter<'_> {
@@ -167,6 +171,7 @@ impl Painter<'_> {
             <div {class} data-sign={sign} {onclick}
                 onmouseenter={point_at(line.source)} onmouseleave={point_at(None)}>
                 if let Some(cost) = cost { <span class="cost" title="Its cost on the target">{ cost }</span> }
+                { self.counts.gutter(line) }
                 <code>{ tokens(&closed_up(line), |name| self.entity(line, name)) }</code>
             </div>
         }

@@ -22,6 +22,7 @@ pub fn Tools() -> Html {
             <IconButton icon={Icon::PENCIL} label="Edit by hand" shortcut="H" {disabled}
                 pressed={snapshot.edits_by_hand}
                 onclick={session.on(Session::toggle_editing_by_hand)} />
+            <crate::run::CountsButton />
             <IconButton icon={Icon::COLUMNS} label="Before and after side by side" shortcut="D"
                 pressed={snapshot.preferences.side_by_side}
                 onclick={session.on(toggle_side_by_side)} />

@@ -77,6 +77,9 @@ impl Session {
     }
 
     pub fn open_file(&self, file: File) {
+        if crate::run::is_profile(&file.name()) {
+            return crate::run::open_profile(self, file);
+        }
         self.spawn(async move |session| match session.read(&file).await {
             Ok(text) => session.open_text(&file.name(), text),
             Err(cause) => session.notify(Notice::error(format!("{}: {cause}", file.name()))),

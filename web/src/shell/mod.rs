@@ -50,7 +50,7 @@ fn Page() -> Html {
         <ContextProvider<Session> context={session}>
             <ContextProvider<Rc<Snapshot>> context={snapshot}>
                 <ContextProvider<SelectionHandle> context={selection}>
-                    <Frame />
+                    <crate::run::Provider><Frame /></crate::run::Provider>
                 </ContextProvider<SelectionHandle>>
             </ContextProvider<Rc<Snapshot>>>
         </ContextProvider<Session>>

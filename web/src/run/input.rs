@@ -1,0 +1,174 @@
+//! The fields that say what is run and on what, and the button that runs it.
+
+use passwalk_core::playground::{Bytes, ProgramInput};
+use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
+use yew::prelude::*;
+
+use super::monitor::use_monitor;
+use super::queries::{Callable, Callables};
+use super::{arguments, edit_plan};
+use crate::session::{Session, use_session, use_snapshot};
+use crate::widgets::Icon;
+use crate::worker::use_query;
+
+const STOP: Icon = Icon("M4 4h8v8H4Z");
+
+#[component]
+pub fn InputForm() -> Html {
+    let (session, snapshot, monitor) = (use_session(), use_snapshot(), use_monitor());
+    let input = &snapshot.document.plan.input;
+    let callables = use_query(Some(Callable(input.function.clone()))).unwrap_or_default();
+    let (icon, label) = match monitor.results.is_running {
+        true => (STOP, "Stop"),
+        false => (Icon::PLAY, "Run"),
+    };
+    let toggle = monitor.on(|results| results.is_running = !results.is_running);
+    let onsubmit = toggle.reform(|event: SubmitEvent| event.prevent_default());
+    let fields = match input.function {
+        Some(_) => parameter_fields(&session, input, &callables.parameters),
+        None => arguments_field(&session, input),
+    };
+    html! {
+        <form class="run-form" {onsubmit}>
+            <label for="run-entry">{ "Run" }</label>
+            <div class="run-entry">
+                { entry_menu(&session, input, &callables) }
+                <button type="submit" class="button run-button">{ icon.draw() }{ label }</button>
+            </div>
+            { fields }
+            { stdin_field(&session, input) }
+        </form>
+    }
+}
+
+fn entry_menu(session: &Session, input: &ProgramInput, callables: &Callables) -> Html {
+    let chosen = input.function.as_deref();
+    let mut names: Vec<&str> = callables.functions.iter().map(|name| bare(name)).collect();
+    let program = match names.contains(&"main") {
+        true => "the program, from main",
+        false => "choose a function: there is no main",
+    };
+    // A pass may have removed the function that was chosen.
+    names.extend(chosen.filter(|chosen| !names.contains(chosen)));
+    let option = |name: &str| {
+        html! {
+            <option key={name} value={name.to_owned()} selected={chosen == Some(name)}>{ format!("@{name} alone") }</option>
+        }
+    };
+    let onchange = session.callback(|session, event: Event| {
+        let name = event.target_unchecked_into::<HtmlSelectElement>().value();
+        edit_plan(session, |plan| {
+            plan.input.function = Some(name).filter(|name| !name.is_empty());
+            plan.input.arguments.clear();
+        });
+    });
+    html! {
+        <select id="run-entry" class="field" {onchange}>
+            <option value="" selected={chosen.is_none()}>{ program }</option>
+            { for names.into_iter().map(option) }
+        </select>
+    }
+}
+
+/// A function's name without its `@` and its quotes.
+fn bare(name: &str) -> &str {
+    name.trim_start_matches('@').trim_matches('"')
+}
+
+fn arguments_field(session: &Session, input: &ProgramInput) -> Html {
+    let on_commit = session.callback(|session, line: String| {
+        edit_plan(session, |plan| {
+            plan.input.arguments = arguments::split(&line)
+        });
+    });
+    html! {
+        <Field id="run-arguments" label="Arguments" placeholder="none"
+            value={arguments::join(&input.arguments)} {on_commit} />
+    }
+}
+
+fn parameter_fields(session: &Session, input: &ProgramInput, parameters: &[String]) -> Html {
+    let count = parameters.len();
+    let field = |(index, parameter): (usize, &String)| {
+        let on_commit = session.callback(move |session, argument| {
+            edit_plan(session, |plan| {
+                plan.input.arguments.resize(count, String::new());
+                plan.input.arguments[index] = argument;
+            });
+        });
+        let value = input.arguments.get(index).cloned().unwrap_or_default();
+        html! {
+            <Field id={format!("run-argument-{index}")} label={parameter.clone()} is_code=true
+                placeholder={suggestion(parameter)} {value} {on_commit} />
+        }
+    };
+    parameters.iter().enumerate().map(field).collect()
+}
+
+/// What could be typed for a parameter such as `i32 %n`.
+fn suggestion(parameter: &str) -> &'static str {
+    match parameter.split(' ').next().unwrap_or_default() {
+        "ptr" => "[3, 1, 2] or \"text\" or null",
+        "i1" => "true or false",
+        integer if integer.starts_with('i') => "a whole number",
+        vector if vector.starts_with('<') => "<1, 2, …>",
+        aggregate if aggregate.starts_with(['{', '[', '%']) => "{1, 2, …}",
+        _ => "a number",
+    }
+}
+
+fn stdin_field(session: &Session, input: &ProgramInput) -> Html {
+    let on_commit = session.callback(|session, text: String| {
+        edit_plan(session, |plan| plan.input.stdin = Bytes(text.into_bytes()));
+    });
+    html! {
+        <Field id="run-stdin" label="Input" placeholder="standard input" is_multiline=true
+            value={String::from_utf8_lossy(&input.stdin.0).into_owned()} {on_commit} />
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct FieldProps {
+    id: AttrValue,
+    label: AttrValue,
+    placeholder: AttrValue,
+    value: AttrValue,
+    #[prop_or_default]
+    is_code: bool,
+    #[prop_or_default]
+    is_multiline: bool,
+    on_commit: Callback<String>,
+}
+
+/// Hands its text over on Enter or on leaving it. Until then, no redraw disturbs what is being typed.
+#[component]
+fn Field(props: &FieldProps) -> Html {
+    let typed = use_state(|| None::<AttrValue>);
+    let value = Option::clone(&typed).unwrap_or(props.value.clone());
+    let setter = typed.setter();
+    let oninput = Callback::from(move |event: InputEvent| setter.set(Some(text_of(&event).into())));
+    let setter = typed.setter();
+    let onchange = props.on_commit.reform(move |event: Event| {
+        setter.set(None);
+        text_of(&event)
+    });
+    html! {
+        <>
+            <label for={&props.id} class={classes!("clipped", props.is_code.then_some("code"))}>{ &props.label }</label>
+            if props.is_multiline {
+                <textarea id={&props.id} class="field" rows="1" spellcheck="false"
+                    placeholder={&props.placeholder} {value} {oninput} {onchange} />
+            } else {
+                <input id={&props.id} class="field" spellcheck="false" autocomplete="off"
+                    placeholder={&props.placeholder} {value} {oninput} {onchange} />
+            }
+        </>
+    }
+}
+
+fn text_of(event: &Event) -> String {
+    match event.target_dyn_into::<HtmlTextAreaElement>() {
+        Some(area) => area.value(),
+        None => event.target_unchecked_into::<HtmlInputElement>().value(),
+    }
+}

@@ -1,0 +1,56 @@
+//! The Run view: the program's input, what it does at this step, and the behaviour check's verdict.
+//! The counts and verdicts that other views show come from here too.
+
+mod arguments;
+mod counts;
+mod files;
+mod input;
+mod monitor;
+mod numbers;
+mod outcome;
+mod queries;
+mod tasks;
+mod verdict;
+
+use passwalk_core::playground::Plan;
+use yew::prelude::*;
+
+pub use counts::{CountsButton, LineCounts, use_counting, use_line_counts};
+pub use files::{is_profile, open_profile};
+pub use queries::{QUERIES, count_for_a_slice};
+pub use tasks::Provider;
+pub use verdict::RowVerdict;
+
+use crate::session::{Session, use_snapshot};
+use crate::view::{Pane, View};
+use crate::widgets::Empty;
+
+pub const VIEW: View = View {
+    title: "Run",
+    pane: Pane::Right,
+    render: || html! { <RunView /> },
+};
+
+#[component]
+fn RunView() -> Html {
+    if !use_snapshot().has_result {
+        return html! {
+            <Empty title="There is nothing to run yet" hint="Once the source can be read, it can be run at any step." />
+        };
+    }
+    html! {
+        <div class="run-view">
+            <verdict::CheckPanel />
+            <input::InputForm />
+            <outcome::Outcome />
+            <files::Files />
+        </div>
+    }
+}
+
+/// The program's input is part of the recipe, so a change to it is stored and checked like any other.
+fn edit_plan(session: &Session, edit: impl FnOnce(&mut Plan)) {
+    let mut plan = Plan::clone(&session.snapshot().document.plan);
+    edit(&mut plan);
+    session.set_plan(plan, None);
+}
