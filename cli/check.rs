@@ -60,13 +60,6 @@ impl Arguments {
 
 /// A difference fails the command, and so does a fault of the original. "Not checked" does not.
 pub fn run(arguments: &Arguments, done: &mut Done) -> Result<(), Failure> {
-    let mut plan = done.playground.plan().clone();
-    plan.input = arguments.input(plan.input)?;
-    if plan != *done.playground.plan() {
-        let result = done.playground.set_plan(plan);
-        let result = result.and_then(|()| done.playground.finish());
-        result.map_err(|error| Failure::diagnostics(&done.files, &[error]))?;
-    }
     if !arguments.check {
         return Ok(());
     }

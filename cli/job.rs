@@ -81,7 +81,7 @@ impl Job {
     /// `input` is what the program is run on, by the passes and checks that run it.
     pub fn run_on(&self, input: ProgramInput) -> Result<Done, Failure> {
         let mut plan = self.plan()?;
-        plan.input = input;
+        plan.input = self.check.input(input)?;
         let paths = if self.files.is_empty() {
             &[PathBuf::from("-")][..]
         } else {
