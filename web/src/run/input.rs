@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::monitor::use_monitor;
 use super::queries::{Callable, Callables};
 use super::{arguments, edit_plan};
-use crate::session::{Session, use_session, use_snapshot};
+use crate::session::{Run, Session, use_session, use_snapshot};
 use crate::widgets::Icon;
 use crate::worker::use_query;
 
@@ -22,6 +22,7 @@ pub fn InputForm() -> Html {
         true => (STOP, "Stop"),
         false => (Icon::PLAY, "Run"),
     };
+    let disabled = snapshot.run == Run::Unreadable && !monitor.results.is_running;
     let toggle = monitor.on(|results| results.is_running = !results.is_running);
     let onsubmit = toggle.reform(|event: SubmitEvent| event.prevent_default());
     let fields = match input.function {
@@ -33,7 +34,7 @@ pub fn InputForm() -> Html {
             <label for="run-entry">{ "Run" }</label>
             <div class="run-entry">
                 { entry_menu(&session, input, &callables) }
-                <button type="submit" class="button run-button">{ icon.draw() }{ label }</button>
+                <button type="submit" class="button run-button" {disabled}>{ icon.draw() }{ label }</button>
             </div>
             { fields }
             { stdin_field(&session, input) }

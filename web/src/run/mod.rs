@@ -33,7 +33,8 @@ pub const VIEW: View = View {
 
 #[component]
 fn RunView() -> Html {
-    if !use_snapshot().has_result {
+    let snapshot = use_snapshot();
+    if !snapshot.has_result {
         return html! {
             <Empty title="There is nothing to run yet" hint="Once the source can be read, it can be run at any step." />
         };
@@ -41,7 +42,7 @@ fn RunView() -> Html {
     html! {
         <div class="run-view">
             <verdict::CheckPanel />
-            <input::InputForm />
+            <input::InputForm key={snapshot.edition} />
             <outcome::Outcome />
             <files::Files />
         </div>
