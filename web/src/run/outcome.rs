@@ -155,7 +155,8 @@ impl Guide {
                 // Arriving turns to the step's function, so it must come first. The move is sent
                 // once this task yields, and requests are answered in order.
                 TimeoutFuture::new(0).await;
-                let _ = session.client().ask(&Go(Vec::new())).await;
+                let (moves, scope) = (Vec::new(), session.snapshot().scope());
+                let _ = session.client().ask(&Go { moves, scope }).await;
             }
             session.look_at(Some(function));
             session.show(&ir::VIEW);

@@ -62,6 +62,12 @@ impl Session {
 
     /// Opens several files as one draft, in which they are linked.
     pub fn open_files(&self, files: Vec<File>) {
+        if files
+            .iter()
+            .all(|file| crate::run::is_profile(&file.name()))
+        {
+            return files.into_iter().for_each(|file| self.open_file(file));
+        }
         self.spawn(async move |session| {
             let mut sources = Vec::new();
             for file in files {
