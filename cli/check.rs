@@ -32,7 +32,7 @@ pub struct Arguments {
     /// A file that it may open, under the same name; it writes only to a copy
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     run_file: Vec<String>,
-    /// How many instructions each run may take [default: 1000000000]
+    /// How many instructions each run may take [default: 250000000]
     #[arg(long, value_name = "N", help_heading = HEADING)]
     run_fuel: Option<u64>,
 }

@@ -11,7 +11,7 @@ use crate::trace::profiles::FunctionProfile;
 use crate::trace::{Context, Rule, facts};
 
 /// How many instructions a run for counts or for a check may take, unless its input says.
-const DEFAULT_FUEL: u64 = 1_000_000_000;
+const DEFAULT_FUEL: u64 = 250_000_000;
 
 static RUN: Rule = Rule {
     name: "run",
@@ -29,7 +29,7 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
             Some(Complaint::new(span.unwrap_or_default(), message))
         }
         Ending::FuelSpent => Some(Complaint::without_place(format!(
-            "the program had not ended after {} instructions; give it more fuel",
+            "the program had not ended after {} instructions; --run-fuel allows more",
             run.instructions()
         ))),
     };
