@@ -51,7 +51,7 @@ pageTest("an endless loop shows progress, can be stopped, and blocks nothing", a
   const early = await executed(visit);
   await eventually(async () => assert((await executed(visit)) > early));
 
-  await visit.page.locator(".row.step").first().click();
+  await visit.page.locator(".row.step", { hasText: "promote" }).first().click();
   await visit.shows(".row[aria-current]", "promote");
   await visit.button("Stop").click();
   await visit.shows(".run-status", /Stopped.*from the input/);

@@ -57,12 +57,14 @@ pub fn use_line_counts() -> Rc<LineCounts> {
     let query = function.map(|function| WeightsNow { function, counting });
     let weights = use_query(query).filter(|_| is_wanted);
 
-    // An empty column would not say why it is empty.
+    // An empty column would not say why it is empty. The Run view does.
     let failure = weights
         .as_ref()
         .filter(|it| is_asked_for && it.source.is_none());
     use_effect_with(failure.and_then(|it| it.note.clone()), move |note| {
-        if let Some(note) = note {
+        if let Some(note) = note
+            && !session.snapshot().tabs.shows(&super::VIEW)
+        {
             session.notify(Notice::plain(note));
         }
     });

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::monitor::use_monitor;
 use super::queries::{Callable, Callables};
 use super::{arguments, edit_plan};
+use crate::browser;
 use crate::session::{Run, Session, use_session, use_snapshot};
 use crate::widgets::Icon;
 use crate::worker::use_query;
@@ -25,16 +26,25 @@ pub fn InputForm() -> Html {
     let disabled = snapshot.run == Run::Unreadable && !monitor.results.is_running;
     let toggle = monitor.on(|results| results.is_running = !results.is_running);
     let onsubmit = toggle.reform(|event: SubmitEvent| event.prevent_default());
+    // Leaving a field stores it, which may move the button from under a pointer that is half way
+    // through its click. So the field is left only once the click is complete.
+    let button = use_node_ref();
+    let onmousedown = |event: MouseEvent| event.prevent_default();
+    let clicked = button.clone();
+    let onclick = move |_| browser::focus(&clicked);
     let fields = match input.function {
         Some(_) => parameter_fields(&session, input, &callables.parameters),
         None => arguments_field(&session, input),
     };
     html! {
         <form class="run-form" {onsubmit}>
-            <label for="run-entry">{ "Run" }</label>
+            <label for="run-entry">{ "Start at" }</label>
             <div class="run-entry">
                 { entry_menu(&session, input, &callables) }
-                <button type="submit" class="button run-button" {disabled}>{ icon.draw() }{ label }</button>
+                <button type="submit" class="button run-button" ref={button}
+                    {disabled} {onmousedown} {onclick}>
+                    { icon.draw() }{ label }
+                </button>
             </div>
             { fields }
             { stdin_field(&session, input) }
@@ -46,7 +56,7 @@ fn entry_menu(session: &Session, input: &ProgramInput, callables: &Callables) ->
     let chosen = input.function.as_deref();
     let mut names: Vec<&str> = callables.functions.iter().map(|name| bare(name)).collect();
     let program = match names.contains(&"main") {
-        true => "the program, from main",
+        true => "main, as a program",
         false => "choose a function: there is no main",
     };
     // A pass may have removed the function that was chosen.

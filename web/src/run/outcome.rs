@@ -30,7 +30,7 @@ pub fn Outcome() -> Html {
         .filter(|run| run.edition == snapshot.edition)
     else {
         return html! {
-            <p class="run-hint">{ "Run runs the IR as it is at this step. The behaviour check and the counts use the same input." }</p>
+            <p class="run-hint">{ "A run takes the IR as it is at this step. The behaviour check and the counts use the same input." }</p>
         };
     };
     let answer = &run.answer;

@@ -79,7 +79,7 @@ fn headline(report: &CheckReport) -> String {
             "Checking each pass… {} into a run.",
             numbers::counted(report.progress, "instruction")
         ),
-        (_, Verdict::Same) => "Same on this input, before and after the passes.".to_owned(),
+        (_, Verdict::Same) => "Same on this input after the passes.".to_owned(),
         _ => sentence(&report.summary),
     }
 }
@@ -103,7 +103,7 @@ fn comparison(session: &Session, step: &WrongStep) -> Html {
                 { label }
             </button>
             <div class="conducts">
-                { conduct("Before it", &step.before, &step.stream) }
+                { conduct("Before this step", &step.before, &step.stream) }
                 { conduct("After it", &step.after, &step.stream) }
             </div>
         </>
@@ -168,6 +168,7 @@ pub fn RowVerdict(props: &RowVerdictProps) -> Html {
     html! {
         <button type="button" class={classes!("row-verdict", class)} tabindex="-1"
             aria-label={title.clone()} {title} {onclick}>
+            if point.pass.is_none() && executed.is_some() { <span>{ "executes" }</span> }
             <span class="row-executed">{ executed.map(numbers::short) }</span>
             { icon.unwrap_or(Icon("")).draw() }
         </button>
