@@ -33,6 +33,6 @@ view::views! {
     graph,
     analyses,
     vector,
-    rollback,
     run,
+    rollback,
 }
