@@ -9,6 +9,7 @@ mod graph;
 mod history;
 mod ir;
 mod journal;
+mod machine;
 mod passes;
 pub mod playground;
 mod target;
