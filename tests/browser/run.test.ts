@@ -138,3 +138,18 @@ pageTest("counts follow the cursor, and a profile from a run can be dropped", as
   assert.equal(await counts.first().getAttribute("aria-pressed"), "false");
   await showsCount(visit, "srem", "5287");
 });
+
+pageTest("one click puts the weights of a run on the CFG, at any step", async (visit) => {
+  await visit.open("Counting edges");
+  await visit.showTab("CFG");
+  const graph = visit.page.locator(".graph-surface");
+  assert.doesNotMatch((await graph.textContent()) ?? "", /5287/);
+  const counts = visit.page.locator(".graph-tools").getByRole("button", { name: /^Counts/ });
+  await counts.click();
+  await visit.shows(".graph-caption", "Counts from a run of this IR.");
+  await visit.shows(".graph-surface", /5287 \(\d+(\.\d)?%\)/);
+  await visit.press("End");
+  await visit.shows(".graph-caption", "Counts from a run of this IR.");
+  await counts.click();
+  await eventually(async () => assert.doesNotMatch((await graph.textContent()) ?? "", /%\)/));
+});

@@ -242,7 +242,20 @@ keywords! {
         Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, Umax, Umin,
         Fadd, Fsub, Fmax, Fmin, Fmaximum, Fminimum, UincWrap, UdecWrap, UsubCond, UsubSat
     }
-    "snake_case" DebugKind { DbgValue, DbgDeclare, DbgDeclareValue, DbgAssign, DbgLabel }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
+pub enum DebugKind {
+    #[strum(serialize = "dbg_value")]
+    Value,
+    #[strum(serialize = "dbg_declare")]
+    Declare,
+    #[strum(serialize = "dbg_declare_value")]
+    DeclareValue,
+    #[strum(serialize = "dbg_assign")]
+    Assign,
+    #[strum(serialize = "dbg_label")]
+    Label,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -91,9 +91,9 @@ impl Camera {
     }
 
     pub fn panned(mut self, stage: Stage, distance: [f64; 2]) -> Camera {
-        for axis in 0..2 {
+        for (axis, distance) in distance.into_iter().enumerate() {
             let [start, end] = self.scaled(stage.bounds, axis);
-            let shift = (self.shift[axis] + distance[axis]).max(LEAST_SHOWN - end);
+            let shift = (self.shift[axis] + distance).max(LEAST_SHOWN - end);
             self.shift[axis] = shift.min(stage.screen[axis] - LEAST_SHOWN - start);
         }
         self

@@ -9,6 +9,7 @@ use passwalk_core::playground::graphs::{Drawing, GraphFormat, GraphKind, GraphQu
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
+use crate::run::{count_for_a_slice, use_counting};
 use crate::selection::use_selection;
 use crate::session::use_snapshot;
 use crate::worker::use_query;
@@ -32,9 +33,14 @@ crate::queries! {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Draw {
     query: GraphQuery,
+    /// It changes when a run ends in the background, so that the graph is asked for again.
+    counting: Option<u32>,
 }
 
 fn draw(playground: &mut Playground, Draw { query, .. }: Draw) -> Drawn {
+    if query.overlays.counts_from_run {
+        count_for_a_slice(playground);
+    }
     let drawing = playground.graph(&query);
     drawing.map(Rc::new).map_err(|error| error.message)
 }
@@ -65,6 +71,7 @@ pub fn use_drawing(query: &GraphQuery) -> (Option<Drawn>, bool) {
     let waits = may_be_slow && !has_rested;
     let draw = Draw {
         query: query.clone(),
+        counting: use_counting().filter(|_| query.overlays.counts_from_run),
     };
     let drawn = use_query((!waits).then_some(draw)).as_deref().cloned();
     last.borrow_mut().clone_from(&drawn);

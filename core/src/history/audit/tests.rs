@@ -266,7 +266,7 @@ proptest! {
 
     #[test]
     fn a_broken_rollback_harms_nothing(edits in prop::collection::vec(any_edit(), 1..25), choice in 0..1000_usize) {
-        let (editor, rollback) = rolled_back(|step| edits.iter().for_each(|&edit| drop(make(step, edit))));
+        let (editor, rollback) = rolled_back(|step| edits.iter().for_each(|&edit| _ = make(step, edit)));
         let kinds = ChangeKind::iter().map(Sabotage::Kind);
         let others = [Sabotage::UseOrder, Sabotage::CaseOrder, Sabotage::Analyses];
         let sabotage = pick(kinds.chain(others).chain((0..20).map(Sabotage::OneChange)), choice);
@@ -295,7 +295,7 @@ fn the_audit_names_each_kind_of_change_that_is_not_tracked() {
                 rolled_back(|step| step.set_profiles(crate::trace::profiles::Profiles::default()))
             }
             _ => candidates()
-                .map(|edit| rolled_back(|step| drop(make(step, edit))))
+                .map(|edit| rolled_back(|step| _ = make(step, edit)))
                 .find(|(editor, rollback)| of_kind(editor, rollback.turn))
                 .unwrap_or_else(|| panic!("no edit makes a change of kind {kind}")),
         };

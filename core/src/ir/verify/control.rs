@@ -84,11 +84,11 @@ impl Body<'_> {
         list: Option<u16>,
         operation: Operation,
     ) -> Check {
-        let values = list.map_or(usize::from(kind != DebugKind::DbgLabel), usize::from);
+        let values = list.map_or(usize::from(kind != DebugKind::Label), usize::from);
         // After the values: whether each argument must be a node.
         let rest: &[bool] = match kind {
-            DebugKind::DbgLabel => &[true],
-            DebugKind::DbgAssign => &[true, true, true, false, true],
+            DebugKind::Label => &[true],
+            DebugKind::Assign => &[true, true, true, false, true],
             _ => &[true, true],
         };
         require!(

@@ -9,10 +9,10 @@ use crate::ir::verify::attributes::Place;
 /// Before LLVM 19, debug records were calls of these intrinsics.
 pub fn debug_intrinsic(name: &str) -> Option<DebugKind> {
     match name.strip_prefix("llvm.dbg.")? {
-        "value" => Some(DebugKind::DbgValue),
-        "declare" | "addr" => Some(DebugKind::DbgDeclare),
-        "assign" => Some(DebugKind::DbgAssign),
-        "label" => Some(DebugKind::DbgLabel),
+        "value" => Some(DebugKind::Value),
+        "declare" | "addr" => Some(DebugKind::Declare),
+        "assign" => Some(DebugKind::Assign),
+        "label" => Some(DebugKind::Label),
         _ => None,
     }
 }

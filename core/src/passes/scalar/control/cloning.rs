@@ -161,7 +161,7 @@ impl Template {
 /// Whether it only serves metadata that a copy does not get.
 fn declares_identity(module: &Module, function: &Function, inst: Inst) -> bool {
     match function.op(inst) {
-        Op::Debug { kind, .. } => kind == DebugKind::DbgAssign,
+        Op::Debug { kind, .. } => kind == DebugKind::Assign,
         Op::Call(_) => {
             let callee = function.callee(inst);
             callee.and_then(|callee| Intrinsic::of(module, callee))

@@ -14,7 +14,7 @@ pub struct Declarations(Vec<Inst>);
 impl Declarations {
     pub fn of(function: &Function, slot: Inst) -> Self {
         let declare = Op::Debug {
-            kind: DebugKind::DbgDeclare,
+            kind: DebugKind::Declare,
             list: None,
         };
         let records = function.debug_uses(slot).map(|weak| function.user(weak));
@@ -31,7 +31,7 @@ impl Declarations {
             if fragment(step, declare).is_some() {
                 let mut record = step.inst(declare).clone();
                 record.op = Op::Debug {
-                    kind: DebugKind::DbgValue,
+                    kind: DebugKind::Value,
                     list: None,
                 };
                 record.operands[0] = value;
