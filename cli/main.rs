@@ -16,6 +16,11 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use report::Failure;
 
+/// A large module is many small objects. With glibc's allocator, a quarter of the time to read one
+/// goes to `malloc` and to page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// An optimizing compiler that you can watch think.
 ///
 /// Options take one dash or two, as LLVM's do.
