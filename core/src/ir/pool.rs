@@ -58,6 +58,7 @@ pub struct Pool {
     pub(super) types: Interner<Type, TypeKind>,
     pub(super) struct_bodies: RefCell<FxHashMap<Type, Type>>,
     pub(super) struct_layouts: RefCell<FxHashMap<Type, Rc<StructLayout>>>,
+    pub(super) source_structs: RefCell<FxHashMap<Type, Rc<SourceStruct>>>,
     pub(super) constants: Interner<Const, (Type, ConstKind)>,
     pub(super) attr_sets: Interner<AttrSet, [Attribute]>,
     pub(super) signatures: Interner<Signature, SignatureData>,
