@@ -23,7 +23,7 @@ pub struct Job {
     pub files: Vec<PathBuf>,
     /// The passes to run, separated by commas; `passwalk passes` lists them
     #[arg(short, long, value_name = "LIST")]
-    passes: Vec<String>,
+    pub passes: Vec<String>,
     #[command(flatten)]
     check: check::Arguments,
     /// The cost model and the instruction set: sse2, avx or avx2

@@ -1,5 +1,6 @@
 //! The `passwalk` command: arguments and files in, text out. All else is in the core.
 
+mod asm;
 mod audit;
 mod check;
 mod files;
@@ -37,6 +38,8 @@ enum Command {
     Opt(opt::Arguments),
     /// Interprets the program
     Run(run::Arguments),
+    /// Prints x86-64 assembly
+    Asm(asm::Arguments),
     /// Prints a graph of the IR
     Graph(graph::Arguments),
     /// Prints a link that opens the page at the last step
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
     let result = match arguments.command {
         Command::Opt(arguments) => opt::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Asm(arguments) => asm::run(arguments),
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Share(arguments) => link::share(&arguments),
         Command::Replay(arguments) => link::replay(&arguments),

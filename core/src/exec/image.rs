@@ -311,7 +311,7 @@ fn constant_address(
 }
 
 /// A decimal integer of any width, in two's complement.
-fn wide_integer(text: &str, length: usize) -> Attempt<Vec<Word>> {
+pub fn wide_integer(text: &str, length: usize) -> Attempt<Vec<Word>> {
     let mut limbs = vec![0u64; length];
     let multiply_and_add = |limbs: &mut [u64], factor: u128, mut carry: u128| {
         for limb in limbs {

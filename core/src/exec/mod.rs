@@ -26,6 +26,7 @@ mod typed;
 mod varargs;
 mod word;
 
+pub use image::wide_integer;
 pub use input::*;
 pub use outcome::*;
 

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ir::*;
 use crate::journal::Entry;
+use crate::machine::{MachineChange, Owner, outlined_name};
 use crate::text::view;
 use crate::trace::{Captured, Fact, Piece, StateChange, sentence};
 
@@ -32,12 +33,18 @@ pub enum ChangeKind {
     SetHeader,
     SetPreamble,
     LoadProfile,
+    SetMachineCode,
+    ReplaceMachineInstructions,
 }
 
 impl ChangeKind {
     pub(crate) fn of(change: &StateChange) -> Self {
         match change {
             StateChange::SetProfiles(_) => Self::LoadProfile,
+            StateChange::Machine(change) => match **change {
+                MachineChange::Splice { .. } => Self::ReplaceMachineInstructions,
+                _ => Self::SetMachineCode,
+            },
             StateChange::Ir(Change::AttachGlobal { .. }) => Self::InsertGlobal,
             StateChange::Ir(Change::DetachGlobal(_)) => Self::EraseGlobal,
             StateChange::Ir(Change::SetHeader(..)) => Self::SetHeader,
@@ -113,9 +120,36 @@ pub fn entry(module: &Module, entry: &Entry<StateChange>) -> Explained {
                 explained.old = value_held(module, inverse);
                 explained.new = value_held(module, forward);
             }
+            if let (Some(forward), Some(inverse)) = (forward.as_machine(), inverse.as_machine()) {
+                explained.function = forward.owner().and_then(Owner::global);
+                explained.subject = vec![match forward.owner() {
+                    Some(Owner::Ir(global)) => Piece::Code(module.spell(global)),
+                    Some(Owner::Outlined(number)) => Piece::Prose(outlined_name(number)),
+                    None => Piece::Prose("the whole module".to_owned()),
+                }];
+                explained.old = vec![Piece::Prose(machine_code_held(inverse))];
+                explained.new = vec![Piece::Prose(machine_code_held(forward))];
+            }
             explained
         }
     }
+}
+
+fn machine_code_held(change: &MachineChange) -> String {
+    let instructions = |count| match count {
+        1 => "1 instruction".to_owned(),
+        _ => format!("{count} instructions"),
+    };
+    let words = match change {
+        MachineChange::Splice { insts, .. } => return instructions(insts.len()),
+        MachineChange::SetOutlined(_, Some(code)) => return instructions(code.insts().count()),
+        MachineChange::SetStages(_, stages) if stages.finished.is_some() => "finished code",
+        MachineChange::SetStages(_, stages) if stages.allocated.is_some() => "real registers",
+        MachineChange::SetStages(_, stages) if stages.selected.is_some() => "virtual registers",
+        MachineChange::SetProgram(program) if !program.is_empty() => "code for the earlier IR",
+        _ => "none",
+    };
+    words.to_owned()
 }
 
 fn mention(

@@ -102,6 +102,7 @@ const FAMILIES: &[(&str, &[Pass])] = &[
     ("Calls", scalar::calls::PASSES),
     ("Vectors", vectorize::PASSES),
     ("Profiling", profile::PASSES),
+    ("Machine code", super::machine::PASSES),
     ("Utilities", utility::PASSES),
     ("Wrong on purpose", wrong::PASSES),
 ];

@@ -23,6 +23,7 @@ use crate::history::check::{
 
 const SAME: &str = "same on this input";
 const DEPENDS_ON_ADDRESSES: &str = "not checked: what the program does depends on addresses";
+const MACHINE_CODE: &str = "not checked: the interpreter cannot run machine code";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -189,6 +190,7 @@ fn pass_check(pass: String, found: &PassFinding) -> PassCheck {
         Judgement::Differs => (Verdict::Differs, "changes the behaviour".to_owned()),
         Judgement::Inconclusive => (Verdict::NotChecked, not_checked(&found.after)),
         Judgement::DependsOnAddresses => (Verdict::NotChecked, DEPENDS_ON_ADDRESSES.to_owned()),
+        Judgement::MachineCode => (Verdict::NotChecked, MACHINE_CODE.to_owned()),
         Judgement::FaultedBefore => (
             Verdict::NotChecked,
             "not checked: an earlier pass has broken the program".to_owned(),
@@ -219,8 +221,15 @@ fn conclusion(findings: &Findings, report: &CheckReport) -> (Verdict, String) {
     if !original.behaviour.is_finished() {
         return (Verdict::NotChecked, not_checked(original));
     }
-    match (&report.wrong_step, report.passes.last()) {
+    let is_on_ir = |pass: &&PassCheck| pass.summary != MACHINE_CODE;
+    let ends_in_machine_code = report.passes.last().is_some_and(|last| !is_on_ir(&last));
+    let last = report.passes.iter().rfind(is_on_ir);
+    match (&report.wrong_step, last.or(report.passes.last())) {
         (Some(step), _) => (Verdict::Differs, blame(step)),
+        (None, Some(last)) if ends_in_machine_code && last.verdict == Verdict::Same => (
+            Verdict::Same,
+            format!("{SAME}; the machine code is not checked"),
+        ),
         (None, Some(last)) => (last.verdict, last.summary.clone()),
         (None, None) => (
             Verdict::NotChecked,

@@ -23,6 +23,7 @@ mod diff;
 pub mod graphs;
 mod lines;
 mod link;
+pub mod machine;
 mod moment;
 mod reports;
 pub mod rollback;

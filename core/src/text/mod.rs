@@ -19,6 +19,7 @@ mod tests;
 pub mod view;
 
 pub use encoding::decode;
+pub use escape::unescape;
 pub use highlight::{Class, highlight};
 pub use print::print;
 #[cfg(test)]

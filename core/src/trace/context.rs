@@ -10,6 +10,7 @@ use super::*;
 use crate::analysis::{Analyses, FunctionAnalysis};
 use crate::ir::{Change, Complaint, Editor, Function, Global, Module, Pool};
 use crate::journal::{NoCheckpoint, Position};
+use crate::machine::{MachineChange, Program};
 
 /// An editor whose changes are recorded.
 pub type Step = Editor<Recorder>;
@@ -148,6 +149,11 @@ impl Context<'_> {
         self.0.focus_on(function);
     }
 
+    /// Turns to a function, or with `None` back to the module as a whole.
+    pub fn set_focus(&mut self, focus: Option<Global>) {
+        self.0.set_focus(focus);
+    }
+
     /// An analysis of the function in focus, as it is now.
     pub fn analysis<A: FunctionAnalysis>(&self) -> Rc<A> {
         self.0.analysis()
@@ -168,6 +174,10 @@ impl Context<'_> {
 
     pub fn profiles(&self) -> &Rc<Profiles> {
         &self.0.door().cursor.state().profiles
+    }
+
+    pub fn machine(&self) -> &Program {
+        &self.0.door().cursor.state().machine
     }
 
     /// How many checkpoints are open.
@@ -262,6 +272,10 @@ impl Step {
             cursor, journal, ..
         } = self.door_mut();
         cursor.record(journal, StateChange::SetProfiles(Rc::new(profiles)));
+    }
+
+    pub fn edit_machine_code(&mut self, change: MachineChange) {
+        self.door_mut().commit_machine(change);
     }
 
     pub fn save(&mut self) {

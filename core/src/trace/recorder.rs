@@ -12,6 +12,7 @@ use crate::analysis::Analyses;
 use crate::exec::{Bytes, ProgramInput};
 use crate::ir::{Arenas, Change, Complaint, Door, Global, Module, Name, verify};
 use crate::journal::{Cursor, Journal, Position};
+use crate::machine::{MachineChange, Program};
 use crate::target::Target;
 
 /// What passes can know of the world outside the module.
@@ -89,6 +90,9 @@ impl Door for Recorder {
 
     fn commit(&mut self, change: Change) {
         debug_assert!(self.is_in_step(), "a pass edits only inside a step");
+        if !self.cursor.state().machine.is_empty() {
+            self.commit_machine(MachineChange::SetProgram(Program::default()));
+        }
         self.cursor
             .record(&mut self.journal, StateChange::Ir(change));
     }
@@ -107,6 +111,11 @@ impl Recorder {
             environment: Rc::default(),
             recording: Recording::default(),
         }
+    }
+
+    pub(super) fn commit_machine(&mut self, change: MachineChange) {
+        let change = StateChange::Machine(Rc::new(change));
+        self.cursor.record(&mut self.journal, change);
     }
 
     /// A copy of the state that can be moved through the journal without moving this one.

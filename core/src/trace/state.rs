@@ -6,17 +6,20 @@ use std::rc::Rc;
 use super::profiles::Profiles;
 use crate::ir::{Change, Module};
 use crate::journal::{Reversible, Ticket};
+use crate::machine::{MachineChange, Program};
 
 #[derive(Clone)]
 pub struct State {
     pub module: Module,
     pub profiles: Rc<Profiles>,
+    pub machine: Program,
 }
 
 #[derive(Clone, Debug)]
 pub enum StateChange {
     Ir(Change),
     SetProfiles(Rc<Profiles>),
+    Machine(Rc<MachineChange>),
 }
 
 const _: () = assert!(size_of::<StateChange>() <= 24);
@@ -26,6 +29,7 @@ impl State {
         Self {
             module,
             profiles: Rc::default(),
+            machine: Program::default(),
         }
     }
 }
@@ -34,7 +38,14 @@ impl StateChange {
     pub fn as_ir(&self) -> Option<&Change> {
         match self {
             Self::Ir(change) => Some(change),
-            Self::SetProfiles(_) => None,
+            _ => None,
+        }
+    }
+
+    pub fn as_machine(&self) -> Option<&MachineChange> {
+        match self {
+            Self::Machine(change) => Some(change),
+            _ => None,
         }
     }
 }
@@ -47,6 +58,9 @@ impl Reversible for State {
             StateChange::Ir(change) => StateChange::Ir(self.module.apply(change, ticket)),
             StateChange::SetProfiles(new) => {
                 StateChange::SetProfiles(replace(&mut self.profiles, new.clone()))
+            }
+            StateChange::Machine(change) => {
+                StateChange::Machine(Rc::new(self.machine.apply(change)))
             }
         }
     }

@@ -140,6 +140,9 @@ fn undo_one(
     ticket: Ticket,
     sabotage: Option<Sabotage>,
 ) -> Fate {
+    if let Some(obstacle) = undo.as_machine().and_then(|it| state.machine.obstacle(it)) {
+        return Fate::Blocked(obstacle);
+    }
     let StateChange::Ir(exact) = undo else {
         state.apply(undo, ticket);
         return Fate::Undone;

@@ -57,6 +57,14 @@ pub fn differences(saved: &State, now: &State, analyses: &Analyses) -> Vec<Diffe
             ["those at the save".into(), "others".into()],
         );
     }
+    if saved.machine != now.machine {
+        comparison.report(
+            Facet::Text,
+            None,
+            "the machine code",
+            ["that at the save".into(), "other code".into()],
+        );
+    }
     comparison.found
 }
 

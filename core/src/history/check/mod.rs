@@ -17,6 +17,7 @@ pub use observer::{Addresses, Observation, Observer, Session, Unfinished};
 
 use super::{History, Point, Run};
 use crate::exec::Ending;
+use crate::passes::machine::is_machine_pass;
 
 /// What is known so far.
 #[derive(Default)]
@@ -45,6 +46,8 @@ pub enum Judgement {
     /// An earlier pass left a program that faults.
     FaultedBefore,
     DependsOnAddresses,
+    /// The pass works on machine code, which the interpreter cannot run.
+    MachineCode,
 }
 
 pub struct Culprit {
@@ -74,7 +77,9 @@ fn investigate(session: &mut Session, findings: &mut Findings) -> Result<(), Unf
     let mut before = original;
     for (run, pass) in history.runs().zip(0..) {
         let after = session.observe(run.end, Addresses::Usual)?;
+        let is_machine_code = (run.action.as_pass()).is_some_and(|it| is_machine_pass(&it.name));
         let judgement = match findings.depends_on_addresses {
+            _ if is_machine_code => Judgement::MachineCode,
             true => Judgement::DependsOnAddresses,
             false => judge(&before.behaviour, &after.behaviour),
         };

@@ -1,0 +1,117 @@
+//! One instruction as text, in either of x86's two syntaxes.
+//!
+//! ```text
+//! Intel    mov eax, dword ptr [rbx+rcx*4+8]
+//! AT&T     movl 8(%rbx,%rcx,4), %eax
+//! ```
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use iced_x86::{
+    Formatter, FormatterOutput, FormatterTextKind, GasFormatter, Instruction, IntelFormatter,
+    MemorySizeOptions, NumberBase, OpKind, SymbolResolver, SymbolResult,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{MachineInst, Names, Owner};
+use crate::ir::{Complaint, Module};
+use crate::text::Class;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum Syntax {
+    /// Destination first.
+    Intel,
+    /// Destination last. It is the GNU assembler's own.
+    #[default]
+    Att,
+}
+
+/// A line in the pieces that a view colours.
+#[derive(Default)]
+pub struct Pieces(pub Vec<(Class, String)>);
+
+pub struct Printer {
+    pub names: Names,
+    formatter: Box<dyn Formatter>,
+    reference: CurrentReference,
+}
+
+/// The reference of the instruction that is being printed, which iced asks for when it gets there.
+#[derive(Clone, Default)]
+struct CurrentReference(Rc<RefCell<Option<String>>>);
+
+impl Printer {
+    pub fn new(module: &Module, syntax: Syntax) -> Result<Self, Complaint> {
+        let reference = CurrentReference::default();
+        let resolver = Some(Box::new(reference.clone()) as Box<dyn SymbolResolver>);
+        let mut formatter: Box<dyn Formatter> = match syntax {
+            Syntax::Intel => Box::new(IntelFormatter::with_options(resolver, None)),
+            Syntax::Att => Box::new(GasFormatter::with_options(resolver, None)),
+        };
+        let options = formatter.options_mut();
+        options.set_number_base(NumberBase::Decimal);
+        options.set_space_after_operand_separator(true);
+        options.set_rip_relative_addresses(true);
+        options.set_show_branch_size(false);
+        options.set_gas_show_mnemonic_size_suffix(true);
+        options.set_memory_size_options(MemorySizeOptions::Always);
+        Ok(Self {
+            names: Names::new(module, syntax)?,
+            formatter,
+            reference,
+        })
+    }
+
+    pub fn pieces(&mut self, owner: Owner, inst: &MachineInst) -> Pieces {
+        let mut pieces = Pieces::default();
+        self.write(owner, inst, &mut pieces);
+        pieces
+    }
+
+    pub fn write(&mut self, owner: Owner, inst: &MachineInst, output: &mut dyn FormatterOutput) {
+        let reference = inst.reference.as_ref();
+        (self.reference.0).replace(reference.map(|it| self.names.reference(owner, it)));
+        // A plain byte is a count or a mask, which an assembler may refuse with a minus sign.
+        let is_signed = inst.code.op_kinds().all(|kind| kind != OpKind::Immediate8);
+        let options = self.formatter.options_mut();
+        options.set_signed_immediate_operands(is_signed);
+        self.formatter.format(&inst.code, output);
+    }
+}
+
+impl SymbolResolver for CurrentReference {
+    fn symbol(
+        &mut self,
+        code: &Instruction,
+        _: u32,
+        operand: Option<u32>,
+        address: u64,
+        _: u32,
+    ) -> Option<SymbolResult<'_>> {
+        let kind = code.op_kind(operand?);
+        let is_address = matches!(kind, OpKind::Memory | OpKind::NearBranch64);
+        let name = self.0.borrow().clone().filter(|_| is_address)?;
+        Some(SymbolResult::with_string(address, name))
+    }
+}
+
+impl FormatterOutput for Pieces {
+    fn write(&mut self, text: &str, kind: FormatterTextKind) {
+        let class = match kind {
+            FormatterTextKind::Mnemonic | FormatterTextKind::Prefix => Class::Opcode,
+            FormatterTextKind::Keyword => Class::Keyword,
+            FormatterTextKind::Number => Class::Number,
+            FormatterTextKind::Register => Class::Type,
+            FormatterTextKind::Label => Class::String,
+            _ => Class::Plain,
+        };
+        match self.0.last_mut() {
+            Some((last, earlier)) if *last == class => earlier.push_str(text),
+            _ => self.0.push((class, text.to_owned())),
+        }
+    }
+}

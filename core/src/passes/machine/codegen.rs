@@ -1,0 +1,89 @@
+//! Code generation as steps: one for each function and stage.
+//!
+//! ```text
+//! %s = add i32 %a, %b   =>   mov v3, v1   =>   mov eax, edi   =>   89 f8
+//!                            add v3, v2        add eax, esi        01 f0
+//! ```
+//!
+//! The work is done in `machine`. These steps cannot be vetoed: a function needs its code.
+
+use crate::machine::{MachineChange, Placement, Stages, needs_code};
+use crate::trace::{Context, Fact, Rule, facts};
+
+static SELECT: Rule = Rule {
+    name: "select",
+    title: "select instructions for {0}",
+    why: "The {1} IR instructions of {0} become {2} of x86-64, on virtual registers, of which there is no shortage.",
+};
+
+static ALLOCATE: Rule = Rule {
+    name: "allocate",
+    title: "allocate registers in {0}",
+    why: "Every value of {0} has a real register for as long as it lives, so nothing is spilled; copies between registers: {1}.",
+};
+
+static ALLOCATE_WITH_SPILLS: Rule = Rule {
+    name: "allocate",
+    title: "allocate registers in {0}",
+    why: "Not every value of {0} can keep a register, so some wait on the stack; spills: {2}, reloads: {3}, copies: {1}.",
+};
+
+static FINISH: Rule = Rule {
+    name: "finish",
+    title: "lay out the frame of {0}",
+    why: "With its prologue and epilogues, and each branch as short as will reach, {0} takes {2} bytes; instructions: {1}.",
+};
+
+pub fn select(cx: &mut Context) {
+    advance_until(cx, |stages| stages.selected.is_some());
+}
+
+pub fn allocate(cx: &mut Context) {
+    advance_until(cx, |stages| stages.allocated.is_some());
+}
+
+pub fn finish(cx: &mut Context) {
+    advance_until(cx, |stages| stages.finished.is_some());
+}
+
+fn advance_until(cx: &mut Context, is_done: fn(&Stages) -> bool) {
+    let function = cx.global();
+    let mut stages = cx.machine().stages(function);
+    while needs_code(cx.module(), function) && !is_done(&stages) {
+        if let Err(complaint) = stages.advance(cx.module(), function, cx.environment().target) {
+            return cx.fail(complaint);
+        }
+        let (rule, facts) = report(cx, &stages);
+        cx.required_step(rule, &facts, |step| {
+            step.edit_machine_code(MachineChange::SetStages(function, stages.clone()));
+        });
+    }
+}
+
+/// What to say of the newest stage.
+fn report(cx: &mut Context, stages: &Stages) -> (&'static Rule, Vec<Fact>) {
+    let function = cx.global();
+    if let Some(code) = &stages.finished {
+        let bytes = Placement::of(code).size();
+        cx.count("bytes of code", bytes.into());
+        (
+            &FINISH,
+            facts![function, code.insts().count(), bytes].to_vec(),
+        )
+    } else if let Some(code) = &stages.allocated {
+        let (spills, reloads) = (code.spills(), code.reloads());
+        cx.count("spills", spills as u64);
+        cx.count("reloads", reloads as u64);
+        let rule = match spills + reloads {
+            0 => &ALLOCATE,
+            _ => &ALLOCATE_WITH_SPILLS,
+        };
+        (
+            rule,
+            facts![function, code.copies(), spills, reloads].to_vec(),
+        )
+    } else {
+        let size = stages.selected.as_ref().map_or(0, |code| code.size());
+        (&SELECT, facts![function, cx.size(), size].to_vec())
+    }
+}

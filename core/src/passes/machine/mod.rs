@@ -1,0 +1,39 @@
+//! The passes that work on machine code. None of them changes the IR.
+//!
+//! ```text
+//! IR  --x86-isel-->  --regalloc-->  --prologepilog-->  finished code  --machine-outliner-->
+//! ```
+//!
+//! Each first runs the stages before it that have not run, so any one of them can stand alone.
+
+mod codegen;
+
+use crate::passes::Pass;
+
+pub const PASSES: &[Pass] = &[
+    Pass::pipeline(
+        "codegen",
+        &["x86-isel", "regalloc", "prologepilog"],
+        "Generates x86-64 code: x86-isel, regalloc and prologepilog",
+    ),
+    Pass::function(
+        "x86-isel",
+        codegen::select,
+        "Chooses x86-64 instructions, on as many registers as they like",
+    ),
+    Pass::function(
+        "regalloc",
+        codegen::allocate,
+        "Puts each value in a real register, or spills it to the stack",
+    ),
+    Pass::function(
+        "prologepilog",
+        codegen::finish,
+        "Lays out the stack frame, and gives each instruction its bytes",
+    ),
+];
+
+/// Whether the pass makes or edits machine code, which the interpreter cannot run.
+pub fn is_machine_pass(name: &str) -> bool {
+    PASSES.iter().any(|pass| pass.name == name)
+}
