@@ -1,0 +1,376 @@
+//! The nodes of all graphs, and unification.
+//!
+//! A field has one link. So when it may point to two places, those are merged into one node, and
+//! then the links of their fields in turn. This is union-find where each forwarding pointer also
+//! has an offset, because a struct may be merged into the middle of another.
+//!
+//! Merging two places of the *same* node says that they repeat: the node becomes an array whose
+//! stride is their distance. An access that then straddles two elements collapses the node.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::events::Event;
+use super::node::*;
+use super::notes::{Note, Notebook, Site};
+use crate::ir::Type;
+
+pub type NodeSet = IndexSet<NodeId, FxBuildHasher>;
+
+/// The most nodes that are cloned for one call. A graph can double with each level of calls, so a
+/// larger one moves to the globals graph, where its callers share it.
+const MOST_CLONED: usize = 300;
+
+#[derive(Clone, Default)]
+pub struct Heap {
+    nodes: Vec<Node>,
+    notebook: Notebook,
+    /// Work that a merge has left to do. Both are empty between calls from outside.
+    pending_merges: Vec<(Cell, Cell)>,
+    pending_marks: Vec<(NodeId, NodeFlags)>,
+    /// What is being done, if anyone wants to know.
+    pub(super) reason: Option<Event>,
+    /// How many times two nodes that pointers point to have become one.
+    pub merges: usize,
+}
+
+impl Heap {
+    /// Where a cell is now, after all merges.
+    pub fn resolve(&self, mut cell: Cell) -> Cell {
+        while let Some(forward) = self.nodes[cell.node.index()].forward {
+            cell = forward.plus(cell.offset);
+        }
+        cell.offset = self.nodes[cell.node.index()].fold(cell.offset);
+        cell
+    }
+
+    pub fn representative(&self, node: NodeId) -> NodeId {
+        self.resolve(Cell { node, offset: 0 }).node
+    }
+
+    pub fn node(&self, node: NodeId) -> &Node {
+        &self.nodes[self.representative(node).index()]
+    }
+
+    pub fn notes(&self, node: NodeId) -> Vec<Note> {
+        self.notebook.read(self.node(node).notes)
+    }
+
+    pub fn sites(&self, node: NodeId) -> Vec<Site> {
+        let as_site = |note| match note {
+            Note::Site(site) => Some(site),
+            _ => None,
+        };
+        self.notes(node).into_iter().filter_map(as_site).collect()
+    }
+
+    /// The nodes that can be reached from the roots through nodes that are admitted, nearest first.
+    /// It gives up soon after it has found more than `most`.
+    pub fn reachable(
+        &self,
+        roots: impl IntoIterator<Item = Cell>,
+        most: usize,
+        admits: impl Fn(&Node) -> bool,
+    ) -> NodeSet {
+        let admitted = |cell: Cell| {
+            let node = self.representative(cell.node);
+            admits(&self.nodes[node.index()]).then_some(node)
+        };
+        let mut found: NodeSet = roots.into_iter().filter_map(admitted).collect();
+        let mut done = 0;
+        while done < found.len() && found.len() <= most {
+            found.extend(self.nodes[found[done].index()].links().filter_map(admitted));
+            done += 1;
+        }
+        found
+    }
+
+    pub(super) fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
+    /// As `resolve`, and shortens the way for the next time.
+    fn find(&mut self, cell: Cell) -> Cell {
+        let mut current = cell.node;
+        while let Some(parent) = self.nodes[current.index()].forward
+            && let Some(grandparent) = self.nodes[parent.node.index()].forward
+        {
+            self.nodes[current.index()].forward = Some(grandparent.plus(parent.offset));
+            current = grandparent.node;
+        }
+        self.resolve(cell)
+    }
+
+    /// Makes every later `resolve` one step.
+    pub(super) fn flatten(&mut self) {
+        for node in self.ids() {
+            if self.nodes[node.index()].forward.is_some() {
+                self.nodes[node.index()].forward = Some(self.find(Cell { node, offset: 0 }));
+            }
+        }
+    }
+
+    pub(super) fn add(&mut self, flags: NodeFlags) -> Cell {
+        self.nodes.push(Node {
+            flags,
+            ..Node::default()
+        });
+        Cell {
+            node: NodeId(self.nodes.len() as u32 - 1),
+            offset: 0,
+        }
+    }
+
+    pub(super) fn add_object(&mut self, site: Site) -> Cell {
+        let storage = match site {
+            Site::Heap(..) => NodeFlags::HEAP,
+            Site::Stack(..) => NodeFlags::STACK,
+            Site::Global(_) => NodeFlags::GLOBAL | NodeFlags::SHARED,
+        };
+        let cell = self.add(storage | NodeFlags::POINTED_TO);
+        self.note(cell.node, Note::Site(site));
+        cell
+    }
+
+    fn note(&mut self, node: NodeId, note: Note) {
+        let notes = &mut self.nodes[node.index()].notes;
+        *notes = self.notebook.with(*notes, note);
+    }
+
+    fn note_reason(&mut self, node: NodeId, kind: fn(Event) -> Note) {
+        if let Some(reason) = self.reason {
+            self.note(node, kind(reason));
+        }
+    }
+
+    pub(super) fn mark(&mut self, cell: Cell, flags: NodeFlags) {
+        let node = self.find(cell).node;
+        if flags.contains(NodeFlags::READ) {
+            self.note_reason(node, Note::Read);
+        }
+        if flags.contains(NodeFlags::MODIFIED) {
+            self.note_reason(node, Note::Modified);
+        }
+        self.add_flags(node, flags);
+        self.settle();
+    }
+
+    pub(super) fn merge(&mut self, first: Cell, second: Cell) {
+        self.pending_merges.push((first, second));
+        self.settle();
+    }
+
+    /// Says that the pointer may be moved by any multiple of `stride`.
+    pub(super) fn index(&mut self, cell: Cell, stride: i64) {
+        self.merge(cell, cell.plus(stride));
+    }
+
+    pub(super) fn collapse(&mut self, cell: Cell) {
+        let node = self.find(cell).node;
+        self.collapse_node(node);
+        self.settle();
+    }
+
+    pub(super) fn lay_over(&mut self, cell: Cell, ty: Type, size: i64) {
+        let Cell { node, offset } = self.find(cell);
+        self.offer_layout(node, Layout { ty, offset, size });
+    }
+
+    /// Records an access that moves no pointer.
+    pub(super) fn touch(&mut self, cell: Cell, size: i64, ty: Option<Type>) {
+        self.field_at(cell, size, ty);
+        self.settle();
+    }
+
+    /// Records an access, and gives what the bytes point to.
+    pub(super) fn link(&mut self, cell: Cell, size: i64, ty: Option<Type>) -> Cell {
+        let (node, index) = self.field_at(cell, size, ty);
+        let holder = &self.nodes[node.index()];
+        let (known, inherited) = (holder.fields[index].link, holder.flags & NodeFlags::INHERITED);
+        let link = known.unwrap_or_else(|| self.add(inherited));
+        self.nodes[node.index()].fields[index].link = Some(link);
+        self.settle();
+        link
+    }
+
+    /// Copies all that the roots reach outside the globals graph, and gives the roots' copies.
+    pub(super) fn clone_from_roots(&mut self, roots: &[Option<Cell>]) -> Vec<Option<Cell>> {
+        let is_private = |node: &Node| !node.flags.contains(NodeFlags::SHARED);
+        let originals = self.reachable(roots.iter().flatten().copied(), MOST_CLONED, is_private);
+        if originals.len() > MOST_CLONED {
+            for &root in roots.iter().flatten() {
+                self.mark(root, NodeFlags::SHARED);
+            }
+            return roots.to_vec();
+        }
+        let first = self.nodes.len();
+        let copy_of = |heap: &mut Self, cell: Cell| {
+            let mut cell = heap.find(cell);
+            if let Some(position) = originals.get_index_of(&cell.node) {
+                cell.node = NodeId((first + position) as u32);
+            }
+            cell
+        };
+        for original in &originals {
+            let mut copy = self.nodes[original.index()].clone();
+            for field in &mut copy.fields {
+                field.link = field.link.map(|link| copy_of(self, link));
+            }
+            self.nodes.push(copy);
+        }
+        let copies = roots.iter().map(|root| root.map(|root| copy_of(self, root)));
+        copies.collect()
+    }
+
+    fn settle(&mut self) {
+        loop {
+            if let Some((first, second)) = self.pending_merges.pop() {
+                self.merge_one(first, second);
+            } else if let Some((node, flags)) = self.pending_marks.pop() {
+                let node = self.find(Cell { node, offset: 0 }).node;
+                self.add_flags(node, flags);
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn merge_one(&mut self, first: Cell, second: Cell) {
+        let (first, second) = (self.find(first), self.find(second));
+        if first.node == second.node {
+            return self.repeat_every(first.node, (first.offset - second.offset).abs());
+        }
+        // The inner struct moves into the outer one, or else the smaller node into the larger.
+        let rank = |cell: Cell| {
+            let fields = self.nodes[cell.node.index()].fields.len();
+            (cell.offset, fields, std::cmp::Reverse(cell.node))
+        };
+        let (kept, gone) = if rank(first) > rank(second) {
+            (first, second)
+        } else {
+            (second, first)
+        };
+        let (node, shift) = (kept.node, kept.offset - gone.offset);
+        let old = std::mem::take(&mut self.nodes[gone.node.index()]);
+        self.nodes[gone.node.index()].forward = Some(Cell { node, offset: shift });
+
+        let survivor = &mut self.nodes[node.index()];
+        survivor.notes = self.notebook.union(survivor.notes, old.notes);
+        if (survivor.flags & old.flags).contains(NodeFlags::POINTED_TO) {
+            self.merges += 1;
+            self.note_reason(node, Note::Merged);
+        }
+        if let Some(mut layout) = old.layout {
+            layout.offset += shift;
+            self.offer_layout(node, layout);
+        }
+        self.add_flags(node, old.flags);
+        self.repeat_every(node, old.stride);
+        for mut field in old.fields {
+            field.offset += shift;
+            self.insert(node, field);
+        }
+    }
+
+    fn offer_layout(&mut self, node: NodeId, layout: Layout) {
+        let known = &mut self.nodes[node.index()].layout;
+        if known.is_none_or(|known| known.size < layout.size) {
+            *known = Some(layout);
+        }
+    }
+
+    fn add_flags(&mut self, id: NodeId, flags: NodeFlags) {
+        let node = &mut self.nodes[id.index()];
+        let inherited = (flags - node.flags) & NodeFlags::INHERITED;
+        node.flags |= flags;
+        if !inherited.is_empty() {
+            let marks = node.links().map(|link| (link.node, inherited));
+            self.pending_marks.extend(marks);
+        }
+        // `p = &s->a[i]` stands at `a[0]`, so `p[-1]` would seem to be the member before `a`.
+        if node.flags.contains(NodeFlags::INDEXED_MEMBER | NodeFlags::STEPPED_BACK) {
+            self.collapse_node(id);
+        }
+    }
+
+    fn collapse_node(&mut self, id: NodeId) {
+        let node = &mut self.nodes[id.index()];
+        if !node.flags.contains(NodeFlags::COLLAPSED) {
+            node.flags |= NodeFlags::COLLAPSED;
+            self.note_reason(id, Note::Collapsed);
+            self.repeat_every(id, 1);
+        }
+    }
+
+    fn repeat_every(&mut self, id: NodeId, distance: i64) {
+        let node = &mut self.nodes[id.index()];
+        let stride = greatest_common_divisor(node.stride, distance);
+        if stride != node.stride {
+            node.stride = stride;
+            node.flags.set(NodeFlags::ARRAY, true);
+            for field in std::mem::take(&mut node.fields) {
+                self.insert(id, field);
+            }
+        }
+    }
+
+    fn field_at(&mut self, cell: Cell, size: i64, ty: Option<Type>) -> (NodeId, usize) {
+        let Cell { node, offset } = self.find(cell);
+        let field = Field {
+            offset,
+            size: size.max(1),
+            ty,
+            link: None,
+        };
+        (node, self.insert(node, field))
+    }
+
+    /// Adds a field, joined with all that it overlaps, and gives its index.
+    fn insert(&mut self, id: NodeId, mut field: Field) -> usize {
+        let node = &self.nodes[id.index()];
+        field.offset = node.fold(field.offset);
+        if node.stride != 0 && field.end() > node.stride {
+            if field.ty.take().is_some() {
+                self.collapse_node(id);
+            }
+            (field.offset, field.size) = (0, self.nodes[id.index()].stride);
+        }
+        let node = &mut self.nodes[id.index()];
+        let inherited = node.flags & NodeFlags::INHERITED;
+        if let Some(link) = field.link.filter(|_| !inherited.is_empty()) {
+            self.pending_marks.push((link.node, inherited));
+        }
+        let overlapped = node.overlapping(field.offset, field.end());
+        for old in &node.fields[overlapped.clone()] {
+            if let (Some(old), Some(new)) = (old.link, field.link) {
+                self.pending_merges.push((old, new));
+            }
+            field = joined(old, &field);
+        }
+        if overlapped.len() == 1 {
+            node.fields[overlapped.start] = field;
+        } else {
+            node.fields.splice(overlapped.clone(), [field]);
+        }
+        overlapped.start
+    }
+}
+
+fn joined(old: &Field, new: &Field) -> Field {
+    let offset = old.offset.min(new.offset);
+    let size = (old.end().max(new.end()) - offset).min(ENDLESS);
+    let type_if_whole = |field: &Field| field.ty.filter(|_| field.size == size);
+    Field {
+        offset,
+        size,
+        ty: type_if_whole(old).or(type_if_whole(new)),
+        link: old.link.or(new.link),
+    }
+}
+
+fn greatest_common_divisor(mut first: i64, mut second: i64) -> i64 {
+    while second != 0 {
+        (first, second) = (second, first % second);
+    }
+    first
+}
