@@ -6,15 +6,19 @@
 //! - Different objects never overlap: stack slots, globals, fresh allocations, `noalias` parameters.
 //! - A local object whose address never escapes is out of reach of calls and of loaded pointers.
 //!
+//! What those leave open is put to Data Structure Analysis, if the pass was told to use that.
+//!
 //! An SSA value that both addresses involve counts as one value. So do not compare an address from
 //! one iteration of a loop with one from another, unless one of them is invariant in the loop.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::address::{Address, fixed_size};
+use super::dsa::Dsa;
 use super::effects::{self, Access, KnownCall};
 use crate::ir::*;
 
@@ -85,6 +89,7 @@ pub struct Aliases {
     function: Global,
     objects: RefCell<FxHashMap<Value, Objects>>,
     escapes: RefCell<FxHashMap<Value, bool>>,
+    dsa: Option<Rc<Dsa>>,
 }
 
 impl Aliases {
@@ -93,13 +98,23 @@ impl Aliases {
             function,
             objects: RefCell::default(),
             escapes: RefCell::default(),
+            dsa: None,
         }
+    }
+
+    /// The analysis may be of the module as it was before the pass began: it knows nothing of new
+    /// values, and old ones still point where they did.
+    pub fn with_dsa(self, dsa: Option<Rc<Dsa>>) -> Self {
+        Self { dsa, ..self }
     }
 
     pub fn may_overlap(&self, module: &Module, first: &Location, second: &Location) -> bool {
         match (first.address.base, second.address.base) {
             (base, other) if base == other => offsets_may_overlap(first, second),
-            (base, other) => self.may_share_object(module, base, other),
+            (base, other) => {
+                let agrees = |dsa: &Dsa| dsa.may_overlap(self.function, first, second);
+                self.may_share_object(module, base, other) && self.dsa.as_deref().is_none_or(agrees)
+            }
         }
     }
 
@@ -108,7 +123,12 @@ impl Aliases {
         let function = module.function(self.function);
         let effects = effects::of(module, function, inst);
         let mut access = Access::empty();
-        if !effects.elsewhere.is_empty() && !self.is_private(module, location.address.base) {
+        let base = location.address.base;
+        let may_reach = |dsa: &Dsa| dsa.call_may_reach(self.function, inst, base);
+        if !effects.elsewhere.is_empty()
+            && !self.is_private(module, base)
+            && self.dsa.as_deref().is_none_or(may_reach)
+        {
             access |= effects.elsewhere;
         }
         if !access.contains(effects.operands) {
@@ -182,7 +202,6 @@ impl Aliases {
         }
     }
 
-    /// The one question that a points-to analysis of the whole program could answer better.
     fn may_share_object(&self, module: &Module, first: Value, second: Value) -> bool {
         let (first, second) = (self.objects(module, first), self.objects(module, second));
         let may_be_same = |one: Object, other: Object| match (one, other) {

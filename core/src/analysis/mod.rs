@@ -5,6 +5,7 @@ pub mod alias;
 mod cache;
 pub mod call_graph;
 pub mod dataflow;
+pub mod dsa;
 pub mod effects;
 pub mod frontier;
 pub mod known_bits;

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::permission::Answer;
 use super::profiles::Profiles;
 use super::*;
+use crate::analysis::alias::Aliases;
 use crate::analysis::{Analyses, FunctionAnalysis};
 use crate::ir::{Change, Complaint, Editor, Function, Global, Module, Pool};
 use crate::journal::{NoCheckpoint, Position};
@@ -161,6 +162,14 @@ impl Context<'_> {
 
     pub fn analyses(&self) -> &Analyses {
         &self.0.door().analyses
+    }
+
+    /// Alias analysis of the function in focus, helped by DSA if the pass has that parameter.
+    pub fn aliases(&self) -> Aliases {
+        let uses_dsa = self.parameter().split(';').any(|word| word == "dsa");
+        let analyse = || self.analyses().of_module(self.module());
+        let dsa = uses_dsa.then(|| self.0.door().recording.dsa.get_or_init(analyse).clone());
+        Aliases::new(self.global()).with_dsa(dsa)
     }
 
     pub fn environment(&self) -> &Environment {

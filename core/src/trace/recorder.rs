@@ -46,6 +46,8 @@ pub struct Recording {
     pub permissions: Permissions,
     /// The text between `<` and `>` after the pass's name.
     pub parameter: String,
+    /// For a pass with the parameter `dsa`: the analysis, made once for the whole run.
+    pub(super) dsa: std::cell::OnceCell<std::rc::Rc<crate::analysis::dsa::Dsa>>,
     /// Why the run cannot go on.
     pub failure: Option<Complaint>,
     /// The steps that have begun and not ended, outermost first, each with where its facts start

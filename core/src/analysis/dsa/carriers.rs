@@ -26,7 +26,10 @@ pub fn flow<'a>(module: &Module, function: &'a Function, inst: Inst) -> Flow<'a>
     use {BinaryOp::*, CastOp::*};
     let (pool, operands) = (module.pool(), function.operands(inst));
     let scalar = || pool.scalar_type(function.type_of(inst));
-    let is_wide = || pool.int_bits(scalar()).is_some_and(|bits| bits >= pool.layout().pointer_bits);
+    let is_wide = || {
+        pool.int_bits(scalar())
+            .is_some_and(|bits| bits >= pool.layout().pointer_bits)
+    };
     let is_address = |operand: &Value| {
         let op = operand.as_inst().map(|inst| function.op(inst));
         matches!(op, Some(Op::Cast(PtrToInt | PtrToAddr)))
@@ -36,16 +39,21 @@ pub fn flow<'a>(module: &Module, function: &'a Function, inst: Inst) -> Flow<'a>
         Op::Select => Flow::Copy(&operands[1..]),
         Op::ExtractElement => Flow::Copy(&operands[..1]),
         Op::InsertElement | Op::ShuffleVector => Flow::Copy(&operands[..2]),
-        Op::Cast(Trunc | ZExt | SExt | PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast) => {
-            Flow::Copy(operands)
-        }
+        Op::Cast(
+            Trunc | ZExt | SExt | PtrToInt | PtrToAddr | IntToPtr | BitCast | AddrSpaceCast,
+        ) => Flow::Copy(operands),
         Op::Binary(Sub) if operands.iter().all(is_address) => Flow::Distance(operands),
         Op::Binary(And | Or | Xor) => Flow::Arithmetic(operands),
         Op::Binary(Shl | LShr | AShr) => Flow::Arithmetic(&operands[..1]),
         Op::Binary(Add | Sub | Mul) if is_wide() => Flow::Arithmetic(operands),
         Op::Binary(UDiv | SDiv) if is_wide() => Flow::Arithmetic(&operands[..1]),
-        Op::Call(_) => match function.callee(inst).and_then(|callee| Intrinsic::of(module, callee)) {
-            Some(Intrinsic::ThreadLocalAddress | Intrinsic::Expect) => Flow::Copy(function.arguments(inst)),
+        Op::Call(_) => match function
+            .callee(inst)
+            .and_then(|callee| Intrinsic::of(module, callee))
+        {
+            Some(Intrinsic::ThreadLocalAddress | Intrinsic::Expect) => {
+                Flow::Copy(function.arguments(inst))
+            }
             Some(intrinsic) if intrinsic.is_pure() && pool.float_kind(scalar()).is_none() => {
                 Flow::Arithmetic(function.arguments(inst))
             }
@@ -75,9 +83,17 @@ impl<'a> Carriers<'a> {
         for inst in function.all_insts() {
             pending.extend(match function.op(inst) {
                 Op::Store(_) | Op::AtomicStore(_) => &function.operands(inst)[..1],
-                Op::Ret | Op::AtomicRmw(..) | Op::CmpXchg(..) | Op::InsertValue(_) => function.operands(inst),
-                _ if carriers.is_always_followed(inst.into()) && let Some(sources) = sources(module, function, inst) => sources,
-                op if op.signature().is_some() && !library::ignores_numbers(module, function, inst) => {
+                Op::Ret | Op::AtomicRmw(..) | Op::CmpXchg(..) | Op::InsertValue(_) => {
+                    function.operands(inst)
+                }
+                _ if carriers.is_always_followed(inst.into())
+                    && let Some(sources) = sources(module, function, inst) =>
+                {
+                    sources
+                }
+                op if op.signature().is_some()
+                    && !library::ignores_numbers(module, function, inst) =>
+                {
                     function.arguments(inst)
                 }
                 _ => &[],
@@ -87,7 +103,10 @@ impl<'a> Carriers<'a> {
             let is_number = matches!(value, Value::Inst(_) | Value::Arg(_))
                 && function.type_of(value) != Type::I1
                 && !carriers.is_always_followed(value);
-            if is_number && carriers.numbers.insert(value) && let Some(inst) = value.as_inst() {
+            if is_number
+                && carriers.numbers.insert(value)
+                && let Some(inst) = value.as_inst()
+            {
                 pending.extend(sources(module, function, inst).unwrap_or_default());
             }
         }

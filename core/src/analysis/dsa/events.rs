@@ -68,9 +68,19 @@ impl Listener<'_> {
     }
 
     /// Reports the event that was begun last.
-    pub fn end(&mut self, phase: Phase, heap: &Heap, graph: &FunctionGraph, copies: &[Option<Cell>]) {
+    pub fn end(
+        &mut self,
+        phase: Phase,
+        heap: &Heap,
+        graph: &FunctionGraph,
+        copies: &[Option<Cell>],
+    ) {
         if let (Some(sink), Some(event)) = (&mut self.0, heap.reason) {
-            let scene = Scene { heap, graph, copies };
+            let scene = Scene {
+                heap,
+                graph,
+                copies,
+            };
             sink.hear(phase, event, scene);
         }
     }

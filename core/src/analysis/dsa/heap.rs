@@ -186,7 +186,10 @@ impl Heap {
     pub(super) fn link(&mut self, cell: Cell, size: i64, ty: Option<Type>) -> Cell {
         let (node, index) = self.field_at(cell, size, ty);
         let holder = &self.nodes[node.index()];
-        let (known, inherited) = (holder.fields[index].link, holder.flags & NodeFlags::INHERITED);
+        let (known, inherited) = (
+            holder.fields[index].link,
+            holder.flags & NodeFlags::INHERITED,
+        );
         let link = known.unwrap_or_else(|| self.add(inherited));
         self.nodes[node.index()].fields[index].link = Some(link);
         self.settle();
@@ -218,7 +221,9 @@ impl Heap {
             }
             self.nodes.push(copy);
         }
-        let copies = roots.iter().map(|root| root.map(|root| copy_of(self, root)));
+        let copies = roots
+            .iter()
+            .map(|root| root.map(|root| copy_of(self, root)));
         copies.collect()
     }
 
@@ -252,7 +257,10 @@ impl Heap {
         };
         let (node, shift) = (kept.node, kept.offset - gone.offset);
         let old = std::mem::take(&mut self.nodes[gone.node.index()]);
-        self.nodes[gone.node.index()].forward = Some(Cell { node, offset: shift });
+        self.nodes[gone.node.index()].forward = Some(Cell {
+            node,
+            offset: shift,
+        });
 
         let survivor = &mut self.nodes[node.index()];
         survivor.notes = self.notebook.union(survivor.notes, old.notes);
@@ -288,7 +296,10 @@ impl Heap {
             self.pending_marks.extend(marks);
         }
         // `p = &s->a[i]` stands at `a[0]`, so `p[-1]` would seem to be the member before `a`.
-        if node.flags.contains(NodeFlags::INDEXED_MEMBER | NodeFlags::STEPPED_BACK) {
+        if node
+            .flags
+            .contains(NodeFlags::INDEXED_MEMBER | NodeFlags::STEPPED_BACK)
+        {
             self.collapse_node(id);
         }
     }

@@ -38,13 +38,21 @@ impl Inliner<'_, '_> {
                 }
                 if callees.may_be_unknown {
                     let action = Action::CallUnknown(call.inst);
-                    self.perform(Phase::BottomUp, heap, caller, action, |heap| library::apply_unknown(heap, call));
+                    self.perform(Phase::BottomUp, heap, caller, action, |heap| {
+                        library::apply_unknown(heap, call)
+                    });
                 }
             }
         }
     }
 
-    fn inline_callee(&mut self, heap: &mut Heap, caller: &FunctionGraph, call: &Call, callee: Global) {
+    fn inline_callee(
+        &mut self,
+        heap: &mut Heap,
+        caller: &FunctionGraph,
+        call: &Call,
+        callee: Global,
+    ) {
         let (module, phase) = (self.module, Phase::BottomUp);
         let Some(graph) = self.program.graphs.get(&callee) else {
             let action = Action::CallLibrary(call.inst, callee);
@@ -52,15 +60,18 @@ impl Inliner<'_, '_> {
                 call_library(module, heap, caller.function, call, callee);
             });
         };
-        let (action, formals) = if self.targets.group_of[&callee] == self.targets.group_of[&caller.function] {
-            (Action::MergeRecursive(call.inst, callee), graph.roots())
-        } else {
-            let action = Action::CloneCallee(call.inst, callee);
-            let copies = self.clone_into(phase, heap, caller, action, &graph.roots());
-            (Action::MergeCallee(call.inst, callee), copies)
-        };
+        let (action, formals) =
+            if self.targets.group_of[&callee] == self.targets.group_of[&caller.function] {
+                (Action::MergeRecursive(call.inst, callee), graph.roots())
+            } else {
+                let action = Action::CloneCallee(call.inst, callee);
+                let copies = self.clone_into(phase, heap, caller, action, &graph.roots());
+                (Action::MergeCallee(call.inst, callee), copies)
+            };
         let binding = Binding::new(module, caller.function, call);
-        self.perform(phase, heap, caller, action, |heap| binding.merge(heap, &formals, &call.roots()));
+        self.perform(phase, heap, caller, action, |heap| {
+            binding.merge(heap, &formals, &call.roots())
+        });
     }
 
     pub fn top_down(&mut self, heap: &mut Heap) {
@@ -88,12 +99,20 @@ impl Inliner<'_, '_> {
         }
     }
 
-    fn inline_caller(&mut self, heap: &mut Heap, caller: Global, call: &Call, callee: &FunctionGraph) {
+    fn inline_caller(
+        &mut self,
+        heap: &mut Heap,
+        caller: Global,
+        call: &Call,
+        callee: &FunctionGraph,
+    ) {
         let action = Action::CloneCaller(caller, call.inst);
         let actuals = self.clone_into(Phase::TopDown, heap, callee, action, &call.roots());
         let binding = Binding::new(self.module, caller, call);
         let action = Action::MergeCaller(caller, call.inst);
-        self.perform(Phase::TopDown, heap, callee, action, |heap| binding.merge(heap, &callee.roots(), &actuals));
+        self.perform(Phase::TopDown, heap, callee, action, |heap| {
+            binding.merge(heap, &callee.roots(), &actuals)
+        });
     }
 
     fn clone_into(
@@ -110,7 +129,14 @@ impl Inliner<'_, '_> {
         copies
     }
 
-    fn perform(&mut self, phase: Phase, heap: &mut Heap, graph: &FunctionGraph, action: Action, work: impl FnOnce(&mut Heap)) {
+    fn perform(
+        &mut self,
+        phase: Phase,
+        heap: &mut Heap,
+        graph: &FunctionGraph,
+        action: Action,
+        work: impl FnOnce(&mut Heap),
+    ) {
         self.listener.begin(heap, graph.function, action);
         work(heap);
         self.listener.end(phase, heap, graph, &[]);
@@ -123,7 +149,12 @@ fn call_library(module: &Module, heap: &mut Heap, caller: Global, call: &Call, c
     let calls_back = |effect: &Effect| matches!(effect, Effect::CallsBack(..));
     match library::effects(module, callee) {
         Some(effects) if !effects.iter().any(calls_back) => {
-            LibraryCall { module, caller, call }.apply(heap, effects);
+            LibraryCall {
+                module,
+                caller,
+                call,
+            }
+            .apply(heap, effects);
         }
         _ => library::apply_unknown(heap, call),
     }
@@ -138,15 +169,24 @@ pub(super) struct Binding {
 
 /// One side of a call meets the other.
 pub(super) enum Meeting {
-    Directly { formal: Cell, actual: Cell },
+    Directly {
+        formal: Cell,
+        actual: Cell,
+    },
     /// The argument is a pointer that is stored in the memory for `...`.
-    InVarargs { area: Cell, actual: Cell },
+    InVarargs {
+        area: Cell,
+        actual: Cell,
+    },
 }
 
 impl Binding {
     pub fn new(module: &Module, caller: Global, call: &Call) -> Self {
         let (function, pool) = (module.function(caller), module.pool());
-        let signature = function.op(call.inst).signature().filter(|_| !call.is_callback);
+        let signature = function
+            .op(call.inst)
+            .signature()
+            .filter(|_| !call.is_callback);
         let is_struct = |&position: &usize| {
             signature.is_some_and(|signature| {
                 pool.has_attr(pool.signature_data(signature).param(position), "byval")
@@ -160,16 +200,23 @@ impl Binding {
 
     /// `formals` are as [`FunctionGraph::roots`] gives them, and `actuals` as [`Call::roots`] does.
     pub fn meetings(&self, formals: &[Option<Cell>], actuals: &[Option<Cell>]) -> Vec<Meeting> {
-        let ([parameters @ .., varargs, returned], [arguments @ .., result]) = (formals, actuals) else {
+        let ([parameters @ .., varargs, returned], [arguments @ .., result]) = (formals, actuals)
+        else {
             return Vec::new();
         };
         let directly = |formal: Option<Cell>, actual: Option<Cell>| {
-            Some(Meeting::Directly { formal: formal?, actual: actual? })
+            Some(Meeting::Directly {
+                formal: formal?,
+                actual: actual?,
+            })
         };
         let meet = |(position, &actual): (usize, &Option<Cell>)| match parameters.get(position) {
             Some(&formal) => directly(formal, actual),
             None if self.structs.contains(&position) => directly(*varargs, actual),
-            None => Some(Meeting::InVarargs { area: (*varargs)?, actual: actual? }),
+            None => Some(Meeting::InVarargs {
+                area: (*varargs)?,
+                actual: actual?,
+            }),
         };
         let of_arguments = arguments.iter().enumerate().filter_map(meet);
         of_arguments.chain(directly(*returned, *result)).collect()

@@ -34,16 +34,27 @@ pub enum Effect {
     ReturnsOwn,
     /// Stores, through the second argument, a pointer to somewhere in the first.
     StoresEnd,
-    Copies { to: usize, from: usize, length: usize },
+    Copies {
+        to: usize,
+        from: usize,
+        length: usize,
+    },
     /// Copies one `va_list` to another.
     CopiesList,
     /// Treats the argument as an array whose elements have this size.
-    Indexes { array: usize, size: usize },
+    Indexes {
+        array: usize,
+        size: usize,
+    },
     /// Calls the function with these arguments.
     CallsBack(usize, &'static [usize]),
 }
 
-const COPY: Effect = Copies { to: 0, from: 1, length: 2 };
+const COPY: Effect = Copies {
+    to: 0,
+    from: 1,
+    length: 2,
+};
 
 #[rustfmt::skip]
 const TABLE: &[(&str, &[Effect])] = &[
@@ -92,7 +103,9 @@ const TABLE: &[(&str, &[Effect])] = &[
 ];
 
 static BY_NAME: LazyLock<FxHashMap<&str, &[Effect]>> = LazyLock::new(|| {
-    let rows = TABLE.iter().flat_map(|&(names, effects)| names.split(' ').map(move |name| (name, effects)));
+    let rows = TABLE
+        .iter()
+        .flat_map(|&(names, effects)| names.split(' ').map(move |name| (name, effects)));
     rows.collect()
 });
 
@@ -107,11 +120,15 @@ pub fn effects(module: &Module, callee: Global) -> Option<&'static [Effect]> {
         Some(MemCpy | MemMove) => Some(&[COPY]),
         Some(MemSet) => Some(&[Writes(0)]),
         Some(VaCopy) => Some(&[CopiesList]),
-        Some(MemSetPattern | MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | LoadRelative) => None,
+        Some(
+            MemSetPattern | MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | LoadRelative,
+        ) => None,
         Some(_) => Some(&[]),
         None if name.starts_with("llvm.dbg.") => Some(&[]),
         None => {
-            let plain = ["__isoc99_", "__isoc23_"].iter().find_map(|prefix| name.strip_prefix(prefix));
+            let plain = ["__isoc99_", "__isoc23_"]
+                .iter()
+                .find_map(|prefix| name.strip_prefix(prefix));
             BY_NAME.get(plain.unwrap_or(name)).copied()
         }
     }
@@ -119,13 +136,18 @@ pub fn effects(module: &Module, callee: Global) -> Option<&'static [Effect]> {
 
 /// Whether the call is known to keep none of the numbers that it is passed.
 pub fn ignores_numbers(module: &Module, function: &Function, call: Inst) -> bool {
-    function.callee(call).is_some_and(|callee| effects(module, callee).is_some())
+    function
+        .callee(call)
+        .is_some_and(|callee| effects(module, callee).is_some())
 }
 
 /// Does to the nodes what a call of unknown code may do.
 pub fn apply_unknown(heap: &mut Heap, call: &Call) {
     for cell in call.roots().into_iter().flatten() {
-        heap.mark(cell, NodeFlags::EXTERNAL | NodeFlags::MODIFIED | NodeFlags::READ);
+        heap.mark(
+            cell,
+            NodeFlags::EXTERNAL | NodeFlags::MODIFIED | NodeFlags::READ,
+        );
     }
 }
 
@@ -144,18 +166,26 @@ impl LibraryCall<'_> {
     /// A callback's arguments are not those of the instruction.
     fn value(&self, position: usize) -> Option<Value> {
         let arguments = self.module.function(self.caller).arguments(self.call.inst);
-        arguments.get(position).copied().filter(|_| !self.call.is_callback)
+        arguments
+            .get(position)
+            .copied()
+            .filter(|_| !self.call.is_callback)
     }
 
     fn number(&self, position: usize) -> Option<u64> {
-        self.module.pool().as_int(self.value(position)?)?.try_into().ok()
+        self.module
+            .pool()
+            .as_int(self.value(position)?)?
+            .try_into()
+            .ok()
     }
 
     /// Whether the argument points into a constant that holds no pointer, such as a string.
     fn is_plain_data(&self, position: usize) -> bool {
         let pool = self.module.pool();
         let constant = self.value(position).and_then(Value::as_const);
-        let Some((global, _)) = constant.and_then(|constant| base_and_offset(pool, constant)) else {
+        let Some((global, _)) = constant.and_then(|constant| base_and_offset(pool, constant))
+        else {
             return false;
         };
         let header = self.module.header(global);
@@ -219,7 +249,9 @@ impl LibraryCall<'_> {
             }
             CopiesList => heap.merge(self.argument(0)?, self.argument(1)?),
             Indexes { array, size } => {
-                let size = self.number(size).and_then(|size| size_of(pool, pool.array_type(Type::I8, size)));
+                let size = self
+                    .number(size)
+                    .and_then(|size| size_of(pool, pool.array_type(Type::I8, size)));
                 heap.index(self.argument(array)?, size.unwrap_or(1));
             }
             CallsBack(function, arguments) => callbacks.push(Call {
@@ -227,7 +259,10 @@ impl LibraryCall<'_> {
                 is_indirect: true,
                 is_callback: true,
                 pointer: self.argument(function),
-                arguments: arguments.iter().map(|&position| self.argument(position)).collect(),
+                arguments: arguments
+                    .iter()
+                    .map(|&position| self.argument(position))
+                    .collect(),
                 result: None,
             }),
         }

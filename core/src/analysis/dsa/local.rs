@@ -9,7 +9,7 @@
 //! the instructions makes no difference. Calls of other functions are only written down.
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::carriers::{Carriers, Flow, flow, is_pointer_like};
 use super::events::{Action, Listener, Phase};
@@ -17,6 +17,7 @@ use super::library::{self, LibraryCall};
 use super::memory::{Constants, GlobalCells, Member, forged, size_of};
 use super::{Cell, Heap, NodeFlags, Site};
 use crate::analysis::address::fixed_size;
+use crate::analysis::effects::call_attr;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 
@@ -36,7 +37,11 @@ pub struct Call {
 impl Call {
     /// The arguments, and then the result.
     pub fn roots(&self) -> Vec<Option<Cell>> {
-        self.arguments.iter().copied().chain([self.result]).collect()
+        self.arguments
+            .iter()
+            .copied()
+            .chain([self.result])
+            .collect()
     }
 }
 
@@ -52,12 +57,18 @@ pub struct FunctionGraph {
     pub varargs: Option<Cell>,
     pub result: Option<Cell>,
     pub calls: Vec<Call>,
+    /// The arguments and result of each call, the library's too, unless it may return twice.
+    pub passed: FxHashMap<Inst, Vec<Option<Cell>>>,
 }
 
 impl FunctionGraph {
     /// What callers see: the parameters, the arguments for `...`, and then the result.
     pub fn roots(&self) -> Vec<Option<Cell>> {
-        self.parameters.iter().copied().chain([self.varargs, self.result]).collect()
+        self.parameters
+            .iter()
+            .copied()
+            .chain([self.varargs, self.result])
+            .collect()
     }
 
     /// Every cell that the function mentions.
@@ -90,10 +101,14 @@ pub(super) fn build(
             varargs: None,
             result: None,
             calls: Vec::new(),
+            passed: FxHashMap::default(),
         },
     };
     listener.begin(builder.heap, global, Action::Start);
-    builder.graph.parameters = function.args().map(|arg| builder.cell(arg.into())).collect();
+    builder.graph.parameters = function
+        .args()
+        .map(|arg| builder.cell(arg.into()))
+        .collect();
     listener.end(Phase::Local, builder.heap, &builder.graph, &[]);
     for inst in function.all_insts() {
         listener.begin(builder.heap, global, Action::Instruction(inst));
@@ -148,7 +163,12 @@ impl Builder<'_> {
                 let address = self.accessed(pointer, NodeFlags::READ | NodeFlags::MODIFIED);
                 self.store(value, address);
                 let pair = self.address(inst.into());
-                self.heap.copy(pool, pair, address, fixed_size(pool, function.type_of(value)));
+                self.heap.copy(
+                    pool,
+                    pair,
+                    address,
+                    fixed_size(pool, function.type_of(value)),
+                );
             }
             (Op::ExtractValue(path), &[whole]) => {
                 let register = self.address(whole);
@@ -168,7 +188,8 @@ impl Builder<'_> {
             }
             (Op::Ret, &[value]) => {
                 if let Some(cell) = self.cell(value) {
-                    self.heap.merge(*self.graph.result.get_or_insert(cell), cell);
+                    self.heap
+                        .merge(*self.graph.result.get_or_insert(cell), cell);
                 }
             }
             (op, operands) if op.is_pad() || op == Op::Resume => {
@@ -194,7 +215,12 @@ impl Builder<'_> {
         let cell = match value {
             Value::Const(constant) => {
                 let (module, heap, globals) = (self.module, &mut *self.heap, &mut *self.globals);
-                Constants { module, heap, globals }.cell(constant)?
+                Constants {
+                    module,
+                    heap,
+                    globals,
+                }
+                .cell(constant)?
             }
             Value::Inst(_) | Value::Arg(_) if self.carriers.contains(value) => {
                 self.heap.add(self.flags_for(value))
@@ -207,7 +233,8 @@ impl Builder<'_> {
 
     /// As `cell`, with a node of its own for `null`.
     fn address(&mut self, value: Value) -> Cell {
-        self.cell(value).unwrap_or_else(|| self.heap.add(self.flags_for(value)))
+        self.cell(value)
+            .unwrap_or_else(|| self.heap.add(self.flags_for(value)))
     }
 
     fn accessed(&mut self, pointer: Value, flags: NodeFlags) -> Cell {
@@ -234,8 +261,12 @@ impl Builder<'_> {
         let ty = self.function.type_of(inst);
         if self.pool.is_aggregate(ty) {
             let register = self.address(inst.into());
-            self.heap.copy(self.pool, register, address, fixed_size(self.pool, ty));
-        } else if let Some(held) = self.heap.access(self.pool, address, ty, self.carriers.contains(inst)) {
+            self.heap
+                .copy(self.pool, register, address, fixed_size(self.pool, ty));
+        } else if let Some(held) =
+            self.heap
+                .access(self.pool, address, ty, self.carriers.contains(inst))
+        {
             self.define(inst, held);
         }
     }
@@ -244,9 +275,14 @@ impl Builder<'_> {
         let (ty, cell) = (self.function.type_of(value), self.cell(value));
         if self.pool.is_aggregate(ty) {
             if let Some(register) = cell {
-                self.heap.copy(self.pool, address, register, fixed_size(self.pool, ty));
+                self.heap
+                    .copy(self.pool, address, register, fixed_size(self.pool, ty));
             }
-        } else if let Some((held, cell)) = self.heap.access(self.pool, address, ty, cell.is_some()).zip(cell) {
+        } else if let Some((held, cell)) = self
+            .heap
+            .access(self.pool, address, ty, cell.is_some())
+            .zip(cell)
+        {
             self.heap.merge(held, cell);
         }
     }
@@ -268,7 +304,9 @@ impl Builder<'_> {
     /// Whether the pointer is plainly the address of a struct's member.
     fn member(&self, pointer: Value) -> Option<Member> {
         let inst = pointer.as_inst()?;
-        let (Op::Gep(stepped), &[_, _, index]) = (self.function.op(inst), self.function.operands(inst)) else {
+        let (Op::Gep(stepped), &[_, _, index]) =
+            (self.function.op(inst), self.function.operands(inst))
+        else {
             return None;
         };
         let TypeKind::Struct { fields, .. } = self.pool.shape(stepped) else {
@@ -276,12 +314,16 @@ impl Builder<'_> {
         };
         let position = self.pool.as_int(index)? as usize;
         // In a union, or after a cast, the array may be larger than the member that it lies on.
-        let is_array = matches!(self.pool.kind(*fields.get(position)?), TypeKind::Array { .. });
+        let is_array = matches!(
+            self.pool.kind(*fields.get(position)?),
+            TypeKind::Array { .. }
+        );
         is_array.then(|| Member::at(self.pool, fields, position))
     }
 
     fn compute(&mut self, inst: Inst, flow: Flow) {
-        let (Flow::Copy(sources) | Flow::Arithmetic(sources) | Flow::Distance(sources)) = flow else {
+        let (Flow::Copy(sources) | Flow::Arithmetic(sources) | Flow::Distance(sources)) = flow
+        else {
             return;
         };
         let mut merged = None;
@@ -320,7 +362,9 @@ impl Builder<'_> {
 
     fn call(&mut self, inst: Inst) {
         let (module, function) = (self.module, self.function);
-        let callee = function.callee(inst).filter(|&callee| module.header(callee).signature().is_some());
+        let callee = function
+            .callee(inst)
+            .filter(|&callee| module.header(callee).signature().is_some());
         let argument = |&value: &Value| match self.flags_for(value) {
             NodeFlags::POINTED_TO => Some(self.address(value)),
             _ => self.cell(value),
@@ -333,6 +377,11 @@ impl Builder<'_> {
             arguments: function.arguments(inst).iter().map(argument).collect(),
             result: self.cell(inst.into()),
         };
+        let returns_twice = call_attr(module, function, inst, "returns_twice").is_some()
+            || callee.is_some_and(|callee| module.name_text(callee).ends_with("setjmp"));
+        if !returns_twice {
+            self.graph.passed.insert(inst, call.roots());
+        }
         let Some(callee) = callee else {
             call.pointer = self.cell(function.operand(inst, 0));
             return match call.pointer {
@@ -345,12 +394,19 @@ impl Builder<'_> {
         } else if Intrinsic::of(module, callee) == Some(Intrinsic::VaStart) {
             if let Some(&Some(list)) = call.arguments.first() {
                 let area = self.area_of(list);
-                self.heap.mark(area, NodeFlags::STACK | NodeFlags::POINTED_TO);
-                self.heap.merge(*self.graph.varargs.get_or_insert(area), area);
+                self.heap
+                    .mark(area, NodeFlags::STACK | NodeFlags::POINTED_TO);
+                self.heap
+                    .merge(*self.graph.varargs.get_or_insert(area), area);
             }
         } else if let Some(effects) = library::effects(module, callee) {
             let (caller, call) = (self.graph.function, &call);
-            let callbacks = LibraryCall { module, caller, call }.apply(self.heap, effects);
+            let callbacks = LibraryCall {
+                module,
+                caller,
+                call,
+            }
+            .apply(self.heap, effects);
             self.graph.calls.extend(callbacks);
         } else {
             library::apply_unknown(self.heap, &call);

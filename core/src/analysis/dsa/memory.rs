@@ -35,7 +35,13 @@ impl Heap {
     }
 
     /// Records an access, a vector's lane by lane. If it `moves_pointer`, gives where that points.
-    pub(super) fn access(&mut self, pool: &Pool, address: Cell, ty: Type, moves_pointer: bool) -> Option<Cell> {
+    pub(super) fn access(
+        &mut self,
+        pool: &Pool,
+        address: Cell,
+        ty: Type,
+        moves_pointer: bool,
+    ) -> Option<Cell> {
         let lane = pool.scalar_type(ty);
         let (ty, size, count) = match (size_of(pool, ty), size_of(pool, lane)) {
             (Some(whole), Some(size)) if size > 0 && whole % size == 0 && whole / size <= 64 => {
@@ -103,7 +109,10 @@ impl Heap {
             let constant = constant_index(pool, index);
             let position = constant.map_or(0, |position| position as u64);
             if let TypeKind::Struct { fields, .. } = pool.shape(ty) {
-                let (Some(&field), Some(offset)) = (fields.get(position as usize), pool.element_offset(ty, position)) else {
+                let (Some(&field), Some(offset)) = (
+                    fields.get(position as usize),
+                    pool.element_offset(ty, position),
+                ) else {
                     break;
                 };
                 cell = self.moved(cell, i64::try_from(offset).ok());
@@ -143,7 +152,9 @@ impl Heap {
                 cell
             }
             _ => {
-                let distance = size.zip(count).and_then(|(size, count)| size.checked_mul(count.try_into().ok()?));
+                let distance = size
+                    .zip(count)
+                    .and_then(|(size, count)| size.checked_mul(count.try_into().ok()?));
                 self.moved(cell, distance)
             }
         }
@@ -183,7 +194,15 @@ pub enum Member {
 impl Member {
     pub fn at(pool: &Pool, fields: &[Type], position: usize) -> Self {
         // An array of bytes at the end may be padding that the compiler added.
-        let may_be_padding = |&ty: &Type| matches!(pool.kind(ty), TypeKind::Array { element: Type::I8, .. });
+        let may_be_padding = |&ty: &Type| {
+            matches!(
+                pool.kind(ty),
+                TypeKind::Array {
+                    element: Type::I8,
+                    ..
+                }
+            )
+        };
         match &fields[position + 1..] {
             [] => Self::Last,
             [last] if may_be_padding(last) => Self::Last,
@@ -221,21 +240,34 @@ impl Constants<'_> {
                 self.store(register, constant);
                 Some(register)
             }
-            ConstKind::Expr(ConstExpr { op: Op::Gep(stepped), .. }) => {
+            ConstKind::Expr(ConstExpr {
+                op: Op::Gep(stepped),
+                ..
+            }) => {
                 let indices: Vec<Value> = operands[1..].iter().map(|&index| index.into()).collect();
                 let base = self.cell(operands[0]).unwrap_or_else(|| forged(self.heap));
                 Some(self.heap.follow(pool, base, *stepped, &indices, None))
             }
-            ConstKind::Expr(ConstExpr { op: Op::Cast(CastOp::IntToPtr), .. }) => {
-                Some(self.cell(operands[0]).unwrap_or_else(|| forged(self.heap)))
-            }
+            ConstKind::Expr(ConstExpr {
+                op: Op::Cast(CastOp::IntToPtr),
+                ..
+            }) => Some(self.cell(operands[0]).unwrap_or_else(|| forged(self.heap))),
             kind => {
-                let cells: Vec<Cell> = operands.iter().filter_map(|&operand| self.cell(operand)).collect();
+                let cells: Vec<Cell> = operands
+                    .iter()
+                    .filter_map(|&operand| self.cell(operand))
+                    .collect();
                 let &first = cells.first()?;
                 for &other in &cells[1..] {
                     self.heap.merge(first, other);
                 }
-                if matches!(kind, ConstKind::Expr(ConstExpr { op: Op::Binary(_), .. })) {
+                if matches!(
+                    kind,
+                    ConstKind::Expr(ConstExpr {
+                        op: Op::Binary(_),
+                        ..
+                    })
+                ) {
                     self.heap.collapse(first);
                 }
                 Some(first)
@@ -256,7 +288,9 @@ impl Constants<'_> {
         }
         for (position, &element) in pool.const_operands(constant).iter().enumerate() {
             let offset = pool.element_offset(ty, position as u64);
-            let place = self.heap.moved(address, offset.and_then(|offset| offset.try_into().ok()));
+            let place = self
+                .heap
+                .moved(address, offset.and_then(|offset| offset.try_into().ok()));
             self.store(place, element);
         }
     }

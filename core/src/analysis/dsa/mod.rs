@@ -68,7 +68,12 @@ impl Dsa {
         let (mut bottom_up, mut top_down) = loop {
             rounds += 1;
             targets.find_groups(&program);
-            let mut inliner = Inliner { module, program: &program, targets: &targets, listener };
+            let mut inliner = Inliner {
+                module,
+                program: &program,
+                targets: &targets,
+                listener,
+            };
             let mut bottom_up = local.clone();
             inliner.bottom_up(&mut bottom_up);
             let mut top_down = bottom_up.clone();
@@ -82,16 +87,35 @@ impl Dsa {
         // Only Top-down knows what callers from outside store in the globals.
         for node in bottom_up.ids() {
             if bottom_up.node(node).flags.contains(NodeFlags::SHARED) {
-                bottom_up.mark(Cell { node, offset: 0 }, top_down.node(node).flags & NodeFlags::ESCAPED);
+                bottom_up.mark(
+                    Cell { node, offset: 0 },
+                    top_down.node(node).flags & NodeFlags::ESCAPED,
+                );
             }
         }
-        Self { module: module.clone(), program, targets, bottom_up, top_down }
+        Self {
+            module: module.clone(),
+            program,
+            targets,
+            bottom_up,
+            top_down,
+        }
     }
 
     /// Builds one function's Local graph, with no other function's and no initializer in it.
-    pub fn replay_local(module: &Module, function: Global, sink: &mut dyn Sink) -> (Heap, FunctionGraph) {
+    pub fn replay_local(
+        module: &Module,
+        function: Global,
+        sink: &mut dyn Sink,
+    ) -> (Heap, FunctionGraph) {
         let (mut heap, mut globals) = (Heap::default(), GlobalCells::default());
-        let graph = local::build(module, function, &mut heap, &mut globals, &mut Listener(Some(sink)));
+        let graph = local::build(
+            module,
+            function,
+            &mut heap,
+            &mut globals,
+            &mut Listener(Some(sink)),
+        );
         (heap, graph)
     }
 
@@ -99,7 +123,12 @@ impl Dsa {
     pub fn replay(&self, last: Phase, sink: &mut dyn Sink) -> Heap {
         let (module, targets, listener) = (&self.module, &self.targets, &mut Listener(Some(sink)));
         let (program, mut heap) = Program::new(module, listener);
-        let mut inliner = Inliner { module, program: &program, targets, listener };
+        let mut inliner = Inliner {
+            module,
+            program: &program,
+            targets,
+            listener,
+        };
         if last != Phase::Local {
             inliner.bottom_up(&mut heap);
         }
@@ -124,17 +153,40 @@ struct Program {
 impl Program {
     fn new(module: &Module, listener: &mut Listener) -> (Self, Heap) {
         let (mut heap, mut globals) = (Heap::default(), GlobalCells::default());
-        let main = module.find("main").filter(|&main| module.body(main).is_some());
+        let main = module
+            .find("main")
+            .filter(|&main| module.body(main).is_some());
         for global in module.globals() {
             listener.begin(&mut heap, global, Action::Initializer);
-            let constants = Constants { module, heap: &mut heap, globals: &mut globals };
+            let constants = Constants {
+                module,
+                heap: &mut heap,
+                globals: &mut globals,
+            };
             initialize(constants, global, main.is_some());
         }
-        let build = |(function, _)| (function, local::build(module, function, &mut heap, &mut globals, listener));
+        let build = |(function, _)| {
+            (
+                function,
+                local::build(module, function, &mut heap, &mut globals, listener),
+            )
+        };
         let graphs = module.functions().map(build).collect();
-        let functions = module.globals().filter(|&global| module.header(global).signature().is_some());
-        let address_taken = functions.filter_map(|function| Some((function, *globals.get(&function)?))).collect();
-        (Self { graphs, globals, address_taken, main }, heap)
+        let functions = module
+            .globals()
+            .filter(|&global| module.header(global).signature().is_some());
+        let address_taken = functions
+            .filter_map(|function| Some((function, *globals.get(&function)?)))
+            .collect();
+        (
+            Self {
+                graphs,
+                globals,
+                address_taken,
+                main,
+            },
+            heap,
+        )
     }
 }
 
@@ -151,12 +203,21 @@ fn initialize(mut constants: Constants, global: Global, is_whole_program: bool) 
     }
     let cell = constants.global(global);
     let is_defined_here = match header.kind {
-        GlobalKind::Variable { initializer: Some(initializer), .. } => {
+        GlobalKind::Variable {
+            initializer: Some(initializer),
+            ..
+        } => {
             constants.store(cell, initializer);
             // The loader reads lists such as `llvm.global_ctors`, and sections such as `.init_array`.
-            !matches!(header.linkage, Linkage::Appending | Linkage::AvailableExternally) && header.clauses.is_empty()
+            !matches!(
+                header.linkage,
+                Linkage::Appending | Linkage::AvailableExternally
+            ) && header.clauses.is_empty()
         }
-        GlobalKind::Alias { target: other, .. } | GlobalKind::IFunc { resolver: other, .. } => {
+        GlobalKind::Alias { target: other, .. }
+        | GlobalKind::IFunc {
+            resolver: other, ..
+        } => {
             if let Some(other) = constants.cell(other) {
                 constants.heap.merge(cell, other);
             }

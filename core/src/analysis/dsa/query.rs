@@ -29,12 +29,18 @@ impl Dsa {
 
     /// Each graph holds what its function and that one's callees do, whoever calls it.
     pub fn bottom_up(&self) -> Graphs<'_> {
-        Graphs { dsa: self, heap: &self.bottom_up }
+        Graphs {
+            dsa: self,
+            heap: &self.bottom_up,
+        }
     }
 
     /// Each graph also holds what all callers pass.
     pub fn top_down(&self) -> Graphs<'_> {
-        Graphs { dsa: self, heap: &self.top_down }
+        Graphs {
+            dsa: self,
+            heap: &self.top_down,
+        }
     }
 
     /// The cycles of the call graph, callees first. The functions of one share their graph.
@@ -68,17 +74,22 @@ impl Dsa {
         let (heap, Some(graph)) = (&self.bottom_up, self.program.graphs.get(&callee)) else {
             return Vec::new();
         };
-        let meetings = Binding::new(&self.module, caller, call).meetings(&graph.roots(), &call.roots());
+        let meetings =
+            Binding::new(&self.module, caller, call).meetings(&graph.roots(), &call.roots());
         let as_pair = |meeting| match meeting {
             Meeting::Directly { formal, actual } => Some((formal, actual)),
-            Meeting::InVarargs { area, actual } => Some((heap.node(area.node).links().next()?, actual)),
+            Meeting::InVarargs { area, actual } => {
+                Some((heap.node(area.node).links().next()?, actual))
+            }
         };
         let mut pending: Vec<(Cell, Cell)> = meetings.into_iter().filter_map(as_pair).collect();
         let mut map: IndexMap<NodeId, NodeId, FxBuildHasher> = IndexMap::default();
         while let Some((inner, outer)) = pending.pop() {
             let (inner, outer) = (heap.resolve(inner), heap.resolve(outer));
             let (original, image) = (heap.node(inner.node), heap.node(outer.node));
-            if original.flags.contains(NodeFlags::SHARED) || map.insert(inner.node, outer.node).is_some() {
+            if original.flags.contains(NodeFlags::SHARED)
+                || map.insert(inner.node, outer.node).is_some()
+            {
                 continue;
             }
             for field in &original.fields {
@@ -104,7 +115,10 @@ impl Dsa {
         if one.node != other.node || node.flags.is_open() {
             return node.flags.is_open() && other_node.flags.is_open();
         }
-        match (self.bytes_of(node, one, first), self.bytes_of(node, other, second)) {
+        match (
+            self.bytes_of(node, one, first),
+            self.bytes_of(node, other, second),
+        ) {
             (Some(one), Some(other)) => one.start < other.end && other.start < one.end,
             _ => true,
         }
@@ -115,20 +129,25 @@ impl Dsa {
         if location.address.terms().next().is_some() {
             return None;
         }
-        let (offset, size) = (i32::try_from(location.address.offset).ok()?, i32::try_from(location.size?).ok()?);
+        let (offset, size) = (
+            i32::try_from(location.address.offset).ok()?,
+            i32::try_from(location.size?).ok()?,
+        );
         let start = node.fold(base.offset + i64::from(offset));
         let end = start + i64::from(size);
         if node.stride != 0 && end > node.stride {
             return None;
         }
         let fields = node.fields[node.overlapping(start, end)].iter();
-        Some(fields.fold(start..end, |bytes, field| bytes.start.min(field.offset)..bytes.end.max(field.end())))
+        Some(fields.fold(start..end, |bytes, field| {
+            bytes.start.min(field.offset)..bytes.end.max(field.end())
+        }))
     }
 
     /// Whether a call may touch what the pointer points to. It can reach only what it is passed,
     /// what it returns, what globals reach, and what has escaped.
-    pub fn call_may_reach(&self, module: &Module, function: Global, call: Inst, pointer: Value) -> bool {
-        let (graphs, body) = (self.top_down(), module.function(function));
+    pub fn call_may_reach(&self, function: Global, call: Inst, pointer: Value) -> bool {
+        let graphs = self.top_down();
         let Some(node) = graphs.node_of(function, pointer) else {
             return true;
         };
@@ -136,15 +155,10 @@ impl Dsa {
         if flags.is_open() || flags.contains(NodeFlags::SHARED) || is_mystery(flags) {
             return true;
         }
-        let mut roots = Vec::new();
-        for &value in body.arguments(call).iter().chain(&[call.into()]) {
-            let is_new = || !matches!(value, Value::Const(_)) && !self.module.function(function).contains(value);
-            match graphs.cell_of(function, value) {
-                Some(cell) => roots.push(cell),
-                None if is_new() => return true,
-                None => {}
-            }
-        }
+        let Some(passed) = self.graph(function).passed.get(&call) else {
+            return true;
+        };
+        let roots = passed.iter().flatten().copied();
         let is_private = |node: &Node| !node.flags.contains(NodeFlags::SHARED);
         let reached = graphs.heap.reachable(roots, MOST_SEARCHED, is_private);
         reached.len() > MOST_SEARCHED || reached.contains(&node)
@@ -161,9 +175,20 @@ impl Graphs<'_> {
         let program = &self.dsa.program;
         let of_global = || {
             let (global, offset) = base_and_offset(self.dsa.module.pool(), value.as_const()?)?;
-            Some(program.globals.get(&global)?.plus(i32::try_from(offset).ok()?.into()))
+            Some(
+                program
+                    .globals
+                    .get(&global)?
+                    .plus(i32::try_from(offset).ok()?.into()),
+            )
         };
-        let cell = program.graphs.get(&function)?.values.get(&value).copied().or_else(of_global)?;
+        let cell = program
+            .graphs
+            .get(&function)?
+            .values
+            .get(&value)
+            .copied()
+            .or_else(of_global)?;
         Some(self.heap.resolve(cell))
     }
 
@@ -179,18 +204,26 @@ impl Graphs<'_> {
     pub fn interface(self, function: Global) -> Vec<NodeId> {
         let roots = self.dsa.graph(function).roots().into_iter().flatten();
         let is_private = |node: &Node| !node.flags.contains(NodeFlags::SHARED);
-        self.heap.reachable(roots, usize::MAX, is_private).into_iter().collect()
+        self.heap
+            .reachable(roots, usize::MAX, is_private)
+            .into_iter()
+            .collect()
     }
 
     /// All nodes that the function's values and calls reach.
     pub fn nodes(self, function: Global) -> Vec<NodeId> {
         let roots = self.dsa.graph(function).cells();
-        self.heap.reachable(roots, usize::MAX, |_| true).into_iter().collect()
+        self.heap
+            .reachable(roots, usize::MAX, |_| true)
+            .into_iter()
+            .collect()
     }
 
     pub fn successors(self, node: NodeId) -> Vec<NodeId> {
         let links = self.heap.node(node).links();
-        links.map(|link| self.heap.representative(link.node)).collect()
+        links
+            .map(|link| self.heap.representative(link.node))
+            .collect()
     }
 
     pub fn sites(self, node: NodeId) -> Vec<Site> {
@@ -203,7 +236,9 @@ impl Graphs<'_> {
 
     /// The bytes of one element, as far as types and accesses show.
     pub fn size(self, node: NodeId) -> u64 {
-        let declared = self.struct_type(node).and_then(|ty| size_of(self.dsa.module.pool(), ty));
+        let declared = self
+            .struct_type(node)
+            .and_then(|ty| size_of(self.dsa.module.pool(), ty));
         let node = self.heap.node(node);
         let bounded = node.fields.iter().filter(|field| field.size < ENDLESS);
         let accessed = bounded.map(Field::end).max().unwrap_or(0).max(node.stride);

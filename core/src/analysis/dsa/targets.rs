@@ -41,8 +41,13 @@ impl Targets {
                 targets.outside.insert(function, NodeFlags::INCOMPLETE);
             }
             for call in &graph.calls {
-                let callee = module.function(function).callee(call.inst).filter(|_| !call.is_indirect);
-                let may_be_replaced = |callee| program.main.is_none() && module.header(callee).linkage.is_replaceable();
+                let callee = module
+                    .function(function)
+                    .callee(call.inst)
+                    .filter(|_| !call.is_indirect);
+                let may_be_replaced = |callee| {
+                    program.main.is_none() && module.header(callee).linkage.is_replaceable()
+                };
                 let callees = Callees {
                     functions: callee.into_iter().collect(),
                     may_be_unknown: callee.is_some_and(may_be_replaced),
@@ -63,9 +68,16 @@ impl Targets {
         let mut has_grown = false;
         let mut in_node: FxHashMap<NodeId, Vec<usize>> = FxHashMap::default();
         for (position, &(function, cell)) in program.address_taken.iter().enumerate() {
-            in_node.entry(heap.representative(cell.node)).or_default().push(position);
-            let is_exposed = assume_worst || heap.node(cell.node).flags.intersects(NodeFlags::ESCAPED);
-            if is_exposed && !self.outside.contains_key(&function) && program.graphs.contains_key(&function) {
+            in_node
+                .entry(heap.representative(cell.node))
+                .or_default()
+                .push(position);
+            let is_exposed =
+                assume_worst || heap.node(cell.node).flags.intersects(NodeFlags::ESCAPED);
+            if is_exposed
+                && !self.outside.contains_key(&function)
+                && program.graphs.contains_key(&function)
+            {
                 self.outside.insert(function, NodeFlags::EXTERNAL);
                 has_grown = true;
             }
@@ -77,14 +89,22 @@ impl Targets {
                 };
                 let known = self.callees.entry((caller, call.inst)).or_default();
                 let mut functions: FxHashSet<Global> = known.functions.iter().copied().collect();
-                let found = in_node.get(&heap.representative(pointer.node)).into_iter().flatten();
+                let found = in_node
+                    .get(&heap.representative(pointer.node))
+                    .into_iter()
+                    .flatten();
                 functions.extend(found.map(|&position| program.address_taken[position].0));
                 if assume_worst || functions.len() > known.functions.len() {
                     let all = program.address_taken.iter().map(|&(function, _)| function);
-                    known.functions = all.filter(|function| assume_worst || functions.contains(function)).collect();
+                    known.functions = all
+                        .filter(|function| assume_worst || functions.contains(function))
+                        .collect();
                     has_grown = true;
                 }
-                if !known.may_be_unknown && (assume_worst || heap.node(pointer.node).flags.intersects(NodeFlags::ESCAPED)) {
+                if !known.may_be_unknown
+                    && (assume_worst
+                        || heap.node(pointer.node).flags.intersects(NodeFlags::ESCAPED))
+                {
                     known.may_be_unknown = true;
                     has_grown = true;
                 }
@@ -102,7 +122,10 @@ impl Targets {
             calls.add_node(function);
         }
         for (from, (&caller, graph)) in program.graphs.iter().enumerate() {
-            let callees = graph.calls.iter().flat_map(|call| &self.callees(caller, call).functions);
+            let callees = graph
+                .calls
+                .iter()
+                .flat_map(|call| &self.callees(caller, call).functions);
             for to in callees.filter_map(|callee| program.graphs.get_index_of(callee)) {
                 calls.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
             }
@@ -111,7 +134,11 @@ impl Targets {
         for mut group in kosaraju_scc(&calls) {
             group.sort();
             let functions: Vec<Global> = group.into_iter().map(|index| calls[index]).collect();
-            self.group_of.extend(functions.iter().map(|&function| (function, self.groups.len())));
+            self.group_of.extend(
+                functions
+                    .iter()
+                    .map(|&function| (function, self.groups.len())),
+            );
             self.groups.push(functions);
         }
     }

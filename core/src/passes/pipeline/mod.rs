@@ -4,6 +4,17 @@ pub mod defaults;
 
 use super::{Pass, Work, all, find};
 
+/// Parameters of LLVM's `gvn` and `licm`, perhaps after `no-`, which mean nothing to ours.
+const LLVM_KNOBS: &[&str] = &[
+    "pre",
+    "scalar-pre",
+    "load-pre",
+    "split-backedge-load-pre",
+    "memdep",
+    "memoryssa",
+    "allowspeculation",
+];
+
 /// These only say what kind of pass they hold, which the table knows already.
 const WRAPPERS: &[&str] = &["module", "cgscc", "function", "loop", "loop-mssa"];
 
@@ -44,6 +55,11 @@ impl Invocation {
             .strip_suffix('>')
             .and_then(|open| open.split_once('<'));
         let found = parts.and_then(|(name, parameter)| Some((find(canonical(name))?, parameter)));
+        let found = found.map(|(pass, parameter)| {
+            let is_ours = |word: &&str| !LLVM_KNOBS.contains(&word.trim_start_matches("no-"));
+            let words: Vec<&str> = parameter.split(';').filter(is_ours).collect();
+            (pass, words)
+        });
         match found {
             None => Err(unknown_pass(element)),
             // LLVM's tuning knobs, as in `sroa<modify-cfg>`, mean nothing to a pass that has none.
@@ -51,19 +67,16 @@ impl Invocation {
                 pass,
                 parameter: String::new(),
             }),
-            Some((pass, parameter))
-                if parameter
-                    .split(';')
-                    .all(|word| pass.parameters.contains(&word)) =>
-            {
+            Some((pass, words)) if words.iter().all(|word| pass.parameters.contains(word)) => {
                 Ok(Self {
                     pass,
-                    parameter: parameter.to_owned(),
+                    parameter: words.join(";"),
                 })
             }
-            Some((pass, parameter)) => Err(format!(
-                "{} has no parameter '{parameter}'; it takes: {}",
+            Some((pass, words)) => Err(format!(
+                "{} has no parameter '{}'; it takes: {}",
                 pass.name,
+                words.join(";"),
                 pass.parameters.join(", ")
             )),
         }

@@ -52,7 +52,7 @@ impl DependencyGraph {
         Self {
             nodes: IndexMap::default(),
             block: None,
-            aliases: Aliases::new(cx.global()),
+            aliases: cx.aliases(),
             heard: cx.now(),
         }
     }

@@ -41,6 +41,7 @@ pub const PASSES: &[Pass] = &[Pass::function(
     run,
     "Turns like operations on adjacent memory into vector operations, where that pays",
 )
+.with_parameters(&["dsa"])
 .with_options(&[SUB_PASSES, REGISTER_BITS, THRESHOLD])];
 
 pub const NAME: &str = "sandbox-vectorizer";

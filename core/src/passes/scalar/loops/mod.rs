@@ -27,7 +27,8 @@ pub const PASSES: &[Pass] = &[
         "licm",
         licm::run,
         "Hoists invariant code out of loops, and keeps memory in registers while they run",
-    ),
+    )
+    .with_parameters(&["dsa"]),
     Pass::function(
         "loop-unroll",
         unroll::run,

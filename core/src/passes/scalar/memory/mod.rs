@@ -35,7 +35,8 @@ pub const PASSES: &[Pass] = &[
         "gvn",
         gvn::run,
         "Merges equal values, and removes loads whose result is known on every path",
-    ),
+    )
+    .with_parameters(&["dsa"]),
     Pass::function("dse", dse::run, "Erases stores that nothing can read"),
     Pass::function(
         "reg2mem",

@@ -19,7 +19,6 @@ mod survey;
 use survey::{Clobber, Survey};
 
 use super::simplify;
-use crate::analysis::alias::Aliases;
 use crate::analysis::effects;
 use crate::analysis::loops::Loops;
 use crate::ir::*;
@@ -84,7 +83,7 @@ pub fn run(cx: &mut Context) {
     simplify::run(cx);
     let loops = cx.analysis::<Loops>();
     let dominators = cx.analysis::<Dominators>();
-    let aliases = Aliases::new(cx.global());
+    let aliases = cx.aliases();
     for current in loops.all().iter().rev() {
         let Some(preheader) = super::require_preheader(cx, current) else {
             continue;

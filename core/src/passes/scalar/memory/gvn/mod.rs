@@ -20,7 +20,6 @@ mod loads;
 mod search;
 
 use super::reuse::{self, Expression, Scoped};
-use crate::analysis::alias::Aliases;
 use crate::analysis::effects;
 use crate::ir::*;
 use crate::trace::{Context, Rule, facts};
@@ -40,7 +39,7 @@ static SAME_PHI: Rule = Rule {
 
 pub fn run(cx: &mut Context) {
     let dominators = cx.analysis::<Dominators>();
-    let aliases = Aliases::new(cx.global());
+    let aliases = cx.aliases();
     let mut leaders = Scoped::new(&dominators);
     let mut equalities = Equalities::new(&dominators);
     let mut insts = Vec::new();
