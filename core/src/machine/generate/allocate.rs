@@ -245,7 +245,10 @@ impl regalloc2::Function for Problem<'_> {
 
     fn is_branch(&self, inst: Inst) -> bool {
         let action = self.insts[inst.index()].action;
-        matches!(action, Action::Jump | Action::Branch(_) | Action::IndirectJump)
+        matches!(
+            action,
+            Action::Jump | Action::Branch(_) | Action::IndirectJump
+        )
     }
 
     fn inst_operands(&self, inst: Inst) -> &[Constraint] {

@@ -63,7 +63,9 @@ impl Estimate {
         for (successor, weight) in function.successors(block).zip(weights) {
             let mut chance = weight / total;
             // However long a loop runs, what follows it runs as often as what precedes it.
-            if weight > 0.0 && self.leaves_loop(block, successor) && !is_dead_end(function, successor)
+            if weight > 0.0
+                && self.leaves_loop(block, successor)
+                && !is_dead_end(function, successor)
             {
                 chance = chance.max(0.5 / TRIPS);
             }

@@ -34,7 +34,9 @@ pub fn finish(allocated: &Allocated) -> MachineFunction {
     let mut function = MachineFunction {
         blocks: Vec::new(),
         jump_tables: selected.jump_tables.clone(),
-        address_taken: address_taken.map(|it| it.unwrap_or_else(&mut stand_in)).collect(),
+        address_taken: address_taken
+            .map(|it| it.unwrap_or_else(&mut stand_in))
+            .collect(),
         uses_frame_pointer: writer.renderer.frame.has_pointer,
     };
     // Until now a reference to a block has held the number of its `blockaddress`.
@@ -90,7 +92,8 @@ impl Writer<'_> {
             && self.renderer.function.vector_size == YMM
             && !(inst.operands.iter()).any(|it| it.writes().is_none() && it.is_256_bits_wide())
         {
-            self.code.push(self.renderer.make(Mnemonic::Vzeroupper, &[]));
+            self.code
+                .push(self.renderer.make(Mnemonic::Vzeroupper, &[]));
         }
         if leaves {
             self.code.extend(self.renderer.frame.epilogue());
@@ -114,7 +117,8 @@ impl Writer<'_> {
         let (renderer, frame) = (&self.renderer, &self.renderer.frame);
         let scratch = RealOperand::Register(Register::XMM15);
         for offset in (0..frame.spill_bytes).step_by(16) {
-            let at = |copy| RealOperand::Memory(frame.spill(copy * frame.spill_bytes + offset), XMM);
+            let at =
+                |copy| RealOperand::Memory(frame.spill(copy * frame.spill_bytes + offset), XMM);
             let load = renderer.make(Mnemonic::Movups, &[scratch, at(from)]);
             let store = renderer.make(Mnemonic::Movups, &[at(to), scratch]);
             (self.code).extend([load.with_role(Role::Reload), store.with_role(Role::Spill)]);

@@ -33,7 +33,9 @@ static FORMS: LazyLock<FxHashMap<Mnemonic, Forms>> = LazyLock::new(|| {
     let name = |mnemonic: Mnemonic| format!("{mnemonic:?}").to_ascii_lowercase();
     let with_v = |mnemonic| (format!("v{}", name(mnemonic)), mnemonic);
     let sse_names: FxHashMap<String, Mnemonic> = Mnemonic::values().map(with_v).collect();
-    let mut codes: Vec<Code> = Code::values().filter(|it| it.op_code().mode64()).collect();
+    // No operand tells the 16-bit `ret` from the true one.
+    let is_wanted = |code: &Code| code.op_code().mode64() && *code != Code::Retnw;
+    let mut codes: Vec<Code> = Code::values().filter(is_wanted).collect();
     codes.sort_by_cached_key(|code| {
         let immediates = code.op_code().op_kinds().iter();
         let widths = immediates.filter_map(|&kind| Some(immediate_kind(kind)?.1));

@@ -108,7 +108,10 @@ impl Frame {
 
     fn local(&self, offset: u32) -> (Register, i32) {
         match self.is_dynamic {
-            true => (Register::RBP, offset as i32 - self.size as i32 - self.saved_bytes()),
+            true => (
+                Register::RBP,
+                offset as i32 - self.size as i32 - self.saved_bytes(),
+            ),
             false => (Register::RSP, offset as i32),
         }
     }

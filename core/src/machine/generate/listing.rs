@@ -113,7 +113,8 @@ impl Allocated {
     }
 
     fn ranges(&self, frame: &Frame, line_of_inst: &[usize]) -> Vec<LiveRange> {
-        let line_at = |point: ProgPoint| line_of_inst[point.inst().index().min(line_of_inst.len() - 1)];
+        let line_at =
+            |point: ProgPoint| line_of_inst[point.inst().index().min(line_of_inst.len() - 1)];
         let range = |(register, from, to, place): (u32, ProgPoint, ProgPoint, Allocation)| {
             let on_stack = || Place::Stack(frame.spill_offset(place.index() as u32 * 8));
             // A range that starts before an instruction covers the moves that lead up to it.
@@ -164,7 +165,12 @@ fn with_stand_ins(renderer: &Renderer, block: &VirtualBlock, inst: &VirtualInst)
     line
 }
 
-fn line(renderer: &Renderer, block: &VirtualBlock, inst: &VirtualInst, places: &[Allocation]) -> Line {
+fn line(
+    renderer: &Renderer,
+    block: &VirtualBlock,
+    inst: &VirtualInst,
+    places: &[Allocation],
+) -> Line {
     let code = match inst.action {
         Action::Jump => Some(jump(Mnemonic::Jmp, block.successors[0])),
         Action::Branch(condition) => Some(jump(condition.jump(), block.successors[0])),

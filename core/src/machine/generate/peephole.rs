@@ -13,7 +13,10 @@ use super::forms::{RealOperand, instruction, sized_register};
 use crate::machine::{MachineInst, Role};
 
 /// One block's instructions. No flags live from one block into another.
-pub fn improve(mut insts: Vec<MachineInst>, ends_in_branch: Option<Instruction>) -> Vec<MachineInst> {
+pub fn improve(
+    mut insts: Vec<MachineInst>,
+    ends_in_branch: Option<Instruction>,
+) -> Vec<MachineInst> {
     let mut live_flags = ends_in_branch.map_or(0, |branch| branch.rflags_read());
     let mut reversed = Vec::with_capacity(insts.len());
     while let Some(mut inst) = insts.pop() {
@@ -50,7 +53,8 @@ fn repeats(test: &Instruction, earlier: &Instruction) -> bool {
 /// A shorter instruction that differs only in changing the flags.
 fn with_other_flags(code: &Instruction) -> Option<Instruction> {
     let result = code.op0_register();
-    let make = |mnemonic, input| instruction(mnemonic, false, &[RealOperand::Register(result), input]);
+    let make =
+        |mnemonic, input| instruction(mnemonic, false, &[RealOperand::Register(result), input]);
     match code.code() {
         Code::Mov_r32_imm32 if code.immediate32() == 0 => {
             Some(make(Mnemonic::Xor, RealOperand::Register(result)))
@@ -65,7 +69,9 @@ fn with_other_flags(code: &Instruction) -> Option<Instruction> {
             };
             let addend = match (other, displacement) {
                 (Register::None, _) => RealOperand::Immediate(displacement),
-                (_, 0) => RealOperand::Register(sized_register(other.number(), result.size() as u8)),
+                (_, 0) => {
+                    RealOperand::Register(sized_register(other.number(), result.size() as u8))
+                }
                 _ => return None,
             };
             Some(make(Mnemonic::Add, addend))

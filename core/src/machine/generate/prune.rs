@@ -32,7 +32,10 @@ pub fn prune(function: &mut Selected) {
         keep(&mut block.insts, &own.insts);
         keep(&mut block.parameters, &own.parameters);
         if let [successor] = block.successors[..] {
-            keep(&mut block.arguments, &needed[successor.0 as usize].parameters);
+            keep(
+                &mut block.arguments,
+                &needed[successor.0 as usize].parameters,
+            );
         }
     }
 }

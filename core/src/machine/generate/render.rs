@@ -53,7 +53,11 @@ impl Allocated {
 
 pub fn whole_register(place: Allocation) -> Option<Register> {
     let register = place.as_reg()?;
-    let size = if register.class() == RegClass::Int { 8 } else { XMM };
+    let size = if register.class() == RegClass::Int {
+        8
+    } else {
+        XMM
+    };
     Some(sized_register(register.hw_enc(), size))
 }
 

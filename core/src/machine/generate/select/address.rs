@@ -19,14 +19,20 @@ impl Selector<'_> {
         // Taking an index into another block would keep two registers alive in place of one.
         let is_near = |inst| self.function.block_of(inst) == self.block;
         match pointer.value().and_then(|it| self.addresses.get(&it)) {
-            Some(address) if address.index.is_none() || pointer.inst().is_some_and(is_near) => address.clone(),
+            Some(address) if address.index.is_none() || pointer.inst().is_some_and(is_near) => {
+                address.clone()
+            }
             _ => Address::in_register(self.register(pointer)),
         }
     }
 
     pub(super) fn load_address(&mut self, address: Address) -> VReg {
         match address {
-            Address { base: Base::Register(base), index: None, displacement: 0 } => base,
+            Address {
+                base: Base::Register(base),
+                index: None,
+                displacement: 0,
+            } => base,
             _ => self.compute(Lea, 8, [Memory(address, 8)]),
         }
     }
@@ -53,7 +59,8 @@ impl Selector<'_> {
             GlobalKind::Alias { .. } => true,
             GlobalKind::IFunc { .. } => false,
         };
-        let is_bound = |&word: &Symbol| matches!(self.pool.text(word), "dso_local" | "hidden" | "protected");
+        let is_bound =
+            |&word: &Symbol| matches!(self.pool.text(word), "dso_local" | "hidden" | "protected");
         is_defined
             && header.linkage != Linkage::AvailableExternally
             && (header.linkage.is_local() || header.qualifiers.iter().any(is_bound))
@@ -66,11 +73,22 @@ impl Selector<'_> {
         }
         let (global, offset) = base_and_offset(self.pool, constant)
             .filter(|_| self.pool.is_pointer(self.pool.const_type(constant)))?;
-        let through = |access| Address::at(Base::Symbol(Reference::Global { global, offset: 0, access }));
+        let through = |access| {
+            Address::at(Base::Symbol(Reference::Global {
+                global,
+                offset: 0,
+                access,
+            }))
+        };
         let mut words = self.module.header(global).qualifiers.iter();
         let address = if words.any(|&word| self.pool.text(word).starts_with("thread_local")) {
             let thread = self.compute(Mov, 8, [Memory(Address::at(Base::Thread), 8)]);
-            Address::in_register(self.update(Add, 8, thread, [Memory(through(Access::ThreadGot), 8)]))
+            Address::in_register(self.update(
+                Add,
+                8,
+                thread,
+                [Memory(through(Access::ThreadGot), 8)],
+            ))
         } else if self.is_near(global) {
             through(Access::Direct)
         } else {
@@ -87,13 +105,21 @@ impl Selector<'_> {
             _ => LARGEST_OFFSET,
         };
         if sum.unsigned_abs() <= limit {
-            return Address { displacement: sum as i32, ..address };
+            return Address {
+                displacement: sum as i32,
+                ..address
+            };
         }
         let index = self.number(offset as u64);
         self.indexed(address, index, 1)
     }
 
-    pub(super) fn indexed(&mut self, mut address: Address, mut index: VReg, stride: u64) -> Address {
+    pub(super) fn indexed(
+        &mut self,
+        mut address: Address,
+        mut index: VReg,
+        stride: u64,
+    ) -> Address {
         let scale = 1 << stride.trailing_zeros().min(3);
         let (scale, factor) = match stride / scale {
             factor @ (1 | 3 | 5 | 9) => (scale, factor),
@@ -114,7 +140,10 @@ impl Selector<'_> {
             let number = self.as_number(index).map(|it| it as u64);
             if position > 0 {
                 let whole = ty;
-                ty = self.pool.element_type(whole, number.unwrap_or(0)).unwrap_or(ty);
+                ty = self
+                    .pool
+                    .element_type(whole, number.unwrap_or(0))
+                    .unwrap_or(ty);
                 if let TypeKind::Struct { .. } = self.pool.shape(whole) {
                     let field = self.pool.element_offset(whole, number.unwrap_or(0));
                     offset = offset.wrapping_add(field.unwrap_or(0));
@@ -156,7 +185,14 @@ impl Selector<'_> {
 
     fn sole_sum(&self, term: Term) -> Option<(Term, Term)> {
         let is_disjoint = self.function.flags(term.inst()?).contains(Flags::DISJOINT);
-        self.sole_use_of(if is_disjoint { BinaryOp::Or } else { BinaryOp::Add }, term)
+        self.sole_use_of(
+            if is_disjoint {
+                BinaryOp::Or
+            } else {
+                BinaryOp::Add
+            },
+            term,
+        )
     }
 
     pub(super) fn is_static_alloca(&self, inst: Inst) -> bool {
@@ -166,22 +202,31 @@ impl Selector<'_> {
 
     pub(super) fn place_allocas(&mut self) {
         let function = self.function;
-        let allocas = function.all_insts().filter_map(|inst| match function.op(inst) {
-            Op::Alloca(ty, align) => Some((inst, ty, align)),
-            _ => None,
-        });
-        let (fixed, dynamic): (Vec<_>, Vec<_>) = allocas.partition(|it| self.is_static_alloca(it.0));
+        let allocas = function
+            .all_insts()
+            .filter_map(|inst| match function.op(inst) {
+                Op::Alloca(ty, align) => Some((inst, ty, align)),
+                _ => None,
+            });
+        let (fixed, dynamic): (Vec<_>, Vec<_>) =
+            allocas.partition(|it| self.is_static_alloca(it.0));
         self.out.stack.is_dynamic = !dynamic.is_empty();
         for (inst, ty, align) in fixed {
             self.inst = Some(inst);
             let count = self.as_unsigned(self.operand(inst, 0)).unwrap_or(1);
-            let address = self.new_slot(self.pool.alloc_size(ty).saturating_mul(count), align.bytes());
+            let address = self.new_slot(
+                self.pool.alloc_size(ty).saturating_mul(count),
+                align.bytes(),
+            );
             self.define_address(inst.into(), address);
         }
     }
 
     pub(super) fn new_slot(&mut self, size: u64, align: u64) -> Address {
-        self.frame_bytes = self.frame_bytes.saturating_add(size).saturating_add(2 * align);
+        self.frame_bytes = self
+            .frame_bytes
+            .saturating_add(size)
+            .saturating_add(2 * align);
         if self.frame_bytes > LARGEST_OFFSET {
             self.refuse("the stack frame is larger than 512 MiB");
             return Address::at(Base::Outgoing);
@@ -216,10 +261,17 @@ impl Selector<'_> {
         }
         let count = self.extended(count, false, 8);
         let size = self.multiply_by(count, self.pool.alloc_size(ty) as i64, 8);
-        let size = self.rounded_up(Address::in_register(size).plus(align.saturating_sub(step)), step);
+        let size = self.rounded_up(
+            Address::in_register(size).plus(align.saturating_sub(step)),
+            step,
+        );
         self.perform(Sub, [Physical(Register::RSP), Read(size, 8)]);
         let start = Address::at(Base::AboveOutgoing);
-        let start = if align > step { self.rounded_up(start, align) } else { self.load_address(start) };
+        let start = if align > step {
+            self.rounded_up(start, align)
+        } else {
+            self.load_address(start)
+        };
         self.made(Type::PTR, [start])
     }
 }

@@ -23,9 +23,13 @@ impl Selector<'_> {
         };
         let address = self.address_of(pointer);
         match op {
-            Op::AtomicStore(store) if store.ordering != Ordering::SeqCst => self.store(terms[0], &address),
+            Op::AtomicStore(store) if store.ordering != Ordering::SeqCst => {
+                self.store(terms[0], &address)
+            }
             Op::AtomicStore(_) => drop(self.exchange(Action::Plain(Xchg), address, terms[0], size)),
-            Op::AtomicRmw(op, _) => return Some(self.read_modify_write(op, address, terms[1], size)),
+            Op::AtomicRmw(op, _) => {
+                return Some(self.read_modify_write(op, address, terms[1], size));
+            }
             Op::CmpXchg(..) => {
                 let (expected, new) = (self.register(terms[1]), self.register(terms[2]));
                 let found = self.compare_exchange(address, expected, new, size);
@@ -50,9 +54,20 @@ impl Selector<'_> {
         self.bit_cast(old, value.ty)
     }
 
-    fn compare_exchange(&mut self, address: Address, expected: VReg, new: VReg, size: Size) -> VReg {
+    fn compare_exchange(
+        &mut self,
+        address: Address,
+        expected: VReg,
+        new: VReg,
+        size: Size,
+    ) -> VReg {
         let found = self.fresh(8);
-        let operands = [Memory(address, size), Read(new, size), Takes(expected, Register::RAX), Gives(found, Register::RAX)];
+        let operands = [
+            Memory(address, size),
+            Read(new, size),
+            Takes(expected, Register::RAX),
+            Gives(found, Register::RAX),
+        ];
         self.push_effect(Action::Locked(Cmpxchg), operands);
         found
     }

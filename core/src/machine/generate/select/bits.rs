@@ -16,7 +16,13 @@ impl Selector<'_> {
     }
 
     /// -1, 0 or 1.
-    pub(super) fn three_way(&mut self, greater: IntPredicate, ty: Type, left: Term, right: Term) -> Term {
+    pub(super) fn three_way(
+        &mut self,
+        greater: IntPredicate,
+        ty: Type,
+        left: Term,
+        right: Term,
+    ) -> Term {
         let [above, below] = [greater, greater.swapped()].map(|predicate| {
             let bit = self.answer(Question::Integers(predicate, left, right));
             self.cast(CastOp::ZExt, bit, ty)
@@ -25,29 +31,64 @@ impl Selector<'_> {
     }
 
     /// The wrapped result, and whether it differs from the true one.
-    pub(super) fn with_overflow(&mut self, op: BinaryOp, is_signed: bool, left: Term, right: Term) -> [Term; 2] {
+    pub(super) fn with_overflow(
+        &mut self,
+        op: BinaryOp,
+        is_signed: bool,
+        left: Term,
+        right: Term,
+    ) -> [Term; 2] {
         let Some(size @ (4 | 8)) = self.exact_size(left.ty) else {
-            let roomy = self.pool.int_type((2 * self.bits(left.ty)).next_power_of_two().max(32));
+            let roomy = self
+                .pool
+                .int_type((2 * self.bits(left.ty)).next_power_of_two().max(32));
             let [wide_left, wide_right] = [left, right].map(|it| self.resize(it, roomy, is_signed));
             let exact = self.binary(op, wide_left, wide_right);
             let wrapped = self.resize(exact, left.ty, is_signed);
             let widened = self.resize(wrapped, roomy, is_signed);
-            return [wrapped, self.answer(Question::Integers(IntPredicate::Ne, exact, widened))];
+            return [
+                wrapped,
+                self.answer(Question::Integers(IntPredicate::Ne, exact, widened)),
+            ];
         };
         let (first, second) = (self.register(left), self.register(right));
         let result = match integer::two_address_mnemonic(op) {
             None if !is_signed => self.full_product(Mul, first, second, size).0,
             mnemonic => self.update(mnemonic.unwrap_or(Imul), size, first, [Read(second, size)]),
         };
-        let overflowed = self.bit_if(if is_signed { Condition::Overflow } else { Condition::Below });
-        [self.made(left.ty, [result]), self.made(Type::I1, [overflowed])]
+        let overflowed = self.bit_if(if is_signed {
+            Condition::Overflow
+        } else {
+            Condition::Below
+        });
+        [
+            self.made(left.ty, [result]),
+            self.made(Type::I1, [overflowed]),
+        ]
     }
 
-    pub(super) fn saturating(&mut self, op: BinaryOp, is_signed: bool, left: Term, right: Term) -> Term {
+    pub(super) fn saturating(
+        &mut self,
+        op: BinaryOp,
+        is_signed: bool,
+        left: Term,
+        right: Term,
+    ) -> Term {
         let [wrapped, overflowed] = if op == BinaryOp::Shl {
             let shifted = self.binary(op, left, right);
-            let back = self.binary(if is_signed { BinaryOp::AShr } else { BinaryOp::LShr }, shifted, right);
-            [shifted, self.answer(Question::Integers(IntPredicate::Ne, back, left))]
+            let back = self.binary(
+                if is_signed {
+                    BinaryOp::AShr
+                } else {
+                    BinaryOp::LShr
+                },
+                shifted,
+                right,
+            );
+            [
+                shifted,
+                self.answer(Question::Integers(IntPredicate::Ne, back, left)),
+            ]
         } else {
             self.with_overflow(op, is_signed, left, right)
         };
@@ -67,7 +108,11 @@ impl Selector<'_> {
         let mut total = self.int(Type::I64, 0);
         for (index, word) in self.extended_words(value, false).into_iter().enumerate() {
             let ones = self.ones_in(word);
-            total = if index == 0 { ones } else { self.binary(BinaryOp::Add, total, ones) };
+            total = if index == 0 {
+                ones
+            } else {
+                self.binary(BinaryOp::Add, total, ones)
+            };
         }
         self.resize(total, value.ty, false)
     }
@@ -97,7 +142,10 @@ impl Selector<'_> {
     /// `bsr` and `bsf` give the place of the highest or lowest set bit, or say that there is none.
     pub(super) fn count_zeros(&mut self, value: Term, from_top: bool, may_be_zero: bool) -> Term {
         let bits = self.bits(value.ty);
-        let mut words: Vec<_> = (0..).step_by(64).zip(self.extended_words(value, false)).collect();
+        let mut words: Vec<_> = (0..)
+            .step_by(64)
+            .zip(self.extended_words(value, false))
+            .collect();
         if !from_top {
             words.reverse();
         }
@@ -108,7 +156,9 @@ impl Selector<'_> {
             if start > 0 {
                 found = self.compute(Lea, 4, [Memory(Address::in_register(found).plus(start), 4)]);
             }
-            place = Some(place.map_or(found, |it| self.moved_if(Condition::NotEqual, &[found], &[it], 4)[0]));
+            place = Some(place.map_or(found, |it| {
+                self.moved_if(Condition::NotEqual, &[found], &[it], 4)[0]
+            }));
         }
         let mut count = self.made(Type::I32, place);
         if from_top {
@@ -141,10 +191,14 @@ impl Selector<'_> {
     /// `fshl` and `fshr`: a window on `high` and `low` side by side. Of equals, it is a rotation.
     pub(super) fn funnel_shift(&mut self, is_left: bool, [high, low, count]: [Term; 3]) -> Term {
         let (bits, constant) = (self.bits(high.ty), self.as_unsigned(count));
-        if high == low && let Some(size) = self.exact_size(high.ty) {
+        if high == low
+            && let Some(size) = self.exact_size(high.ty)
+        {
             let (mnemonic, value) = (if is_left { Rol } else { Ror }, self.register(high));
             let rotated = match constant {
-                Some(count) => self.shift_by(mnemonic, value, (count % u64::from(bits)) as u32, size),
+                Some(count) => {
+                    self.shift_by(mnemonic, value, (count % u64::from(bits)) as u32, size)
+                }
                 None => {
                     let count = self.register(count);
                     self.shift_by_register(mnemonic, value, count, size)
@@ -156,10 +210,16 @@ impl Selector<'_> {
             true => (high, low, BinaryOp::Shl, BinaryOp::LShr),
             false => (low, high, BinaryOp::LShr, BinaryOp::Shl),
         };
-        let (count, entering) = match constant.filter(|_| bits <= 64).map(|it| it % u64::from(bits)) {
+        let (count, entering) = match constant
+            .filter(|_| bits <= 64)
+            .map(|it| it % u64::from(bits))
+        {
             _ if bits == 1 => return kept,
             Some(0) => return kept,
-            Some(count) => (self.int(high.ty, count.into()), self.binary_with(away, entering, u64::from(bits) - count)),
+            Some(count) => (
+                self.int(high.ty, count.into()),
+                self.binary_with(away, entering, u64::from(bits) - count),
+            ),
             // In two steps, since a shift by the whole width is not defined.
             None => {
                 let count = match bits.is_power_of_two() {

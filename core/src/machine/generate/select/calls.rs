@@ -18,7 +18,14 @@ pub struct Entry {
     calls_setjmp: bool,
 }
 
-const RETURNING_TWICE: &[&str] = &["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext"];
+const RETURNING_TWICE: &[&str] = &[
+    "setjmp",
+    "_setjmp",
+    "sigsetjmp",
+    "__sigsetjmp",
+    "vfork",
+    "getcontext",
+];
 
 impl<'a> Selector<'a> {
     fn own_signature(&self) -> Signature {
@@ -28,7 +35,10 @@ impl<'a> Selector<'a> {
 
     pub(super) fn receive_parameters(&mut self) {
         let (function, signature) = (self.function, self.own_signature());
-        let (data, ty) = (self.pool.signature_data(signature), self.pool.signature_type(signature));
+        let (data, ty) = (
+            self.pool.signature_data(signature),
+            self.pool.signature_type(signature),
+        );
         if self.pool.has_attr(data.function_attrs, "naked") {
             self.refuse("naked functions are not supported");
         }
@@ -41,16 +51,23 @@ impl<'a> Selector<'a> {
             self.entry.result_address = Some(self.received(Register::RDI));
         }
         for (parameter, passing) in function.args().zip(&convention.arguments) {
-            let (ty, attrs) = (function.type_of(parameter), data.param(parameter.position()));
+            let (ty, attrs) = (
+                function.type_of(parameter),
+                data.param(parameter.position()),
+            );
             let term = match *passing {
                 Passing::Registers(ref registers) => {
                     let parts: Parts = registers.iter().map(|&it| self.received(it)).collect();
-                    if let (Shape::Integer(bits @ ..32), true) = (self.shape(ty), self.pool.has_attr(attrs, "zeroext")) {
+                    if let (Shape::Integer(bits @ ..32), true) =
+                        (self.shape(ty), self.pool.has_attr(attrs, "zeroext"))
+                    {
                         self.note_bits(parts[0], bits, if bits == 1 { 1 } else { 4 });
                     }
                     self.made(ty, parts)
                 }
-                Passing::Stack { offset } => self.load(ty, &Address::at(Base::Incoming).plus(offset)),
+                Passing::Stack { offset } => {
+                    self.load(ty, &Address::at(Base::Incoming).plus(offset))
+                }
                 Passing::Copied { offset, .. } => {
                     self.define_address(parameter.into(), Address::at(Base::Incoming).plus(offset));
                     continue;
@@ -71,7 +88,9 @@ impl<'a> Selector<'a> {
     /// What this register holds when the function is entered.
     pub(super) fn received(&mut self, register: Register) -> VReg {
         let value = self.fresh(register.size() as Size);
-        self.out.blocks[0].insts[0].operands.push(Gives(value, register));
+        self.out.blocks[0].insts[0]
+            .operands
+            .push(Gives(value, register));
         value
     }
 
@@ -80,8 +99,16 @@ impl<'a> Selector<'a> {
         let mut operands: Vec<Operand> = Vec::new();
         match (value, self.entry.result.clone(), address) {
             (Some(value), Some(registers), _) => {
-                let value = self.promoted(value, self.pool.signature_data(self.own_signature()).result_attrs);
-                operands.extend(self.parts(value).into_iter().zip(registers).map(|(it, at)| Takes(it, at)));
+                let value = self.promoted(
+                    value,
+                    self.pool.signature_data(self.own_signature()).result_attrs,
+                );
+                operands.extend(
+                    self.parts(value)
+                        .into_iter()
+                        .zip(registers)
+                        .map(|(it, at)| Takes(it, at)),
+                );
             }
             (Some(value), None, Some(address)) => self.store(value, &Address::in_register(address)),
             _ => {}
@@ -94,19 +121,28 @@ impl<'a> Selector<'a> {
 
     fn returns_twice(&self, inst: Inst) -> bool {
         let says_so = |attrs| self.pool.has_attr(attrs, "returns_twice");
-        let is_known = |callee| says_so(self.module.function_attrs(callee)) || RETURNING_TWICE.contains(&self.module.name_text(callee));
-        (self.function.op(inst).signature()).is_some_and(|it| says_so(self.pool.signature_data(it).function_attrs))
+        let is_known = |callee| {
+            says_so(self.module.function_attrs(callee))
+                || RETURNING_TWICE.contains(&self.module.name_text(callee))
+        };
+        (self.function.op(inst).signature())
+            .is_some_and(|it| says_so(self.pool.signature_data(it).function_attrs))
             || self.function.callee(inst).is_some_and(is_known)
     }
 
     fn call_parts(&self, inst: Inst) -> (&'a SignatureData, Vec<Term>) {
         let signature = self.function.op(inst).signature().expect("it is a call");
         let arguments = self.function.arguments(inst).iter();
-        (self.pool.signature_data(signature), arguments.map(|&it| self.term(it)).collect())
+        (
+            self.pool.signature_data(signature),
+            arguments.map(|&it| self.term(it)).collect(),
+        )
     }
 
     fn intrinsic_name(&self, inst: Inst) -> Option<&'a str> {
-        self.module.name_text(self.function.callee(inst)?).strip_prefix("llvm.")
+        self.module
+            .name_text(self.function.callee(inst)?)
+            .strip_prefix("llvm.")
     }
 
     fn inline_assembly(&self, inst: Inst) -> Option<&'a str> {
@@ -127,7 +163,10 @@ impl<'a> Selector<'a> {
         if self.function.flags(inst).contains(Flags::MUSTTAIL) {
             self.refuse("a musttail call must have all its arguments in registers");
         }
-        let call = Call { returns_twice: self.returns_twice(inst), ..Call::default() };
+        let call = Call {
+            returns_twice: self.returns_twice(inst),
+            ..Call::default()
+        };
         Some(self.call(self.callee(inst), signature, ty, &arguments, call))
     }
 
@@ -137,24 +176,49 @@ impl<'a> Selector<'a> {
         self.fresh_loads.clear();
         match (&quoted[..], arguments) {
             (["", _], _) if ty == Type::VOID => None,
-            (["", constraints], &[only]) if only.ty == ty && constraints.split(',').nth(1) == Some("0") => Some(only),
+            (["", constraints], &[only])
+                if only.ty == ty && constraints.split(',').nth(1) == Some("0") =>
+            {
+                Some(only)
+            }
             _ => Some(self.unsupported(ty, "inline assembly is not supported")),
         }
     }
 
     fn callee(&self, inst: Inst) -> Result<Reference, Term> {
         let global = self.function.callee(inst).ok_or(self.operand(inst, 0))?;
-        let access = if self.is_near(global) { Access::Direct } else { Access::Plt };
-        Ok(Reference::Global { global, offset: 0, access })
+        let access = if self.is_near(global) {
+            Access::Direct
+        } else {
+            Access::Plt
+        };
+        Ok(Reference::Global {
+            global,
+            offset: 0,
+            access,
+        })
     }
 
     pub(super) fn library(&mut self, name: &'static str, result: Type, arguments: &[Term]) -> Term {
         let types: Vec<Type> = arguments.iter().map(|it| it.ty).collect();
         let signature = SignatureData::plain(self.pool.function_type(result, &types, false));
-        self.call(Ok(Reference::Library(name)), &signature, result, arguments, Call::default())
+        self.call(
+            Ok(Reference::Library(name)),
+            &signature,
+            result,
+            arguments,
+            Call::default(),
+        )
     }
 
-    fn call(&mut self, callee: Result<Reference, Term>, signature: &SignatureData, ty: Type, arguments: &[Term], mut call: Call) -> Term {
+    fn call(
+        &mut self,
+        callee: Result<Reference, Term>,
+        signature: &SignatureData,
+        ty: Type,
+        arguments: &[Term],
+        mut call: Call,
+    ) -> Term {
         let types: Vec<Type> = arguments.iter().map(|it| it.ty).collect();
         let convention = self.convention(signature, ty, &types);
         if self.out.stack.is_dynamic && convention.stack_align > STACK_ALIGN.into() {
@@ -185,23 +249,46 @@ impl<'a> Selector<'a> {
     }
 
     /// Puts arguments on the stack, and gives those that go in registers.
-    fn pass(&mut self, signature: &SignatureData, arguments: &[Term], convention: &Convention) -> Vec<Operand> {
+    fn pass(
+        &mut self,
+        signature: &SignatureData,
+        arguments: &[Term],
+        convention: &Convention,
+    ) -> Vec<Operand> {
         let mut operands = Vec::new();
-        for (index, (&argument, passing)) in arguments.iter().zip(&convention.arguments).enumerate() {
+        for (index, (&argument, passing)) in arguments.iter().zip(&convention.arguments).enumerate()
+        {
             let argument = self.promoted(argument, signature.param(index));
             match *passing {
                 Passing::Registers(ref registers) => {
-                    operands.extend(self.parts(argument).into_iter().zip(registers).map(|(it, &at)| Takes(it, at)));
+                    operands.extend(
+                        self.parts(argument)
+                            .into_iter()
+                            .zip(registers)
+                            .map(|(it, &at)| Takes(it, at)),
+                    );
                 }
-                Passing::Stack { offset } => self.store(argument, &Address::at(Base::Outgoing).plus(offset)),
+                Passing::Stack { offset } => {
+                    self.store(argument, &Address::at(Base::Outgoing).plus(offset))
+                }
                 Passing::Copied { offset, size } => {
-                    let (to, from) = (Address::at(Base::Outgoing).plus(offset), self.address_of(argument));
+                    let (to, from) = (
+                        Address::at(Base::Outgoing).plus(offset),
+                        self.address_of(argument),
+                    );
                     self.copy_memory("memcpy", to, from, self.int(Type::I64, size.into()));
                 }
             }
         }
-        if self.pool.as_function_type(signature.ty).is_some_and(|it| it.variadic) {
-            operands.push(Takes(self.number(convention.used.vectors as u64), Register::RAX));
+        if self
+            .pool
+            .as_function_type(signature.ty)
+            .is_some_and(|it| it.variadic)
+        {
+            operands.push(Takes(
+                self.number(convention.used.vectors as u64),
+                Register::RAX,
+            ));
         }
         operands
     }
@@ -211,14 +298,23 @@ impl<'a> Selector<'a> {
         let flags = self.function.flags(inst);
         if !flags.intersects(Flags::TAIL | Flags::MUSTTAIL)
             || !self.is_followed_by_return(inst)
-            || self.intrinsic_name(inst).or(self.inline_assembly(inst)).is_some()
+            || self
+                .intrinsic_name(inst)
+                .or(self.inline_assembly(inst))
+                .is_some()
         {
             return false;
         }
-        let (own, (signature, arguments)) = (self.pool.signature_data(self.own_signature()), self.call_parts(inst));
+        let (own, (signature, arguments)) = (
+            self.pool.signature_data(self.own_signature()),
+            self.call_parts(inst),
+        );
         let types: Vec<Type> = arguments.iter().map(|it| it.ty).collect();
         let convention = self.convention(signature, self.function.type_of(inst), &types);
-        let is_promised = |word| !self.pool.has_attr(own.result_attrs, word) || self.pool.has_attr(signature.result_attrs, word);
+        let is_promised = |word| {
+            !self.pool.has_attr(own.result_attrs, word)
+                || self.pool.has_attr(signature.result_attrs, word)
+        };
         let leaves_result = self.entry.result_address.is_none() || flags.contains(Flags::MUSTTAIL);
         convention.used.stack == 0
             && convention.result.is_some()
@@ -238,10 +334,14 @@ impl<'a> Selector<'a> {
             (next, target) = (function.first_non_phi(block), Some(block));
         }
         let is_result = |&value: &Value| match value {
-            Value::Inst(phi) if Some(function.block_of(phi)) == target => function.incoming_from(phi, self.block) == Some(call.into()),
+            Value::Inst(phi) if Some(function.block_of(phi)) == target => {
+                function.incoming_from(phi, self.block) == Some(call.into())
+            }
             _ => value == call.into(),
         };
-        next.is_some_and(|it| function.op(it) == Op::Ret && function.operands(it).iter().all(is_result))
+        next.is_some_and(|it| {
+            function.op(it) == Op::Ret && function.operands(it).iter().all(is_result)
+        })
     }
 
     pub(super) fn tail_call(&mut self, inst: Inst) {
@@ -252,7 +352,10 @@ impl<'a> Selector<'a> {
         match self.callee(inst) {
             Ok(reference) => operands.push(Callee(reference)),
             // The epilogue leaves R11 alone, and no argument goes there.
-            Err(pointer) => operands.extend([Physical(Register::R11), Takes(self.register(pointer), Register::R11)]),
+            Err(pointer) => operands.extend([
+                Physical(Register::R11),
+                Takes(self.register(pointer), Register::R11),
+            ]),
         }
         self.push_effect(Action::TailCall, operands);
     }

@@ -12,13 +12,21 @@ impl Selector<'_> {
                 self.each_lane(ty, &[value], |this, lanes| this.cast(op, lanes[0], lane))
             }),
             CastOp::FpTrunc | CastOp::FpExt => {
-                let mnemonic = if ty == Type::FLOAT { Cvtsd2ss } else { Cvtss2sd };
+                let mnemonic = if ty == Type::FLOAT {
+                    Cvtsd2ss
+                } else {
+                    Cvtss2sd
+                };
                 let input = self.register(value);
                 let result = self.combine(mnemonic, XMM, input, [Read(input, XMM)]);
                 self.made(ty, [result])
             }
-            CastOp::SiToFp | CastOp::UiToFp => self.integer_to_float(value, ty, op == CastOp::SiToFp),
-            CastOp::FpToSi | CastOp::FpToUi => self.float_to_integer(value, ty, op == CastOp::FpToSi),
+            CastOp::SiToFp | CastOp::UiToFp => {
+                self.integer_to_float(value, ty, op == CastOp::SiToFp)
+            }
+            CastOp::FpToSi | CastOp::FpToUi => {
+                self.float_to_integer(value, ty, op == CastOp::FpToSi)
+            }
             _ => self.resize(value, ty, op == CastOp::SExt),
         }
     }
@@ -113,7 +121,16 @@ impl Selector<'_> {
                 let input = ReadAnywhere(self.extended(value, is_signed, size), size);
                 // The instruction keeps the upper lanes, and would wait for whatever wrote them.
                 let blank = self.vector_constant(&[0]);
-                let result = self.combine(if ty == Type::FLOAT { Cvtsi2ss } else { Cvtsi2sd }, XMM, blank, [input]);
+                let result = self.combine(
+                    if ty == Type::FLOAT {
+                        Cvtsi2ss
+                    } else {
+                        Cvtsi2sd
+                    },
+                    XMM,
+                    blank,
+                    [input],
+                );
                 self.made(ty, [result])
             }
             // Too large a number is halved, with the lost bit kept so that it rounds alike.
@@ -128,9 +145,16 @@ impl Selector<'_> {
                 self.choose(is_large, doubled, converted)
             }
             _ if bits <= 128 => {
-                let names = [["__floatuntidf", "__floatuntisf"], ["__floattidf", "__floattisf"]];
+                let names = [
+                    ["__floatuntidf", "__floatuntisf"],
+                    ["__floattidf", "__floattisf"],
+                ];
                 let whole = self.resize(value, self.pool.int_type(128), is_signed);
-                self.library(names[usize::from(is_signed)][usize::from(ty == Type::FLOAT)], ty, &[whole])
+                self.library(
+                    names[usize::from(is_signed)][usize::from(ty == Type::FLOAT)],
+                    ty,
+                    &[whole],
+                )
             }
             _ => self.unsupported(ty, "conversion of more than 128 bits is not supported"),
         }
@@ -141,13 +165,18 @@ impl Selector<'_> {
         match bits + u32::from(!is_signed) {
             signed_bits @ ..=64 => {
                 let input = self.vector_inputs(value).remove(0);
-                let result = self.compute(if is_single { Cvttss2si } else { Cvttsd2si }, working_size(signed_bits), [input]);
+                let result = self.compute(
+                    if is_single { Cvttss2si } else { Cvttsd2si },
+                    working_size(signed_bits),
+                    [input],
+                );
                 self.made(ty, [result])
             }
             // From 2^63 on the conversion gives just the top bit, and the rest is added to that.
             _ if bits == 64 => {
                 let direct = self.float_to_integer(value, ty, true);
-                let excess = self.binary(BinaryOp::FSub, value, self.float(value.ty, 2f64.powi(63)));
+                let excess =
+                    self.binary(BinaryOp::FSub, value, self.float(value.ty, 2f64.powi(63)));
                 let excess = self.float_to_integer(excess, ty, true);
                 let is_large = self.binary_with(BinaryOp::AShr, direct, 63);
                 let rest = self.binary(BinaryOp::And, excess, is_large);
@@ -155,7 +184,11 @@ impl Selector<'_> {
             }
             _ if bits <= 128 => {
                 let names = [["__fixunsdfti", "__fixunssfti"], ["__fixdfti", "__fixsfti"]];
-                self.library(names[usize::from(is_signed)][usize::from(is_single)], ty, &[value])
+                self.library(
+                    names[usize::from(is_signed)][usize::from(is_single)],
+                    ty,
+                    &[value],
+                )
             }
             _ => self.unsupported(ty, "conversion to more than 128 bits is not supported"),
         }

@@ -70,12 +70,22 @@ impl Selector<'_> {
         match question {
             Question::Holds(bit) => {
                 let bit = self.register(bit);
-                let mask = if self.bits_in(bit, 1) <= 1 { Read(bit, 1) } else { Immediate(1) };
-                let bit = if mask == Immediate(1) { ReadAnywhere(bit, 1) } else { Read(bit, 1) };
+                let mask = if self.bits_in(bit, 1) <= 1 {
+                    Read(bit, 1)
+                } else {
+                    Immediate(1)
+                };
+                let bit = if mask == Immediate(1) {
+                    ReadAnywhere(bit, 1)
+                } else {
+                    Read(bit, 1)
+                };
                 self.set_flags(Test, bit, mask);
                 Condition::NotEqual
             }
-            Question::Integers(predicate, left, right) => self.integer_flags(predicate, left, right),
+            Question::Integers(predicate, left, right) => {
+                self.integer_flags(predicate, left, right)
+            }
             Question::Floats(predicate, left, right) => self.float_flags(predicate, left, right),
         }
     }
@@ -89,7 +99,8 @@ impl Selector<'_> {
         }
         let Some(size) = self.exact_size(left.ty) else {
             let size = working_size(bits);
-            let [left, right] = [left, right].map(|it| self.extended(it, predicate.is_signed(), size));
+            let [left, right] =
+                [left, right].map(|it| self.extended(it, predicate.is_signed(), size));
             self.set_flags(Cmp, Read(left, size), Read(right, size));
             return condition_for(predicate);
         };
@@ -104,10 +115,16 @@ impl Selector<'_> {
             self.set_flags(Test, Read(value, size), Read(value, size));
             return condition;
         } else if is_load || number.is_some() {
-            let operands = (self.register_or_memory(left, size), self.register_or_immediate(right, size));
+            let operands = (
+                self.register_or_memory(left, size),
+                self.register_or_immediate(right, size),
+            );
             self.set_flags(Cmp, operands.0, operands.1);
         } else {
-            let operands = (Read(self.register(left), size), self.register_or_memory(right, size));
+            let operands = (
+                Read(self.register(left), size),
+                self.register_or_memory(right, size),
+            );
             self.set_flags(Cmp, operands.0, operands.1);
         }
         condition_for(predicate)
@@ -119,7 +136,10 @@ impl Selector<'_> {
             Some(..=0xffff_ffff) => size.min(4),
             _ => size,
         };
-        let operands = (self.register_or_memory(value, size), self.register_or_immediate(mask, size));
+        let operands = (
+            self.register_or_memory(value, size),
+            self.register_or_immediate(mask, size),
+        );
         self.set_flags(Test, operands.0, operands.1);
     }
 
@@ -127,7 +147,11 @@ impl Selector<'_> {
     fn float_flags(&mut self, predicate: FloatPredicate, left: Term, right: Term) -> Condition {
         use FloatPredicate::*;
         let (condition, left, right) = match predicate {
-            False | True => return self.flags(Question::Holds(self.int(Type::I1, (predicate == True).into()))),
+            False | True => {
+                return self.flags(Question::Holds(
+                    self.int(Type::I1, (predicate == True).into()),
+                ));
+            }
             Ogt => (Condition::Above, left, right),
             Oge => (Condition::AboveOrEqual, left, right),
             Olt => (Condition::Above, right, left),
@@ -141,11 +165,21 @@ impl Selector<'_> {
             Ord => (Condition::NoParity, left, right),
             Uno => (Condition::Parity, left, right),
         };
-        let mnemonic = if left.ty == Type::FLOAT { Ucomiss } else { Ucomisd };
-        let operands = (Read(self.register(left), XMM), self.vector_inputs(right).remove(0));
+        let mnemonic = if left.ty == Type::FLOAT {
+            Ucomiss
+        } else {
+            Ucomisd
+        };
+        let operands = (
+            Read(self.register(left), XMM),
+            self.vector_inputs(right).remove(0),
+        );
         self.set_flags(mnemonic, operands.0, operands.1);
         if matches!(predicate, Oeq | Une) {
-            let (differs, is_nan) = (self.bit_if(Condition::NotEqual), self.bit_if(Condition::Parity));
+            let (differs, is_nan) = (
+                self.bit_if(Condition::NotEqual),
+                self.bit_if(Condition::Parity),
+            );
             self.update(Or, 1, differs, [Read(is_nan, 1)]);
         }
         condition
@@ -184,29 +218,52 @@ impl Selector<'_> {
         let (yes_parts, no_parts) = (self.parts(yes), self.parts(no));
         let condition = self.flags(question);
         let parts = match self.shape(yes.ty) {
-            Shape::Integer(bits) | Shape::Wide(bits) => self.moved_if(condition, &yes_parts, &no_parts, working_size(bits)),
+            Shape::Integer(bits) | Shape::Wide(bits) => {
+                self.moved_if(condition, &yes_parts, &no_parts, working_size(bits))
+            }
             _ => self.choose_by_branch(condition, yes.ty, [yes_parts, no_parts]),
         };
         self.made(yes.ty, parts)
     }
 
-    pub(super) fn moved_if(&mut self, condition: Condition, yes: &[VReg], no: &[VReg], size: Size) -> Parts {
+    pub(super) fn moved_if(
+        &mut self,
+        condition: Condition,
+        yes: &[VReg],
+        no: &[VReg],
+        size: Size,
+    ) -> Parts {
         let choose = |(&yes, &no)| {
             // Overwrite the one that was made last, as it is the likelier to be needed no more.
             let (condition, kept, moved) = match VReg::vreg(yes) > VReg::vreg(no) {
                 true => (condition.inverse(), yes, no),
                 false => (condition, no, yes),
             };
-            let result = self.update(condition.conditional_move(), size, kept, [ReadAnywhere(moved, size)]);
-            self.note_bits(result, self.bits_in(yes, size).max(self.bits_in(no, size)), 8)
+            let result = self.update(
+                condition.conditional_move(),
+                size,
+                kept,
+                [ReadAnywhere(moved, size)],
+            );
+            self.note_bits(
+                result,
+                self.bits_in(yes, size).max(self.bits_in(no, size)),
+                8,
+            )
         };
         yes.iter().zip(no).map(choose).collect()
     }
 
     fn choose_by_branch(&mut self, condition: Condition, ty: Type, sides: [Parts; 2]) -> Parts {
         let heat = self.here().heat;
-        let half = Heat { frequency: heat.frequency / 2.0, ..heat };
-        let (arms, join) = ([self.new_block(half), self.new_block(half)], self.new_block(heat));
+        let half = Heat {
+            frequency: heat.frequency / 2.0,
+            ..heat
+        };
+        let (arms, join) = (
+            [self.new_block(half), self.new_block(half)],
+            self.new_block(heat),
+        );
         self.end_with(Action::Branch(condition), [], &arms);
         for (arm, side) in arms.into_iter().zip(sides) {
             self.start(arm);

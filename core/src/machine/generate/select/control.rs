@@ -37,7 +37,12 @@ impl Selector<'_> {
         label
     }
 
-    pub(super) fn end_with<const N: usize>(&mut self, action: Action, operands: [Operand; N], successors: &[Label]) {
+    pub(super) fn end_with<const N: usize>(
+        &mut self,
+        action: Action,
+        operands: [Operand; N],
+        successors: &[Label],
+    ) {
         // Unlike other effects, it changes no memory: a load may still be folded after it.
         self.push(action, operands);
         let block = self.here();
@@ -59,7 +64,11 @@ impl Selector<'_> {
         };
         let (function, label, mut arguments) = (self.function, self.label_of(block), Vec::new());
         if self.complaint.is_none() {
-            for value in function.phis(block).filter_map(|phi| function.incoming_from(phi, self.block)) {
+            let from = self.block;
+            for value in function
+                .phis(block)
+                .filter_map(|phi| function.incoming_from(phi, from))
+            {
                 arguments.extend(self.parts(self.term(value)));
             }
         }
@@ -69,11 +78,19 @@ impl Selector<'_> {
     /// A block for the rest of a decision, which about half of the runs reach.
     pub(super) fn continuation(&mut self) -> Label {
         let heat = self.here().heat;
-        self.new_block(Heat { frequency: heat.frequency / 2.0, ..heat })
+        self.new_block(Heat {
+            frequency: heat.frequency / 2.0,
+            ..heat
+        })
     }
 
     /// Ends the block with an edge to each destination, and gives the edges' blocks.
-    pub(super) fn fork<const N: usize>(&mut self, action: Action, operands: [Operand; N], destinations: &[Destination]) -> Vec<Label> {
+    pub(super) fn fork<const N: usize>(
+        &mut self,
+        action: Action,
+        operands: [Operand; N],
+        destinations: &[Destination],
+    ) -> Vec<Label> {
         let most = self.here().heat.frequency;
         let mut edges = Vec::new();
         for &destination in destinations {
@@ -81,7 +98,10 @@ impl Selector<'_> {
                 Destination::Ir(block) => self.estimate.edges[&(self.block, block)],
                 Destination::Local(label) => self.out.blocks[label.0 as usize].heat,
             };
-            edges.push(self.new_block(Heat { frequency: heat.frequency.min(most), ..heat }));
+            edges.push(self.new_block(Heat {
+                frequency: heat.frequency.min(most),
+                ..heat
+            }));
         }
         self.end_with(action, operands, &edges);
         for (&edge, &destination) in edges.iter().zip(destinations) {
@@ -144,8 +164,12 @@ impl Selector<'_> {
         let operand = |index| self.operand(inst, index);
         match self.function.op(inst) {
             Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) => Some((op, operand(0), operand(1))),
-            Op::Select if self.as_number(operand(2)) == Some(0) => Some((BinaryOp::And, operand(0), operand(1))),
-            Op::Select if self.as_number(operand(1)) == Some(-1) => Some((BinaryOp::Or, operand(0), operand(2))),
+            Op::Select if self.as_number(operand(2)) == Some(0) => {
+                Some((BinaryOp::And, operand(0), operand(1)))
+            }
+            Op::Select if self.as_number(operand(1)) == Some(-1) => {
+                Some((BinaryOp::Or, operand(0), operand(2)))
+            }
             _ => None,
         }
     }
@@ -162,7 +186,9 @@ impl Selector<'_> {
             .filter(|&(_, block)| is_target[block])
             .map(|(number, block)| (number, Destination::Ir(block)))
             .unzip();
-        let is_first = numbers.iter().all(|&it| self.out.address_taken[it].is_none());
+        let is_first = numbers
+            .iter()
+            .all(|&it| self.out.address_taken[it].is_none());
         if is_first && !numbers.is_empty() {
             let address = self.register_or_memory(address, 8);
             let edges = self.fork(Action::IndirectJump, [address], &destinations);
@@ -172,7 +198,9 @@ impl Selector<'_> {
             return;
         }
         for (number, destination) in numbers.into_iter().zip(destinations) {
-            let candidate = self.pointer_to(Address::at(Base::Symbol(Reference::Block(Label(number as u32)))));
+            let candidate = self.pointer_to(Address::at(Base::Symbol(Reference::Block(Label(
+                number as u32,
+            )))));
             let condition = self.flags(Question::Integers(IntPredicate::Eq, address, candidate));
             self.leave_if(condition, destination);
         }

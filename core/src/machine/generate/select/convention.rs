@@ -16,9 +16,14 @@ pub type Registers = SmallVec<[Register; 2]>;
 
 pub enum Passing {
     Registers(Registers),
-    Stack { offset: u64 },
+    Stack {
+        offset: u64,
+    },
     /// The argument is a pointer, and what it points at is copied onto the stack.
-    Copied { offset: u64, size: u64 },
+    Copied {
+        offset: u64,
+        size: u64,
+    },
 }
 
 /// How much has been dealt out.
@@ -31,7 +36,12 @@ pub struct Used {
 
 impl Used {
     /// A value goes in registers as a whole or not at all.
-    fn registers(&mut self, sizes: &[Size], integers: &[Register], vectors: usize) -> Option<Registers> {
+    fn registers(
+        &mut self,
+        sizes: &[Size],
+        integers: &[Register],
+        vectors: usize,
+    ) -> Option<Registers> {
         let mut after = *self;
         let next = |&size: &Size| {
             if size < XMM {
@@ -56,7 +66,12 @@ pub struct Convention {
 }
 
 impl Selector<'_> {
-    pub(super) fn convention(&mut self, signature: &SignatureData, result: Type, arguments: &[Type]) -> Convention {
+    pub(super) fn convention(
+        &mut self,
+        signature: &SignatureData,
+        result: Type,
+        arguments: &[Type],
+    ) -> Convention {
         let name = self.pool.text(signature.convention);
         if !matches!(name, "" | "ccc" | "fastcc" | "coldcc" | "x86_64_sysvcc") {
             self.refuse(&format!("the calling convention {name} is not supported"));
@@ -64,7 +79,10 @@ impl Selector<'_> {
         let result = Used::default().registers(&self.sizes(result), &[RAX, RDX], 2);
         let mut convention = Convention {
             arguments: Vec::new(),
-            used: Used { integers: usize::from(result.is_none()), ..Used::default() },
+            used: Used {
+                integers: usize::from(result.is_none()),
+                ..Used::default()
+            },
             result,
             stack_align: 8,
         };
@@ -76,7 +94,14 @@ impl Selector<'_> {
     }
 
     fn deal(&mut self, convention: &mut Convention, ty: Type, attrs: AttrSet) -> Passing {
-        for foreign in ["inalloca", "preallocated", "nest", "swiftself", "swifterror", "swiftasync"] {
+        for foreign in [
+            "inalloca",
+            "preallocated",
+            "nest",
+            "swiftself",
+            "swifterror",
+            "swiftasync",
+        ] {
             if self.pool.has_attr(attrs, foreign) {
                 self.refuse(&format!("{foreign} arguments are not supported"));
             }
@@ -93,7 +118,10 @@ impl Selector<'_> {
             Some(AttrValue::Number(align)) if copied.is_some() => align,
             _ => self.pool.abi_align(stored).bytes(),
         };
-        let (offset, size) = (used.stack.next_multiple_of(align.max(8)), self.pool.alloc_size(stored));
+        let (offset, size) = (
+            used.stack.next_multiple_of(align.max(8)),
+            self.pool.alloc_size(stored),
+        );
         if offset.saturating_add(size).max(align) > LARGEST_OFFSET / 2 {
             self.refuse("the arguments are larger than 256 MiB");
             return Passing::Stack { offset: 0 };
@@ -110,7 +138,9 @@ impl Selector<'_> {
     pub(super) fn promoted(&mut self, value: Term, attrs: AttrSet) -> Term {
         let is_signed = self.pool.has_attr(attrs, "signext");
         match self.shape(value.ty) {
-            Shape::Integer(..32) if is_signed || self.pool.has_attr(attrs, "zeroext") => self.resize(value, Type::I32, is_signed),
+            Shape::Integer(..32) if is_signed || self.pool.has_attr(attrs, "zeroext") => {
+                self.resize(value, Type::I32, is_signed)
+            }
             _ => value,
         }
     }

@@ -37,10 +37,13 @@ impl Selector<'_> {
         let result = match constant.map(|it| (it.unsigned_abs() as u64, it < 0)) {
             None | Some((0, _)) => {
                 let divisor = self.extended(right, is_signed, size);
-                let (quotient, remainder) = self.divide_registers(dividend, divisor, is_signed, size);
+                let (quotient, remainder) =
+                    self.divide_registers(dividend, divisor, is_signed, size);
                 if wants_quotient { quotient } else { remainder }
             }
-            Some((divisor, _)) if op == BinaryOp::URem && divisor.is_power_of_two() => self.masked(dividend, divisor - 1),
+            Some((divisor, _)) if op == BinaryOp::URem && divisor.is_power_of_two() => {
+                self.masked(dividend, divisor - 1)
+            }
             Some((divisor, is_negative)) => {
                 let quotient = match is_signed {
                     true => self.signed_quotient(dividend, divisor, size),
@@ -59,11 +62,20 @@ impl Selector<'_> {
         self.made(left.ty, [result])
     }
 
-    fn divide_registers(&mut self, dividend: VReg, divisor: VReg, is_signed: bool, size: Size) -> (VReg, VReg) {
+    fn divide_registers(
+        &mut self,
+        dividend: VReg,
+        divisor: VReg,
+        is_signed: bool,
+        size: Size,
+    ) -> (VReg, VReg) {
         use Register::{RAX, RDX};
         let high = if is_signed {
             let sign = self.fresh(size);
-            self.push(Action::Plain(if size == 4 { Cdq } else { Cqo }), [Takes(dividend, RAX), Gives(sign, RDX)]);
+            self.push(
+                Action::Plain(if size == 4 { Cdq } else { Cqo }),
+                [Takes(dividend, RAX), Gives(sign, RDX)],
+            );
             sign
         } else {
             self.number(0)

@@ -7,10 +7,15 @@ use super::*;
 
 impl Selector<'_> {
     pub(super) fn fresh(&mut self, size: Size) -> VReg {
-        let class = if size < XMM { RegClass::Int } else { RegClass::Float };
+        let class = if size < XMM {
+            RegClass::Int
+        } else {
+            RegClass::Float
+        };
         self.out.values.push(None);
         // Writing 32 bits of a register clears the other 32.
-        self.known.push((size == 4).then_some(Known { bits: 32, size: 8 }));
+        self.known
+            .push((size == 4).then_some(Known { bits: 32, size: 8 }));
         VReg::new(self.out.values.len() - 1, class)
     }
 
@@ -38,7 +43,11 @@ impl Selector<'_> {
         });
     }
 
-    pub(super) fn push_effect(&mut self, action: Action, operands: impl IntoIterator<Item = Operand>) {
+    pub(super) fn push_effect(
+        &mut self,
+        action: Action,
+        operands: impl IntoIterator<Item = Operand>,
+    ) {
         self.push(action, operands);
         let last = self.here().insts.len() - 1;
         self.keep_from(last);
@@ -63,21 +72,44 @@ impl Selector<'_> {
     }
 
     /// One that only writes its first operand: `movzx result, a`.
-    pub(super) fn compute<const N: usize>(&mut self, mnemonic: Mnemonic, size: Size, inputs: [Operand; N]) -> VReg {
+    pub(super) fn compute<const N: usize>(
+        &mut self,
+        mnemonic: Mnemonic,
+        size: Size,
+        inputs: [Operand; N],
+    ) -> VReg {
         let result = self.fresh(size);
-        self.push(Action::Plain(mnemonic), [Write(result, size)].into_iter().chain(inputs));
+        self.push(
+            Action::Plain(mnemonic),
+            [Write(result, size)].into_iter().chain(inputs),
+        );
         result
     }
 
     /// One that overwrites its first input: `add a, b`.
-    pub(super) fn update<const N: usize>(&mut self, mnemonic: Mnemonic, size: Size, first: VReg, rest: [Operand; N]) -> VReg {
+    pub(super) fn update<const N: usize>(
+        &mut self,
+        mnemonic: Mnemonic,
+        size: Size,
+        first: VReg,
+        rest: [Operand; N],
+    ) -> VReg {
         let result = self.fresh(size);
-        self.push(Action::Plain(mnemonic), [Update(first, result, size)].into_iter().chain(rest));
+        self.push(
+            Action::Plain(mnemonic),
+            [Update(first, result, size)].into_iter().chain(rest),
+        );
         result
     }
 
     /// One that overwrites its first input in SSE, and not in VEX: `vaddps result, a, b`.
-    pub(super) fn combine<const N: usize>(&mut self, mnemonic: Mnemonic, size: Size, first: VReg, rest: [Operand; N]) -> VReg {
+    pub(super) fn combine<const N: usize>(
+        &mut self,
+        mnemonic: Mnemonic,
+        size: Size,
+        first: VReg,
+        rest: [Operand; N],
+    ) -> VReg {
         if !self.out.uses_vex {
             return self.update(mnemonic, size, first, rest);
         }
@@ -126,7 +158,11 @@ impl Selector<'_> {
             ..=16 => (Movaps, XMM),
             _ => (Movaps, YMM),
         };
-        let length = if mnemonic == Movaps { size } else { bytes.len() as Size };
+        let length = if mnemonic == Movaps {
+            size
+        } else {
+            bytes.len() as Size
+        };
         self.compute(mnemonic, size, [pooled(bytes, length)])
     }
 
@@ -150,7 +186,10 @@ impl Selector<'_> {
 pub(super) fn pooled(bytes: &[u8], size: Size) -> Operand {
     let mut bytes = bytes.to_vec();
     bytes.resize(size.into(), 0);
-    Memory(Address::at(Base::Symbol(Reference::Constant(bytes.into()))), size)
+    Memory(
+        Address::at(Base::Symbol(Reference::Constant(bytes.into()))),
+        size,
+    )
 }
 
 /// The low `lane` bytes of `value`, in every lane of a register.

@@ -59,7 +59,9 @@ impl Selector<'_> {
     pub(super) fn register_or_memory(&mut self, term: Term, size: Size) -> Operand {
         match self.foldable_load(term) {
             Some(address) if self.pool.store_size(term.ty) >= size.into() => Memory(address, size),
-            _ if term.value().is_some_and(|it| self.parts.contains_key(&it)) => ReadAnywhere(self.register(term), size),
+            _ if term.value().is_some_and(|it| self.parts.contains_key(&it)) => {
+                ReadAnywhere(self.register(term), size)
+            }
             _ => Read(self.register(term), size),
         }
     }
@@ -81,15 +83,31 @@ impl Selector<'_> {
             let kept = if is_signed { all } else { bits };
             return self.number(number as u64 & low_mask(kept) as u64);
         }
-        if is_signed && let (Some(address), Some(from)) = (self.foldable_load(term), self.exact_size(term.ty)) {
-            return self.compute(if from == 4 { Movsxd } else { Movsx }, size, [Memory(address, from)]);
+        if is_signed
+            && let (Some(address), Some(from)) =
+                (self.foldable_load(term), self.exact_size(term.ty))
+        {
+            return self.compute(
+                if from == 4 { Movsxd } else { Movsx },
+                size,
+                [Memory(address, from)],
+            );
         }
         let register = self.register(term);
         self.extend_register(register, bits, is_signed, size)
     }
 
-    pub(super) fn extend_register(&mut self, register: VReg, bits: u32, is_signed: bool, size: Size) -> VReg {
-        let (unused, from) = ((8 * u32::from(size)).saturating_sub(bits), (bits / 8) as Size);
+    pub(super) fn extend_register(
+        &mut self,
+        register: VReg,
+        bits: u32,
+        is_signed: bool,
+        size: Size,
+    ) -> VReg {
+        let (unused, from) = (
+            (8 * u32::from(size)).saturating_sub(bits),
+            (bits / 8) as Size,
+        );
         if unused == 0 || self.bits_in(register, size) + u32::from(is_signed) <= bits {
             return register;
         }
@@ -106,7 +124,9 @@ impl Selector<'_> {
             }
             (false, 8 | 16) => self.compute(Movzx, 4, [ReadAnywhere(register, from)]),
             (false, 32) => self.compute(Mov, 4, [ReadAnywhere(register, 4)]),
-            (false, ..8) if self.bits_in(register, 1) <= bits => self.compute(Movzx, 4, [Read(register, 1)]),
+            (false, ..8) if self.bits_in(register, 1) <= bits => {
+                self.compute(Movzx, 4, [Read(register, 1)])
+            }
             (false, ..32) => self.update(And, 4, register, [Immediate(low_mask(bits) as i64)]),
             (false, _) => {
                 let raised = self.shift_by(Shl, register, unused, size);
@@ -116,7 +136,13 @@ impl Selector<'_> {
         self.note_bits(result, bits, 8)
     }
 
-    pub(super) fn shift_by(&mut self, mnemonic: Mnemonic, value: VReg, count: u32, size: Size) -> VReg {
+    pub(super) fn shift_by(
+        &mut self,
+        mnemonic: Mnemonic,
+        value: VReg,
+        count: u32,
+        size: Size,
+    ) -> VReg {
         if count == 0 {
             return value;
         }
@@ -127,8 +153,19 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn shift_by_register(&mut self, mnemonic: Mnemonic, value: VReg, count: VReg, size: Size) -> VReg {
-        self.update(mnemonic, size, value, [Physical(Register::CL), Takes(count, Register::RCX)])
+    pub(super) fn shift_by_register(
+        &mut self,
+        mnemonic: Mnemonic,
+        value: VReg,
+        count: VReg,
+        size: Size,
+    ) -> VReg {
+        self.update(
+            mnemonic,
+            size,
+            value,
+            [Physical(Register::CL), Takes(count, Register::RCX)],
+        )
     }
 
     pub(super) fn multiply_by(&mut self, value: VReg, factor: i64, size: Size) -> VReg {
@@ -150,14 +187,26 @@ impl Selector<'_> {
     /// `base + index * scale`, in a third register.
     fn sum_of(&mut self, base: VReg, index: VReg, scale: u8, size: Size) -> VReg {
         let index = Some((index, scale));
-        self.compute(Lea, size, [Memory(Address { index, ..Address::in_register(base) }, size)])
+        self.compute(
+            Lea,
+            size,
+            [Memory(
+                Address {
+                    index,
+                    ..Address::in_register(base)
+                },
+                size,
+            )],
+        )
     }
 
     /// A guess at whether this is the term's last use, so that overwriting it costs no copy.
     fn dies_here(&self, term: Term) -> bool {
         match term.value() {
             Some(Value::Inst(inst)) => self.is_for_one_user_here(inst),
-            Some(value @ Value::Arg(_)) => self.function.has_one_use(value) && self.current == Label(0),
+            Some(value @ Value::Arg(_)) => {
+                self.function.has_one_use(value) && self.current == Label(0)
+            }
             _ => true,
         }
     }
@@ -169,17 +218,38 @@ impl Selector<'_> {
             _ if self.foldable_load(term).is_some() => 1,
             _ if !self.dies_here(term) => 2,
             // A sum that goes round a loop then stays in one register.
-            _ if term.inst().is_some_and(|it| self.function.op(it) == Op::Phi) => 4,
+            _ if term
+                .inst()
+                .is_some_and(|it| self.function.op(it) == Op::Phi) =>
+            {
+                4
+            }
             _ => 3,
         };
-        if fitness(right) > fitness(left) { (right, left) } else { (left, right) }
+        if fitness(right) > fitness(left) {
+            (right, left)
+        } else {
+            (left, right)
+        }
     }
 
-    pub(super) fn integer_binary(&mut self, op: BinaryOp, bits: u32, left: Term, right: Term) -> Term {
+    pub(super) fn integer_binary(
+        &mut self,
+        op: BinaryOp,
+        bits: u32,
+        left: Term,
+        right: Term,
+    ) -> Term {
         let size = working_size(bits);
-        let (left, right) = if op.is_commutative() { self.commuted(left, right) } else { (left, right) };
+        let (left, right) = if op.is_commutative() {
+            self.commuted(left, right)
+        } else {
+            (left, right)
+        };
         let result = match (op, self.as_number(right)) {
-            (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, _) => self.shift(op, left, right, size),
+            (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr, _) => {
+                self.shift(op, left, right, size)
+            }
             (BinaryOp::Add, _) if let Some(sum) = self.add_by_lea(left, right, size) => sum,
             (BinaryOp::Sub, Some(number)) => {
                 return self.binary(BinaryOp::Add, left, self.int(left.ty, -i128::from(number)));
@@ -194,7 +264,15 @@ impl Selector<'_> {
             }
             (BinaryOp::Mul, Some(factor)) => {
                 let value = self.register(left);
-                self.multiply_by(value, if bits <= 32 { (factor as u32).into() } else { factor }, size)
+                self.multiply_by(
+                    value,
+                    if bits <= 32 {
+                        (factor as u32).into()
+                    } else {
+                        factor
+                    },
+                    size,
+                )
             }
             (BinaryOp::And, Some(mask)) if bits < 32 || mask >= 0 => {
                 let value = self.register(left);
@@ -206,13 +284,24 @@ impl Selector<'_> {
                     1 if let Some(bit) = self.as_unsigned(right) => Immediate(bit as i64),
                     _ => self.any_input(right, size),
                 };
-                self.two_address(two_address_mnemonic(op).unwrap_or(Imul), first, second, size)
+                self.two_address(
+                    two_address_mnemonic(op).unwrap_or(Imul),
+                    first,
+                    second,
+                    size,
+                )
             }
         };
         self.made(left.ty, [result])
     }
 
-    fn two_address(&mut self, mnemonic: Mnemonic, first: VReg, second: Operand, size: Size) -> VReg {
+    fn two_address(
+        &mut self,
+        mnemonic: Mnemonic,
+        first: VReg,
+        second: Operand,
+        size: Size,
+    ) -> VReg {
         let is_bit = match second {
             Read(register, _) | ReadAnywhere(register, _) => self.bits_in(register, 1) <= 1,
             Immediate(value) => value == 0 || value == 1,
@@ -241,7 +330,17 @@ impl Selector<'_> {
         if let Some(number) = self.as_number(right) {
             let displacement = i32::try_from(number).ok()?;
             let base = Address::in_register(self.register(left));
-            return Some(self.compute(Lea, size, [Memory(Address { displacement, ..base }, size)]));
+            return Some(self.compute(
+                Lea,
+                size,
+                [Memory(
+                    Address {
+                        displacement,
+                        ..base
+                    },
+                    size,
+                )],
+            ));
         }
         for (base, shifted) in [(left, right), (right, left)] {
             if let Some((index, count)) = self.sole_use_of(BinaryOp::Shl, shifted)
@@ -273,15 +372,32 @@ impl Selector<'_> {
         {
             count = unmasked;
         }
-        let count = if self.bits(count.ty) < 8 { self.extended(count, false, 4) } else { self.register(count) };
+        let count = if self.bits(count.ty) < 8 {
+            self.extended(count, false, 4)
+        } else {
+            self.register(count)
+        };
         self.shift_by_register(mnemonic, value, count, size)
     }
 
     /// `mul` or `imul` of two words: the low word of the product, and the high one.
-    pub(super) fn full_product(&mut self, mnemonic: Mnemonic, left: VReg, right: VReg, size: Size) -> (VReg, VReg) {
+    pub(super) fn full_product(
+        &mut self,
+        mnemonic: Mnemonic,
+        left: VReg,
+        right: VReg,
+        size: Size,
+    ) -> (VReg, VReg) {
         let (low, high) = (self.fresh(size), self.fresh(size));
-        let hidden = [Takes(left, Register::RAX), Gives(low, Register::RAX), Gives(high, Register::RDX)];
-        self.push(Action::Plain(mnemonic), [Read(right, size)].into_iter().chain(hidden));
+        let hidden = [
+            Takes(left, Register::RAX),
+            Gives(low, Register::RAX),
+            Gives(high, Register::RDX),
+        ];
+        self.push(
+            Action::Plain(mnemonic),
+            [Read(right, size)].into_iter().chain(hidden),
+        );
         (low, high)
     }
 

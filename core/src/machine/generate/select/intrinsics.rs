@@ -37,12 +37,19 @@ impl Selector<'_> {
     /// `name` is without its `llvm.`.
     pub(super) fn intrinsic(&mut self, name: &str, ty: Type, arguments: &[Term]) -> Option<Term> {
         let Some(intrinsic) = Intrinsic::named(&format!("llvm.{name}")) else {
-            return (!name.starts_with("dbg.")).then(|| self.processor_intrinsic(name, ty, arguments));
+            return (!name.starts_with("dbg."))
+                .then(|| self.processor_intrinsic(name, ty, arguments));
         };
         match (intrinsic, arguments) {
-            _ if intrinsic.is_pure() => return Some(self.pure_intrinsic(intrinsic, name, ty, arguments)),
+            _ if intrinsic.is_pure() => {
+                return Some(self.pure_intrinsic(intrinsic, name, ty, arguments));
+            }
             (Intrinsic::MemCpy | Intrinsic::MemMove, &[to, from, length, ..]) => {
-                let name = if intrinsic == Intrinsic::MemCpy { "memcpy" } else { "memmove" };
+                let name = if intrinsic == Intrinsic::MemCpy {
+                    "memcpy"
+                } else {
+                    "memmove"
+                };
                 let (to, from) = (self.address_of(to), self.address_of(from));
                 self.copy_memory(name, to, from, length);
             }
@@ -79,7 +86,13 @@ impl Selector<'_> {
         None
     }
 
-    fn pure_intrinsic(&mut self, intrinsic: Intrinsic, name: &str, ty: Type, arguments: &[Term]) -> Term {
+    fn pure_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        name: &str,
+        ty: Type,
+        arguments: &[Term],
+    ) -> Term {
         use Intrinsic::*;
         if let Some(&(_, names)) = MATH_LIBRARY.iter().find(|row| row.0 == intrinsic) {
             return self.math_library(names, ty, arguments);
@@ -87,9 +100,13 @@ impl Selector<'_> {
         if let Some((op, is_signed)) = saturating_operation(intrinsic)
             && let &[left, right] = arguments
         {
-            return self.packed_saturating(op, is_signed, left, right).unwrap_or_else(|| {
-                self.each_lane(ty, arguments, |this, lanes| this.saturating(op, is_signed, lanes[0], lanes[1]))
-            });
+            return self
+                .packed_saturating(op, is_signed, left, right)
+                .unwrap_or_else(|| {
+                    self.each_lane(ty, arguments, |this, lanes| {
+                        this.saturating(op, is_signed, lanes[0], lanes[1])
+                    })
+                });
         }
         if let Some((op, is_signed)) = overflowing_operation(intrinsic)
             && let &[left, right] = arguments
@@ -111,23 +128,38 @@ impl Selector<'_> {
             (Abs, &[value, _]) => self.absolute(value),
             (SCmp, &[left, right]) => self.three_way(IntPredicate::Sgt, ty, left, right),
             (UCmp, &[left, right]) => self.three_way(IntPredicate::Ugt, ty, left, right),
-            (FShl | FShr, &[high, low, count]) => self.funnel_shift(intrinsic == FShl, [high, low, count]),
+            (FShl | FShr, &[high, low, count]) => {
+                self.funnel_shift(intrinsic == FShl, [high, low, count])
+            }
             (Fabs, &[value]) => self.absolute_float(value),
             (CopySign, &[magnitude, sign]) => self.copy_sign(magnitude, sign),
             (Sqrt, &[value]) => self.square_root(value),
-            (Fma | FMulAdd, &[left, right, addend]) => self.multiply_add(intrinsic, [left, right, addend]),
+            (Fma | FMulAdd, &[left, right, addend]) => {
+                self.multiply_add(intrinsic, [left, right, addend])
+            }
             (Canonicalize, &[value]) => self.binary(BinaryOp::FMul, value, self.float(ty, 1.0)),
             (Floor, &[value]) => self.rounded(value, 9, ["floorf", "floor"]),
             (Ceil, &[value]) => self.rounded(value, 10, ["ceilf", "ceil"]),
             (Trunc, &[value]) => self.rounded(value, 11, ["truncf", "trunc"]),
-            (RoundEven, &[value]) if name.starts_with("roundeven") => self.rounded(value, 8, ["roundevenf", "roundeven"]),
+            (RoundEven, &[value]) if name.starts_with("roundeven") => {
+                self.rounded(value, 8, ["roundevenf", "roundeven"])
+            }
             (RoundEven, &[value]) => self.rounded(value, 12, ["nearbyintf", "nearbyint"]),
-            (MinNum | MaxNum, &[left, right]) => self.extreme_number(intrinsic == MinNum, left, right),
-            (Minimum | Maximum, &[left, right]) => self.strict_extreme(intrinsic == Minimum, left, right),
-            (Frexp, &[value]) if !self.pool.is_vector(value.ty) => self.with_second_result(["frexpf", "frexp"], ty, value),
-            (Modf, &[value]) if !self.pool.is_vector(value.ty) => self.with_second_result(["modff", "modf"], ty, value),
+            (MinNum | MaxNum, &[left, right]) => {
+                self.extreme_number(intrinsic == MinNum, left, right)
+            }
+            (Minimum | Maximum, &[left, right]) => {
+                self.strict_extreme(intrinsic == Minimum, left, right)
+            }
+            (Frexp, &[value]) if !self.pool.is_vector(value.ty) => {
+                self.with_second_result(["frexpf", "frexp"], ty, value)
+            }
+            (Modf, &[value]) if !self.pool.is_vector(value.ty) => {
+                self.with_second_result(["modff", "modf"], ty, value)
+            }
             (SinCos, &[_]) => {
-                let both = [Sin, Cos].map(|it| self.pure_intrinsic(it, name, arguments[0].ty, arguments));
+                let both =
+                    [Sin, Cos].map(|it| self.pure_intrinsic(it, name, arguments[0].ty, arguments));
                 self.joined(ty, &both)
             }
             (Expect | ThreadLocalAddress, &[value, ..]) => value,
@@ -136,7 +168,14 @@ impl Selector<'_> {
                 self.binary(BinaryOp::And, address, mask)
             }
             (IsConstant, _) => self.int(ty, 0),
-            (ObjectSize, &[_, wants_least, ..]) => self.int(ty, if self.as_number(wants_least) == Some(0) { -1 } else { 0 }),
+            (ObjectSize, &[_, wants_least, ..]) => self.int(
+                ty,
+                if self.as_number(wants_least) == Some(0) {
+                    -1
+                } else {
+                    0
+                },
+            ),
             _ if name.starts_with("vector.reduce.") => self.reduce(intrinsic, ty, arguments),
             _ => self.each_lane(ty, arguments, |this, lanes| {
                 this.scalar_intrinsic(intrinsic, this.pool.scalar_type(ty), lanes)
@@ -148,12 +187,18 @@ impl Selector<'_> {
         use Intrinsic::*;
         match (intrinsic, arguments) {
             (CtPop, &[value]) => self.count_ones(value),
-            (Ctlz | Cttz, &[value, zero_is_poison]) => {
-                self.count_zeros(value, intrinsic == Ctlz, self.as_number(zero_is_poison) == Some(0))
-            }
+            (Ctlz | Cttz, &[value, zero_is_poison]) => self.count_zeros(
+                value,
+                intrinsic == Ctlz,
+                self.as_number(zero_is_poison) == Some(0),
+            ),
             (BSwap | BitReverse, &[value]) => self.reversed(value, intrinsic == BitReverse),
-            (FpToSiSat | FpToUiSat, &[value]) => self.saturated_integer(value, ty, intrinsic == FpToSiSat),
-            (IsFpClass, &[value, classes]) if let Some(classes) = self.as_unsigned(classes) => self.is_in_classes(value, classes),
+            (FpToSiSat | FpToUiSat, &[value]) => {
+                self.saturated_integer(value, ty, intrinsic == FpToSiSat)
+            }
+            (IsFpClass, &[value, classes]) if let Some(classes) = self.as_unsigned(classes) => {
+                self.is_in_classes(value, classes)
+            }
             _ => self.unsupported(ty, UNKNOWN),
         }
     }
@@ -166,7 +211,10 @@ impl Selector<'_> {
         }
         let slot = self.temporary(second);
         let pointer = self.pointer_to(slot.clone());
-        let both = [self.math_library(names, value.ty, &[value, pointer]), self.load(second, &slot)];
+        let both = [
+            self.math_library(names, value.ty, &[value, pointer]),
+            self.load(second, &slot),
+        ];
         self.joined(ty, &both)
     }
 
@@ -176,7 +224,10 @@ impl Selector<'_> {
             return self.unsupported(ty, UNKNOWN);
         };
         let (mut vector, mut count) = (vector, self.pool.lanes(vector.ty).unwrap_or(1));
-        let may_reorder = start.is_empty() || self.inst.is_some_and(|it| self.function.flags(it).contains(Flags::REASSOC));
+        let may_reorder = start.is_empty()
+            || self
+                .inst
+                .is_some_and(|it| self.function.flags(it).contains(Flags::REASSOC));
         while may_reorder && count > 2 && count % 2 == 0 {
             count /= 2;
             let [low, high] = [0, count].map(|first| {
@@ -210,9 +261,13 @@ impl Selector<'_> {
     }
 
     fn processor_intrinsic(&mut self, name: &str, ty: Type, arguments: &[Term]) -> Term {
-        let row = SSE2.iter().find(|row| name.strip_prefix("x86.") == Some(row.0));
+        let row = SSE2
+            .iter()
+            .find(|row| name.strip_prefix("x86.") == Some(row.0));
         match (row, arguments) {
-            (Some(&(_, mnemonic)), &[left, right]) if [ty, left.ty].iter().all(|&it| self.sizes(it)[..] == [XMM]) => {
+            (Some(&(_, mnemonic)), &[left, right])
+                if [ty, left.ty].iter().all(|&it| self.sizes(it)[..] == [XMM]) =>
+            {
                 let first = self.register(left);
                 let second = match self.sizes(right.ty)[..] {
                     [XMM] => self.register(right),
@@ -232,8 +287,13 @@ impl Selector<'_> {
 
 fn is_only_a_hint(intrinsic: Intrinsic) -> bool {
     use Intrinsic::*;
-    matches!(intrinsic, LifetimeStart | LifetimeEnd | InvariantEnd | VaEnd | StackRestore | Assume)
-        || matches!(intrinsic, NoAliasScopeDecl | Prefetch | DoNothing | SideEffect | FakeUse | VarAnnotation)
+    matches!(
+        intrinsic,
+        LifetimeStart | LifetimeEnd | InvariantEnd | VaEnd | StackRestore | Assume
+    ) || matches!(
+        intrinsic,
+        NoAliasScopeDecl | Prefetch | DoNothing | SideEffect | FakeUse | VarAnnotation
+    )
 }
 
 /// With whether it is signed.

@@ -40,7 +40,11 @@ impl Selector<'_> {
     pub(super) fn bytes_from(&mut self, half: VReg, offset: usize) -> VReg {
         match offset {
             0 => half,
-            _ if offset.is_multiple_of(4) => self.compute(Pshufd, XMM, [Read(half, XMM), Immediate(0b11_10_01_00 >> (offset / 2))]),
+            _ if offset.is_multiple_of(4) => self.compute(
+                Pshufd,
+                XMM,
+                [Read(half, XMM), Immediate(0b11_10_01_00 >> (offset / 2))],
+            ),
             _ => self.combine(Psrldq, XMM, half, [Immediate(offset as i64)]),
         }
     }
@@ -67,7 +71,9 @@ impl Selector<'_> {
         let ty = self.pool.scalar_type(vector.ty);
         let Some(lanes) = self.packed(vector.ty) else {
             let (parts, each) = (self.parts(vector), self.sizes(ty).len());
-            return range.map(|index| self.made(ty, parts[index * each..][..each].iter().copied())).collect();
+            return range
+                .map(|index| self.made(ty, parts[index * each..][..each].iter().copied()))
+                .collect();
         };
         let halves = self.halves(vector);
         let lane = |index| {
@@ -87,12 +93,20 @@ impl Selector<'_> {
         let lowered = self.bytes_from(half, offset);
         match lanes.is_float {
             true => lowered,
-            false => self.compute(if lanes.size == 4 { Movd } else { Movq }, lanes.size, [Read(lowered, XMM)]),
+            false => self.compute(
+                if lanes.size == 4 { Movd } else { Movq },
+                lanes.size,
+                [Read(lowered, XMM)],
+            ),
         }
     }
 
     pub(super) fn build(&mut self, ty: Type, lanes: &[Term]) -> Term {
-        match lanes.iter().map(|lane| lane.constant()).collect::<Option<Vec<Const>>>() {
+        match lanes
+            .iter()
+            .map(|lane| lane.constant())
+            .collect::<Option<Vec<Const>>>()
+        {
             Some(constants) => self.term(self.pool.aggregate(ty, &constants)),
             None => self.build_in_registers(ty, lanes),
         }
@@ -103,11 +117,16 @@ impl Selector<'_> {
             return self.joined(ty, lanes);
         };
         let halves: Vec<VReg> = (lanes.chunks(16 / usize::from(packed.size)))
-            .map(|lanes| self.interleaved(lanes, packed).unwrap_or_else(|| self.undefined_register(XMM)))
+            .map(|lanes| {
+                self.interleaved(lanes, packed)
+                    .unwrap_or_else(|| self.undefined_register(XMM))
+            })
             .collect();
         let vector = self.of_halves(ty, &halves);
         // Only a register made here is sure to stand for no other vector.
-        if self.sizes(ty).len() == 1 && (!packed.is_float || lanes.iter().skip(1).any(|&it| !self.is_undefined(it))) {
+        if self.sizes(ty).len() == 1
+            && (!packed.is_float || lanes.iter().skip(1).any(|&it| !self.is_undefined(it)))
+        {
             let first = self.register(vector);
             self.built.insert((first, ty), lanes.to_vec());
         }
@@ -127,13 +146,20 @@ impl Selector<'_> {
         let (low, high) = terms.split_at(terms.len().next_power_of_two() / 2);
         let mnemonic = INTERLEAVE_LOW[(low.len() * usize::from(lanes.size)).ilog2() as usize];
         match (self.interleaved(low, lanes), self.interleaved(high, lanes)) {
-            (low, Some(high)) => Some(self.combine(mnemonic, XMM, low.unwrap_or(high), [Read(high, XMM)])),
+            (low, Some(high)) => {
+                Some(self.combine(mnemonic, XMM, low.unwrap_or(high), [Read(high, XMM)]))
+            }
             (low, None) => low,
         }
     }
 
     /// Scalars among the terms go to every lane. If `ty` is a scalar, there is one lane.
-    pub(super) fn each_lane(&mut self, ty: Type, terms: &[Term], mut compute: impl FnMut(&mut Self, &[Term]) -> Term) -> Term {
+    pub(super) fn each_lane(
+        &mut self,
+        ty: Type,
+        terms: &[Term],
+        mut compute: impl FnMut(&mut Self, &[Term]) -> Term,
+    ) -> Term {
         let Some(count) = self.pool.lanes(ty) else {
             return compute(self, terms);
         };
@@ -142,15 +168,27 @@ impl Selector<'_> {
             false => vec![term; count as usize],
         };
         let columns: Vec<Vec<Term>> = terms.iter().map(column).collect();
-        let row = |index| columns.iter().map(|it: &Vec<Term>| it[index]).collect::<Vec<Term>>();
-        let results: Vec<Term> = (0..count as usize).map(|index| compute(self, &row(index))).collect();
+        let row = |index| {
+            columns
+                .iter()
+                .map(|it: &Vec<Term>| it[index])
+                .collect::<Vec<Term>>()
+        };
+        let results: Vec<Term> = (0..count as usize)
+            .map(|index| compute(self, &row(index)))
+            .collect();
         self.build(ty, &results)
     }
 
     pub(super) fn extract_element(&mut self, vector: Term, index: Term) -> Term {
-        let (ty, count) = (self.pool.scalar_type(vector.ty), self.pool.lanes(vector.ty).unwrap_or(0));
+        let (ty, count) = (
+            self.pool.scalar_type(vector.ty),
+            self.pool.lanes(vector.ty).unwrap_or(0),
+        );
         match self.as_unsigned(index) {
-            Some(index) if index < count.into() => self.some_lanes(vector, index as usize..index as usize + 1)[0],
+            Some(index) if index < count.into() => {
+                self.some_lanes(vector, index as usize..index as usize + 1)[0]
+            }
             Some(_) => self.poison(ty),
             None => {
                 let (_, place) = self.lane_in_memory(vector, index);
@@ -167,10 +205,15 @@ impl Selector<'_> {
             None => {
                 let (slot, place) = self.lane_in_memory(vector, index);
                 self.store(element, &place);
-                let (ty, mut offsets) = (element.ty, (0..).step_by(self.pool.alloc_size(element.ty) as usize));
+                let (ty, mut offsets) = (
+                    element.ty,
+                    (0..).step_by(self.pool.alloc_size(element.ty) as usize),
+                );
                 return match self.packed(vector.ty) {
                     Some(_) => self.load(vector.ty, &slot),
-                    None => self.each_lane(vector.ty, &[], |this, _| this.load(ty, &slot.plus(offsets.next().unwrap_or(0)))),
+                    None => self.each_lane(vector.ty, &[], |this, _| {
+                        this.load(ty, &slot.plus(offsets.next().unwrap_or(0)))
+                    }),
                 };
             }
         };
@@ -185,7 +228,11 @@ impl Selector<'_> {
         let stride = self.pool.alloc_size(self.pool.scalar_type(vector.ty));
         let room = u64::from(self.pool.lanes(vector.ty).unwrap_or(0)).next_power_of_two();
         let slot = self.new_slot(room * stride, 8);
-        let pieces = if self.packed(vector.ty).is_some() { vec![vector] } else { self.lanes(vector) };
+        let pieces = if self.packed(vector.ty).is_some() {
+            vec![vector]
+        } else {
+            self.lanes(vector)
+        };
         for (piece, number) in pieces.into_iter().zip(0..) {
             self.store(piece, &slot.plus(number * stride));
         }

@@ -7,14 +7,18 @@ const LONGEST_INLINE: u64 = 128;
 
 /// Powers of two that make up a length of at most 8, each with its offset.
 fn pieces(length: u64) -> impl Iterator<Item = (u64, Size)> {
-    let sizes = [8, 4, 2, 1].into_iter().filter(move |size| length & size != 0);
+    let sizes = [8, 4, 2, 1]
+        .into_iter()
+        .filter(move |size| length & size != 0);
     sizes.map(move |size| (length & !(2 * size - 1), size as Size))
 }
 
 /// Accesses of one size that cover a length. The last may overlap the one before it.
 fn covering(length: u64) -> impl Iterator<Item = (u64, Size)> {
     let size = 1 << length.clamp(1, 16).ilog2();
-    (0..length).step_by(size).map(move |offset| (offset.min(length - size as u64), size as Size))
+    (0..length)
+        .step_by(size)
+        .map(move |offset| (offset.min(length - size as u64), size as Size))
 }
 
 impl Selector<'_> {
@@ -54,7 +58,11 @@ impl Selector<'_> {
                 let mut offset = 0;
                 for size in self.sizes(ty) {
                     let (at, step) = (address.plus(offset), (length - offset).min(size.into()));
-                    parts.push(if size < XMM { self.load_word(&at, step) } else { self.load_vector(&at, step) });
+                    parts.push(if size < XMM {
+                        self.load_word(&at, step)
+                    } else {
+                        self.load_vector(&at, step)
+                    });
                     offset += step;
                 }
             }
@@ -101,7 +109,9 @@ impl Selector<'_> {
     pub(super) fn store_inst(&mut self, inst: Inst) {
         let value = self.operand(inst, 0);
         let address = self.address_of(self.operand(inst, 1));
-        if self.function.flags(inst).contains(Flags::VOLATILE) || self.modify(value, &address).is_none() {
+        if self.function.flags(inst).contains(Flags::VOLATILE)
+            || self.modify(value, &address).is_none()
+        {
             self.store(value, &address);
         }
     }
@@ -145,10 +155,17 @@ impl Selector<'_> {
                 let bits = self.bit_cast(value, self.integer_like(value.ty));
                 return self.store(bits, address);
             }
-            Shape::Float(size) if let Some(words) = value.constant().and_then(|it| self.words_of(it)) => {
-                return self.store(self.int(self.pool.int_type(8 * u32::from(size)), words[0].into()), address);
+            Shape::Float(size)
+                if let Some(words) = value.constant().and_then(|it| self.words_of(it)) =>
+            {
+                return self.store(
+                    self.int(self.pool.int_type(8 * u32::from(size)), words[0].into()),
+                    address,
+                );
             }
-            Shape::Integer(bits) | Shape::Wide(bits) if bits % 8 != 0 => self.extended_words(value, false),
+            Shape::Integer(bits) | Shape::Wide(bits) if bits % 8 != 0 => {
+                self.extended_words(value, false)
+            }
             _ => self.parts(value),
         };
         let mut offset = 0;
@@ -192,7 +209,13 @@ impl Selector<'_> {
     }
 
     /// `memcpy` or `memmove`.
-    pub(super) fn copy_memory(&mut self, name: &'static str, to: Address, from: Address, length: Term) {
+    pub(super) fn copy_memory(
+        &mut self,
+        name: &'static str,
+        to: Address,
+        from: Address,
+        length: Term,
+    ) {
         let Some(length @ ..=LONGEST_INLINE) = self.as_unsigned(length) else {
             let (to, from) = (self.pointer_to(to), self.pointer_to(from));
             let length = self.resize(length, Type::I64, false);
@@ -201,7 +224,11 @@ impl Selector<'_> {
         };
         let accesses: Vec<(u64, Size)> = covering(length).collect();
         // If the two may overlap, all is read before anything is written.
-        for batch in accesses.chunks(if name == "memmove" { accesses.len().max(1) } else { 2 }) {
+        for batch in accesses.chunks(if name == "memmove" {
+            accesses.len().max(1)
+        } else {
+            2
+        }) {
             let load = |&(offset, size): &(u64, Size)| match size {
                 XMM => self.load_vector(&from.plus(offset), 16),
                 _ => self.load_word(&from.plus(offset), size.into()),
@@ -215,8 +242,13 @@ impl Selector<'_> {
     }
 
     pub(super) fn fill_memory(&mut self, to: Term, byte: Term, length: Term) {
-        let (Some(byte), Some(length @ ..=LONGEST_INLINE)) = (self.as_unsigned(byte), self.as_unsigned(length)) else {
-            let (byte, length) = (self.resize(byte, Type::I32, false), self.resize(length, Type::I64, false));
+        let (Some(byte), Some(length @ ..=LONGEST_INLINE)) =
+            (self.as_unsigned(byte), self.as_unsigned(length))
+        else {
+            let (byte, length) = (
+                self.resize(byte, Type::I32, false),
+                self.resize(length, Type::I64, false),
+            );
             self.library("memset", Type::VOID, &[to, byte, length]);
             return;
         };
@@ -225,14 +257,23 @@ impl Selector<'_> {
         for (offset, size) in covering(length) {
             let (mnemonic, value) = match size {
                 XMM => (Movups, Read(vector, XMM)),
-                _ => (Mov, self.number_operand(i64::from_le_bytes([byte as u8; 8]), size)),
+                _ => (
+                    Mov,
+                    self.number_operand(i64::from_le_bytes([byte as u8; 8]), size),
+                ),
             };
             self.perform(mnemonic, [Memory(to.plus(offset), size), value]);
         }
     }
 
     /// A lane that is masked off goes to a slot of our own, so that no branch is needed.
-    pub(super) fn masked_access(&mut self, value: Term, pointers: Term, mask: Term, is_store: bool) -> Term {
+    pub(super) fn masked_access(
+        &mut self,
+        value: Term,
+        pointers: Term,
+        mask: Term,
+        is_store: bool,
+    ) -> Term {
         let lane_type = self.pool.scalar_type(value.ty);
         let spare = self.temporary(lane_type);
         let mut offset = 0;

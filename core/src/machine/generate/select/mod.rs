@@ -33,6 +33,9 @@ mod terms;
 mod varargs;
 mod wide;
 
+// Named, so that it wins over the mnemonic `into`.
+use std::convert::Into;
+
 use cranelift_entity::SecondaryMap;
 use iced_x86::Mnemonic::{self, *};
 use iced_x86::Register;
@@ -219,9 +222,11 @@ impl<'a> Selector<'a> {
                 self.choose(question, yes, no)
             }
             (Op::Freeze, &[value]) => self.reinterpret(value, ty),
-            (Op::Gep(_), _) if self.pool.is_vector(ty) => self.each_lane(ty, terms, |this, lanes| {
-                this.operation(op, Type::PTR, lanes)
-            }),
+            (Op::Gep(_), _) if self.pool.is_vector(ty) => {
+                self.each_lane(ty, terms, |this, lanes| {
+                    this.operation(op, Type::PTR, lanes)
+                })
+            }
             (Op::Gep(stepped), _) => {
                 let address = self.element_address(stepped, terms);
                 self.pointer_to(address)
@@ -295,7 +300,10 @@ impl<'a> Selector<'a> {
         }
         let successors = self.out.blocks.iter_mut().flat_map(|it| &mut it.successors);
         let tabled = self.out.jump_tables.iter_mut().flatten();
-        for label in successors.chain(tabled).chain(self.out.address_taken.iter_mut().flatten()) {
+        for label in successors
+            .chain(tabled)
+            .chain(self.out.address_taken.iter_mut().flatten())
+        {
             *label = renamed[label.0 as usize];
         }
         self.out

@@ -16,9 +16,17 @@ type Picks = [Option<(VReg, usize)>];
 /// The same picks in units of `width` bytes, if bytes stay together like that.
 fn in_units(bytes: &Picks, width: usize) -> Option<Vec<Option<(VReg, usize)>>> {
     let unit = |group: &Picks| {
-        let whole = group.iter().flatten().next().map(|&(source, place)| (source, place / width));
+        let whole = group
+            .iter()
+            .flatten()
+            .next()
+            .map(|&(source, place)| (source, place / width));
         let expected = |index| whole.map(|(source, unit)| (source, unit * width + index));
-        (group.iter().enumerate().all(|(index, &it)| it.is_none() || it == expected(index))).then_some(whole)
+        (group
+            .iter()
+            .enumerate()
+            .all(|(index, &it)| it.is_none() || it == expected(index)))
+        .then_some(whole)
     };
     bytes.chunks(width).map(unit).collect()
 }
@@ -39,18 +47,26 @@ fn follows(picks: &Picks, pattern: impl Fn(usize) -> (VReg, usize)) -> bool {
 
 /// Two bits for each of four places, as `pshufd` and its kin take them.
 fn selector(picks: &Picks) -> Operand {
-    let field = |(index, pick): (usize, &Option<(VReg, usize)>)| pick.map_or(index, |it| it.1) << (2 * index);
+    let field = |(index, pick): (usize, &Option<(VReg, usize)>)| {
+        pick.map_or(index, |it| it.1) << (2 * index)
+    };
     Immediate(picks.iter().enumerate().map(field).sum::<usize>() as i64)
 }
 
 impl Selector<'_> {
     pub(super) fn shuffle(&mut self, first: Term, second: Term, mask: &[Option<u32>]) -> Term {
-        let ty = self.pool.vector_type(self.pool.scalar_type(first.ty), mask.len() as u32);
+        let ty = self
+            .pool
+            .vector_type(self.pool.scalar_type(first.ty), mask.len() as u32);
         let count = self.pool.lanes(first.ty).unwrap_or(0) as usize;
         let sides = [first, second];
         let place = |lane: &Option<u32>| lane.map(|it| (it as usize / count, it as usize % count));
-        let is_defined = |&(side, _): &(usize, usize)| sides.get(side).is_some_and(|&it| !self.is_undefined(it));
-        let mask: Vec<_> = mask.iter().map(|lane| place(lane).filter(is_defined)).collect();
+        let is_defined =
+            |&(side, _): &(usize, usize)| sides.get(side).is_some_and(|&it| !self.is_undefined(it));
+        let mask: Vec<_> = mask
+            .iter()
+            .map(|lane| place(lane).filter(is_defined))
+            .collect();
         if let Some(lanes) = self.packed(ty) {
             let size = usize::from(lanes.size);
             let bytes_of = |lane: &Option<(usize, usize)>| {
@@ -62,33 +78,58 @@ impl Selector<'_> {
                 return result;
             }
         }
-        let (lanes, poison) = (sides.map(|it| self.lanes(it)), self.poison(self.pool.scalar_type(ty)));
-        let chosen: Vec<Term> = mask.iter().map(|it| it.map_or(poison, |(side, index)| lanes[side][index])).collect();
+        let (lanes, poison) = (
+            sides.map(|it| self.lanes(it)),
+            self.poison(self.pool.scalar_type(ty)),
+        );
+        let chosen: Vec<Term> = mask
+            .iter()
+            .map(|it| it.map_or(poison, |(side, index)| lanes[side][index]))
+            .collect();
         self.build(ty, &chosen)
     }
 
     /// Each byte is given as one of the vectors, and a place in it.
-    pub(super) fn gather_bytes(&mut self, ty: Type, vectors: &[Term], bytes: &[Option<(usize, usize)>]) -> Option<Term> {
+    pub(super) fn gather_bytes(
+        &mut self,
+        ty: Type,
+        vectors: &[Term],
+        bytes: &[Option<(usize, usize)>],
+    ) -> Option<Term> {
         let picks_in = |registers: &[Vec<VReg>], width: usize| -> Vec<Option<(VReg, usize)>> {
-            let pick = |(vector, place): (usize, usize)| (registers[vector][place / width], place % width);
+            let pick =
+                |(vector, place): (usize, usize)| (registers[vector][place / width], place % width);
             bytes.iter().map(|byte| byte.map(pick)).collect()
         };
         if self.target == Target::Avx2 && bytes.len().is_multiple_of(32) {
-            let wholes: Vec<Vec<VReg>> = vectors.iter().map(|&it| self.parts(it).to_vec()).collect();
+            let wholes: Vec<Vec<VReg>> =
+                vectors.iter().map(|&it| self.parts(it).to_vec()).collect();
             let picks = picks_in(&wholes, 32);
-            if let Some(parts) = picks.chunks(32).map(|it| self.gather_whole(it)).collect::<Option<Parts>>() {
+            if let Some(parts) = picks
+                .chunks(32)
+                .map(|it| self.gather_whole(it))
+                .collect::<Option<Parts>>()
+            {
                 return Some(self.made(ty, parts));
             }
         }
         let halves: Vec<Vec<VReg>> = vectors.iter().map(|&it| self.halves(it)).collect();
         let picks = picks_in(&halves, 16);
-        let halves: Vec<VReg> = picks.chunks(16).map(|it| self.gather_half(it)).collect::<Option<_>>()?;
+        let halves: Vec<VReg> = picks
+            .chunks(16)
+            .map(|it| self.gather_half(it))
+            .collect::<Option<_>>()?;
         Some(self.of_halves(ty, &halves))
     }
 
     fn gather_whole(&mut self, bytes: &Picks) -> Option<VReg> {
         let sources = sources(bytes);
-        let broadcasts = [(1, Vpbroadcastb), (2, Vpbroadcastw), (4, Vbroadcastss), (8, Vbroadcastsd)];
+        let broadcasts = [
+            (1, Vpbroadcastb),
+            (2, Vpbroadcastw),
+            (4, Vbroadcastss),
+            (8, Vbroadcastsd),
+        ];
         for (width, mnemonic) in broadcasts {
             if follows(bytes, |index| (sources[0], index % width)) {
                 return Some(self.compute(mnemonic, YMM, [Read(*sources.first()?, XMM)]));
@@ -97,17 +138,26 @@ impl Selector<'_> {
         let words = in_units(bytes, 4)?;
         let mut result = None;
         for source in sources {
-            let own: Vec<_> = words.iter().map(|it| it.filter(|pick| pick.0 == source)).collect();
+            let own: Vec<_> = words
+                .iter()
+                .map(|it| it.filter(|pick| pick.0 == source))
+                .collect();
             let placed = if follows(&own, |index| (source, index)) {
                 source
             } else {
-                let places = own.iter().flat_map(|it| (it.map_or(0, |pick| pick.1) as u32).to_le_bytes());
+                let places = own
+                    .iter()
+                    .flat_map(|it| (it.map_or(0, |pick| pick.1) as u32).to_le_bytes());
                 let places = self.vector_constant(&places.collect::<Vec<u8>>());
                 self.combine(Vpermps, YMM, places, [Read(source, YMM)])
             };
-            let taken = own.iter().enumerate().map(|(index, it)| i64::from(it.is_some()) << index);
+            let taken = own
+                .iter()
+                .enumerate()
+                .map(|(index, it)| i64::from(it.is_some()) << index);
             let blend = [Read(placed, YMM), Immediate(taken.sum())];
-            result = Some(result.map_or(placed, |earlier| self.combine(Blendps, YMM, earlier, blend)));
+            result =
+                Some(result.map_or(placed, |earlier| self.combine(Blendps, YMM, earlier, blend)));
         }
         result
     }
@@ -117,27 +167,39 @@ impl Selector<'_> {
         let (Some(&first), Some(&last)) = (sources.first(), sources.last()) else {
             return Some(self.undefined_register(XMM));
         };
-        if let Some(result) = self.known_pattern(bytes, first, last).or_else(|| self.known_pattern(bytes, last, first)) {
+        if let Some(result) = self
+            .known_pattern(bytes, first, last)
+            .or_else(|| self.known_pattern(bytes, last, first))
+        {
             return Some(result);
         }
         let mut result = None;
         for &source in &sources {
-            let own: Vec<_> = bytes.iter().map(|it| it.filter(|pick| pick.0 == source)).collect();
+            let own: Vec<_> = bytes
+                .iter()
+                .map(|it| it.filter(|pick| pick.0 == source))
+                .collect();
             let piece = if self.out.uses_vex {
-                let places: Vec<u8> = own.iter().map(|it| it.map_or(0x80, |pick| pick.1 as u8)).collect();
+                let places: Vec<u8> = own
+                    .iter()
+                    .map(|it| it.map_or(0x80, |pick| pick.1 as u8))
+                    .collect();
                 self.combine(Pshufb, XMM, source, [pooled(&places, XMM)])
             } else {
                 let placed = self.known_pattern(&own, source, source)?;
                 let kept: Vec<u8> = own.iter().map(|it| it.map_or(0, |_| 0xff)).collect();
                 self.combine(Pand, XMM, placed, [pooled(&kept, XMM)])
             };
-            result = Some(result.map_or(piece, |earlier| self.combine(Por, XMM, earlier, [Read(piece, XMM)])));
+            result = Some(result.map_or(piece, |earlier| {
+                self.combine(Por, XMM, earlier, [Read(piece, XMM)])
+            }));
         }
         result
     }
 
     fn known_pattern(&mut self, bytes: &Picks, first: VReg, second: VReg) -> Option<VReg> {
-        if let Some(offset) = (0..16).find(|offset| follows(bytes, |index| (first, offset + index))) {
+        if let Some(offset) = (0..16).find(|offset| follows(bytes, |index| (first, offset + index)))
+        {
             return Some(self.bytes_from(first, offset));
         }
         if let Some(words) = in_units(bytes, 4) {
@@ -147,13 +209,20 @@ impl Selector<'_> {
                 return Some(self.compute(Pshufd, XMM, [Read(first, XMM), selector(&words)]));
             }
             if is_from(low, first) && is_from(high, second) {
-                return Some(self.combine(Shufps, XMM, first, [Read(second, XMM), selector(&words)]));
+                return Some(self.combine(
+                    Shufps,
+                    XMM,
+                    first,
+                    [Read(second, XMM), selector(&words)],
+                ));
             }
         }
         for (power, width) in [1, 2, 4, 8].into_iter().enumerate() {
             for (start, mnemonics) in [(0, INTERLEAVE_LOW), (8, INTERLEAVE_HIGH)] {
                 let place = |index: usize| start + index / (2 * width) * width + index % width;
-                if follows(bytes, |index| ([first, second][index / width % 2], place(index))) {
+                if follows(bytes, |index| {
+                    ([first, second][index / width % 2], place(index))
+                }) {
                     return Some(self.combine(mnemonics[power], XMM, first, [Read(second, XMM)]));
                 }
             }

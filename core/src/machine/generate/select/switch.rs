@@ -37,7 +37,8 @@ fn span(ranges: &[Range]) -> u64 {
 fn clusters(mut ranges: &[Range]) -> Vec<&[Range]> {
     let mut clusters = Vec::new();
     while !ranges.is_empty() {
-        let lengths = (FEWEST_IN_TABLE..=ranges.len()).take_while(|&it| span(&ranges[..it]) < LARGEST_TABLE);
+        let lengths =
+            (FEWEST_IN_TABLE..=ranges.len()).take_while(|&it| span(&ranges[..it]) < LARGEST_TABLE);
         let dense = lengths.filter(|&it| span(&ranges[..it]) < it as u64 * SPARSEST_TABLE);
         let cluster;
         (cluster, ranges) = ranges.split_at(dense.last().unwrap_or(1));
@@ -52,7 +53,8 @@ impl Selector<'_> {
         let default = function.operand(inst, 1).as_block().unwrap_or(self.block);
         let Shape::Integer(bits) = self.shape(value.ty) else {
             for (case, target) in function.cases(inst) {
-                let condition = self.flags(Question::Integers(IntPredicate::Eq, value, self.term(case)));
+                let condition =
+                    self.flags(Question::Integers(IntPredicate::Eq, value, self.term(case)));
                 self.leave_if(condition, Destination::Ir(target));
             }
             return self.go_to(Destination::Ir(default));
@@ -63,9 +65,17 @@ impl Selector<'_> {
             32 | 64 => self.as_number(self.term(case)),
             _ => self.as_unsigned(self.term(case)).map(|it| it as i64),
         };
-        let cases = function.cases(inst).filter(|&(_, target)| target != default);
+        let cases = function
+            .cases(inst)
+            .filter(|&(_, target)| target != default);
         let mut ranges: Vec<Range> = cases
-            .filter_map(|(case, target)| number(case).map(|low| Range { low, high: low, target }))
+            .filter_map(|(case, target)| {
+                number(case).map(|low| Range {
+                    low,
+                    high: low,
+                    target,
+                })
+            })
             .collect();
         ranges.sort_by_key(|range| range.low);
         ranges.dedup_by(|next, range| {
@@ -74,7 +84,14 @@ impl Selector<'_> {
             continues
         });
         let value = self.extended(value, false, size);
-        self.search(Subject { value, size, default }, &clusters(&ranges));
+        self.search(
+            Subject {
+                value,
+                size,
+                default,
+            },
+            &clusters(&ranges),
+        );
     }
 
     fn search(&mut self, subject: Subject, clusters: &[&[Range]]) {
@@ -82,7 +99,11 @@ impl Selector<'_> {
             let (lower, upper) = clusters.split_at(clusters.len() / 2);
             let halves = [self.continuation(), self.continuation()];
             self.compare_with(subject.value, upper[0][0].low, subject.size);
-            self.branch_on(Condition::Less, Destination::Local(halves[0]), Destination::Local(halves[1]));
+            self.branch_on(
+                Condition::Less,
+                Destination::Local(halves[0]),
+                Destination::Local(halves[1]),
+            );
             for (label, half) in halves.into_iter().zip([lower, upper]) {
                 self.start(label);
                 self.search(subject, half);
@@ -93,7 +114,11 @@ impl Selector<'_> {
         let Some((&cluster, rest)) = clusters.split_first() else {
             return self.go_to(default);
         };
-        let next = if rest.is_empty() { default } else { Destination::Local(self.continuation()) };
+        let next = if rest.is_empty() {
+            default
+        } else {
+            Destination::Local(self.continuation())
+        };
         match *cluster {
             [Range { low, high, target }] if low == high => {
                 self.compare_with(subject.value, low, subject.size);
@@ -123,7 +148,11 @@ impl Selector<'_> {
     fn offset_from(&mut self, subject: Subject, low: i64) -> VReg {
         let ty = self.pool.int_type(8 * u32::from(subject.size));
         let value = self.made(ty, [subject.value]);
-        let offset = if low == 0 { value } else { self.binary_with(BinaryOp::Sub, value, low) };
+        let offset = if low == 0 {
+            value
+        } else {
+            self.binary_with(BinaryOp::Sub, value, low)
+        };
         self.register(offset)
     }
 
@@ -131,7 +160,9 @@ impl Selector<'_> {
         let low = ranges[0].low;
         let offset = self.offset_from(subject, low);
         let default = Destination::Ir(subject.default);
-        let is_impossible = outside == default && is_dead_end(self.function, subject.default) && self.function.insts(subject.default).count() == 1;
+        let is_impossible = outside == default
+            && is_dead_end(self.function, subject.default)
+            && self.function.insts(subject.default).count() == 1;
         if !is_impossible {
             self.compare_with(offset, span(ranges) as i64, subject.size);
             self.leave_if(Condition::Above, outside);
@@ -141,7 +172,9 @@ impl Selector<'_> {
             // The values that lead to one block are the bits of a word.
             for target in targets {
                 let own = ranges.iter().filter(|range| range.target == target);
-                let bits = own.flat_map(|range| range.low..=range.high).map(|it| 1 << (it - low));
+                let bits = own
+                    .flat_map(|range| range.low..=range.high)
+                    .map(|it| 1 << (it - low));
                 let word = self.number(bits.sum());
                 self.set_flags(Bt, Read(word, 8), Read(offset, 8));
                 self.leave_if(Condition::Below, Destination::Ir(target));
@@ -150,7 +183,8 @@ impl Selector<'_> {
         }
         let mut entries = vec![default; span(ranges) as usize + 1];
         for range in ranges {
-            entries[(range.low - low) as usize..=(range.high - low) as usize].fill(Destination::Ir(range.target));
+            entries[(range.low - low) as usize..=(range.high - low) as usize]
+                .fill(Destination::Ir(range.target));
         }
         let index = self.extend_register(offset, 8 * u32::from(subject.size), false, 8);
         let table = Reference::JumpTable(self.out.jump_tables.len() as u32);
@@ -159,8 +193,15 @@ impl Selector<'_> {
         let distance = self.compute(Movsxd, 8, [Memory(entry, 4)]);
         let target = self.update(Add, 8, distance, [Read(start, 8)]);
         let mut distinct = IndexSet::<Destination, FxBuildHasher>::default();
-        let entries: Vec<usize> = entries.into_iter().map(|it| distinct.insert_full(it).0).collect();
-        let edges = self.fork(Action::IndirectJump, [Read(target, 8)], &Vec::from_iter(distinct));
+        let entries: Vec<usize> = entries
+            .into_iter()
+            .map(|it| distinct.insert_full(it).0)
+            .collect();
+        let edges = self.fork(
+            Action::IndirectJump,
+            [Read(target, 8)],
+            &Vec::from_iter(distinct),
+        );
         (self.out.jump_tables).push(entries.into_iter().map(|it| edges[it]).collect());
     }
 }

@@ -88,7 +88,11 @@ impl Selector<'_> {
                     _ => return Shape::Loose,
                 };
                 let count = lanes as usize;
-                Shape::Packed(Lanes { size, count, is_float })
+                Shape::Packed(Lanes {
+                    size,
+                    count,
+                    is_float,
+                })
             }
             _ => Shape::Aggregate,
         }
@@ -109,7 +113,10 @@ impl Selector<'_> {
     /// The size of each register that holds the type.
     pub(super) fn sizes(&mut self, ty: Type) -> SmallVec<[Size; 2]> {
         self.sizes_within(ty, DEEPEST_TYPE).unwrap_or_else(|| {
-            self.refuse(&format!("the type {} is not supported", self.pool.show_type(ty)));
+            self.refuse(&format!(
+                "the type {} is not supported",
+                self.pool.show_type(ty)
+            ));
             smallvec![8]
         })
     }
@@ -129,7 +136,11 @@ impl Selector<'_> {
             TypeKind::Pointer(0) => return Some(smallvec![8]),
             TypeKind::Int(bits @ ..=4096) => return Some(smallvec![8; bits.div_ceil(64) as usize]),
             TypeKind::Float(FloatKind::Float | FloatKind::Double) => return Some(smallvec![XMM]),
-            TypeKind::Vector { element, lanes: ..=MOST_LANES, scalable: false } => {
+            TypeKind::Vector {
+                element,
+                lanes: ..=MOST_LANES,
+                scalable: false,
+            } => {
                 self.sizes_within(element, depth)?;
             }
             TypeKind::Array { .. } | TypeKind::Struct { .. } => {}
@@ -137,7 +148,13 @@ impl Selector<'_> {
         }
         if let Some(lanes) = self.packed(ty) {
             let step = if self.out.uses_vex { 32 } else { 16 };
-            let size = |start| if step > 16 && lanes.bytes() - start > 16 { YMM } else { XMM };
+            let size = |start| {
+                if step > 16 && lanes.bytes() - start > 16 {
+                    YMM
+                } else {
+                    XMM
+                }
+            };
             return Some((0..lanes.bytes()).step_by(step).map(size).collect());
         }
         let count = (self.pool.element_count(ty)).filter(|&count| count <= MOST_PARTS as u64)?;
@@ -154,7 +171,9 @@ impl Selector<'_> {
             let offset = self.pool.element_offset(ty, index).unwrap_or(0);
             Some((self.pool.element_type(ty, index)?, offset))
         };
-        (0..self.pool.element_count(ty).unwrap_or(0)).filter_map(field).collect()
+        (0..self.pool.element_count(ty).unwrap_or(0))
+            .filter_map(field)
+            .collect()
     }
 
     pub(super) fn term(&self, value: impl Into<Value>) -> Term {
@@ -190,7 +209,10 @@ impl Selector<'_> {
 
     pub(super) fn undefined(&mut self, ty: Type) -> Term {
         let sizes = self.sizes(ty);
-        let parts: Parts = sizes.iter().map(|&it| self.undefined_register(it)).collect();
+        let parts: Parts = sizes
+            .iter()
+            .map(|&it| self.undefined_register(it))
+            .collect();
         self.made(ty, parts)
     }
 
@@ -246,8 +268,11 @@ impl Selector<'_> {
 
     /// The operands of the instruction in this block that computes a term for just one user.
     pub(super) fn sole_use_of(&self, op: BinaryOp, term: Term) -> Option<(Term, Term)> {
-        let inst = term.inst().filter(|&inst| self.is_for_one_user_here(inst))?;
-        (self.function.op(inst) == Op::Binary(op)).then(|| (self.operand(inst, 0), self.operand(inst, 1)))
+        let inst = term
+            .inst()
+            .filter(|&inst| self.is_for_one_user_here(inst))?;
+        (self.function.op(inst) == Op::Binary(op))
+            .then(|| (self.operand(inst, 0), self.operand(inst, 1)))
     }
 
     pub(super) fn is_for_one_user_here(&self, inst: Inst) -> bool {
@@ -264,7 +289,11 @@ impl Selector<'_> {
             (ConstKind::Undef | ConstKind::Poison, _) => self.undefined(ty),
             _ if let Some(address) = self.constant_address(constant) => self.pointer_to(address),
             (ConstKind::Expr(expression), _) => {
-                let terms: Vec<Term> = expression.operands.iter().map(|&it| self.term(it)).collect();
+                let terms: Vec<Term> = expression
+                    .operands
+                    .iter()
+                    .map(|&it| self.term(it))
+                    .collect();
                 terms.iter().for_each(|term| drop(self.sizes(term.ty)));
                 match self.complaint {
                     None => self.operation(expression.op, ty, &terms),
@@ -273,9 +302,14 @@ impl Selector<'_> {
             }
             (_, Shape::Float(_) | Shape::Packed(_)) if let Some(bytes) = self.bytes_of(term) => {
                 let step = if self.out.uses_vex { 32 } else { 16 };
-                return bytes.chunks(step).map(|it| self.vector_constant(it)).collect();
+                return bytes
+                    .chunks(step)
+                    .map(|it| self.vector_constant(it))
+                    .collect();
             }
-            (_, Shape::Integer(_) | Shape::Wide(_)) if let Some(words) = self.words_of(constant) => {
+            (_, Shape::Integer(_) | Shape::Wide(_))
+                if let Some(words) = self.words_of(constant) =>
+            {
                 return words.into_iter().map(|word| self.number(word)).collect();
             }
             (_, Shape::Packed(_) | Shape::Loose) => {
@@ -297,7 +331,10 @@ impl Selector<'_> {
         match *self.pool.const_kind(constant) {
             ConstKind::Zero | ConstKind::Undef | ConstKind::Poison => {}
             ConstKind::Int(bits) | ConstKind::Float(bits) => {
-                words.iter_mut().zip([bits, bits >> 64]).for_each(|(word, bits)| *word = bits as u64);
+                words
+                    .iter_mut()
+                    .zip([bits, bits >> 64])
+                    .for_each(|(word, bits)| *word = bits as u64);
             }
             ConstKind::WideInt(text) => read_decimal(self.pool.text(text), &mut words)?,
             _ => return None,
@@ -309,13 +346,19 @@ impl Selector<'_> {
     pub(super) fn bytes_of(&self, term: Term) -> Option<Vec<u8>> {
         let constant = term.constant()?;
         let lanes = match self.pool.lanes(term.ty) {
-            Some(count) => (0..count).map(|it| self.pool.element(constant, it.into())).collect(),
+            Some(count) => (0..count)
+                .map(|it| self.pool.element(constant, it.into()))
+                .collect(),
             None => vec![Some(constant)],
         };
         let mut bytes = Vec::new();
         for lane in lanes {
             let word = self.words_of(lane?)?[0];
-            bytes.extend(word.to_le_bytes().iter().take(self.bits(term.ty) as usize / 8));
+            bytes.extend(
+                word.to_le_bytes()
+                    .iter()
+                    .take(self.bits(term.ty) as usize / 8),
+            );
         }
         Some(bytes)
     }
@@ -331,18 +374,38 @@ impl Selector<'_> {
             }];
         }
         let step = usize::from(sizes[0]);
-        if let Some(bytes) = self.bytes_of(term).filter(|it| it.iter().any(|&byte| byte != 0)) {
-            return bytes.chunks(step).zip(sizes).map(|(it, size)| pooled(it, size)).collect();
+        if let Some(bytes) = self
+            .bytes_of(term)
+            .filter(|it| it.iter().any(|&byte| byte != 0))
+        {
+            return bytes
+                .chunks(step)
+                .zip(sizes)
+                .map(|(it, size)| pooled(it, size))
+                .collect();
         }
-        let fills_registers = self.pool.store_size(term.ty) == sizes.iter().map(|&it| u64::from(it)).sum();
+        let fills_registers =
+            self.pool.store_size(term.ty) == sizes.iter().map(|&it| u64::from(it)).sum::<u64>();
         // SSE traps on an operand that is not aligned.
-        let is_aligned = |inst| matches!(self.function.op(inst), Op::Load(align) if align.bytes() >= 16);
+        let is_aligned =
+            |inst| matches!(self.function.op(inst), Op::Load(align) if align.bytes() >= 16);
         match self.foldable_load(term) {
-            Some(address) if fills_registers && (self.out.uses_vex || term.inst().is_some_and(is_aligned)) => {
+            Some(address)
+                if fills_registers
+                    && (self.out.uses_vex || term.inst().is_some_and(is_aligned)) =>
+            {
                 let addresses = (0..).step_by(step).map(|offset| address.plus(offset));
-                addresses.zip(sizes).map(|(at, size)| Memory(at, size)).collect()
+                addresses
+                    .zip(sizes)
+                    .map(|(at, size)| Memory(at, size))
+                    .collect()
             }
-            _ => self.parts(term).into_iter().zip(sizes).map(|(it, size)| Read(it, size)).collect(),
+            _ => self
+                .parts(term)
+                .into_iter()
+                .zip(sizes)
+                .map(|(it, size)| Read(it, size))
+                .collect(),
         }
     }
 

@@ -24,7 +24,13 @@ impl Selector<'_> {
         }
         for index in used.vectors as u64..VECTOR_ARGUMENTS as u64 {
             let value = self.received(Register::XMM0 + index as u32);
-            self.perform(Movaps, [Memory(area.plus(INTEGER_BYTES + 16 * index), XMM), Read(value, XMM)]);
+            self.perform(
+                Movaps,
+                [
+                    Memory(area.plus(INTEGER_BYTES + 16 * index), XMM),
+                    Read(value, XMM),
+                ],
+            );
         }
         self.entry.saved_arguments = Some(area);
     }
@@ -36,8 +42,17 @@ impl Selector<'_> {
         let (list, used) = (self.address_of(list), self.entry.used);
         let fields = [
             (0, self.int(Type::I32, 8 * used.integers as i128)),
-            (4, self.int(Type::I32, i128::from(INTEGER_BYTES) + 16 * used.vectors as i128)),
-            (8, self.pointer_to(Address::at(Base::Incoming).plus(used.stack))),
+            (
+                4,
+                self.int(
+                    Type::I32,
+                    i128::from(INTEGER_BYTES) + 16 * used.vectors as i128,
+                ),
+            ),
+            (
+                8,
+                self.pointer_to(Address::at(Base::Incoming).plus(used.stack)),
+            ),
             (16, self.pointer_to(area)),
         ];
         for (offset, value) in fields {
@@ -54,7 +69,10 @@ impl Selector<'_> {
         };
         let list = self.address_of(list);
         let offset = self.load(Type::I32, &list.plus(field));
-        let (on_stack, area) = (self.load(Type::I64, &list.plus(8)), self.load(Type::I64, &list.plus(16)));
+        let (on_stack, area) = (
+            self.load(Type::I64, &list.plus(8)),
+            self.load(Type::I64, &list.plus(16)),
+        );
         let was_in_register = self.is(offset, IntPredicate::Ult, end.into());
 
         let next_offset = self.binary_with(BinaryOp::Add, offset, step);

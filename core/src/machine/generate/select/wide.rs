@@ -37,7 +37,12 @@ impl Selector<'_> {
         self.made(left.ty, words)
     }
 
-    pub(super) fn word_by_word(&mut self, mut mnemonic: Mnemonic, left: &[VReg], right: &[VReg]) -> Parts {
+    pub(super) fn word_by_word(
+        &mut self,
+        mut mnemonic: Mnemonic,
+        left: &[VReg],
+        right: &[VReg],
+    ) -> Parts {
         let mut result = Parts::new();
         for (&left, &right) in left.iter().zip(right) {
             result.push(self.update(mnemonic, 8, left, [ReadAnywhere(right, 8)]));
@@ -87,22 +92,35 @@ impl Selector<'_> {
             false => self.extended_words(value, is_signed),
         };
         let (fill, length) = (self.word_above(&words, is_signed), words.len());
-        let constant = count.constant().and_then(|it| self.words_of(it)).map(|it| it[0]);
+        let constant = count
+            .constant()
+            .and_then(|it| self.words_of(it))
+            .map(|it| it[0]);
         let count = self.register(count);
         for index in 0..length {
             let (word, next) = (words[index], words.get(index + 1).map(|&it| Read(it, 8)));
             words[index] = match (constant.map(|it| it % 64), next) {
                 (Some(0), _) => word,
                 (Some(bits), None) => self.shift_by(single, word, bits as u32, 8),
-                (Some(bits), Some(next)) => self.update(double, 8, word, [next, Immediate(bits as i64)]),
-                (None, None) => self.shift_by_register(single, word, count, 8),
-                (None, Some(next)) => {
-                    self.update(double, 8, word, [next, Physical(Register::CL), Takes(count, Register::RCX)])
+                (Some(bits), Some(next)) => {
+                    self.update(double, 8, word, [next, Immediate(bits as i64)])
                 }
+                (None, None) => self.shift_by_register(single, word, count, 8),
+                (None, Some(next)) => self.update(
+                    double,
+                    8,
+                    word,
+                    [next, Physical(Register::CL), Takes(count, Register::RCX)],
+                ),
             };
         }
-        for step in (0..).map(|power| 1 << power).take_while(|&step| step < length) {
-            let moved: Parts = (step..step + length).map(|it| *words.get(it).unwrap_or(&fill)).collect();
+        for step in (0..)
+            .map(|power| 1 << power)
+            .take_while(|&step| step < length)
+        {
+            let moved: Parts = (step..step + length)
+                .map(|it| *words.get(it).unwrap_or(&fill))
+                .collect();
             match constant {
                 Some(constant) if constant & (64 * step as u64) == 0 => {}
                 Some(_) => words = moved,
@@ -134,7 +152,12 @@ impl Selector<'_> {
         self.reinterpret(result, left.ty)
     }
 
-    pub(super) fn wide_flags(&mut self, predicate: IntPredicate, left: Term, right: Term) -> Condition {
+    pub(super) fn wide_flags(
+        &mut self,
+        predicate: IntPredicate,
+        left: Term,
+        right: Term,
+    ) -> Condition {
         use IntPredicate::*;
         // A subtraction's borrow runs through all words, but its zero flag tells only of the last.
         if matches!(predicate, Ugt | Ule | Sgt | Sle) {
