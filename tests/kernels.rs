@@ -4,10 +4,8 @@ pub mod support;
 
 use support::{files_in, passwalk, tool};
 
-/// Vectorizing these would be wrong, or would not pay.
-const STAY_SCALAR: &[&str] = &["scalar_gather", "scalar_overlap"];
-
-fn check_kernels(clang_flags: &str, options: &str) {
+/// Vectorizing those in `stay_scalar` would be wrong, or would not pay.
+fn check_kernels(clang_flags: &str, options: &str, stay_scalar: &[&str]) {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("kernel");
     for source in files_in("kernels", "c") {
@@ -27,7 +25,7 @@ fn check_kernels(clang_flags: &str, options: &str) {
             .find(|function| function.lines().next().unwrap().contains("@kernel("))
             .unwrap();
         let has_vectors = kernel.split("\n}").next().unwrap().contains(" x ");
-        assert_eq!(has_vectors, !STAY_SCALAR.contains(&name), "{name}");
+        assert_eq!(has_vectors, !stay_scalar.contains(&name), "{name}");
 
         tool("clang-22")
             .args(["-w", "-x", "ir", "-", "-lm", "-o"])
@@ -47,10 +45,11 @@ fn from_clangs_scalar_code() {
     check_kernels(
         "-O2 -fno-vectorize -fno-slp-vectorize",
         "-sandbox-vectorizer --target=sse2",
+        &["scalar_gather", "scalar_overlap", "complex_mul"],
     );
 }
 
 #[test]
 fn from_our_own_pipeline() {
-    check_kernels("-O0", "-O2 -sandbox-vectorizer --target=avx2");
+    check_kernels("-O0", "-O2 -sandbox-vectorizer --target=avx2", &["scalar_gather", "scalar_overlap"]);
 }

@@ -305,6 +305,8 @@ impl<'a> Comparison<'a> {
             );
         } else if (before.cfg_stamp(), before.body_stamp())
             != (after.cfg_stamp(), after.body_stamp())
+            // A body that really differs is right to have other analyses.
+            && self.found.last().is_none_or(|last| last.global != self.global)
         {
             let what = format!(
                 "the results for {} from before the save",
