@@ -2,9 +2,9 @@
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use passwalk_core::playground::{self, SourceFile};
+use passwalk_core::playground::{self, Language, SourceFile};
 
 use crate::report::Failure;
 
@@ -32,6 +32,30 @@ pub fn read_source(path: &Path) -> Result<SourceFile, Failure> {
     let text = playground::decode(&read(path)?)
         .map_err(|error| Failure::input(format!("{name}: {}", error.message)))?;
     Ok(SourceFile::new(name, text))
+}
+
+/// The files, and after them the headers that the C among them includes.
+pub fn read_input(
+    paths: &[PathBuf],
+    folders: &[String],
+    defines: &[String],
+) -> Result<Vec<SourceFile>, Failure> {
+    let mut files = paths
+        .iter()
+        .map(|path| read_source(path))
+        .collect::<Result<Vec<_>, _>>()?;
+    for file in files
+        .iter_mut()
+        .filter(|file| file.read_as() != Language::Ir)
+    {
+        file.defines = defines.to_vec();
+    }
+    let read_header = |path: &str| {
+        let path = Some(Path::new(path)).filter(|path| path.is_file())?;
+        Some(read_source(path).ok()?.text)
+    };
+    files.extend(playground::included_files(&files, folders, read_header));
+    Ok(files)
 }
 
 pub fn write(path: Option<&Path>, content: &[u8]) -> Result<(), Failure> {

@@ -18,7 +18,7 @@ const TRACE_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Job {
-    /// Files of LLVM IR, which are linked into one module; `-` or none is standard input
+    /// Files of C or LLVM IR, which are linked into one module; `-` or none is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The passes to run, separated by commas; `passwalk passes` lists them
@@ -59,11 +59,11 @@ pub struct Job {
     /// A pass's own option, which is given as `-name=value`
     #[arg(long, hide = true)]
     pass_option: Vec<String>,
-    /// Ignored for IR
+    /// A folder in which to look for C headers
     #[arg(short = 'I', value_name = "DIR")]
-    include: Vec<PathBuf>,
-    /// Ignored for IR
-    #[arg(short = 'D', value_name = "NAME")]
+    include: Vec<String>,
+    /// Defines a C macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     define: Vec<String>,
 }
 
@@ -87,10 +87,7 @@ impl Job {
         } else {
             &self.files
         };
-        let files = paths
-            .iter()
-            .map(|path| files::read_source(path))
-            .collect::<Result<Vec<_>, _>>()?;
+        let files = files::read_input(paths, &self.include, &self.define)?;
         let mut playground =
             Playground::open(&files).map_err(|errors| Failure::diagnostics(&files, &errors))?;
         let mut warnings = playground.notes();

@@ -55,13 +55,13 @@ pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
 }
 
 /// Where a file lies on this machine is nobody else's business.
-fn without_folders(file: SourceFile) -> SourceFile {
-    let name = Path::new(&file.name)
+fn without_folders(mut file: SourceFile) -> SourceFile {
+    file.name = Path::new(&file.name)
         .file_name()
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned();
-    SourceFile::new(name, file.text)
+    file
 }
 
 fn url(link: &Link, base: Option<&str>) -> Result<String, Failure> {

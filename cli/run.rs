@@ -108,12 +108,14 @@ fn explain(files: &[SourceFile], fault: &FaultReport) -> String {
                 files[place.file].name, place.line, place.column
             )
         });
+        let debug_line = spot.debug_line.as_ref().map(|line| format!(" (from {line})"));
         let instruction =
             &spot.instruction[..spot.instruction.floor_char_boundary(LONGEST_INSTRUCTION)];
         format!(
-            "  in {}{}: {instruction}\n",
+            "  in {}{}{}: {instruction}\n",
             spot.function,
-            place.unwrap_or_default()
+            place.unwrap_or_default(),
+            debug_line.unwrap_or_default()
         )
     };
     let mut text = report::render_all(files, std::slice::from_ref(&fault.error));

@@ -8,11 +8,11 @@ use passwalk_core::playground::{
 };
 use support::passwalk;
 
-const DIVISION: &str = include_str!("../static/examples/wrong_division.ll");
-const NSW: &str = include_str!("../static/examples/wrong_nsw.ll");
-const PHI: &str = include_str!("../static/examples/wrong_phi.ll");
-const ENDLESS: &str = include_str!("../static/examples/endless.ll");
-const PRIMES: &str = include_str!("../static/examples/profile.ll");
+const DIVISION: &str = include_str!("../static/examples/wrong_division.c");
+const NSW: &str = include_str!("../static/examples/wrong_nsw.c");
+const PHI: &str = include_str!("../static/examples/wrong_phi.c");
+const ENDLESS: &str = include_str!("../static/examples/endless.c");
+const PRIMES: &str = include_str!("../static/examples/profile.c");
 
 fn prepare(ir: &str, passes: &str, input: impl FnOnce(&mut ProgramInput)) -> Playground {
     let mut playground = Playground::open(&[SourceFile::new("test.ll", ir)]).unwrap();

@@ -51,5 +51,9 @@ fn from_clangs_scalar_code() {
 
 #[test]
 fn from_our_own_pipeline() {
-    check_kernels("-O0", "-O2 -sandbox-vectorizer --target=avx2", &["scalar_gather", "scalar_overlap"]);
+    check_kernels(
+        "-O0",
+        "-O2 -sandbox-vectorizer --target=avx2",
+        &["scalar_gather", "scalar_overlap"],
+    );
 }

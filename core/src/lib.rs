@@ -4,6 +4,7 @@
 //! [`playground`] is the whole public surface. `docs/architecture.md` is the map of the rest.
 
 mod analysis;
+mod c;
 mod exec;
 mod graph;
 mod history;

@@ -99,7 +99,7 @@ pageTest("a function is run and checked alone", async (visit) => {
   await visit.shows(".check-summary", "Not checked");
   await visit.page.locator("#run-entry").selectOption("bump");
   await visit.page.getByLabel("ptr %cells").fill("[4, 5, 6]");
-  await visit.page.getByLabel("i32 %n").fill("2");
+  await visit.page.getByRole("textbox", { name: "i32 %n" }).fill("2");
   await visit.button("Run").click();
   await visit.shows(".run-output", /^5\n%cells = .*\[5, 6, 6\]$/);
   await visit.shows(".check-summary", "Same on this input");

@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { bracketMatching } from "@codemirror/language";
 import { lintGutter, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLineGutter,
@@ -13,7 +13,9 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
+import { c } from "./c.ts";
 import { llvm } from "./llvm.ts";
+import { type Marks, setMarks, sourceMarks } from "./marks.ts";
 import { definitionOf, type Place, rangeOf } from "./places.ts";
 import {
   type Entity,
@@ -37,6 +39,11 @@ interface Diagnostic {
 
 type OnEdit = (text: string) => void;
 type OnPoint = (isClick: boolean, owner?: string, name?: string) => void;
+type OnLine = (isClick: boolean, file: number, line?: number) => void;
+
+/** In IR, names light up by their spelling. In C, the compiler says what belongs together. */
+const FOR_IR = [llvm, sharedSelection];
+const FOR_C = [c, sourceMarks];
 
 export class Editor {
   private readonly view: EditorView;
@@ -46,6 +53,10 @@ export class Editor {
   private pause?: number;
   /** Which of the recipe's files this is. */
   private file = 0;
+  private readonly language = new Compartment();
+  private isC = false;
+  /** Where the marks last pointed, which is scrolled to only once. */
+  private pointedAt?: number;
   private selection: Selection = {};
   /** What was selected in another view, and has not been scrolled to yet. */
   private unrevealed?: Entity;
@@ -54,6 +65,7 @@ export class Editor {
     parent: Element,
     private readonly onEdit: OnEdit,
     private readonly onPoint: OnPoint,
+    private readonly onLine: OnLine,
   ) {
     this.view = new EditorView({ parent });
     this.shown.observe(parent);
@@ -71,6 +83,32 @@ export class Editor {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions() }));
   }
 
+  setLanguage(isC: boolean): void {
+    this.isC = isC;
+    this.view.dispatch({ effects: this.language.reconfigure(isC ? FOR_C : FOR_IR) });
+  }
+
+  showMarks({ hovered, selected, step, counts }: Marks): void {
+    // The places are of the text that was compiled, and the typing since has moved the marks along.
+    if (this.pause !== undefined) {
+      return;
+    }
+    const marks = {
+      hovered: this.inThisFile(hovered),
+      selected: this.inThisFile(selected),
+      step: step.filter((place) => this.inThisFile(place)),
+      counts,
+    };
+    this.view.dispatch({ effects: setMarks.of(marks) });
+    const first = marks.hovered ?? marks.step[0] ?? marks.selected;
+    const position = first && rangeOf(this.view.state.doc, first).from;
+    const isInUse = this.view.hasFocus || this.view.dom.matches(":hover");
+    if (position !== undefined && position !== this.pointedAt && !isInUse) {
+      this.scrollTo(position, "nearest");
+    }
+    this.pointedAt = position;
+  }
+
   showDiagnostics(diagnostics: Diagnostic[]): void {
     const { state } = this.view;
     const underlines = diagnostics.flatMap(({ place, severity, message }): Underline[] =>
@@ -82,11 +120,13 @@ export class Editor {
   }
 
   showSelection({ hovered, selected, hovered_line }: Selection): void {
-    const here = (place?: Place) => (place?.file === this.file ? place : undefined);
+    if (this.isC) {
+      return;
+    }
     const selection = {
       hovered,
-      selected: selected && { ...selected, source: here(selected.source) },
-      hovered_line: here(hovered_line),
+      selected: selected && { ...selected, source: this.inThisFile(selected.source) },
+      hovered_line: this.inThisFile(hovered_line),
     };
     const before = this.selection;
     this.selection = selection;
@@ -113,6 +153,10 @@ export class Editor {
     this.listeners.abort();
     this.shown.disconnect();
     this.view.destroy();
+  }
+
+  private inThisFile(place?: Place): Place | undefined {
+    return place?.file === this.file ? place : undefined;
   }
 
   private revealSelected(): void {
@@ -143,6 +187,12 @@ export class Editor {
   }
 
   private point(isClick: boolean, event?: MouseEvent): void {
+    if (this.isC) {
+      const position = event && this.view.posAtCoords(event, false);
+      const line = position === undefined ? undefined : this.view.state.doc.lineAt(position).number;
+      this.onLine(isClick, this.file, line);
+      return;
+    }
     const entity = event && entityAt(this.view, event);
     this.onPoint(isClick, entity?.function, entity?.name);
   }
@@ -160,11 +210,10 @@ export class Editor {
       history(),
       bracketMatching(),
       search({ top: true }),
-      placeholder("Type or paste LLVM IR here, or drop a .ll file."),
+      placeholder("Type or paste C or LLVM IR here, or drop files."),
       keymap.of([...searchKeymap, { key: "Escape", run: leave }]),
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
-      llvm,
-      sharedSelection,
+      this.language.of(this.isC ? FOR_C : FOR_IR),
       EditorView.contentAttributes.of({ "aria-label": "Source" }),
       EditorView.updateListener.of(({ docChanged }) => {
         if (docChanged) {

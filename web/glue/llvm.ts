@@ -1,12 +1,8 @@
 // Highlighting for LLVM IR, in the same classes as the IR view.
 
-import {
-  HighlightStyle,
-  StreamLanguage,
-  type StringStream,
-  syntaxHighlighting,
-} from "@codemirror/language";
+import { StreamLanguage, type StringStream } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
+import { colours } from "./colours.ts";
 
 const OPCODES = new Set(
   `ret br switch indirectbr invoke callbr resume catchswitch catchret cleanupret unreachable
@@ -62,18 +58,16 @@ function classOfWord(word: string): string {
 
 export const llvm = [
   StreamLanguage.define({ token, languageData: { commentTokens: { line: ";" } } }),
-  syntaxHighlighting(
-    HighlightStyle.define([
-      { tag: tags.operatorKeyword, class: "tok-opcode" },
-      { tag: tags.keyword, class: "tok-keyword" },
-      { tag: tags.typeName, class: "tok-type" },
-      { tag: tags.number, class: "tok-number" },
-      { tag: tags.string, class: "tok-string" },
-      { tag: tags.variableName, class: "tok-local" },
-      { tag: tags.labelName, class: "tok-label" },
-      { tag: tags.namespace, class: "tok-global" },
-      { tag: tags.meta, class: "tok-metadata" },
-      { tag: tags.comment, class: "tok-comment" },
-    ]),
-  ),
+  colours([
+    [tags.operatorKeyword, "opcode"],
+    [tags.keyword, "keyword"],
+    [tags.typeName, "type"],
+    [tags.number, "number"],
+    [tags.string, "string"],
+    [tags.variableName, "local"],
+    [tags.labelName, "label"],
+    [tags.namespace, "global"],
+    [tags.meta, "metadata"],
+    [tags.comment, "comment"],
+  ]),
 ];

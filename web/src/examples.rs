@@ -1,4 +1,4 @@
-//! The examples. `static/examples/make.sh` makes their IR from the C files beside it.
+//! The examples. They are C, except where the IR is the point.
 
 pub struct Example {
     pub file: &'static str,
@@ -25,61 +25,61 @@ pub const FIRST: &Example = &EXAMPLES[0];
 
 pub const EXAMPLES: &[Example] = &[
     example!(
-        "sum.ll",
+        "sum.c",
         "A first loop",
         "Variables become SSA values, a multiply becomes a shift, and blocks merge.",
         "mem2reg,instcombine,simplifycfg"
     ),
     example!(
-        "gcd.ll",
+        "gcd.c",
         "Euclid's algorithm",
         "Two variables trade places, so one phi feeds another.",
         "mem2reg"
     ),
     example!(
-        "collatz.ll",
+        "collatz.c",
         "A branch in a loop",
         "Where phis go, and why: press ↓ to watch each being placed.",
         "mem2reg,instcombine,simplifycfg"
     ),
     example!(
-        "algebra.ll",
+        "algebra.c",
         "Peephole algebra",
         "Identities vanish, and dividing by a power of two gets cheap.",
         "mem2reg,instcombine"
     ),
     example!(
-        "branches.ll",
+        "branches.c",
         "Branches known in advance",
         "Constants decide the conditions, and the graph folds into one block.",
         "mem2reg,dce,instcombine,simplifycfg"
     ),
     example!(
-        "escape.ll",
+        "escape.c",
         "A variable that escapes",
         "One address is passed to a call, so that variable must stay in memory.",
         "mem2reg,simplifycfg"
     ),
     example!(
-        "words.ll",
+        "words.c",
         "A switch in a loop",
         "A word counter with an early return, and empty blocks to clear away.",
         "mem2reg,instcombine,simplifycfg"
     ),
     example!(
-        "sort.ll",
+        "sort.c",
         "Insertion sort",
         "Nested loops and a short-circuit condition, in two functions.",
         "mem2reg,instcombine,simplifycfg"
     ),
     example!(
-        "clamp.ll",
+        "clamp.c",
         "Save and roll back",
         "Two passes run inside a checkpoint, and are then undone exactly.",
         "mem2reg,checkpoint-save,instcombine,simplifycfg,checkpoint-rollback"
     ),
     example!(
-        "vectors.ll",
+        "vectors.c",
         "Vectorizing, where the target decides",
         "Whether four shifts pay depends on the target, and overlapping stores cannot be scheduled.",
         "mem2reg,instcombine,sandbox-vectorizer"
@@ -91,31 +91,31 @@ pub const EXAMPLES: &[Example] = &[
         "strip-o0,mem2reg,instcombine,simplifycfg,instnamer"
     ),
     example!(
-        "profile.ll",
+        "profile.c",
         "Counting edges",
         "A profiler adds its counters one by one. Run it, and it writes edge_info.prof.",
         "mem2reg,simplifycfg,break-crit-edges,edge-profiler<spanning-tree>"
     ),
     example!(
-        "endless.ll",
+        "endless.c",
         "An endless loop",
         "Run it, stop it, and see from the counts where it spins.",
         "mem2reg"
     ),
     example!(
-        "wrong_division.ll",
+        "wrong_division.c",
         "Wrong: a hoisted division",
         "A pass that is wrong on purpose divides before a loop that never runs.",
         "mem2reg,wrong-hoist-division"
     ),
     example!(
-        "wrong_nsw.ll",
+        "wrong_nsw.c",
         "Wrong: a kept nsw",
         "A pass that is wrong on purpose regroups a sum, which then overflows.",
         "mem2reg,wrong-keep-nsw"
     ),
     example!(
-        "wrong_phi.ll",
+        "wrong_phi.c",
         "Wrong: a swapped phi",
         "A pass that is wrong on purpose mixes up a phi, and the check finds the step.",
         "mem2reg,wrong-swap-phi"

@@ -39,6 +39,11 @@ pub struct Selection {
     pub selected: Option<Entity>,
     /// Where in the input the line under the pointer comes from.
     pub hovered_line: Option<Place>,
+    /// The file and the line of C that is under the pointer.
+    pub hovered_source: Option<(usize, u32)>,
+    /// The blocks that hold code of that line.
+    #[serde(skip)]
+    pub blocks_of_source: Vec<Entity>,
 }
 
 impl Selection {
@@ -48,6 +53,11 @@ impl Selection {
 
     pub fn is_selected(&self, entity: &Entity) -> bool {
         self.selected.as_ref().is_some_and(|it| it.is(entity))
+    }
+
+    /// Whether code from this place belongs to the line of C that is under the pointer.
+    pub fn is_of_hovered_source(&self, place: Option<Place>) -> bool {
+        place.is_some_and(|it| self.hovered_source == Some((it.file, it.line)))
     }
 
     /// The CSS classes `hovered` and `selected`, as far as they apply to the entity.
@@ -62,6 +72,8 @@ impl Selection {
 pub enum Pointing {
     Hover(Option<Entity>),
     HoverLine(Option<Place>),
+    HoverSource(Option<(usize, u32)>),
+    LightBlocks(Vec<Entity>),
     Select(Option<Entity>),
     /// A click: selects, or lets go of what was already selected.
     Toggle(Entity),
@@ -75,6 +87,8 @@ impl Reducible for Selection {
         match action {
             Pointing::Hover(entity) => next.hovered = entity,
             Pointing::HoverLine(place) => next.hovered_line = place,
+            Pointing::HoverSource(line) => next.hovered_source = line,
+            Pointing::LightBlocks(blocks) => next.blocks_of_source = blocks,
             Pointing::Select(entity) => next.selected = entity,
             Pointing::Toggle(entity) if self.is_selected(&entity) => next.selected = None,
             Pointing::Toggle(entity) => next.selected = Some(entity),

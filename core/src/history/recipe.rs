@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::HandEdit;
+pub use crate::c::Language;
 pub use crate::exec::{Bytes, ProgramInput};
 pub use crate::target::Target;
 pub use crate::trace::StepKey;
@@ -24,6 +25,12 @@ pub struct Recipe {
 pub struct SourceFile {
     pub name: String,
     pub text: String,
+    /// How to read the file, whatever its name and text suggest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
+    /// For C, the macros that `-D` defines: each is `NAME` or `NAME=VALUE`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub defines: Vec<String>,
 }
 
 impl SourceFile {
@@ -31,7 +38,14 @@ impl SourceFile {
         Self {
             name: name.into(),
             text: text.into(),
+            ..Self::default()
         }
+    }
+
+    /// How the file is read: as `language` says, or else by its extension, or else by its text.
+    pub fn read_as(&self) -> Language {
+        self.language
+            .unwrap_or_else(|| Language::of(&self.name, &self.text))
     }
 }
 

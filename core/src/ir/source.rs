@@ -39,7 +39,7 @@ impl Complaint {
 }
 
 /// What a C source says of a struct or union that IR does not. It is never printed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SourceStruct {
     /// As C spells the type: `struct node`.
     pub name: String,
@@ -47,7 +47,7 @@ pub struct SourceStruct {
     pub fields: Vec<SourceField>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SourceField {
     pub name: String,
     /// As C spells it: `struct node *`.

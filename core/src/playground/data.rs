@@ -193,6 +193,8 @@ pub struct Line {
     pub subject: bool,
     /// Where in the input it comes from.
     pub source: Option<Place>,
+    /// What its `!dbg` says, as `sum.c:12`.
+    pub debug_line: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

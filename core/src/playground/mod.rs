@@ -25,6 +25,7 @@ mod lines;
 mod link;
 pub mod machine;
 mod moment;
+mod origins;
 mod reports;
 pub mod rollback;
 mod rows;
@@ -40,11 +41,14 @@ pub use catalog::*;
 pub use compare::*;
 pub use data::*;
 pub use link::Link;
+pub use origins::BlockOfLine;
 use sources::Sources;
+pub use sources::included_files;
 
 use crate::history::check::Observer;
 pub use crate::history::recipe::{
-    Action, Branch, Bytes, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey, Target,
+    Action, Branch, Bytes, Language, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey,
+    Target,
 };
 use crate::history::{Advance, History};
 pub use crate::history::{Arrival, Bookmark, HandEdit, Spot};

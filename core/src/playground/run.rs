@@ -77,6 +77,8 @@ pub struct Spot {
     pub instruction: String,
     /// Where in the input it comes from.
     pub place: Option<Place>,
+    /// What its `!dbg` says, as `sum.c:12`.
+    pub debug_line: Option<String>,
 }
 
 impl Execution {
@@ -160,6 +162,7 @@ impl Playground {
                     .trim()
                     .to_owned(),
                 place: self.sources.place(site.span),
+                debug_line: super::origins::debug_line(function, site.inst),
             }
         };
         let stack: Vec<Spot> = fault.stack.iter().map(spot).collect();

@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
-use super::{Diagnostic, Place, Severity, SourceFile};
+use super::{Diagnostic, Language, Place, Severity, SourceFile};
+use crate::c;
 use crate::ir::{Complaint, Module, Span};
-use crate::text;
 
 /// All files together. Spans are 32 bits wide, and the page has to hold several times this.
 const LARGEST_INPUT: usize = 256 << 20;
@@ -14,10 +14,49 @@ pub struct Sources {
 }
 
 struct Source {
-    text: String,
+    file: SourceFile,
     /// The span at which the file begins.
     base: u32,
     line_starts: OnceCell<Vec<u32>>,
+}
+
+impl Source {
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let ends = self.file.text.match_indices('\n');
+            std::iter::once(0)
+                .chain(ends.map(|(end, _)| end as u32 + 1))
+                .collect()
+        })
+    }
+}
+
+fn for_reading(file: &SourceFile, base: u32) -> c::File<'_> {
+    c::File {
+        name: &file.name,
+        text: &file.text,
+        language: file.read_as(),
+        defines: &file.defines,
+        base,
+    }
+}
+
+/// The headers that the C among `files` includes, to be added to the input. They are looked for
+/// beside their includer, and then in `folders`. `read` gives the text at a path, if there is any.
+pub fn included_files(
+    files: &[SourceFile],
+    folders: &[String],
+    mut read: impl FnMut(&str) -> Option<String>,
+) -> Vec<SourceFile> {
+    let files: Vec<c::File> = files.iter().map(|file| for_reading(file, 0)).collect();
+    let as_header = |(name, text)| SourceFile {
+        language: Some(Language::CHeader),
+        ..SourceFile::new(name, text)
+    };
+    c::included_files(&files, folders, &mut read)
+        .into_iter()
+        .map(as_header)
+        .collect()
 }
 
 impl Sources {
@@ -33,7 +72,7 @@ impl Sources {
             let base = next_base;
             next_base += file.text.len() as u32 + 1;
             Source {
-                text: file.text.clone(),
+                file: file.clone(),
                 base,
                 line_starts: OnceCell::new(),
             }
@@ -45,42 +84,44 @@ impl Sources {
 
     /// The module, with the reader's warnings.
     pub fn read(&self) -> Result<(Module, Vec<Complaint>), Vec<Complaint>> {
-        let files: Vec<(&str, u32)> = self
+        let files = self
             .files
             .iter()
-            .map(|file| (file.text.as_str(), file.base))
-            .collect();
-        text::read_all(&files)
+            .map(|source| for_reading(&source.file, source.base));
+        c::read_all(&files.collect::<Vec<_>>())
     }
 
-    pub fn place(&self, span: Span) -> Option<Place> {
+    /// The file and the line on which a span begins.
+    pub fn line(&self, span: Span) -> Option<(usize, u32)> {
         let file = self
             .files
             .iter()
             .rposition(|file| file.base <= span.start)
             .filter(|_| span.is_known())?;
-        let Source {
-            text,
-            base,
-            line_starts,
-        } = &self.files[file];
+        let (source, start) = (&self.files[file], span.start - self.files[file].base);
+        Some((
+            file,
+            source
+                .line_starts()
+                .partition_point(|&line_start| line_start <= start) as u32,
+        ))
+    }
+
+    pub fn place(&self, span: Span) -> Option<Place> {
+        let (file, line) = self.line(span)?;
+        let source = &self.files[file];
+        let text = &source.file.text;
         let offset = |position: u32| {
-            text.floor_char_boundary(position.saturating_sub(*base) as usize) as u32
+            text.floor_char_boundary(position.saturating_sub(source.base) as usize) as u32
         };
         let (start, end) = (offset(span.start), offset(span.end.max(span.start)));
-        let line_starts = line_starts.get_or_init(|| {
-            std::iter::once(0)
-                .chain(text.match_indices('\n').map(|(end, _)| end as u32 + 1))
-                .collect()
-        });
-        let line = line_starts.partition_point(|&line_start| line_start <= start);
-        let column = text[line_starts[line - 1] as usize..start as usize]
+        let column = text[source.line_starts()[line as usize - 1] as usize..start as usize]
             .chars()
             .count()
             + 1;
         Some(Place {
             file,
-            line: line as u32,
+            line,
             column: column as u32,
             start,
             end,

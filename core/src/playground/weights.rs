@@ -121,10 +121,7 @@ impl Playground {
         let Some(global) = function_named(self.module_at_cursor(), &query.function) else {
             return Weights::default();
         };
-        let found = match query.from_run {
-            true => self.counts_from_run(global),
-            false => self.stored_counts(global),
-        };
+        let found = self.find_counts(global, query.from_run);
         let module = self.history.module();
         let function = module.function(global);
         let arcs = spanning_tree::choose(module, global, &self.history.recorder().analyses);
@@ -150,6 +147,17 @@ impl Playground {
             spanning_tree: weigher.cost(off_tree.into_iter().map(|arc| arc.place).collect()),
             source: found.source,
             note: found.note,
+        }
+    }
+
+    pub(super) fn profile_of(&mut self, global: Global, from_run: bool) -> Option<FunctionProfile> {
+        self.find_counts(global, from_run).profile
+    }
+
+    fn find_counts(&mut self, global: Global, from_run: bool) -> Found {
+        match from_run {
+            true => self.counts_from_run(global),
+            false => self.stored_counts(global),
         }
     }
 
@@ -251,7 +259,7 @@ fn never_called(function: &Function) -> FunctionProfile {
     profile
 }
 
-fn capped(count: u64) -> u64 {
+pub(super) fn capped(count: u64) -> u64 {
     count.min(LARGEST_COUNT)
 }
 

@@ -80,8 +80,9 @@ fn from_utf8_or_latin1(bytes: &[u8]) -> String {
     text
 }
 
-/// If the text is Markdown, blanks out all but its fenced IR. Everything keeps its place.
-pub fn fenced_code(text: &str) -> Cow<'_, str> {
+/// If the text is Markdown, blanks out all but its fenced code. If some fences name a language that
+/// `is_wanted`, only those count. Everything keeps its place.
+pub fn fenced_code(text: &str, is_wanted: fn(&str) -> bool) -> Cow<'_, str> {
     let language = |line: &str| {
         let line = line.trim_start_matches('\u{feff}').trim();
         let is_fence = line.starts_with("```") || line.starts_with("~~~");
@@ -100,8 +101,7 @@ pub fn fenced_code(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let fences: Vec<String> = text.lines().filter_map(language).collect();
-    let names_ir = |language: &str| language.starts_with("ll") || language == "ir";
-    let any_names_ir = fences.iter().any(|language| names_ir(language));
+    let is_any_wanted = fences.iter().any(|language| is_wanted(language));
     // A lone fence is what is left of a selection that missed the other one.
     let is_lone = fences.len() < 2;
     let (mut inside, mut keep) = (false, is_lone);
@@ -110,7 +110,7 @@ pub fn fenced_code(text: &str) -> Cow<'_, str> {
         let fence = language(line);
         if let Some(language) = &fence {
             inside = !inside;
-            keep = is_lone || (inside && (names_ir(language) || !any_names_ir));
+            keep = is_lone || (inside && (is_wanted(language) || !is_any_wanted));
         }
         if keep && fence.is_none() {
             code.push_str(line);

@@ -35,6 +35,13 @@ pub fn push_escaped(out: &mut String, bytes: &[u8]) {
     }
 }
 
+/// Any text, as a name or a string of IR holds it.
+pub fn escaped(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    push_escaped(&mut out, text.as_bytes());
+    out
+}
+
 /// The one spelling that LLVM gives to the same bytes, so that equal names are equal symbols.
 pub fn canonical(text: &str) -> Cow<'_, str> {
     if text.bytes().all(is_plain) {

@@ -18,10 +18,10 @@ mod read;
 mod tests;
 pub mod view;
 
-pub use encoding::decode;
-pub use escape::unescape;
+pub use encoding::{decode, fenced_code};
+pub use escape::{escaped, unescape};
 pub use highlight::{Class, highlight};
 pub use print::print;
 #[cfg(test)]
 pub use read::read;
-pub use read::{read_all, read_inst, read_operand};
+pub use read::{Reading, read_all, read_inst, read_operand};

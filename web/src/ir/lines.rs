@@ -51,14 +51,15 @@ pub fn line(line: &Line, function: Option<&str>, selection: &SelectionHandle) ->
 #[component]
 pub fn Listing(props: &ListingProps) -> Html {
     let (answer, list) = (&props.answer.0, &props.list);
-    let preferences = use_snapshot().preferences.clone();
+    let snapshot = use_snapshot();
+    let preferences = &snapshot.preferences;
     let painter = Painter {
         function: match &answer.scope {
             Scope::Function(name) => Some(name),
             _ => None,
         },
         selection: use_selection(),
-        points_at_source: preferences.pin_source,
+        points_at_source: snapshot.pins_source(),
         shows_costs: preferences.shows_costs,
         hand: props.hand.as_ref(),
         counts: use_line_counts(),
@@ -151,7 +152,8 @@ impl Painter<'_> {
             "line",
             kind,
             subject,
-            self.is_in_lit_block(line).then_some("lit")
+            self.is_in_lit_block(line).then_some("lit"),
+            self.selection.is_of_hovered_source(line.source).then_some("of-source"),
         );
         let onclick = self.hand.and_then(|hand| hand.picker(line));
         let is_picked = onclick.is_some() && self.hand.is_some_and(|hand| hand.holds(line));
@@ -168,7 +170,7 @@ impl Painter<'_> {
             self.points_at_source.then_some(point)
         };
         html! {
-            <div {class} data-sign={sign} {onclick}
+            <div {class} data-sign={sign} {onclick} title={line.debug_line.clone()}
                 onmouseenter={point_at(line.source)} onmouseleave={point_at(None)}>
                 if let Some(cost) = cost { <span class="cost" title="Its cost on the target">{ cost }</span> }
                 { self.counts.gutter(line) }

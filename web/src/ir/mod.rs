@@ -146,7 +146,7 @@ fn nothing_to_show(session: &Session, snapshot: &Snapshot) -> Html {
             </Empty>
         },
         _ => html! {
-            <Empty title="There is no IR yet" hint="Paste LLVM IR anywhere on this page, or drop a .ll file on it.">
+            <Empty title="There is no IR yet" hint="Paste C or LLVM IR anywhere on this page, or drop a file on it.">
                 { edit }
                 { button("Open an example", session.on(|it| it.open_example(examples::FIRST))) }
             </Empty>

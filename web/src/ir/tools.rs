@@ -15,7 +15,8 @@ pub fn toggle_side_by_side(session: &Session) {
 pub fn Tools() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let disabled = !snapshot.has_result;
-    let pin = session.on(|session| session.prefer(|it| it.pin_source = !it.pin_source));
+    let is_pinned = snapshot.pins_source();
+    let pin = session.on(move |session| session.prefer(|it| it.pin_source = Some(!is_pinned)));
     let costs = session.on(|session| session.prefer(|it| it.shows_costs = !it.shows_costs));
     html! {
         <div class="view-tools">
@@ -27,7 +28,7 @@ pub fn Tools() -> Html {
                 pressed={snapshot.preferences.side_by_side}
                 onclick={session.on(toggle_side_by_side)} />
             <IconButton icon={Icon::ROWS} label="Keep the source in view"
-                pressed={snapshot.preferences.pin_source} onclick={pin} />
+                pressed={is_pinned} onclick={pin} />
             <IconButton icon={Icon::GAUGE} label="Show each instruction's cost"
                 pressed={snapshot.preferences.shows_costs} onclick={costs} />
             <IconButton icon={Icon::COPY} label="Copy the IR at this step" {disabled}

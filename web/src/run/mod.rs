@@ -17,6 +17,7 @@ use yew::prelude::*;
 
 pub use counts::{CountsButton, LineCounts, use_counting, use_line_counts};
 pub use files::{is_profile, open_profile};
+pub use numbers::short as short_count;
 pub use queries::{QUERIES, count_for_a_slice};
 pub use tasks::Provider;
 pub use verdict::RowVerdict;

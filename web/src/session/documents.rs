@@ -37,7 +37,7 @@ impl Session {
         self.open(document, Landing::Move(Move::Start));
     }
 
-    /// Opens IR, or a link or a file that holds one, as a new draft.
+    /// Opens C or IR, or a link or a file that holds one, as a new draft.
     pub fn open_text(&self, name: &str, text: String) {
         if Link::is_meant_by(&text) {
             self.spawn(move |session| session.open_brought_link(text));
@@ -123,7 +123,15 @@ impl Session {
             Some(file) if file.text != text => file.text = text,
             _ => return,
         }
-        self.update(|snapshot| snapshot.document.files = files.into());
+        self.set_files(files);
+    }
+
+    /// Runs the same plan on other files.
+    pub fn set_files(&self, files: Vec<SourceFile>) {
+        self.update(|snapshot| {
+            snapshot.file = snapshot.file.min(files.len().saturating_sub(1));
+            snapshot.document.files = files.into();
+        });
         self.keep(Keep::Everything);
         self.rerun();
     }

@@ -25,7 +25,7 @@ struct Screen {
     function: Option<String>,
     shows_module: bool,
     side_by_side: bool,
-    pin_source: bool,
+    pin_source: Option<bool>,
     shows_costs: bool,
 }
 

@@ -26,8 +26,8 @@ pub struct Preferences {
     pub right_width: f64,
     /// Changes are shown in two columns, and not inline.
     pub side_by_side: bool,
-    /// The source stays in view above the middle pane's other views.
-    pub pin_source: bool,
+    /// The source stays in view above the middle pane's other views. `None` means only for C.
+    pub pin_source: Option<bool>,
     /// Each instruction shows its cost on the target.
     pub shows_costs: bool,
     pub last_opened: Origin,
@@ -42,7 +42,7 @@ impl Default for Preferences {
             history_width: 22.0,
             right_width: 34.0,
             side_by_side: false,
-            pin_source: false,
+            pin_source: None,
             shows_costs: false,
             last_opened: Origin::default(),
             public_base: String::new(),

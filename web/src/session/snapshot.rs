@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Diagnostic, Moment, PassInfo, Plan, Scope, SourceFile};
+use passwalk_core::playground::{Diagnostic, Language, Moment, PassInfo, Plan, Scope, SourceFile};
 use serde::{Deserialize, Serialize};
 use yew::Callback;
 
@@ -72,6 +72,21 @@ impl Snapshot {
         if let Scope::Function(function) = scope {
             self.function = Some(function);
         }
+    }
+
+    /// Whether the file in the editor is read as anything but IR.
+    pub fn edits_c(&self) -> bool {
+        let file = self.document.files.get(self.file);
+        file.is_some_and(|file| file.read_as() != Language::Ir)
+    }
+
+    pub fn pins_source(&self) -> bool {
+        let by_default = || self.embed.is_none() && self.edits_c();
+        self.preferences.pin_source.unwrap_or_else(by_default)
+    }
+
+    pub fn shows_source(&self) -> bool {
+        self.pins_source() || self.tabs.shows(&crate::source::VIEW)
     }
 
     pub fn is_busy(&self) -> bool {

@@ -30,9 +30,9 @@ fn Documents() -> Html {
     let open = &snapshot.document.origin;
     let blank = Choice {
         title: "New draft".into(),
-        detail: "An empty editor, for your own LLVM IR.".into(),
+        detail: "An empty editor, for your own C or LLVM IR.".into(),
         pick: session.on(|session| {
-            session.open_text("untitled.ll", String::new());
+            session.open_text("untitled", String::new());
             source::edit(session);
         }),
         ..Choice::default()
@@ -144,7 +144,7 @@ pub fn DropZone() -> Html {
     html! {
         if *is_dragging {
             <div class="drop-zone">
-                <p>{ Icon::FILE.draw() }{ "Drop LLVM IR to open it as a new draft" }</p>
+                <p>{ Icon::FILE.draw() }{ "Drop C or LLVM IR to open it as a new draft" }</p>
             </div>
         }
     }
@@ -172,6 +172,6 @@ fn paste(session: &Session, event: &ClipboardEvent) {
     if is_ours {
         event.prevent_default();
         event.stop_propagation();
-        session.open_text("pasted.ll", text);
+        session.open_text("pasted", text);
     }
 }

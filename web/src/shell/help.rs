@@ -18,7 +18,7 @@ pub fn Help(props: &HelpProps) -> Html {
         <Dialog title="Keys" class="help" on_close={&props.on_close}>
             <dl>{ for BINDINGS.iter().map(line) }</dl>
             <h2>{ "Your own program" }</h2>
-            <p>{ "Paste LLVM IR anywhere on the page, or drop a .ll file. This makes one:" }</p>
+            <p>{ "Paste C or LLVM IR anywhere on the page, or drop .c, .h and .ll files. This makes IR with clang:" }</p>
             <code>{ CLANG_COMMAND }</code>
             <p>{ "It stays in this browser. Nothing is sent anywhere." }</p>
         </Dialog>

@@ -68,7 +68,7 @@ pub fn Panes() -> Html {
 /// The source is only ever hidden, so that the editor keeps its undo history and its place.
 fn middle_pane(session: &Session, snapshot: &Snapshot) -> Html {
     let is_editing = snapshot.tabs.shows(&source::VIEW);
-    let is_pinned = snapshot.preferences.pin_source && !is_editing;
+    let is_pinned = snapshot.pins_source() && !is_editing;
     html! {
         <>
             <div class="pane-head">

@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::Callback;
 
+use super::mapping::Marks;
 use crate::selection::{Entity, Pointing, Selection};
 
 #[wasm_bindgen(js_namespace = passwalkGlue)]
@@ -13,13 +14,17 @@ extern "C" {
     #[wasm_bindgen(js_name = Editor)]
     type Glue;
     #[wasm_bindgen(constructor, js_class = Editor)]
-    fn new(parent: &Element, on_edit: &OnEdit, on_point: &OnPoint) -> Glue;
+    fn new(parent: &Element, on_edit: &OnEdit, on_point: &OnPoint, on_line: &OnLine) -> Glue;
     #[wasm_bindgen(method, js_class = Editor)]
     fn load(this: &Glue, file: usize, text: &str);
     #[wasm_bindgen(method, js_class = Editor, js_name = showDiagnostics)]
     fn show_diagnostics(this: &Glue, diagnostics: JsValue);
     #[wasm_bindgen(method, js_class = Editor, js_name = showSelection)]
     fn show_selection(this: &Glue, selection: JsValue);
+    #[wasm_bindgen(method, js_class = Editor, js_name = setLanguage)]
+    fn set_language(this: &Glue, is_c: bool);
+    #[wasm_bindgen(method, js_class = Editor, js_name = showMarks)]
+    fn show_marks(this: &Glue, marks: JsValue);
     #[wasm_bindgen(method, js_class = Editor, js_name = goTo)]
     fn go_to(this: &Glue, place: JsValue);
     #[wasm_bindgen(method, js_class = Editor)]
@@ -29,15 +34,22 @@ extern "C" {
 type OnEdit = Closure<dyn Fn(String)>;
 /// Takes whether it was a click, the function, and the name.
 type OnPoint = Closure<dyn Fn(bool, Option<String>, Option<String>)>;
+/// For C. Takes whether it was a click, the file, and the line.
+type OnLine = Closure<dyn Fn(bool, usize, Option<u32>)>;
 
 pub struct Editor {
     glue: Glue,
-    _callbacks: (OnEdit, OnPoint),
+    _callbacks: (OnEdit, OnPoint, OnLine),
 }
 
 impl Editor {
     /// `on_edit` gets the text after each pause in typing.
-    pub fn new(parent: &Element, on_edit: Callback<String>, on_point: Callback<Pointing>) -> Self {
+    pub fn new(parent: &Element, on_edit: Callback<String>, on_point: Callback<Pointing>, on_pick_line: Callback<u32>) -> Self {
+        let on_hover = on_point.clone();
+        let on_line = OnLine::new(move |is_click, file, line: Option<u32>| match line {
+            Some(line) if is_click => on_pick_line.emit(line),
+            _ => on_hover.emit(Pointing::HoverSource(line.map(|line| (file, line)))),
+        });
         let on_edit = OnEdit::new(move |text| on_edit.emit(text));
         let on_point = OnPoint::new(
             move |is_click, function: Option<String>, name: Option<String>| {
@@ -49,8 +61,8 @@ impl Editor {
             },
         );
         Self {
-            glue: Glue::new(parent, &on_edit, &on_point),
-            _callbacks: (on_edit, on_point),
+            glue: Glue::new(parent, &on_edit, &on_point, &on_line),
+            _callbacks: (on_edit, on_point, on_line),
         }
     }
 
@@ -65,6 +77,14 @@ impl Editor {
 
     pub fn show_selection(&self, selection: &Selection) {
         self.glue.show_selection(to_js(selection));
+    }
+
+    pub fn set_language(&self, is_c: bool) {
+        self.glue.set_language(is_c);
+    }
+
+    pub fn show_marks(&self, marks: &Marks) {
+        self.glue.show_marks(to_js(marks));
     }
 
     pub fn go_to(&self, place: Place) {

@@ -1,6 +1,9 @@
 //! The Source view: the editor, and under it what the reader has to say.
 
 mod editor;
+mod files;
+mod mapping;
+mod queries;
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -17,14 +20,14 @@ use crate::session::{Session, use_session, use_snapshot};
 use crate::view::{Pane, View};
 use crate::widgets::{Icon, words};
 use editor::Editor;
+use files::FileBar;
+pub use queries::QUERIES;
 
 pub const VIEW: View = View {
     title: "Source",
     pane: Pane::Middle,
     render: || html! { <SourceView /> },
 };
-
-crate::queries! {}
 
 /// Shows the editor, and gives it the keyboard.
 pub fn edit(session: &Session) {
@@ -53,17 +56,9 @@ fn SourceView() -> Html {
         .forget();
     });
     let problems = snapshot.diagnostics.iter().map(|it| problem(it, &go_to));
-    let files = snapshot.document.files.iter().enumerate().map(|(index, file)| {
-        html! {
-            <button type="button" class="tab" role="tab"
-                aria-selected={(index == snapshot.file).to_string()}
-                onclick={session.on(move |session| session.show_file(index))}>{ &file.name }</button>
-        }
-    });
     html! {
         <>
-            <div class="tabs files" role="tablist" aria-label="Files"
-                hidden={snapshot.document.files.len() < 2}>{ for files }</div>
+            <FileBar />
             <div class="editor" ref={parent} />
             <ul class="problems" aria-label="Problems" aria-live="polite">{ for problems }</ul>
         </>
@@ -86,16 +81,36 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Editor>> {
         }
         pointer.dispatch(pointing);
     });
+    let on_pick_line = session.callback(|session, line| {
+        let file = session.snapshot().file;
+        session.spawn(move |session| mapping::turn_to_line(session, file, line));
+    });
     let on_edit = session.callback(Session::edit_source);
     let (cell, parent, files) = (
         editor.clone(),
         parent.clone(),
         snapshot.document.files.clone(),
     );
-    use_effect_with((snapshot.edition, snapshot.file), move |&(_, file)| {
+    let shown = (snapshot.edition, snapshot.file, files.len());
+    use_effect_with(shown, move |&(_, file, _)| {
         if let Some(parent) = parent.cast() {
-            let editor = cell.get_or_init(|| Editor::new(&parent, on_edit, on_point));
+            let editor = cell.get_or_init(|| Editor::new(&parent, on_edit, on_point, on_pick_line));
             editor.load(file, files.get(file).map_or("", |file| &file.text));
+        }
+    });
+
+    let cell = editor.clone();
+    use_effect_with((snapshot.edits_c(), shown), move |&(is_c, _)| {
+        if let Some(editor) = cell.get() {
+            editor.set_language(is_c);
+        }
+    });
+
+    mapping::use_blocks_of_hovered_line();
+    let cell = editor.clone();
+    use_effect_with((mapping::use_marks(), shown), move |(marks, _)| {
+        if let Some(editor) = cell.get() {
+            editor.show_marks(marks);
         }
     });
 

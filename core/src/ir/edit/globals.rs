@@ -111,6 +111,11 @@ impl<D: Door> Editor<D> {
 }
 
 impl Editor<&mut Module> {
+    /// Says where an instruction or a block of the function in focus stands in the input.
+    pub fn set_span(&mut self, value: Value, span: Span) {
+        self.function_arenas().initialize_span(value, span);
+    }
+
     /// Says which blocks of the function in focus the module's `blockaddress` constants mean.
     /// That is settled when the input is read.
     pub fn set_address_taken(&mut self, blocks: Vec<Block>) {

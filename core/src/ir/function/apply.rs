@@ -108,6 +108,14 @@ impl Function {
         self.blocks[block].span = span;
     }
 
+    pub(in crate::ir) fn initialize_span(&mut self, value: Value, span: Span) {
+        match value {
+            Value::Inst(inst) => self.insts[inst].data.origin.span = span,
+            Value::Block(block) => self.blocks[block].span = span,
+            Value::Arg(_) | Value::Const(_) => {}
+        }
+    }
+
     pub(in crate::ir) fn initialize_address_taken(&mut self, blocks: Vec<Block>) {
         self.address_taken = blocks;
     }

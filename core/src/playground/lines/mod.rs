@@ -241,6 +241,12 @@ impl Playground {
                 .filter(|_| !matches!(change, LineChange::Old | LineChange::Removed)),
             subject: Some(entry.item) == subject,
             source: self.sources.place(entry.span),
+            debug_line: match (entry.item, diff.function) {
+                (Item::Inst(inst), Some(function)) => {
+                    origins::debug_line(listing.module.function(function), inst)
+                }
+                _ => None,
+            },
         }
     }
 }

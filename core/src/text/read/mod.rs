@@ -66,9 +66,10 @@ pub fn read_all(files: &[(&str, u32)]) -> Reading {
         );
         return Err(vec![Complaint::without_place(message)]);
     }
+    let names_ir = |language: &str| language.starts_with("ll") || language == "ir";
     let code: Vec<_> = files
         .iter()
-        .map(|&(text, base)| (fenced_code(text), base))
+        .map(|&(text, base)| (fenced_code(text, names_ir), base))
         .collect();
     let outlines: Vec<Vec<Item>> = code
         .iter()

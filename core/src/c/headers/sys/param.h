@@ -1,0 +1,6 @@
+#pragma once
+#include <endian.h>
+#include <limits.h>
+#include <sys/types.h>
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))

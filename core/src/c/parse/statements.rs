@@ -1,0 +1,367 @@
+//! Statements. A label counts as a statement of its own, which does nothing.
+
+use super::*;
+
+impl<'a> Parser<'a, '_> {
+    /// `'{' (declaration | statement)* '}'`, in the scope that is open.
+    pub(super) fn block_items(&mut self) -> Parsed<Vec<Stmt>> {
+        let opening = self.token().span;
+        self.expect("{")?;
+        let mut statements = Vec::new();
+        while !self.eat("}") {
+            if self.is_at_end() {
+                return Err(self.diagnostics.fatal(opening, "this `{` is never closed"));
+            }
+            let start = self.position;
+            if self.block_item(&mut statements).is_err() {
+                self.recover(start);
+            }
+        }
+        Ok(statements)
+    }
+
+    fn block_item(&mut self, statements: &mut Vec<Stmt>) -> Parsed<()> {
+        self.labels(statements)?;
+        while self.eat("__extension__") {}
+        if self.eat("__label__") {
+            while !self.eat(";") {
+                let name = self.expect_name()?;
+                let label = self.new_label(name.text, name.span)?;
+                self.scope().labels.insert(name.text, label);
+                self.eat(",");
+            }
+        } else if self.is_at_declaration() {
+            self.declaration(statements)?;
+        } else if !self.at("}") {
+            statements.push(self.statement()?);
+        }
+        Ok(())
+    }
+
+    /// `(name ':' | 'case' constant ('...' constant)? ':' | 'default' ':')*`
+    fn labels(&mut self, statements: &mut Vec<Stmt>) -> Parsed<()> {
+        // Cases in a row share a label.
+        let mut shared = None;
+        loop {
+            let first = self.token();
+            let label = match first.text {
+                "case" | "default" => match shared {
+                    Some(label) => {
+                        self.case(label)?;
+                        continue;
+                    }
+                    None => {
+                        let label = self.new_label(
+                            if self.at("case") {
+                                "sw.bb"
+                            } else {
+                                "sw.default"
+                            },
+                            first.span,
+                        )?;
+                        self.case(label)?;
+                        *shared.insert(label)
+                    }
+                },
+                _ if first.kind == Kind::Word && self.ahead(1).text == ":" => {
+                    shared = None;
+                    self.named_label()?
+                }
+                _ => return Ok(()),
+            };
+            statements.push(Stmt {
+                kind: StmtKind::Label(label),
+                span: self.span_from(first.span),
+            });
+        }
+    }
+
+    fn named_label(&mut self) -> Parsed<LabelId> {
+        let (name, id, arrays_alive) = (self.token(), self.label()?, self.arrays_alive());
+        let label = &mut self.unit.labels[id];
+        if label.is_defined {
+            return Err(self.error(
+                name.span,
+                format!("the label {} is defined twice", quoted(name.text)),
+            ));
+        }
+        (label.is_defined, label.span, label.arrays_alive) = (true, name.span, arrays_alive);
+        self.advance();
+        self.skip_attributes().map(|()| id)
+    }
+
+    fn case(&mut self, label: LabelId) -> Parsed<()> {
+        let keyword = self.advance();
+        let Some(&(ty, _)) = self.function()?.switches.last() else {
+            return Err(self.error(
+                keyword.span,
+                format!("`{}` must be inside a `switch`", keyword.text),
+            ));
+        };
+        let mut range = None;
+        if keyword.text == "case" {
+            let low = self.constant_integer()?;
+            let high = if self.eat("...") {
+                self.constant_integer()?
+            } else {
+                low
+            };
+            range = Some((self.unit.wrap(low, ty), self.unit.wrap(high, ty)));
+        }
+        let span = self.span_from(keyword.span);
+        let (_, cases) = self.function()?.switches.last_mut().ok_or(Reported)?;
+        let is_repeated = match range {
+            Some((low, high)) => !cases.add(low, high, label),
+            None => cases.default.replace(label).is_some(),
+        };
+        if is_repeated {
+            self.error(span, "the `switch` has this case already");
+        }
+        self.expect(":")
+    }
+
+    fn statement(&mut self) -> Parsed<Stmt> {
+        self.nested(|parser| {
+            let first = parser.token();
+            let mut labelled = Vec::new();
+            parser.labels(&mut labelled)?;
+            parser.skip_attributes()?;
+            if labelled.is_empty() {
+                return parser.plain_statement();
+            }
+            labelled.push(parser.plain_statement()?);
+            Ok(Stmt {
+                kind: StmtKind::Block(labelled),
+                span: first.span,
+            })
+        })
+    }
+
+    fn plain_statement(&mut self) -> Parsed<Stmt> {
+        let first = self.token();
+        let kind = match first.text {
+            "{" => StmtKind::Block(self.scoped(Self::block_items)?),
+            "if" => self.scoped(Self::if_chain)?,
+            "while" => self.scoped(Self::while_loop)?,
+            "do" => self.scoped(Self::do_loop)?,
+            "for" => self.scoped(Self::for_loop)?,
+            "switch" => self.scoped(Self::switch)?,
+            "asm" => self.assembly()?,
+            "else" => return Err(self.error(first.span, "this `else` has no `if` before it")),
+            _ => {
+                let kind = self.simple_statement()?;
+                let span = self.span_from(first.span);
+                self.expect_semicolon()?;
+                return Ok(Stmt { kind, span });
+            }
+        };
+        Ok(Stmt {
+            kind,
+            span: first.span,
+        })
+    }
+
+    /// One that a `;` ends, without that.
+    fn simple_statement(&mut self) -> Parsed<StmtKind> {
+        let first = self.token();
+        let function = self.function()?;
+        let (is_in_loop, is_in_switch) = (function.loops > 0, !function.switches.is_empty());
+        Ok(match first.text {
+            ";" => StmtKind::Block(Vec::new()),
+            "break" if !is_in_loop && !is_in_switch => {
+                return Err(self.error(first.span, "`break` must be inside a loop or a `switch`"));
+            }
+            "continue" if !is_in_loop => {
+                return Err(self.error(first.span, "`continue` must be inside a loop"));
+            }
+            _ if self.eat("break") => StmtKind::Break,
+            _ if self.eat("continue") => StmtKind::Continue,
+            _ if self.eat("return") => self.return_value(first.span)?,
+            _ if self.eat("goto") => match self.eat("*") {
+                true => {
+                    let address = self.expression()?;
+                    StmtKind::GotoAddress(self.assigned(address, Ty::VOID_POINTER)?)
+                }
+                false => StmtKind::Goto(self.label()?),
+            },
+            _ => {
+                let expr = self.expression()?;
+                if matches!(self.unit.kind(expr), ExprKind::Binary(Operator::Equal, ..))
+                    && !self.ahead(1).text.eq("}")
+                {
+                    self.warn(
+                        self.span(expr),
+                        "the result of this comparison is not used; did you mean `=`?",
+                    );
+                }
+                StmtKind::Expr(self.value(expr)?)
+            }
+        })
+    }
+
+    /// `expression?`
+    fn return_value(&mut self, keyword: Span) -> Parsed<StmtKind> {
+        let function = self.function()?;
+        function.return_count += 1;
+        let result = function.result;
+        if self.at(";") {
+            if !result.is_void() {
+                self.warn(
+                    keyword,
+                    format!("this function should return {}", self.spell(result)),
+                );
+            }
+            return Ok(StmtKind::Return(None));
+        }
+        let written = self.expression()?;
+        let value = self.value(written)?;
+        if result.is_void() {
+            if !self.ty(value).is_void() {
+                self.warn(
+                    self.span(value),
+                    "this function is `void`, so the value is dropped",
+                );
+            }
+            return Ok(StmtKind::Return(Some(value)));
+        }
+        if let ExprKind::AddressOf(place) | ExprKind::Decay(place) = *self.unit.kind(value)
+            && let ExprKind::Object(object) = *self.unit.kind(place)
+            && self.unit.objects[object].storage == Storage::Automatic
+        {
+            self.warn(
+                self.span(value),
+                "this is the address of a local variable, which ends with the function",
+            );
+        }
+        Ok(StmtKind::Return(Some(self.assigned(value, result)?)))
+    }
+
+    fn condition(&mut self) -> Parsed<ExprId> {
+        let is_enclosed = self.at("(");
+        let expr = self.expression()?;
+        if !is_enclosed && matches!(self.unit.kind(expr), ExprKind::Assign(..)) {
+            self.warn(self.span(expr), "this assigns; to compare, write `==`");
+        }
+        self.scalar_operand(expr, "a condition")
+    }
+
+    /// `'if' '(' condition ')' statement ('else' (if-chain | statement))?`
+    fn if_chain(&mut self) -> Parsed<StmtKind> {
+        let mut arms = Vec::new();
+        while self.eat("if") {
+            let condition = self.in_parentheses(Self::condition)?;
+            if self.at(";") && self.ahead(1).text == "{" {
+                self.warn(
+                    self.token().span,
+                    "this `;` ends the `if`, so the block after it always runs",
+                );
+            }
+            arms.push((condition, self.statement()?));
+            if !self.eat("else") {
+                return Ok(StmtKind::If(arms, None));
+            }
+        }
+        Ok(StmtKind::If(arms, Some(Box::new(self.statement()?))))
+    }
+
+    fn loop_body(&mut self) -> Parsed<Box<Stmt>> {
+        self.function()?.loops += 1;
+        let body = self.statement();
+        self.function()?.loops -= 1;
+        body.map(Box::new)
+    }
+
+    /// `'while' '(' condition ')' statement`
+    fn while_loop(&mut self) -> Parsed<StmtKind> {
+        self.advance();
+        Ok(StmtKind::While(
+            self.in_parentheses(Self::condition)?,
+            self.loop_body()?,
+        ))
+    }
+
+    /// `'do' statement 'while' '(' condition ')' ';'`
+    fn do_loop(&mut self) -> Parsed<StmtKind> {
+        self.advance();
+        let body = self.loop_body()?;
+        self.expect("while")?;
+        let condition = self.in_parentheses(Self::condition)?;
+        self.expect_semicolon()
+            .map(|()| StmtKind::DoWhile(body, condition))
+    }
+
+    /// `'for' '(' (declaration | expression? ';') condition? ';' expression? ')' statement`
+    fn for_loop(&mut self) -> Parsed<StmtKind> {
+        let keyword = self.advance();
+        self.expect("(")?;
+        let mut statements = Vec::new();
+        if self.is_at_declaration() {
+            self.declaration(&mut statements)?;
+        } else if let Some(first) = self.expression_before(";")? {
+            statements.push(Stmt {
+                kind: StmtKind::Expr(first),
+                span: self.span(first),
+            });
+        }
+        let condition = if self.at(";") {
+            None
+        } else {
+            Some(self.condition()?)
+        };
+        self.expect(";")?;
+        let step = self.expression_before(")")?;
+        let kind = StmtKind::For {
+            condition,
+            step,
+            body: self.loop_body()?,
+        };
+        statements.push(Stmt {
+            kind,
+            span: keyword.span,
+        });
+        Ok(StmtKind::Block(statements))
+    }
+
+    /// `expression? closer`
+    fn expression_before(&mut self, closer: &str) -> Parsed<Option<ExprId>> {
+        let expr = if self.at(closer) {
+            None
+        } else {
+            Some(self.expression()?)
+        };
+        self.expect(closer)?;
+        expr.map(|expr| self.value(expr)).transpose()
+    }
+
+    /// `'switch' '(' expression ')' statement`
+    fn switch(&mut self) -> Parsed<StmtKind> {
+        self.advance();
+        let written = self.in_parentheses(Self::expression)?;
+        let value = self.integer_operand(written, "the value of a `switch`")?;
+        let ty = self.ty(value);
+        self.function()?.switches.push((ty, Cases::default()));
+        let body = self.statement();
+        let (_, cases) = self.function()?.switches.pop().ok_or(Reported)?;
+        Ok(StmtKind::Switch(value, cases, Box::new(body?)))
+    }
+
+    /// `'asm' qualifier* '(' string ... ')' ';'`. Benchmarks use an empty one as a barrier.
+    pub(super) fn assembly(&mut self) -> Parsed<StmtKind> {
+        let keyword = self.advance();
+        while self.eat("volatile") || self.eat("inline") {}
+        let start = self.position;
+        let is_empty = self.eat("(") && self.string_text()?.trim().is_empty();
+        self.position = start;
+        let is_closed = is_empty && self.skip_parentheses().is_ok();
+        let has_output = self.tokens[start..self.position]
+            .iter()
+            .any(|token| token.text.starts_with("\"="));
+        if !is_closed || has_output {
+            return Err(self
+                .diagnostics
+                .unsupported(keyword.span, "inline assembly"));
+        }
+        self.expect_semicolon()
+            .map(|()| StmtKind::Block(Vec::new()))
+    }
+}

@@ -1,0 +1,93 @@
+//! The bar above the editor: the document's files, and the language that this one is read as.
+
+use passwalk_core::playground::{Language, SourceFile};
+use web_sys::{HtmlInputElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::session::{Notice, Session, use_session, use_snapshot};
+use crate::widgets::{Icon, IconButton};
+
+/// The first leaves the choice to the compiler.
+const CHOICES: [Option<Language>; 4] = [None, Some(Language::C), Some(Language::CHeader), Some(Language::Ir)];
+
+fn title(language: Language) -> &'static str {
+    match language {
+        Language::C => "C",
+        Language::CHeader => "C header",
+        Language::Cpp => "C++",
+        _ => "LLVM IR",
+    }
+}
+
+#[component]
+pub fn FileBar() -> Html {
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let files = &snapshot.document.files;
+    let Some(shown) = files.get(snapshot.file) else {
+        return Html::default();
+    };
+    let tabs = files.iter().enumerate().map(|(index, file)| {
+        html! {
+            <button type="button" class="tab" role="tab" aria-selected={(index == snapshot.file).to_string()}
+                onclick={session.on(move |session| session.show_file(index))}>{ &file.name }</button>
+        }
+    });
+    let options = CHOICES.map(|choice| {
+        let text = match (choice, shown.language) {
+            (Some(language), _) => title(language).to_owned(),
+            (None, None) => format!("{} (detected)", title(shown.read_as())),
+            (None, Some(_)) => "Detect".to_owned(),
+        };
+        html! { <option selected={choice == shown.language}>{ text }</option> }
+    });
+    html! {
+        <div class={classes!("file-bar", (files.len() < 2).then_some("single"))}>
+            <div class="tabs files" role="tablist" aria-label="Files">{ for tabs }</div>
+            if files.len() > 1 {
+                <IconButton icon={Icon::CLOSE} label="Remove this file" onclick={session.on(remove)} />
+            }
+            <input class="field" aria-label="Name of a new file" placeholder="+ new file" spellcheck="false"
+                onchange={session.callback(add)} />
+            <select class="field" aria-label="Language" onchange={session.callback(set_language)}>{ for options }</select>
+        </div>
+    }
+}
+
+fn set_language(session: &Session, event: Event) {
+    let chosen = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
+    let snapshot = session.snapshot();
+    let mut files = snapshot.document.files.to_vec();
+    files[snapshot.file].language = CHOICES.get(chosen as usize).copied().flatten();
+    session.set_files(files);
+}
+
+fn add(session: &Session, event: Event) {
+    let input: HtmlInputElement = event.target_unchecked_into();
+    let name = input.value().trim().to_owned();
+    input.set_value("");
+    let mut files = session.snapshot().document.files.to_vec();
+    let index = files.iter().position(|file| file.name == name).unwrap_or(files.len());
+    if index == files.len() && !name.is_empty() {
+        files.push(SourceFile::new(name, ""));
+        session.set_files(files);
+    }
+    if index < session.snapshot().document.files.len() {
+        session.show_file(index);
+        super::edit(session);
+    }
+}
+
+fn remove(session: &Session) {
+    let snapshot = session.snapshot();
+    let mut files = snapshot.document.files.to_vec();
+    let (removed, edition) = (files.remove(snapshot.file), snapshot.edition);
+    session.set_files(files);
+    let text = format!("Removed {}.", removed.name);
+    let undo = session.on(move |session| {
+        let snapshot = session.snapshot();
+        if snapshot.edition == edition {
+            session.set_files([&snapshot.document.files[..], std::slice::from_ref(&removed)].concat());
+        }
+    });
+    session.notify(Notice::undoable(text, undo));
+}
