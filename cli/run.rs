@@ -108,7 +108,10 @@ fn explain(files: &[SourceFile], fault: &FaultReport) -> String {
                 files[place.file].name, place.line, place.column
             )
         });
-        let debug_line = spot.debug_line.as_ref().map(|line| format!(" (from {line})"));
+        let debug_line = spot
+            .debug_line
+            .as_ref()
+            .map(|line| format!(" (from {line})"));
         let instruction =
             &spot.instruction[..spot.instruction.floor_char_boundary(LONGEST_INSTRUCTION)];
         format!(

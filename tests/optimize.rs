@@ -4,7 +4,7 @@ pub mod support;
 
 use std::path::Path;
 
-use support::{files_in, passwalk, tool};
+use support::{compile_to_ir, files_in, llvm_verdict, passwalk, tool};
 
 fn optimized(source: &Path, debug_flag: &str) -> String {
     let flags = ["-O0", debug_flag, "-w", "-S", "-emit-llvm", "-o", "-"];
@@ -60,5 +60,23 @@ fn programs_behave_as_before_and_debug_information_changes_nothing() {
         let stdin = std::fs::read(source.with_extension("stdin")).unwrap_or_default();
         let expected = std::fs::read_to_string(source.with_extension("stdout")).unwrap();
         assert_eq!(tool(&program).stdin(stdin).output(), expected, "{source:?}");
+    }
+}
+
+#[test]
+fn cpp_and_rust_come_through_valid() {
+    for (compiler, extension) in [
+        ("clang++-19 -std=c++20 -O0", "cpp"),
+        ("rustc -Copt-level=0", "rs"),
+    ] {
+        for source in files_in("roundtrip", extension) {
+            for level in ["-O1", "-O2"] {
+                let ir = passwalk()
+                    .args(["opt", level])
+                    .stdin(compile_to_ir(compiler, &source))
+                    .output();
+                assert_eq!(llvm_verdict(&ir).stderr, "", "{source:?} {level}");
+            }
+        }
     }
 }

@@ -138,11 +138,18 @@ fn lit_names(selection: &Selection, function: Option<&str>, related: &[String]) 
         let is_here = entity.is(&Entity::new(function, &entity.name));
         is_here.then(|| entity.name.clone().into())
     };
-    let of_source = selection.blocks_of_source.iter().filter(|it| it.function.as_deref() == function);
+    let of_source = selection
+        .blocks_of_source
+        .iter()
+        .filter(|it| it.function.as_deref() == function);
     Lit {
         hovered: name_here(&selection.hovered),
         selected: name_here(&selection.selected),
-        related: related.iter().chain(of_source.map(|it| &it.name)).cloned().collect(),
+        related: related
+            .iter()
+            .chain(of_source.map(|it| &it.name))
+            .cloned()
+            .collect(),
     }
 }
 

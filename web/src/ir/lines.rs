@@ -153,7 +153,9 @@ impl Painter<'_> {
             kind,
             subject,
             self.is_in_lit_block(line).then_some("lit"),
-            self.selection.is_of_hovered_source(line.source).then_some("of-source"),
+            self.selection
+                .is_of_hovered_source(line.source)
+                .then_some("of-source"),
         );
         let onclick = self.hand.and_then(|hand| hand.picker(line));
         let is_picked = onclick.is_some() && self.hand.is_some_and(|hand| hand.holds(line));

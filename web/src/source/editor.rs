@@ -44,7 +44,12 @@ pub struct Editor {
 
 impl Editor {
     /// `on_edit` gets the text after each pause in typing.
-    pub fn new(parent: &Element, on_edit: Callback<String>, on_point: Callback<Pointing>, on_pick_line: Callback<u32>) -> Self {
+    pub fn new(
+        parent: &Element,
+        on_edit: Callback<String>,
+        on_point: Callback<Pointing>,
+        on_pick_line: Callback<u32>,
+    ) -> Self {
         let on_hover = on_point.clone();
         let on_line = OnLine::new(move |is_click, file, line: Option<u32>| match line {
             Some(line) if is_click => on_pick_line.emit(line),

@@ -8,7 +8,12 @@ use crate::session::{Notice, Session, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton};
 
 /// The first leaves the choice to the compiler.
-const CHOICES: [Option<Language>; 4] = [None, Some(Language::C), Some(Language::CHeader), Some(Language::Ir)];
+const CHOICES: [Option<Language>; 4] = [
+    None,
+    Some(Language::C),
+    Some(Language::CHeader),
+    Some(Language::Ir),
+];
 
 fn title(language: Language) -> &'static str {
     match language {
@@ -54,7 +59,9 @@ pub fn FileBar() -> Html {
 }
 
 fn set_language(session: &Session, event: Event) {
-    let chosen = event.target_unchecked_into::<HtmlSelectElement>().selected_index();
+    let chosen = event
+        .target_unchecked_into::<HtmlSelectElement>()
+        .selected_index();
     let snapshot = session.snapshot();
     let mut files = snapshot.document.files.to_vec();
     files[snapshot.file].language = CHOICES.get(chosen as usize).copied().flatten();
@@ -66,7 +73,10 @@ fn add(session: &Session, event: Event) {
     let name = input.value().trim().to_owned();
     input.set_value("");
     let mut files = session.snapshot().document.files.to_vec();
-    let index = files.iter().position(|file| file.name == name).unwrap_or(files.len());
+    let index = files
+        .iter()
+        .position(|file| file.name == name)
+        .unwrap_or(files.len());
     if index == files.len() && !name.is_empty() {
         files.push(SourceFile::new(name, ""));
         session.set_files(files);
@@ -86,7 +96,8 @@ fn remove(session: &Session) {
     let undo = session.on(move |session| {
         let snapshot = session.snapshot();
         if snapshot.edition == edition {
-            session.set_files([&snapshot.document.files[..], std::slice::from_ref(&removed)].concat());
+            session
+                .set_files([&snapshot.document.files[..], std::slice::from_ref(&removed)].concat());
         }
     });
     session.notify(Notice::undoable(text, undo));

@@ -107,8 +107,9 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Editor>> {
     });
 
     mapping::use_blocks_of_hovered_line();
+    let marks = mapping::use_marks();
     let cell = editor.clone();
-    use_effect_with((mapping::use_marks(), shown), move |(marks, _)| {
+    use_effect_with((marks, shown), move |(marks, _)| {
         if let Some(editor) = cell.get() {
             editor.show_marks(marks);
         }

@@ -61,7 +61,9 @@ impl<'a> Parser<'a, '_> {
                     .collect();
                 return Ok(self.string_node(Ty::CHAR, units, name.span));
             }
-            None if self.at("(") && (name.text.starts_with("__builtin_") || name.text == "alloca") => {
+            None if self.at("(")
+                && (name.text.starts_with("__builtin_") || name.text == "alloca") =>
+            {
                 return self.builtin(name);
             }
             None if self.at("(") => self.implicit_function(name)?,

@@ -27,8 +27,12 @@ struct Invocation<'a, 'm> {
 impl<'a> Preprocessor<'a, '_> {
     /// The next token that is not a macro.
     pub(super) fn next_expanded(&mut self) -> Parsed<Token<'a>> {
+        // A macro that expands to nothing passes on the space before it.
+        let mut follows_space = false;
         loop {
             let mut token = self.next_raw()?;
+            follows_space |= token.follows_space;
+            token.follows_space = follows_space;
             if token.kind != Kind::Word || token.is_painted {
                 return Ok(token);
             }

@@ -54,7 +54,10 @@ pub fn splice(step: &mut Step, call: Inst, callee: &Callee) -> Vec<Block> {
         copy_body(step, call, callee, &mut map, onward, keeps_tail_marks)
     });
     step.sub_step(&CONNECT, facts![call, onward], |step| {
-        let result = redirect_returns(step, call, &copies, onward);
+        // This comes first, because the result may be a call that is about to become an invoke.
+        if let Some(result) = redirect_returns(step, call, &copies, onward) {
+            step.replace_all_uses(call, result);
+        }
         if matches!(step.op(call), Op::Invoke(_)) {
             unwinding::lead_to_handler(step, call, &mut copies);
         }
@@ -62,7 +65,7 @@ pub fn splice(step: &mut Step, call: Inst, callee: &Callee) -> Vec<Block> {
         if let Some(jump) = step.next_inst(call) {
             step.erase(jump);
         }
-        step.replace(call, result.unwrap_or(call.into()));
+        step.replace(call, call);
         adjust_caller(step, callee);
     });
     [&[head], &copies[..], &[onward]].concat()

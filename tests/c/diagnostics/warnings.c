@@ -1,0 +1,12 @@
+#include <stdio.h>
+
+int *choose(int n) {
+    int cells[4];
+    cells[4] = n / 0;
+    if (n = 1) return cells;
+    scanf("%d", n);
+    printf("%d %s\n", 1.5);
+    if (strlen("x")); {
+        char *text = n;
+    }
+}
