@@ -29,7 +29,9 @@ fn best_target() -> &'static str {
 }
 
 fn input(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/backend").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/backend")
+        .join(name)
 }
 
 /// A folder for one test's files.
@@ -37,7 +39,9 @@ struct Workshop(PathBuf);
 
 impl Workshop {
     fn new(test: &str) -> Self {
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("backend").join(test);
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"))
+            .join("backend")
+            .join(test);
         fs::create_dir_all(&folder).unwrap();
         Self(folder)
     }
@@ -58,13 +62,20 @@ impl Workshop {
     /// What the program made of these files prints.
     fn run(&self, files: &[PathBuf], stdin: &[u8]) -> String {
         let program = self.0.join("program");
-        tool("cc").args(files).args(["-lm", "-pthread", "-o"]).arg(&program).output();
+        tool("cc")
+            .args(files)
+            .args(["-lm", "-pthread", "-o"])
+            .arg(&program)
+            .output();
         tool(&program).stdin(stdin).in_folder(&self.0).output()
     }
 }
 
 fn assembly(ir: &str, target: &str) -> String {
-    passwalk().args(["asm", "--target", target]).stdin(ir).output()
+    passwalk()
+        .args(["asm", "--target", target])
+        .stdin(ir)
+        .output()
 }
 
 fn check_programs(folder: &str, builds: &[(&str, &str)]) {
@@ -75,14 +86,22 @@ fn check_programs(folder: &str, builds: &[(&str, &str)]) {
         for &(compiler, target) in builds {
             let code = workshop.ours(&compile_to_ir(compiler, &source), target);
             let printed = workshop.run(&[code], &stdin);
-            assert_eq!(printed, expected, "{} by {compiler} for {target}", source.display());
+            assert_eq!(
+                printed,
+                expected,
+                "{} by {compiler} for {target}",
+                source.display()
+            );
         }
     }
 }
 
 #[test]
 fn whole_programs_print_what_they_should() {
-    check_programs("programs", &[(O0, "sse2"), ("clang-19 -O3 -g", best_target())]);
+    check_programs(
+        "programs",
+        &[(O0, "sse2"), ("clang-19 -O3 -g", best_target())],
+    );
 }
 
 #[test]
@@ -103,7 +122,11 @@ fn check_operations(name: &str, cases: &[operations::Case]) {
             .map(|(_, case)| case.body.as_str())
             .collect();
         let some = wrong[..wrong.len().min(12)].join("\n");
-        assert!(wrong.is_empty(), "{} are wrong for {target}:\n{some}", wrong.len());
+        assert!(
+            wrong.is_empty(),
+            "{} are wrong for {target}:\n{some}",
+            wrong.len()
+        );
     }
 }
 
@@ -151,7 +174,10 @@ fn our_code_calls_and_is_called_by_llvms() {
     for compiler in [O0, O2] {
         let [caller, callee] = ["-DCALLER", "-DCALLEE"]
             .map(|side| compile_to_ir(&format!("{compiler} {side}"), &input("convention.c")));
-        let whole = compile_to_ir(&format!("{compiler} -DCALLER -DCALLEE"), &input("convention.c"));
+        let whole = compile_to_ir(
+            &format!("{compiler} -DCALLER -DCALLEE"),
+            &input("convention.c"),
+        );
         let expected = workshop.run(&[workshop.llvms(&whole)], b"");
         for (ours, llvms) in [(&caller, &callee), (&callee, &caller)] {
             let files = [workshop.ours(ours, "sse2"), workshop.llvms(llvms)];
@@ -180,7 +206,10 @@ fn the_likelier_side_of_a_branch_comes_first() {
              !0 = !{{!\"branch_weights\", {weights}}}"
         );
         let code = assembly(&ir, "sse2");
-        code.lines().find(|line| line.contains("call")).unwrap().to_owned()
+        code.lines()
+            .find(|line| line.contains("call"))
+            .unwrap()
+            .to_owned()
     };
     assert!(first_call("i32 9, i32 1").contains("left"));
     assert!(first_call("i32 1, i32 9").contains("right"));
@@ -189,24 +218,56 @@ fn the_likelier_side_of_a_branch_comes_first() {
 #[test]
 fn selection_folds_what_x86_can_do_at_once() {
     let ir = fs::read_to_string(input("folding.ll")).unwrap();
-    let code = passwalk().args(["asm", "--syntax", "intel"]).stdin(ir).output();
-    let lines = code.lines().filter(|line| !line.is_empty() && !line.starts_with("\t."));
+    let code = passwalk()
+        .args(["asm", "--syntax", "intel"])
+        .stdin(ir)
+        .output();
+    let lines = code
+        .lines()
+        .filter(|line| !line.is_empty() && !line.starts_with("\t."));
     insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));
 }
 
 #[test]
 fn what_cannot_be_done_is_refused_with_its_place() {
     let cases = [
-        ("%x = load x86_fp80, ptr %p", "`%x = load` in @f: the type x86_fp80"),
-        ("%x = fptrunc float 1.0 to half", "`%x = fptrunc` in @f: the type half"),
-        ("%x = load <vscale x 4 x i32>, ptr %p", "the type <vscale x 4 x i32>"),
-        ("%x = load [99999999 x i8], ptr %p", "the type [99999999 x i8]"),
-        ("%x = udiv i256 7, 3", "`%x = udiv` in @f: division of more than 128 bits"),
-        ("%x = alloca [4294967296 x i8]", "`%x = alloca` in @f: the stack frame"),
-        ("%x = load atomic i128, ptr %p seq_cst, align 16", "an atomic access must be"),
-        ("call void asm \"nop\", \"\"()", "`call` in @f: inline assembly"),
+        (
+            "%x = load x86_fp80, ptr %p",
+            "`%x = load` in @f: the type x86_fp80",
+        ),
+        (
+            "%x = fptrunc float 1.0 to half",
+            "`%x = fptrunc` in @f: the type half",
+        ),
+        (
+            "%x = load <vscale x 4 x i32>, ptr %p",
+            "the type <vscale x 4 x i32>",
+        ),
+        (
+            "%x = load [99999999 x i8], ptr %p",
+            "the type [99999999 x i8]",
+        ),
+        (
+            "%x = udiv i256 7, 3",
+            "`%x = udiv` in @f: division of more than 128 bits",
+        ),
+        (
+            "%x = alloca [4294967296 x i8]",
+            "`%x = alloca` in @f: the stack frame",
+        ),
+        (
+            "%x = load atomic i128, ptr %p seq_cst, align 16",
+            "an atomic access must be",
+        ),
+        (
+            "call void asm \"nop\", \"\"()",
+            "`call` in @f: inline assembly",
+        ),
         ("call win64cc void %p()", "the calling convention win64cc"),
-        ("%x = call i64 @llvm.readcyclecounter()", "`%x = call @llvm.readcyclecounter`"),
+        (
+            "%x = call i64 @llvm.readcyclecounter()",
+            "`%x = call @llvm.readcyclecounter`",
+        ),
     ];
     for (inst, expected) in cases {
         let ir = format!(

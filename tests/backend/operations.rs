@@ -19,11 +19,21 @@ struct Type {
 }
 
 const fn int(bits: u32) -> Type {
-    Type { is_float: false, bits, lanes: 0 }
+    Type {
+        is_float: false,
+        bits,
+        lanes: 0,
+    }
 }
 
-const FLOAT: Type = Type { is_float: true, ..int(32) };
-const DOUBLE: Type = Type { is_float: true, ..int(64) };
+const FLOAT: Type = Type {
+    is_float: true,
+    ..int(32)
+};
+const DOUBLE: Type = Type {
+    is_float: true,
+    ..int(64)
+};
 
 impl Type {
     fn times(self, lanes: u32) -> Self {
@@ -44,12 +54,20 @@ impl Type {
     /// As it is spelled in an intrinsic's name.
     fn suffix(self) -> String {
         let scalar = format!("{}{}", if self.is_float { 'f' } else { 'i' }, self.bits);
-        if self.lanes == 0 { scalar } else { format!("v{}{scalar}", self.lanes) }
+        if self.lanes == 0 {
+            scalar
+        } else {
+            format!("v{}{scalar}", self.lanes)
+        }
     }
 
     /// An odd width is cut from a larger one, so that the bits above it are not clear.
     fn load(self, name: char) -> String {
-        let offset = if self.is_float { 128 + 128 * u32::from(self.bits == 32) } else { 0 };
+        let offset = if self.is_float {
+            128 + 128 * u32::from(self.bits == 32)
+        } else {
+            0
+        };
         let at = format!("%at.{name} = getelementptr i8, ptr %p{name}, i64 {offset}\n");
         let whole = int(self.bits.next_power_of_two().max(8)).times(self.lanes);
         match whole.bits == self.bits {
@@ -65,11 +83,22 @@ impl Type {
     fn store(self) -> String {
         let padded = int(self.bits.next_multiple_of(8)).times(self.lanes);
         let (ty, stored) = match self.is_float {
-            true => (self, format!("select {} %nan, {self} {}, {self} %r", self.mask(), self.constant("42.0"))),
+            true => (
+                self,
+                format!(
+                    "select {} %nan, {self} {}, {self} %r",
+                    self.mask(),
+                    self.constant("42.0")
+                ),
+            ),
             false if padded == self => return format!("store {self} %r, ptr %out\n"),
             false => (padded, format!("zext {self} %r to {padded}")),
         };
-        let test = if self.is_float { format!("%nan = fcmp uno {self} %r, %r\n") } else { String::new() };
+        let test = if self.is_float {
+            format!("%nan = fcmp uno {self} %r, %r\n")
+        } else {
+            String::new()
+        };
         format!("{test}%stored = {stored}\nstore {ty} %stored, ptr %out\n")
     }
 }
@@ -94,7 +123,9 @@ impl Cases {
             .replace("$T", &ty.to_string())
             .replace("$M", &ty.mask().to_string())
             .replace("$S", &ty.suffix());
-        let used = ['a', 'b', 'c'].into_iter().filter(|it| text.contains(&format!("%{it}")));
+        let used = ['a', 'b', 'c']
+            .into_iter()
+            .filter(|it| text.contains(&format!("%{it}")));
         let loads: String = used.map(|name| ty.load(name)).collect();
         let body = format!("{loads}{text}\n{}", result.store());
         self.0.push(Case { body });
@@ -110,19 +141,37 @@ impl Cases {
         let extended = int(ty.bits.max(2)).times(ty.lanes);
         for predicate in predicates.split(' ') {
             let test = format!("%m = {op} {predicate} $T %a");
-            self.add(ty, extended, format!("{test}, %b; %r = sext $M %m to {extended}"));
-            self.add(ty, ty, format!("{test}, %b; %r = select $M %m, $T %b, $T %a"));
+            self.add(
+                ty,
+                extended,
+                format!("{test}, %b; %r = sext $M %m to {extended}"),
+            );
+            self.add(
+                ty,
+                ty,
+                format!("{test}, %b; %r = select $M %m, $T %b, $T %a"),
+            );
             for constant in constants {
                 let constant = ty.constant(constant);
-                self.add(ty, ty, format!("{test}, {constant}; %r = select $M %m, $T %b, $T %c"));
+                self.add(
+                    ty,
+                    ty,
+                    format!("{test}, {constant}; %r = select $M %m, $T %b, $T %c"),
+                );
             }
         }
     }
 
     fn integer_arithmetic(&mut self, ty: Type, constants: &[i64]) {
-        let fitting = constants.iter().filter(|it| it.unsigned_abs() >> (ty.bits - 1).min(63) == 0);
+        let fitting = constants
+            .iter()
+            .filter(|it| it.unsigned_abs() >> (ty.bits - 1).min(63) == 0);
         let constants: Vec<String> = fitting.map(|it| ty.constant(it)).collect();
-        let divisions = if ty.bits > 2 && ty.bits <= 128 { " udiv sdiv urem srem" } else { "" };
+        let divisions = if ty.bits > 2 && ty.bits <= 128 {
+            " udiv sdiv urem srem"
+        } else {
+            ""
+        };
         for op in format!("add sub mul and or xor{divisions}").split(' ') {
             let (one, two) = (ty.constant(1), ty.constant(2));
             match divisions.contains(&format!(" {op}")) {
@@ -135,27 +184,59 @@ impl Cases {
         }
         let counts = BTreeSet::from([0, 1, ty.bits / 2, ty.bits - 1]);
         for op in ["shl", "lshr", "ashr"].into_iter().filter(|_| ty.bits > 2) {
-            let (most, mask) = (ty.constant(ty.bits - 1), ty.constant(ty.bits.next_power_of_two() - 1));
+            let (most, mask) = (
+                ty.constant(ty.bits - 1),
+                ty.constant(ty.bits.next_power_of_two() - 1),
+            );
             self.add(ty, ty, format!("%k = and $T %b, {mask}; %n = call $T @llvm.umin.$S($T %k, $T {most}); %r = {op} $T %a, %n"));
             for count in &counts {
                 self.add(ty, ty, format!("%r = {op} $T %a, {}", ty.constant(count)));
             }
         }
-        self.call(ty, "smin smax umin umax sadd.sat uadd.sat ssub.sat usub.sat", "$T %a, $T %b");
+        self.call(
+            ty,
+            "smin smax umin umax sadd.sat uadd.sat ssub.sat usub.sat",
+            "$T %a, $T %b",
+        );
         self.call(ty, "abs ctlz cttz", "$T %a, i1 false");
-        self.call(ty, if ty.bits.is_multiple_of(16) { "ctpop bitreverse bswap" } else { "ctpop bitreverse" }, "$T %a");
+        self.call(
+            ty,
+            if ty.bits.is_multiple_of(16) {
+                "ctpop bitreverse bswap"
+            } else {
+                "ctpop bitreverse"
+            },
+            "$T %a",
+        );
         if ty.bits > 2 && (ty.bits <= 128 || ty.bits.is_power_of_two()) {
             self.call(ty, "fshl fshr", "$T %a, $T %b, $T %c");
             self.call(ty, "fshl fshr", "$T %a, $T %a, $T %c");
-            self.call(ty, "fshl fshr", &format!("$T %a, $T %b, $T {}", ty.constant(3)));
+            self.call(
+                ty,
+                "fshl fshr",
+                &format!("$T %a, $T %b, $T {}", ty.constant(3)),
+            );
         }
-        let constants: &[&str] = if ty.lanes == 0 { &["0", "1", "-1"] } else { &[] };
-        self.comparisons(ty, "icmp", "eq ne ugt uge ult ule sgt sge slt sle", constants);
+        let constants: &[&str] = if ty.lanes == 0 {
+            &["0", "1", "-1"]
+        } else {
+            &[]
+        };
+        self.comparisons(
+            ty,
+            "icmp",
+            "eq ne ugt uge ult ule sgt sge slt sle",
+            constants,
+        );
     }
 
     fn resizes(&mut self, ty: Type, widths: &[u32]) {
         for other in widths.iter().map(|&bits| int(bits).times(ty.lanes)) {
-            let ops: &[&str] = if other.bits < ty.bits { &["trunc"] } else { &["zext", "sext"] };
+            let ops: &[&str] = if other.bits < ty.bits {
+                &["trunc"]
+            } else {
+                &["zext", "sext"]
+            };
             for op in ops.iter().filter(|_| other != ty) {
                 self.add(ty, other, format!("%r = {op} $T %a to {other}"));
             }
@@ -168,23 +249,52 @@ impl Cases {
             self.add(ty, ty, format!("%r = {op} $T %a, {}", ty.constant("2.5")));
         }
         self.add(ty, ty, "%r = fneg $T %a");
-        self.call(ty, "fabs sqrt floor ceil trunc round rint roundeven sin exp", "$T %a");
+        self.call(
+            ty,
+            "fabs sqrt floor ceil trunc round rint roundeven sin exp",
+            "$T %a",
+        );
         self.call(ty, "copysign minimum maximum pow", "$T %a, $T %b");
         self.call(ty, "fma fmuladd", "$T %a, $T %b, $T %c");
         for name in ["minnum", "maxnum"] {
-            self.add(ty, ty, format!("%m = call $T @llvm.{name}.$S($T %a, $T %b); %r = fadd $T %m, zeroinitializer"));
+            self.add(
+                ty,
+                ty,
+                format!(
+                    "%m = call $T @llvm.{name}.$S($T %a, $T %b); %r = fadd $T %m, zeroinitializer"
+                ),
+            );
         }
         let predicates = "false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true";
         self.comparisons(ty, "fcmp", predicates, &["1.0"]);
         for classes in [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 516] {
-            self.add(ty, ty.mask(), format!("%r = call $M @llvm.is.fpclass.$S($T %a, i32 {classes})"));
+            self.add(
+                ty,
+                ty.mask(),
+                format!("%r = call $M @llvm.is.fpclass.$S($T %a, i32 {classes})"),
+            );
         }
-        let (op, other) = if ty.bits == 32 { ("fpext", DOUBLE) } else { ("fptrunc", FLOAT) };
-        self.add(ty, other.times(ty.lanes), format!("%r = {op} $T %a to {}", other.times(ty.lanes)));
+        let (op, other) = if ty.bits == 32 {
+            ("fpext", DOUBLE)
+        } else {
+            ("fptrunc", FLOAT)
+        };
+        self.add(
+            ty,
+            other.times(ty.lanes),
+            format!("%r = {op} $T %a to {}", other.times(ty.lanes)),
+        );
         for integer in widths.iter().map(|&bits| int(bits).times(ty.lanes)) {
             for (sign, bits) in [('s', integer.bits - 1), ('u', integer.bits.min(127))] {
                 self.add(integer, ty, format!("%r = {sign}itofp $T %a to {ty}"));
-                self.add(ty, integer, format!("%r = call {integer} @llvm.fpto{sign}i.sat.{}.$S($T %a)", integer.suffix()));
+                self.add(
+                    ty,
+                    integer,
+                    format!(
+                        "%r = call {integer} @llvm.fpto{sign}i.sat.{}.$S($T %a)",
+                        integer.suffix()
+                    ),
+                );
                 let limit = ty.constant(format!("0x{:016X}", 2f64.powi(bits as i32).to_bits()));
                 let kept = if sign == 's' { "%a" } else { "%s" };
                 self.add(ty, integer, format!("%s = call $T @llvm.fabs.$S($T %a); %m = fcmp olt $T %s, {limit}; %x = select $M %m, $T {kept}, $T zeroinitializer; %r = fpto{sign}i $T %x to {integer}"));
@@ -208,27 +318,64 @@ impl Cases {
             (2 * count, &|it| it),
         ];
         for (length, pattern) in patterns {
-            let mask: Vec<String> = (0..length).map(|it| format!("i32 {}", pattern(it) % (2 * count))).collect();
-            self.add(ty, ty.times(length), format!("%r = shufflevector $T %a, $T %b, <{length} x i32> <{}>", mask.join(", ")));
+            let mask: Vec<String> = (0..length)
+                .map(|it| format!("i32 {}", pattern(it) % (2 * count)))
+                .collect();
+            self.add(
+                ty,
+                ty.times(length),
+                format!(
+                    "%r = shufflevector $T %a, $T %b, <{length} x i32> <{}>",
+                    mask.join(", ")
+                ),
+            );
         }
         let variable = format!("%w = load i32, ptr %pc; %i = urem i32 %w, {count}");
-        for index in ["0", &(count / 2).to_string(), &(count - 1).to_string(), "%i"] {
-            self.add(ty, lane, format!("{variable}; %r = extractelement $T %a, i32 {index}"));
+        for index in [
+            "0",
+            &(count / 2).to_string(),
+            &(count - 1).to_string(),
+            "%i",
+        ] {
+            self.add(
+                ty,
+                lane,
+                format!("{variable}; %r = extractelement $T %a, i32 {index}"),
+            );
             self.add(ty, ty, format!("{variable}; %e = extractelement $T %b, i32 0; %r = insertelement $T %a, {lane} %e, i32 {index}"));
         }
         let (whole, bits) = (int(ty.bits * count), int(count));
         let less = if ty.is_float { "fcmp olt" } else { "icmp slt" };
         self.add(ty, whole, format!("%r = bitcast $T %a to {whole}"));
         self.add(whole, ty, format!("%r = bitcast $T %a to {ty}"));
-        self.add(ty, bits, format!("%m = {less} $T %a, %b; %r = bitcast $M %m to {bits}"));
+        self.add(
+            ty,
+            bits,
+            format!("%m = {less} $T %a, %b; %r = bitcast $M %m to {bits}"),
+        );
         let other = int(32).times(count);
         self.add(ty, other, format!("%m = {less} $T %a, %b; %n = {less} $T %c, %b; %x = or $M %m, %n; %r = zext $M %x to {other}"));
-        self.add(ty, ty, "%y = load i8, ptr %pc; %w = trunc i8 %y to i1; %r = select i1 %w, $T %a, $T %b");
-        for name in "add mul and or xor smin umax".split(' ').filter(|_| !ty.is_float) {
-            self.add(ty, lane, format!("%r = call {lane} @llvm.vector.reduce.{name}.$S($T %a)"));
+        self.add(
+            ty,
+            ty,
+            "%y = load i8, ptr %pc; %w = trunc i8 %y to i1; %r = select i1 %w, $T %a, $T %b",
+        );
+        for name in "add mul and or xor smin umax"
+            .split(' ')
+            .filter(|_| !ty.is_float)
+        {
+            self.add(
+                ty,
+                lane,
+                format!("%r = call {lane} @llvm.vector.reduce.{name}.$S($T %a)"),
+            );
         }
         if ty.is_float {
-            self.add(ty, lane, format!("%r = call {lane} @llvm.vector.reduce.fadd.$S({lane} 1.0, $T %a)"));
+            self.add(
+                ty,
+                lane,
+                format!("%r = call {lane} @llvm.vector.reduce.fadd.$S({lane} 1.0, $T %a)"),
+            );
         }
         if ty.bits >= 8 && ty.bits.is_power_of_two() {
             self.add(ty, ty, format!("%m = {less} $T %a, %b; %r = call $T @llvm.masked.load.$S.p0(ptr %pc, i32 1, $M %m, $T %a)"));
@@ -238,15 +385,41 @@ impl Cases {
 
 pub fn integers() -> Vec<Case> {
     const WIDTHS: &[u32] = &[1, 5, 8, 16, 24, 32, 40, 64, 72, 128, 200];
-    const CONSTANTS: &[i64] = &[1, 2, 3, 7, 10, -3, -8, 255, 641, 1 << 30, -1_000_003, 0xffff_ffff, 1 << 40, i64::MAX];
+    const CONSTANTS: &[i64] = &[
+        1,
+        2,
+        3,
+        7,
+        10,
+        -3,
+        -8,
+        255,
+        641,
+        1 << 30,
+        -1_000_003,
+        0xffff_ffff,
+        1 << 40,
+        i64::MAX,
+    ];
     let mut cases = Cases::default();
     for ty in WIDTHS.iter().copied().map(int) {
         cases.integer_arithmetic(ty, if ty.bits <= 64 { CONSTANTS } else { &[7, -8] });
         cases.resizes(ty, WIDTHS);
-        for name in ["sadd", "uadd", "ssub", "usub", "smul", "umul"].into_iter().filter(|_| ty.bits <= 128) {
+        for name in ["sadd", "uadd", "ssub", "usub", "smul", "umul"]
+            .into_iter()
+            .filter(|_| ty.bits <= 128)
+        {
             let call = format!("%s = call {{$T, i1}} @llvm.{name}.with.overflow.$S($T %a, $T %b)");
-            cases.add(ty, ty, format!("{call}; %r = extractvalue {{$T, i1}} %s, 0"));
-            cases.add(ty, int(1), format!("{call}; %r = extractvalue {{$T, i1}} %s, 1"));
+            cases.add(
+                ty,
+                ty,
+                format!("{call}; %r = extractvalue {{$T, i1}} %s, 0"),
+            );
+            cases.add(
+                ty,
+                int(1),
+                format!("{call}; %r = extractvalue {{$T, i1}} %s, 1"),
+            );
         }
         cases.add(ty, int(8), "%r = call i8 @llvm.scmp.i8.$S($T %a, $T %b)");
         cases.add(ty, int(1), "%x = and $T %a, %b; %r = icmp eq $T %x, 0");
@@ -282,11 +455,16 @@ pub fn vectors() -> Vec<Case> {
 /// The declaration that a call of an intrinsic needs.
 fn declaration(line: &str) -> Option<String> {
     let (head, arguments) = line.split_once("= call ")?.1.split_once('(')?;
-    let types = arguments.split(", ").map(|argument| match argument.find('>') {
-        Some(end) => &argument[..=end],
-        None => argument.split(' ').next().unwrap(),
-    });
-    Some(format!("declare {head}({})\n", types.collect::<Vec<_>>().join(", ")))
+    let types = arguments
+        .split(", ")
+        .map(|argument| match argument.find('>') {
+            Some(end) => &argument[..=end],
+            None => argument.split(' ').next().unwrap(),
+        });
+    Some(format!(
+        "declare {head}({})\n",
+        types.collect::<Vec<_>>().join(", ")
+    ))
 }
 
 pub fn module(cases: &[Case]) -> String {
@@ -296,9 +474,13 @@ pub fn module(cases: &[Case]) -> String {
     let (mut text, mut table) = (layout.to_owned(), String::new());
     text.extend(declarations);
     for (number, Case { body }) in cases.iter().enumerate() {
-        let head = format!("define internal void @case{number}(ptr %pa, ptr %pb, ptr %pc, ptr %out)");
+        let head =
+            format!("define internal void @case{number}(ptr %pa, ptr %pb, ptr %pc, ptr %out)");
         text += &format!("{head} {{\n{body}ret void\n}}\n");
         table += &format!("ptr @case{number}, ");
     }
-    text + &format!("@cases = constant [{} x ptr] [{table}ptr null]\n", cases.len() + 1)
+    text + &format!(
+        "@cases = constant [{} x ptr] [{table}ptr null]\n",
+        cases.len() + 1
+    )
 }

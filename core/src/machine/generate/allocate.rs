@@ -136,7 +136,7 @@ pub fn constraints(inst: &VirtualInst) -> Vec<Constraint> {
     list
 }
 
-struct Problem<'a> {
+pub struct Problem<'a> {
     function: &'a Selected,
     insts: Vec<&'a VirtualInst>,
     constraints: Vec<Vec<Constraint>>,
@@ -147,7 +147,7 @@ struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    fn new(function: &'a Selected) -> Self {
+    pub fn new(function: &'a Selected) -> Self {
         let mut problem = Self {
             function,
             insts: Vec::new(),
@@ -172,7 +172,7 @@ impl<'a> Problem<'a> {
     }
 
     /// Those that a callee must save cost a push and a pop, so they are the last resort.
-    fn registers(&self) -> MachineEnv {
+    pub fn registers(&self) -> MachineEnv {
         let is_free = |&it: &Register| it != Register::RBP || !self.function.needs_frame_pointer();
         let saved = CALLEE_SAVED.into_iter().filter(is_free).map(physical);
         let unsaved = CALLER_SAVED.into_iter().map(physical);
@@ -185,7 +185,7 @@ impl<'a> Problem<'a> {
         }
     }
 
-    fn solve(&self) -> Result<Output, Complaint> {
+    pub fn solve(&self) -> Result<Output, Complaint> {
         let options = RegallocOptions {
             validate_ssa: cfg!(debug_assertions),
             ..RegallocOptions::default()

@@ -82,15 +82,12 @@ pub fn memory_at(base: Register, displacement: i32) -> MemoryOperand {
 /// Selection asks only for instructions that exist, whatever the input.
 pub fn instruction(mnemonic: Mnemonic, uses_vex: bool, operands: &[RealOperand]) -> Instruction {
     let forms = &FORMS[&mnemonic];
-    let candidates = match uses_vex && !forms.vex.is_empty() {
-        true => &forms.vex,
-        false => &forms.legacy,
-    };
+    let vex = forms.vex.iter().filter(|_| uses_vex);
     let fits = |code: &&Code| {
         let kinds = code.op_code().op_kinds();
         kinds.len() == operands.len() && kinds.iter().zip(operands).all(accepts)
     };
-    let Some(&code) = candidates.iter().find(fits) else {
+    let Some(&code) = vex.chain(&forms.legacy).find(fits) else {
         unreachable!("x86 has no {mnemonic:?} {operands:?}");
     };
     let mut made = Instruction::default();

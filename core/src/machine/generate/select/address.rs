@@ -126,11 +126,22 @@ impl Selector<'_> {
             _ => (1, stride),
         };
         index = self.multiply_by(index, factor as i64, 8);
-        if address.index.is_some() || matches!(address.base, Base::Symbol(_)) {
+        if let Base::Symbol(symbol) = &address.base {
+            address.base = Base::Register(self.symbol_address(symbol));
+        } else if address.index.is_some() {
             address = Address::in_register(self.load_address(address));
         }
         address.index = Some((index, scale as u8));
         address
+    }
+
+    fn symbol_address(&mut self, symbol: &Reference) -> VReg {
+        if let Some(&loaded) = self.symbols.get(symbol) {
+            return loaded;
+        }
+        let loaded = self.load_address(Address::at(Base::Symbol(symbol.clone())));
+        self.symbols.insert(symbol.clone(), loaded);
+        loaded
     }
 
     pub(super) fn element_address(&mut self, stepped: Type, terms: &[Term]) -> Address {

@@ -348,6 +348,11 @@ impl<'a> Selector<'a> {
         let (signature, arguments) = self.call_parts(inst);
         let types: Vec<Type> = arguments.iter().map(|it| it.ty).collect();
         let convention = self.convention(signature, self.function.type_of(inst), &types);
+        if self.entry.saved_arguments.is_some()
+            && self.function.flags(inst).contains(Flags::MUSTTAIL)
+        {
+            self.refuse("variadic arguments cannot be passed on");
+        }
         let mut operands = self.pass(signature, &arguments, &convention);
         match self.callee(inst) {
             Ok(reference) => operands.push(Callee(reference)),

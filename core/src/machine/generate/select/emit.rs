@@ -2,7 +2,7 @@
 
 use regalloc2::RegClass;
 
-use super::integer::Known;
+use super::extend::Known;
 use super::*;
 
 impl Selector<'_> {
@@ -33,6 +33,9 @@ impl Selector<'_> {
             {
                 *operand = Read(register, size);
             }
+        }
+        if matches!(action, Action::Call(_)) {
+            self.symbols.clear();
         }
         let origin = self.inst;
         self.here().insts.push(VirtualInst {
@@ -178,6 +181,7 @@ impl Selector<'_> {
     /// Code goes to this block from now on. It lies with the rest of the present IR block's.
     pub(super) fn start(&mut self, label: Label) {
         self.current = label;
+        self.symbols.clear();
         (self.started).push((2 * self.estimate.position[self.block] + 1, label));
     }
 }

@@ -111,14 +111,23 @@ impl Selector<'_> {
         }
     }
 
+    fn has_feature(&self, feature: &str) -> bool {
+        let attrs = self.module.function_attrs(self.global);
+        match self.pool.attr(attrs, "target-features") {
+            Some(AttrValue::Quoted(list)) => {
+                self.pool.text(list).split(',').any(|it| it == feature)
+            }
+            _ => false,
+        }
+    }
+
     /// `fmuladd` may round once or twice, and `fma` must round once.
     pub(super) fn multiply_add(
         &mut self,
         intrinsic: Intrinsic,
         [left, right, addend]: [Term; 3],
     ) -> Term {
-        let features = crate::machine::generate::features(self.module, self.global);
-        if self.out.uses_vex && features.is_some_and(|it| it.contains(&"+fma")) {
+        if self.out.uses_vex && self.has_feature("+fma") {
             let mnemonic = self.variant(
                 [Vfmadd231ss, Vfmadd231sd, Vfmadd231ps, Vfmadd231pd],
                 left.ty,

@@ -167,6 +167,18 @@ impl Selector<'_> {
                 let address = self.reinterpret(pointer, Type::I64);
                 self.binary(BinaryOp::And, address, mask)
             }
+            (FirstSetLane, &[mask, _]) => {
+                let bits = self.bit_cast(mask, self.integer_like(mask.ty));
+                let zeros = self.count_zeros(bits, false, true);
+                let lanes = self.binary_with(BinaryOp::UDiv, zeros, self.bits(mask.ty));
+                self.resize(lanes, ty, false)
+            }
+            (LastActiveLane, &[values, mask, otherwise]) => {
+                let lanes = self.lanes(values).into_iter().zip(self.lanes(mask));
+                lanes.fold(otherwise, |earlier, (value, is_active)| {
+                    self.choose(Question::Holds(is_active), value, earlier)
+                })
+            }
             (IsConstant, _) => self.int(ty, 0),
             (ObjectSize, &[_, wants_least, ..]) => self.int(
                 ty,
@@ -264,7 +276,17 @@ impl Selector<'_> {
         let row = SSE2
             .iter()
             .find(|row| name.strip_prefix("x86.") == Some(row.0));
+        let gathers_signs = name.starts_with("x86.") && name.contains("movmsk");
         match (row, arguments) {
+            (_, &[vector])
+                if gathers_signs && self.packed(vector.ty).is_some() && ty == Type::I32 =>
+            {
+                let lane = self.integer_like(self.pool.scalar_type(vector.ty));
+                let integers = self.bit_cast(vector, self.pool.with_scalar_type(vector.ty, lane));
+                let signs = self.answer(self.is(integers, IntPredicate::Slt, 0));
+                let bits = self.bit_cast(signs, self.integer_like(signs.ty));
+                self.resize(bits, ty, false)
+            }
             (Some(&(_, mnemonic)), &[left, right])
                 if [ty, left.ty].iter().all(|&it| self.sizes(it)[..] == [XMM]) =>
             {

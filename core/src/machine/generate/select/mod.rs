@@ -17,16 +17,20 @@ mod bits;
 mod calls;
 mod cast;
 mod compare;
+mod constants;
 mod control;
 mod convention;
 mod divide;
 mod emit;
+mod extend;
 mod float;
 mod integer;
 mod intrinsics;
 mod lanes;
+mod masks;
 mod memory;
 mod packed;
+mod packed_cast;
 mod shuffle;
 mod switch;
 mod terms;
@@ -93,13 +97,15 @@ struct Selector<'a> {
     parts: FxHashMap<Value, Parts>,
     made: Vec<Parts>,
     sizes: FxHashMap<Type, Option<SmallVec<[Size; 2]>>>,
-    known: Vec<Option<integer::Known>>,
+    known: Vec<Option<extend::Known>>,
     /// The pointers that are worth more to a memory operand than a register would be.
     addresses: FxHashMap<Value, Address>,
     /// The loads of this block that nothing with an effect has followed yet.
     fresh_loads: FxHashMap<Inst, Address>,
     /// The lanes of the vectors that this block has put together, by their first register.
     built: FxHashMap<(VReg, Type), Vec<Term>>,
+    /// The globals whose addresses the present block has loaded since its last call.
+    symbols: FxHashMap<Reference, VReg>,
     frame_bytes: u64,
     entry: calls::Entry,
 }
@@ -133,6 +139,7 @@ impl<'a> Selector<'a> {
             addresses: FxHashMap::default(),
             fresh_loads: FxHashMap::default(),
             built: FxHashMap::default(),
+            symbols: FxHashMap::default(),
             frame_bytes: 0,
             entry: calls::Entry::default(),
         }
