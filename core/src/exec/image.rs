@@ -3,11 +3,13 @@
 use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 
 use super::libc::Library;
 use super::memory::{Memory, Origin};
 use super::problem::{Attempt, Problem};
 use super::shape::{Shapes, is_packed};
+use super::watch::PoolCall;
 use super::word::Word;
 use crate::ir::semantics::{Computation, Format, Operation, Scalar, repack};
 use crate::ir::*;
@@ -18,6 +20,8 @@ const LONGEST_ALIAS_CHAIN: usize = 64;
 pub struct Image {
     pub module: Rc<Module>,
     pub shapes: Shapes,
+    /// `Some` if the heap is watched.
+    pub watched_pool_functions: Option<FxHashMap<Global, PoolCall>>,
     addresses: SecondaryMap<Global, u64>,
     /// The address of each variable, in order of position.
     variables: Vec<u64>,
@@ -29,6 +33,7 @@ impl Image {
         Self {
             module,
             shapes,
+            watched_pool_functions: None,
             addresses: SecondaryMap::new(),
             variables: Vec::new(),
         }

@@ -7,6 +7,7 @@
 //! | [`machine`] | Calls and returns, on a stack of its own; starting and ending |
 //! | [`memory`], [`image`] | Objects with exact bounds and lifetimes; loading the globals |
 //! | [`libc`] | The C library |
+//! | [`watch`] | On request: a map of the heap, and a model of the cache |
 
 mod code;
 mod decode;
@@ -24,6 +25,7 @@ mod shape;
 mod tests;
 mod typed;
 mod varargs;
+pub mod watch;
 mod word;
 
 pub use image::wide_integer;
@@ -39,6 +41,7 @@ pub struct RunOptions {
     /// depends on addresses.
     pub shift_addresses: bool,
     pub surroundings: Option<Box<dyn Surroundings>>,
+    pub watch: Option<watch::WatchOptions>,
 }
 
 /// One run of a program, which can be paused. How it is sliced never changes what it does.
@@ -100,6 +103,11 @@ impl Run {
     /// spending its fuel, the whole of the current block counts.
     pub fn instructions(&self) -> u64 {
         self.machine.instructions()
+    }
+
+    /// What the heap has seen, if the options asked for that.
+    pub fn watch(&self) -> Option<&watch::Watch> {
+        self.machine.watch()
     }
 
     /// For a function with a body.

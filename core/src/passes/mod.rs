@@ -3,6 +3,7 @@
 mod driver;
 pub mod machine;
 mod pipeline;
+pub mod poolalloc;
 pub mod profile;
 pub mod scalar;
 mod table;

@@ -1,6 +1,6 @@
 //! The table of passes. The page's list, the command and the docs all follow from it.
 
-use super::{profile, scalar, utility, vectorize, wrong};
+use super::{poolalloc, profile, scalar, utility, vectorize, wrong};
 use crate::ir::Complaint;
 use crate::trace::{Context, Environment};
 
@@ -101,6 +101,7 @@ const FAMILIES: &[(&str, &[Pass])] = &[
     ("Loops", scalar::loops::PASSES),
     ("Calls", scalar::calls::PASSES),
     ("Vectors", vectorize::PASSES),
+    ("Heap", poolalloc::PASSES),
     ("Profiling", profile::PASSES),
     ("Machine code", super::machine::PASSES),
     ("Utilities", utility::PASSES),

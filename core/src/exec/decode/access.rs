@@ -84,7 +84,7 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    fn address(&mut self, value: Value) -> Attempt<Address> {
+    pub(super) fn address(&mut self, value: Value) -> Attempt<Address> {
         match value
             .as_inst()
             .and_then(|gep| self.folded_addresses.get(&gep))

@@ -13,6 +13,7 @@ mod calls;
 mod control;
 mod lanes;
 mod variables;
+mod watching;
 
 use std::rc::Rc;
 
@@ -131,7 +132,11 @@ impl Decoder<'_> {
                     lane: 0,
                 };
                 let start = self.code.instructions.len();
-                if let Err(problem) = self.decode_instruction(inst) {
+                let decoded = match self.image.watched_pool_functions {
+                    Some(_) => self.decode_watched(inst),
+                    None => self.decode_instruction(inst),
+                };
+                if let Err(problem) = decoded {
                     self.code.instructions.truncate(start);
                     self.code.sources.truncate(start);
                     self.special(Special::Fail(problem));

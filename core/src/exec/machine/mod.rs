@@ -20,6 +20,7 @@ use super::memory::Memory;
 use super::platform::Platform;
 use super::problem::{Attempt, Place, Problem};
 use super::varargs::VaList;
+use super::watch::Watch;
 use super::word::Word;
 use super::{Ending, Fault, FaultKind, ProgramInput, RunOptions};
 use crate::ir::{BinaryOp, Flags, Global, Module, Op};
@@ -107,11 +108,19 @@ impl Machine {
             bulk_paid: 0,
             bulk_free: 0,
         };
+        if let Some(watching) = options.watch {
+            machine.memory.start_watching(Watch::new(&watching));
+            machine.image.watched_pool_functions = Some(watching.pool_functions);
+        }
         if let Err(problem) = machine.boot(input) {
             machine.fail(*problem);
         }
         machine.bulk_free = machine.memory.bulk_work();
         machine
+    }
+
+    pub fn watch(&self) -> Option<&Watch> {
+        self.memory.watch()
     }
 
     fn fuel_spent(&self) -> u64 {

@@ -78,6 +78,19 @@ impl Machine {
                 return Err(FaultKind::Unreachable
                     .because("an assumption is false, which is as bad as `unreachable`"));
             }
+            Special::Touch { address, offset, size } => {
+                let address = frame.get(address).bits.wrapping_add_signed(offset.into());
+                memory.note_access(frame.code.function, address, frame.get(size).bits);
+                return Ok(());
+            }
+            Special::EnterPool { call, arguments } => {
+                memory.note_pool_call(call, arguments.map(|register| frame.get(register).bits));
+                return Ok(());
+            }
+            Special::LeavePool { result } => {
+                memory.note_pool_return(frame.get(result).bits);
+                return Ok(());
+            }
             Special::Assume { .. } => return Ok(()),
             Special::Fail(ref problem) => return Err(problem.clone()),
 

@@ -20,6 +20,7 @@ pub struct Heap {
     end: u32,
     /// Extra bytes for each block.
     padding: u64,
+    smallest_block: u64,
 }
 
 impl Heap {
@@ -31,6 +32,15 @@ impl Heap {
             large_by_size: BTreeSet::new(),
             end: start,
             padding,
+            smallest_block: 0,
+        }
+    }
+
+    /// As glibc's on a 64-bit machine: each block has 8 bytes of header, and takes at least 32.
+    pub fn like_malloc(start: u32) -> Self {
+        Self {
+            smallest_block: 32,
+            ..Self::new(start, 8)
         }
     }
 
@@ -41,7 +51,7 @@ impl Heap {
 
     /// A large block has up to a sixteenth to spare, so that growing it bit by bit seldom moves it.
     pub fn block_size(&self, size: u64) -> u32 {
-        let size = size.clamp(1, MOST_POSITIONS) + self.padding;
+        let size = (size.clamp(1, MOST_POSITIONS) + self.padding).max(self.smallest_block);
         size.next_multiple_of((size.next_power_of_two() / 32).max(GRAIN.into())) as u32
     }
 

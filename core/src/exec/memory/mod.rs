@@ -14,6 +14,7 @@ mod access;
 mod diagnose;
 mod heap;
 mod tags;
+mod watching;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -22,6 +23,7 @@ use self::heap::Heap;
 use self::tags::{Lifetime, Tags};
 use super::FaultKind;
 use super::problem::{Attempt, Place};
+use super::watch::Watch;
 use crate::ir::{Global, Module};
 
 /// The stack takes the first positions, and is as large as on Linux.
@@ -108,6 +110,7 @@ pub struct Memory {
     limit: u64,
     /// How many bytes have been filled, copied or scanned in bulk, which costs fuel.
     bulk_work: std::cell::Cell<u64>,
+    watch: Option<Box<Watch>>,
 }
 
 fn tag_of(address: u64) -> usize {
@@ -135,6 +138,7 @@ impl Memory {
             used: 0,
             limit,
             bulk_work: 0.into(),
+            watch: None,
         }
     }
 
@@ -204,6 +208,7 @@ impl Memory {
             .filter(|_| self.grow_to(self.heap.end()));
         let position = position.ok_or_else(|| self.out_of_memory(size))?;
         self.forget(position, size as u32);
+        self.note_block_made(position, size, origin);
         Ok(self.create(position, size as u32, origin, Lifetime::Long))
     }
 
@@ -306,6 +311,8 @@ impl Memory {
         );
         self.records[tag_of(old)].freed_at = at;
         self.destroy(tag_of(old), Lifetime::Long);
+        self.note_block_freed(position_of(old), old_size);
+        self.note_block_made(position_of(old), size, Origin::Heap(at));
         Ok(self.create(
             position_of(old),
             size as u32,
@@ -317,6 +324,7 @@ impl Memory {
     /// Ends an object that [`Self::allocate`] made.
     pub fn release(&mut self, base: u64, size: u64) {
         self.destroy(tag_of(base), Lifetime::Long);
+        self.note_block_freed(position_of(base), size);
         self.heap.give_back(position_of(base), size);
         self.refund(size + OBJECT_OVERHEAD);
     }

@@ -26,17 +26,28 @@ impl Function {
             cfg_stamp: Stamp::default(),
             body_stamp: Stamp::default(),
         };
+        function.push_params(params);
+        function
+    }
+
+    /// A copy with further parameters, to be the body of a new function. Handles mean the same in both.
+    pub fn with_more_params(&self, params: impl IntoIterator<Item = (Type, Name)>) -> Self {
+        let mut copy = self.clone();
+        copy.push_params(params);
+        copy
+    }
+
+    fn push_params(&mut self, params: impl IntoIterator<Item = (Type, Name)>) {
         for (ty, wanted) in params {
-            let (name, counter) = function.free_name(wanted);
-            function.counter = counter;
-            let arg = function.args.push(ArgSlot {
+            let (name, counter) = self.free_name(wanted);
+            self.counter = counter;
+            let arg = self.args.push(ArgSlot {
                 ty,
                 name,
                 uses: UseLists::default(),
             });
-            function.claim_name(arg.into());
+            self.claim_name(arg.into());
         }
-        function
     }
 
     /// A name like `wanted` that nothing has, and what the counter becomes once it is taken.

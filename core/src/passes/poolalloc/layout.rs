@@ -1,0 +1,106 @@
+//! How tightly a pool may pack its objects: whether they have one size, and how they are aligned.
+
+use rustc_hash::FxHashSet;
+
+use super::calls::Calls;
+use super::flow::{Flow, Routine};
+use crate::analysis::address::Address;
+use crate::ir::*;
+
+/// Whether all of a pool's allocations ask for the same constant size. A size that is a parameter,
+/// as in a wrapper around `malloc`, is looked up at the calls that bring this pool.
+pub fn has_one_size(module: &Module, calls: &Calls, flow: &Flow, needs: &[usize]) -> bool {
+    let pool = module.pool();
+    // Each size is a value in a need's function, times a constant.
+    let mut pending: Vec<(usize, Value, u128)> = Vec::new();
+    for &need in needs {
+        let body = module.function(flow.needs[need].function);
+        for &(inst, routine) in &flow.needs[need].sites {
+            match (routine, body.arguments(inst)) {
+                (Routine::Free, _) => {}
+                (Routine::Malloc, &[size]) => pending.push((need, size, 1)),
+                (Routine::Calloc, &[count, each]) => match (pool.as_int(count), pool.as_int(each)) {
+                    (Some(count), _) => pending.push((need, each, count)),
+                    (_, Some(each)) => pending.push((need, count, each)),
+                    (None, None) => return false,
+                },
+                _ => return false,
+            }
+        }
+    }
+    let in_pool: FxHashSet<usize> = needs.iter().copied().collect();
+    let mut seen = FxHashSet::default();
+    let mut sizes = FxHashSet::default();
+    while let Some((need, value, factor)) = pending.pop() {
+        if let Some(size) = pool.as_int(value) {
+            sizes.insert(size.saturating_mul(factor));
+            continue;
+        }
+        let body = module.function(flow.needs[need].function);
+        // No link reaches the function in which the pool begins, so its parameters are not known.
+        let (Value::Arg(parameter), Some(_)) = (value, flow.incoming(need).next()) else {
+            return false;
+        };
+        if !seen.insert((need, parameter, factor)) {
+            continue;
+        }
+        for link in flow.incoming(need).filter(|it| in_pool.contains(&it.caller)) {
+            let call = &calls.all[link.call];
+            let caller = module.function(call.caller);
+            match caller.arguments(call.inst).get(parameter.position()) {
+                Some(&size) if caller.type_of(size) == body.type_of(parameter) => {
+                    pending.push((link.caller, size, factor));
+                }
+                _ => return false,
+            }
+        }
+    }
+    sizes.len() == 1 && sizes.iter().all(|&size| size <= u32::MAX.into())
+}
+
+/// `malloc` aligns to 16 bytes, which would pad a node of 24 to 32. A pool aligns to 8, unless
+/// something in the module could tell.
+pub fn alignment(module: &Module) -> u64 {
+    let could_tell = |body: &Function| body.all_insts().any(|inst| counts_on_16(body, inst));
+    match module.functions().any(|(_, body)| could_tell(body)) {
+        true => 16,
+        false => 8,
+    }
+}
+
+fn counts_on_16(body: &Function, inst: Inst) -> bool {
+    let (pool, operands) = (body.pool(), body.operands(inst));
+    let is_wide = |bytes: u64, pointer: Value| bytes > 8 && may_be_on_heap(body, pointer);
+    match body.op(inst) {
+        Op::Load(align) => is_wide(align.bytes(), operands[0]),
+        Op::Store(align) => is_wide(align.bytes(), operands[1]),
+        Op::AtomicStore(atomic) => is_wide(atomic.align.bytes(), operands[1]),
+        Op::AtomicLoad(atomic) | Op::AtomicRmw(_, atomic) | Op::CmpXchg(_, atomic) => {
+            is_wide(atomic.align.bytes(), operands[0])
+        }
+        // The low bits of an address may be tested or tagged. A difference or an order hides them.
+        Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => {
+            let hides = |user| matches!(body.op(user), Op::Binary(BinaryOp::Sub) | Op::ICmp(_));
+            may_be_on_heap(body, operands[0]) && !body.users(inst).all(hides)
+        }
+        Op::Call(signature) | Op::Invoke(signature) => {
+            let data = pool.signature_data(signature);
+            let mut arguments = body.arguments(inst).iter().enumerate();
+            let has_wide_argument = arguments.any(|(position, &argument)| {
+                let align = pool.attr(data.param(position), "align");
+                matches!(align, Some(AttrValue::Number(bytes)) if is_wide(bytes, argument))
+            });
+            // An optimizer that was told how `malloc` aligns may have used that already.
+            has_wide_argument || pool.has_attr(data.result_attrs, "align")
+        }
+        _ => false,
+    }
+}
+
+fn may_be_on_heap(body: &Function, pointer: Value) -> bool {
+    match Address::of(body, pointer).base {
+        Value::Const(_) => false,
+        Value::Inst(base) => !matches!(body.op(base), Op::Alloca(..)),
+        _ => true,
+    }
+}

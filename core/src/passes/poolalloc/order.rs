@@ -1,0 +1,81 @@
+//! Finds the places after which a function may still allocate from a pool.
+//!
+//! A free with no allocation after it gives nothing back that could be used, and a pool whose
+//! frees are all like that needs no free list. This only decides how much memory is held: the
+//! program is right either way.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::calls::Calls;
+use super::flow::Flow;
+use crate::ir::*;
+
+const RETURNS_TWICE: [&str; 4] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"];
+
+/// Fills in [`Need::before_allocation`](super::flow::Need::before_allocation).
+pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
+    let mut orders = FxHashMap::default();
+    for index in 0..flow.needs.len() {
+        let need = &flow.needs[index];
+        if !need.allocates {
+            continue;
+        }
+        let body = module.function(need.function);
+        let order = (orders.entry(need.function)).or_insert_with(|| Order::new(module, body));
+        let mut events: Vec<(Inst, bool)> = (need.sites.iter())
+            .map(|&(inst, routine)| (inst, routine.allocates()))
+            .collect();
+        let mut found = FxHashSet::default();
+        let mut called = FxHashSet::default();
+        for link in flow.outgoing(index) {
+            let (call, callee) = (&calls.all[link.call], &flow.needs[link.callee]);
+            events.push((call.inst, callee.allocates));
+            // A callback runs many times, and a callee that gets one pool twice cannot tell.
+            if !called.insert((call.inst, callee.function)) || call.is_callback {
+                found.insert(call.inst);
+            }
+        }
+        found.extend(order.followed_by_allocation(body, &events));
+        flow.needs[index].before_allocation = found;
+    }
+}
+
+struct Order {
+    places: FxHashMap<Inst, usize>,
+    /// A `longjmp` may go back to an earlier place, which the CFG does not show.
+    may_jump_back: bool,
+}
+
+impl Order {
+    fn new(module: &Module, body: &Function) -> Self {
+        let mut callees = body.all_insts().filter_map(|inst| body.callee(inst));
+        Self {
+            places: body.all_insts().zip(0..).collect(),
+            may_jump_back: callees.any(|callee| RETURNS_TWICE.contains(&module.name_text(callee))),
+        }
+    }
+
+    /// Each event comes with whether it allocates.
+    fn followed_by_allocation(&self, body: &Function, events: &[(Inst, bool)]) -> Vec<Inst> {
+        let mut last_in_block = FxHashMap::<Block, usize>::default();
+        let mut pending = Vec::new();
+        for &(inst, _) in events.iter().filter(|(_, allocates)| *allocates) {
+            let last = last_in_block.entry(body.block_of(inst)).or_default();
+            *last = self.places[&inst].max(*last);
+            pending.push(body.block_of(inst));
+        }
+        let mut leads_to_one = FxHashSet::default();
+        while let Some(block) = pending.pop() {
+            pending.extend(body.predecessors(block).filter(|&it| leads_to_one.insert(it)));
+        }
+        let is_followed = |inst: &Inst| {
+            let block = body.block_of(*inst);
+            let is_later = |&last: &usize| last > self.places[inst];
+            self.may_jump_back
+                || leads_to_one.contains(&block)
+                || last_in_block.get(&block).is_some_and(is_later)
+        };
+        let insts = events.iter().map(|&(inst, _)| inst);
+        insts.filter(is_followed).collect()
+    }
+}

@@ -1,0 +1,194 @@
+//! The edits of one pool's step: create it, hand it down, and allocate from it.
+
+use super::clones::{Clones, edit_call_signature};
+use super::flow::{Routine, Source};
+use super::plan::{Kind, Plan, Structure};
+use super::rules;
+use super::runtime::Runtime;
+use crate::ir::*;
+use crate::trace::{Step, facts};
+
+/// What an optimizer may have learnt from `malloc` and `free`, and is not true of a pool: it is
+/// ordinary memory, which keeps pointers to its objects.
+const STALE_ATTRIBUTES: [&str; 17] = [
+    "memory",
+    "argmemonly",
+    "inaccessiblememonly",
+    "inaccessiblemem_or_argmemonly",
+    "readnone",
+    "readonly",
+    "writeonly",
+    "nofree",
+    "allockind",
+    "allocsize",
+    "alloc-family",
+    "allocptr",
+    "allocalign",
+    "noalias",
+    "nocapture",
+    "captures",
+    "speculatable",
+];
+
+pub struct Rewriter<'a> {
+    plan: &'a Plan,
+    clones: Clones<'a>,
+    runtime: Option<Runtime>,
+    /// For each need, whether it has been rewritten to use its pool.
+    pub is_pooled: Vec<bool>,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
+        Self {
+            plan,
+            clones: Clones::new(plan),
+            runtime: None,
+            is_pooled: vec![false; plan.flow.needs.len()],
+        }
+    }
+
+    /// The function that now has this one's body.
+    pub fn current(&self, original: Global) -> Global {
+        self.clones.current(original)
+    }
+
+    pub fn make_pool(&mut self, step: &mut Step, structure: &Structure) {
+        let needs = &self.plan.flow.needs;
+        for need in structure.needs.iter().map(|&need| &needs[need]) {
+            if need.source == Source::Caller {
+                self.clones.ensure(step, need.function);
+            }
+        }
+        let descriptor = self.create(step, structure);
+        for &need in &structure.needs {
+            // An earlier pool may have come this way.
+            if std::mem::replace(&mut self.is_pooled[need], true) {
+                continue;
+            }
+            step.focus_on(self.current(needs[need].function));
+            let pool = match needs[need].source {
+                Source::Own | Source::Global => descriptor,
+                Source::Caller => {
+                    let parameter = step.args().nth(self.clones.position(need));
+                    parameter.expect("the clone has it").into()
+                }
+            };
+            self.use_pool(step, need, pool);
+        }
+    }
+
+    fn runtime(&mut self) -> &mut Runtime {
+        self.runtime.get_or_insert_with(Runtime::read)
+    }
+
+    /// Gives the address of the pool's descriptor.
+    fn create(&mut self, step: &mut Step, structure: &Structure) -> Value {
+        let (pool, home) = (step.pool().clone(), self.current(structure.home));
+        let init = self.runtime().function(step, "poolinit");
+        let destroy = (!structure.is_global).then(|| self.runtime().function(step, "pooldestroy"));
+        let ty = self.runtime().descriptor_type(step);
+        let name = pool.derived_name(Name::text(structure.name), ".pool");
+        let number = |value: u64| pool.int(Type::I64, value.into());
+        let (kind, alignment) = (number(structure.kind as u64), self.plan.alignment);
+        let rule = match structure.is_global {
+            true => &rules::CREATE_GLOBAL,
+            false => &rules::CREATE,
+        };
+        step.focus_on(home);
+        step.sub_step(rule, facts![structure.name, home], |step| {
+            let is_slot = |&inst: &Inst| matches!(step.op(inst), Op::Alloca(..));
+            let first = step.all_insts().find(|inst| !is_slot(inst));
+            let at = At::Before(first.expect("the entry block has a terminator"));
+            let descriptor: Value = if structure.is_global {
+                // It starts out as `poolinit` leaves it, for a function that is run without `main`.
+                let mut fields = vec![pool.zero(Type::PTR); 5];
+                fields.extend([number(alignment - 1), kind]);
+                add_variable(step, name, pool.aggregate(ty, &fields)).into()
+            } else {
+                let start = At::Start(step.entry().expect("a function has a block"));
+                step.build(start).name(name).alloca(ty, pool.abi_align(Type::PTR)).into()
+            };
+            (step.build(at)).call(init, &[descriptor, kind.into(), number(alignment).into()]);
+            if let Some(destroy) = destroy {
+                let exits: Vec<Inst> = (step.blocks())
+                    .filter_map(|block| step.terminator(block))
+                    .filter(|&last| matches!(step.op(last), Op::Ret | Op::Resume))
+                    .collect();
+                for exit in exits {
+                    step.build(At::Before(exit)).call(destroy, &[descriptor]);
+                }
+            }
+            descriptor
+        })
+    }
+
+    /// Rewrites one need, in the function in focus.
+    fn use_pool(&mut self, step: &mut Step, need: usize, pool: Value) {
+        let Plan { flow, calls, kinds, .. } = self.plan;
+        let (constants, kind) = (step.pool().clone(), kinds[need].expect("a pool reaches it"));
+        step.edit_header(step.global(), |header| {
+            if let GlobalKind::Function { signature, .. } = &mut header.kind {
+                let mut data = constants.signature_data(*signature).clone();
+                forget_attributes(&constants, &mut data);
+                *signature = constants.signature(data);
+            }
+        });
+        for &(inst, routine) in &flow.needs[need].sites {
+            let new = self.runtime().function(step, routine_name(routine, kind));
+            let old = step.operand(inst, 0);
+            step.sub_step(&rules::USE_POOL, facts![inst, old, new, pool], |step| {
+                let declared = step.module().header(new).signature();
+                let ty = constants.signature_data(declared.expect("it is a function")).ty;
+                edit_call_signature(step, inst, |data| *data = SignatureData::plain(ty));
+                step.set_flags(inst, Flags::empty());
+                step.set_attachments(inst, Attachments::NONE);
+                step.set_operand(inst, 0, step.module().address(new));
+                step.insert_operand(inst, 1, pool);
+            });
+        }
+        for link in flow.outgoing(need) {
+            let call = calls.all[link.call].inst;
+            edit_call_signature(step, call, |data| forget_attributes(&constants, data));
+            if flow.needs[link.callee].source != Source::Caller {
+                continue;
+            }
+            let operand = self.clones.position(link.callee) + 1;
+            if step.operand(call, operand) != pool {
+                step.sub_step(&rules::PASS_POOL, facts![call, pool], |step| {
+                    // A tail call may not be given the address of its caller's stack slot.
+                    step.set_flags(call, step.flags(call) - Flags::TAIL);
+                    step.set_operand(call, operand, pool);
+                });
+            }
+        }
+    }
+}
+
+fn routine_name(routine: Routine, kind: Kind) -> &'static str {
+    let by_kind = match routine {
+        Routine::Malloc => ["poolalloc_bump", "poolalloc", "poolalloc_any"],
+        Routine::Calloc => ["poolcalloc_bump", "poolcalloc", "poolcalloc_any"],
+        Routine::Free => ["poolfree", "poolfree", "poolfree_any"],
+        Routine::Realloc => ["poolrealloc"; 3],
+    };
+    by_kind[kind as usize]
+}
+
+fn forget_attributes(pool: &Pool, data: &mut SignatureData) {
+    let whole = [&mut data.function_attrs, &mut data.result_attrs];
+    for attributes in whole.into_iter().chain(&mut data.param_attrs) {
+        *attributes = pool.without_attrs(*attributes, &STALE_ATTRIBUTES);
+    }
+}
+
+fn add_variable(step: &mut Step, name: Name, initializer: Const) -> Const {
+    let kind = GlobalKind::Variable {
+        ty: step.pool().const_type(initializer),
+        is_constant: false,
+        initializer: Some(initializer),
+        attrs: AttrSet::EMPTY,
+    };
+    let global = step.add_global(Header::new(name, Linkage::Internal, kind), None);
+    step.module().address(global)
+}
