@@ -110,6 +110,13 @@ impl Run {
         self.machine.watch()
     }
 
+    /// Has the watch ignore all after so many accesses.
+    pub fn stop_watching_at(&mut self, accesses: u64) {
+        if let Some(watch) = self.machine.watch_mut() {
+            watch.most_accesses = accesses;
+        }
+    }
+
     /// For a function with a body.
     pub fn counts(&self, function: Global) -> FunctionCounts {
         self.machine.counts(function)

@@ -214,6 +214,9 @@ pub struct FunctionInfo {
     /// With the `@`.
     pub name: String,
     pub instructions: u32,
+    /// It is part of the allocator that `poolalloc` adds.
+    #[serde(default)]
+    pub is_runtime: bool,
 }
 
 /// What one pass of the current branch did.

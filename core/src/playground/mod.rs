@@ -26,6 +26,7 @@ mod link;
 pub mod machine;
 mod moment;
 mod origins;
+pub mod pools;
 mod reports;
 pub mod rollback;
 mod rows;
@@ -209,6 +210,7 @@ impl Playground {
         let info = |(global, function): (Global, &crate::ir::Function)| FunctionInfo {
             name: module.spell(global),
             instructions: function.size(),
+            is_runtime: crate::passes::poolalloc::runtime_name(module, global).is_some(),
         };
         module.functions().map(info).collect()
     }

@@ -120,7 +120,11 @@ impl Machine {
     }
 
     pub fn watch(&self) -> Option<&Watch> {
-        self.memory.watch()
+        self.memory.watch.as_deref()
+    }
+
+    pub fn watch_mut(&mut self) -> Option<&mut Watch> {
+        self.memory.watch.as_deref_mut()
     }
 
     fn fuel_spent(&self) -> u64 {

@@ -110,7 +110,7 @@ pub struct Memory {
     limit: u64,
     /// How many bytes have been filled, copied or scanned in bulk, which costs fuel.
     bulk_work: std::cell::Cell<u64>,
-    watch: Option<Box<Watch>>,
+    pub watch: Option<Box<Watch>>,
 }
 
 fn tag_of(address: u64) -> usize {

@@ -12,10 +12,6 @@ impl Memory {
         self.watch = Some(Box::new(watch));
     }
 
-    pub fn watch(&self) -> Option<&Watch> {
-        self.watch.as_deref()
-    }
-
     /// An access that is about to be made. One that will fault does not count.
     pub fn note_access(&mut self, function: Global, address: u64, size: u64) {
         let origin = self.object(address).map(|object| object.origin);

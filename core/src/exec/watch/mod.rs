@@ -90,7 +90,7 @@ pub struct Watch {
     /// In the order of each function's first access.
     pub traffic: IndexMap<Global, Traffic, FxBuildHasher>,
     pub accesses: u64,
-    most_accesses: u64,
+    pub(super) most_accesses: u64,
     cache: Cache,
     /// The index of the object that starts at each position.
     alive: BTreeMap<u32, usize>,

@@ -76,7 +76,7 @@ fn variables<'a>(module: &'a Module, dsa: &Dsa, function: Global) -> FxHashMap<N
         if is_variable
             && !word.is_empty()
             && !TEMPORARIES.contains(&word)
-            && let Some(node) = dsa.bottom_up().node_of(function, inst.into())
+            && let Some(node) = dsa.bottom_up().node_of(function, inst)
         {
             variables.entry(node).or_insert(stem);
         }

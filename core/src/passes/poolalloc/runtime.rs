@@ -115,7 +115,7 @@ impl Runtime {
         let mut values = FxHashMap::<Value, Value>::default();
         let mut insts = Vec::new();
         step.focus_on(copy);
-        values.extend(body.args().map(|arg| (arg.into(), arg.into())));
+        values.extend(body.args().map(|arg| (Value::Arg(arg), Value::Arg(arg))));
         for block in body.blocks() {
             let new_block = step.add_block(copy_name(&pool, body, block), None);
             values.insert(block.into(), new_block.into());

@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use crate::ir::*;
+use crate::passes::poolalloc::runtime_name;
 use crate::target::{self, Target};
 use crate::text::view;
 
@@ -98,13 +99,20 @@ impl Listing<'_> {
             .module
             .globals()
             .partition(|&global| self.module.header(global).signature().is_some());
-        let sections: [Vec<Entry>; 4] = [
+        let is_runtime = |&global: &Global| runtime_name(self.module, global).is_some();
+        let (runtime, functions): (Vec<_>, Vec<_>) = functions.into_iter().partition(is_runtime);
+        let folded = (!runtime.is_empty()).then(|| {
+            let count = runtime.len();
+            format!("; The pool allocator's {count} functions are folded away. The function menu has them.")
+        });
+        let sections: [Vec<Entry>; 5] = [
             view::preamble(self.module).iter().map(loose).collect(),
             data.into_iter().map(|global| self.header(global)).collect(),
             functions
                 .into_iter()
                 .map(|global| self.header(global))
                 .collect(),
+            folded.iter().map(loose).collect(),
             view::trailer(self.module).iter().map(loose).collect(),
         ];
         for (number, section) in sections

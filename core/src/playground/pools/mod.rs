@@ -1,0 +1,186 @@
+//! What pool allocation buys: the program is run before the pass and after it, with a model of the
+//! cache, and the two heaps are mapped.
+//!
+//! Both runs make the same objects in the same order. So the pool that an object gets in the second
+//! run also says which structure it belongs to in the first.
+
+mod map;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+pub use self::map::{HeapMap, MapPiece, ROW_BYTES};
+use super::{Playground, Point};
+use crate::exec::watch::{CacheShape, Descriptor, Traffic, Watch, WatchOptions};
+use crate::exec::{Ending, Run, RunOptions};
+use crate::ir::{Global, Module};
+use crate::passes::poolalloc;
+
+/// The name of the pass.
+pub const PASS: &str = poolalloc::NAME;
+
+/// The length of a line of the simulated cache.
+pub const LINE_BYTES: u32 = crate::exec::watch::LINE_BYTES;
+
+/// A longer run is cut short, both times at the same access.
+const MOST_ACCESSES: u64 = 2_000_000;
+const MOST_INSTRUCTIONS: u64 = 50_000_000;
+const LARGEST_CACHE: u32 = 1 << 26;
+
+/// Two runs, which can be paused.
+pub struct PoolStudy {
+    before: Run,
+    after: Run,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PoolReport {
+    /// Why the program did not run to its end, if it did not.
+    pub interruption: Option<String>,
+    pub structures: Vec<PooledStructure>,
+    /// The functions that used the heap, those with the most misses on `malloc` first.
+    pub functions: Vec<HeapTraffic>,
+    /// The function whose path the maps show, as an index of `functions`.
+    pub shown: usize,
+    /// Before the pass and after it.
+    pub maps: [HeapMap; 2],
+}
+
+/// The objects of one pool, or all those that stay on `malloc`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PooledStructure {
+    /// The pool's descriptor, as IR spells it.
+    pub pool: Option<String>,
+    pub objects: u64,
+    pub bytes: u64,
+}
+
+/// One function's own accesses to the heap. Each pair is before the pass and after it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HeapTraffic {
+    pub function: String,
+    pub accesses: u64,
+    /// How many different cache lines they touched.
+    pub lines: [u64; 2],
+    pub misses: [u64; 2],
+}
+
+impl Playground {
+    /// Begins a study of the branch's first `poolalloc`, on the plan's input, if that pass has run.
+    pub fn study_pools(&mut self, cache_bytes: u32, ways: u32) -> Option<PoolStudy> {
+        let pass = self.history.runs().position(|run| {
+            let name = run.action.as_pass().map(|pass| pass.name.as_str());
+            name.is_some_and(|name| name.split('<').next() == Some(PASS))
+        })?;
+        let (start, end) = self.history.stretch(Point {
+            pass: Some(pass as u32),
+            ..Point::default()
+        });
+        let sets = cache_bytes.min(LARGEST_CACHE) / LINE_BYTES / ways.max(1);
+        let mut input = self.plan().input.clone();
+        input.fuel = None;
+        let [before, after] = [start, end].map(|position| {
+            self.history.seek(position);
+            let module = self.history.module().clone();
+            let options = RunOptions {
+                watch: Some(WatchOptions {
+                    cache: CacheShape { sets, ways },
+                    pool_functions: poolalloc::pool_functions(&module),
+                    most_accesses: MOST_ACCESSES,
+                }),
+                ..RunOptions::default()
+            };
+            Run::with_options(module, &input, options)
+        });
+        Some(PoolStudy { before, after })
+    }
+}
+
+fn watch(run: &Run) -> &Watch {
+    run.watch().expect("a study's runs are watched")
+}
+
+impl PoolStudy {
+    /// Runs about `slice` more instructions, and says whether the study is over.
+    pub fn resume(&mut self, slice: u64) -> bool {
+        let is_over = |run: &Run, most_instructions| {
+            run.ending().is_some() || watch(run).is_full() || run.instructions() > most_instructions
+        };
+        if !is_over(&self.before, MOST_INSTRUCTIONS) {
+            self.before.resume(slice);
+            return false;
+        }
+        if self.before.ending().is_none() {
+            self.after.stop_watching_at(watch(&self.before).accesses);
+        }
+        // The allocator's own instructions count in the second run.
+        if !is_over(&self.after, 20 * MOST_INSTRUCTIONS) {
+            self.after.resume(slice);
+            return false;
+        }
+        true
+    }
+
+    /// The maps show the path of `function`, or else of the one with the most misses.
+    pub fn report(&self, function: Option<&str>) -> PoolReport {
+        let (before, after) = (watch(&self.before), watch(&self.after));
+        let mut pairs: Vec<(Global, [&Traffic; 2])> = (before.traffic.iter())
+            .zip(after.traffic.values())
+            .map(|((&function, before), after)| (function, [before, after]))
+            .collect();
+        pairs.sort_by_key(|(_, [before, _])| std::cmp::Reverse(before.misses));
+        let describe = |&(function, pair): &(Global, [&Traffic; 2])| HeapTraffic {
+            function: self.before.module().spell(function),
+            accesses: pair[0].accesses,
+            lines: pair.map(|traffic| traffic.lines.len() as u64),
+            misses: pair.map(|traffic| traffic.misses),
+        };
+        let functions: Vec<HeapTraffic> = pairs.iter().map(describe).collect();
+        let is_asked_for = |traffic: &HeapTraffic| Some(traffic.function.as_str()) == function;
+        let shown = functions.iter().position(is_asked_for).unwrap_or(0);
+
+        let mut structures = IndexMap::<_, PooledStructure, FxBuildHasher>::default();
+        let mut structure_of = Vec::new();
+        for object in &after.objects {
+            let entry = structures.entry(object.pool);
+            structure_of.push(entry.index() as u32);
+            let structure = entry.or_insert_with(|| PooledStructure {
+                pool: object.pool.map(|pool| spell(self.after.module(), pool)),
+                objects: 0,
+                bytes: 0,
+            });
+            structure.objects += 1;
+            structure.bytes += u64::from(object.size);
+        }
+        let maps = pairs.get(shown).map(|&(_, traffic)| {
+            [(before, traffic[0]), (after, traffic[1])]
+                .map(|(watch, traffic)| HeapMap::new(watch, traffic, &structure_of))
+        });
+        PoolReport {
+            interruption: self.interruption(),
+            structures: structures.into_values().collect(),
+            functions,
+            shown,
+            maps: maps.unwrap_or_default(),
+        }
+    }
+
+    fn interruption(&self) -> Option<String> {
+        match self.before.ending() {
+            Some(Ending::Fault(fault) | Ending::CannotRun(fault)) => Some(fault.message.clone()),
+            Some(_) if !watch(&self.before).is_full() => None,
+            _ => Some("the run is long, so only its beginning is counted".to_owned()),
+        }
+    }
+}
+
+fn spell(module: &Module, descriptor: Descriptor) -> String {
+    match descriptor {
+        Descriptor::Local(function, slot) => module.function(function).spell(slot),
+        Descriptor::Global(global) => module.spell(global),
+    }
+}
