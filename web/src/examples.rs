@@ -85,6 +85,12 @@ pub const EXAMPLES: &[Example] = &[
         "mem2reg,instcombine,sandbox-vectorizer"
     ),
     example!(
+        "pools.ll",
+        "Two lists, two pools",
+        "One constructor builds two lists, and each gets its own pool. The Pools tab shows why that pays.",
+        "mem2reg,poolalloc"
+    ),
+    example!(
         "plain.ll",
         "Straight from clang",
         "Untouched -O0 output, with numbered values and the optnone stamp.",

@@ -11,6 +11,7 @@ pub mod graph;
 mod history;
 pub mod ir;
 mod pipeline;
+mod pools;
 mod rollback;
 mod run;
 pub mod selection;
@@ -33,6 +34,7 @@ view::views! {
     graph,
     analyses,
     vector,
+    pools,
     run,
     rollback,
 }

@@ -170,9 +170,18 @@ pub enum Instruction {
 #[derive(Clone, Debug)]
 pub enum Special {
     /// This and the next two are only in a run whose heap is watched.
-    Touch { address: Register, offset: i32, size: Register },
-    EnterPool { call: super::watch::PoolCall, arguments: [Register; 3] },
-    LeavePool { result: Register },
+    Touch {
+        address: Register,
+        offset: i32,
+        size: Register,
+    },
+    EnterPool {
+        call: super::watch::PoolCall,
+        arguments: [Register; 3],
+    },
+    LeavePool {
+        result: Register,
+    },
     Copy {
         to: Register,
         from: Register,

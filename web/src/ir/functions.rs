@@ -41,6 +41,12 @@ fn FunctionList() -> Html {
         let name = function.name.clone();
         Choice {
             title: name.clone(),
+            group: if function.is_runtime {
+                "Pool allocator"
+            } else {
+                ""
+            }
+            .into(),
             detail: words::counted(function.instructions, "instruction"),
             is_current: matches!(&scope, Scope::Function(shown) if *shown == name),
             pick: session.on(move |session| session.look_at(Some(name.clone()))),

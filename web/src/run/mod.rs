@@ -6,7 +6,7 @@ mod counts;
 mod files;
 mod input;
 mod monitor;
-mod numbers;
+pub mod numbers;
 mod outcome;
 mod queries;
 mod tasks;

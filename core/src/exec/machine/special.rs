@@ -78,7 +78,11 @@ impl Machine {
                 return Err(FaultKind::Unreachable
                     .because("an assumption is false, which is as bad as `unreachable`"));
             }
-            Special::Touch { address, offset, size } => {
+            Special::Touch {
+                address,
+                offset,
+                size,
+            } => {
                 let address = frame.get(address).bits.wrapping_add_signed(offset.into());
                 memory.note_access(frame.code.function, address, frame.get(size).bits);
                 return Ok(());

@@ -168,7 +168,8 @@ fn describe(
     };
     let takes_pools = |target: &Global| {
         can_be_cloned.contains(target)
-            && type_of(module.header(*target).signature()) == type_of(body.op(call.inst).signature())
+            && type_of(module.header(*target).signature())
+                == type_of(body.op(call.inst).signature())
     };
     let is_plain = matches!(body.op(call.inst), Op::Call(_) | Op::Invoke(_))
         && !body.flags(call.inst).contains(Flags::MUSTTAIL);

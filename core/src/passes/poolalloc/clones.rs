@@ -182,11 +182,16 @@ fn forward(step: &mut Step, clone: Global, pools: usize) {
     for block in Vec::from_iter(step.blocks().rev()) {
         step.erase_block(block);
     }
-    step.edit_header(step.global(), |header| header.attachments = Attachments::NONE);
+    step.edit_header(step.global(), |header| {
+        header.attachments = Attachments::NONE
+    });
     let mut arguments: Vec<Value> = step.args().map(Value::from).collect();
     arguments.extend(vec![Value::from(pool.zero(Type::PTR)); pools]);
     let entry = step.add_block(pool.name("entry"), None);
-    let call = step.build(At::End(entry)).named("result").call(clone, &arguments);
+    let call = step
+        .build(At::End(entry))
+        .named("result")
+        .call(clone, &arguments);
     let result = (step.type_of(call) != Type::VOID).then_some(call.into());
     step.build(At::End(entry)).ret(result);
 }

@@ -246,7 +246,12 @@ impl Builder<'_> {
     /// Gives the need to each of its function's callers. A global pool is not passed, but its need
     /// climbs too, to tell in what order the program allocates and frees.
     fn climb(&mut self, callee: usize) {
-        let Need { function, node, source, .. } = self.flow.needs[callee];
+        let Need {
+            function,
+            node,
+            source,
+            ..
+        } = self.flow.needs[callee];
         let is_hopeless = source == Source::Global && self.dsa.bottom_up().flags(node).is_open();
         if source == Source::Own || is_hopeless {
             return;

@@ -19,11 +19,13 @@ pub fn has_one_size(module: &Module, calls: &Calls, flow: &Flow, needs: &[usize]
             match (routine, body.arguments(inst)) {
                 (Routine::Free, _) => {}
                 (Routine::Malloc, &[size]) => pending.push((need, size, 1)),
-                (Routine::Calloc, &[count, each]) => match (pool.as_int(count), pool.as_int(each)) {
-                    (Some(count), _) => pending.push((need, each, count)),
-                    (_, Some(each)) => pending.push((need, count, each)),
-                    (None, None) => return false,
-                },
+                (Routine::Calloc, &[count, each]) => {
+                    match (pool.as_int(count), pool.as_int(each)) {
+                        (Some(count), _) => pending.push((need, each, count)),
+                        (_, Some(each)) => pending.push((need, count, each)),
+                        (None, None) => return false,
+                    }
+                }
                 _ => return false,
             }
         }
@@ -44,7 +46,10 @@ pub fn has_one_size(module: &Module, calls: &Calls, flow: &Flow, needs: &[usize]
         if !seen.insert((need, parameter, factor)) {
             continue;
         }
-        for link in flow.incoming(need).filter(|it| in_pool.contains(&it.caller)) {
+        for link in flow
+            .incoming(need)
+            .filter(|it| in_pool.contains(&it.caller))
+        {
             let call = &calls.all[link.call];
             let caller = module.function(call.caller);
             match caller.arguments(call.inst).get(parameter.position()) {

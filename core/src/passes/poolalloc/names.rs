@@ -7,7 +7,14 @@ use crate::ir::*;
 
 /// What clang calls its temporaries. They say nothing about a structure.
 const TEMPORARIES: [&str; 8] = [
-    "call", "arrayidx", "add", "cond", "incdec", "retval", "arraydecay", "spec",
+    "call",
+    "arrayidx",
+    "add",
+    "cond",
+    "incdec",
+    "retval",
+    "arraydecay",
+    "spec",
 ];
 
 pub struct Names<'a> {
@@ -33,7 +40,8 @@ impl<'a> Names<'a> {
     /// A name that no earlier structure has.
     pub fn of_structure(&mut self, home: Global, node: NodeId) -> Symbol {
         let (module, dsa) = (self.module, self.dsa);
-        let variables = (self.variables.entry(home)).or_insert_with(|| variables(module, dsa, home));
+        let variables =
+            (self.variables.entry(home)).or_insert_with(|| variables(module, dsa, home));
         let variable = variables.get(&node).copied();
         let stem = variable.or_else(|| self.type_name(node)).unwrap_or("heap");
         loop {

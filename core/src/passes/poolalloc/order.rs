@@ -66,7 +66,10 @@ impl Order {
         }
         let mut leads_to_one = FxHashSet::default();
         while let Some(block) = pending.pop() {
-            pending.extend(body.predecessors(block).filter(|&it| leads_to_one.insert(it)));
+            pending.extend(
+                body.predecessors(block)
+                    .filter(|&it| leads_to_one.insert(it)),
+            );
         }
         let is_followed = |inst: &Inst| {
             let block = body.block_of(*inst);

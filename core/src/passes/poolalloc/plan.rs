@@ -163,7 +163,11 @@ impl Planner<'_> {
             let own = (need.sites.iter()).map(|&(inst, it)| (inst, it.allocates(), it.frees()));
             let in_callees = flow.outgoing(index).map(|link| {
                 let callee = &flow.needs[link.callee];
-                (self.calls.all[link.call].inst, callee.allocates, callee.frees)
+                (
+                    self.calls.all[link.call].inst,
+                    callee.allocates,
+                    callee.frees,
+                )
             });
             for (inst, allocates, frees) in own.chain(in_callees) {
                 has_many_objects |= allocates && need.before_allocation.contains(&inst);
@@ -173,7 +177,10 @@ impl Planner<'_> {
         }
         let kind = if !resizes && !reuses {
             Kind::Bump
-        } else if !resizes && !is_untimely && layout::has_one_size(self.module, self.calls, flow, &needs) {
+        } else if !resizes
+            && !is_untimely
+            && layout::has_one_size(self.module, self.calls, flow, &needs)
+        {
             Kind::OneSize
         } else {
             Kind::AnySize
@@ -192,7 +199,10 @@ impl Planner<'_> {
     fn obstacle_in_node(&self, node: NodeId, home: Global) -> Option<Obstacle> {
         let (module, graphs) = (self.module, self.dsa.bottom_up());
         let reasons = [
-            (NodeFlags::EXTERNAL | NodeFlags::INCOMPLETE, &rules::EXTERNAL),
+            (
+                NodeFlags::EXTERNAL | NodeFlags::INCOMPLETE,
+                &rules::EXTERNAL,
+            ),
             (NodeFlags::UNKNOWN, &rules::UNKNOWN),
             (NodeFlags::FOREIGN, &rules::FOREIGN),
         ];

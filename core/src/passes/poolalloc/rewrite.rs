@@ -107,7 +107,10 @@ impl<'a> Rewriter<'a> {
                 add_variable(step, name, pool.aggregate(ty, &fields)).into()
             } else {
                 let start = At::Start(step.entry().expect("a function has a block"));
-                step.build(start).name(name).alloca(ty, pool.abi_align(Type::PTR)).into()
+                step.build(start)
+                    .name(name)
+                    .alloca(ty, pool.abi_align(Type::PTR))
+                    .into()
             };
             (step.build(at)).call(init, &[descriptor, kind.into(), number(alignment).into()]);
             if let Some(destroy) = destroy {
@@ -125,7 +128,9 @@ impl<'a> Rewriter<'a> {
 
     /// Rewrites one need, in the function in focus.
     fn use_pool(&mut self, step: &mut Step, need: usize, pool: Value) {
-        let Plan { flow, calls, kinds, .. } = self.plan;
+        let Plan {
+            flow, calls, kinds, ..
+        } = self.plan;
         let (constants, kind) = (step.pool().clone(), kinds[need].expect("a pool reaches it"));
         step.edit_header(step.global(), |header| {
             if let GlobalKind::Function { signature, .. } = &mut header.kind {
@@ -139,7 +144,9 @@ impl<'a> Rewriter<'a> {
             let old = step.operand(inst, 0);
             step.sub_step(&rules::USE_POOL, facts![inst, old, new, pool], |step| {
                 let declared = step.module().header(new).signature();
-                let ty = constants.signature_data(declared.expect("it is a function")).ty;
+                let ty = constants
+                    .signature_data(declared.expect("it is a function"))
+                    .ty;
                 edit_call_signature(step, inst, |data| *data = SignatureData::plain(ty));
                 step.set_flags(inst, Flags::empty());
                 step.set_attachments(inst, Attachments::NONE);

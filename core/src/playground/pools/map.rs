@@ -54,7 +54,9 @@ impl HeapMap {
         let on_path = || traffic.path.iter().map(|&index| &watch.objects[index]);
         let occupied = shown().flat_map(|(_, object)| span(object, ROW_BYTES).take(WANTED_ROWS));
         let rows = choose_rows(
-            on_path().flat_map(|object| span(object, ROW_BYTES).take(2)).collect(),
+            on_path()
+                .flat_map(|object| span(object, ROW_BYTES).take(2))
+                .collect(),
             &occupied.collect(),
         );
         let pieces_of = |(index, object): (usize, &HeapObject)| {

@@ -1,0 +1,205 @@
+//! Pool allocation on whole programs: under valgrind, under every veto, and in the cache model.
+
+pub mod support;
+
+use std::path::{Path, PathBuf};
+
+use passwalk_core::playground::pools::PoolReport;
+use passwalk_core::playground::run::RunEnding;
+use passwalk_core::playground::{
+    Bytes, Fork, Move, Outcome, Plan, Playground, ProgramInput, SourceFile,
+};
+
+use support::{files_in, tool};
+
+const PLAIN: &str = "-O0 -Xclang -disable-O0-optnone -fno-discard-value-names";
+
+fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+fn compile(source: &Path, flags: &str) -> String {
+    let clang = tool("clang-19").args(flags.split(' '));
+    let clang = clang.args(["-w", "-S", "-emit-llvm", "-o", "-"]);
+    clang.arg(source).output()
+}
+
+fn run(playground: &mut Playground, plan: Plan) {
+    playground.set_plan(plan).unwrap();
+    playground.finish().unwrap();
+    playground.go(Move::End);
+}
+
+fn after(ir: &str, passes: &[&str]) -> Playground {
+    let mut playground = Playground::open(&[SourceFile::new("test.ll", ir)]).unwrap();
+    run(&mut playground, Plan::of_passes(passes.iter().copied()));
+    playground
+}
+
+/// The pass alone, with each step verified, on a program whose variables are in registers.
+fn pooled(source: &Path, flags: &str, pass: &str) -> Playground {
+    let ir = after(&compile(source, flags), &["mem2reg"]).text();
+    let mut playground = after(&ir, &[]);
+    let mut plan = Plan::of_passes([pass]);
+    plan.verify_each = true;
+    run(&mut playground, plan);
+    playground
+}
+
+fn interpret(playground: &mut Playground) -> Bytes {
+    let mut execution = playground.start_run(&ProgramInput::default());
+    while !execution.resume(1_000_000) {}
+    let report = playground.report_run(&execution);
+    assert_eq!(report.ending, Some(RunEnding::Exited(0)));
+    report.stdout
+}
+
+fn study(playground: &mut Playground, function: &str) -> PoolReport {
+    let mut study = playground.study_pools(32 << 10, 8).unwrap();
+    while !study.resume(100_000) {}
+    study.report(Some(function))
+}
+
+#[test]
+fn pooled_programs_behave_as_before_and_leak_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("program");
+    let build = |ir: &str| {
+        let clang = tool("clang-22").args(["-w", "-O2", "-x", "ir", "-", "-o"]);
+        clang.arg(&program).stdin(ir).output();
+    };
+    let linked = ["two_lists", "tree", "hash_table", "graph", "visitor"];
+    let linked = linked.map(|name| path(&format!("tests/programs/{name}.c")));
+    for source in files_in("pools", "c").into_iter().chain(linked) {
+        build(&compile(&source, PLAIN));
+        let expected = tool(&program).output();
+        for flags in [PLAIN, "-O2 -gdwarf-4"] {
+            let ir = pooled(&source, flags, "poolalloc<all>").text();
+            assert!(ir.contains("call void @poolinit("), "{source:?} {flags}");
+            assert_eq!(support::llvm_verdict(&ir).stderr, "", "{source:?} {flags}");
+            build(&ir);
+            let valgrind = tool("valgrind").args(["-q", "--error-exitcode=9", "--leak-check=full"]);
+            // One program asks for more than there is, which valgrind calls fishy.
+            let suppressions =
+                format!("--suppressions={}", path("tests/pools/huge.supp").display());
+            let output = valgrind.arg(suppressions).arg(&program).output();
+            assert_eq!(output, expected, "{source:?} {flags}");
+        }
+    }
+}
+
+#[test]
+fn each_step_stands_whichever_others_are_refused() {
+    for source in files_in("pools", "c") {
+        let mut playground = pooled(&source, PLAIN, "poolalloc");
+        playground.go(Move::Start);
+        let expected = interpret(&mut playground);
+        for number in 1..=playground.moment().step_count {
+            if playground.go(Move::ToStep(number)).outcome != Outcome::Kept {
+                continue;
+            }
+            // Without all later steps, and then without this one.
+            assert_eq!(interpret(&mut playground), expected, "{source:?} {number}");
+            let (mut plan, _) = playground.fork(Fork::Veto).unwrap();
+            run(&mut playground, plan.clone());
+            assert_eq!(interpret(&mut playground), expected, "{source:?} {number}");
+            plan.current = 0;
+            run(&mut playground, plan);
+        }
+    }
+}
+
+#[test]
+fn each_structure_gets_the_cheapest_kind_of_pool_that_serves_it() {
+    let mut playground = pooled(&path("tests/pools/churn.c"), PLAIN, "poolalloc");
+    let steps = playground.step_reports();
+    for (function, words) in [
+        ("@only_grows", "bumps a pointer"),
+        ("@one_size", "have one size"),
+        ("@many_sizes", "differ in size"),
+        ("@foreign", "the C library's own"),
+    ] {
+        let mut in_function = steps
+            .iter()
+            .filter(|it| it.function.as_deref() == Some(function));
+        let step = in_function.find(|step| step.depth == 0).unwrap();
+        assert!(step.why.contains(words), "{function}: {}", step.why);
+    }
+    // The wrapper's free also serves memory that is in no pool.
+    assert!(playground.text().contains("call void @poolfree_any("));
+}
+
+#[test]
+fn a_pool_reuses_what_is_freed() {
+    let source = tempfile::Builder::new().suffix(".c").tempfile().unwrap();
+    let program = "#include <stdlib.h>
+        int main(void) {
+            for (int i = 0; i < 5000; i++) {
+                free(malloc(200));
+                free(malloc(1 + i % 400));
+            }
+        }";
+    std::fs::write(&source, program).unwrap();
+    let mut playground = pooled(source.path(), PLAIN, "poolalloc");
+    assert_eq!(playground.text().matches("call void @poolinit(").count(), 2);
+    let mut input = ProgramInput::default();
+    input.memory_limit = 200_000;
+    let mut execution = playground.start_run(&input);
+    while !execution.resume(1_000_000) {}
+    let ending = playground.report_run(&execution).ending;
+    assert_eq!(ending, Some(RunEnding::Exited(0)));
+}
+
+/// The example has two lists of 1,500 nodes of 16 bytes, made by turns. On `malloc` each node takes
+/// 32 bytes, so each node of one list has a cache line to itself. In a pool four share one.
+#[test]
+fn the_cache_model_sees_a_pool_pack_a_list() {
+    let mut playground = pooled(&path("static/examples/pools.c"), PLAIN, "poolalloc");
+    let report = study(&mut playground, "@sum");
+    let pools = report.structures.iter();
+    let pools: Vec<_> = pools.map(|it| (it.pool.as_deref(), it.objects)).collect();
+    assert_eq!(
+        pools,
+        [(Some("%evens.pool"), 1500), (Some("%odds.pool"), 1500)]
+    );
+
+    let sum = &report.functions[report.shown];
+    assert_eq!((sum.accesses, sum.lines[0]), (11 * 1500 * 2, 1500));
+    assert!((750..770).contains(&sum.lines[1]), "{sum:?}");
+    // One list outgrows the cache on malloc, and fits it in a pool.
+    assert!(
+        sum.misses[0] > 15_000 && sum.misses[1] <= sum.lines[1],
+        "{sum:?}"
+    );
+
+    let [before, after] = &report.maps;
+    assert_eq!((before.path.len(), before.lines_on_path), (32, 32));
+    assert!((8..=9).contains(&after.lines_on_path));
+    assert!(
+        before
+            .path
+            .iter()
+            .chain(&after.path)
+            .all(|it| it.structure == 0)
+    );
+}
+
+#[test]
+fn both_runs_of_a_study_see_the_same_objects() {
+    for source in files_in("pools", "c") {
+        let mut playground = pooled(&source, PLAIN, "poolalloc");
+        let functions = study(&mut playground, "@main").functions;
+        let mut study = playground.study_pools(1024, 2).unwrap();
+        while !study.resume(100_000) {}
+        assert!(!functions.is_empty());
+        for function in functions {
+            let maps = study.report(Some(&function.function)).maps;
+            let [before, after] =
+                maps.map(|map| Vec::from_iter(map.path.iter().map(|it| it.structure)));
+            assert!(
+                !before.is_empty() && before == after,
+                "{source:?} {function:?}"
+            );
+        }
+    }
+}
