@@ -112,7 +112,7 @@ fn each_step_stands_whichever_others_are_refused() {
 #[test]
 fn each_structure_gets_the_cheapest_kind_of_pool_that_serves_it() {
     let mut playground = pooled(&path("tests/pools/churn.c"), PLAIN, "poolalloc");
-    let steps = playground.step_reports();
+    let steps: Vec<_> = playground.step_reports().collect();
     for (function, words) in [
         ("@only_grows", "bumps a pointer"),
         ("@one_size", "have one size"),

@@ -14,13 +14,21 @@ define noalias ptr @cons(i64 %value, ptr %next) memory(write, inaccessiblemem: r
 }
 
 define i32 @main() {
-  %odds = tail call ptr @cons(i64 1, ptr null)
-  %evens = tail call ptr @cons(i64 2, ptr null)
-  %odds.2 = tail call ptr @cons(i64 3, ptr %odds)
-  %evens.2 = tail call ptr @cons(i64 4, ptr %evens)
-  %next = load ptr, ptr %odds.2
-  call void @free(ptr %odds.2)
-  %wrong = icmp ne ptr %next, %odds
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i.next, %loop ]
+  %odds = phi ptr [ null, %entry ], [ %odds.next, %loop ]
+  %evens = phi ptr [ null, %entry ], [ %evens.next, %loop ]
+  %odds.next = tail call ptr @cons(i64 1, ptr %odds)
+  %evens.next = tail call ptr @cons(i64 2, ptr %evens)
+  %i.next = add i64 %i, 1
+  %more = icmp ult i64 %i.next, 10
+  br i1 %more, label %loop, label %done
+done:
+  %second = load ptr, ptr %odds.next
+  %wrong = icmp ne ptr %second, %odds
+  call void @free(ptr %odds.next)
   %status = zext i1 %wrong to i32
   ret i32 %status
 }
