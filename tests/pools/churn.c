@@ -58,7 +58,8 @@ static long many_sizes(void) {
     if (xrealloc(blocks[0], huge) || blocks[0][1999] != 7)
         abort();
     xfree(blocks[1]);
-    if ((blocks[1] = xcalloc(huge, 2)) || (blocks[1] = xmalloc(huge)))
+    unsigned char *volatile refused[] = {xcalloc(huge, 2), xmalloc(huge)};
+    if ((blocks[1] = refused[0]) || (blocks[1] = refused[1]))
         abort();
     for (int slot = 0; slot < SLOTS; slot++)
         xfree(blocks[slot]);

@@ -85,7 +85,7 @@ pub const EXAMPLES: &[Example] = &[
         "mem2reg,instcombine,sandbox-vectorizer"
     ),
     example!(
-        "pools.ll",
+        "pools.c",
         "Two lists, two pools",
         "One constructor builds two lists, and each gets its own pool. The Pools tab shows why that pays.",
         "mem2reg,poolalloc"
