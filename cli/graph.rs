@@ -63,6 +63,12 @@ enum Kind {
     Available,
     /// The lattice values and executable edges of sccp
     Sccp,
+    /// Data Structure Analysis: the function's own view of memory
+    DsaLocal,
+    /// The same, with its callees inlined
+    DsaBu,
+    /// The same, with its callers merged in too
+    DsaTd,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -155,6 +161,9 @@ impl Arguments {
             Kind::Reaching => GraphKind::ReachingDefinitions,
             Kind::Available => GraphKind::AvailableExpressions,
             Kind::Sccp => GraphKind::Constants,
+            Kind::DsaLocal => GraphKind::DsaLocal,
+            Kind::DsaBu => GraphKind::DsaBottomUp,
+            Kind::DsaTd => GraphKind::DsaTopDown,
         };
         query.detail = match self.blocks {
             Blocks::Full => Detail::Full,

@@ -13,6 +13,7 @@ const IGNORED: &[(&str, bool)] = &[
     ("debug-pass", true),
     ("aa-pipeline", true),
     ("mtriple", true),
+    ("analyze", false),
     ("debug", false),
     ("debug-pass-manager", false),
     ("enable-new-pm", false),
@@ -77,7 +78,7 @@ pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString>
         .into_iter()
         .flat_map(|pass| pass.options)
         .collect();
-    let mut arguments = arguments.into_iter();
+    let mut arguments = analysis_as_graph(arguments.into_iter().collect()).into_iter();
     let mut translated = Vec::new();
     while let Some(argument) = arguments.next() {
         let Some(flag) = argument
@@ -118,6 +119,24 @@ pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString>
         }
     }
     translated
+}
+
+/// `opt -analyze -dsa-bu` is `graph dsa-bu`.
+fn analysis_as_graph(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_flag = |argument: &OsString, names: &[&str]| {
+        let flag = argument.to_str().filter(|word| word.starts_with('-'));
+        flag.is_some_and(|flag| names.contains(&flag.trim_start_matches('-')))
+    };
+    let is_phase = |argument: &OsString| is_flag(argument, &["dsa-local", "dsa-bu", "dsa-td"]);
+    if arguments.get(1).is_some_and(|command| command == "opt")
+        && let Some(position) = arguments.iter().position(is_phase)
+    {
+        let phase = arguments.remove(position);
+        let kind = phase.to_string_lossy().trim_start_matches('-').into();
+        arguments.retain(|argument| !is_flag(argument, &["analyze", "S", "disable-output"]));
+        arguments.splice(1..2, ["graph".into(), kind]);
+    }
+    arguments
 }
 
 fn long_options() -> Vec<String> {

@@ -2,6 +2,7 @@
 
 mod analyses;
 mod cfg;
+mod heap;
 mod weights;
 
 use std::io::Write;

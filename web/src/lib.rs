@@ -24,7 +24,7 @@ pub mod view;
 pub mod widgets;
 pub mod worker;
 
-use graph::analyses;
+use graph::{analyses, heap};
 
 // The views, in the order of their tabs. Each module exports a `VIEW` and its `QUERIES`.
 view::views! {
@@ -33,6 +33,7 @@ view::views! {
     compare,
     graph,
     analyses,
+    heap,
     vector,
     pools,
     run,

@@ -30,6 +30,8 @@ mod word;
 
 pub use image::wide_integer;
 pub use input::*;
+#[cfg(test)]
+pub use machine::sightings::{Birth, Sighting};
 pub use outcome::*;
 
 use self::machine::Machine;

@@ -31,6 +31,17 @@ pub struct GraphNode {
     pub badge: String,
     /// How often it ran.
     pub count: Option<u64>,
+    /// These make it a record: they stand side by side below the lines, each with a port for an edge.
+    #[serde(default)]
+    pub fields: Vec<GraphField>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GraphField {
+    pub name: String,
+    /// Shown below the name: its type, say.
+    pub detail: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +64,9 @@ pub struct GraphEdge {
     pub tags: Vec<Tag>,
     /// How often it was taken.
     pub count: Option<u64>,
+    /// The index of the source's field that it leaves from.
+    #[serde(default)]
+    pub port: Option<usize>,
 }
 
 /// Something that holds of a node or an edge, and changes its look.
@@ -74,6 +88,12 @@ pub enum Tag {
     Critical,
     /// The edge is on the spanning tree, and needs no counter.
     OnTree,
+    /// The node stands for SSA values, and the edge for where they point.
+    Scalar,
+    /// The node stands for a call that is yet to be resolved.
+    Call,
+    /// Which disjoint heap structure the node is part of, from 1 to 6 and then round again.
+    Structure(u8),
 }
 
 /// The greatest [`Tag::Heat`].
@@ -137,7 +157,7 @@ impl Diagram {
 }
 
 impl GraphNode {
-    pub(super) fn new(key: &str, title: &str) -> Self {
+    pub(crate) fn new(key: &str, title: &str) -> Self {
         GraphNode {
             key: key.to_owned(),
             title: title.to_owned(),
@@ -158,6 +178,9 @@ impl Tag {
             Tag::Back => "back".to_owned(),
             Tag::Critical => "critical".to_owned(),
             Tag::OnTree => "on-tree".to_owned(),
+            Tag::Scalar => "scalar".to_owned(),
+            Tag::Call => "call".to_owned(),
+            Tag::Structure(number) => format!("structure-{number}"),
         }
     }
 

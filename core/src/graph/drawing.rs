@@ -6,8 +6,8 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Size, lay_out};
-use super::{Diagram, GraphEdge, GraphLine, GraphNode, LegendEntry, Position, Rect, Stage};
+use super::layout::{Size, lay_out_with_ports};
+use super::{Diagram, GraphEdge, GraphField, GraphLine, GraphNode, LegendEntry, Position, Rect, Stage};
 use crate::trace::Token;
 
 /// The advance of common monospace fonts at 12 and at 11 pixels, in tenths of a pixel.
@@ -15,6 +15,9 @@ const TEXT_ADVANCE: usize = 73;
 const LABEL_ADVANCE: usize = 67;
 const TITLE_HEIGHT: i32 = 22;
 const LINE_HEIGHT: i32 = 16;
+/// A field has its name, its detail, and room for its port.
+const FIELD_HEIGHT: i32 = 2 * LINE_HEIGHT + 2 * PADDING;
+const LEAST_FIELD_WIDTH: i32 = 40;
 /// Above the first line and below the last; twice that follows the longest.
 const PADDING: i32 = 4;
 /// Between a title and its badge.
@@ -69,11 +72,13 @@ pub struct DrawnEdge {
 
 impl Diagram {
     pub fn draw(self) -> Drawing {
-        let layout = lay_out(
-            &self
-                .graph
-                .map(|_, node| measure(node), |_, edge| label_width(&edge.label)),
-        );
+        let sizes = self.graph.map(|_, node| measure(node), |_, edge| label_width(&edge.label));
+        let port = |edge: &petgraph::graph::Edge<GraphEdge>| {
+            let width = sizes[edge.source()].width;
+            let (x, field_width) = field_span(&self.graph[edge.source()].fields, width, edge.weight.port?)?;
+            Some(x + field_width / 2 - width / 2)
+        };
+        let layout = lay_out_with_ports(&sizes, self.graph.raw_edges().iter().map(port).collect());
         let (nodes, edges) = self.graph.into_nodes_edges();
         let nodes = nodes.into_iter().zip(layout.boxes);
         let nodes = nodes.map(|(node, frame)| DrawnNode {
@@ -118,15 +123,30 @@ fn measure(node: &GraphNode) -> Size {
         .iter()
         .map(line_width)
         .fold(title_width, i32::max);
-    let width = (DrawnNode::INDENT + widest).max(LEAST_WIDTH).unsigned_abs();
-    let body_height = match node.lines.len() {
-        0 => PADDING,
+    let least_width = node.fields.iter().map(field_width).sum::<i32>().max(LEAST_WIDTH);
+    let width = (DrawnNode::INDENT + widest).max(least_width).unsigned_abs();
+    let lines_height = match node.lines.len() {
+        0 => 0,
         count => count as i32 * LINE_HEIGHT + 2 * PADDING,
     };
+    let fields_height = if node.fields.is_empty() { 0 } else { FIELD_HEIGHT };
+    let body_height = (lines_height + fields_height).max(PADDING);
     Size {
         width: width.next_multiple_of(WIDTH_STEP) as i32,
         height: TITLE_HEIGHT + body_height,
     }
+}
+
+fn field_width(field: &GraphField) -> i32 {
+    let text = text_width(&field.name, TEXT_ADVANCE).max(label_width(&field.detail));
+    (text + 3 * PADDING).max(LEAST_FIELD_WIDTH)
+}
+
+/// Where a field begins and how wide it is, when the fields are stretched to fill `width`.
+fn field_span(fields: &[GraphField], width: i32, index: usize) -> Option<(i32, i32)> {
+    let needed = |fields: &[GraphField]| fields.iter().map(field_width).map(i64::from).sum::<i64>();
+    let border = |index| Some((needed(fields.get(..index)?) * i64::from(width)).checked_div(needed(fields))? as i32);
+    Some((border(index)?, border(index + 1)? - border(index)?))
 }
 
 /// Of the small text on edges, in badges and in legends.
@@ -144,7 +164,7 @@ impl DrawnNode {
 
     /// Where the title goes, from the frame's top left corner. Alone, it has the whole frame.
     pub fn title_row(&self) -> Rect {
-        let alone = self.content.lines.is_empty();
+        let alone = self.content.lines.is_empty() && self.content.fields.is_empty();
         self.row(
             0,
             if alone {
@@ -178,6 +198,18 @@ impl DrawnNode {
         )
     }
 
+    /// Where a field goes, from the frame's top left corner: its box, its name and its detail.
+    pub fn field_boxes(&self, index: usize) -> [Rect; 3] {
+        let (x, width) = field_span(&self.content.fields, self.frame.width, index).unwrap_or_default();
+        let top = self.frame.height - FIELD_HEIGHT;
+        let part = |y, height| Rect { x, y, width, height };
+        [
+            part(top, FIELD_HEIGHT),
+            part(top + PADDING / 2, LINE_HEIGHT),
+            part(top + PADDING / 2 + LINE_HEIGHT, LINE_HEIGHT),
+        ]
+    }
+
     fn row(&self, y: i32, height: i32) -> Rect {
         Rect {
             x: 0,
@@ -209,6 +241,11 @@ impl DrawnEdge {
             let _ = write!(path, "Q{} {} {} {}", corner.x, corner.y, leave.x, leave.y);
         }
         path + &format!("L{} {}", end.x, end.y)
+    }
+
+    /// Where it leaves a field, if it does.
+    pub fn port(&self) -> Option<Position> {
+        self.content.port.and(self.points.first().copied())
     }
 
     /// SVG path data for the arrowhead.

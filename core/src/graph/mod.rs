@@ -19,7 +19,7 @@ pub use abridge::{MOST_COLUMNS, abridge};
 pub use calls::call_graph;
 pub use cfg::{BlockText, control_flow};
 pub use diagram::{
-    Diagram, GraphEdge, GraphLine, GraphNode, HOTTEST, LegendEntry, Mark, Stage, Tag,
+    Diagram, GraphEdge, GraphField, GraphLine, GraphNode, HOTTEST, LegendEntry, Mark, Stage, Tag,
 };
 pub use drawing::{Drawing, DrawnEdge, DrawnNode};
 pub use export::GraphFormat;

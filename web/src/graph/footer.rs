@@ -71,7 +71,7 @@ fn stepper(Stage { at, count, .. }: Stage, unit: &str, on_stage: &Callback<Optio
     }
 }
 
-fn legend_entry(entry: &LegendEntry) -> Html {
+pub fn legend_entry(entry: &LegendEntry) -> Html {
     let sample = entry.tag.map(|tag| {
         let shape = match tag.is_for_edges() {
             true => html! { <path class="graph-wire" d="M1 7h18" /> },

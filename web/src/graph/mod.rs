@@ -7,6 +7,7 @@ mod canvas;
 mod cfg;
 mod footer;
 mod gestures;
+pub mod heap;
 mod operator;
 mod panel;
 mod queries;

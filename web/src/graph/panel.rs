@@ -103,7 +103,7 @@ pub fn Panel(
         })
     };
     let on_stage = move |stage| state.set(Choices { stage, ..choices });
-    let stem = file_stem(topic, drawing.and_then(|it| it.function.as_deref()));
+    let stem = file_stem(topic.short_name, drawing.and_then(|it| it.function.as_deref()));
     let formats = formats(topic);
     query.detail = saved_detail;
 
@@ -151,15 +151,15 @@ fn formats(topic: &Topic) -> &'static [GraphFormat] {
     }
 }
 
-fn file_stem(topic: &Topic, function: Option<&str>) -> String {
+pub fn file_stem(short_name: &str, function: Option<&str>) -> String {
     match function {
-        Some(function) => format!("{}.{}", function.trim_matches(['@', '"']), topic.short_name),
-        None => topic.short_name.to_owned(),
+        Some(function) => format!("{}.{short_name}", function.trim_matches(['@', '"'])),
+        None => short_name.to_owned(),
     }
 }
 
 /// The core's complaints are written to follow "error:".
-fn sentence(complaint: &str) -> String {
+pub fn sentence(complaint: &str) -> String {
     let mut sentence = format!("{}.", complaint.trim_end_matches('.'));
     if let Some(first) = sentence.get_mut(..1) {
         first.make_ascii_uppercase();

@@ -145,7 +145,22 @@ fn Node(NodeProps { node, lit, legible }: &NodeProps) -> Html {
                 { text("graph-badge", badge_x, node.title_row(), &content.badge) }
             }
             <g>{ for lines }</g>
+            <g>{ for (0..content.fields.len()).map(|index| field(node, index, *legible)) }</g>
             { rectangle("graph-frame", whole) }
+        </g>
+    }
+}
+
+fn field(node: &DrawnNode, index: usize, legible: bool) -> Html {
+    let ([cell, name, detail], field) = (node.field_boxes(index), &node.content.fields[index]);
+    let middle = cell.x + cell.width / 2;
+    html! {
+        <g class="graph-field">
+            { rectangle("graph-field-cell", cell) }
+            if legible {
+                { text("graph-field-name", middle, name, &field.name) }
+                { text("graph-field-detail", middle, detail, &field.detail) }
+            }
         </g>
     }
 }
@@ -217,6 +232,9 @@ fn Edge(EdgeProps { edge, lit, legible }: &EdgeProps) -> Html {
         <g {class}>
             <path class="graph-wire" d={edge.line_path()} />
             <path class="graph-arrow" d={edge.arrow_path()} />
+            if let Some(port) = edge.port() {
+                <circle class="graph-arrow" cx={port.x.to_string()} cy={port.y.to_string()} r="4" />
+            }
             if *legible && !edge.content.label.is_empty() {
                 <text class="graph-label" y={baseline.to_string()}
                     style={translation(edge.label_frame)}>

@@ -21,12 +21,15 @@ mod node;
 mod notes;
 mod query;
 mod targets;
+#[cfg(test)]
+mod tests;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 pub use events::{Action, Event, Phase, Scene, Sink};
 pub use heap::{Heap, NodeSet};
+pub use library::{Effect, effects as library_effects};
 pub use local::{Call, FunctionGraph};
 pub use node::{Cell, ENDLESS, Field, Node, NodeFlags, NodeId};
 pub use notes::{Note, Site};

@@ -4,6 +4,8 @@
 mod calls;
 mod counts;
 mod process;
+#[cfg(test)]
+pub mod sightings;
 mod special;
 
 use std::rc::Rc;

@@ -1,4 +1,4 @@
-//! Graphviz's DOT language. Nodes are plain boxes: a record or HTML label would give more
+//! Graphviz's DOT language. Nodes without fields are plain boxes: a record or HTML label would give more
 //! characters a meaning, and Graphviz limits their length.
 
 use std::fmt::{self, Display, Formatter, Write};
@@ -26,7 +26,33 @@ impl Display for Dot<'_> {
 }
 
 fn write_node(out: &mut Formatter, index: usize, node: &GraphNode) -> fmt::Result {
-    write!(out, "  n{index} [label=\"{}", Escaped(&node.title))?;
+    write!(out, "  n{index} [")?;
+    match node.fields.is_empty() {
+        true => write_box_label(out, node)?,
+        false => write_record_label(out, node)?,
+    }
+    write_node_style(out, node)
+}
+
+fn write_record_label(out: &mut Formatter, node: &GraphNode) -> fmt::Result {
+    let in_record = |text: &str| {
+        let escape = |text: String, special| text.replace(special, &format!("\\{special}"));
+        "{}<>| ".chars().fold(Escaped(text).to_string(), escape)
+    };
+    let title = format!("{}  {}", node.title, node.badge);
+    write!(out, "shape=record, label=\"{{{}", in_record(title.trim_end()))?;
+    for line in &node.lines {
+        write!(out, "\\n{}", in_record(&line.text()))?;
+    }
+    for (port, field) in node.fields.iter().enumerate() {
+        let before = if port == 0 { "|{" } else { "|" };
+        write!(out, "{before}<f{port}>{}\\n{}", in_record(&field.name), in_record(&field.detail))?;
+    }
+    write!(out, "}}}}\"")
+}
+
+fn write_box_label(out: &mut Formatter, node: &GraphNode) -> fmt::Result {
+    write!(out, "label=\"{}", Escaped(&node.title))?;
     if !node.lines.is_empty() {
         write!(out, ":")?;
     }
@@ -41,11 +67,16 @@ fn write_node(out: &mut Formatter, index: usize, node: &GraphNode) -> fmt::Resul
         let sign = line.mark.sign();
         write!(out, "\"\n    + \"{sign:2}{}\\l", Escaped(&line.text()))?;
     }
-    write!(out, "\"")?;
+    write!(out, "\"")
+}
+
+fn write_node_style(out: &mut Formatter, node: &GraphNode) -> fmt::Result {
     for &tag in &node.tags {
         match tag {
             Tag::Heat(heat) => write!(out, ", style=filled, fillcolor=\"/oranges9/{heat}\"")?,
             Tag::Depth(depth) => write!(out, ", style=filled, fillcolor=\"/blues7/{depth}\"")?,
+            Tag::Structure(number) => write!(out, ", style=filled, fillcolor=\"/pastel16/{number}\"")?,
+            Tag::Scalar => write!(out, ", style=rounded, color=gray60")?,
             _ => write!(out, ", style=dashed")?,
         }
     }
@@ -56,7 +87,8 @@ fn write_node(out: &mut Formatter, index: usize, node: &GraphNode) -> fmt::Resul
 }
 
 fn write_edge(out: &mut Formatter, edge: &DrawnEdge) -> fmt::Result {
-    write!(out, "  n{} -> n{}", edge.source, edge.target)?;
+    let port = edge.content.port.map(|port| format!(":f{port}:s"));
+    write!(out, "  n{}{} -> n{}", edge.source, port.unwrap_or_default(), edge.target)?;
     if !edge.content.label.is_empty() {
         write!(out, " [label=\"{}\"]", Escaped(&edge.content.label))?;
     }
@@ -65,6 +97,7 @@ fn write_edge(out: &mut Formatter, edge: &DrawnEdge) -> fmt::Result {
             Tag::Heat(heat) => write!(out, " [penwidth={heat}]")?,
             Tag::Back => write!(out, " [color=blue]")?,
             Tag::Critical => write!(out, " [color=red3]")?,
+            Tag::Scalar => write!(out, " [color=gray60]")?,
             Tag::OnTree => write!(out, " [color=green4]")?,
             _ => write!(out, " [style=dashed]")?,
         }

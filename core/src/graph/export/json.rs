@@ -18,7 +18,10 @@ struct File<'a> {
 #[derive(Serialize)]
 struct Node<'a> {
     key: &'a str,
+    title: &'a str,
     lines: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fields: Vec<[&'a str; 2]>,
     badge: &'a str,
     tags: Vec<String>,
     count: Option<u64>,
@@ -29,6 +32,8 @@ struct Node<'a> {
 struct Edge<'a> {
     source: &'a str,
     target: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<usize>,
     label: &'a str,
     tags: Vec<String>,
     count: Option<u64>,
@@ -55,6 +60,8 @@ fn node(node: &DrawnNode) -> Node<'_> {
     Node {
         key: &node.content.key,
         lines: node.content.lines.iter().map(GraphLine::text).collect(),
+        title: &node.content.title,
+        fields: node.content.fields.iter().map(|it| [&*it.name, &it.detail]).collect(),
         badge: &node.content.badge,
         tags: words(&node.content.tags),
         count: node.content.count,
@@ -67,6 +74,7 @@ fn edge<'a>(drawing: &'a Drawing, edge: &'a DrawnEdge) -> Edge<'a> {
     Edge {
         source: key(edge.source),
         target: key(edge.target),
+        field: edge.content.port,
         label: &edge.content.label,
         tags: words(&edge.content.tags),
         count: edge.content.count,

@@ -39,6 +39,9 @@ impl Display for Svg<'_> {
         for node in &drawing.nodes {
             write_node(out, node)?;
         }
+        for port in drawing.edges.iter().filter_map(DrawnEdge::port) {
+            writeln!(out, r#"<circle class="arrow" cx="{}" cy="{}" r="3"/>"#, port.x, port.y)?;
+        }
         for (entry, row) in drawing.legend.iter().zip(legend) {
             write_legend_entry(out, entry, row)?;
         }
@@ -130,6 +133,12 @@ fn write_node(out: &mut Formatter, node: &DrawnNode) -> fmt::Result {
     write_text(out, "badge", badge_x, node.title_row(), &content.badge)?;
     for (index, line) in content.lines.iter().enumerate() {
         write_line(out, line, node.line_row(index))?;
+    }
+    for (index, field) in content.fields.iter().enumerate() {
+        let [cell, name, detail] = node.field_boxes(index);
+        write_rect(out, "field", cell, 0)?;
+        write_text(out, "centred", cell.x + cell.width / 2, name, &field.name)?;
+        write_text(out, "centred label muted", cell.x + cell.width / 2, detail, &field.detail)?;
     }
     write_rect(out, "frame", whole, 5)?;
     writeln!(out, "</g>")

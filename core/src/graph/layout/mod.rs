@@ -67,14 +67,22 @@ pub struct Route {
     pub leads_back: bool,
 }
 
-pub fn lay_out(sizes: &Sizes) -> Layout {
+#[cfg(test)]
+fn lay_out(sizes: &Sizes) -> Layout {
+    lay_out_with_ports(sizes, vec![None; sizes.edge_count()])
+}
+
+/// `fixed_ports` says for each edge where it must leave its source, if anywhere, as an x from the
+/// middle of that box.
+pub fn lay_out_with_ports(sizes: &Sizes, fixed_ports: Vec<Option<i32>>) -> Layout {
     let graph = Adjacency::of(sizes);
     let loops = loops::find(&graph);
     let layers = layers::assign(&graph, &loops);
     let nesting = nesting::find(&graph, &loops, &layers);
     let lanes = lanes::assign(&graph, &loops, &layers, &nesting);
     let skeleton = Skeleton {
-        widths: ports::box_widths(sizes, &graph),
+        widths: ports::box_widths(sizes, &graph, &fixed_ports),
+        fixed_ports,
         heights: sizes.node_weights().map(|size| size.height).collect(),
         label_widths: sizes.edge_weights().copied().collect(),
         graph,
@@ -142,6 +150,7 @@ struct Skeleton {
     widths: Vec<i32>,
     heights: Vec<i32>,
     label_widths: Vec<i32>,
+    fixed_ports: Vec<Option<i32>>,
     loops: loops::Loops,
     layers: layers::Layers,
     nesting: nesting::Nesting,

@@ -52,10 +52,11 @@ pub struct Port {
 }
 
 /// Widens boxes to fit the edges that leave them, with their labels. Widths come out even.
-pub fn box_widths(sizes: &Sizes, graph: &Adjacency) -> Vec<i32> {
+pub fn box_widths(sizes: &Sizes, graph: &Adjacency, fixed_ports: &[Option<i32>]) -> Vec<i32> {
     let width = |(node, edges): (Node, &Vec<Edge>)| {
         let share = |&edge: &Edge| SHARE + sizes.raw_edges()[edge].weight;
-        let needed = edges.iter().map(share).sum::<i32>().max(SHARE) + 2 * CORNER;
+        let sliding = edges.iter().filter(|&&edge| fixed_ports[edge].is_none());
+        let needed = sliding.map(share).sum::<i32>().max(SHARE) + 2 * CORNER;
         let width = sizes.raw_nodes()[node].weight.width.max(needed);
         width + width % 2
     };
@@ -106,7 +107,11 @@ fn departures(skeleton: &Skeleton, columns: &Columns, node: Node) -> Vec<(Edge, 
     let labels = edges.iter().map(|&edge| skeleton.label_widths[edge]);
     let labels: Vec<i32> = labels.collect();
     let ports = share_out(side(skeleton, columns, node), &labels);
-    edges.into_iter().zip(ports).collect()
+    let settle = |(edge, port): (Edge, Port)| match skeleton.fixed_ports[edge] {
+        Some(x) => (edge, Port::fixed(columns.of_node[node] + x)),
+        None => (edge, port),
+    };
+    edges.into_iter().zip(ports).map(settle).collect()
 }
 
 fn merge_nets_of_one_lane(nets: &mut Vec<Net>) {
@@ -180,7 +185,7 @@ fn share_out(side: Range<i32>, labels: &[i32]) -> Vec<Port> {
     for label in labels {
         let right = left + SHARE + label + spare;
         let (least, most) = (left + SHARE_MARGIN, right - SHARE_MARGIN - label);
-        let x = (left + right).div_euclid(2).clamp(least, most);
+        let x = (left + right).div_euclid(2).clamp(least, most.max(least));
         ports.push(Port { x, least, most });
         left = right;
     }

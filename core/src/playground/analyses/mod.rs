@@ -4,11 +4,13 @@
 mod about;
 pub(super) mod constants;
 pub(super) mod dataflow;
+mod heap;
 mod sentence;
 mod sets_file;
 pub(super) mod structure;
 
 pub use about::{About, AboutQuery};
+pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
 
 use super::graphs::{Detail, GraphLine};
 use super::tokens;

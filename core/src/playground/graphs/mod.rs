@@ -11,7 +11,7 @@ use super::weights::WeightQuery;
 use super::{Diagnostic, Line, LineChange, LineQuery, Playground, Scope, function_named};
 use crate::graph::{self, BlockText, Diagram};
 pub use crate::graph::{
-    Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphFormat, GraphLine, GraphNode, LegendEntry, Mark,
+    Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphField, GraphFormat, GraphLine, GraphNode, LegendEntry, Mark,
     Position, Rect, Stage, Tag,
 };
 use crate::ir::{Block, Cfg, Function, Global, Module};
@@ -62,6 +62,10 @@ pub enum GraphKind {
     AvailableExpressions,
     /// The CFG, with the lattice values and executable edges of `sccp`.
     Constants,
+    /// The function's memory objects after each phase of Data Structure Analysis.
+    DsaLocal,
+    DsaBottomUp,
+    DsaTopDown,
 }
 
 /// How much of a block to show.
@@ -107,6 +111,7 @@ impl Playground {
                 structure::post_dominators(self.subject_with_edges(query)?)
             }
             GraphKind::Loops => structure::loops(self.subject_with_edges(query)?),
+            GraphKind::DsaLocal | GraphKind::DsaBottomUp | GraphKind::DsaTopDown => self.heap_diagram(query)?,
             kind => match (Flow::of(kind), self.valid_subject(query)?) {
                 (Some(flow), subject) => flow.draw(subject)?,
                 (None, subject) => constants::draw(subject),
@@ -151,7 +156,7 @@ impl Playground {
         })
     }
 
-    fn valid_subject(&mut self, query: &GraphQuery) -> Result<Subject<'_>, Diagnostic> {
+    pub(super) fn valid_subject(&mut self, query: &GraphQuery) -> Result<Subject<'_>, Diagnostic> {
         self.module_at_cursor();
         if let Some(complaint) = self.history.validity().0.first() {
             return Err(Diagnostic::error(format!(

@@ -1,0 +1,89 @@
+//! Data Structure Analysis to look at: one function's graph after a phase, or at any stage of it.
+
+mod facts;
+mod legend;
+mod names;
+mod picture;
+mod stages;
+mod words;
+
+use std::rc::Rc;
+
+pub use facts::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
+
+use crate::analysis::dsa::{Dsa, Phase};
+use crate::graph::{Diagram, Mark, Stage};
+use crate::ir::{Global, Module};
+use crate::playground::graphs::{Detail, GraphKind, GraphQuery};
+use crate::playground::{Diagnostic, Playground};
+use names::Names;
+use picture::Picture;
+use stages::Walk;
+
+/// One function's graph in one phase.
+struct Study<'a> {
+    module: &'a Module,
+    dsa: Rc<Dsa>,
+    function: Global,
+    phase: Phase,
+    /// Variables that hold no pointer, and that nothing points to, are drawn too.
+    shows_plain_variables: bool,
+    names: Names<'a>,
+}
+
+impl Playground {
+    fn heap_study(&mut self, query: &GraphQuery) -> Result<Study<'_>, Diagnostic> {
+        let function = self.valid_subject(query)?.global;
+        let module = self.history.module();
+        Ok(Study {
+            module,
+            dsa: self.history.recorder().analyses.of_module(module),
+            function,
+            phase: match query.kind {
+                GraphKind::DsaLocal => Phase::Local,
+                GraphKind::DsaBottomUp => Phase::BottomUp,
+                _ => Phase::TopDown,
+            },
+            shows_plain_variables: query.detail == Detail::Full,
+            names: Names::new(module),
+        })
+    }
+
+    pub(in crate::playground) fn heap_diagram(&mut self, query: &GraphQuery) -> Result<Diagram, Diagnostic> {
+        let study = self.heap_study(query)?;
+        let walk = Walk::new(&study, query.stage);
+        let picture = Picture::new(&study, &walk.now);
+        let caption = match walk.now.event {
+            Some(event) => words::event(&study, event, walk.merges()),
+            None => words::summary(&study, picture.structures),
+        };
+        let mut diagram = picture.diagram;
+        if let Some(before) = &walk.before {
+            mark_against(&mut diagram, &Picture::new(&study, before).diagram);
+        }
+        legend::add(&study, &mut diagram, picture.left_out);
+        diagram.caption = caption;
+        diagram.stage = Some(Stage { at: walk.at, count: walk.count });
+        Ok(diagram)
+    }
+}
+
+/// Marks the nodes and edges that are new since the stage before, and the nodes that changed.
+fn mark_against(diagram: &mut Diagram, before: &Diagram) {
+    let (now, before) = (&mut diagram.graph, &before.graph);
+    for node in now.node_weights_mut() {
+        node.mark = match before.node_weights().find(|old| old.key == node.key) {
+            None => Mark::Added,
+            Some(old) if (&old.badge, &old.fields, &old.lines) != (&node.badge, &node.fields, &node.lines) => Mark::Changed,
+            Some(_) => Mark::Same,
+        };
+    }
+    for edge in now.edge_indices() {
+        let new = &now.raw_edges()[edge.index()];
+        let ends = (&now[new.source()].key, &now[new.target()].key);
+        let mut old_edges = before.raw_edges().iter();
+        if !old_edges.any(|old| (&before[old.source()].key, &before[old.target()].key) == ends) {
+            now[edge].mark = Mark::Added;
+        }
+    }
+}
