@@ -9,7 +9,10 @@ use passwalk_core::playground::{Plan, Playground, SourceFile, parse_pipeline};
 use support::{best_of, duktape, report};
 
 fn main() {
-    let files = [SourceFile::new("duktape.ll", std::fs::read_to_string(duktape()).unwrap())];
+    let files = [SourceFile::new(
+        "duktape.ll",
+        std::fs::read_to_string(duktape()).unwrap(),
+    )];
     let mut query = GraphQuery::default();
     query.kind = GraphKind::DsaTopDown;
     query.function = Some("duk_create_heap".to_owned());
@@ -28,5 +31,9 @@ fn main() {
         playground.finish().unwrap();
         start.elapsed()
     };
-    report("Duktape, DSA's three phases and a drawing", best_of(5, analyse, optimize), "default<O2>");
+    report(
+        "Duktape, DSA's three phases and a drawing",
+        best_of(5, analyse, optimize),
+        "default<O2>",
+    );
 }

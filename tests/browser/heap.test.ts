@@ -24,6 +24,7 @@ pageTest("two lists are one node in their constructor, and two in main", async (
   await visit.lists(`${STRUCTURES} .graph-badge`, ["HM"]);
   await lookAt(visit, "@main");
   await visit.lists(`${STRUCTURES} .graph-badge`, ["HMRC", "HMRC"]);
+  await visit.lists(".graph-field-name", ["value", "next", "value", "next"]);
   await visit.shows(".graph-legend", "the whole program");
   const colours = await visit.page
     .locator(`${STRUCTURES} .graph-bar`)
@@ -54,7 +55,9 @@ pageTest("Bottom-up is stepped one clone and one merge at a time", async (visit)
   await visit.lists(`${STRUCTURES}.graph-added .graph-badge`, ["HM"]);
   await visit.button("Next stage").click();
   await visit.shows(".graph-caption", "are merged with those of the call");
-  await eventually(async () => assert.equal((await visit.texts(".graph-node.graph-call")).length, 3));
+  await eventually(async () =>
+    assert.equal((await visit.texts(".graph-node.graph-call")).length, 3),
+  );
 });
 
 pageTest("addList's list is incomplete until its callers are merged in", async (visit) => {

@@ -8,12 +8,24 @@ use super::*;
 const TWO_LISTS: &str = include_str!("../../static/examples/two_lists.c");
 
 fn compiled(source: &str, options: &[&str]) -> String {
-    let plain = ["-O0", "-S", "-emit-llvm", "-fno-discard-value-names", "-xc", "-", "-o", "-"];
+    let plain = [
+        "-O0",
+        "-S",
+        "-emit-llvm",
+        "-fno-discard-value-names",
+        "-xc",
+        "-",
+        "-o",
+        "-",
+    ];
     text(pipe("clang-19", &[&plain, options].concat(), source))
 }
 
 fn graph(kind: &str, function: &str, ir: &str) -> Value {
-    parsed(command(&format!("{kind} -passes=mem2reg --function {function} --format json"), ir))
+    parsed(command(
+        &format!("{kind} -passes=mem2reg --function {function} --format json"),
+        ir,
+    ))
 }
 
 fn nodes(graph: &Value) -> impl Iterator<Item = &Value> {
@@ -72,8 +84,13 @@ fn each_kind_of_use_has_its_flag() {
 fn fields_have_their_names_from_debug_information_and_edges_leave_from_them() {
     for (options, names) in [(&[][..], ["+0", "+8"]), (&["-g"], ["value", "next"])] {
         let graph = graph("dsa-bu", "main", &compiled(TWO_LISTS, options));
-        let list = nodes(&graph).find(|node| node["title"] == "%struct.node").unwrap();
-        assert_eq!(list["fields"], json!([[names[0], "i32"], [names[1], "ptr"]]));
+        let list = nodes(&graph)
+            .find(|node| node["title"] == "%struct.node")
+            .unwrap();
+        assert_eq!(
+            list["fields"],
+            json!([[names[0], "i32"], [names[1], "ptr"]])
+        );
         let mut edges = graph["edges"].as_array().unwrap().iter();
         let next = edges.find(|edge| edge["source"] == list["key"]).unwrap();
         assert_eq!((&next["target"], &next["field"]), (&list["key"], &json!(1)));
@@ -101,13 +118,23 @@ fn stages_give_each_clone_and_merge_with_its_reason() {
         query.stage = Some(stage);
         let drawing = playground.graph(&query).unwrap();
         let caption: String = drawing.caption.iter().map(|token| &*token.text).collect();
-        let count = |prefix| drawing.nodes.iter().filter(|node| node.content.title.starts_with(prefix)).count();
+        let count = |prefix| {
+            drawing
+                .nodes
+                .iter()
+                .filter(|node| node.content.title.starts_with(prefix))
+                .count()
+        };
         (caption, count("call "), count("%struct.node"))
     };
     assert!(matches!(stage(0), (_, 4, 0)));
-    assert!(matches!(stage(1), (caption, 4, 1) if caption.starts_with("The graph of @push is cloned")));
+    assert!(
+        matches!(stage(1), (caption, 4, 1) if caption.starts_with("The graph of @push is cloned"))
+    );
     assert!(matches!(stage(2), (caption, 3, 1) if caption.contains("are merged")));
-    assert!(matches!(stage(99), (caption, 0, 2) if caption.ends_with("2 disjoint heap structures.")));
+    assert!(
+        matches!(stage(99), (caption, 0, 2) if caption.ends_with("2 disjoint heap structures."))
+    );
 
     let mut about = HeapNodeQuery::default();
     (about.graph.kind, about.name) = (GraphKind::DsaBottomUp, "%call".to_owned());
@@ -115,21 +142,31 @@ fn stages_give_each_clone_and_merge_with_its_reason() {
     assert_eq!(node.flags, "heap, modified, read, complete");
     assert_eq!(node.sites.listed[0].function.as_deref(), Some("@push"));
     assert_eq!((node.sites.count, node.accesses.count), (1, 4));
-    assert!(node.merges.listed.iter().any(|fact| fact.function.as_deref() == Some("@sum")));
+    assert!(
+        node.merges
+            .listed
+            .iter()
+            .any(|fact| fact.function.as_deref() == Some("@sum"))
+    );
 }
 
 #[test]
 fn every_stage_of_awkward_c_can_be_drawn() {
     let ir = compiled(include_str!("../dsa/calls.c"), &["-O1"]);
     let mut playground = open(&ir, &[]);
-    for kind in [GraphKind::DsaLocal, GraphKind::DsaBottomUp, GraphKind::DsaTopDown] {
+    for kind in [
+        GraphKind::DsaLocal,
+        GraphKind::DsaBottomUp,
+        GraphKind::DsaTopDown,
+    ] {
         for function in playground.functions() {
             let mut query = GraphQuery::default();
             (query.kind, query.function) = (kind, Some(function.name));
             for stage in 0..=playground.graph(&query).unwrap().stage.unwrap().count {
                 query.stage = Some(stage);
                 let drawing = playground.graph(&query).unwrap();
-                let keys: std::collections::BTreeSet<_> = drawing.nodes.iter().map(|node| &node.content.key).collect();
+                let keys: std::collections::BTreeSet<_> =
+                    drawing.nodes.iter().map(|node| &node.content.key).collect();
                 assert_eq!(keys.len(), drawing.nodes.len(), "{query:?}");
                 assert!(!drawing.caption.is_empty());
             }

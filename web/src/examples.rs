@@ -79,6 +79,24 @@ pub const EXAMPLES: &[Example] = &[
         "mem2reg,checkpoint-save,instcombine,simplifycfg,checkpoint-rollback"
     ),
     example!(
+        "two_lists.c",
+        "Two lists",
+        "In the Heap view, the constructor's one node becomes two in main.",
+        "mem2reg"
+    ),
+    example!(
+        "add_list.c",
+        "addList",
+        "The classic of Data Structure Analysis: step through its merges in the Heap view.",
+        "mem2reg"
+    ),
+    example!(
+        "disjoint.c",
+        "What a points-to analysis buys",
+        "Plain licm must leave a load in the loop. With DSA it can hoist it.",
+        "mem2reg,loop-rotate,licm,licm<dsa>"
+    ),
+    example!(
         "vectors.c",
         "Vectorizing, where the target decides",
         "Whether four shifts pay depends on the target, and overlapping stores cannot be scheduled.",

@@ -7,7 +7,9 @@ use std::fmt::Write;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Size, lay_out_with_ports};
-use super::{Diagram, GraphEdge, GraphField, GraphLine, GraphNode, LegendEntry, Position, Rect, Stage};
+use super::{
+    Diagram, GraphEdge, GraphField, GraphLine, GraphNode, LegendEntry, Position, Rect, Stage,
+};
 use crate::trace::Token;
 
 /// The advance of common monospace fonts at 12 and at 11 pixels, in tenths of a pixel.
@@ -72,10 +74,13 @@ pub struct DrawnEdge {
 
 impl Diagram {
     pub fn draw(self) -> Drawing {
-        let sizes = self.graph.map(|_, node| measure(node), |_, edge| label_width(&edge.label));
+        let sizes = self
+            .graph
+            .map(|_, node| measure(node), |_, edge| label_width(&edge.label));
         let port = |edge: &petgraph::graph::Edge<GraphEdge>| {
             let width = sizes[edge.source()].width;
-            let (x, field_width) = field_span(&self.graph[edge.source()].fields, width, edge.weight.port?)?;
+            let (x, field_width) =
+                field_span(&self.graph[edge.source()].fields, width, edge.weight.port?)?;
             Some(x + field_width / 2 - width / 2)
         };
         let layout = lay_out_with_ports(&sizes, self.graph.raw_edges().iter().map(port).collect());
@@ -123,13 +128,22 @@ fn measure(node: &GraphNode) -> Size {
         .iter()
         .map(line_width)
         .fold(title_width, i32::max);
-    let least_width = node.fields.iter().map(field_width).sum::<i32>().max(LEAST_WIDTH);
+    let least_width = node
+        .fields
+        .iter()
+        .map(field_width)
+        .sum::<i32>()
+        .max(LEAST_WIDTH);
     let width = (DrawnNode::INDENT + widest).max(least_width).unsigned_abs();
     let lines_height = match node.lines.len() {
         0 => 0,
         count => count as i32 * LINE_HEIGHT + 2 * PADDING,
     };
-    let fields_height = if node.fields.is_empty() { 0 } else { FIELD_HEIGHT };
+    let fields_height = if node.fields.is_empty() {
+        0
+    } else {
+        FIELD_HEIGHT
+    };
     let body_height = (lines_height + fields_height).max(PADDING);
     Size {
         width: width.next_multiple_of(WIDTH_STEP) as i32,
@@ -145,7 +159,9 @@ fn field_width(field: &GraphField) -> i32 {
 /// Where a field begins and how wide it is, when the fields are stretched to fill `width`.
 fn field_span(fields: &[GraphField], width: i32, index: usize) -> Option<(i32, i32)> {
     let needed = |fields: &[GraphField]| fields.iter().map(field_width).map(i64::from).sum::<i64>();
-    let border = |index| Some((needed(fields.get(..index)?) * i64::from(width)).checked_div(needed(fields))? as i32);
+    let border = |index| {
+        Some((needed(fields.get(..index)?) * i64::from(width)).checked_div(needed(fields))? as i32)
+    };
     Some((border(index)?, border(index + 1)? - border(index)?))
 }
 
@@ -200,9 +216,15 @@ impl DrawnNode {
 
     /// Where a field goes, from the frame's top left corner: its box, its name and its detail.
     pub fn field_boxes(&self, index: usize) -> [Rect; 3] {
-        let (x, width) = field_span(&self.content.fields, self.frame.width, index).unwrap_or_default();
+        let (x, width) =
+            field_span(&self.content.fields, self.frame.width, index).unwrap_or_default();
         let top = self.frame.height - FIELD_HEIGHT;
-        let part = |y, height| Rect { x, y, width, height };
+        let part = |y, height| Rect {
+            x,
+            y,
+            width,
+            height,
+        };
         [
             part(top, FIELD_HEIGHT),
             part(top + PADDING / 2, LINE_HEIGHT),

@@ -55,5 +55,6 @@ define i32 @main() {
   call void @apart(ptr @b, ptr @a)
   call void @overlapping(ptr getelementptr (i32, ptr @b, i64 1), ptr @b)
   %last = load i32, ptr getelementptr (i32, ptr @b, i64 4)
-  ret i32 %last
+  %status = sub i32 %last, 36
+  ret i32 %status
 }

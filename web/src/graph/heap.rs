@@ -4,7 +4,9 @@
 use std::rc::Rc;
 
 use passwalk_core::playground::analyses::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
-use passwalk_core::playground::graphs::{Detail, Drawing, GraphFormat, GraphKind, GraphQuery, LegendEntry};
+use passwalk_core::playground::graphs::{
+    Detail, Drawing, GraphFormat, GraphKind, GraphQuery, LegendEntry,
+};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -75,10 +77,16 @@ fn HeapView() -> Html {
     let function = use_snapshot().function.clone();
     let (choices, choose) = use_view_state::<Choices>("heap");
     let choices = choices.unwrap_or_default();
-    let phase = PHASES.iter().find(|it| it.short_name == choices.phase).unwrap_or(&PHASES[1]);
+    let phase = PHASES
+        .iter()
+        .find(|it| it.short_name == choices.phase)
+        .unwrap_or(&PHASES[1]);
 
     let mut query = GraphQuery::default();
-    let stage = choices.stage.as_ref().filter(|(of, _)| Some(of) == function.as_ref());
+    let stage = choices
+        .stage
+        .as_ref()
+        .filter(|(of, _)| Some(of) == function.as_ref());
     (query.kind, query.stage) = (phase.kind, stage.map(|&(_, stage)| stage));
     query.function.clone_from(&function);
     if choices.shows_plain_variables {
@@ -87,7 +95,8 @@ fn HeapView() -> Html {
     let (drawn, is_stale) = use_drawing(&query);
     let node = use_selected_node(&query);
     let Some(function) = function else {
-        let hint = "Memory is drawn for functions that have a body. Define one, or pick an example.";
+        let hint =
+            "Memory is drawn for functions that have a body. Define one, or pick an example.";
         return html! { <Empty title="No function to draw" {hint} /> };
     };
 
@@ -100,16 +109,22 @@ fn HeapView() -> Html {
         let onclick = with(&|it| (it.phase, it.stage) = (other.short_name.to_owned(), None));
         html! { <Toggle label={other.name} hint={other.hint} is_on={other.kind == phase.kind} {onclick} /> }
     };
-    let on_variables = with(&|it| (it.shows_plain_variables, it.stage) = (!it.shows_plain_variables, None));
+    let on_variables =
+        with(&|it| (it.shows_plain_variables, it.stage) = (!it.shows_plain_variables, None));
     let stem = file_stem(phase.short_name, Some(&function));
     let kept = choices.clone();
     let on_stage = choose.reform(move |stage: Option<u32>| {
         let stage = stage.map(|stage| (function.clone(), stage));
-        Some(Choices { stage, ..kept.clone() })
+        Some(Choices {
+            stage,
+            ..kept.clone()
+        })
     });
     let body = match drawn {
         None => Html::default(),
-        Some(Err(cause)) => html! { <Empty title="This cannot be drawn here" hint={sentence(&cause)} /> },
+        Some(Err(cause)) => {
+            html! { <Empty title="This cannot be drawn here" hint={sentence(&cause)} /> }
+        }
         Some(Ok(drawing)) => picture(drawing, is_stale, node, on_stage),
     };
     html! {
@@ -140,10 +155,18 @@ fn use_selected_node(graph: &GraphQuery) -> Option<HeapNode> {
     query.and(answer.as_deref().cloned().flatten())
 }
 
-fn picture(drawing: Rc<Drawing>, is_stale: bool, node: Option<HeapNode>, on_stage: Callback<Option<u32>>) -> Html {
+fn picture(
+    drawing: Rc<Drawing>,
+    is_stale: bool,
+    node: Option<HeapNode>,
+    on_stage: Callback<Option<u32>>,
+) -> Html {
     // The entries up to the flags are always in sight, and the rest fold away.
     let mut brief = (*drawing).clone();
-    let flags = brief.legend.iter().position(|entry| entry.text.starts_with("H heap"));
+    let flags = brief
+        .legend
+        .iter()
+        .position(|entry| entry.text.starts_with("H heap"));
     let folded: Vec<LegendEntry> = brief.legend.split_off(flags.map_or(0, |flags| flags + 1));
     let related = Vec::from_iter(node.as_ref().map(|node| node.key.clone()));
     let hint = "The function has no pointers to follow here. Choose another, or open the example “Two lists”.";
@@ -176,7 +199,10 @@ struct NodeFactsProps {
 #[component]
 fn NodeFacts(NodeFactsProps { node }: &NodeFactsProps) -> Html {
     let section = |title: &str, facts: &HeapFacts, if_none: &str| {
-        let rows = facts.listed.iter().map(|fact| html! { <FactRow fact={fact.clone()} /> });
+        let rows = facts
+            .listed
+            .iter()
+            .map(|fact| html! { <FactRow fact={fact.clone()} /> });
         let more = facts.count - facts.listed.len();
         html! {
             <>

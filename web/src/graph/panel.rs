@@ -103,7 +103,10 @@ pub fn Panel(
         })
     };
     let on_stage = move |stage| state.set(Choices { stage, ..choices });
-    let stem = file_stem(topic.short_name, drawing.and_then(|it| it.function.as_deref()));
+    let stem = file_stem(
+        topic.short_name,
+        drawing.and_then(|it| it.function.as_deref()),
+    );
     let formats = formats(topic);
     query.detail = saved_detail;
 

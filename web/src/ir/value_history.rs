@@ -12,7 +12,8 @@ use crate::worker::use_query;
 #[component]
 pub fn ValueHistoryPanel() -> Html {
     let selected = use_selection().selected.clone();
-    let selected = selected.filter(|entity| entity.function.is_some());
+    let selected =
+        selected.filter(|entity| entity.name.starts_with('%') && entity.function.is_some());
     let steps = use_snapshot().history_revision;
     let panel = selected.map(|entity| {
         let key = format!("{steps} {:?} {}", entity.function, entity.name);

@@ -122,14 +122,20 @@ impl Heap {
     }
 
     pub(super) fn add_object(&mut self, site: Site) -> Cell {
+        let cell = self.add(NodeFlags::empty());
+        self.allocate_in(cell, site);
+        cell
+    }
+
+    /// Says that the objects from this site are among the node's.
+    pub(super) fn allocate_in(&mut self, cell: Cell, site: Site) {
         let storage = match site {
             Site::Heap(..) => NodeFlags::HEAP,
             Site::Stack(..) => NodeFlags::STACK,
             Site::Global(_) => NodeFlags::GLOBAL | NodeFlags::SHARED,
         };
-        let cell = self.add(storage | NodeFlags::POINTED_TO);
-        self.note(cell.node, Note::Site(site));
-        cell
+        self.mark(cell, storage | NodeFlags::POINTED_TO);
+        self.note(self.representative(cell.node), Note::Site(site));
     }
 
     fn note(&mut self, node: NodeId, note: Note) {

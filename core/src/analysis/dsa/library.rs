@@ -218,10 +218,7 @@ impl LibraryCall<'_> {
             Reads(position) => heap.mark(self.argument(position)?, NodeFlags::READ),
             Writes(position) => heap.mark(self.argument(position)?, NodeFlags::MODIFIED),
             Frees(position) => heap.mark(self.argument(position)?, NodeFlags::FREED),
-            Allocates => {
-                let object = heap.add_object(site);
-                heap.merge(self.call.result?, object);
-            }
+            Allocates => heap.allocate_in(self.call.result?, site),
             AllocatesInto(position) => {
                 let object = heap.add_object(site);
                 heap.mark(object, NodeFlags::FOREIGN | NodeFlags::FREED);

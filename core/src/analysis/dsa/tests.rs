@@ -37,7 +37,9 @@ fn add_probes(module: &Module, callee: Global) -> (Module, Vec<Probe>) {
         editor.focus_on(function);
         for inst in body.all_insts() {
             let places = match (body.op(inst), body.operands(inst)) {
-                (Op::Load(_), &[pointer]) | (Op::Store(_), &[_, pointer]) => vec![(At::Before(inst), pointer)],
+                (Op::Load(_), &[pointer]) | (Op::Store(_), &[_, pointer]) => {
+                    vec![(At::Before(inst), pointer)]
+                }
                 (Op::Call(_), operands) => {
                     let operands = &operands[usize::from(body.callee(inst).is_some())..];
                     let before = operands.iter().map(|&operand| (At::Before(inst), operand));
@@ -45,11 +47,19 @@ fn add_probes(module: &Module, callee: Global) -> (Module, Vec<Probe>) {
                 }
                 _ => continue,
             };
-            for (at, pointer) in places.into_iter().filter(|&(_, it)| body.type_of(it) == Type::PTR) {
+            for (at, pointer) in places
+                .into_iter()
+                .filter(|&(_, it)| body.type_of(it) == Type::PTR)
+            {
                 let number = module.pool().int(Type::I64, probes.len() as i128);
                 editor.build(at).call(callee, &[number.into(), pointer]);
                 let access = Location::of(body, inst);
-                probes.push(Probe { function, inst, pointer, access });
+                probes.push(Probe {
+                    function,
+                    inst,
+                    pointer,
+                    access,
+                });
             }
         }
     }
@@ -87,11 +97,16 @@ impl Judge<'_> {
     fn fault(&mut self, probe: usize, what: &str) {
         let Probe { function, inst, .. } = self.probes[probe];
         let line = text::view::inst(self.module, self.module.function(function), inst);
-        self.faults.insert(format!("{what}: {}: {}", self.module.spell(function), line.trim()));
+        self.faults.insert(format!(
+            "{what}: {}: {}",
+            self.module.spell(function),
+            line.trim()
+        ));
     }
 
     fn node(&self, probe: usize) -> Option<NodeId> {
-        self.graphs.node_of(self.probes[probe].function, self.probes[probe].pointer)
+        self.graphs
+            .node_of(self.probes[probe].function, self.probes[probe].pointer)
     }
 
     fn has_escaped(&self, node: NodeId) -> bool {
@@ -101,17 +116,23 @@ impl Judge<'_> {
     fn see(&mut self, seen: Sighting) {
         let probe = &self.probes[seen.probe];
         let generation = self.generations.entry(seen.base).or_default();
-        if probe.pointer == probe.inst.into() && seen.birth == Birth::Heap(probe.function, probe.inst) {
+        if probe.pointer == probe.inst.into()
+            && seen.birth == Birth::Heap(probe.function, probe.inst)
+        {
             *generation += 1;
         }
         let object = (seen.base, *generation);
         let Some(node) = self.node(seen.probe) else {
             return self.fault(seen.probe, "no node");
         };
-        self.stack.resize_with(seen.calls.len(), Activation::default);
+        self.stack
+            .resize_with(seen.calls.len(), Activation::default);
         let (activation, &serial) = self.stack.last_mut().zip(seen.calls.last()).unwrap();
         if activation.serial != serial {
-            *activation = Activation { serial, ..Activation::default() };
+            *activation = Activation {
+                serial,
+                ..Activation::default()
+            };
         }
         if self.judged_births.insert((seen.probe, seen.birth)) {
             self.check_site(&seen, node);
@@ -124,13 +145,20 @@ impl Judge<'_> {
 
     fn check_site(&mut self, seen: &Sighting, node: NodeId) {
         let (graphs, has_escaped) = (self.graphs, self.has_escaped(node));
-        let sites = self.sites.entry(node).or_insert_with(|| graphs.sites(node).into_iter().collect());
+        let sites = self
+            .sites
+            .entry(node)
+            .or_insert_with(|| graphs.sites(node).into_iter().collect());
         let is_listed = match seen.birth {
             Birth::Global(global) => sites.contains(&Site::Global(global)),
             Birth::Heap(function, inst) => sites.contains(&Site::Heap(function, inst)),
             // The copy of a `byval` argument and the memory for `...` have no site of their own.
             Birth::Stack(function, inst) => {
-                !self.module.function(function).all_insts().any(|it| it == inst)
+                !self
+                    .module
+                    .function(function)
+                    .all_insts()
+                    .any(|it| it == inst)
                     || !matches!(self.module.function(function).op(inst), Op::Alloca(..))
                     || sites.contains(&Site::Stack(function, inst))
             }
@@ -142,8 +170,17 @@ impl Judge<'_> {
     }
 
     fn check_target(&mut self, seen: &Sighting) {
-        let Probe { function, inst, pointer, .. } = self.probes[seen.probe];
-        let call = self.dsa.calls(function).iter().find(|call| call.inst == inst && !call.is_callback);
+        let Probe {
+            function,
+            inst,
+            pointer,
+            ..
+        } = self.probes[seen.probe];
+        let call = self
+            .dsa
+            .calls(function)
+            .iter()
+            .find(|call| call.inst == inst && !call.is_callback);
         if let (Some(call), Birth::Global(callee)) = (call, seen.birth)
             && self.module.function(function).operand(inst, 0) == pointer
         {
@@ -156,7 +193,13 @@ impl Judge<'_> {
     }
 
     fn check_one_node(&mut self, seen: &Sighting, object: Object, node: NodeId) {
-        let earlier = self.stack.last_mut().unwrap().objects.entry(object).or_default();
+        let earlier = self
+            .stack
+            .last_mut()
+            .unwrap()
+            .objects
+            .entry(object)
+            .or_default();
         if earlier.contains(&seen.probe) {
             return;
         }
@@ -174,10 +217,17 @@ impl Judge<'_> {
             return;
         };
         for byte in seen.address..seen.address + access.size.unwrap_or(1).min(32) {
-            if let Some(earlier) = self.stack.last_mut().unwrap().bytes.insert((object, byte), seen.probe)
+            if let Some(earlier) = self
+                .stack
+                .last_mut()
+                .unwrap()
+                .bytes
+                .insert((object, byte), seen.probe)
                 && self.judged_overlaps.insert((earlier, seen.probe))
                 && let Some(other) = &probes[earlier].access
-                && !self.dsa.may_overlap(probes[earlier].function, access, other)
+                && !self
+                    .dsa
+                    .may_overlap(probes[earlier].function, access, other)
             {
                 self.fault(seen.probe, "missed overlap");
             }
@@ -188,13 +238,19 @@ impl Judge<'_> {
         if !matches!(seen.birth, Birth::Heap(..)) {
             return;
         }
-        if self.owners.get(&object).is_some_and(|owner| seen.calls.binary_search(owner).is_err()) {
+        if self
+            .owners
+            .get(&object)
+            .is_some_and(|owner| seen.calls.binary_search(owner).is_err())
+        {
             self.fault(seen.probe, "outlives its node");
         }
         let (graphs, probe) = (self.dsa.bottom_up(), &self.probes[seen.probe]);
         if let Some(node) = graphs.node_of(probe.function, probe.pointer)
             && !self.interfaces.contains(&node)
-            && !graphs.flags(node).intersects(NodeFlags::SHARED | NodeFlags::ESCAPED)
+            && !graphs
+                .flags(node)
+                .intersects(NodeFlags::SHARED | NodeFlags::ESCAPED)
         {
             self.owners.insert(object, *seen.calls.last().unwrap());
         }
@@ -207,7 +263,9 @@ fn faults(ir: &str, stdin: Vec<u8>, choose: fn(&Dsa) -> Graphs<'_>) -> BTreeSet<
     let (module, _) = text::read_all(&[(&source, 0)]).expect("the IR is well formed");
     let (dsa, callee) = (Dsa::new(&module), module.find(".probe").unwrap());
     let (probed, probes) = add_probes(&module, callee);
-    let interfaces = module.functions().flat_map(|(function, _)| dsa.bottom_up().interface(function));
+    let interfaces = module
+        .functions()
+        .flat_map(|(function, _)| dsa.bottom_up().interface(function));
     let mut judge = Judge {
         module: &module,
         dsa: &dsa,
@@ -232,14 +290,31 @@ fn faults(ir: &str, stdin: Vec<u8>, choose: fn(&Dsa) -> Graphs<'_>) -> BTreeSet<
 }
 
 fn test_path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../tests")
+        .join(name)
 }
 
 fn compile(file: &Path, level: &str) -> String {
     let mut clang = Command::new("clang-19");
-    clang.args([level, "-w", "-S", "-emit-llvm", "-I/usr/share/duktape", "-o", "-"]);
-    let output = clang.arg(file).output().expect("`./x test` installs clang-19");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    clang.args([
+        level,
+        "-w",
+        "-S",
+        "-emit-llvm",
+        "-I/usr/share/duktape",
+        "-o",
+        "-",
+    ]);
+    let output = clang
+        .arg(file)
+        .output()
+        .expect("`./x test` installs clang-19");
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -252,7 +327,11 @@ fn check_folder(name: &str, levels: &[&str]) {
         for level in levels {
             let stdin = std::fs::read(file.with_extension("stdin")).unwrap_or_default();
             let faults = faults(&compile(&file, level), stdin, Dsa::top_down);
-            assert!(faults.is_empty(), "{} at {level}: {faults:#?}", file.display());
+            assert!(
+                faults.is_empty(),
+                "{} at {level}: {faults:#?}",
+                file.display()
+            );
         }
     }
 }
@@ -260,6 +339,16 @@ fn check_folder(name: &str, levels: &[&str]) {
 #[test]
 fn graphs_cover_the_corners_of_c() {
     check_folder("dsa", &["-O0", "-O1", "-O2"]);
+}
+
+#[test]
+fn graphs_cover_the_programs_that_test_the_interpreter() {
+    let faults = faults(
+        &compile(&test_path("run/language.c"), "-O0"),
+        Vec::new(),
+        Dsa::top_down,
+    );
+    assert_eq!(faults, BTreeSet::new());
 }
 
 #[test]
@@ -275,7 +364,11 @@ fn graphs_cover_duktape_and_stb() {
 /// Bottom-up graphs know nothing of callers, so the judge must object to them.
 #[test]
 fn the_judge_notices_graphs_that_are_not_finished() {
-    let faults = faults(&compile(&test_path("dsa/calls.c"), "-O0"), Vec::new(), Dsa::bottom_up);
+    let faults = faults(
+        &compile(&test_path("dsa/calls.c"), "-O0"),
+        Vec::new(),
+        Dsa::bottom_up,
+    );
     for kind in ["missing site", "two nodes for one object"] {
         assert!(faults.iter().any(|fault| fault.starts_with(kind)), "{kind}");
     }

@@ -40,13 +40,22 @@ fn write_record_label(out: &mut Formatter, node: &GraphNode) -> fmt::Result {
         "{}<>| ".chars().fold(Escaped(text).to_string(), escape)
     };
     let title = format!("{}  {}", node.title, node.badge);
-    write!(out, "shape=record, label=\"{{{}", in_record(title.trim_end()))?;
+    write!(
+        out,
+        "shape=record, label=\"{{{}",
+        in_record(title.trim_end())
+    )?;
     for line in &node.lines {
         write!(out, "\\n{}", in_record(&line.text()))?;
     }
     for (port, field) in node.fields.iter().enumerate() {
         let before = if port == 0 { "|{" } else { "|" };
-        write!(out, "{before}<f{port}>{}\\n{}", in_record(&field.name), in_record(&field.detail))?;
+        write!(
+            out,
+            "{before}<f{port}>{}\\n{}",
+            in_record(&field.name),
+            in_record(&field.detail)
+        )?;
     }
     write!(out, "}}}}\"")
 }
@@ -75,7 +84,9 @@ fn write_node_style(out: &mut Formatter, node: &GraphNode) -> fmt::Result {
         match tag {
             Tag::Heat(heat) => write!(out, ", style=filled, fillcolor=\"/oranges9/{heat}\"")?,
             Tag::Depth(depth) => write!(out, ", style=filled, fillcolor=\"/blues7/{depth}\"")?,
-            Tag::Structure(number) => write!(out, ", style=filled, fillcolor=\"/pastel16/{number}\"")?,
+            Tag::Structure(number) => {
+                write!(out, ", style=filled, fillcolor=\"/pastel16/{number}\"")?
+            }
             Tag::Scalar => write!(out, ", style=rounded, color=gray60")?,
             _ => write!(out, ", style=dashed")?,
         }
@@ -88,7 +99,13 @@ fn write_node_style(out: &mut Formatter, node: &GraphNode) -> fmt::Result {
 
 fn write_edge(out: &mut Formatter, edge: &DrawnEdge) -> fmt::Result {
     let port = edge.content.port.map(|port| format!(":f{port}:s"));
-    write!(out, "  n{}{} -> n{}", edge.source, port.unwrap_or_default(), edge.target)?;
+    write!(
+        out,
+        "  n{}{} -> n{}",
+        edge.source,
+        port.unwrap_or_default(),
+        edge.target
+    )?;
     if !edge.content.label.is_empty() {
         write!(out, " [label=\"{}\"]", Escaped(&edge.content.label))?;
     }

@@ -61,7 +61,12 @@ fn node(node: &DrawnNode) -> Node<'_> {
         key: &node.content.key,
         lines: node.content.lines.iter().map(GraphLine::text).collect(),
         title: &node.content.title,
-        fields: node.content.fields.iter().map(|it| [&*it.name, &it.detail]).collect(),
+        fields: node
+            .content
+            .fields
+            .iter()
+            .map(|it| [&*it.name, &it.detail])
+            .collect(),
         badge: &node.content.badge,
         tags: words(&node.content.tags),
         count: node.content.count,

@@ -40,7 +40,11 @@ impl Display for Svg<'_> {
             write_node(out, node)?;
         }
         for port in drawing.edges.iter().filter_map(DrawnEdge::port) {
-            writeln!(out, r#"<circle class="arrow" cx="{}" cy="{}" r="3"/>"#, port.x, port.y)?;
+            writeln!(
+                out,
+                r#"<circle class="arrow" cx="{}" cy="{}" r="3"/>"#,
+                port.x, port.y
+            )?;
         }
         for (entry, row) in drawing.legend.iter().zip(legend) {
             write_legend_entry(out, entry, row)?;
@@ -138,7 +142,13 @@ fn write_node(out: &mut Formatter, node: &DrawnNode) -> fmt::Result {
         let [cell, name, detail] = node.field_boxes(index);
         write_rect(out, "field", cell, 0)?;
         write_text(out, "centred", cell.x + cell.width / 2, name, &field.name)?;
-        write_text(out, "centred label muted", cell.x + cell.width / 2, detail, &field.detail)?;
+        write_text(
+            out,
+            "centred label muted",
+            cell.x + cell.width / 2,
+            detail,
+            &field.detail,
+        )?;
     }
     write_rect(out, "frame", whole, 5)?;
     writeln!(out, "</g>")

@@ -11,8 +11,8 @@ use super::weights::WeightQuery;
 use super::{Diagnostic, Line, LineChange, LineQuery, Playground, Scope, function_named};
 use crate::graph::{self, BlockText, Diagram};
 pub use crate::graph::{
-    Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphField, GraphFormat, GraphLine, GraphNode, LegendEntry, Mark,
-    Position, Rect, Stage, Tag,
+    Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphField, GraphFormat, GraphLine, GraphNode,
+    LegendEntry, Mark, Position, Rect, Stage, Tag,
 };
 use crate::ir::{Block, Cfg, Function, Global, Module};
 
@@ -111,7 +111,9 @@ impl Playground {
                 structure::post_dominators(self.subject_with_edges(query)?)
             }
             GraphKind::Loops => structure::loops(self.subject_with_edges(query)?),
-            GraphKind::DsaLocal | GraphKind::DsaBottomUp | GraphKind::DsaTopDown => self.heap_diagram(query)?,
+            GraphKind::DsaLocal | GraphKind::DsaBottomUp | GraphKind::DsaTopDown => {
+                self.heap_diagram(query)?
+            }
             kind => match (Flow::of(kind), self.valid_subject(query)?) {
                 (Some(flow), subject) => flow.draw(subject)?,
                 (None, subject) => constants::draw(subject),

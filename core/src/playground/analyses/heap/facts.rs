@@ -62,7 +62,13 @@ impl Playground {
         let picture = Picture::new(&study, &state);
         let id = *picture.nodes.get(&query.name)?;
         // The object comes after the scalars that point to it.
-        let mut drawn = picture.diagram.graph.raw_nodes().iter().rev().map(|node| &node.weight);
+        let mut drawn = picture
+            .diagram
+            .graph
+            .raw_nodes()
+            .iter()
+            .rev()
+            .map(|node| &node.weight);
         let drawn = drawn.find(|node| picture.nodes.get(&node.key) == Some(&id))?;
         let mut node = HeapNode {
             key: drawn.key.clone(),
@@ -80,7 +86,10 @@ impl Playground {
             if facts.count <= MOST_FACTS {
                 let (function, text, span) = describe(&study, note);
                 facts.listed.push(HeapFact {
-                    function: study.module.body(function).map(|_| study.module.spell(function)),
+                    function: study
+                        .module
+                        .body(function)
+                        .map(|_| study.module.spell(function)),
                     text,
                     place: sources.place(span),
                 });
@@ -94,11 +103,19 @@ fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {
     let module = study.module;
     let (function, inst) = match note {
         Note::Site(Site::Global(global)) => (global, None),
-        Note::Site(Site::Heap(function, inst) | Site::Stack(function, inst)) => (function, Some(inst)),
-        Note::Read(event) | Note::Modified(event) | Note::Merged(event) | Note::Collapsed(event) => subject(event),
+        Note::Site(Site::Heap(function, inst) | Site::Stack(function, inst)) => {
+            (function, Some(inst))
+        }
+        Note::Read(event)
+        | Note::Modified(event)
+        | Note::Merged(event)
+        | Note::Collapsed(event) => subject(event),
     };
     let code = || match inst {
-        Some(inst) => tokens::of_code(module.pool(), view::inst(module, module.function(function), inst).trim()),
+        Some(inst) => tokens::of_code(
+            module.pool(),
+            view::inst(module, module.function(function), inst).trim(),
+        ),
         None => tokens::of_code(module.pool(), &module.spell(function)),
     };
     let after = |words: &str, rest: Vec<Token>| [vec![Token::plain(words)], rest].concat();
@@ -107,9 +124,14 @@ fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {
         Note::Read(_) => after("read by ", code()),
         Note::Modified(_) => after("modified by ", code()),
         Note::Merged(event) => words::event(study, event, 0),
-        Note::Collapsed(event) => after("Collapsed, as no one layout fits all accesses: ", words::event(study, event, 0)),
+        Note::Collapsed(event) => after(
+            "Collapsed, as no one layout fits all accesses: ",
+            words::event(study, event, 0),
+        ),
     };
-    let span = inst.map_or(module.header(function).span, |inst| module.function(function).inst(inst).origin.span);
+    let span = inst.map_or(module.header(function).span, |inst| {
+        module.function(function).inst(inst).origin.span
+    });
     (function, text, span)
 }
 
@@ -117,7 +139,9 @@ fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {
 fn subject(Event { function, action }: Event) -> (Global, Option<Inst>) {
     match action {
         Action::Start | Action::Initializer | Action::CalledFromOutside => (function, None),
-        Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => (caller, Some(call)),
+        Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
+            (caller, Some(call))
+        }
         Action::Instruction(inst)
         | Action::CloneCallee(inst, _)
         | Action::MergeCallee(inst, _)

@@ -24,8 +24,11 @@ const OLDER_TERMS: [&str; 3] = [
 ];
 
 fn set(flags: NodeFlags, is_complete: bool) -> impl Iterator<Item = (char, &'static str)> {
-    let set = FLAGS.into_iter().filter(move |&(flag, ..)| flags.contains(flag));
-    set.map(|(_, letter, word)| (letter, word)).chain(is_complete.then_some(('C', "complete")))
+    let set = FLAGS
+        .into_iter()
+        .filter(move |&(flag, ..)| flags.contains(flag));
+    set.map(|(_, letter, word)| (letter, word))
+        .chain(is_complete.then_some(('C', "complete")))
 }
 
 pub fn letters(flags: NodeFlags, is_complete: bool) -> String {
@@ -34,7 +37,9 @@ pub fn letters(flags: NodeFlags, is_complete: bool) -> String {
 
 pub fn flag_words(flags: NodeFlags, is_complete: bool) -> String {
     let words = set(flags, is_complete).map(|(_, word)| word);
-    let words: Vec<&str> = words.chain((!is_complete).then_some("incomplete")).collect();
+    let words: Vec<&str> = words
+        .chain((!is_complete).then_some("incomplete"))
+        .collect();
     words.join(", ")
 }
 
@@ -64,11 +69,19 @@ pub fn add(study: &Study, diagram: &mut Diagram, left_out: usize) {
         true => "With its main, this is the whole program.",
         false => "There is no main: what exported functions get stays incomplete.",
     });
-    let meanings: Vec<String> = set(NodeFlags::all(), true).map(|(letter, word)| format!("{letter} {word}")).collect();
+    let meanings: Vec<String> = set(NodeFlags::all(), true)
+        .map(|(letter, word)| format!("{letter} {word}"))
+        .collect();
     diagram.note(&meanings.join(", "));
-    diagram.explain(Tag::Scalar, "scalars: the SSA values that point into one node");
+    diagram.explain(
+        Tag::Scalar,
+        "scalars: the SSA values that point into one node",
+    );
     diagram.explain(Tag::Call, "a call that is not inlined yet");
-    diagram.explain(Tag::Structure(1), "a heap structure: each disjoint one has its own colour");
+    diagram.explain(
+        Tag::Structure(1),
+        "a heap structure: each disjoint one has its own colour",
+    );
     for term in OLDER_TERMS {
         diagram.note(term);
     }

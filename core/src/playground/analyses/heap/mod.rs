@@ -49,7 +49,10 @@ impl Playground {
         })
     }
 
-    pub(in crate::playground) fn heap_diagram(&mut self, query: &GraphQuery) -> Result<Diagram, Diagnostic> {
+    pub(in crate::playground) fn heap_diagram(
+        &mut self,
+        query: &GraphQuery,
+    ) -> Result<Diagram, Diagnostic> {
         let study = self.heap_study(query)?;
         let walk = Walk::new(&study, query.stage);
         let picture = Picture::new(&study, &walk.now);
@@ -63,7 +66,10 @@ impl Playground {
         }
         legend::add(&study, &mut diagram, picture.left_out);
         diagram.caption = caption;
-        diagram.stage = Some(Stage { at: walk.at, count: walk.count });
+        diagram.stage = Some(Stage {
+            at: walk.at,
+            count: walk.count,
+        });
         Ok(diagram)
     }
 }
@@ -74,7 +80,12 @@ fn mark_against(diagram: &mut Diagram, before: &Diagram) {
     for node in now.node_weights_mut() {
         node.mark = match before.node_weights().find(|old| old.key == node.key) {
             None => Mark::Added,
-            Some(old) if (&old.badge, &old.fields, &old.lines) != (&node.badge, &node.fields, &node.lines) => Mark::Changed,
+            Some(old)
+                if (&old.badge, &old.fields, &old.lines)
+                    != (&node.badge, &node.fields, &node.lines) =>
+            {
+                Mark::Changed
+            }
             Some(_) => Mark::Same,
         };
     }

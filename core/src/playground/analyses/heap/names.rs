@@ -28,7 +28,10 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(module: &'a Module) -> Self {
-        Self { module, debug_types: OnceCell::new() }
+        Self {
+            module,
+            debug_types: OnceCell::new(),
+        }
     }
 
     pub fn of_struct(&self, ty: Type) -> String {
@@ -38,25 +41,39 @@ impl<'a> Names<'a> {
     }
 
     /// The fields to draw, each with its link: those that are accessed, and the struct's others.
-    pub fn fields(&self, node: &Node, is_drawn: impl Fn(Cell) -> bool) -> Vec<(GraphField, Option<Cell>)> {
+    pub fn fields(
+        &self,
+        node: &Node,
+        is_drawn: impl Fn(Cell) -> bool,
+    ) -> Vec<(GraphField, Option<Cell>)> {
         let members = self.members(node);
         let start = |member: &Member| node.fold(member.offset);
         let mut columns = Vec::new();
         for field in &node.fields {
-            let overlaps = |member: &&Member| start(member) < field.end() && field.offset < start(member) + member.size;
+            let overlaps = |member: &&Member| {
+                start(member) < field.end() && field.offset < start(member) + member.size
+            };
             let overlapped: Vec<&Member> = members.iter().filter(overlaps).collect();
             let link = field.link.filter(|&link| is_drawn(link));
             columns.push((field.offset, self.label(node, field, &overlapped), link));
         }
         for member in &members {
-            if node.overlapping(start(member), start(member) + member.size).is_empty() {
+            if node
+                .overlapping(start(member), start(member) + member.size)
+                .is_empty()
+            {
                 columns.push((start(member), label(&member.name, &member.type_name), None));
             }
         }
         columns.sort_by_key(|&(offset, ..)| offset);
         let count = columns.len();
-        let wanted = columns.into_iter().filter(|(_, _, link)| count <= MOST_FIELDS || link.is_some());
-        let mut shown: Vec<_> = wanted.map(|(_, field, link)| (field, link)).take(MOST_FIELDS).collect();
+        let wanted = columns
+            .into_iter()
+            .filter(|(_, _, link)| count <= MOST_FIELDS || link.is_some());
+        let mut shown: Vec<_> = wanted
+            .map(|(_, field, link)| (field, link))
+            .take(MOST_FIELDS)
+            .collect();
         if shown.len() < count {
             shown.push((label("…", &format!("{} more", count - shown.len())), None));
         }
@@ -86,7 +103,10 @@ impl<'a> Names<'a> {
 
     fn members(&self, node: &Node) -> Vec<Member> {
         let pool = self.module.pool();
-        let Some(layout) = node.layout.filter(|_| !node.flags.contains(NodeFlags::COLLAPSED)) else {
+        let Some(layout) = node
+            .layout
+            .filter(|_| !node.flags.contains(NodeFlags::COLLAPSED))
+        else {
             return Vec::new();
         };
         let TypeKind::Struct { fields, .. } = pool.shape(layout.ty) else {
@@ -94,16 +114,27 @@ impl<'a> Names<'a> {
         };
         let (source, debug_names) = (pool.source_struct(layout.ty), self.debug_names(layout.ty));
         let member = |(&ty, &offset): (&Type, &u64)| {
-            let in_source = source.iter().flat_map(|source| &source.fields).find(|it| it.offset == offset);
+            let in_source = source
+                .iter()
+                .flat_map(|source| &source.fields)
+                .find(|it| it.offset == offset);
             let in_debug = || Some(pool.text(*debug_names.get(&offset)?).to_owned());
             Member {
                 offset: layout.offset + offset as i64,
                 size: (pool.store_size(ty) as i64).max(1),
-                name: in_source.map(|it| it.name.clone()).or_else(in_debug).unwrap_or_else(|| format!("+{offset}")),
-                type_name: in_source.map_or_else(|| pool.show_type(ty).to_string(), |it| it.type_name.clone()),
+                name: in_source
+                    .map(|it| it.name.clone())
+                    .or_else(in_debug)
+                    .unwrap_or_else(|| format!("+{offset}")),
+                type_name: in_source
+                    .map_or_else(|| pool.show_type(ty).to_string(), |it| it.type_name.clone()),
             }
         };
-        fields.iter().zip(pool.struct_layout(layout.ty).offsets.iter()).map(member).collect()
+        fields
+            .iter()
+            .zip(pool.struct_layout(layout.ty).offsets.iter())
+            .map(member)
+            .collect()
     }
 
     /// The members' names by offset. clang calls `struct node` `%struct.node`.
@@ -118,17 +149,25 @@ impl<'a> Names<'a> {
                 return None;
             };
             let name = pool.find_symbol(pool.name_text(name).split('.').nth(1)?)?;
-            let &composite = self.debug_types.get_or_init(|| find_debug_types(self.module)).get(&name)?;
+            let &composite = self
+                .debug_types
+                .get_or_init(|| find_debug_types(self.module))
+                .get(&name)?;
             let is_same_size = number(composite, "size")? / 8 == pool.alloc_size(ty);
             child(pool, composite, "elements").filter(|_| is_same_size)
         };
         let mut names = FxHashMap::default();
-        for &(_, element) in elements().iter().flat_map(|&list| &pool.node_data(list).fields) {
+        for &(_, element) in elements()
+            .iter()
+            .flat_map(|&list| &pool.node_data(list).fields)
+        {
             if let Meta::Node(member) = element
                 && let Some(Meta::String(name)) = pool.field(member, "name")
                 && pool.text(pool.node_data(member).kind) == "DIDerivedType"
             {
-                names.entry(number(member, "offset").unwrap_or(0) / 8).or_insert(name);
+                names
+                    .entry(number(member, "offset").unwrap_or(0) / 8)
+                    .or_insert(name);
             }
         }
         names
@@ -144,13 +183,19 @@ fn child(pool: &Pool, node: MetaNode, field: &str) -> Option<MetaNode> {
 
 fn find_debug_types(module: &Module) -> FxHashMap<Symbol, MetaNode> {
     let pool = module.pool();
-    let named = module.preamble().named_metadata.iter().flat_map(|(_, nodes)| nodes);
+    let named = module
+        .preamble()
+        .named_metadata
+        .iter()
+        .flat_map(|(_, nodes)| nodes);
     let mut pending: Vec<MetaNode> = named.copied().collect();
     for global in module.globals() {
         pending.extend(pool.attachment(module.header(global).attachments, "dbg"));
     }
     for (_, function) in module.functions() {
-        let insts = function.blocks().flat_map(|block| function.insts_and_records(block));
+        let insts = function
+            .blocks()
+            .flat_map(|block| function.insts_and_records(block));
         for &operand in insts.flat_map(|inst| function.operands(inst)) {
             if let Some(&ConstKind::Metadata(Meta::Node(node))) = pool.as_const_kind(operand) {
                 pending.push(node);
@@ -164,8 +209,14 @@ fn find_debug_types(module: &Module) -> FxHashMap<Symbol, MetaNode> {
         }
         let has_members = |&node: &MetaNode| child(pool, node, "elements").is_some();
         let is_typedef = matches!(pool.field(node, "tag"), Some(Meta::Word(tag)) if pool.text(tag) == "DW_TAG_typedef");
-        let described = if is_typedef { child(pool, node, "baseType") } else { Some(node) };
-        if let (Some(Meta::String(name)), Some(composite)) = (pool.field(node, "name"), described.filter(has_members)) {
+        let described = if is_typedef {
+            child(pool, node, "baseType")
+        } else {
+            Some(node)
+        };
+        if let (Some(Meta::String(name)), Some(composite)) =
+            (pool.field(node, "name"), described.filter(has_members))
+        {
             types.entry(name).or_insert(composite);
         }
         for &(_, field) in &pool.node_data(node).fields {

@@ -8,7 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::names::{clipped, label};
 use super::stages::State;
 use super::{Study, legend};
-use crate::analysis::dsa::{Action, Call, Cell, Heap, Node, NodeFlags, NodeId, NodeSet, Phase, Site};
+use crate::analysis::dsa::{
+    Action, Call, Cell, Heap, Node, NodeFlags, NodeId, NodeSet, Phase, Site,
+};
 use crate::graph::{Diagram, GraphEdge, GraphField, GraphLine, GraphNode, Tag};
 use crate::ir::{Global, Op, Value};
 use crate::playground::analyses::sentence::{local, remark};
@@ -37,7 +39,8 @@ type Scalar = (String, Cell);
 
 /// Whether a node is memory, and not only what some number would point to.
 fn is_real(node: &Node) -> bool {
-    node.flags.intersects(NodeFlags::POINTED_TO | NodeFlags::REGISTER)
+    node.flags
+        .intersects(NodeFlags::POINTED_TO | NodeFlags::REGISTER)
 }
 
 impl Picture {
@@ -46,9 +49,20 @@ impl Picture {
         let heap = &state.heap;
         let (scalars, variables) = scalars(study, state);
         let calls = pending_calls(study, state);
-        let of_calls = calls.iter().flat_map(|(_, ports)| ports).map(|&(_, cell)| cell);
-        let pointers: Vec<Cell> = scalars.iter().map(|&(_, cell)| cell).chain(of_calls).collect();
-        let mut objects = heap.reachable(pointers.iter().chain(&variables).copied(), usize::MAX, is_real);
+        let of_calls = calls
+            .iter()
+            .flat_map(|(_, ports)| ports)
+            .map(|&(_, cell)| cell);
+        let pointers: Vec<Cell> = scalars
+            .iter()
+            .map(|&(_, cell)| cell)
+            .chain(of_calls)
+            .collect();
+        let mut objects = heap.reachable(
+            pointers.iter().chain(&variables).copied(),
+            usize::MAX,
+            is_real,
+        );
         if !study.shows_plain_variables {
             hide_plain_variables(heap, &mut objects, &pointers);
         }
@@ -72,7 +86,11 @@ impl Picture {
         let colours = picture.find_structures(heap, &objects);
         for (&id, colour) in objects.iter().zip(colours) {
             let is_drawn = |link: Cell| objects.contains(&heap.representative(link.node));
-            let (fields, links): (Vec<_>, Vec<_>) = study.names.fields(heap.node(id), is_drawn).into_iter().unzip();
+            let (fields, links): (Vec<_>, Vec<_>) = study
+                .names
+                .fields(heap.node(id), is_drawn)
+                .into_iter()
+                .unzip();
             let source = picture.add_object(study, heap, id, fields, colour);
             let links = links.into_iter().enumerate();
             edges.extend(links.filter_map(|(port, link)| Some((source, Some(port), link?))));
@@ -82,8 +100,15 @@ impl Picture {
             if let Some(position) = objects.get_index_of(&cell.node) {
                 let graph = &mut picture.diagram.graph;
                 let tags = graph[source].tags.iter().copied();
-                let tags = tags.filter(|tag| !matches!(tag, Tag::Structure(_))).collect();
-                let edge = GraphEdge { label: offset_label(cell), tags, port, ..GraphEdge::default() };
+                let tags = tags
+                    .filter(|tag| !matches!(tag, Tag::Structure(_)))
+                    .collect();
+                let edge = GraphEdge {
+                    label: offset_label(cell),
+                    tags,
+                    port,
+                    ..GraphEdge::default()
+                };
                 graph.add_edge(source, NodeIndex::new(first_object + position), edge);
             }
         }
@@ -91,7 +116,12 @@ impl Picture {
     }
 
     /// One box for all that point into one object. Gives the edges that are to leave those.
-    fn add_scalars(&mut self, heap: &Heap, objects: &NodeSet, scalars: Vec<Scalar>) -> Vec<(NodeIndex, Option<usize>, Cell)> {
+    fn add_scalars(
+        &mut self,
+        heap: &Heap,
+        objects: &NodeSet,
+        scalars: Vec<Scalar>,
+    ) -> Vec<(NodeIndex, Option<usize>, Cell)> {
         let mut groups: IndexMap<NodeId, Vec<Scalar>> = IndexMap::new();
         for (name, cell) in scalars {
             let cell = heap.resolve(cell);
@@ -103,7 +133,11 @@ impl Picture {
         let add = |group: Vec<Scalar>| {
             let (name, cell) = &group[0];
             let node = GraphNode {
-                lines: rows(group[1..].iter().map(|(name, cell)| vec![local(name), remark(offset_label(*cell))])),
+                lines: rows(
+                    group[1..]
+                        .iter()
+                        .map(|(name, cell)| vec![local(name), remark(offset_label(*cell))]),
+                ),
                 tags: vec![Tag::Scalar],
                 ..GraphNode::new(name, name)
             };
@@ -112,17 +146,31 @@ impl Picture {
         groups.into_values().map(add).collect()
     }
 
-    fn add_object(&mut self, study: &Study, heap: &Heap, id: NodeId, fields: Vec<GraphField>, colour: Option<Tag>) -> NodeIndex {
+    fn add_object(
+        &mut self,
+        study: &Study,
+        heap: &Heap,
+        id: NodeId,
+        fields: Vec<GraphField>,
+        colour: Option<Tag>,
+    ) -> NodeIndex {
         let (module, node) = (study.module, heap.node(id));
         let name = |site| match site {
             Site::Global(global) => Some(module.spell(global)),
-            Site::Stack(function, slot) if function == study.function => Some(module.function(function).spell(slot)),
+            Site::Stack(function, slot) if function == study.function => {
+                Some(module.function(function).spell(slot))
+            }
             _ => None,
         };
         let mut names: Vec<String> = heap.sites(id).into_iter().filter_map(name).collect();
-        self.nodes.extend(names.iter().map(|name| (name.clone(), id)));
-        // A variable goes by its name, so that it lights up with the IR's.
-        let key = names.first().cloned().unwrap_or_else(|| format!("node {}", id.index()));
+        // A variable goes by its name, so that it lights up with the IR's. A clone of it cannot.
+        let free_name = names.first().filter(|&name| !self.nodes.contains_key(name));
+        let key = free_name
+            .cloned()
+            .unwrap_or_else(|| format!("node {}", id.index()));
+        for name in &names {
+            self.nodes.entry(name.clone()).or_insert(id);
+        }
         let title = match node.layout {
             Some(layout) => study.names.of_struct(layout.ty),
             None if !names.is_empty() => clipped(names.remove(0)),
@@ -130,7 +178,11 @@ impl Picture {
         };
         self.nodes.insert(key.clone(), id);
         self.diagram.graph.add_node(GraphNode {
-            lines: rows(names.iter().map(|name| tokens::of_code(module.pool(), name))),
+            lines: rows(
+                names
+                    .iter()
+                    .map(|name| tokens::of_code(module.pool(), name)),
+            ),
             badge: legend::letters(node.flags, !self.incomplete.contains(&id)),
             tags: colour.into_iter().collect(),
             fields,
@@ -142,7 +194,11 @@ impl Picture {
     fn find_structures(&mut self, heap: &Heap, objects: &NodeSet) -> Vec<Option<Tag>> {
         let is_heap = |node: NodeId| heap.node(node).flags.contains(NodeFlags::HEAP);
         let mut sets = UnionFind::new(objects.len());
-        for (position, &node) in objects.iter().enumerate().filter(|&(_, &node)| is_heap(node)) {
+        for (position, &node) in objects
+            .iter()
+            .enumerate()
+            .filter(|&(_, &node)| is_heap(node))
+        {
             for link in heap.node(node).links().filter(|link| is_heap(link.node)) {
                 if let Some(other) = objects.get_index_of(&heap.representative(link.node)) {
                     sets.union(position, other);
@@ -150,8 +206,13 @@ impl Picture {
             }
         }
         let mut numbers = indexmap::IndexSet::new();
-        let mut colour = |position| Tag::Structure((numbers.insert_full(sets.find(position)).0 % COLOURS) as u8 + 1);
-        let colours = objects.iter().enumerate().map(|(position, &node)| is_heap(node).then(|| colour(position)));
+        let mut colour = |position| {
+            Tag::Structure((numbers.insert_full(sets.find(position)).0 % COLOURS) as u8 + 1)
+        };
+        let colours = objects
+            .iter()
+            .enumerate()
+            .map(|(position, &node)| is_heap(node).then(|| colour(position)));
         let colours = colours.collect();
         self.structures = numbers.len();
         colours
@@ -173,9 +234,17 @@ fn rows(names: impl ExactSizeIterator<Item = Vec<Token>>) -> Vec<GraphLine> {
     for mut name in names.take(MOST_NAMES).chain(more) {
         name.retain(|token| !token.text.is_empty());
         let width: usize = name.iter().map(|token| token.text.len()).sum();
-        match rows.last_mut().filter(|row| row.text().len() + width < WIDEST_ROW) {
-            Some(row) => row.tokens.extend([Token::plain(" ")].into_iter().chain(name)),
-            None => rows.push(GraphLine { tokens: name, ..GraphLine::default() }),
+        match rows
+            .last_mut()
+            .filter(|row| row.text().len() + width < WIDEST_ROW)
+        {
+            Some(row) => row
+                .tokens
+                .extend([Token::plain(" ")].into_iter().chain(name)),
+            None => rows.push(GraphLine {
+                tokens: name,
+                ..GraphLine::default()
+            }),
         }
     }
     rows
@@ -188,7 +257,9 @@ fn scalars(study: &Study, state: &State) -> (Vec<Scalar>, Vec<Cell>) {
     for (&value, &cell) in &state.graph.values {
         match value {
             Value::Const(_) => variables.push(cell),
-            Value::Inst(inst) if matches!(function.op(inst), Op::Alloca(..)) => variables.push(cell),
+            Value::Inst(inst) if matches!(function.op(inst), Op::Alloca(..)) => {
+                variables.push(cell)
+            }
             _ if pool.float_kind(function.type_of(value)).is_some() => {}
             _ => scalars.push((function.spell(value), cell)),
         }
@@ -208,14 +279,23 @@ fn copies(study: &Study, state: &State) -> Vec<Scalar> {
             let parameters = body.args().map(|arg| body.spell(arg));
             (callee, parameters.chain(["...".to_owned()]).collect())
         }
-        Some(Action::CloneCaller(caller, _)) => {
-            (caller, (1..state.copies.len()).map(|position| format!("argument {position}")).collect())
-        }
+        Some(Action::CloneCaller(caller, _)) => (
+            caller,
+            (1..state.copies.len())
+                .map(|position| format!("argument {position}"))
+                .collect(),
+        ),
         _ => return Vec::new(),
     };
     names.push("result".to_owned());
-    let scalar = |(name, &cell): (String, &Option<Cell>)| Some((format!("{name} in {}", module.spell(other)), cell?));
-    names.into_iter().zip(&state.copies).filter_map(scalar).collect()
+    let scalar = |(name, &cell): (String, &Option<Cell>)| {
+        Some((format!("{name} in {}", module.spell(other)), cell?))
+    };
+    names
+        .into_iter()
+        .zip(&state.copies)
+        .filter_map(scalar)
+        .collect()
 }
 
 /// The calls whose effect is not in the graph yet, each with its ports.
@@ -227,12 +307,30 @@ fn pending_calls(study: &Study, state: &State) -> Vec<(GraphNode, Vec<(GraphFiel
         Phase::TopDown => false,
     };
     let draw = |(index, call): (usize, &Call)| {
-        let is_null = |position: usize| !call.is_callback && module.pool().is_zero(function.arguments(call.inst)[position]);
-        let arguments = call.arguments.iter().enumerate().filter(|&(position, _)| !is_null(position));
-        let arguments = arguments.map(|(position, &cell)| (label("arg", &(position + 1).to_string()), cell));
-        let ports = [(label("r", "result"), call.result), (label("f", "callee"), call.pointer)];
-        let ports = ports.into_iter().chain(arguments).filter_map(|(field, cell)| Some((field, cell?)));
-        let ports: Vec<_> = ports.filter(|(_, cell)| is_real(state.heap.node(cell.node))).collect();
+        let is_null = |position: usize| {
+            !call.is_callback
+                && module
+                    .pool()
+                    .is_zero(function.arguments(call.inst)[position])
+        };
+        let arguments = call
+            .arguments
+            .iter()
+            .enumerate()
+            .filter(|&(position, _)| !is_null(position));
+        let arguments =
+            arguments.map(|(position, &cell)| (label("arg", &(position + 1).to_string()), cell));
+        let ports = [
+            (label("r", "result"), call.result),
+            (label("f", "callee"), call.pointer),
+        ];
+        let ports = ports
+            .into_iter()
+            .chain(arguments)
+            .filter_map(|(field, cell)| Some((field, cell?)));
+        let ports: Vec<_> = ports
+            .filter(|(_, cell)| is_real(state.heap.node(cell.node)))
+            .collect();
         let title = match function.callee(call.inst) {
             Some(callee) if call.is_callback => format!("callback of {}", module.spell(callee)),
             Some(callee) => format!("call {}", module.spell(callee)),
@@ -250,9 +348,16 @@ fn pending_calls(study: &Study, state: &State) -> Vec<(GraphNode, Vec<(GraphFiel
 }
 
 fn hide_plain_variables(heap: &Heap, objects: &mut NodeSet, pointers: &[Cell]) {
-    let mut linked: FxHashSet<NodeId> = pointers.iter().map(|cell| heap.representative(cell.node)).collect();
+    let mut linked: FxHashSet<NodeId> = pointers
+        .iter()
+        .map(|cell| heap.representative(cell.node))
+        .collect();
     for &node in objects.iter() {
-        for link in heap.node(node).links().filter(|link| is_real(heap.node(link.node))) {
+        for link in heap
+            .node(node)
+            .links()
+            .filter(|link| is_real(heap.node(link.node)))
+        {
             linked.extend([node, heap.representative(link.node)]);
         }
     }
@@ -269,17 +374,26 @@ fn incomplete_nodes(study: &Study, state: &State) -> NodeSet {
     }
     let mut roots = match study.phase {
         Phase::Local => {
-            let of_calls = graph.calls.iter().flat_map(|call| call.roots().into_iter().chain([call.pointer]));
+            let of_calls = graph
+                .calls
+                .iter()
+                .flat_map(|call| call.roots().into_iter().chain([call.pointer]));
             of_calls.chain(graph.roots()).collect()
         }
         Phase::BottomUp => {
             let group = dsa.groups()[dsa.group_of(study.function)].iter();
-            group.flat_map(|&function| dsa.graph(function).roots()).collect()
+            group
+                .flat_map(|&function| dsa.graph(function).roots())
+                .collect()
         }
         Phase::TopDown => Vec::new(),
     };
-    let is_exposed = |flags: NodeFlags| flags.is_open() || study.phase != Phase::TopDown && flags.contains(NodeFlags::SHARED);
-    let exposed = all.into_iter().filter(|&node| is_exposed(heap.node(node).flags));
+    let is_exposed = |flags: NodeFlags| {
+        flags.is_open() || study.phase != Phase::TopDown && flags.contains(NodeFlags::SHARED)
+    };
+    let exposed = all
+        .into_iter()
+        .filter(|&node| is_exposed(heap.node(node).flags));
     roots.extend(exposed.map(|node| Some(Cell { node, offset: 0 })));
     heap.reachable(roots.into_iter().flatten(), usize::MAX, |_| true)
 }

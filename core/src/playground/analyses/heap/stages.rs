@@ -1,7 +1,9 @@
 //! Runs a phase again, and keeps the state at the stage that was asked for.
 
 use super::Study;
-use crate::analysis::dsa::{Action, Cell, Dsa, Event, FunctionGraph, Heap, NodeFlags, Phase, Scene, Sink};
+use crate::analysis::dsa::{
+    Action, Cell, Dsa, Event, FunctionGraph, Heap, NodeFlags, Phase, Scene, Sink,
+};
 use crate::ir::{Inst, Op, Value};
 
 /// The state at one stage.
@@ -37,13 +39,33 @@ impl Walk {
         };
         let (heap, graph) = match study.phase {
             Phase::Local => Dsa::replay_local(study.module, study.function, &mut recorder),
-            phase => (study.dsa.replay(phase, &mut recorder), study.dsa.graph(study.function).clone()),
+            phase => (
+                study.dsa.replay(phase, &mut recorder),
+                study.dsa.graph(study.function).clone(),
+            ),
         };
-        let Recorder { count, inlined, now, before, .. } = recorder;
+        let Recorder {
+            count,
+            inlined,
+            now,
+            before,
+            ..
+        } = recorder;
         match now.zip(stage) {
-            Some((now, at)) => Self { now, before, at, count },
+            Some((now, at)) => Self {
+                now,
+                before,
+                at,
+                count,
+            },
             None => Self {
-                now: State { heap, graph, copies: Vec::new(), event: None, inlined },
+                now: State {
+                    heap,
+                    graph,
+                    copies: Vec::new(),
+                    event: None,
+                    inlined,
+                },
                 before: None,
                 at: count,
                 count,
@@ -53,7 +75,9 @@ impl Walk {
 
     /// How many pairs of nodes this stage merged.
     pub fn merges(&self) -> usize {
-        self.before.as_ref().map_or(0, |before| self.now.heap.merges - before.heap.merges)
+        self.before
+            .as_ref()
+            .map_or(0, |before| self.now.heap.merges - before.heap.merges)
     }
 }
 
@@ -70,10 +94,16 @@ struct Recorder<'a> {
 
 impl Sink for Recorder<'_> {
     fn hear(&mut self, phase: Phase, event: Event, scene: Scene) {
-        if (phase, event.function) != (self.study.phase, self.study.function) || !self.shows(event.action, &scene) {
+        if (phase, event.function) != (self.study.phase, self.study.function)
+            || !self.shows(event.action, &scene)
+        {
             return;
         }
-        if let Action::MergeCallee(call, _) | Action::MergeRecursive(call, _) | Action::CallLibrary(call, _) | Action::CallUnknown(call) = event.action {
+        if let Action::MergeCallee(call, _)
+        | Action::MergeRecursive(call, _)
+        | Action::CallLibrary(call, _)
+        | Action::CallUnknown(call) = event.action
+        {
             self.inlined.push(call);
         }
         let state = || State {
@@ -110,13 +140,23 @@ impl Recorder<'_> {
         let (function, body) = (self.study.function, module.function(self.study.function));
         let has_merged = scene.heap.merges != self.merges;
         match action {
-            Action::CloneCallee(call, _) | Action::MergeCallee(call, _) => passes_pointers(function, call),
-            Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => passes_pointers(caller, call),
+            Action::CloneCallee(call, _) | Action::MergeCallee(call, _) => {
+                passes_pointers(function, call)
+            }
+            Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
+                passes_pointers(caller, call)
+            }
             Action::Instruction(_) if has_merged => true,
             Action::Instruction(inst) => match (body.op(inst), body.operands(inst)) {
-                (Op::Alloca(ty, _), _) => self.study.shows_plain_variables || pool.is_pointer(ty) || pool.is_aggregate(ty),
-                (Op::Load(_), &[pointer]) => may_point(function, inst.into()) || self.is_drawn(pointer, scene),
-                (Op::Store(_), &[value, pointer]) => may_point(function, value) || self.is_drawn(pointer, scene),
+                (Op::Alloca(ty, _), _) => {
+                    self.study.shows_plain_variables || pool.is_pointer(ty) || pool.is_aggregate(ty)
+                }
+                (Op::Load(_), &[pointer]) => {
+                    may_point(function, inst.into()) || self.is_drawn(pointer, scene)
+                }
+                (Op::Store(_), &[value, pointer]) => {
+                    may_point(function, value) || self.is_drawn(pointer, scene)
+                }
                 (Op::Ret, &[value]) => may_point(function, value),
                 (op, _) if op.signature().is_some() => passes_pointers(function, inst),
                 _ => may_point(function, inst.into()),
@@ -133,6 +173,8 @@ impl Recorder<'_> {
             _ => body.pool().as_global(pointer).is_some(),
         };
         let is_heap = |cell: &Cell| scene.heap.node(cell.node).flags.contains(NodeFlags::HEAP);
-        self.study.shows_plain_variables || !is_variable || scene.graph.values.get(&pointer).is_some_and(is_heap)
+        self.study.shows_plain_variables
+            || !is_variable
+            || scene.graph.values.get(&pointer).is_some_and(is_heap)
     }
 }

@@ -12,7 +12,11 @@ fn sentence(module: &Module, template: &str, code: &[String]) -> Vec<Token> {
     let mut sentence = Vec::new();
     for words in template.split("{}") {
         sentence.push(Token::plain(words));
-        sentence.extend(code.next().into_iter().flat_map(|code| tokens::of_code(module.pool(), code)));
+        sentence.extend(
+            code.next()
+                .into_iter()
+                .flat_map(|code| tokens::of_code(module.pool(), code)),
+        );
     }
     sentence.retain(|token| !token.text.is_empty());
     sentence
@@ -29,7 +33,11 @@ pub fn summary(study: &Study, structures: usize) -> Vec<Token> {
         1 => " It has 1 heap structure.".to_owned(),
         count => format!(" It has {count} disjoint heap structures."),
     };
-    sentence(study.module, &format!("{what}{count}"), &[study.module.spell(study.function)])
+    sentence(
+        study.module,
+        &format!("{what}{count}"),
+        &[study.module.spell(study.function)],
+    )
 }
 
 /// `merges` is how many pairs of nodes it merged.
@@ -47,15 +55,32 @@ pub fn event(study: &Study, event: Event, merges: usize) -> Vec<Token> {
 fn wording(study: &Study, Event { function, action }: Event) -> (&'static str, Vec<String>) {
     let module = study.module;
     let name = |global| module.spell(global);
-    let is_indirect = |call| module.function(function).callee(call).is_none_or(|callee| module.body(callee).is_none());
+    let is_indirect = |call| {
+        module
+            .function(function)
+            .callee(call)
+            .is_none_or(|callee| module.body(callee).is_none())
+    };
     match action {
         Action::Start => match study.phase {
-            Phase::Local => ("Each pointer parameter starts with a node of which nothing is known.", vec![]),
-            Phase::BottomUp => ("The Local graph, with its calls still to inline. Callees are done first.", vec![]),
-            Phase::TopDown => ("The Bottom-up graph, which knows nothing of callers yet.", vec![]),
+            Phase::Local => (
+                "Each pointer parameter starts with a node of which nothing is known.",
+                vec![],
+            ),
+            Phase::BottomUp => (
+                "The Local graph, with its calls still to inline. Callees are done first.",
+                vec![],
+            ),
+            Phase::TopDown => (
+                "The Bottom-up graph, which knows nothing of callers yet.",
+                vec![],
+            ),
         },
         Action::Instruction(inst) => instruction(module, function, inst),
-        Action::Initializer => ("The initializer of {} puts these in one field.", vec![name(function)]),
+        Action::Initializer => (
+            "The initializer of {} puts these in one field.",
+            vec![name(function)],
+        ),
         Action::CloneCallee(call, callee) if is_indirect(call) => (
             "The function pointer's node holds {}, so that is a target. Its graph is cloned.",
             vec![name(callee)],
@@ -72,43 +97,91 @@ fn wording(study: &Study, Event { function, action }: Event) -> (&'static str, V
             "{} is in the same cycle of calls, so its own graph is merged, not a clone. That makes recursion end.",
             vec![name(callee)],
         ),
-        Action::CallLibrary(_, callee) => ("The function pointer may be {}, which has no body here.", vec![name(callee)]),
-        Action::CallUnknown(_) => ("The call may reach unknown code, so what it passes is external.", vec![]),
-        Action::CloneCaller(caller, _) => ("What {} passes at one call is cloned into this graph.", vec![name(caller)]),
+        Action::CallLibrary(_, callee) => (
+            "The function pointer may be {}, which has no body here.",
+            vec![name(callee)],
+        ),
+        Action::CallUnknown(_) => (
+            "The call may reach unknown code, so what it passes is external.",
+            vec![],
+        ),
+        Action::CloneCaller(caller, _) => (
+            "What {} passes at one call is cloned into this graph.",
+            vec![name(caller)],
+        ),
         Action::MergeCaller(caller, _) => (
             "What {} passes is merged with the parameters and result: one graph must hold for every call.",
             vec![name(caller)],
         ),
-        Action::CalledFromOutside => ("Code outside the module may call {}, and pass anything.", vec![name(function)]),
+        Action::CalledFromOutside => (
+            "Code outside the module may call {}, and pass anything.",
+            vec![name(function)],
+        ),
     }
 }
 
 fn instruction(module: &Module, global: Global, inst: Inst) -> (&'static str, Vec<String>) {
     let (function, pool) = (module.function(global), module.pool());
-    let show = |values: &[Value]| values.iter().map(|&value| view::value(module, function, value)).collect();
+    let show = |values: &[Value]| {
+        values
+            .iter()
+            .map(|&value| view::value(module, function, value))
+            .collect()
+    };
     let is_pointer = |value| pool.is_pointer(function.type_of(value));
     let result = Value::from(inst);
     let (template, values): (_, &[Value]) = match (function.op(inst), function.operands(inst)) {
         (Op::Alloca(..), _) => ("{} allocates a stack object, which gets a node.", &[result]),
-        (Op::Gep(_), &[base, ref indices @ ..]) if indices.iter().all(|index| index.as_const().is_some()) => {
-            ("{} points into the same node as {}, a fixed distance on.", &[result, base])
+        (Op::Gep(_), &[base, ref indices @ ..])
+            if indices.iter().all(|index| index.as_const().is_some()) =>
+        {
+            (
+                "{} points into the same node as {}, a fixed distance on.",
+                &[result, base],
+            )
         }
-        (Op::Gep(_), &[base, ..]) => ("{} indexes {}, so all elements count as one.", &[result, base]),
-        (Op::Load(_), &[pointer]) if is_pointer(result) => {
-            ("{} is loaded from {}, so it points where that field does.", &[result, pointer])
-        }
-        (Op::Load(_), &[pointer]) => ("A load through {} reads a field, and shows its type.", &[pointer]),
+        (Op::Gep(_), &[base, ..]) => (
+            "{} indexes {}, so all elements count as one.",
+            &[result, base],
+        ),
+        (Op::Load(_), &[pointer]) if is_pointer(result) => (
+            "{} is loaded from {}, so it points where that field does.",
+            &[result, pointer],
+        ),
+        (Op::Load(_), &[pointer]) => (
+            "A load through {} reads a field, and shows its type.",
+            &[pointer],
+        ),
         (Op::Store(_), &[value, pointer]) if is_pointer(value) && !pool.is_zero(value) => (
             "{} is stored at {}. A field has one edge, so it points where the value does.",
             &[value, pointer],
         ),
-        (Op::Store(_), &[_, pointer]) => ("A store through {} modifies a field, and shows its type.", &[pointer]),
-        (Op::Phi | Op::Select, _) => ("{} may be any of its inputs, so they all point into one node.", &[result]),
-        (Op::Ret, &[value]) => ("{} is returned. All that the function returns is one node.", &[value]),
-        (Op::Cast(CastOp::IntToPtr), _) => ("{} is made from an integer, which is followed as a pointer.", &[result]),
-        (Op::Binary(_), _) => ("{} is computed from an address, and may point anywhere in its node.", &[result]),
-        (op, &[callee, ..]) if op.signature().is_some() => (call_wording(module, function.callee(inst)), &[callee]),
-        _ if function.type_of(inst) == crate::ir::Type::VOID => ("The instruction's pointers are followed.", &[]),
+        (Op::Store(_), &[_, pointer]) => (
+            "A store through {} modifies a field, and shows its type.",
+            &[pointer],
+        ),
+        (Op::Phi | Op::Select, _) => (
+            "{} may be any of its inputs, so they all point into one node.",
+            &[result],
+        ),
+        (Op::Ret, &[value]) => (
+            "{} is returned. All that the function returns is one node.",
+            &[value],
+        ),
+        (Op::Cast(CastOp::IntToPtr), _) => (
+            "{} is made from an integer, which is followed as a pointer.",
+            &[result],
+        ),
+        (Op::Binary(_), _) => (
+            "{} is computed from an address, and may point anywhere in its node.",
+            &[result],
+        ),
+        (op, &[callee, ..]) if op.signature().is_some() => {
+            (call_wording(module, function.callee(inst)), &[callee])
+        }
+        _ if function.type_of(inst) == crate::ir::Type::VOID => {
+            ("The instruction's pointers are followed.", &[])
+        }
         _ => ("{} points where its operands do.", &[result]),
     };
     (template, show(values))
@@ -121,9 +194,15 @@ fn call_wording(module: &Module, callee: Option<Global>) -> &'static str {
     };
     match library_effects(module, callee) {
         None => "Nothing is known of {}, so what it gets and returns is external.",
-        Some([Effect::Allocates, Effect::Frees(_), ..]) => "{} may return the block that it gets, or a new one: they are one node.",
-        Some(effects) if effects.contains(&Effect::Allocates) => "{} allocates a heap object, which gets a node.",
-        Some([Effect::Copies { .. }, ..]) => "{} copies memory, so both sides point to the same places.",
+        Some([Effect::Allocates, Effect::Frees(_), ..]) => {
+            "{} may return the block that it gets, or a new one: they are one node."
+        }
+        Some(effects) if effects.contains(&Effect::Allocates) => {
+            "{} allocates a heap object, which gets a node."
+        }
+        Some([Effect::Copies { .. }, ..]) => {
+            "{} copies memory, so both sides point to the same places."
+        }
         Some(_) => "What {} does to memory is in the table of library functions.",
     }
 }
