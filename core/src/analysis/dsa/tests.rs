@@ -41,7 +41,7 @@ fn add_probes(module: &Module, callee: Global) -> (Module, Vec<Probe>) {
                     vec![(At::Before(inst), pointer)]
                 }
                 (Op::Call(_), operands) => {
-                    let operands = &operands[usize::from(body.callee(inst).is_some())..];
+                    let operands = &operands[usize::from(operands[0].as_const().is_some())..];
                     let before = operands.iter().map(|&operand| (At::Before(inst), operand));
                     before.chain([(At::After(inst), inst.into())]).collect()
                 }
@@ -64,6 +64,18 @@ fn add_probes(module: &Module, callee: Global) -> (Module, Vec<Probe>) {
         }
     }
     (probed, probes)
+}
+
+/// The copy of a `byval` argument and the memory for `...` have no site. The interpreter puts them
+/// down to the call, or to the callee's first instruction.
+fn is_for_arguments(module: &Module, function: Global, inst: Inst) -> bool {
+    let (pool, body) = (module.pool(), module.function(function));
+    let signature = pool.signature_data(module.header(function).signature().unwrap());
+    let has_byval = signature
+        .param_attrs
+        .iter()
+        .any(|&set| pool.has_attr(set, "byval"));
+    !matches!(body.op(inst), Op::Alloca(..)) || has_byval && body.all_insts().next() == Some(inst)
 }
 
 /// An object's first address, and how many heap objects have been there.
@@ -152,15 +164,9 @@ impl Judge<'_> {
         let is_listed = match seen.birth {
             Birth::Global(global) => sites.contains(&Site::Global(global)),
             Birth::Heap(function, inst) => sites.contains(&Site::Heap(function, inst)),
-            // The copy of a `byval` argument and the memory for `...` have no site of their own.
             Birth::Stack(function, inst) => {
-                !self
-                    .module
-                    .function(function)
-                    .all_insts()
-                    .any(|it| it == inst)
-                    || !matches!(self.module.function(function).op(inst), Op::Alloca(..))
-                    || sites.contains(&Site::Stack(function, inst))
+                sites.contains(&Site::Stack(function, inst))
+                    || is_for_arguments(self.module, function, inst)
             }
             Birth::Library => false,
         };
