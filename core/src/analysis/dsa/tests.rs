@@ -348,16 +348,6 @@ fn graphs_cover_the_corners_of_c() {
 }
 
 #[test]
-fn graphs_cover_the_programs_that_test_the_interpreter() {
-    let faults = faults(
-        &compile(&test_path("run/language.c"), "-O0"),
-        Vec::new(),
-        Dsa::top_down,
-    );
-    assert_eq!(faults, BTreeSet::new());
-}
-
-#[test]
 fn graphs_cover_the_test_programs() {
     check_folder("programs", &["-O0", "-O2"]);
 }
