@@ -24,6 +24,8 @@ impl Selector<'_> {
         let (user, mut parameters) = (self.inst, Vec::new());
         for phi in self.function.phis(block) {
             self.inst = Some(phi);
+            let incoming = self.function.incoming(phi);
+            (self.incoming).extend(incoming.map(|(value, from)| ((phi, from), value)));
             let ty = self.function.type_of(phi);
             let parts = self.fresh_parts(ty);
             parameters.extend(&parts);
@@ -64,11 +66,8 @@ impl Selector<'_> {
         };
         let (function, label, mut arguments) = (self.function, self.label_of(block), Vec::new());
         if self.complaint.is_none() {
-            let from = self.block;
-            for value in function
-                .phis(block)
-                .filter_map(|phi| function.incoming_from(phi, from))
-            {
+            for phi in function.phis(block) {
+                let value = self.incoming[&(phi, self.block)];
                 arguments.extend(self.parts(self.term(value)));
             }
         }

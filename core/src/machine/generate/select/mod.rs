@@ -96,6 +96,8 @@ struct Selector<'a> {
 
     parts: FxHashMap<Value, Parts>,
     made: Vec<Parts>,
+    /// What each phi gets from each predecessor. Searching the phi at each edge would be quadratic.
+    incoming: FxHashMap<(Inst, Block), Value>,
     sizes: FxHashMap<Type, Option<SmallVec<[Size; 2]>>>,
     known: Vec<Option<extend::Known>>,
     /// The pointers that are worth more to a memory operand than a register would be.
@@ -134,6 +136,7 @@ impl<'a> Selector<'a> {
             started: Vec::new(),
             parts: FxHashMap::default(),
             made: Vec::new(),
+            incoming: FxHashMap::default(),
             sizes: FxHashMap::default(),
             known: Vec::new(),
             addresses: FxHashMap::default(),
