@@ -39,7 +39,7 @@ APART long variable_frames(int n) {
 
 static jmp_buf landing;
 
-APART void fail(long value) { longjmp(landing, value | 1); }
+APART void fail(long value) { longjmp(landing, value ? 1 : 2); }
 
 // More values than registers live across setjmp, and as many others take their places after it.
 #define TEN(f, x) f(x##0) f(x##1) f(x##2) f(x##3) f(x##4) f(x##5) f(x##6) f(x##7) f(x##8) f(x##9)
@@ -48,7 +48,7 @@ APART void fail(long value) { longjmp(landing, value | 1); }
 
 APART long survives_longjmp(void) {
     TEN(MAKE, a) TEN(MAKE, b)
-    if (setjmp(landing)) {
+    if (setjmp(landing) == 1) {
         long sum = 0;
         TEN(MIX, a) TEN(MIX, b)
         return sum;
