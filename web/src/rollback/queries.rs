@@ -9,7 +9,7 @@ use passwalk_core::playground::rollback::{
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
-use crate::session::{Run, use_session, use_snapshot};
+use crate::session::{use_session, use_snapshot};
 use crate::widgets::{ScrollTo, Window};
 use crate::worker::Query;
 
@@ -70,7 +70,7 @@ where
     let (session, snapshot) = (use_session(), use_snapshot());
     let answer = use_state(|| None);
     let deliver = answer.setter();
-    let is_settled = !matches!(snapshot.run, Run::Reading | Run::Running { .. });
+    let is_settled = !snapshot.is_busy();
     let history = (snapshot.edition, snapshot.document.plan.clone(), is_settled);
     use_effect_with((query, history), move |(query, _)| {
         let query = query.clone();
