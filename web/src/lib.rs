@@ -10,6 +10,7 @@ mod examples;
 pub mod graph;
 mod history;
 pub mod ir;
+pub mod lesson;
 mod pipeline;
 mod pools;
 mod rollback;

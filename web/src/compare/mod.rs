@@ -12,7 +12,7 @@ use queries::{ComparedGraphs, ComparedLines};
 
 use crate::graph::Canvas;
 use crate::ir::{Listing, Shared};
-use crate::session::{Run, Snapshot, use_snapshot, use_view_state};
+use crate::session::{Snapshot, use_snapshot, use_view_state};
 use crate::view::{Pane, View};
 use crate::widgets::{Empty, use_list, use_scroll};
 use crate::worker::{use_following_query, use_query};
@@ -58,7 +58,7 @@ fn CompareView() -> Html {
         };
     };
     // Looking at another branch would make a pass that is under way start again.
-    let asked = (!matches!(snapshot.run, Run::Reading | Run::Running { .. })).then_some(pin);
+    let asked = (!snapshot.is_busy()).then_some(pin);
     let part = |label: &'static str, shows_graphs: bool| {
         let pressed = (settings.shows_graphs == shows_graphs).to_string();
         html! { <button type="button" aria-pressed={pressed} onclick={change(Settings { shows_graphs, ..settings })}>{ label }</button> }

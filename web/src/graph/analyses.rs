@@ -1,12 +1,11 @@
 //! The Analyses view: one analysis of the state at the cursor, chosen from a list.
 
-use std::cell::Cell;
-
 use passwalk_core::playground::graphs::GraphKind;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::panel::{Panel, Topic};
+use crate::session::use_view_state;
 use crate::view::{Pane, View};
 use crate::worker::Route;
 
@@ -68,22 +67,23 @@ static TOPICS: [Topic; 8] = [
     },
 ];
 
-thread_local! {
-    /// The view is dropped while another tab shows, and comes back on the same topic.
-    static CHOSEN: Cell<usize> = const { Cell::new(0) };
-}
-
 #[component]
 fn AnalysesView() -> Html {
-    let redraw = use_force_update();
+    let (name, store) = use_view_state::<String>("analysis");
     let onchange = move |event: Event| {
         let index = event
             .target_unchecked_into::<HtmlSelectElement>()
             .selected_index();
-        CHOSEN.set(index.try_into().unwrap_or(0));
-        redraw.force_update();
+        store.emit(
+            TOPICS
+                .get(index as usize)
+                .map(|topic| topic.short_name.to_owned()),
+        );
     };
-    let chosen = &TOPICS[CHOSEN.get()];
+    let chosen = TOPICS
+        .iter()
+        .find(|topic| Some(topic.short_name) == name.as_deref())
+        .unwrap_or(&TOPICS[0]);
     let option =
         |topic: &Topic| html! { <option selected={topic == chosen}>{ topic.name }</option> };
     html! {

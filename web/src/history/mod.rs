@@ -78,6 +78,7 @@ pub fn History() -> Html {
         go: session.callback(|session, point: Point| session.go(Move::To(point))),
         toggle: toggling(&collapsed),
         collapsed: &collapsed,
+        is_veiled: snapshot.horizon().is_some(),
         snapshot: &snapshot,
         session: &session,
     };

@@ -10,6 +10,8 @@ pub struct Context<'a> {
     pub session: &'a Session,
     pub snapshot: &'a Snapshot,
     pub collapsed: &'a [u32],
+    /// A lesson has an open question, so the steps ahead are hidden.
+    pub is_veiled: bool,
     pub go: Callback<Point>,
     /// Hides or shows the steps of a pass.
     pub toggle: Callback<u32>,
@@ -25,6 +27,13 @@ pub fn draw(rows: &Rows, context: &Context) -> Html {
 fn draw_row(row: &Row, index: u32, is_current: bool, context: &Context) -> Html {
     let kind = if row.depth == 0 { "pass" } else { "step" };
     let class = classes!("row", kind, row.ahead.then_some("ahead"));
+    if row.ahead && row.depth > 0 && context.is_veiled {
+        return html! {
+            <div {class} key={index} style={format!("--depth: {}", row.depth)} title="The lesson shows this step later">
+                <span class="row-mark" /><span class="row-veil" />
+            </div>
+        };
+    }
     let point = row.point;
     let function = row.function.as_deref();
     // The function is worth its room only where it is not the one on show.

@@ -9,9 +9,12 @@ use yew::prelude::*;
 use super::monitor::{Subject, use_monitor};
 use super::numbers;
 use super::queries::WeightsNow;
-use crate::session::{Notice, use_session, use_snapshot};
+use crate::session::{Notice, use_session, use_snapshot, use_view_state};
 use crate::widgets::{Icon, IconButton};
 use crate::worker::use_query;
+
+/// The view state that says whether counts are wanted.
+pub const COUNTS_KEY: &str = "counts";
 
 const FLAME: Icon = Icon(
     "M8.5 1.8c.4 2.7 4 4.2 4 7.9a4.5 4.5 0 0 1-9 0c0-1.5.7-2.5 1.6-3.4.2 1 .6 1.6 1.2 1.9C6 5.8 6.6 3.3 8.5 1.8Z",
@@ -29,12 +32,13 @@ pub fn use_counting() -> Option<u32> {
 #[component]
 pub fn CountsButton() -> Html {
     let monitor = use_monitor();
-    let is_on = monitor.results.shows_counts;
+    let (is_on, store) = use_view_state::<bool>(COUNTS_KEY);
+    let is_on = is_on.unwrap_or_default();
     let is_busy = is_on && monitor.results.is_counting;
     html! {
         <IconButton icon={FLAME} label="Counts, from a run of the IR at this step" pressed={is_on}
             class={classes!(is_busy.then_some("counting"))}
-            onclick={monitor.on(|results| results.shows_counts = !results.shows_counts)} />
+            onclick={store.reform(move |_| (!is_on).then_some(true))} />
     }
 }
 

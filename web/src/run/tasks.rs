@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 use super::monitor::{Monitor, Subject, UserRun};
 use super::queries::{AdvanceCheck, AdvanceCounts, AdvanceRun, RunAnswer};
-use crate::session::{Notice, Run, Session, Snapshot, use_session, use_snapshot};
+use crate::session::{Notice, Run, Session, Snapshot, use_session, use_snapshot, use_view_state};
 use crate::worker::Failure;
 use crate::{browser, source};
 
@@ -63,10 +63,17 @@ pub fn Provider(props: &ProviderProps) -> Html {
     });
     let stop = monitor.on(|results| results.is_running = false);
     use_effect_with(snapshot.edition, move |_| stop.emit(()));
+    let (wants_counts, store) = use_view_state::<bool>(super::counts::COUNTS_KEY);
+    let follow = monitor.on(move |results| results.shows_counts = wants_counts == Some(true));
+    use_effect_with(wants_counts, move |_| follow.emit(()));
     // A run's counts would hide those of a profile that has just been loaded.
     let profiles = snapshot.document.plan.data_files.len();
-    let show_profile = monitor.on(move |results| results.shows_counts &= profiles == 0);
-    use_effect_with(profiles, move |_| show_profile.emit(()));
+    let on_opening = *use_memo(snapshot.edition, |_| profiles);
+    use_effect_with(profiles, move |&profiles| {
+        if profiles > on_opening {
+            store.emit(None);
+        }
+    });
 
     html! {
         <ContextProvider<Monitor> context={monitor}>{ props.children.clone() }</ContextProvider<Monitor>>

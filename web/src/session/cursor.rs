@@ -129,7 +129,7 @@ impl Session {
     }
 
     fn play_one_step(&self) {
-        match is_at_last_step(&self.snapshot().moment) {
+        match is_at_last_step(&self.snapshot().moment) || self.snapshot().horizon().is_some() {
             true => self.pause(),
             false => self.enqueue(Move::Forward(Stride::Step)),
         }
@@ -170,8 +170,16 @@ impl Session {
                 break;
             };
             self.replace_landing(last);
-            let scope = self.snapshot().scope();
-            match self.client().ask(&Go { moves, scope }).await {
+            let (scope, horizon) = (self.snapshot().scope(), self.snapshot().horizon());
+            match self
+                .client()
+                .ask(&Go {
+                    moves,
+                    scope,
+                    horizon,
+                })
+                .await
+            {
                 Ok(arrival) => self.arrive(arrival),
                 Err(_) => self.pause(),
             }

@@ -37,10 +37,12 @@ impl Session {
         self.open(document, Landing::Move(Move::Start));
     }
 
-    /// Opens C or IR, or a link or a file that holds one, as a new draft.
+    /// Opens C, IR, a lesson, or a link or a file that holds one, as a new draft.
     pub fn open_text(&self, name: &str, text: String) {
         if Link::is_meant_by(&text) {
             self.spawn(move |session| session.open_brought_link(text));
+        } else if crate::lesson::format::is_meant_by(&text) {
+            self.open_lesson(name, &text, drafts::new_id());
         } else {
             self.open_sources(vec![SourceFile::new(name, text)]);
         }
@@ -261,6 +263,7 @@ impl Session {
     pub(super) fn open(&self, document: Document, landing: Landing) {
         self.forget_moves();
         self.update(|snapshot| {
+            snapshot.lesson = super::lessons::lesson_of(&document);
             snapshot.document = document;
             snapshot.edition += 1;
             snapshot.file = 0;

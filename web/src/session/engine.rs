@@ -12,6 +12,7 @@ use passwalk_core::playground::{self, Bookmark, Move, Plan, Progress, SourceFile
 
 use super::documents::Keep;
 use super::{Notice, Run, Session, plans};
+use crate::lesson::places::FindPlace;
 use crate::worker::queries::{Advance, ChooseFunction, Go, HasRunToEnd, Open, Opened};
 use crate::worker::{Event, Failure};
 use crate::{browser, source};
@@ -44,6 +45,8 @@ pub enum Landing {
     Move(Move),
     /// The moment that a link was made at.
     Bookmark(Bookmark),
+    /// A step as a lesson names it.
+    Place(String),
 }
 
 /// What the worker holds.
@@ -288,11 +291,23 @@ impl Session {
                 }
                 Vec::new()
             }
+            Some(Landing::Place(path)) => {
+                if self.client().ask(&FindPlace(path.clone())).await?.is_none() {
+                    self.notify(Notice::error(format!(
+                        "The lesson names the step “{path}”, which this history does not have."
+                    )));
+                }
+                Vec::new()
+            }
             None => Vec::new(),
         };
         let snapshot = self.snapshot();
         let scope = snapshot.scope();
-        let arrival = self.client().ask(&Go { moves, scope });
+        let arrival = self.client().ask(&Go {
+            moves,
+            scope,
+            horizon: snapshot.horizon(),
+        });
         let function = self
             .client()
             .ask(&ChooseFunction(snapshot.function.clone()));

@@ -9,6 +9,7 @@ mod cursor;
 mod documents;
 mod drafts;
 mod engine;
+mod lessons;
 mod links;
 pub mod plans;
 mod preferences;

@@ -25,6 +25,8 @@ pub struct Snapshot {
     pub edits_by_hand: bool,
 
     pub document: Document,
+    /// The lesson among the document's view states.
+    pub lesson: Option<Rc<crate::lesson::Lesson>>,
     /// Grows whenever another document is opened.
     pub edition: u64,
     /// The index of the file that is in the editor.

@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::keys::TYPING;
 use crate::examples::{EXAMPLES, Example};
+use crate::lesson::catalog::{BuiltIn, LESSONS};
 use crate::session::{Draft, Origin, Session, use_session, use_snapshot};
 use crate::widgets::{Choice, Icon, IconButton, Menu, Picker, words};
 use crate::{browser, source};
@@ -20,7 +21,7 @@ pub fn DocumentMenu() -> Html {
     });
     let face = html! { <><span class="clipped">{ title }</span>{ Icon::DOWN.draw() }</> };
     html! {
-        <Menu {face} label="Examples and drafts" class="document-menu"><Documents /></Menu>
+        <Menu {face} label="Lessons, examples and drafts" class="document-menu"><Documents /></Menu>
     }
 }
 
@@ -37,11 +38,30 @@ fn Documents() -> Html {
         }),
         ..Choice::default()
     };
-    let drafts = snapshot.drafts.iter();
+    let is_own = |draft: &&Draft| LESSONS.iter().all(|lesson| lesson.draft_id() != draft.id);
+    let drafts = snapshot.drafts.iter().filter(is_own);
+    let lessons = LESSONS.iter().map(|it| lesson_choice(&session, it, open));
     let drafts = drafts.map(|draft| draft_choice(&session, draft, open));
     let examples = EXAMPLES.iter().map(|it| example_choice(&session, it, open));
-    let choices: Vec<_> = [blank].into_iter().chain(drafts).chain(examples).collect();
-    html! { <Picker placeholder="Find an example or a draft" {choices} /> }
+    let choices: Vec<_> = [blank]
+        .into_iter()
+        .chain(drafts)
+        .chain(lessons)
+        .chain(examples)
+        .collect();
+    html! { <Picker placeholder="Find a lesson, an example or a draft" {choices} /> }
+}
+
+fn lesson_choice(session: &Session, lesson: &'static BuiltIn, open: &Origin) -> Choice {
+    let (title, summary) = lesson.title_and_summary();
+    Choice {
+        group: "Lessons".into(),
+        title: title.into(),
+        detail: summary.into(),
+        is_current: *open == Origin::Draft(lesson.draft_id()),
+        pick: session.on(move |session| session.open_built_in_lesson(lesson)),
+        delete: None,
+    }
 }
 
 fn example_choice(session: &Session, example: &'static Example, open: &Origin) -> Choice {
@@ -144,7 +164,7 @@ pub fn DropZone() -> Html {
     html! {
         if *is_dragging {
             <div class="drop-zone">
-                <p>{ Icon::FILE.draw() }{ "Drop C or LLVM IR to open it as a new draft" }</p>
+                <p>{ Icon::FILE.draw() }{ "Drop C, LLVM IR or a lesson to open it as a new draft" }</p>
             </div>
         }
     }

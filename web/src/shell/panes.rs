@@ -33,13 +33,14 @@ pub fn Panes() -> Html {
         <>
             <nav class="tabs narrow-tabs" role="tablist" aria-label="Views">
                 if has_history {
-                    { tab("History", front.is_none(), session.on(Session::show_history)) }
+                    { tab(if snapshot.lesson.is_some() { "Lesson" } else { "History" }, front.is_none(), session.on(Session::show_history)) }
                 }
                 { for narrow_tabs }
             </nav>
             <main {class} style={widths}>
                 if has_history {
                     <section class={pane_class("history-pane", None)} aria-label="History">
+                        <crate::lesson::LessonPanel />
                         <History />
                     </section>
                 }

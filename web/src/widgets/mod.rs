@@ -2,6 +2,7 @@
 
 mod dialog;
 mod empty;
+mod glossary;
 mod icon;
 mod list;
 mod picker;

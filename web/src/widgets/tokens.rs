@@ -26,10 +26,15 @@ fn draw_tokens(tokens: &[Token], entity: &dyn Fn(&str) -> Entity, selectable: bo
         match name_of(token) {
             Some(name) => html! { <Name entity={entity(&name)} {class} {text} {selectable} /> },
             None if class.is_empty() => Html::from(text),
-            None => html! { <span {class}>{ text }</span> },
+            None => html! { <span {class} title={meaning(token)}>{ text }</span> },
         }
     };
     tokens.iter().map(draw).collect()
+}
+
+fn meaning(token: &Token) -> Option<&'static str> {
+    let is_word = !matches!(token.class, TokenClass::String | TokenClass::Comment);
+    super::glossary::explain(&token.text).filter(|_| is_word)
 }
 
 fn name_of(token: &Token) -> Option<String> {

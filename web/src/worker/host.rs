@@ -47,6 +47,7 @@ fn routes() -> impl Iterator<Item = &'static Route> {
         super::queries::HOST_QUERIES,
         super::queries::QUERIES,
         crate::history::QUERIES,
+        crate::lesson::places::QUERIES,
     ];
     let tables = SHELL_QUERIES.iter().chain(crate::VIEW_QUERIES);
     tables.copied().flatten()

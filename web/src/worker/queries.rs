@@ -98,6 +98,8 @@ pub struct Go {
     pub moves: Vec<Move>,
     /// What the text views show before the move.
     pub scope: Scope,
+    /// The step, as a lesson names it, that the cursor must not pass.
+    pub horizon: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,6 +113,10 @@ fn go(playground: &mut Playground, query: Go) -> Reached {
     let mut moment = None;
     for motion in query.moves {
         moment = Some(playground.go(motion));
+    }
+    if let Some(horizon) = &query.horizon {
+        crate::lesson::places::hold_back(playground, horizon);
+        moment = None;
     }
     let moment = moment.unwrap_or_else(|| playground.moment());
     let mut has_changed = |scope| {

@@ -1,0 +1,51 @@
+//! Finds the step that a lesson names. This runs in the worker.
+//!
+//! A lesson names a step by the words of its rows in the history, and not by its number, so it
+//! still finds it when a pass learns another rewrite.
+
+use passwalk_core::playground::{Move, Playground, Point, RowQuery};
+use serde::{Deserialize, Serialize};
+
+use crate::widgets::plain_text;
+
+/// A lesson's program is small.
+const MOST_ROWS_SEARCHED: u32 = 50_000;
+
+crate::queries! {
+    FindPlace => Option<Point>, |playground, query| find(playground, &query.0);
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FindPlace(pub String);
+
+/// Each part of the path is the first row, after the one before, whose title contains it. This
+/// moves the cursor there, since only the cursor's step shows its sub-steps.
+pub fn find(playground: &mut Playground, path: &str) -> Option<Point> {
+    match path {
+        "" | "input" => return Some(playground.go(Move::Start).point),
+        "end" => return Some(playground.go(Move::End).point),
+        _ => {}
+    }
+    let mut query = RowQuery::default();
+    query.count = MOST_ROWS_SEARCHED;
+    let mut point = Point::default();
+    for part in path.split(" / ") {
+        playground.set_cursor(Move::To(point));
+        let rows = playground.rows(&query).rows.into_iter();
+        let mut later = rows.skip_while(|row| row.point != point).skip(1);
+        point = later
+            .find(|row| plain_text(&row.title).contains(part.trim()))?
+            .point;
+    }
+    Some(playground.go(Move::To(point)).point)
+}
+
+/// Takes the cursor back to `horizon` if it has gone past that.
+pub fn hold_back(playground: &mut Playground, horizon: &str) {
+    let here = playground.moment();
+    let limit = find(playground, horizon).map(|point| (point, playground.moment().step_number));
+    playground.set_cursor(Move::To(match limit {
+        Some((point, last_step)) if here.step_number > last_step => point,
+        _ => here.point,
+    }));
+}
