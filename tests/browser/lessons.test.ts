@@ -37,10 +37,7 @@ for (const file of readdirSync(FOLDER)) {
 pageTest("an open question hides the later steps, also in a link", async (teacher, visitAfresh) => {
   await teacher.open("SSA construction");
   await teacher.button("Share").click();
-  const field = teacher.page.getByRole("dialog").getByRole("textbox").first();
-  await teacher.page.waitForFunction(() => document.querySelector("dialog input")?.getAttribute("value") !== "");
-  await teacher.button("Copy link").click();
-  const link = await field.inputValue();
+  const link = await teacher.page.getByLabel("Link", { exact: true }).inputValue();
 
   const student = await visitAfresh({ suffix: link.slice(link.indexOf("#")) });
   await student.shows(".lesson h3", "Variables live in memory");

@@ -156,7 +156,14 @@ impl Guide {
                 // once this task yields, and requests are answered in order.
                 TimeoutFuture::new(0).await;
                 let (moves, scope) = (Vec::new(), session.snapshot().scope());
-                let _ = session.client().ask(&Go { moves, scope }).await;
+                let _ = session
+                    .client()
+                    .ask(&Go {
+                        moves,
+                        scope,
+                        horizon: None,
+                    })
+                    .await;
             }
             session.look_at(Some(function));
             session.show(&ir::VIEW);

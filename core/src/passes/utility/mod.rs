@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod instnamer;
+mod mergereturn;
 pub mod strip_o0;
 
 use crate::analysis::Validity;
@@ -19,6 +20,11 @@ pub const PASSES: &[Pass] = &[
         "instnamer",
         instnamer::run,
         "Names unnamed values and blocks, from debug information if there is any",
+    ),
+    Pass::function(
+        "mergereturn",
+        mergereturn::run,
+        "Gives each function a single return",
     ),
     Pass::module("checkpoint-save", checkpoint::save, "Opens a checkpoint"),
     Pass::module(
