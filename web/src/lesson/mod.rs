@@ -6,8 +6,6 @@ mod markdown;
 mod panel;
 pub mod places;
 
-use std::collections::BTreeMap;
-
 use passwalk_core::playground::{self, Plan};
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +18,14 @@ pub use self::panel::LessonPanel;
 #[serde(default)]
 pub struct Progress {
     pub page: usize,
-    /// The choice that was made, for each page whose question has been answered.
-    pub answers: BTreeMap<usize, usize>,
+    /// Each page whose question has been answered, with the choice that was made.
+    pub answers: Vec<(usize, usize)>,
+}
+
+impl Progress {
+    pub fn answer(&self, page: usize) -> Option<usize> {
+        self.answers.iter().find(|answer| answer.0 == page).map(|answer| answer.1)
+    }
 }
 
 impl Scene {
@@ -40,7 +44,7 @@ impl Lesson {
     pub fn horizon(&self, progress: &Progress) -> Option<&str> {
         let mut pages = self.pages.iter().enumerate().skip(progress.page);
         let (_, open) = pages.find(|(index, page)| {
-            page.question.is_some() && !progress.answers.contains_key(index)
+            page.question.is_some() && progress.answer(*index).is_none()
         })?;
         let shown = &self.pages.get(progress.page)?.scene;
         ((&shown.passes, shown.target) == (&open.scene.passes, open.scene.target))

@@ -16,7 +16,7 @@ pub fn LessonPanel() -> Html {
     let progress = snapshot.lesson_progress();
     let (index, last) = (progress.page, lesson.pages.len() - 1);
     let (page, function) = (&lesson.pages[index], snapshot.function.as_deref());
-    let answer = progress.answers.get(&index).copied();
+    let answer = progress.answer(index);
     let is_open = page.question.is_some() && answer.is_none();
     let turn_to = |page: usize| session.on(move |session| session.turn_lesson_to(page));
     html! {

@@ -145,7 +145,7 @@ impl Session {
 
     pub fn answer_question(&self, choice: usize) {
         let mut progress = self.snapshot().lesson_progress();
-        progress.answers.insert(progress.page, choice);
+        progress.answers.push((progress.page, choice));
         self.change_views(|view| view.insert(PROGRESS_KEY.into(), browser::to_json(&progress)));
     }
 
