@@ -18,6 +18,8 @@ pub const LESSONS: &[BuiltIn] = lessons! {
     "rollback.md",
     "profiling.md",
     "vectors.md",
+    "pools.md",
+    "outlining.md",
 };
 
 impl BuiltIn {

@@ -39,8 +39,8 @@ impl Default for Preferences {
     fn default() -> Self {
         Self {
             theme: None,
-            history_width: 22.0,
-            right_width: 34.0,
+            history_width: 21.0,
+            right_width: 36.0,
             side_by_side: false,
             pin_source: None,
             shows_costs: false,
