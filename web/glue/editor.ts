@@ -57,6 +57,7 @@ export class Editor {
   private isC = false;
   /** Where the marks last pointed, which is scrolled to only once. */
   private pointedAt?: number;
+  private functionLine?: number;
   private selection: Selection = {};
   /** What was selected in another view, and has not been scrolled to yet. */
   private unrevealed?: Entity;
@@ -78,6 +79,7 @@ export class Editor {
 
   load(file: number, text: string): void {
     this.file = file;
+    this.functionLine = undefined;
     window.clearTimeout(this.pause);
     this.pause = undefined;
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions() }));
@@ -88,7 +90,7 @@ export class Editor {
     this.view.dispatch({ effects: this.language.reconfigure(isC ? FOR_C : FOR_IR) });
   }
 
-  showMarks({ hovered, selected, step, counts }: Marks): void {
+  showMarks({ hovered, selected, step, counts, function: shown }: Marks): void {
     // The places are of the text that was compiled, and the typing since has moved the marks along.
     if (this.pause !== undefined) {
       return;
@@ -103,9 +105,15 @@ export class Editor {
     const first = marks.hovered ?? marks.step[0] ?? marks.selected;
     const position = first && rangeOf(this.view.state.doc, first).from;
     const isInUse = this.view.hasFocus || this.view.dom.matches(":hover");
-    if (position !== undefined && position !== this.pointedAt && !isInUse) {
+    const heading = this.inThisFile(shown);
+    const hasTurned = heading !== undefined && heading.line !== this.functionLine;
+    if (hasTurned && !isInUse && this.view.dom.closest(".pinned")) {
+      this.scrollTo(rangeOf(this.view.state.doc, heading).from, "start");
+    }
+    if (position !== undefined && (hasTurned || position !== this.pointedAt) && !isInUse) {
       this.scrollTo(position, "nearest");
     }
+    this.functionLine = heading?.line ?? this.functionLine;
     this.pointedAt = position;
   }
 
@@ -174,8 +182,9 @@ export class Editor {
     }
   }
 
-  private scrollTo(position: number, y: "center" | "nearest"): void {
-    this.view.dispatch({ effects: EditorView.scrollIntoView(position, { y, yMargin: 40 }) });
+  private scrollTo(position: number, y: "start" | "center" | "nearest"): void {
+    const yMargin = y === "start" ? 6 : 40;
+    this.view.dispatch({ effects: EditorView.scrollIntoView(position, { y, yMargin }) });
   }
 
   private flush(): void {

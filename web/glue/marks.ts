@@ -8,6 +8,7 @@ import { type Place, rangeOf } from "./places.ts";
 export interface Marks {
   hovered?: Place;
   selected?: Place;
+  function?: Place;
   step: Place[];
   counts: LineCount[];
 }

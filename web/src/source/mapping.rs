@@ -15,6 +15,8 @@ use crate::worker::use_query;
 pub struct Marks {
     pub hovered: Option<Place>,
     pub selected: Option<Place>,
+    /// The function that the other views show.
+    pub function: Option<Place>,
     pub step: Vec<Place>,
     pub counts: Vec<LineCount>,
 }
@@ -35,6 +37,10 @@ pub fn use_marks() -> Marks {
     let hovered = use_source_of(selection.hovered.as_ref().filter(|_| is_on));
     let selected = use_source_of(selection.selected.as_ref().filter(|_| is_on));
 
+    let shown = snapshot.function.as_ref().filter(|_| is_on);
+    let shown = shown.map(|name| Entity::new(None, name));
+    let function = use_source_of(shown.as_ref());
+
     let has_step = is_on && snapshot.moment.point.step.is_some();
     let step = use_query(has_step.then(|| StepPlaces(snapshot.scope()))).filter(|_| has_step);
 
@@ -53,6 +59,7 @@ pub fn use_marks() -> Marks {
     Marks {
         hovered: hovered.or(selection.hovered_line).filter(|_| is_on),
         selected,
+        function,
         step: step.as_deref().cloned().unwrap_or_default(),
         counts: counts.iter().map(line_count).collect(),
     }
