@@ -46,7 +46,9 @@ async function isOnScreen(visit: Visit, selector: string): Promise<boolean> {
   // A box includes its outline, which stays a pixel wide at any zoom.
   const within = (start: number, length: number, from: number, room: number) =>
     from - 1 <= start && start + length <= from + room + 1;
-  return within(box.x, box.width, pane.x, pane.width) && within(box.y, box.height, pane.y, pane.height);
+  return (
+    within(box.x, box.width, pane.x, pane.width) && within(box.y, box.height, pane.y, pane.height)
+  );
 }
 
 pageTest("a step marks the blocks that it changed, which stay the same elements", async (visit) => {

@@ -69,14 +69,18 @@ pageTest("a teacher's own lesson opens, and markup in it stays text", async (vis
   await visit.showTab("Run");
   await visit.button("Run").click();
   await visit.shows(".right-pane", MARKUP);
-  assert.equal(await visit.page.locator("#page img[src=x], .lesson :is(a, img, script)").count(), 0);
+  assert.equal(
+    await visit.page.locator("#page img[src=x], .lesson :is(a, img, script)").count(),
+    0,
+  );
 
   await (await visit.dropLater("faulty.md", `${lesson}\n\n\`\`\`show\nviews: Stack\n\`\`\``))();
   await visit.shows(".toast.error", /faulty.md: line \d+: there is no view/);
 });
 
 pageTest("an opcode and a flag explain themselves", async (visit) => {
-  const title = (word: string) => visit.page.locator(`.line span:text-is("${word}")`).first().getAttribute("title");
+  const title = (word: string) =>
+    visit.page.locator(`.line span:text-is("${word}")`).first().getAttribute("title");
   assert.match((await title("alloca")) ?? "", /stack frame/);
   assert.match((await title("align")) ?? "", /multiple/);
 });

@@ -24,7 +24,10 @@ pub struct Progress {
 
 impl Progress {
     pub fn answer(&self, page: usize) -> Option<usize> {
-        self.answers.iter().find(|answer| answer.0 == page).map(|answer| answer.1)
+        self.answers
+            .iter()
+            .find(|answer| answer.0 == page)
+            .map(|answer| answer.1)
     }
 }
 
@@ -43,9 +46,8 @@ impl Lesson {
     /// pipeline on show.
     pub fn horizon(&self, progress: &Progress) -> Option<&str> {
         let mut pages = self.pages.iter().enumerate().skip(progress.page);
-        let (_, open) = pages.find(|(index, page)| {
-            page.question.is_some() && progress.answer(*index).is_none()
-        })?;
+        let (_, open) = pages
+            .find(|(index, page)| page.question.is_some() && progress.answer(*index).is_none())?;
         let shown = &self.pages.get(progress.page)?.scene;
         ((&shown.passes, shown.target) == (&open.scene.passes, open.scene.target))
             .then_some(&open.scene.at)
