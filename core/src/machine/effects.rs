@@ -1,9 +1,9 @@
 //! Which general-purpose registers an instruction reads and writes, and which are live where.
 
-use iced_x86::{FlowControl, InstructionInfoFactory, OpAccess, Register};
+use iced_x86::{FlowControl, InstructionInfoFactory, OpAccess};
 use rustc_hash::FxHashMap;
 
-use super::{Label, MachineFunction, MachineInst, RegisterSet, Role};
+use super::{Label, MachineFunction, MachineInst, Reference, RegisterSet, Role};
 
 #[derive(Clone, Copy, Default)]
 pub struct Effects {
@@ -40,13 +40,13 @@ impl Effects {
             Role::TailCall(reads) | Role::Return(reads) => {
                 effects.reads = effects.reads.union(reads).union(callee_saved);
             }
+            // An outlined function follows no convention.
+            _ if matches!(inst.reference, Some(Reference::Outlined(_))) => {
+                (effects.reads, effects.writes) = (RegisterSet::ALL, RegisterSet::ALL);
+            }
             _ => {}
         }
         effects
-    }
-
-    pub fn touches(self, register: Register) -> bool {
-        self.reads.union(self.writes).contains(register)
     }
 }
 

@@ -7,6 +7,7 @@
 //!
 //! The work is done in `machine`. These steps cannot be vetoed: a function needs its code.
 
+use crate::ir::Complaint;
 use crate::machine::{MachineChange, Placement, Stages, needs_code};
 use crate::trace::{Context, Fact, Rule, facts};
 
@@ -35,29 +36,35 @@ static FINISH: Rule = Rule {
 };
 
 pub fn select(cx: &mut Context) {
-    advance_until(cx, |stages| stages.selected.is_some());
+    run(cx, |stages| stages.selected.is_some());
 }
 
 pub fn allocate(cx: &mut Context) {
-    advance_until(cx, |stages| stages.allocated.is_some());
+    run(cx, |stages| stages.allocated.is_some());
 }
 
 pub fn finish(cx: &mut Context) {
-    advance_until(cx, |stages| stages.finished.is_some());
+    run(cx, |stages| stages.finished.is_some());
 }
 
-fn advance_until(cx: &mut Context, is_done: fn(&Stages) -> bool) {
+fn run(cx: &mut Context, is_done: fn(&Stages) -> bool) {
+    if let Err(complaint) = advance_until(cx, is_done) {
+        cx.fail(complaint);
+    }
+}
+
+/// Takes the function in focus through the stages that it lacks.
+pub fn advance_until(cx: &mut Context, is_done: fn(&Stages) -> bool) -> Result<(), Complaint> {
     let function = cx.global();
     let mut stages = cx.machine().stages(function);
     while needs_code(cx.module(), function) && !is_done(&stages) {
-        if let Err(complaint) = stages.advance(cx.module(), function, cx.environment().target) {
-            return cx.fail(complaint);
-        }
+        stages.advance(cx.module(), function, cx.environment().target)?;
         let (rule, facts) = report(cx, &stages);
         cx.required_step(rule, &facts, |step| {
             step.edit_machine_code(MachineChange::SetStages(function, stages.clone()));
         });
     }
+    Ok(())
 }
 
 /// What to say of the newest stage.

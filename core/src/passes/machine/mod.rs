@@ -7,6 +7,7 @@
 //! Each first runs the stages before it that have not run, so any one of them can stand alone.
 
 mod codegen;
+pub mod outline;
 
 use crate::passes::Pass;
 
@@ -31,6 +32,12 @@ pub const PASSES: &[Pass] = &[
         codegen::finish,
         "Lays out the stack frame, and gives each instruction its bytes",
     ),
+    Pass::module(
+        outline::NAME,
+        outline::run,
+        "Moves repeated machine instructions into functions of their own",
+    )
+    .with_options(&[outline::HOT_COUNT]),
 ];
 
 /// Whether the pass makes or edits machine code, which the interpreter cannot run.

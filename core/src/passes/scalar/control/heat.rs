@@ -59,6 +59,11 @@ impl HeatMap {
         map
     }
 
+    /// How often the block ran, if the weights come from a run.
+    pub fn count(&self, block: Block) -> Option<u64> {
+        Some((self.frequencies[block]? * self.calls? as f64).round() as u64)
+    }
+
     pub fn of(&self, block: Block) -> Heat {
         match (self.frequencies[block], self.calls) {
             (Some(frequency), Some(calls)) => match frequency * calls as f64 {

@@ -1,0 +1,272 @@
+//! The machine outliner: instructions that occur again and again become a function, and each copy
+//! a call to it.
+//!
+//! ```text
+//! f:  mov edi, [rbx+8]       f:  call OUT       OUT:  mov edi, [rbx+8]
+//!     shl edi, 4                                      shl edi, 4
+//!     call log          =>                            jmp log
+//! g:  mov edi, [rbx+8]       g:  call OUT
+//!     shl edi, 4
+//!     call log
+//! ```
+//!
+//! A round maps the module to a string ([`text`]), finds its [`repeats`] in a [`suffix_tree`], prices
+//! each [`candidate`] in real bytes, and takes the best that do not overlap ([`round`]). The calls
+//! that one round leaves can be part of new repeats, so there are several.
+//!
+//! Every step makes the code smaller. It needs finished machine code, and makes any that is missing.
+
+mod body;
+pub mod candidate;
+mod edits;
+pub mod heat;
+pub mod legality;
+mod parameter;
+mod repeats;
+pub mod round;
+pub mod suffix_tree;
+#[cfg(test)]
+mod tests;
+pub mod text;
+
+use std::rc::Rc;
+
+use body::Form;
+use candidate::Candidate;
+use edits::Edits;
+use heat::Heat;
+use legality::Obstacle;
+use round::Round;
+use text::{Text, forbids_outlining};
+
+use super::codegen;
+use crate::ir::{Complaint, Global, Module};
+use crate::machine::{Owner, Program, outlined_name};
+use crate::passes::PassOption;
+use crate::trace::{Context, Fact, Rule, Step, facts};
+
+pub const NAME: &str = "machine-outliner";
+
+pub const HOT_COUNT: PassOption = PassOption {
+    name: "outliner-hot-count",
+    default: "1000",
+    is_input_file: false,
+};
+
+/// Each round saves a fraction of what the one before did.
+const MOST_ROUNDS: u32 = 4;
+/// The Outliner view lists more.
+const MOST_MISSED_IN_A_ROUND: usize = 12;
+
+static SEARCH: Rule = Rule {
+    name: "search",
+    title: "round {0}: find the repeats",
+    why: "The code is now a string of {1} symbols, with {2} different instructions; its suffix tree has {3} repeats, and {4} candidates pay without overlapping.",
+};
+
+static OUTLINE: Rule = Rule {
+    name: "outline",
+    title: "outline {0} from {1} places",
+    why: "{1} copies take {2} bytes, against {3} for the {4} and {5} for the function, which saves {6}{7}.",
+};
+
+static ADD_FUNCTION: Rule = Rule {
+    name: "add-function",
+    title: "add {0}",
+    why: "{0} holds one copy of the instructions, and {1}.",
+};
+
+static REPLACE: Rule = Rule {
+    name: "replace",
+    title: "replace the copy in {0}",
+    why: "This copy takes {1} bytes, and what stands in for it takes {2}.",
+};
+
+static REJECT: Rule = Rule {
+    name: "reject",
+    title: "{1} instructions in {2} places stay",
+    why: "This repeat of {1} instructions is not outlined, because {3}.",
+};
+
+static FORBIDDEN: Rule = Rule {
+    name: "nooutline",
+    title: "leave {0} alone",
+    why: "{0} has the attribute nooutline.",
+};
+
+/// What the Outliner view shows. It is attached to the step that begins a round.
+pub struct Survey {
+    pub round: Round,
+    /// The number that the first chosen candidate's function gets. The others' follow.
+    pub first_number: u32,
+    /// As it was when the round began.
+    pub heat: Heat,
+}
+
+pub fn run(cx: &mut Context) -> Result<(), Complaint> {
+    let threshold = (HOT_COUNT.number(cx.environment())).map_err(Complaint::without_place)?;
+    let functions: Vec<Global> = cx.module().functions().map(|(global, _)| global).collect();
+    for function in functions {
+        cx.focus_on(function);
+        codegen::advance_until(cx, |stages| stages.finished.is_some())?;
+        if forbids_outlining(cx.module(), Owner::Ir(function)) {
+            cx.missed(&FORBIDDEN, facts![function]);
+        }
+    }
+    let mut heat = Heat::new(cx, threshold);
+    let mut edits = Edits::default();
+    let mut first_number = cx.machine().next_outlined_number();
+    for count in 1..=MOST_ROUNDS {
+        let round = Round::plan(&Text::new(cx.module(), cx.machine(), &edits.vetoed), &heat);
+        if round.chosen.is_empty() && count > 1 {
+            break;
+        }
+        let survey = Rc::new(Survey {
+            round,
+            first_number,
+            heat: heat.clone(),
+        });
+        let round = &survey.round;
+        cx.set_focus(None);
+        let facts = facts![
+            count,
+            round.symbols,
+            round.kinds,
+            round.repeats,
+            round.chosen.len()
+        ];
+        cx.required_step(&SEARCH, facts, |step| step.attach(survey.clone()));
+        let mut has_changed = false;
+        for (candidate, number) in round.chosen.iter().zip(first_number..) {
+            if outline(cx, &mut edits, candidate, number) {
+                heat.add_outlined(
+                    number,
+                    candidate.sites.iter().map(|it| it.at),
+                    candidate.detour(),
+                );
+                has_changed = true;
+            } else {
+                edits.veto(candidate);
+            }
+        }
+        if count == 1 {
+            report_rejected(cx, round);
+        }
+        if !has_changed {
+            break;
+        }
+        first_number += round.chosen.len() as u32;
+        edits.end_round();
+    }
+    Ok(())
+}
+
+/// Gives whether the step was allowed.
+fn outline(cx: &mut Context, edits: &mut Edits, candidate: &Candidate, number: u32) -> bool {
+    let name = cx.pool().symbol(&outlined_name(number));
+    let calls = match candidate.body.form {
+        Form::Exit => "jumps",
+        Form::LastCall | Form::Returning => "calls",
+    };
+    let difference = candidate.parameter.map_or(String::new(), |(_, register)| {
+        format!("; the copies differ in one constant, which each passes in {register:?}")
+            .to_lowercase()
+    });
+    let facts = facts![
+        name,
+        candidate.sites.len(),
+        candidate.bytes_of_copies(),
+        candidate.bytes_of_calls(),
+        calls,
+        candidate.body_bytes,
+        candidate.saving(),
+        cx.pool().symbol(&difference),
+    ];
+    let remarks = cx.pool().symbol(&remarks(candidate));
+    cx.set_focus(candidate.sites[0].at.owner.global());
+    let done = cx.step(&OUTLINE, facts, |step| {
+        step.sub_step(&ADD_FUNCTION, facts![name, remarks], |step| {
+            step.edit_machine_code(Edits::add_function(candidate, number));
+        });
+        for site in &candidate.sites {
+            step.set_focus(site.at.owner.global());
+            let facts = facts![owner_fact(step, site.at.owner), site.bytes, site.call_bytes];
+            step.sub_step(&REPLACE, facts, |step| {
+                let change = edits.replace(step.context().machine(), candidate, site, number);
+                step.edit_machine_code(change);
+            });
+        }
+    });
+    if done.is_some() {
+        cx.count("bytes saved", candidate.saving() as u64);
+    }
+    done.is_some()
+}
+
+/// How the function differs from the sequence, as a clause.
+pub fn remarks(candidate: &Candidate) -> String {
+    let body = &candidate.body;
+    let ending = match body.form {
+        Form::Exit => "ends as its callers did, so they jump to it and the stack stays as it is",
+        Form::LastCall => "ends in a jump in place of their last call, so it needs no return",
+        Form::Returning => "returns with the registers and the flags as they leave them",
+    };
+    let slots = match body.corrected_slots {
+        0 => "",
+        _ => "; its stack offsets are corrected for the return address",
+    };
+    let padding = match body.realigns {
+        true => "; a push and a pop keep the stack aligned at its calls",
+        false => "",
+    };
+    [ending, slots, padding].concat()
+}
+
+fn owner_fact(step: &Step, owner: Owner) -> Fact {
+    match owner {
+        Owner::Ir(global) => global.into(),
+        Owner::Outlined(number) => step.pool().symbol(&outlined_name(number)).into(),
+    }
+}
+
+fn report_rejected(cx: &mut Context, round: &Round) {
+    let is_blocked = |why| !matches!(why, Obstacle::Overlaps | Obstacle::DoesNotPay);
+    let blocked = round
+        .rejected
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| is_blocked(it.1));
+    for (index, (candidate, obstacle)) in blocked.take(MOST_MISSED_IN_A_ROUND) {
+        cx.set_focus(candidate.sites[0].at.owner.global());
+        let facts = facts![
+            index,
+            candidate.length,
+            candidate.sites.len(),
+            obstacle.reason()
+        ];
+        cx.missed(&REJECT, facts);
+    }
+}
+
+/// Outlines with no history and no vetoes, to see what another threshold would come to.
+pub fn rehearse(module: &Module, program: &mut Program, heat: &mut Heat) {
+    let mut edits = Edits::default();
+    for _ in 0..MOST_ROUNDS {
+        let round = Round::plan(&Text::new(module, program, &edits.vetoed), heat);
+        if round.chosen.is_empty() {
+            break;
+        }
+        for (candidate, number) in round.chosen.iter().zip(program.next_outlined_number()..) {
+            program.apply(&Edits::add_function(candidate, number));
+            for site in &candidate.sites {
+                program.apply(&edits.replace(program, candidate, site, number));
+            }
+            heat.add_outlined(
+                number,
+                candidate.sites.iter().map(|it| it.at),
+                candidate.detour(),
+            );
+        }
+        edits.end_round();
+    }
+}
