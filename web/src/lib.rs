@@ -5,12 +5,14 @@
 //! data that it shows.
 
 pub mod browser;
+mod assembly;
 mod compare;
 mod examples;
 pub mod graph;
 mod history;
 pub mod ir;
 pub mod lesson;
+mod outliner;
 mod pipeline;
 mod pools;
 mod rollback;
@@ -31,12 +33,14 @@ use graph::{analyses, heap};
 view::views! {
     source,
     ir,
+    assembly,
     compare,
     graph,
     analyses,
     heap,
     vector,
     pools,
+    outliner,
     run,
     rollback,
 }

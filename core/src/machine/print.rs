@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use iced_x86::{
     Formatter, FormatterOutput, FormatterTextKind, GasFormatter, Instruction, IntelFormatter,
-    MemorySizeOptions, NumberBase, OpKind, SymbolResolver, SymbolResult,
+    MemorySizeOptions, NumberBase, OpKind, Register, SymbolResolver, SymbolResult,
 };
 use serde::{Deserialize, Serialize};
 
@@ -31,8 +31,10 @@ pub enum Syntax {
 }
 
 /// A line in the pieces that a view colours.
-#[derive(Default)]
-pub struct Pieces(pub Vec<(Class, String)>);
+struct Pieces<'a> {
+    pieces: Vec<(Class, String)>,
+    names: &'a [(Register, String)],
+}
 
 pub struct Printer {
     pub names: Names,
@@ -66,10 +68,11 @@ impl Printer {
         })
     }
 
-    pub fn pieces(&mut self, owner: Owner, inst: &MachineInst) -> Pieces {
-        let mut pieces = Pieces::default();
-        self.write(owner, inst, &mut pieces);
-        pieces
+    /// `names` says which registers only stand in for virtual ones.
+    pub fn pieces(&mut self, owner: Owner, inst: &MachineInst, names: &[(Register, String)]) -> Vec<(Class, String)> {
+        let mut output = Pieces { pieces: Vec::new(), names };
+        self.write(owner, inst, &mut output);
+        output.pieces
     }
 
     pub fn write(&mut self, owner: Owner, inst: &MachineInst, output: &mut dyn FormatterOutput) {
@@ -99,7 +102,13 @@ impl SymbolResolver for CurrentReference {
     }
 }
 
-impl FormatterOutput for Pieces {
+impl FormatterOutput for Pieces<'_> {
+    fn write_register(&mut self, _: &Instruction, _: u32, _: Option<u32>, text: &str, register: Register) {
+        let mut names = self.names.iter();
+        let name = names.find(|it| it.0.full_register() == register.full_register());
+        self.write(name.map_or(text, |it| &it.1), FormatterTextKind::Register);
+    }
+
     fn write(&mut self, text: &str, kind: FormatterTextKind) {
         let class = match kind {
             FormatterTextKind::Mnemonic | FormatterTextKind::Prefix => Class::Opcode,
@@ -109,9 +118,9 @@ impl FormatterOutput for Pieces {
             FormatterTextKind::Label => Class::String,
             _ => Class::Plain,
         };
-        match self.0.last_mut() {
+        match self.pieces.last_mut() {
             Some((last, earlier)) if *last == class => earlier.push_str(text),
-            _ => self.0.push((class, text.to_owned())),
+            _ => self.pieces.push((class, text.to_owned())),
         }
     }
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Allocated, MachineFunction, MachineInst, Selected, allocate, finish, select};
+use super::{Allocated, MachineFunction, MachineInst, Placement, Selected, allocate, finish, select};
 use crate::ir::{Complaint, Global, Linkage, Module};
 use crate::target::Target;
 
@@ -118,6 +118,12 @@ impl Program {
         let outlined = self.outlined.keys().copied().map(Owner::Outlined);
         let owners = module.globals().map(Owner::Ir).chain(outlined);
         owners.filter_map(|owner| Some((owner, self.code(owner)?)))
+    }
+
+    /// The bytes of all finished code.
+    pub fn size(&self, module: &Module) -> u64 {
+        let sizes = self.functions(module).map(|(_, it)| Placement::of(it).size());
+        sizes.map(u64::from).sum()
     }
 
     /// A number above that of every outlined function.

@@ -68,6 +68,7 @@ pub struct Playground {
     observer: Observer,
     last_diff: Option<lines::CachedDiff>,
     last_filter: rows::CachedFilter,
+    previews: machine::Previews,
 }
 
 /// The text of a file, whichever way it was saved.
@@ -111,6 +112,7 @@ impl Playground {
             observer: Default::default(),
             last_diff: None,
             last_filter: Default::default(),
+            previews: Default::default(),
         }
     }
 
@@ -146,6 +148,7 @@ impl Playground {
         self.point = self.history.nearest(self.point);
         self.last_diff = None;
         self.last_filter = Default::default();
+        self.previews = Default::default();
         Ok(())
     }
 

@@ -1,8 +1,26 @@
-//! Machine code, as plain data.
+//! Machine code and the outliner's work, as plain data.
+
+mod copies;
+mod lines;
+mod listing;
+mod outlining;
+mod tree;
+
+pub use copies::SourceRepeat;
+pub use lines::AssemblyLine;
+pub(super) use listing::Previews;
+pub use listing::{Assembly, AssemblyQuery, LiveRange, Stage};
+pub use outlining::*;
 
 use super::{Diagnostic, Playground};
 use crate::machine;
 pub use crate::machine::Syntax;
+use crate::passes::machine::outline::{HOT_COUNT, NAME};
+
+/// The outliner's name as a pass.
+pub const OUTLINER: &str = NAME;
+/// The option that says how often a block must run to be left alone.
+pub const HOT_COUNT_OPTION: &str = HOT_COUNT.name;
 
 impl Playground {
     /// The module at the cursor as a file for the GNU assembler. Code that no pass has made by

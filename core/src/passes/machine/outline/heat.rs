@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::candidate::Candidate;
 use crate::machine::{Location, Owner};
 use crate::passes::scalar::control::heat::HeatMap;
 use crate::trace::Context;
@@ -65,24 +66,28 @@ impl Heat {
         self.runs(at).is_some_and(|runs| runs >= self.threshold)
     }
 
-    /// How often the hottest block runs, if there is a profile.
-    pub fn most_runs(&self) -> Option<u64> {
-        self.runs.values().copied().max()
+    /// The powers of ten up to one that no block reaches, and the present threshold. Without a
+    /// profile there are none.
+    pub fn thresholds_to_compare(&self) -> Vec<u64> {
+        /// JavaScript's numbers are exact up to a little over this.
+        const HIGHEST_POWER: u32 = 15;
+        let Some(&most) = self.runs.values().max() else {
+            return Vec::new();
+        };
+        let last = (most.max(1).ilog10() + 1).min(HIGHEST_POWER);
+        let mut thresholds: Vec<u64> = (0..=last).map(|power| 10_u64.pow(power)).collect();
+        if let Err(place) = thresholds.binary_search(&self.threshold) {
+            thresholds.insert(place, self.threshold);
+        }
+        thresholds
     }
 
-    /// Takes note of a new function, each run of which is a detour of so many instructions.
-    pub fn add_outlined(
-        &mut self,
-        number: u32,
-        sites: impl Iterator<Item = Location>,
-        detour: u64,
-    ) {
-        if let Some(runs) = sites
-            .filter_map(|at| self.runs(at))
-            .reduce(u64::saturating_add)
-        {
+    /// Takes note that the candidate has become a function.
+    pub fn add_outlined(&mut self, number: u32, candidate: &Candidate) {
+        let counted = candidate.sites.iter().filter_map(|site| self.runs(site.at));
+        if let Some(runs) = counted.reduce(u64::saturating_add) {
             self.runs.insert((Owner::Outlined(number), 0), runs);
-            self.executed = self.executed.saturating_add(runs.saturating_mul(detour));
+            self.executed = (self.executed).saturating_add(runs.saturating_mul(candidate.detour()));
         }
     }
 }

@@ -25,6 +25,7 @@ mod parameter;
 mod repeats;
 pub mod round;
 pub mod suffix_tree;
+mod survey;
 #[cfg(test)]
 mod tests;
 pub mod text;
@@ -37,11 +38,12 @@ use edits::Edits;
 use heat::Heat;
 use legality::Obstacle;
 use round::Round;
+pub use survey::Survey;
 use text::{Text, forbids_outlining};
 
 use super::codegen;
-use crate::ir::{Complaint, Global, Module};
-use crate::machine::{Owner, Program, outlined_name};
+use crate::ir::{Complaint, Global};
+use crate::machine::{Owner, outlined_name};
 use crate::passes::PassOption;
 use crate::trace::{Context, Fact, Rule, Step, facts};
 
@@ -52,6 +54,9 @@ pub const HOT_COUNT: PassOption = PassOption {
     default: "1000",
     is_input_file: false,
 };
+
+pub const BYTES_BEFORE: &str = "bytes before";
+pub const BYTES_AFTER: &str = "bytes after";
 
 /// Each round saves a fraction of what the one before did.
 const MOST_ROUNDS: u32 = 4;
@@ -94,15 +99,6 @@ static FORBIDDEN: Rule = Rule {
     why: "{0} has the attribute nooutline.",
 };
 
-/// What the Outliner view shows. It is attached to the step that begins a round.
-pub struct Survey {
-    pub round: Round,
-    /// The number that the first chosen candidate's function gets. The others' follow.
-    pub first_number: u32,
-    /// As it was when the round began.
-    pub heat: Heat,
-}
-
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {
     let threshold = (HOT_COUNT.number(cx.environment())).map_err(Complaint::without_place)?;
     let functions: Vec<Global> = cx.module().functions().map(|(global, _)| global).collect();
@@ -113,6 +109,7 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
             cx.missed(&FORBIDDEN, facts![function]);
         }
     }
+    cx.count(BYTES_BEFORE, cx.machine().size(cx.module()));
     let mut heat = Heat::new(cx, threshold);
     let mut edits = Edits::default();
     let mut first_number = cx.machine().next_outlined_number();
@@ -124,7 +121,10 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
         let survey = Rc::new(Survey {
             round,
             first_number,
+            module: cx.module().clone(),
+            program: cx.machine().clone(),
             heat: heat.clone(),
+            rehearsals: Default::default(),
         });
         let round = &survey.round;
         cx.set_focus(None);
@@ -139,11 +139,7 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
         let mut has_changed = false;
         for (candidate, number) in round.chosen.iter().zip(first_number..) {
             if outline(cx, &mut edits, candidate, number) {
-                heat.add_outlined(
-                    number,
-                    candidate.sites.iter().map(|it| it.at),
-                    candidate.detour(),
-                );
+                heat.add_outlined(number, candidate);
                 has_changed = true;
             } else {
                 edits.veto(candidate);
@@ -158,6 +154,7 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
         first_number += round.chosen.len() as u32;
         edits.end_round();
     }
+    cx.count(BYTES_AFTER, cx.machine().size(cx.module()));
     Ok(())
 }
 
@@ -197,9 +194,6 @@ fn outline(cx: &mut Context, edits: &mut Edits, candidate: &Candidate, number: u
             });
         }
     });
-    if done.is_some() {
-        cx.count("bytes saved", candidate.saving() as u64);
-    }
     done.is_some()
 }
 
@@ -245,28 +239,5 @@ fn report_rejected(cx: &mut Context, round: &Round) {
             obstacle.reason()
         ];
         cx.missed(&REJECT, facts);
-    }
-}
-
-/// Outlines with no history and no vetoes, to see what another threshold would come to.
-pub fn rehearse(module: &Module, program: &mut Program, heat: &mut Heat) {
-    let mut edits = Edits::default();
-    for _ in 0..MOST_ROUNDS {
-        let round = Round::plan(&Text::new(module, program, &edits.vetoed), heat);
-        if round.chosen.is_empty() {
-            break;
-        }
-        for (candidate, number) in round.chosen.iter().zip(program.next_outlined_number()..) {
-            program.apply(&Edits::add_function(candidate, number));
-            for site in &candidate.sites {
-                program.apply(&edits.replace(program, candidate, site, number));
-            }
-            heat.add_outlined(
-                number,
-                candidate.sites.iter().map(|it| it.at),
-                candidate.detour(),
-            );
-        }
-        edits.end_round();
     }
 }

@@ -1,0 +1,122 @@
+//! The Assembly view: a function's machine code at the cursor, at one of its three stages.
+
+mod lines;
+mod ranges;
+mod tools;
+
+use passwalk_core::playground::machine::{Assembly, AssemblyQuery, Stage, Syntax};
+use passwalk_core::playground::{Diagnostic, Playground, Scope};
+use serde::{Deserialize, Serialize};
+use yew::prelude::*;
+
+pub use lines::line;
+pub use tools::use_syntax;
+
+use crate::ir::LINE_HEIGHT;
+use crate::selection::use_selection;
+use crate::session::use_snapshot;
+use crate::view::{Pane, View};
+use crate::widgets::{Empty, List, ScrollTo, Window, use_list, use_scroll};
+use crate::worker::use_following_query;
+
+pub const VIEW: View = View {
+    title: "Assembly",
+    pane: Pane::Middle,
+    render: || html! { <AssemblyView /> },
+};
+
+crate::queries! {
+    VisibleAssembly => Result<(Assembly, ScrollTo), Diagnostic>, visible_assembly;
+    AssemblyFile => Result<String, Diagnostic>, |playground, query| playground.assembly(query.0);
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct VisibleAssembly {
+    query: AssemblyQuery,
+    window: Window,
+    /// Moves the window to the lines that the step has changed.
+    follow: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct AssemblyFile(Syntax);
+
+fn visible_assembly(playground: &mut Playground, asked: VisibleAssembly) -> Result<(Assembly, ScrollTo), Diagnostic> {
+    let mut query = asked.query;
+    let mut lines_in = |window: Window| {
+        (query.first, query.count) = (window.first(), window.count());
+        playground.assembly_lines(&query)
+    };
+    let mut found = lines_in(asked.window)?;
+    let mut window = asked.window;
+    if let Some(changed) = found.changed.clone().filter(|_| asked.follow) {
+        window = window.revealing(changed);
+    }
+    window = window.within(found.total);
+    if window != asked.window {
+        found = lines_in(window)?;
+    }
+    Ok((found, ScrollTo::new(asked.follow.then_some(window.top))))
+}
+
+#[component]
+fn AssemblyView() -> Html {
+    let snapshot = use_snapshot();
+    let list = use_list(LINE_HEIGHT);
+    // A stage that the user picks holds until the cursor enters another pass.
+    let picked = use_state(|| None::<(Option<u32>, Stage)>);
+    let pass = snapshot.moment.point.pass;
+    let mut query = AssemblyQuery::default();
+    query.syntax = use_syntax().0;
+    query.stage = picked.filter(|it| it.0 == pass).map(|it| it.1);
+    if let Scope::Function(name) = snapshot.scope() {
+        query.function = Some(name);
+    }
+    let function = query.function.clone();
+    let visible = list.window().map(|window| VisibleAssembly { query, window, follow: false });
+    let answer = use_following_query(visible, |query| query.follow = true);
+    let answer = answer.as_deref().filter(|_| snapshot.has_result);
+    let found = answer.and_then(|answer| answer.as_ref().ok());
+    use_scroll(&list, found.map(|it| &it.1));
+    let assembly = found.map(|it| &it.0);
+    let selection = use_selection();
+
+    let content = match answer {
+        Some(Ok((assembly, _))) if assembly.total > 0 => {
+            let rows = assembly.lines.iter().map(|it| line(it, &selection));
+            let bars = ranges::bars(assembly, function.as_deref(), &selection);
+            list.rows(assembly.total, assembly.first, html! { <>{ for rows }{ bars }</> })
+        }
+        Some(Err(error)) => html! { <Empty title="There is no machine code here" hint={error.message.clone()} /> },
+        _ if snapshot.is_busy() || answer.is_none() && snapshot.has_result => Html::default(),
+        _ => html! { <Empty title="There is no machine code here" hint="Choose a function that has a body at this step." /> },
+    };
+    let pick = Callback::from(move |stage| picked.set(Some((pass, stage))));
+    let is_final = assembly.is_some_and(|it| it.stage == Stage::Final);
+    let style = format!("--places: {}", assembly.map_or(0, |it| it.places.len()));
+    html! {
+        <>
+            <tools::Tools stage={assembly.map(|it| it.stage)} {pick} remark={assembly.map_or("", remark)} />
+            <div class={classes!("assembly", is_final.then_some("final"))} {style}>
+                { assembly.and_then(|it| ranges::heading(it, &list)) }
+                { frame(&list, content) }
+            </div>
+        </>
+    }
+}
+
+fn frame(list: &List, content: Html) -> Html {
+    html! {
+        <div key="lines" class="list ir-list" ref={&list.node} tabindex="0" aria-label="Machine code" role="group">
+            { content }
+        </div>
+    }
+}
+
+fn remark(assembly: &Assembly) -> &'static str {
+    match (assembly.is_cut_short, assembly.is_preview) {
+        (true, _) => "The module's first functions",
+        (_, true) => "What the IR at this step compiles to",
+        _ => "Not checked: the page cannot run machine code",
+    }
+}

@@ -1,0 +1,145 @@
+//! The Outliner view: what the machine outliner found, took and refused.
+
+mod candidates;
+mod copies;
+mod threshold;
+
+use std::rc::Rc;
+
+use passwalk_core::playground::graphs::Drawing;
+use passwalk_core::playground::machine::*;
+use passwalk_core::playground::{Action, Diagnostic, Move};
+use serde::{Deserialize, Serialize};
+use yew::prelude::*;
+
+use crate::assembly::use_syntax;
+use crate::graph::Canvas;
+use crate::session::{Session, plans, use_session, use_snapshot};
+use crate::view::{Pane, View};
+use crate::widgets::{Empty, words};
+use crate::worker::use_query;
+
+pub const VIEW: View = View {
+    title: "Outliner",
+    pane: Pane::Right,
+    render: || html! { <OutlinerView /> },
+};
+
+crate::queries! {
+    OutliningFrom => Option<Rc<Outlining>>, |playground, query| playground.outlining(query.0).map(Rc::new);
+    OccurrencesOf => Result<Occurrences, Diagnostic>, |playground, query| playground.occurrences(query.0, query.1);
+    SourceRepeats => Vec<SourceRepeat>, |playground, _| playground.source_repeats();
+    SuffixTree => Option<Drawing>, |playground, query| playground.suffix_tree(query.0);
+    TradeOffAt => Option<TradeOff>, |playground, query| playground.outlining_trade_off(query.0);
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct OutliningFrom(Option<u32>);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct OccurrencesOf(CandidateKey, Syntax);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SourceRepeats;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct SuffixTree(Syntax);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct TradeOffAt(u64);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Chosen,
+    Rejected,
+    Source,
+    Tree,
+    Profile,
+}
+
+const PARTS: [(Part, &str); 5] = [
+    (Part::Chosen, "Chosen"),
+    (Part::Rejected, "Rejected"),
+    (Part::Source, "By line"),
+    (Part::Tree, "Suffix tree"),
+    (Part::Profile, "Profile"),
+];
+
+#[component]
+fn OutlinerView() -> Html {
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let part = use_state(|| Part::Chosen);
+    // A page that the user turns to holds until the cursor moves.
+    let (page, point) = (use_state(|| None), snapshot.moment.point);
+    let first = page.filter(|&(at, _)| at == point).map(|(_, first)| first);
+    let answer = use_query(Some(OutliningFrom(first)));
+    if !plans::pipeline(&snapshot.document.plan).iter().any(|pass| pass == OUTLINER) {
+        return html! {
+            <Empty title="The outliner is not in the pipeline" hint="It finds machine instructions that repeat, and makes functions of them where that saves bytes.">
+                <button type="button" class="button" onclick={session.on(add_outliner)}>{ "Add machine-outliner" }</button>
+            </Empty>
+        };
+    }
+    let outlining = match answer.as_deref() {
+        Some(Some(outlining)) => outlining.clone(),
+        Some(None) if !snapshot.is_busy() => return html! {
+            <Empty title="The outliner has not run" hint="A pass before it has failed, or there is no machine code for this program." />
+        },
+        _ => return Html::default(),
+    };
+    let buttons = PARTS.map(|(choice, name)| {
+        let (is_shown, part) = (*part == choice, part.clone());
+        html! { <button type="button" aria-pressed={is_shown.to_string()} onclick={move |_| part.set(choice)}>{ name }</button> }
+    });
+    let (sizes, turn) = (sizes(&outlining), Callback::from(move |first| page.set(Some((point, first)))));
+    let content = match *part {
+        Part::Chosen => html! { <candidates::Chosen {outlining} {turn} /> },
+        Part::Rejected => html! { <candidates::Rejected {outlining} /> },
+        Part::Source => html! { <copies::Copies /> },
+        Part::Tree => html! { <Tree /> },
+        Part::Profile => html! { <threshold::Threshold {outlining} /> },
+    };
+    html! {
+        <div class="outliner">
+            { sizes }
+            <div class="choices" role="group" aria-label="What to show">{ for buttons }</div>
+            <div class="outliner-part" tabindex="0" role="group" aria-label="Outliner">{ content }</div>
+        </div>
+    }
+}
+
+fn sizes(outlining: &Outlining) -> Html {
+    let (before, after) = (outlining.bytes_before, outlining.bytes_after);
+    let share = 100.0 * before.saturating_sub(after) as f64 / before.max(1) as f64;
+    let [before, after] = [before, after].map(|bytes| words::number(bytes as u32));
+    html! {
+        <div class="outliner-sizes">
+            <strong>{ format!("{before} → {after} bytes") }</strong>
+            <span>{ format!("{share:.1}% saved") }</span>
+            <div class="meter" aria-hidden="true"><i style={format!("width: {}%", 100.0 - share)} /></div>
+        </div>
+    }
+}
+
+#[component]
+fn Tree() -> Html {
+    let answer = use_query(Some(SuffixTree(use_syntax().0)));
+    let drawing = use_memo(answer, |answer| answer.as_deref().cloned().map(|it| it.map(Rc::new)));
+    match (*drawing).clone() {
+        None => Html::default(),
+        Some(None) => html! { <Empty title="The tree is too large to draw" hint="It is drawn for programs of a few hundred instructions." /> },
+        Some(Some(drawing)) => html! {
+            <>
+                <p class="outliner-note">{ "Each box is a repeat: the instructions on the path to it occur once for each leaf below it. Lone instructions are left out." }</p>
+                <div class="graph-holder"><Canvas {drawing} /></div>
+            </>
+        },
+    }
+}
+
+fn add_outliner(session: &Session) {
+    let plan = plans::edited(&session.snapshot().document.plan, |actions| {
+        actions.push(Action::pass(OUTLINER))
+    });
+    session.set_plan(plan, Some(Move::End));
+}
