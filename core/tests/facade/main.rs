@@ -4,6 +4,7 @@ mod hand_edits;
 mod history;
 mod layers;
 mod links;
+mod machine;
 mod rollback;
 
 use passwalk_core::playground::*;
