@@ -20,11 +20,19 @@ fn assemble(assembly: String) -> (Vec<u8>, Vec<(String, usize, usize)>) {
     run("objcopy -O binary -j .text code.o code.bin", String::new());
     let number = |digits| usize::from_str_radix(digits, 16).unwrap();
     let symbols = run("nm -S code.o", String::new());
-    let functions = symbols.lines().filter_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
-        [start, size, "T" | "t", name] => Some((name.to_owned(), number(start), number(size))),
-        _ => None,
-    });
-    (std::fs::read(folder.path().join("code.bin")).unwrap(), functions.collect())
+    let functions =
+        symbols
+            .lines()
+            .filter_map(|line| match line.split(' ').collect::<Vec<_>>()[..] {
+                [start, size, "T" | "t", name] => {
+                    Some((name.to_owned(), number(start), number(size)))
+                }
+                _ => None,
+            });
+    (
+        std::fs::read(folder.path().join("code.bin")).unwrap(),
+        functions.collect(),
+    )
 }
 
 fn text(line: &AssemblyLine) -> String {
@@ -39,7 +47,8 @@ fn check_bytes(ir: &str, target: Target) {
     playground.set_plan(plan).unwrap();
     playground.finish().unwrap();
     playground.go(Move::End);
-    let [att, intel] = [Syntax::Att, Syntax::Intel].map(|it| assemble(playground.assembly(it).unwrap()));
+    let [att, intel] =
+        [Syntax::Att, Syntax::Intel].map(|it| assemble(playground.assembly(it).unwrap()));
     assert!(att == intel, "the two syntaxes give different code");
     let (code, symbols) = att;
     let mut unseen: Vec<&String> = symbols.iter().map(|symbol| &symbol.0).collect();
@@ -47,7 +56,8 @@ fn check_bytes(ir: &str, target: Target) {
         let mut query = AssemblyQuery::default();
         (query.function, query.count) = (Some(function.name), u32::MAX);
         let lines = playground.assembly_lines(&query).unwrap().lines;
-        let is_heading = |line: &AssemblyLine| !line.is_instruction && !text(line).starts_with(".L");
+        let is_heading =
+            |line: &AssemblyLine| !line.is_instruction && !text(line).starts_with(".L");
         for lines in lines.chunk_by(|_, next| !is_heading(next)) {
             let name = text(&lines[0]).replace(':', "");
             let &(_, start, size) = symbols.iter().find(|it| it.0 == name).unwrap();
@@ -56,7 +66,12 @@ fn check_bytes(ir: &str, target: Target) {
                 let theirs = rest.split_off(..line.bytes.len()).unwrap_or_default();
                 let is_open = line.bytes.ends_with(&[0; 4]);
                 let fixed = line.bytes.len() - if is_open { 4 } else { 0 };
-                assert_eq!(theirs.get(..fixed), Some(&line.bytes[..fixed]), "{name}: {}", text(line));
+                assert_eq!(
+                    theirs.get(..fixed),
+                    Some(&line.bytes[..fixed]),
+                    "{name}: {}",
+                    text(line)
+                );
             }
             assert_eq!(rest, [0; 0], "{name} is longer than we say");
             unseen.retain(|it| **it != name);
@@ -72,7 +87,10 @@ fn our_bytes_are_the_assemblers() {
         check_bytes(&compile_to_ir("clang-19 -O2", &source), Target::Avx2);
     }
     for source in files_in("kernels", "c") {
-        check_bytes(&compile_to_ir("clang-19 -O3 -mavx2 -fno-vectorize", &source), Target::Avx2);
+        check_bytes(
+            &compile_to_ir("clang-19 -O3 -mavx2 -fno-vectorize", &source),
+            Target::Avx2,
+        );
     }
 }
 
@@ -91,14 +109,22 @@ fn run(assembly: &str, input: Vec<u8>) -> String {
 #[test]
 fn outlined_programs_are_smaller_and_print_the_same() {
     for source in files_in("programs", "c") {
-        let beside = |extension| std::fs::read(source.with_extension(extension)).unwrap_or_default();
+        let beside =
+            |extension| std::fs::read(source.with_extension(extension)).unwrap_or_default();
         for compiler in ["clang-19 -O0", "clang-19 -O2"] {
             let ir = compile_to_ir(compiler, &source);
             let outlined = asm(&ir, &["--outline"]);
-            assert_eq!(run(&outlined, beside("stdin")).into_bytes(), beside("stdout"), "{source:?}");
+            assert_eq!(
+                run(&outlined, beside("stdin")).into_bytes(),
+                beside("stdout"),
+                "{source:?}"
+            );
             let has_outlined = outlined.contains("OUTLINED_FUNCTION_0:");
             let [before, after] = [asm(&ir, &[]), outlined].map(|it| assemble(it).0.len());
-            assert!(after <= before && has_outlined == (after < before), "{source:?}");
+            assert!(
+                after <= before && has_outlined == (after < before),
+                "{source:?}"
+            );
         }
     }
 }
@@ -110,7 +136,10 @@ fn example() -> String {
 
 fn outlines_from(assembly: &str, function: &str) -> bool {
     let (_, rest) = assembly.split_once(&format!("\n{function}:")).unwrap();
-    rest.split(".size").next().unwrap().contains("OUTLINED_FUNCTION")
+    rest.split(".size")
+        .next()
+        .unwrap()
+        .contains("OUTLINED_FUNCTION")
 }
 
 #[test]
@@ -119,7 +148,14 @@ fn hot_code_is_left_alone() {
     assert!(outlines_from(&asm(&ir, &["--outline"]), "deposit"));
     let profiled = asm(&ir, &["-passes=profile-run", "--outline"]);
     assert!(!outlines_from(&profiled, "deposit") && outlines_from(&profiled, "report"));
-    let eager = asm(&ir, &["-passes=profile-run", "--outline", "-outliner-hot-count=2001"]);
+    let eager = asm(
+        &ir,
+        &[
+            "-passes=profile-run",
+            "--outline",
+            "-outliner-hot-count=2001",
+        ],
+    );
     assert!(outlines_from(&eager, "deposit"));
     assert_eq!(run(&eager, Vec::new()), run(&asm(&ir, &[]), Vec::new()));
 }
@@ -129,10 +165,13 @@ fn nooutline_is_obeyed() {
     let ir = example();
     assert!(outlines_from(&asm(&ir, &["--outline"]), "report"));
     for attribute in ["nooutline", "\"nooutline\""] {
-        let marked = ir.lines().map(|line| match line.starts_with("define") && line.contains("@report") {
-            true => line.replace(" {", &format!(" {attribute} {{\n")),
-            false => format!("{line}\n"),
-        });
+        let marked =
+            ir.lines().map(
+                |line| match line.starts_with("define") && line.contains("@report") {
+                    true => line.replace(" {", &format!(" {attribute} {{\n")),
+                    false => format!("{line}\n"),
+                },
+            );
         let assembly = asm(&marked.collect::<String>(), &["--outline"]);
         assert!(!outlines_from(&assembly, "report"), "{attribute}");
     }

@@ -109,6 +109,12 @@ pub const EXAMPLES: &[Example] = &[
         "mem2reg,poolalloc"
     ),
     example!(
+        "outline.ll",
+        "Outlining repeated machine code",
+        "Lines that were copied and pasted become functions, priced in real bytes.",
+        "mem2reg,instcombine,machine-outliner"
+    ),
+    example!(
         "plain.ll",
         "Straight from clang",
         "Untouched -O0 output, with numbered values and the optnone stamp.",

@@ -4,8 +4,8 @@
 //! step with it. The [`shell`] draws the frame, and each view in it asks the worker for the plain
 //! data that it shows.
 
-pub mod browser;
 mod assembly;
+pub mod browser;
 mod compare;
 mod examples;
 pub mod graph;

@@ -69,8 +69,16 @@ impl Printer {
     }
 
     /// `names` says which registers only stand in for virtual ones.
-    pub fn pieces(&mut self, owner: Owner, inst: &MachineInst, names: &[(Register, String)]) -> Vec<(Class, String)> {
-        let mut output = Pieces { pieces: Vec::new(), names };
+    pub fn pieces(
+        &mut self,
+        owner: Owner,
+        inst: &MachineInst,
+        names: &[(Register, String)],
+    ) -> Vec<(Class, String)> {
+        let mut output = Pieces {
+            pieces: Vec::new(),
+            names,
+        };
         self.write(owner, inst, &mut output);
         output.pieces
     }
@@ -103,7 +111,14 @@ impl SymbolResolver for CurrentReference {
 }
 
 impl FormatterOutput for Pieces<'_> {
-    fn write_register(&mut self, _: &Instruction, _: u32, _: Option<u32>, text: &str, register: Register) {
+    fn write_register(
+        &mut self,
+        _: &Instruction,
+        _: u32,
+        _: Option<u32>,
+        text: &str,
+        register: Register,
+    ) {
         let mut names = self.names.iter();
         let name = names.find(|it| it.0.full_register() == register.full_register());
         self.write(name.map_or(text, |it| &it.1), FormatterTextKind::Register);

@@ -9,7 +9,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Allocated, MachineFunction, MachineInst, Placement, Selected, allocate, finish, select};
+use super::{
+    Allocated, MachineFunction, MachineInst, Placement, Selected, allocate, finish, select,
+};
 use crate::ir::{Complaint, Global, Linkage, Module};
 use crate::target::Target;
 
@@ -122,7 +124,9 @@ impl Program {
 
     /// The bytes of all finished code.
     pub fn size(&self, module: &Module) -> u64 {
-        let sizes = self.functions(module).map(|(_, it)| Placement::of(it).size());
+        let sizes = self
+            .functions(module)
+            .map(|(_, it)| Placement::of(it).size());
         sizes.map(u64::from).sum()
     }
 

@@ -2,6 +2,7 @@
 
 use passwalk_core::playground::check::Verdict;
 use passwalk_core::playground::machine::*;
+use passwalk_core::playground::rollback::{ChangeKind, Sabotage};
 use passwalk_core::playground::*;
 
 /// Two repeats, each in three functions.
@@ -9,7 +10,10 @@ fn source() -> String {
     let function = |number: u32| {
         let store = |index: u32| {
             let value = 1000 * (1 + number % 2) + index;
-            format!("  %p{index} = getelementptr i32, ptr %p, i64 {}\n  store volatile i32 {value}, ptr %p{index}\n", 7 * index)
+            format!(
+                "  %p{index} = getelementptr i32, ptr %p, i64 {}\n  store volatile i32 {value}, ptr %p{index}\n",
+                7 * index
+            )
         };
         let stores: String = (0..4 + number % 2).map(store).collect();
         format!("define i32 @f{number}(ptr %p, i32) {{\n{stores}  ret i32 {number}\n}}\n")
@@ -19,7 +23,9 @@ fn source() -> String {
 
 fn after(passes: &str) -> Playground {
     let mut playground = Playground::open(&[SourceFile::new("f.ll", source())]).unwrap();
-    playground.set_plan(Plan::of_passes(passes.split(','))).unwrap();
+    playground
+        .set_plan(Plan::of_passes(passes.split(',')))
+        .unwrap();
     playground.finish().unwrap();
     playground.go(Move::End);
     playground
@@ -44,7 +50,11 @@ fn stepping_back_and_rolling_back_restore_the_code() {
     let first = playground.outlining(None).unwrap().chosen[0].point.unwrap();
     playground.go(Move::To(first));
     let lines = listing(&mut playground, "@f1", None).lines;
-    assert!(lines.iter().any(|line| line.change == LineChange::Removed && line.source.is_some()));
+    assert!(
+        lines
+            .iter()
+            .any(|line| line.change == LineChange::Removed && line.source.is_some())
+    );
     playground.go(Move::Back(Stride::Step));
     assert_eq!(assembly(&mut playground), plain);
     playground.go(Move::End);
@@ -77,30 +87,69 @@ fn a_change_to_the_ir_drops_the_code_and_a_rollback_brings_it_back() {
     let has_outlined = |passes| assembly(&mut after(passes)).contains("OUTLINED");
     assert!(has_outlined("machine-outliner,dce"));
     assert!(!has_outlined("machine-outliner,instnamer"));
-    assert!(has_outlined("machine-outliner,checkpoint-save,instnamer,checkpoint-rollback"));
+    assert!(has_outlined(
+        "machine-outliner,checkpoint-save,instnamer,checkpoint-rollback"
+    ));
 }
 
 #[test]
 fn the_listing_follows_the_passes_and_previews_the_rest() {
     let mut playground = after("x86-isel");
     let reached = listing(&mut playground, "@f0", None);
-    assert_eq!((reached.stage, reached.is_preview), (Stage::Selected, false));
+    assert_eq!(
+        (reached.stage, reached.is_preview),
+        (Stage::Selected, false)
+    );
     let allocated = listing(&mut playground, "@f0", Some(Stage::Allocated));
     assert!(allocated.is_preview && allocated.places.contains(&"rdi".to_owned()));
-    assert!(allocated.ranges.iter().any(|range| range.value.as_deref() == Some("%p")));
+    assert!(
+        allocated
+            .ranges
+            .iter()
+            .any(|range| range.value.as_deref() == Some("%p"))
+    );
 }
 
 #[test]
 fn machine_code_is_marked_as_not_checked() {
     let mut playground = after("instnamer,machine-outliner");
     while playground.check(1_000_000).verdict == Verdict::Checking {}
-    let verdicts: Vec<Verdict> = playground.check(0).passes.iter().map(|it| it.verdict).collect();
+    let verdicts: Vec<Verdict> = playground
+        .check(0)
+        .passes
+        .iter()
+        .map(|it| it.verdict)
+        .collect();
     assert_eq!(verdicts, [Verdict::Same, Verdict::NotChecked]);
 }
 
 #[test]
 fn repeats_are_listed_by_their_lines() {
     let repeats = after("machine-outliner").source_repeats();
-    let lines: Vec<_> = repeats[0].places.iter().map(|(first, last)| (first.line, *last)).collect();
+    let lines: Vec<_> = repeats[0]
+        .places
+        .iter()
+        .map(|(first, last)| (first.line, *last))
+        .collect();
     assert_eq!(lines, [(14, 22), (38, 46), (62, 70)]);
+}
+
+#[test]
+fn the_audit_sees_machine_code() {
+    let playground = after("codegen,checkpoint-save,machine-outliner,checkpoint-rollback");
+    assert!(playground.audit(0, None).unwrap().is_exact());
+    let kinds = [
+        ChangeKind::SetMachineCode,
+        ChangeKind::ReplaceMachineInstructions,
+    ];
+    for sabotage in kinds
+        .map(Sabotage::Kind)
+        .into_iter()
+        .chain((0..8).map(Sabotage::OneChange))
+    {
+        assert!(
+            !playground.audit(0, Some(sabotage)).unwrap().is_exact(),
+            "{sabotage:?}"
+        );
+    }
 }

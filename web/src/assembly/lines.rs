@@ -18,7 +18,9 @@ pub fn line(line: &AssemblyLine, selection: &SelectionHandle) -> Html {
         source: line.source,
         ..Entity::new(function, name)
     });
-    let is_lit = entity.as_ref().is_some_and(|it| selection.is_hovered(it) || selection.is_selected(it))
+    let is_lit = entity
+        .as_ref()
+        .is_some_and(|it| selection.is_hovered(it) || selection.is_selected(it))
         || line.source.is_some() && selection.hovered_line == line.source;
     let class = classes!(
         "line",
@@ -39,8 +41,14 @@ pub fn line(line: &AssemblyLine, selection: &SelectionHandle) -> Html {
         let selection = selection.dispatcher();
         move |_: MouseEvent| selection.dispatch(Pointing::Toggle(entity.clone()))
     });
-    let bytes: String = line.bytes.iter().map(|byte| format!("{byte:02x}")).collect();
-    let title = line.offset.map(|offset| format!("{} bytes, at offset {offset}", line.bytes.len()));
+    let bytes: String = line
+        .bytes
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
+    let title = line
+        .offset
+        .map(|offset| format!("{} bytes, at offset {offset}", line.bytes.len()));
     html! {
         <div {class} data-sign={sign} {onclick}
             onmouseenter={point_at(entity, line.source)} onmouseleave={point_at(None, None)}>

@@ -41,7 +41,10 @@ pub struct VisibleAssembly {
 #[derive(Serialize, Deserialize)]
 pub struct AssemblyFile(Syntax);
 
-fn visible_assembly(playground: &mut Playground, asked: VisibleAssembly) -> Result<(Assembly, ScrollTo), Diagnostic> {
+fn visible_assembly(
+    playground: &mut Playground,
+    asked: VisibleAssembly,
+) -> Result<(Assembly, ScrollTo), Diagnostic> {
     let mut query = asked.query;
     let mut lines_in = |window: Window| {
         (query.first, query.count) = (window.first(), window.count());
@@ -73,7 +76,11 @@ fn AssemblyView() -> Html {
         query.function = Some(name);
     }
     let function = query.function.clone();
-    let visible = list.window().map(|window| VisibleAssembly { query, window, follow: false });
+    let visible = list.window().map(|window| VisibleAssembly {
+        query,
+        window,
+        follow: false,
+    });
     let answer = use_following_query(visible, |query| query.follow = true);
     let answer = answer.as_deref().filter(|_| snapshot.has_result);
     let found = answer.and_then(|answer| answer.as_ref().ok());
@@ -85,11 +92,19 @@ fn AssemblyView() -> Html {
         Some(Ok((assembly, _))) if assembly.total > 0 => {
             let rows = assembly.lines.iter().map(|it| line(it, &selection));
             let bars = ranges::bars(assembly, function.as_deref(), &selection);
-            list.rows(assembly.total, assembly.first, html! { <>{ for rows }{ bars }</> })
+            list.rows(
+                assembly.total,
+                assembly.first,
+                html! { <>{ for rows }{ bars }</> },
+            )
         }
-        Some(Err(error)) => html! { <Empty title="There is no machine code here" hint={error.message.clone()} /> },
+        Some(Err(error)) => {
+            html! { <Empty title="There is no machine code here" hint={error.message.clone()} /> }
+        }
         _ if snapshot.is_busy() || answer.is_none() && snapshot.has_result => Html::default(),
-        _ => html! { <Empty title="There is no machine code here" hint="Choose a function that has a body at this step." /> },
+        _ => {
+            html! { <Empty title="There is no machine code here" hint="Choose a function that has a body at this step." /> }
+        }
     };
     let pick = Callback::from(move |stage| picked.set(Some((pass, stage))));
     let is_final = assembly.is_some_and(|it| it.stage == Stage::Final);

@@ -9,8 +9,16 @@ use crate::session::{Notice, Session, use_session, use_snapshot, use_view_state}
 use crate::widgets::{Icon, IconButton};
 
 const STAGES: [(Stage, &str, &str); 3] = [
-    (Stage::Selected, "Selected", "After instruction selection, on virtual registers"),
-    (Stage::Allocated, "Allocated", "After register allocation, with live ranges and spills"),
+    (
+        Stage::Selected,
+        "Selected",
+        "After instruction selection, on virtual registers",
+    ),
+    (
+        Stage::Allocated,
+        "Allocated",
+        "After register allocation, with live ranges and spills",
+    ),
     (Stage::Final, "Final", "With its frame and its bytes"),
 ];
 
@@ -32,13 +40,17 @@ pub struct ToolsProps {
 pub fn Tools(props: &ToolsProps) -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let (syntax, set_syntax) = use_syntax();
-    let stages = STAGES.map(|(stage, name, title)| html! {
-        <button type="button" {title} aria-pressed={(props.stage == Some(stage)).to_string()}
-            onclick={props.pick.reform(move |_| stage)}>{ name }</button>
+    let stages = STAGES.map(|(stage, name, title)| {
+        html! {
+            <button type="button" {title} aria-pressed={(props.stage == Some(stage)).to_string()}
+                onclick={props.pick.reform(move |_| stage)}>{ name }</button>
+        }
     });
-    let syntaxes = [(Syntax::Intel, "Intel"), (Syntax::Att, "AT&T")].map(|(choice, name)| html! {
-        <button type="button" aria-pressed={(syntax == choice).to_string()}
-            onclick={set_syntax.reform(move |_| Some(choice))}>{ name }</button>
+    let syntaxes = [(Syntax::Intel, "Intel"), (Syntax::Att, "AT&T")].map(|(choice, name)| {
+        html! {
+            <button type="button" aria-pressed={(syntax == choice).to_string()}
+                onclick={set_syntax.reform(move |_| Some(choice))}>{ name }</button>
+        }
     });
     let pin = session.on(|session| session.prefer(|it| it.pin_source = !it.pin_source));
     html! {
@@ -66,7 +78,10 @@ async fn save(session: Session, syntax: Syntax) {
     let stem = input.rsplit_once('.').map_or(input, |(stem, _)| stem);
     match session.client().ask(&AssemblyFile(syntax)).await {
         Ok(Ok(text)) => browser::save_file(&format!("{stem}.s"), "application/octet-stream", &text),
-        Ok(Err(error)) => session.notify(Notice::error(format!("Nothing was saved: {}", error.message))),
+        Ok(Err(error)) => session.notify(Notice::error(format!(
+            "Nothing was saved: {}",
+            error.message
+        ))),
         Err(_) => {}
     }
 }

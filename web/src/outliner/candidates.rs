@@ -30,13 +30,16 @@ pub fn Chosen(ListProps { outlining, turn }: &ListProps) -> Html {
     }
     let rows = outlining.chosen.iter().map(|row| {
         let point = row.point;
-        let onclick = session.on(move |session| point.into_iter().for_each(|it| session.go(Move::To(it))));
+        let onclick =
+            session.on(move |session| point.into_iter().for_each(|it| session.go(Move::To(it))));
         candidate(row, outlining.current == Some(row.key), onclick)
     });
     let (first, total) = (outlining.first, outlining.total);
     let end = total.min(first + CANDIDATES_ON_A_PAGE);
-    let turner = |label: &'static str, to: Option<u32>| html! {
-        <button type="button" class="button" disabled={to.is_none()} onclick={turn.reform(move |_| to.unwrap_or(0))}>{ label }</button>
+    let turner = |label: &'static str, to: Option<u32>| {
+        html! {
+            <button type="button" class="button" disabled={to.is_none()} onclick={turn.reform(move |_| to.unwrap_or(0))}>{ label }</button>
+        }
     };
     html! {
         <>
@@ -58,9 +61,16 @@ pub fn Rejected(ListProps { outlining, .. }: &ListProps) -> Html {
     let open = use_state(|| None);
     let rows = outlining.rejected.iter().map(|row| {
         let (is_open, key, open) = (*open == Some(row.key), row.key, open.clone());
-        candidate(row, is_open, Callback::from(move |_| open.set((!is_open).then_some(key))))
+        candidate(
+            row,
+            is_open,
+            Callback::from(move |_| open.set((!is_open).then_some(key))),
+        )
     });
-    let barriers = outlining.barriers.iter().map(|(what, count)| format!("{what}: {}", words::number(*count)));
+    let barriers = outlining
+        .barriers
+        .iter()
+        .map(|(what, count)| format!("{what}: {}", words::number(*count)));
     let barriers = barriers.collect::<Vec<_>>().join("; ");
     html! {
         <>
@@ -75,7 +85,12 @@ pub fn Rejected(ListProps { outlining, .. }: &ListProps) -> Html {
 
 fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 fn candidate(row: &CandidateRow, is_open: bool, onclick: Callback<MouseEvent>) -> Html {
@@ -87,7 +102,11 @@ fn candidate(row: &CandidateRow, is_open: bool, onclick: Callback<MouseEvent>) -
     let is_rejected = row.point.is_none();
     let round = (row.key.round > 0).then(|| format!(", round {}", row.key.round + 1));
     let similar = if row.is_similar { ", similar" } else { "" };
-    let detail = format!("{}{similar}{}", words::counted(row.instructions, "instruction"), round.unwrap_or_default());
+    let detail = format!(
+        "{}{similar}{}",
+        words::counted(row.instructions, "instruction"),
+        round.unwrap_or_default()
+    );
     html! {
         <li key={format!("{} {}", row.key.round, row.key.index)} class={classes!(is_open.then_some("open"))}>
             <button type="button" class="candidate" aria-expanded={is_open.to_string()} {onclick}>
@@ -114,13 +133,19 @@ struct CopiesProps {
 #[component]
 fn Copies(CopiesProps { row }: &CopiesProps) -> Html {
     let (session, selection, node) = (use_session(), use_selection(), use_node_ref());
-    let answer = use_query(Some(OccurrencesOf(row.key, use_syntax().0)));
+    let (syntax, _) = use_syntax();
+    let answer = use_query(Some(OccurrencesOf(row.key, syntax)));
     let found = answer.as_deref().and_then(|it| it.as_ref().ok());
     use_effect_with((node.clone(), found.is_some()), |(node, _)| reveal(node));
     let Some(found) = found else {
         return Html::default();
     };
-    let lines = |lines: &[AssemblyLine]| -> Html { lines.iter().map(|it| assembly::line(it, &selection)).collect() };
+    let lines = |lines: &[AssemblyLine]| -> Html {
+        lines
+            .iter()
+            .map(|it| assembly::line(it, &selection))
+            .collect()
+    };
     let copy = |copy: &Occurrence| {
         let name = copy.function.clone();
         let is_in_ir = name.starts_with('@');
@@ -137,7 +162,9 @@ fn Copies(CopiesProps { row }: &CopiesProps) -> Html {
             </section>
         }
     };
-    let more = row.occurrences.saturating_sub(found.occurrences.len() as u32);
+    let more = row
+        .occurrences
+        .saturating_sub(found.occurrences.len() as u32);
     html! {
         <div class="occurrences" ref={node}>
             if !found.body.is_empty() {
@@ -152,9 +179,12 @@ fn Copies(CopiesProps { row }: &CopiesProps) -> Html {
 /// Scrolls the open candidate to the top of its list.
 fn reveal(node: &NodeRef) {
     let item = node.cast::<Element>().and_then(|it| it.parent_element());
-    let list = item.as_ref().and_then(|it| it.closest(".outliner-part").ok()?);
+    let list = item
+        .as_ref()
+        .and_then(|it| it.closest(".outliner-part").ok()?);
     if let Some((item, list)) = item.zip(list) {
-        let distance = item.get_bounding_client_rect().top() - list.get_bounding_client_rect().top();
+        let distance =
+            item.get_bounding_client_rect().top() - list.get_bounding_client_rect().top();
         if distance < 0.0 || distance > f64::from(list.client_height()) / 2.0 {
             list.set_scroll_top(list.scroll_top() + distance as i32);
         }

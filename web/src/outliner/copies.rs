@@ -25,9 +25,16 @@ pub fn Copies() -> Html {
     let files = &snapshot.document.files;
     let place = |&(place, last): &(Place, u32)| {
         let file = files.get(place.file);
-        let name = file.filter(|_| files.len() > 1).map(|it| format!("{}:", it.name));
+        let name = file
+            .filter(|_| files.len() > 1)
+            .map(|it| format!("{}:", it.name));
         let end = (last > place.line).then(|| format!("–{last}"));
-        let lines = format!("{}{}{}", name.unwrap_or_default(), place.line, end.unwrap_or_default());
+        let lines = format!(
+            "{}{}{}",
+            name.unwrap_or_default(),
+            place.line,
+            end.unwrap_or_default()
+        );
         let point_at = |place| {
             let selection = selection.dispatcher();
             move |_: MouseEvent| selection.dispatch(Pointing::HoverLine(place))
@@ -40,9 +47,17 @@ pub fn Copies() -> Html {
         }
     };
     let repeat = |repeat: &SourceRepeat| {
-        let alike = if repeat.is_similar { ", but for one constant" } else { "" };
+        let alike = if repeat.is_similar {
+            ", but for one constant"
+        } else {
+            ""
+        };
         let length = words::counted(repeat.instructions, "instruction");
-        let heading = format!("{} places, the same {length} ({} bytes){alike}", repeat.places.len(), repeat.bytes);
+        let heading = format!(
+            "{} places, the same {length} ({} bytes){alike}",
+            repeat.places.len(),
+            repeat.bytes
+        );
         html! {
             <section class="source-repeat">
                 <h4>{ heading }</h4>
@@ -55,7 +70,10 @@ pub fn Copies() -> Html {
 
 /// The text may have been edited since the place was worked out.
 fn line_at(text: &str, place: Place) -> Option<String> {
-    let start = text.get(..place.start as usize)?.rfind('\n').map_or(0, |end| end + 1);
+    let start = text
+        .get(..place.start as usize)?
+        .rfind('\n')
+        .map_or(0, |end| end + 1);
     let line = text[start..].lines().next()?.trim_start();
     Some(line.chars().take(LONGEST_EXCERPT).collect())
 }

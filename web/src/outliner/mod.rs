@@ -73,7 +73,10 @@ fn OutlinerView() -> Html {
     let (page, point) = (use_state(|| None), snapshot.moment.point);
     let first = page.filter(|&(at, _)| at == point).map(|(_, first)| first);
     let answer = use_query(Some(OutliningFrom(first)));
-    if !plans::pipeline(&snapshot.document.plan).iter().any(|pass| pass == OUTLINER) {
+    if !plans::pipeline(&snapshot.document.plan)
+        .iter()
+        .any(|pass| pass == OUTLINER)
+    {
         return html! {
             <Empty title="The outliner is not in the pipeline" hint="It finds machine instructions that repeat, and makes functions of them where that saves bytes.">
                 <button type="button" class="button" onclick={session.on(add_outliner)}>{ "Add machine-outliner" }</button>
@@ -82,16 +85,21 @@ fn OutlinerView() -> Html {
     }
     let outlining = match answer.as_deref() {
         Some(Some(outlining)) => outlining.clone(),
-        Some(None) if !snapshot.is_busy() => return html! {
-            <Empty title="The outliner has not run" hint="A pass before it has failed, or there is no machine code for this program." />
-        },
+        Some(None) if !snapshot.is_busy() => {
+            return html! {
+                <Empty title="The outliner has not run" hint="A pass before it has failed, or there is no machine code for this program." />
+            };
+        }
         _ => return Html::default(),
     };
     let buttons = PARTS.map(|(choice, name)| {
         let (is_shown, part) = (*part == choice, part.clone());
         html! { <button type="button" aria-pressed={is_shown.to_string()} onclick={move |_| part.set(choice)}>{ name }</button> }
     });
-    let (sizes, turn) = (sizes(&outlining), Callback::from(move |first| page.set(Some((point, first)))));
+    let (sizes, turn) = (
+        sizes(&outlining),
+        Callback::from(move |first| page.set(Some((point, first)))),
+    );
     let content = match *part {
         Part::Chosen => html! { <candidates::Chosen {outlining} {turn} /> },
         Part::Rejected => html! { <candidates::Rejected {outlining} /> },
@@ -123,11 +131,16 @@ fn sizes(outlining: &Outlining) -> Html {
 
 #[component]
 fn Tree() -> Html {
-    let answer = use_query(Some(SuffixTree(use_syntax().0)));
-    let drawing = use_memo(answer, |answer| answer.as_deref().cloned().map(|it| it.map(Rc::new)));
+    let (syntax, _) = use_syntax();
+    let answer = use_query(Some(SuffixTree(syntax)));
+    let drawing = use_memo(answer, |answer| {
+        answer.as_deref().cloned().map(|it| it.map(Rc::new))
+    });
     match (*drawing).clone() {
         None => Html::default(),
-        Some(None) => html! { <Empty title="The tree is too large to draw" hint="It is drawn for programs of a few hundred instructions." /> },
+        Some(None) => {
+            html! { <Empty title="The tree is too large to draw" hint="It is drawn for programs of a few hundred instructions." /> }
+        }
         Some(Some(drawing)) => html! {
             <>
                 <p class="outliner-note">{ "Each box is a repeat: the instructions on the path to it occur once for each leaf below it. Lone instructions are left out." }</p>

@@ -34,8 +34,12 @@ pub fn Threshold(ThresholdProps { outlining }: &ThresholdProps) -> Html {
     });
     let last = thresholds.len() - 1;
     let onchange = session.callback(move |session, event: Event| {
-        let position = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
-        thresholds.get(position as usize).inspect(|&&it| set(session, it));
+        let position = event
+            .target_unchecked_into::<HtmlInputElement>()
+            .value_as_number();
+        thresholds
+            .get(position as usize)
+            .inspect(|&&it| set(session, it));
     });
     html! {
         <div class="threshold">
@@ -61,11 +65,19 @@ struct RowProps {
 
 /// Each row asks for itself, so a large program's table fills in one row at a time.
 #[component]
-fn Row(&RowProps { threshold, bytes, is_current }: &RowProps) -> Html {
+fn Row(
+    &RowProps {
+        threshold,
+        bytes,
+        is_current,
+    }: &RowProps,
+) -> Html {
     let session = use_session();
     let found = use_query(Some(TradeOffAt(threshold))).and_then(|it| *it);
-    let cell = |class: &'static str, text: String, percent: f64| html! {
-        <td {class}>{ text }<div class="meter" aria-hidden="true"><i style={format!("width: {}%", (2.0 * percent).min(100.0))} /></div></td>
+    let cell = |class: &'static str, text: String, percent: f64| {
+        html! {
+            <td {class}>{ text }<div class="meter" aria-hidden="true"><i style={format!("width: {}%", (2.0 * percent).min(100.0))} /></div></td>
+        }
     };
     let cells = found.map(|it| {
         let saved = 100.0 * it.bytes_saved as f64 / bytes.max(1) as f64;
@@ -90,14 +102,21 @@ fn Row(&RowProps { threshold, bytes, is_current }: &RowProps) -> Html {
 
 fn set(session: &Session, threshold: u64) {
     let mut plan = Plan::clone(&session.snapshot().document.plan);
-    plan.options.insert(HOT_COUNT_OPTION.to_owned(), threshold.to_string());
+    plan.options
+        .insert(HOT_COUNT_OPTION.to_owned(), threshold.to_string());
     session.set_plan(plan, None);
 }
 
 /// Annotating changes the IR, so it must come before any machine code is made.
 fn add_profile(session: &Session) {
     let snapshot = session.snapshot();
-    let family_of = |name: &str| snapshot.passes.iter().find(|it| it.name == name).map(|it| &it.family);
+    let family_of = |name: &str| {
+        snapshot
+            .passes
+            .iter()
+            .find(|it| it.name == name)
+            .map(|it| &it.family)
+    };
     let makes_code = |action: &Action| matches!(action, Action::Pass(run) if family_of(&run.name) == family_of(OUTLINER));
     let plan = plans::edited(&snapshot.document.plan, |actions| {
         let place = actions.iter().position(makes_code).unwrap_or(actions.len());

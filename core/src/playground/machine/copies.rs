@@ -39,7 +39,10 @@ impl Playground {
             let mut places: Vec<_> = candidate.sites.iter().filter_map(lines_of).collect();
             places.sort_by_key(|(place, _)| (place.file, place.line));
             places.dedup_by_key(|(place, _)| (place.file, place.line));
-            let lines: Vec<_> = places.iter().map(|(it, last)| (it.file, it.line, *last)).collect();
+            let lines: Vec<_> = places
+                .iter()
+                .map(|(it, last)| (it.file, it.line, *last))
+                .collect();
             (places.len() > 1 && listed.insert(lines)).then(|| SourceRepeat {
                 places,
                 instructions: candidate.length,
@@ -53,9 +56,15 @@ impl Playground {
     fn lines_of(&self, survey: &Survey, site: &Site, length: u32) -> Option<(Place, u32)> {
         let function = survey.module.body(site.at.owner.global()?)?;
         let copy = &survey.block_of(site)[site.at.index as usize..][..length as usize];
-        let places = (copy.iter()).filter_map(|it| self.sources.place(function.inst(it.origin?).span));
-        let first = places.clone().min_by_key(|place| (place.file, place.start))?;
-        let last = places.filter(|it| it.file == first.file).map(|it| it.line).max()?;
+        let places = (copy.iter())
+            .filter_map(|it| self.sources.place(function.inst(it.origin?).origin.span));
+        let first = places
+            .clone()
+            .min_by_key(|place| (place.file, place.start))?;
+        let last = places
+            .filter(|it| it.file == first.file)
+            .map(|it| it.line)
+            .max()?;
         Some((first, last))
     }
 }

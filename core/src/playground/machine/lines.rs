@@ -52,7 +52,11 @@ pub fn spell(module: &Module, owner: Owner) -> String {
 }
 
 impl<'a> Scribe<'a> {
-    pub fn new(module: &'a Module, sources: &'a Sources, syntax: Syntax) -> Result<Self, Diagnostic> {
+    pub fn new(
+        module: &'a Module,
+        sources: &'a Sources,
+        syntax: Syntax,
+    ) -> Result<Self, Diagnostic> {
         let printer = Printer::new(module, syntax);
         Ok(Self {
             module,
@@ -94,10 +98,16 @@ impl<'a> Scribe<'a> {
 
     pub fn label(&self, owner: Owner, label: Label, origin: Option<Block>) -> AssemblyLine {
         let name = self.printer.names.block(owner, label);
-        let block = self.body(owner).zip(origin).map(|(body, block)| body.spell(block));
+        let block = self
+            .body(owner)
+            .zip(origin)
+            .map(|(body, block)| body.spell(block));
         AssemblyLine {
             tokens: vec![token(TokenClass::String, name), Token::plain(":")],
-            comment: block.iter().map(|it| token(TokenClass::Local, it)).collect(),
+            comment: block
+                .iter()
+                .map(|it| token(TokenClass::Local, it))
+                .collect(),
             value: block,
             ..self.blank(owner)
         }
@@ -112,7 +122,12 @@ impl<'a> Scribe<'a> {
     }
 
     /// `names` says which registers only stand in for virtual ones.
-    pub fn tokens(&mut self, owner: Owner, inst: &MachineInst, names: &[(Register, String)]) -> Vec<Token> {
+    pub fn tokens(
+        &mut self,
+        owner: Owner,
+        inst: &MachineInst,
+        names: &[(Register, String)],
+    ) -> Vec<Token> {
         let pieces = self.printer.pieces(owner, inst, names).into_iter();
         pieces.map(|(class, text)| token(class, text)).collect()
     }
@@ -133,7 +148,7 @@ impl<'a> Scribe<'a> {
         };
         if let Some((body, origin)) = self.body(owner).zip(inst.origin) {
             line.value = (body.name(origin) != Name::NONE).then(|| body.spell(origin));
-            line.source = self.sources.place(body.inst(origin).span);
+            line.source = self.sources.place(body.inst(origin).origin.span);
             if previous != inst.origin {
                 let text = view::inst(self.module, body, origin);
                 let first_line = text.trim_start().lines().next().unwrap_or_default();

@@ -86,7 +86,12 @@ pub struct Previews {
 }
 
 impl Previews {
-    fn of(&mut self, module: &Module, function: Global, target: Target) -> Result<Stages, Complaint> {
+    fn of(
+        &mut self,
+        module: &Module,
+        function: Global,
+        target: Target,
+    ) -> Result<Stages, Complaint> {
         if std::mem::replace(&mut self.stamp, module.stamp()) != module.stamp() {
             self.functions.clear();
         }
@@ -126,12 +131,17 @@ impl Playground {
         let (state, target) = (self.history.recorder().cursor.state(), self.plan().target);
         let (module, mut program) = (&state.module, state.machine.clone());
         let (functions, is_cut_short) = functions_meant(module, query.function.as_deref());
-        let reached = functions.first().map(|&it| program.stages(it)).unwrap_or_default();
-        let stage = query.stage.unwrap_or(match (&reached.selected, &reached.allocated, &reached.finished) {
-            (Some(_), None, _) => Stage::Selected,
-            (_, Some(_), None) => Stage::Allocated,
-            _ => Stage::Final,
-        });
+        let reached = functions
+            .first()
+            .map(|&it| program.stages(it))
+            .unwrap_or_default();
+        let stage = query.stage.unwrap_or(
+            match (&reached.selected, &reached.allocated, &reached.finished) {
+                (Some(_), None, _) => Stage::Selected,
+                (_, Some(_), None) => Stage::Allocated,
+                _ => Stage::Final,
+            },
+        );
         let mut assembly = Assembly {
             stage,
             first: query.first,
@@ -149,7 +159,8 @@ impl Playground {
         let mut scribe = Scribe::new(module, &self.sources, query.syntax)?;
         let window = query.first..query.first.saturating_add(query.count);
         if stage == Stage::Final {
-            let mut owners: IndexSet<_, FxBuildHasher> = functions.into_iter().map(Owner::Ir).collect();
+            let mut owners: IndexSet<_, FxBuildHasher> =
+                functions.into_iter().map(Owner::Ir).collect();
             if self.point.step.is_some() {
                 owners.extend(edited.into_iter().take(MOST_COMPANIONS));
             }
@@ -181,7 +192,9 @@ impl Stage {
 /// Also gives whether some are left out.
 fn functions_meant(module: &Module, name: Option<&str>) -> (Vec<Global>, bool) {
     if let Some(name) = name {
-        let function = module.function_named(name).filter(|&it| needs_code(module, it));
+        let function = module
+            .function_named(name)
+            .filter(|&it| needs_code(module, it));
         return (function.into_iter().collect(), false);
     }
     let (mut functions, mut size) = (Vec::new(), 0);
@@ -219,7 +232,8 @@ impl Assembly {
                 Some(Reference::Outlined(number)) => Some(Owner::Outlined(number)),
                 _ => None,
             }));
-            let is_new = owner.global().is_none() && before.code(owner).is_none() && !before.is_empty();
+            let is_new =
+                owner.global().is_none() && before.code(owner).is_none() && !before.is_empty();
             let placement = std::cell::LazyCell::new(|| Placement::of(code));
             let mut previous = None;
             for (row, change) in rows(before.code(owner), code, owner) {
@@ -227,11 +241,14 @@ impl Assembly {
                 self.note_change(change);
                 self.add(window, || {
                     let mut line = match row {
-                        Row::Heading => scribe.heading(owner, format!("{} bytes", placement.size())),
+                        Row::Heading => {
+                            scribe.heading(owner, format!("{} bytes", placement.size()))
+                        }
                         Row::Label(block) => scribe.label(owner, block.label, block.origin),
                         Row::Inst(inst, index) => AssemblyLine {
                             offset: index.map(|index| placement.offset(index)),
-                            bytes: index.map_or_else(|| inst.bytes(), |it| placement.bytes(it, inst)),
+                            bytes: index
+                                .map_or_else(|| inst.bytes(), |it| placement.bytes(it, inst)),
                             ..scribe.instruction(owner, inst, &[], previous)
                         },
                     };
@@ -252,7 +269,13 @@ impl Assembly {
         }
     }
 
-    fn add_early(&mut self, scribe: &mut Scribe, function: Global, listing: &Listing, window: &Range<u32>) {
+    fn add_early(
+        &mut self,
+        scribe: &mut Scribe,
+        function: Global,
+        listing: &Listing,
+        window: &Range<u32>,
+    ) {
         let owner = Owner::Ir(function);
         self.add(window, || scribe.heading(owner, String::new()));
         let (mut row_of_line, mut previous) = (Vec::new(), None);
@@ -264,7 +287,8 @@ impl Assembly {
                     let Some(inst) = &listed.inst else {
                         return scribe.note(owner, &listed.note);
                     };
-                    let mut line = scribe.instruction(owner, inst, &listed.virtual_registers, previous);
+                    let mut line =
+                        scribe.instruction(owner, inst, &listed.virtual_registers, previous);
                     line.tokens.extend((!listed.note.is_empty()).then(|| Token {
                         class: TokenClass::Comment,
                         ..Token::plain(format!("  ({})", listed.note))
@@ -281,11 +305,17 @@ impl Assembly {
         });
         for range in ranges {
             let place = self.column_of(range.place);
-            let ends = row_of_line.get(range.first_line).zip(row_of_line.get(range.last_line));
-            if let Some((&first, &last)) = ends.filter(|it| *it.0 < window.end && *it.1 >= window.start) {
+            let ends = row_of_line
+                .get(range.first_line)
+                .zip(row_of_line.get(range.last_line));
+            if let Some((&first, &last)) =
+                ends.filter(|it| *it.0 < window.end && *it.1 >= window.start)
+            {
                 self.ranges.push(LiveRange {
                     name: range.name.clone(),
-                    value: range.value.map(|it| scribe.module.function(function).spell(it)),
+                    value: range
+                        .value
+                        .map(|it| scribe.module.function(function).spell(it)),
                     place,
                     is_spilled: matches!(range.place, machine::Place::Stack(_)),
                     lines: first..last + 1,
@@ -300,7 +330,10 @@ impl Assembly {
             machine::Place::Stack(offset) => format!("[{offset}]"),
         };
         let stack_columns = self.places.iter().filter(|it| it.starts_with('[')).count();
-        if name.starts_with('[') && stack_columns >= MOST_STACK_COLUMNS && !self.places.contains(&name) {
+        if name.starts_with('[')
+            && stack_columns >= MOST_STACK_COLUMNS
+            && !self.places.contains(&name)
+        {
             "[…]".clone_into(&mut name);
         }
         let found = self.places.iter().position(|it| *it == name);
@@ -312,17 +345,34 @@ impl Assembly {
 }
 
 /// A function's rows, with those that it had before the step among them.
-fn rows<'a>(before: Option<&'a MachineFunction>, now: &'a MachineFunction, owner: Owner) -> Vec<(Row<'a>, LineChange)> {
+fn rows<'a>(
+    before: Option<&'a MachineFunction>,
+    now: &'a MachineFunction,
+    owner: Owner,
+) -> Vec<(Row<'a>, LineChange)> {
     let mut rows = vec![(Row::Heading, LineChange::Same)];
     let mut first_of_block = 0;
     for (number, block) in now.blocks.iter().enumerate() {
-        rows.extend(owner.global().map(|_| (Row::Label(block), LineChange::Same)));
+        rows.extend(
+            owner
+                .global()
+                .map(|_| (Row::Label(block), LineChange::Same)),
+        );
         let old = before.and_then(|it| it.blocks.get(number)).unwrap_or(block);
         let keys = |block: &'a MachineBlock| -> Vec<_> {
-            block.insts.iter().map(|it| (it.code, &it.reference)).collect()
+            block
+                .insts
+                .iter()
+                .map(|it| (it.code, &it.reference))
+                .collect()
         };
         let current = |range: Range<usize>, change| {
-            range.map(move |it| (Row::Inst(&block.insts[it], Some(first_of_block + it)), change))
+            range.map(move |it| {
+                (
+                    Row::Inst(&block.insts[it], Some(first_of_block + it)),
+                    change,
+                )
+            })
         };
         let mut shown = 0;
         if old != block {

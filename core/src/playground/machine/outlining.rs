@@ -110,7 +110,9 @@ impl Playground {
     /// The outliner's run that holds the cursor, or else its first on the branch.
     fn outliner_run(&self) -> Option<(u32, &Run)> {
         let is_outliner = |run: &Run| run.action.as_pass().is_some_and(|it| it.name == OUTLINER);
-        let mut runs = (0..).zip(self.history.runs()).filter(|it| is_outliner(it.1));
+        let mut runs = (0..)
+            .zip(self.history.runs())
+            .filter(|it| is_outliner(it.1));
         let here = runs.clone().find(|it| Some(it.0) == self.point.pass);
         here.or_else(|| runs.next())
     }
@@ -134,18 +136,26 @@ impl Playground {
         let here = Some(self.history.whole_step(self.point));
         let current = chosen.iter().position(|entry| entry.2 == here);
         let on_page = current.unwrap_or(0) as u32 / CANDIDATES_ON_A_PAGE * CANDIDATES_ON_A_PAGE;
-        let first = first.filter(|&it| (it as usize) < chosen.len()).unwrap_or(on_page);
-        let page = chosen.iter().skip(first as usize).take(CANDIDATES_ON_A_PAGE as usize);
+        let first = first
+            .filter(|&it| (it as usize) < chosen.len())
+            .unwrap_or(on_page);
+        let page = chosen
+            .iter()
+            .skip(first as usize)
+            .take(CANDIDATES_ON_A_PAGE as usize);
         let survey = self.survey(0)?;
         let (taken, refused) = (survey.round.chosen.len(), survey.round.rejected.len());
-        let rejected = (taken as u32..(taken + refused) as u32).map(|index| CandidateKey { round: 0, index });
+        let rejected =
+            (taken as u32..(taken + refused) as u32).map(|index| CandidateKey { round: 0, index });
         let counter = |name| run.log.counters.get(name).copied().unwrap_or(0);
         Some(Outlining {
             bytes_before: counter(BYTES_BEFORE),
             bytes_after: counter(BYTES_AFTER),
             total: chosen.len() as u32,
             first,
-            chosen: (page.filter_map(|&(survey, key, point)| self.candidate_row(survey, key, point))).collect(),
+            chosen: (page
+                .filter_map(|&(survey, key, point)| self.candidate_row(survey, key, point)))
+            .collect(),
             rejected: (rejected.filter_map(|key| self.candidate_row(survey, key, None))).collect(),
             current: current.map(|index| chosen[index].1),
             barriers: (survey.round.barriers.iter())
@@ -156,9 +166,16 @@ impl Playground {
         })
     }
 
-    fn candidate_row(&self, survey: &Survey, key: CandidateKey, point: Option<Point>) -> Option<CandidateRow> {
+    fn candidate_row(
+        &self,
+        survey: &Survey,
+        key: CandidateKey,
+        point: Option<Point>,
+    ) -> Option<CandidateRow> {
         let (candidate, obstacle) = candidate_of(survey, key)?;
-        let outcome = point.and_then(|it| self.history.step(it)).map(|step| step.outcome);
+        let outcome = point
+            .and_then(|it| self.history.step(it))
+            .map(|step| step.outcome);
         let (name, why) = match obstacle {
             Some(obstacle) => (
                 spell(&survey.module, candidate.sites[0].at.owner),
@@ -184,17 +201,28 @@ impl Playground {
         })
     }
 
-    pub fn occurrences(&self, key: CandidateKey, syntax: Syntax) -> Result<Occurrences, Diagnostic> {
-        let found = self.survey(key.round).and_then(|it| Some((it, candidate_of(it, key)?)));
-        let (survey, (candidate, obstacle)) = found.ok_or(Diagnostic::error("there is no such candidate"))?;
+    pub fn occurrences(
+        &self,
+        key: CandidateKey,
+        syntax: Syntax,
+    ) -> Result<Occurrences, Diagnostic> {
+        let found = self
+            .survey(key.round)
+            .and_then(|it| Some((it, candidate_of(it, key)?)));
+        let (survey, (candidate, obstacle)) =
+            found.ok_or(Diagnostic::error("there is no such candidate"))?;
         let mut scribe = Scribe::new(&survey.module, &self.sources, syntax)?;
         let owner = Owner::Outlined(survey.first_number + key.index);
         let body = candidate.body.insts.iter().filter(|_| obstacle.is_none());
         let sites = candidate.sites.iter().take(MOST_OCCURRENCES);
         Ok(Occurrences {
             key,
-            body: body.map(|it| plain_line(&mut scribe, owner, it, LineChange::Added)).collect(),
-            occurrences: sites.map(|it| occurrence(&mut scribe, survey, candidate, it)).collect(),
+            body: body
+                .map(|it| plain_line(&mut scribe, owner, it, LineChange::Added))
+                .collect(),
+            occurrences: sites
+                .map(|it| occurrence(&mut scribe, survey, candidate, it))
+                .collect(),
         })
     }
 
@@ -212,11 +240,20 @@ impl Playground {
 
 fn candidate_of(survey: &Survey, key: CandidateKey) -> Option<(&Candidate, Option<Obstacle>)> {
     let chosen = survey.round.chosen.iter().map(|it| (it, None));
-    let rejected = survey.round.rejected.iter().map(|(it, why)| (it, Some(*why)));
+    let rejected = survey
+        .round
+        .rejected
+        .iter()
+        .map(|(it, why)| (it, Some(*why)));
     chosen.chain(rejected).nth(key.index as usize)
 }
 
-fn plain_line(scribe: &mut Scribe, owner: Owner, inst: &MachineInst, change: LineChange) -> AssemblyLine {
+fn plain_line(
+    scribe: &mut Scribe,
+    owner: Owner,
+    inst: &MachineInst,
+    change: LineChange,
+) -> AssemblyLine {
     AssemblyLine {
         change,
         comment: Vec::new(),
@@ -225,15 +262,28 @@ fn plain_line(scribe: &mut Scribe, owner: Owner, inst: &MachineInst, change: Lin
     }
 }
 
-fn occurrence(scribe: &mut Scribe, survey: &Survey, candidate: &Candidate, site: &Site) -> Occurrence {
+fn occurrence(
+    scribe: &mut Scribe,
+    survey: &Survey,
+    candidate: &Candidate,
+    site: &Site,
+) -> Occurrence {
     let copy = site.at.index..site.at.index + candidate.length;
     let hole = candidate.parameter.map(|(hole, _)| site.at.index + hole);
     let block = survey.block_of(site).iter().zip(0..);
-    let near = block.take(copy.end as usize + 1).skip(copy.start.saturating_sub(1) as usize);
+    let near = block
+        .take(copy.end as usize + 1)
+        .skip(copy.start.saturating_sub(1) as usize);
     let line = |(inst, index)| {
-        let change = if copy.contains(&index) { LineChange::Removed } else { LineChange::Same };
+        let change = if copy.contains(&index) {
+            LineChange::Removed
+        } else {
+            LineChange::Same
+        };
         let mut line = plain_line(scribe, site.at.owner, inst, change);
-        line.tokens.iter_mut().for_each(|token| token.marked = Some(index) == hole);
+        line.tokens
+            .iter_mut()
+            .for_each(|token| token.marked = Some(index) == hole);
         line
     };
     Occurrence {

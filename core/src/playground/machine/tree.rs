@@ -19,7 +19,9 @@ impl Playground {
     /// and its own leaves. A single instruction that begins no longer repeat is left out. `None` if
     /// the tree is too large to read.
     pub fn suffix_tree(&self, syntax: Syntax) -> Option<Drawing> {
-        let survey = self.survey(0).filter(|it| it.round.symbols <= MOST_SYMBOLS)?;
+        let survey = self
+            .survey(0)
+            .filter(|it| it.round.symbols <= MOST_SYMBOLS)?;
         let mut scribe = Scribe::new(&survey.module, &self.sources, syntax).ok()?;
         let text = Text::new(&survey.module, &survey.program, &Default::default());
         let tree = SuffixTree::new(&text.exact);
@@ -43,7 +45,11 @@ impl Playground {
             let deeper: Vec<u32> = below.flat_map(|it| it.starts).copied().collect();
             graph.add_node(fork(&mut scribe, survey, &text, &repeats[index], &deeper));
         }
-        let node_of = |index| Some(NodeIndex::new(1 + shown.iter().position(|&it| it == index)?));
+        let node_of = |index| {
+            Some(NodeIndex::new(
+                1 + shown.iter().position(|&it| it == index)?,
+            ))
+        };
         for &index in &shown {
             let parent = repeats[index].parent.map_or(Some(root), node_of)?;
             graph.add_edge(parent, node_of(index)?, GraphEdge::default());
@@ -58,16 +64,27 @@ impl Playground {
 }
 
 /// `deeper` are the leaves that hang from the forks below this one.
-fn fork(scribe: &mut Scribe, survey: &Survey, text: &Text, repeat: &Repeat, deeper: &[u32]) -> GraphNode {
+fn fork(
+    scribe: &mut Scribe,
+    survey: &Survey,
+    text: &Text,
+    repeat: &Repeat,
+    deeper: &[u32],
+) -> GraphNode {
     let mut starts = repeat.starts.to_vec();
     starts.sort_unstable();
-    let edge = &text.slots[starts[0] as usize..][repeat.parent_length as usize..repeat.length as usize];
+    let edge =
+        &text.slots[starts[0] as usize..][repeat.parent_length as usize..repeat.length as usize];
     let code = edge.iter().map(|slot| GraphLine {
         tokens: scribe.tokens(slot.at.owner, slot.inst, &[]),
         ..GraphLine::default()
     });
     let mut lines = abridge(code.collect());
-    let own: Vec<u32> = starts.iter().copied().filter(|it| !deeper.contains(it)).collect();
+    let own: Vec<u32> = starts
+        .iter()
+        .copied()
+        .filter(|it| !deeper.contains(it))
+        .collect();
     let leaf = |&start: &u32| {
         let function = spell(&survey.module, text.slots[start as usize].at.owner);
         format!("leaf {start}, in {function}")

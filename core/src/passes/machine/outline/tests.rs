@@ -49,8 +49,10 @@ fn ret(reads: RegisterSet) -> MachineInst {
 
 /// Four functions, each of which runs `sequence` and then returns in another block.
 fn copies(live: RegisterSet, sequence: impl Fn(i32) -> Vec<MachineInst>) -> (Module, Program) {
-    let source: String = (0..4).map(|it| format!("define void @f{it}() {{ ret void }}\n")).collect();
-    let (module, mut program) = (crate::text::read(&source).unwrap(), Program::default());
+    let source: String = (0..4)
+        .map(|it| format!("define void @f{it}() {{ ret void }}\n"))
+        .collect();
+    let (module, mut program) = (crate::text::read(&source).unwrap().0, Program::default());
     for ((global, _), number) in module.functions().zip(0..) {
         let block = |(insts, label)| MachineBlock {
             label: Label(label),
@@ -71,7 +73,10 @@ fn copies(live: RegisterSet, sequence: impl Fn(i32) -> Vec<MachineInst>) -> (Mod
 }
 
 fn plan((module, program): &(Module, Program)) -> Round {
-    Round::plan(&Text::new(module, program, &Default::default()), &Heat::without_profile())
+    Round::plan(
+        &Text::new(module, program, &Default::default()),
+        &Heat::without_profile(),
+    )
 }
 
 /// Checks what becomes of the first copy, and the outlined function.
@@ -85,11 +90,27 @@ fn check(sequence: impl Fn(i32) -> Vec<MachineInst>, first_copy: &str, function:
     assert_eq!((before - program.size(&module)) as i64, promised);
     let mut printer = Printer::new(&module, Syntax::Intel).unwrap();
     let mut first_block = |owner| {
-        let insts = program.code(owner).into_iter().flat_map(|it| &it.blocks[0].insts);
-        let print = |inst| printer.pieces(owner, inst, &[]).into_iter().map(|it| it.1).collect();
-        insts.map(print).collect::<Vec<String>>().join("; ").replace("qword ptr ", "")
+        let insts = program
+            .code(owner)
+            .into_iter()
+            .flat_map(|it| &it.blocks[0].insts);
+        let print = |inst| {
+            printer
+                .pieces(owner, inst, &[])
+                .into_iter()
+                .map(|it| it.1)
+                .collect()
+        };
+        insts
+            .map(print)
+            .collect::<Vec<String>>()
+            .join("; ")
+            .replace("qword ptr ", "")
     };
-    assert_eq!(first_block(Owner::Ir(module.find("f0").unwrap())), first_copy);
+    assert_eq!(
+        first_block(Owner::Ir(module.find("f0").unwrap())),
+        first_copy
+    );
     assert_eq!(first_block(Owner::Outlined(0)), function);
 }
 
@@ -115,7 +136,14 @@ fn stack_slots_are_corrected_for_the_return_address() {
 fn the_stack_is_aligned_for_a_call_within_and_the_last_call_is_a_jump() {
     let middle = || [call("f", false), load(RDI, RSP, 8), call("g", false)];
     check(
-        |_| [&[load(RDI, RSP, 0)][..], &middle(), &[load(RDI, RSP, 16), call("h", true)]].concat(),
+        |_| {
+            [
+                &[load(RDI, RSP, 0)][..],
+                &middle(),
+                &[load(RDI, RSP, 16), call("h", true)],
+            ]
+            .concat()
+        },
         "call OUTLINED_FUNCTION_0",
         "mov rdi, [rsp+8]; push rax; call f@PLT; mov rdi, [rsp+24]; call g@PLT; pop rsi; mov rdi, [rsp+24]; jmp h@PLT",
     );
@@ -125,9 +153,18 @@ fn the_stack_is_aligned_for_a_call_within_and_the_last_call_is_a_jump() {
 fn an_epilogue_is_reached_by_a_jump() {
     let epilogue = |_| {
         let pops = [RBX, R14, R15].map(|it| inst(Instruction::with1(Pop_r64, it)));
-        [&[load(RAX, RSP, 8)][..], &pops, &[ret(RegisterSet::of(RAX))]].concat()
+        [
+            &[load(RAX, RSP, 8)][..],
+            &pops,
+            &[ret(RegisterSet::of(RAX))],
+        ]
+        .concat()
     };
-    check(epilogue, "jmp OUTLINED_FUNCTION_0", "mov rax, [rsp+8]; pop rbx; pop r14; pop r15; ret");
+    check(
+        epilogue,
+        "jmp OUTLINED_FUNCTION_0",
+        "mov rax, [rsp+8]; pop rbx; pop r14; pop r15; ret",
+    );
 }
 
 #[test]
@@ -166,7 +203,11 @@ fn each_obstacle_is_named() {
     check_rejected(&copies(none, |_| around(push())), 3, Obstacle::StackPointer);
     let keep = || inst(Instruction::with2(Mov_rm64_r64, at(RBX, 0), RSP));
     check_rejected(&copies(none, |_| around(keep())), 3, Obstacle::StackPointer);
-    check_rejected(&copies(none, |_| around(call("f", true))), 3, Obstacle::StackArguments);
+    check_rejected(
+        &copies(none, |_| around(call("f", true))),
+        3,
+        Obstacle::StackArguments,
+    );
     let all_live = copies(RegisterSet::ALL, |number| around(store(8, number)));
     check_rejected(&all_live, 3, Obstacle::NoFreeRegister);
 }
@@ -177,7 +218,12 @@ fn one_instruction_over_and_over_is_outlined_without_overlap() {
     let input = copies(RegisterSet::default(), |_| vec![store(8, 1); 5000]);
     let mut covered = Vec::new();
     for candidate in plan(&input).chosen {
-        covered.extend(candidate.sites.iter().flat_map(|it| it.start..it.start + candidate.length));
+        covered.extend(
+            candidate
+                .sites
+                .iter()
+                .flat_map(|it| it.start..it.start + candidate.length),
+        );
     }
     assert!(covered.len() > 19_900);
     covered.sort_unstable();
