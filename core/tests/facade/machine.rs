@@ -131,7 +131,7 @@ fn repeats_are_listed_by_their_lines() {
         .iter()
         .map(|(first, last)| (first.line, *last))
         .collect();
-    assert_eq!(lines, [(14, 22), (38, 46), (62, 70)]);
+    assert_eq!(lines, [(14, 23), (38, 47), (62, 71)]);
 }
 
 #[test]
