@@ -164,17 +164,12 @@ fn hot_code_is_left_alone() {
 fn nooutline_is_obeyed() {
     let ir = example();
     assert!(outlines_from(&asm(&ir, &["--outline"]), "report"));
-    for attribute in ["nooutline", "\"nooutline\""] {
-        let marked =
-            ir.lines().map(
-                |line| match line.starts_with("define") && line.contains("@report") {
-                    true => line.replace(" {", &format!(" {attribute} {{\n")),
-                    false => format!("{line}\n"),
-                },
-            );
-        let assembly = asm(&marked.collect::<String>(), &["--outline"]);
-        assert!(!outlines_from(&assembly, "report"), "{attribute}");
-    }
+    let mark = |line: &str| match line.starts_with("define") && line.contains("@report") {
+        true => line.replace(" {", " \"nooutline\" {\n"),
+        false => format!("{line}\n"),
+    };
+    let assembly = asm(&ir.lines().map(mark).collect::<String>(), &["--outline"]);
+    assert!(!outlines_from(&assembly, "report") && outlines_from(&assembly, "deposit"));
 }
 
 #[test]

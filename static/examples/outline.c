@@ -1,34 +1,36 @@
 #include <stdio.h>
 
 struct account { long balance, fees, moves; };
-static long total_moves;
+static long all_moves, all_fees;
 
 void deposit(struct account *a, long amount) {
   a->balance += amount;
+  all_moves += 1;
   a->fees += 200;
-  a->moves += 1;
-  total_moves += 1;
+  all_fees += a->fees;
 }
 
 void withdraw(struct account *a, long amount) {
   a->balance -= amount;
+  all_moves += 1;
   a->fees += 350;
-  a->moves += 1;
-  total_moves += 1;
+  all_fees += a->fees;
 }
 
-void add_interest(struct account *a) {
-  a->balance += a->balance >> 6;
+void set_balance(struct account *a, long amount) {
+  a->balance = amount;
+  all_moves += 1;
   a->fees += 500;
-  a->moves += 1;
-  total_moves += 1;
+  all_fees += a->fees;
 }
 
 void report(struct account *a) {
-  printf("%ld after %ld moves\n", a->balance - a->fees, a->moves);
+  a->moves += 3;
   withdraw(a, 1000);
   printf("%ld after %ld moves\n", a->balance - a->fees, a->moves);
-  add_interest(a);
+  withdraw(a, 40);
+  printf("%ld after %ld moves\n", a->balance - a->fees, a->moves);
+  set_balance(a, 90000);
   printf("%ld after %ld moves\n", a->balance - a->fees, a->moves);
 }
 
@@ -38,5 +40,6 @@ int main(void) {
     deposit(&savings, 900);
   for (int month = 0; month < 12; month++)
     report(&savings);
+  printf("%ld in fees over %ld moves\n", all_fees, all_moves);
   return 0;
 }

@@ -109,10 +109,10 @@ pub const EXAMPLES: &[Example] = &[
         "mem2reg,poolalloc"
     ),
     example!(
-        "outline.ll",
+        "outline.c",
         "Outlining repeated machine code",
         "Lines that were copied and pasted become functions, priced in real bytes.",
-        "mem2reg,instcombine,machine-outliner"
+        "mem2reg,instcombine,codegen,machine-outliner"
     ),
     example!(
         "plain.ll",

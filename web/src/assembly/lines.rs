@@ -29,6 +29,9 @@ pub fn line(line: &AssemblyLine, selection: &SelectionHandle) -> Html {
         line.is_instruction.then_some("instruction"),
         line.is_spill.then_some("spill"),
         is_lit.then_some("lit"),
+        selection
+            .is_of_hovered_source(line.source)
+            .then_some("of-source"),
     );
     let point_at = |entity: Option<Entity>, place| {
         let selection = selection.dispatcher();

@@ -111,7 +111,7 @@ fn AssemblyView() -> Html {
     let style = format!("--places: {}", assembly.map_or(0, |it| it.places.len()));
     html! {
         <>
-            <tools::Tools stage={assembly.map(|it| it.stage)} {pick} remark={assembly.map_or("", remark)} />
+            <tools::Tools stage={assembly.map(|it| it.stage)} {pick} remark={assembly.map(remark).unwrap_or_default()} />
             <div class={classes!("assembly", is_final.then_some("final"))} {style}>
                 { assembly.and_then(|it| ranges::heading(it, &list)) }
                 { frame(&list, content) }
@@ -128,10 +128,16 @@ fn frame(list: &List, content: Html) -> Html {
     }
 }
 
-fn remark(assembly: &Assembly) -> &'static str {
+fn remark(assembly: &Assembly) -> (&'static str, &'static str) {
     match (assembly.is_cut_short, assembly.is_preview) {
-        (true, _) => "The module's first functions",
-        (_, true) => "What the IR at this step compiles to",
-        _ => "Not checked: the page cannot run machine code",
+        (true, _) => (
+            "First functions",
+            "The module goes on. Choose a function to see it.",
+        ),
+        (_, true) => (
+            "Preview",
+            "No pass has made this code. It is what the IR at this step compiles to.",
+        ),
+        _ => ("Not checked", "The page cannot run machine code."),
     }
 }

@@ -33,7 +33,8 @@ pub fn use_syntax() -> (Syntax, Callback<Option<Syntax>>) {
 pub struct ToolsProps {
     pub stage: Option<Stage>,
     pub pick: Callback<Stage>,
-    pub remark: &'static str,
+    /// A word or two, and the sentence that explains it.
+    pub remark: (&'static str, &'static str),
 }
 
 #[component]
@@ -52,22 +53,17 @@ pub fn Tools(props: &ToolsProps) -> Html {
                 onclick={set_syntax.reform(move |_| Some(choice))}>{ name }</button>
         }
     });
-    let pin = session.on(|session| session.prefer(|it| it.pin_source = !it.pin_source));
+    let (remark, explanation) = props.remark;
     html! {
-        <>
-            <div class="view-tools">
-                <IconButton icon={Icon::ROWS} label="Keep the source in view"
-                    pressed={snapshot.preferences.pin_source} onclick={pin} />
-                <IconButton icon={Icon::DOWNLOAD} label="Save the assembly at this step"
-                    disabled={!snapshot.has_result}
-                    onclick={session.on(move |session| session.spawn(move |it| save(it, syntax)))} />
-            </div>
-            <div class="assembly-tools">
-                <div class="choices" role="group" aria-label="Stage">{ for stages }</div>
-                <div class="choices" role="group" aria-label="Syntax">{ for syntaxes }</div>
-                <span class="clipped" title={props.remark}>{ props.remark }</span>
-            </div>
-        </>
+        <div class="assembly-tools">
+            <div class="choices" role="group" aria-label="Stage">{ for stages }</div>
+            <div class="choices" role="group" aria-label="Syntax">{ for syntaxes }</div>
+            <span class="clipped" title={explanation}>{ remark }</span>
+            <crate::ir::PinButton />
+            <IconButton icon={Icon::DOWNLOAD} label="Save the assembly at this step"
+                disabled={!snapshot.has_result}
+                onclick={session.on(move |session| session.spawn(move |it| save(it, syntax)))} />
+        </div>
     }
 }
 

@@ -14,7 +14,7 @@ use yew::prelude::*;
 pub use functions::FunctionMenu;
 pub use lines::{Listing, Shared, line};
 pub use queries::{LinesInView, QUERIES};
-pub use tools::toggle_side_by_side;
+pub use tools::{PinButton, toggle_side_by_side};
 
 use crate::selection::use_selection;
 use crate::session::{Run, Session, Snapshot, use_session, use_snapshot};

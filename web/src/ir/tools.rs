@@ -15,8 +15,6 @@ pub fn toggle_side_by_side(session: &Session) {
 pub fn Tools() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let disabled = !snapshot.has_result;
-    let is_pinned = snapshot.pins_source();
-    let pin = session.on(move |session| session.prefer(|it| it.pin_source = Some(!is_pinned)));
     let costs = session.on(|session| session.prefer(|it| it.shows_costs = !it.shows_costs));
     html! {
         <div class="view-tools">
@@ -27,8 +25,7 @@ pub fn Tools() -> Html {
             <IconButton icon={Icon::COLUMNS} label="Before and after side by side" shortcut="D"
                 pressed={snapshot.preferences.side_by_side}
                 onclick={session.on(toggle_side_by_side)} />
-            <IconButton icon={Icon::ROWS} label="Keep the source in view"
-                pressed={is_pinned} onclick={pin} />
+            <PinButton />
             <IconButton icon={Icon::GAUGE} label="Show each instruction's cost"
                 pressed={snapshot.preferences.shows_costs} onclick={costs} />
             <IconButton icon={Icon::COPY} label="Copy the IR at this step" {disabled}
@@ -36,6 +33,15 @@ pub fn Tools() -> Html {
             <IconButton icon={Icon::DOWNLOAD} label="Save the IR at this step" {disabled}
                 onclick={session.on(|session| session.spawn(save))} />
         </div>
+    }
+}
+
+#[component]
+pub fn PinButton() -> Html {
+    let (session, is_pinned) = (use_session(), use_snapshot().pins_source());
+    let pin = session.on(move |session| session.prefer(|it| it.pin_source = Some(!is_pinned)));
+    html! {
+        <IconButton icon={Icon::ROWS} label="Keep the source in view" pressed={is_pinned} onclick={pin} />
     }
 }
 

@@ -70,27 +70,17 @@ pub fn Rejected(ListProps { outlining, .. }: &ListProps) -> Html {
     let barriers = outlining
         .barriers
         .iter()
-        .map(|(what, count)| format!("{what}: {}", words::number(*count)));
+        .map(|(what, count)| format!("{what} ({})", words::number(*count)));
     let barriers = barriers.collect::<Vec<_>>().join("; ");
     html! {
         <>
             if !barriers.is_empty() {
-                <p class="outliner-note">{ format!("No repeat crosses a label, or holds one of these. {}.", capitalized(&barriers)) }</p>
+                <p class="outliner-note">{ format!("No repeat crosses a label, and these never move: {barriers}.") }</p>
             }
             if outlining.rejected.is_empty() { <p class="outliner-note">{ "No repeat was rejected." }</p> }
             <ol class="candidates">{ for rows }</ol>
         </>
     }
-}
-
-fn capitalized(text: &str) -> String {
-    let mut letters = text.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
 }
 
 fn candidate(row: &CandidateRow, is_open: bool, onclick: Callback<MouseEvent>) -> Html {

@@ -152,7 +152,12 @@ fn Tree() -> Html {
 
 fn add_outliner(session: &Session) {
     let plan = plans::edited(&session.snapshot().document.plan, |actions| {
-        actions.push(Action::pass(OUTLINER))
+        // The outliner would make the code itself, but without showing its progress.
+        let codegen = Action::pass("codegen");
+        if actions.last() != Some(&codegen) {
+            actions.push(codegen);
+        }
+        actions.push(Action::pass(OUTLINER));
     });
     session.set_plan(plan, Some(Move::End));
 }

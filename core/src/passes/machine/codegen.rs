@@ -13,25 +13,25 @@ use crate::trace::{Context, Fact, Rule, facts};
 
 static SELECT: Rule = Rule {
     name: "select",
-    title: "select instructions for {0}",
+    title: "select instructions",
     why: "The {1} IR instructions of {0} become {2} of x86-64, on virtual registers, of which there is no shortage.",
 };
 
 static ALLOCATE: Rule = Rule {
     name: "allocate",
-    title: "allocate registers in {0}",
+    title: "allocate registers",
     why: "Every value of {0} has a real register for as long as it lives, so nothing is spilled; copies between registers: {1}.",
 };
 
 static ALLOCATE_WITH_SPILLS: Rule = Rule {
     name: "allocate",
-    title: "allocate registers in {0}",
+    title: "allocate registers",
     why: "Not every value of {0} can keep a register, so some wait on the stack; spills: {2}, reloads: {3}, copies: {1}.",
 };
 
 static FINISH: Rule = Rule {
     name: "finish",
-    title: "lay out the frame of {0}",
+    title: "lay out the frame",
     why: "With its prologue and epilogues, and each branch as short as will reach, {0} takes {2} bytes; instructions: {1}.",
 };
 

@@ -37,7 +37,7 @@ pub enum Barrier {
 impl Barrier {
     pub fn description(self) -> &'static str {
         match self {
-            Self::Branch => "branches, whose targets are in their own function",
+            Self::Branch => "branches",
             Self::Label => "uses of a label or a jump table",
             Self::Attribute => "instructions of nooutline functions",
             Self::Vetoed => "instructions of vetoed steps",

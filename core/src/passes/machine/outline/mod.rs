@@ -71,8 +71,8 @@ static SEARCH: Rule = Rule {
 
 static OUTLINE: Rule = Rule {
     name: "outline",
-    title: "outline {0} from {1} places",
-    why: "{1} copies take {2} bytes, against {3} for the {4} and {5} for the function, which saves {6}{7}.",
+    title: "outline {1} copies, saving {6} bytes",
+    why: "{1} copies take {2} bytes, against {3} for the {4} and {5} for {0}{7}.",
 };
 
 static ADD_FUNCTION: Rule = Rule {
