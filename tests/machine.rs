@@ -173,6 +173,15 @@ fn nooutline_is_obeyed() {
 }
 
 #[test]
+fn c_spells_nooutline_as_llvm_does() {
+    let source = "__attribute__((nooutline)) void f(void) {}";
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("f.c"), source).unwrap();
+    let ir = passwalk().args(["opt", "f.c"]).in_folder(&folder).output();
+    assert!(ir.contains("\"nooutline\"") && support::llvm_verdict(&ir).succeeded());
+}
+
+#[test]
 fn names_that_the_assembler_would_misread_are_harmless() {
     let ir = r#"
         @rax = global i32 40

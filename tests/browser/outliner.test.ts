@@ -19,8 +19,16 @@ async function openExample(visit: Visit): Promise<void> {
   await visit.showTab("Outliner");
 }
 
+async function goBeforeOutlining(visit: Visit): Promise<void> {
+  await visit.page.locator(".candidate").first().click();
+  await visit.shows('.row[aria-current="step"]', "outline 3 copies");
+  await visit.page.locator(".row", { hasText: "round 1: find the repeats" }).click();
+  await visit.shows('.row[aria-current="step"]', "round 1");
+}
+
 pageTest("an outlining is stepped through, and rolled back", async (visit) => {
   await openExample(visit);
+  await goBeforeOutlining(visit);
   const plain = await savedAssembly(visit);
   assert(!plain.includes("OUTLINED"));
 
@@ -33,16 +41,27 @@ pageTest("an outlining is stepped through, and rolled back", async (visit) => {
 
   // The first sub-step adds the function, and each later one replaces a copy.
   await visit.press("ArrowDown");
-  await visit.shows(".row.current", "add OUTLINED_FUNCTION_0");
+  await visit.shows('.row[aria-current="step"]', "add OUTLINED_FUNCTION_0");
   await visit.lists(".assembly .line.removed", []);
   await visit.press("ArrowDown");
   await visit.page.locator(".assembly .line.removed").first().waitFor();
 
-  await visit.page.locator(".row", { hasText: "round 1: find the repeats" }).click();
-  await visit.button("Roll back to here").click();
-  await visit.settled();
-  await visit.press("End");
-  await visit.shows(".outliner-sizes", "0.0% saved");
+  const rollBack = async () => {
+    await visit.button("Roll back to here").click();
+    await visit.settled();
+    await visit.press("End");
+  };
+  await visit.page.locator(".candidate").first().click();
+  await visit.shows('.row[aria-current="step"]', "outline 3 copies");
+  await rollBack();
+  await eventually(async () => {
+    const saved = await savedAssembly(visit);
+    assert(saved.includes("OUTLINED_FUNCTION_0:") && !saved.includes("OUTLINED_FUNCTION_1"));
+  });
+
+  await goBeforeOutlining(visit);
+  await rollBack();
+  await visit.button("Add machine-outliner").waitFor();
   assert.equal(await savedAssembly(visit), plain);
 });
 
@@ -81,11 +100,11 @@ pageTest("a profile's threshold trades bytes for instructions", async (visit) =>
 });
 
 pageTest("assembly has three stages and two syntaxes, and is linked to its IR", async (visit) => {
-  await visit.page.locator(".row", { hasText: "simplifycfg" }).first().click();
+  await visit.press("End");
   await visit.showTab("Assembly");
   await visit.shows(".assembly .bytes", "c3");
   await visit.button("Selected").click();
-  await visit.shows(".assembly .code", /add v\d+/);
+  await visit.shows(".assembly .code", /cmp v\d+/);
   await visit.button("Allocated").click();
   await visit.shows(".places", "rdi");
   await visit.button("AT&T").click();
@@ -93,6 +112,9 @@ pageTest("assembly has three stages and two syntaxes, and is linked to its IR", 
 
   await visit.page.locator(".assembly .line", { hasText: "= add" }).first().click();
   await visit.page.locator(".live-range.selected").first().waitFor();
+  const statement = visit.page.locator(".cm-line", { hasText: "+=" }).first();
+  await statement.hover();
+  await visit.shows(".assembly .line.of-source", "= add");
   await visit.showTab("IR");
   await visit.shows(".line:has(.name.selected)", "= add");
 });

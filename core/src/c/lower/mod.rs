@@ -118,7 +118,12 @@ impl Lowering<'_, '_> {
 
     fn attr_set(&self, words: &[&str]) -> AttrSet {
         words.iter().fold(AttrSet::EMPTY, |set, word| {
-            self.pool.with_attr(set, word, AttrValue::None)
+            let value = match *word {
+                // LLVM 22 knows it only in quotes.
+                "nooutline" => AttrValue::Quoted(self.pool.symbol("")),
+                _ => AttrValue::None,
+            };
+            self.pool.with_attr(set, word, value)
         })
     }
 }
