@@ -77,7 +77,7 @@ fn check_bytes(ir: &str, target: Target) {
             unseen.retain(|it| **it != name);
         }
     }
-    assert_eq!(unseen, [&String::new(); 0]);
+    assert!(unseen.is_empty(), "never listed: {unseen:?}");
 }
 
 #[test]
