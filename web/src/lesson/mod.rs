@@ -10,7 +10,7 @@ use passwalk_core::playground::{self, Plan};
 use serde::{Deserialize, Serialize};
 
 pub use self::format::Lesson;
-use self::format::Scene;
+use self::format::{Page, Scene};
 pub use self::panel::LessonPanel;
 
 /// How far a student has come. Drafts and links store this.
@@ -42,14 +42,26 @@ impl Scene {
 }
 
 impl Lesson {
-    /// The step past which all is hidden: that of the first open question, if it is about the
-    /// pipeline on show.
-    pub fn horizon(&self, progress: &Progress) -> Option<&str> {
-        let mut pages = self.pages.iter().enumerate().skip(progress.page);
-        let (_, open) = pages
-            .find(|(index, page)| page.question.is_some() && progress.answer(*index).is_none())?;
+    /// The places of the pages from this one to the first open question. All that lies past every
+    /// one of them is hidden. `None` if no question about the pipeline on show is open.
+    pub fn horizon(&self, progress: &Progress) -> Option<Vec<String>> {
         let shown = &self.pages.get(progress.page)?.scene;
-        ((&shown.passes, shown.target) == (&open.scene.passes, open.scene.target))
-            .then_some(&open.scene.at)
+        let mut places = Vec::new();
+        for (
+            index,
+            Page {
+                scene, question, ..
+            },
+        ) in self.pages.iter().enumerate().skip(progress.page)
+        {
+            if (&scene.passes, scene.target) != (&shown.passes, shown.target) {
+                break;
+            }
+            places.push(scene.at.clone());
+            if question.is_some() && progress.answer(index).is_none() {
+                return Some(places);
+            }
+        }
+        None
     }
 }

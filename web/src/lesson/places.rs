@@ -40,10 +40,16 @@ pub fn find(playground: &mut Playground, path: &str) -> Option<Point> {
     Some(playground.go(Move::To(point)).point)
 }
 
-/// Takes the cursor back to `horizon` if it has gone past that.
-pub fn hold_back(playground: &mut Playground, horizon: &str) {
+/// Takes the cursor back to the farthest of these places, if it has gone past that.
+pub fn hold_back(playground: &mut Playground, horizon: &[String]) {
     let here = playground.moment();
-    let limit = find(playground, horizon).map(|point| (point, playground.moment().step_number));
+    let locate = |path: &String| {
+        find(playground, path).map(|point| (point, playground.moment().step_number))
+    };
+    let limit = horizon
+        .iter()
+        .filter_map(locate)
+        .max_by_key(|&(_, step)| step);
     playground.set_cursor(Move::To(match limit {
         Some((point, last_step)) if here.step_number > last_step => point,
         _ => here.point,

@@ -29,14 +29,9 @@ impl Snapshot {
         progress.filter(|it| it.page < pages).unwrap_or_default()
     }
 
-    /// The step past which an open question hides the history.
-    pub fn horizon(&self) -> Option<String> {
-        Some(
-            self.lesson
-                .as_ref()?
-                .horizon(&self.lesson_progress())?
-                .to_owned(),
-        )
+    /// The places past which an open question hides the history.
+    pub fn horizon(&self) -> Option<Vec<String>> {
+        self.lesson.as_ref()?.horizon(&self.lesson_progress())
     }
 }
 

@@ -98,8 +98,8 @@ pub struct Go {
     pub moves: Vec<Move>,
     /// What the text views show before the move.
     pub scope: Scope,
-    /// The step, as a lesson names it, that the cursor must not pass.
-    pub horizon: Option<String>,
+    /// Steps, as a lesson names them. The cursor must not pass the farthest.
+    pub horizon: Option<Vec<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
