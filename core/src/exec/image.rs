@@ -13,6 +13,7 @@ use super::watch::PoolCall;
 use super::word::Word;
 use crate::ir::semantics::{Computation, Format, Operation, Scalar, repack};
 use crate::ir::*;
+use crate::sorting::OrderByKey;
 
 /// Aliases of aliases go no deeper than this, which also ends a cycle.
 const LONGEST_ALIAS_CHAIN: usize = 64;
@@ -48,7 +49,7 @@ impl Image {
                     problem
                 })?;
         }
-        self.variables.sort_by_key(|&address| address as u32);
+        self.variables.order_by_key(|&address| address as u32);
         for global in module.globals() {
             self.addresses[global] = self.follow_aliases(global)?;
         }

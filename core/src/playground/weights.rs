@@ -12,6 +12,7 @@ use crate::passes::profile::format::ProfileFile;
 use crate::passes::profile::places::{Kind, Place, ways_in};
 use crate::passes::profile::{annotations, critical, spanning_tree};
 use crate::passes::scalar::control::weights as branch_weights;
+use crate::sorting::OrderByKey;
 use crate::trace::profiles::FunctionProfile;
 
 /// Counts are capped here, since JavaScript holds no larger whole number exactly.
@@ -233,7 +234,7 @@ impl Execution {
             })
         };
         let mut called: Vec<_> = module.functions().filter_map(count).collect();
-        called.sort_by_key(|function| std::cmp::Reverse(function.instructions));
+        called.order_by_key(|function| std::cmp::Reverse(function.instructions));
         called
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::events::Event;
 use crate::ir::{Global, Inst};
+use crate::sorting::OrderByKey;
 
 /// Where objects come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,7 +77,7 @@ impl Notebook {
                 }
             }
         }
-        found.sort_by_key(|&(index, _)| index);
+        found.order_by_key(|&(index, _)| index);
         let mut distinct = FxHashSet::default();
         let notes = found.into_iter().map(|(_, note)| note);
         notes.filter(|&note| distinct.insert(note)).collect()

@@ -1,6 +1,7 @@
 //! The words that begin a declaration: `static const unsigned long`.
 
 use super::*;
+use crate::sorting::OrderByKey;
 
 pub struct Specifiers {
     pub ty: Ty,
@@ -51,7 +52,7 @@ pub fn qualifier(word: &str) -> Option<u8> {
 
 /// The type that these words name, in any order.
 fn basic_type(words: &mut [&str]) -> Option<Ty> {
-    words.sort_by_key(|word| BASIC_WORDS.iter().position(|basic| basic == word));
+    words.order_by_key(|word| BASIC_WORDS.iter().position(|basic| basic == word));
     let (sign, rest) = match &*words {
         [sign @ ("signed" | "unsigned"), rest @ ..] => (*sign, rest),
         rest => ("", rest),

@@ -8,6 +8,7 @@ use crate::exec::memory::Origin;
 use crate::exec::typed::Alone;
 use crate::ir::semantics::Format;
 use crate::ir::{GlobalKind, Value};
+use crate::sorting::OrderByKey;
 
 /// What is waiting for a call's result.
 pub enum Task {
@@ -125,7 +126,7 @@ impl Machine {
             })
             .collect();
         hooks.retain(|&(_, function)| !pool.is_zero(Value::Const(function)));
-        hooks.sort_by_key(|&(priority, _)| priority);
+        hooks.order_by_key(|&(priority, _)| priority);
         hooks
             .into_iter()
             .map(|(_, function)| {

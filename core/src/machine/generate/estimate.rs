@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::virtual_code::Heat;
 use crate::analysis::loops::Loops;
 use crate::ir::*;
+use crate::sorting::OrderByKey;
 
 const TRIPS: f32 = 8.0;
 const COLD_CHANCE: f32 = 0.001;
@@ -133,7 +134,7 @@ fn with_loops_together(reverse_postorder: &[Block], loops: &Loops) -> Vec<Block>
         rank[block] = index;
     }
     let mut order = reverse_postorder.to_vec();
-    order.sort_by_cached_key(|&block| {
+    order.order_by_key(|&block| {
         let nest = std::iter::successors(loops.around(block), |inner| {
             Some(&loops.all()[inner.parent?])
         });

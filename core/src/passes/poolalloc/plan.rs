@@ -10,6 +10,7 @@ use super::names::Names;
 use super::{layout, rules};
 use crate::analysis::dsa::{Dsa, NodeFlags, NodeId, Site};
 use crate::ir::*;
+use crate::sorting::OrderByKey;
 
 const STARTS_THREADS: [&str; 4] = [
     "pthread_create",
@@ -134,7 +135,7 @@ impl Planner<'_> {
                 Source::Own | Source::Caller => local.push(vec![index]),
             }
         }
-        local.sort_by_key(|roots| self.dsa.group_of(self.flow.needs[roots[0]].function));
+        local.order_by_key(|roots| self.dsa.group_of(self.flow.needs[roots[0]].function));
         local.into_iter().chain(global.into_values()).collect()
     }
 

@@ -11,6 +11,7 @@ use std::fmt::{Display, Write};
 use self::numbering::Numbering;
 use super::keywords::address_space_in_layout;
 use crate::ir::*;
+use crate::sorting::OrderByKey;
 
 /// The whole module, for LLVM to read. Unnamed values, metadata and attribute groups are numbered
 /// afresh, and metadata and groups that nothing refers to are left out.
@@ -29,7 +30,7 @@ pub fn print(module: &Module) -> String {
 /// The globals in LLVM's order: variables, aliases, ifuncs, functions.
 fn in_print_order(module: &Module) -> Vec<Global> {
     let mut globals: Vec<Global> = module.globals().collect();
-    globals.sort_by_key(|&global| section_of(module.header(global)));
+    globals.order_by_key(|&global| section_of(module.header(global)));
     globals
 }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::ir::verify::attributes::{Form, Place, attribute_names, attribute_rule};
+use crate::sorting::OrderByKey;
 
 /// The conventions whose names do not end in `cc`.
 const CONVENTION_PREFIXES: [&str; 3] = ["amdgpu_", "ptx_", "spir_"];
@@ -23,7 +24,7 @@ impl<'a> Reader<'a> {
                 .iter()
                 .map(|(&number, &set)| (first + number, set)),
         );
-        groups.sort_by_key(|&(number, _)| number);
+        groups.order_by_key(|&(number, _)| number);
     }
 
     /// `'attributes' group '=' '{' attribute* '}'`

@@ -4,6 +4,7 @@ use cranelift_entity::EntityRef;
 
 use super::*;
 use crate::ir::verify::attributes::Place;
+use crate::sorting::OrderByKey;
 
 const COMDAT_SELECTIONS: [&str; 5] = ["any", "exactmatch", "largest", "nodeduplicate", "samesize"];
 
@@ -378,7 +379,7 @@ impl Reader<'_> {
                 break;
             }
         }
-        extras.sort_by_key(|&(keyword, _)| {
+        extras.order_by_key(|&(keyword, _)| {
             (
                 self.pool.text(keyword) == "personality",
                 self.pool.text(keyword),

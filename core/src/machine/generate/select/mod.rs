@@ -55,6 +55,7 @@ use super::virtual_code::Operand::*;
 use super::virtual_code::*;
 use crate::ir::*;
 use crate::machine::{Label, Reference};
+use crate::sorting::OrderByKey;
 use crate::target::Target;
 
 pub fn select(module: &Module, global: Global, target: Target) -> Result<Selected, Complaint> {
@@ -301,7 +302,7 @@ impl<'a> Selector<'a> {
 
     /// Numbers the blocks by their places.
     fn in_order(mut self) -> Selected {
-        self.started.sort_by_key(|&(place, _)| place);
+        self.started.order_by_key(|&(place, _)| place);
         let mut unordered = std::mem::take(&mut self.out.blocks);
         let mut renamed = vec![Label(0); unordered.len()];
         for (&(_, old), new) in self.started.iter().zip(0..) {

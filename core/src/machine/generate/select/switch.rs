@@ -7,6 +7,7 @@ use super::control::Destination;
 use super::integer::working_size;
 use super::*;
 use crate::machine::generate::estimate::is_dead_end;
+use crate::sorting::OrderByKey;
 
 const FEWEST_IN_TABLE: usize = 4;
 /// At least one entry in this many is a case.
@@ -77,7 +78,7 @@ impl Selector<'_> {
                 })
             })
             .collect();
-        ranges.sort_by_key(|range| range.low);
+        ranges.order_by_key(|range| range.low);
         ranges.dedup_by(|next, range| {
             let continues = next.target == range.target && next.low - 1 == range.high;
             range.high += i64::from(continues);

@@ -9,6 +9,7 @@
 
 use crate::analysis::frontier::Frontiers;
 use crate::ir::{Block, Dominators, Function};
+use crate::sorting::OrderByKey;
 
 /// Where a value of the variable comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,14 +41,14 @@ impl<'a> Placement<'a> {
     /// The defining blocks must be reachable.
     pub fn new(dominators: &'a Dominators, frontiers: &Frontiers, defining: &[Block]) -> Self {
         let mut candidates = frontiers.iterated(defining);
-        candidates.sort_unstable_by_key(|&block| dominators.preorder_index(block));
+        candidates.order_by_key(|&block| dominators.preorder_index(block));
         // In a block that has both, the definition comes after the phi, and so is what leaves.
         let phis = candidates
             .iter()
             .map(|&block| (block, Source::PhiIn(block)));
         let definitions = defining.iter().map(|&block| (block, Source::EndOf(block)));
         let mut sources: Vec<(Block, Source)> = phis.chain(definitions).collect();
-        sources.sort_by_key(|&(block, _)| dominators.preorder_index(block));
+        sources.order_by_key(|&(block, _)| dominators.preorder_index(block));
         Self {
             dominators,
             candidates: candidates.into_iter().map(|block| (block, false)).collect(),
@@ -96,7 +97,7 @@ impl<'a> Placement<'a> {
                 phis.push(PlannedPhi { block, inputs });
             }
         }
-        phis.sort_unstable_by_key(|phi| self.dominators.preorder_index(phi.block));
+        phis.order_by_key(|phi| self.dominators.preorder_index(phi.block));
         phis
     }
 

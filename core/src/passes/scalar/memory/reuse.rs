@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::effects;
 use crate::ir::*;
 use crate::passes::scalar::values::{dce, instcombine};
+use crate::sorting::OrderByKey;
 use crate::trace::{Context, Step, facts};
 
 /// A computation, spelled so that `a + b` equals `b + a`, and `a < b` equals `b > a`.
@@ -41,7 +42,7 @@ impl Expression {
     /// Two phis are the same if they are in one block, and have the same value on each edge.
     pub fn of_phi(function: &Function, phi: Inst) -> Self {
         let mut inputs: Vec<(Value, Block)> = function.incoming(phi).collect();
-        inputs.sort_unstable_by_key(|&(_, block)| block.index());
+        inputs.order_by_key(|&(_, block)| block.index());
         let inputs = inputs
             .into_iter()
             .flat_map(|(value, block)| [value, block.into()]);

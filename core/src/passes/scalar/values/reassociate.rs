@@ -17,6 +17,7 @@ use cranelift_entity::SecondaryMap;
 use super::dce;
 use super::instcombine::rewrite_in_place;
 use crate::ir::{semantics, *};
+use crate::sorting::OrderByKey;
 use crate::trace::{Context, Fact, Rule, Step, facts};
 
 static REGROUP: Rule = Rule {
@@ -181,7 +182,7 @@ impl Chain {
             .terms
             .iter()
             .partition(|term| term.value.as_const().is_some());
-        variables.sort_by_key(|term| ranks.of(term.value));
+        variables.order_by_key(|term| ranks.of(term.value));
         let mut terms = self.without_repeats(variables);
         let identity = self.identity(module.pool());
         let mut total = identity;

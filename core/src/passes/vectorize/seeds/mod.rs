@@ -14,6 +14,7 @@ use super::region::Region;
 use super::sandbox::Sandbox;
 use crate::analysis::address::Address;
 use crate::ir::*;
+use crate::sorting::OrderByKey;
 use crate::trace::{Context, facts};
 
 pub enum Seed {
@@ -172,7 +173,7 @@ fn runs_of_stores(function: &Function, insts: &[Inst]) -> Vec<Vec<Inst>> {
     }
     let mut runs = Vec::new();
     for ((_, ty, _), mut stores) in groups.into_iter().filter(|(_, stores)| stores.len() > 1) {
-        stores.sort_by_key(|&(offset, _)| offset);
+        stores.order_by_key(|&(offset, _)| offset);
         let size = function.pool().store_size(ty);
         let adjacent = stores.chunk_by(|&(first, _), &(second, _)| second.abs_diff(first) == size);
         runs.extend(adjacent.map(|run| run.iter().map(|&(_, store)| store).collect()));
@@ -195,7 +196,7 @@ fn groups_of_phis(function: &Function, block: Block) -> impl Iterator<Item = Vec
         }
     }
     for phis in groups.values_mut() {
-        phis.sort_by_key(|&phi| first_offset(function, computed_input(function, phi)));
+        phis.order_by_key(|&phi| first_offset(function, computed_input(function, phi)));
     }
     groups.into_values().filter(|phis| phis.len() > 1)
 }

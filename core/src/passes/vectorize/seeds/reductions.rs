@@ -16,6 +16,7 @@ use crate::ir::*;
 use crate::passes::scalar::values::dce;
 use crate::passes::vectorize::bottom_up::intrinsic_stem;
 use crate::passes::vectorize::lanes::Emitter;
+use crate::sorting::OrderByKey;
 use crate::trace::{Context, Step};
 
 pub const FEWEST_TERMS: usize = 4;
@@ -93,7 +94,7 @@ pub fn find(cx: &Context, root: Inst) -> Option<Reduction> {
         .max_by_key(|(_, terms)| terms.len());
     let key = *largest.filter(|(_, terms)| terms.len() >= FEWEST_TERMS)?.0;
     let mut alike = groups.shift_remove(&key)?;
-    alike.sort_by_key(|&term| first_offset(cx, term));
+    alike.order_by_key(|&term| first_offset(cx, term));
     Some(Reduction {
         root,
         width: alike.len(),

@@ -12,6 +12,7 @@ use crate::passes::scalar::memory::mem2reg::remove_needless_phis;
 use crate::passes::scalar::memory::placement::{Placement, Source};
 use crate::passes::scalar::memory::reuse;
 use crate::passes::scalar::values::dce;
+use crate::sorting::OrderByKey;
 use crate::trace::{Context, Fact, Rule, Step, facts};
 
 static FROM_WRITE: Rule = Rule {
@@ -111,7 +112,7 @@ fn materialize(step: &mut Step, load: Inst, provider: Provider, before: Inst) ->
 }
 
 fn join(cx: &mut Context, dominators: &Dominators, load: Inst, mut providers: Vec<Provider>) {
-    providers.sort_by_key(|provider| dominators.preorder_index(cx.block_of(provider.inst)));
+    providers.order_by_key(|provider| dominators.preorder_index(cx.block_of(provider.inst)));
     let blocks: Vec<Block> = providers
         .iter()
         .map(|provider| cx.block_of(provider.inst))

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::frontier::Frontiers;
 use crate::ir::*;
 use crate::passes::scalar::memory::placement::{Placement, Source};
+use crate::sorting::OrderByKey;
 use crate::trace::Context;
 
 /// What a load, or one input of a phi, will see.
@@ -199,7 +200,7 @@ pub struct Positions(FxHashMap<Inst, u32>);
 
 impl Positions {
     fn sort(&mut self, function: &Function, dominators: &Dominators, accesses: &mut [Inst]) {
-        accesses.sort_by_key(|&access| dominators.preorder_index(function.block_of(access)));
+        accesses.order_by_key(|&access| dominators.preorder_index(function.block_of(access)));
         let same_block = |&a: &Inst, &b: &Inst| function.block_of(a) == function.block_of(b);
         for group in accesses
             .chunk_by_mut(same_block)
@@ -210,7 +211,7 @@ impl Positions {
                 self.0
                     .extend(in_block.filter(|&inst| is_access(function, inst)).zip(0..));
             }
-            group.sort_by_key(|access| self.0[access]);
+            group.order_by_key(|access| self.0[access]);
         }
     }
 }

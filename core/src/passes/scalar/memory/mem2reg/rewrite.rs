@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::plan::{Definition, Phi, Plan};
 use crate::ir::*;
 use crate::passes::scalar::memory::debug::Declarations;
+use crate::sorting::OrderByKey;
 use crate::trace::{Context, Fact, Rule, Step, facts};
 
 static NEVER_READ: Rule = Rule {
@@ -187,7 +188,7 @@ impl Rewriter<'_> {
                 placed.push((index, phi));
             });
         }
-        placed.sort_unstable_by_key(|&(index, _)| index);
+        placed.order_by_key(|&(index, _)| index);
         self.phis = placed.into_iter().map(|(_, phi)| phi).collect();
         if !self.plan.pruned.is_empty() {
             let blocks = self.plan.pruned.iter().map(|&block| block.into());

@@ -8,6 +8,7 @@ use strum::IntoEnumIterator;
 use super::pattern::{self, Pattern, Term, Variable};
 use super::{Rewrite, Site, rules};
 use crate::ir::*;
+use crate::sorting::OrderByKey;
 use crate::trace::Rule;
 
 /// One rule, as it is written down.
@@ -192,7 +193,7 @@ pub static INDEX: LazyLock<FxHashMap<Shape, Vec<Candidate>>> = LazyLock::new(|| 
         index.entry(shape).or_default().push(candidate);
     }
     for candidates in index.values_mut() {
-        candidates.sort_by_key(|candidate| candidate.stage);
+        candidates.order_by_key(|candidate| candidate.stage);
     }
     index
 });
