@@ -9,7 +9,9 @@ usage: ./x COMMAND [ARGUMENTS]
 
   serve [--dev]   build the page and serve it at http://127.0.0.1:8080
   build [--dev]   build the page into dist/
-  test [PART...]  run all checks, or some of: lint, rust, browser
+  package         make an archive of the command and the site, in target/package/
+  test [PART...]  run the usual checks, which are lint, rust and browser, or those named.
+                  The slow ones are firefox, package and install
   bench [PART...] run all benchmarks, or some of: rust, browser
 
 --dev builds faster, and the page runs slower. Other arguments of serve and build go to Trunk.
@@ -167,20 +169,74 @@ test_browser() {
   npm run --silent test
 }
 
+test_firefox() {
+  need_system_packages clang-19 clang-19 firefox-esr "${FIREFOX:-firefox-esr}"
+  run_trunk build --dev --dist target/site-dev
+  cargo build
+  FIREFOX=${FIREFOX:-firefox-esr} npm run --silent test
+}
+
+# Checks in a browser that a command, run from an empty folder, serves the page with a file open.
+check_serves() {
+  need_npm_packages
+  need_browser
+  PASSWALK_COMMAND=$1 node --import tsx --test --test-reporter=spec tests/browser/serve.test.ts
+}
+
+make_scratch() {
+  [[ -n ${scratch:-} ]] || scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+}
+
+test_package() {
+  make_scratch
+  package
+  tar -xzf "$archive" -C "$scratch"
+  check_serves "$scratch/$(basename "$archive" .tar.gz)/passwalk"
+}
+
+# This installs the last commit, and not the working tree.
+test_install() {
+  make_scratch
+  local install=(cargo install --git "file://$PWD" passwalk --locked --root "$scratch" --target-dir target/install)
+  "${install[@]}"
+  "$scratch/bin/passwalk" run static/examples/sum.c
+  [[ $(timeout 10 "$scratch/bin/passwalk" serve 2>&1) == *"--features site"* ]] ||
+    fail "serve with no site should say how to get one"
+  "${install[@]}" --features site
+  check_serves "$scratch/bin/passwalk"
+}
+
+# Leaves the archive's path in $archive.
+package() {
+  need_system_packages xz-utils xz
+  run_trunk build --dist target/site-release
+  cargo build --release --locked
+  local command=${CARGO_TARGET_DIR:-target}/release/passwalk name
+  name=$("$command" --version | tr ' ' -)-$(rustc --print host-tuple)
+  rm -rf "target/package/$name"
+  mkdir -p "target/package/$name"
+  cp -R "$command" README.md LICENSE docs "target/package/$name"
+  cp -R target/site-release "target/package/$name/site"
+  archive=target/package/$name.tar.gz
+  tar -czf "$archive" -C target/package "$name"
+  say "made $archive"
+}
+
 bench_rust() {
   need_rust
   need_llvm
   need_duktape
   need_graphviz
-  if [[ $(cargo metadata --no-deps --format-version 1) == *'"kind":["bench"]'* ]]; then
-    cargo bench --bench '*'
-  fi
+  cargo bench --bench '*'
 }
 
 bench_browser() {
+  need_system_packages xz-utils xz
   need_duktape
   need_browser
   run_trunk build --dist target/site-release
+  cargo build --release
   npm run --silent bench
 }
 
@@ -199,6 +255,7 @@ command=${1:-}
 shift || true
 case $command in
   serve | build) run_trunk "$command" "$@" ;;
+  package) package ;;
   test) run_parts test "${*:-lint rust browser}" ;;
   bench) run_parts bench "${*:-rust browser}" ;;
   help | -h | --help) usage ;;

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use passwalk_core::playground::graphs::{Detail, GraphFormat, GraphQuery};
 use passwalk_core::playground::{Playground, SourceFile};
-use support::{best_of, duktape, report};
+use support::{best_of, duktape, report, time_of_children};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -26,7 +26,9 @@ fn main() {
     let drawing = playground.graph(&query).unwrap();
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("largest.dot");
     std::fs::write(&file, drawing.export(GraphFormat::Dot)).unwrap();
-    let dot = time_dot(&file);
+    let before = time_of_children();
+    let has_finished = run_dot(&file);
+    let dot = time_of_children() - before;
     let ours = || {
         let start = Instant::now();
         playground.export_graph(&query, GraphFormat::Svg).unwrap();
@@ -36,16 +38,16 @@ fn main() {
         "Duktape, drawing a CFG of {} blocks as SVG",
         drawing.nodes.len()
     );
-    let peer = if dot == PATIENCE {
-        "dot, which was then stopped"
-    } else {
+    let peer = if has_finished {
         "dot"
+    } else {
+        "dot, which was then stopped"
     };
     report(&what, best_of(10, ours, || dot), peer);
 }
 
-/// It takes so long that one run is enough.
-fn time_dot(file: &Path) -> Duration {
+/// Whether it finished in time. It takes so long that one run is enough.
+fn run_dot(file: &Path) -> bool {
     let mut command = Command::new("dot");
     command.arg("-Tsvg").arg(file).stdout(Stdio::null());
     let start = Instant::now();
@@ -53,11 +55,11 @@ fn time_dot(file: &Path) -> Duration {
     while start.elapsed() < PATIENCE {
         if let Some(status) = dot.try_wait().unwrap() {
             assert!(status.success());
-            return start.elapsed();
+            return true;
         }
         std::thread::sleep(Duration::from_millis(5));
     }
     dot.kill().unwrap();
     dot.wait().unwrap();
-    PATIENCE
+    false
 }

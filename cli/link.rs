@@ -4,10 +4,10 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use passwalk_core::playground::check::Verdict;
-use passwalk_core::playground::{self, Arrival, Link, Playground, Recipe, SourceFile};
+use passwalk_core::playground::{Arrival, Link, Move, Playground, Recipe, SourceFile};
 
 use crate::files;
-use crate::job::Job;
+use crate::job::{Done, Job};
 use crate::report::Failure;
 
 /// Where `./x serve` serves the page.
@@ -40,11 +40,7 @@ pub struct ReplayArguments {
 pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
     let mut done = arguments.job.run()?;
     let last_step = done.playground.moment().step_count;
-    done.playground.go(playground::Move::ToStep(last_step));
-    let mut recipe = Recipe::default();
-    recipe.files = done.files.into_iter().map(without_folders).collect();
-    recipe.plan = done.playground.plan().clone();
-    let link = Link::new(recipe, done.playground.bookmark());
+    let link = to_point(done, Move::ToStep(last_step));
     let text = if arguments.as_file {
         link.to_file()
     } else {
@@ -52,6 +48,15 @@ pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
     };
     files::write(None, format!("{text}\n").as_bytes())?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A link to the place in a job's history that this move reaches.
+pub fn to_point(mut done: Done, motion: Move) -> Link {
+    done.playground.go(motion);
+    let mut recipe = Recipe::default();
+    recipe.files = done.files.into_iter().map(without_folders).collect();
+    recipe.plan = done.playground.plan().clone();
+    Link::new(recipe, done.playground.bookmark())
 }
 
 /// Where a file lies on this machine is nobody else's business.

@@ -11,6 +11,8 @@ mod link;
 mod opt;
 mod report;
 mod run;
+mod serve;
+mod site;
 
 use std::process::ExitCode;
 
@@ -48,6 +50,8 @@ enum Command {
     Replay(link::ReplayArguments),
     /// Lists the passes
     Passes,
+    /// Serves the page on this machine, with the files open
+    Serve(serve::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +64,7 @@ fn main() -> ExitCode {
         Command::Share(arguments) => link::share(&arguments),
         Command::Replay(arguments) => link::replay(&arguments),
         Command::Passes => list_passes(),
+        Command::Serve(arguments) => serve::run(arguments),
     };
     result.unwrap_or_else(Failure::report)
 }

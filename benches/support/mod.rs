@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 
 /// Duktape's IR as `clang -O0` writes it: about 130,000 instructions.
 pub fn duktape() -> PathBuf {
@@ -14,15 +17,22 @@ pub fn duktape() -> PathBuf {
     path
 }
 
-/// How long a command takes. It must succeed.
+/// The processor time of the children that have ended. Other work on the machine hardly changes it.
+pub fn time_of_children() -> Duration {
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN).expect("the system keeps count");
+    let microseconds = (usage.user_time() + usage.system_time()).num_microseconds();
+    Duration::from_micros(microseconds as u64)
+}
+
+/// The processor time that a command takes. It must succeed.
 pub fn time(command: &mut Command) -> Duration {
-    let start = Instant::now();
+    let before = time_of_children();
     let status = command.stdout(Stdio::null()).status();
     assert!(
         status.as_ref().is_ok_and(|status| status.success()),
         "{command:?}: {status:?}"
     );
-    start.elapsed()
+    time_of_children() - before
 }
 
 /// The best time of each, taking turns so that noise hits both.
@@ -38,7 +48,7 @@ pub fn best_of(
 
 pub fn report(what: &str, [ours, peer]: [Duration; 2], peer_name: &str) {
     println!(
-        "{what}: {ours:.1?}, against {peer:.1?} for {peer_name}: ratio {:.2}",
+        "{what}: {ours:.1?}, against {peer:.1?} for {peer_name}: ratio {:.3}",
         ours.div_duration_f64(peer)
     );
 }

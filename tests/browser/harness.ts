@@ -9,9 +9,17 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter, extname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  firefox,
+  type Page,
+} from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? "target";
+export const SITE = process.env.PASSWALK_SITE ?? "target/site-dev";
+export const COMMAND = resolve(TARGET, "debug", "passwalk");
 const PATIENCE_MS = Number(process.env.PASSWALK_PATIENCE_MS ?? 30_000);
 
 /** The site is served from a folder, as a course's web space would. */
@@ -25,8 +33,22 @@ const MEDIA_TYPES: Record<string, string> = {
   ".wasm": "application/wasm",
 };
 
-function findChromium(): string {
-  const name = process.env.CHROMIUM ?? "chromium";
+/** The tests run in Chromium, unless FIREFOX names a Firefox. */
+const FIREFOX = process.env.FIREFOX;
+
+export function launch(): Promise<Browser> {
+  if (FIREFOX === undefined) {
+    return chromium.launch({ executablePath: findProgram(process.env.CHROMIUM ?? "chromium") });
+  }
+  // This channel drives an ordinary Firefox, through WebDriver BiDi.
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: findProgram(FIREFOX),
+    firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
+  });
+}
+
+function findProgram(name: string): string {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const found = folders.map((folder) => resolve(folder, name)).find(existsSync);
   assert(found, `${name} is not on PATH. Install it, or name a browser in CHROMIUM.`);
@@ -63,8 +85,8 @@ export class Site {
     private readonly browser: Browser,
   ) {}
 
-  static async start(folder = process.env.PASSWALK_SITE ?? "target/site-dev"): Promise<Site> {
-    const browser = await chromium.launch({ executablePath: findChromium() });
+  static async start(folder = SITE): Promise<Site> {
+    const browser = await launch();
     try {
       return new Site(await serve(folder), browser);
     } catch (error) {
@@ -78,12 +100,12 @@ export class Site {
     const origin = `http://127.0.0.1:${(this.server.address() as AddressInfo).port}`;
     const context = await this.browser.newContext({
       viewport: { width: 1280, height: 720 },
-      permissions: ["clipboard-read", "clipboard-write"],
+      permissions: FIREFOX ? [] : ["clipboard-read", "clipboard-write"],
       ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);
     if (workerPrelude !== undefined) {
-      await context.route("**/worker_loader.js", async (route) => {
+      await context.route("**/worker.js", async (route) => {
         const response = await route.fetch();
         await route.fulfill({ response, body: `${workerPrelude};\n${await response.text()}` });
       });
@@ -243,7 +265,7 @@ export function clang(source: string, ...flags: string[]): string {
 
 /** What the native command prints. */
 export function passwalk(args: string[], input: string): string {
-  return run(join(TARGET, "debug", "passwalk"), args, input);
+  return run(COMMAND, args, input);
 }
 
 export function passwalkOpt(ir: string, passes: string[]): string {

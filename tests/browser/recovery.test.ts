@@ -79,3 +79,19 @@ pageTest(
   },
   whileRunningMany("while (slice === 10);"),
 );
+
+pageTest("once loaded it needs no network, even for a new worker", async (visit) => {
+  const requests: string[] = [];
+  await visit.page.context().route(/^http/, (route) => {
+    requests.push(route.request().url());
+    return route.abort();
+  });
+  await visit.page.workers()[0]?.evaluate(() => void setTimeout(() => reportError("a trap")));
+  await visit.shows(".toast", /restarted/);
+  await visit.open("Euclid's algorithm");
+  await visit.shows(".ir-list", "@gcd");
+  for (const tab of await visit.page.getByRole("tab").all()) {
+    await tab.click();
+  }
+  assert.deepEqual(requests, []);
+});

@@ -9,12 +9,17 @@ use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{ErrorEvent, MessageEvent, Worker};
 use yew::Callback;
 
 use super::{Query, Reply};
 
-const SCRIPT: &str = "./worker_loader.js";
+#[wasm_bindgen(js_namespace = passwalkGlue)]
+extern "C" {
+    #[wasm_bindgen(js_name = startWorker)]
+    fn start_worker() -> js_sys::Promise;
+}
 
 /// After this long on one request, the user is offered a way out.
 const PATIENCE_MS: u32 = 2000;
@@ -105,9 +110,16 @@ impl Client {
     }
 
     fn spawn(&self) {
-        let Ok(worker) = Worker::new(SCRIPT) else {
-            return self.emit(Event::Unavailable);
-        };
+        let client = self.clone();
+        spawn_local(async move {
+            match JsFuture::from(start_worker()).await {
+                Ok(worker) => client.adopt(worker.unchecked_into()),
+                Err(_) => client.emit(Event::Unavailable),
+            }
+        });
+    }
+
+    fn adopt(&self, worker: Worker) {
         let client = self.clone();
         let messages = EventListener::new(&worker, "message", move |event| {
             let reply = event.unchecked_ref::<MessageEvent>().data();

@@ -1,0 +1,48 @@
+// Downloads the page's code and the worker's. The worker's is kept, so that one that dies can be
+// replaced when the network has gone.
+
+import { XzReadableStream } from "xz-decompress";
+
+/** Whether bundle.ts has packed the WebAssembly files with xz. */
+declare const IS_PACKED: boolean;
+
+async function download(name: string, type: string, isPacked: boolean): Promise<Blob> {
+  const { ok, status, body } = await fetch(isPacked ? `${name}.xz` : name);
+  if (!ok || body === null) {
+    throw new Error(`${name}: ${status}`);
+  }
+  const content = await new Response(isPacked ? new XzReadableStream(body) : body).blob();
+  // The type is ours to give, since not every host knows WebAssembly's.
+  return new Blob([content], { type });
+}
+
+async function prepareWorkerScript(): Promise<string> {
+  const files = await Promise.all([
+    download("worker.js", "text/javascript", false),
+    download("worker_bg.wasm", "application/wasm", IS_PACKED),
+  ]);
+  const [bindings, code] = files.map((file) => URL.createObjectURL(file));
+  const script = `importScripts("${bindings}");
+    wasm_bindgen({ module_or_path: "${code}" }).catch(reportError);`;
+  return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+}
+
+// Both downloads begin at once. A failure is for whoever needs the file to report.
+const pageCode = download("page_bg.wasm", "application/wasm", IS_PACKED);
+const workerScript = prepareWorkerScript();
+Promise.allSettled([pageCode, workerScript]);
+
+/** Takes the function that wasm-bindgen wrote. Trunk.toml has the script that calls this. */
+export async function startPage(start: (code: object) => Promise<unknown>): Promise<void> {
+  try {
+    await start({ module_or_path: new Response(await pageCode) });
+  } catch (error) {
+    const notice = document.querySelector(".loading");
+    notice?.replaceChildren(`Passwalk could not be loaded. Try reloading the page. (${error})`);
+    throw error;
+  }
+}
+
+export async function startWorker(): Promise<Worker> {
+  return new Worker(await workerScript);
+}
