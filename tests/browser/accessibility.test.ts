@@ -67,7 +67,8 @@ for (const colorScheme of ["light", "dark"] as const) {
       await findings.check("the first screen");
       await visit.press("ArrowRight", "ArrowRight");
       await visit.shows(".count-steps", "step 2 of");
-      await visit.pickLine("icmp");
+      await visit.showTab("IR");
+      await visit.page.locator(".line.pickable").first().click({ position: { x: 10, y: 10 } });
       await findings.check("a picked line");
       await checkEveryTab(visit, findings);
 

@@ -10,7 +10,7 @@ import { report, taskTimes } from "./measure.ts";
 
 const COMMAND = process.env.PASSWALK_COMMAND ?? "target/release/passwalk";
 const SCALAR_PASSES = "sroa,early-cse,instcombine,simplifycfg,sccp,gvn,adce,simplifycfg";
-const ROUNDS = Number(process.env.ROUNDS ?? 3);
+const ROUNDS = 3;
 const WORST_RATIO = 2;
 
 interface Job {
