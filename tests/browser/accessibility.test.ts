@@ -67,9 +67,10 @@ for (const colorScheme of ["light", "dark"] as const) {
       await findings.check("the first screen");
       await visit.press("ArrowRight", "ArrowRight");
       await visit.shows(".count-steps", "step 2 of");
-      await visit.showTab("IR");
-      await visit.page.locator(".line.pickable").first().click({ position: { x: 10, y: 10 } });
-      await findings.check("a picked line");
+      await findings.check("a step");
+      await visit.press("h");
+      await visit.pickLine("icmp");
+      await findings.check("editing by hand");
       await checkEveryTab(visit, findings);
 
       const openers = {
