@@ -223,7 +223,7 @@ export class Editor {
       keymap.of([...searchKeymap, { key: "Escape", run: leave }]),
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
       this.language.of(this.isC ? FOR_C : FOR_IR),
-      EditorView.contentAttributes.of({ "aria-label": "Source" }),
+      EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged }) => {
         if (docChanged) {
           window.clearTimeout(this.pause);

@@ -167,7 +167,7 @@ pub fn RowVerdict(props: &RowVerdictProps) -> Html {
     let (class, icon) = verdict.map(look).unzip();
     html! {
         <button type="button" class={classes!("row-verdict", class)} tabindex="-1"
-            aria-label={title.clone()} {title} {onclick}>
+            {title} {onclick}>
             if point.pass.is_none() && executed.is_some() { <span>{ "executes" }</span> }
             <span class="row-executed">{ executed.map(numbers::short) }</span>
             { icon.unwrap_or(Icon("")).draw() }

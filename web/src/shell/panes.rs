@@ -29,13 +29,19 @@ pub fn Panes() -> Html {
         let is_front = snapshot.tabs.shows(view) && front == Some(view.pane);
         view_tab(&session, view, is_front)
     });
+    let first_tab = match snapshot.lesson {
+        Some(_) => "Lesson",
+        None => "History",
+    };
     html! {
         <>
-            <nav class="tabs narrow-tabs" role="tablist" aria-label="Views">
-                if has_history {
-                    { tab(if snapshot.lesson.is_some() { "Lesson" } else { "History" }, front.is_none(), session.on(Session::show_history)) }
-                }
-                { for narrow_tabs }
+            <nav class="narrow-views" aria-label="Views">
+                <div class="tabs narrow-tabs" role="tablist">
+                    if has_history {
+                        { tab(first_tab, front.is_none(), session.on(Session::show_history)) }
+                    }
+                    { for narrow_tabs }
+                </div>
             </nav>
             <main {class} style={widths}>
                 if has_history {
