@@ -9,6 +9,9 @@ import { pageTest } from "./suite.ts";
 const EXAMPLE_FOR: Record<string, string> = {
   Vector: "Vectorizing, where the target decides",
   Heap: "Two lists",
+  Pools: "Two lists, two pools",
+  Assembly: "Outlining repeated machine code",
+  Outliner: "Outlining repeated machine code",
 };
 
 /** Gathers what is wrong, each thing once, with the place where it was first seen. */
@@ -92,6 +95,9 @@ for (const colorScheme of ["light", "dark"] as const) {
       }
       await visit.pasteSource("int main() { return missing; }");
       await findings.check("an error");
+      await visit.open("SSA construction");
+      await visit.shows(".lesson h3", /./);
+      await findings.check("a lesson");
       findings.assertNone();
     },
     { colorScheme, reducedMotion: "reduce" },

@@ -1,5 +1,6 @@
 // Holds the right arrow down through every example, and looks for the longest main-thread task.
 
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Visit } from "../harness.ts";
 import { longest, report, taskTimes } from "./measure.ts";
@@ -11,7 +12,11 @@ const MOST_STEPS = 60;
 export async function measureHeldKey(visit: Visit): Promise<void> {
   await visit.page.locator(".document-menu > button").click();
   await visit.shows(".choice-title", "Euclid");
-  const examples = await visit.texts(".choice-title");
+  // A lesson holds its steps back, and a new draft has none.
+  const declared = readFileSync("web/src/examples.rs", "utf8");
+  const titles = await visit.texts(".choice-title");
+  const isExample = (title: string) => declared.includes(`"${title}"`);
+  const examples = titles.filter(isExample);
   await visit.press("Escape");
   let [worst, worstExample, total] = [0, "", 0];
   for (const example of examples) {
