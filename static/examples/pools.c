@@ -28,7 +28,7 @@ static void release(struct node *list) {
     }
 }
 
-// The two lists grow by turns, so malloc mingles their nodes. Open the Pools tab.
+// The lists grow by turns, so malloc mingles them.
 int main(void) {
     struct node *evens = NULL, *odds = NULL;
     for (int i = 0; i < 3000; i++) {

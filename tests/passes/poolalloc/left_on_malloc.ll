@@ -3,6 +3,7 @@
 @kept = internal global ptr null
 
 declare ptr @malloc(i64)
+declare ptr @realloc(ptr, i64)
 declare void @free(ptr)
 declare void @unknown(ptr)
 
@@ -25,7 +26,8 @@ define void @stored() {
 
 define void @single() {
   %buffer = call ptr @malloc(i64 8)
-  call void @free(ptr %buffer)
+  %grown = call ptr @realloc(ptr %buffer, i64 80)
+  call void @free(ptr %grown)
   ret void
 }
 

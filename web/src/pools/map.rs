@@ -44,7 +44,7 @@ pub fn Maps(props: &MapsProps) -> Html {
         let label = format!("{title}: the path's first {objects} on {lines}");
         html! {
             <figure>
-                <figcaption><b>{ title }</b><span>{ objects }{ " on " }<b class="lines-on-path">{ lines }</b></span></figcaption>
+                <figcaption><b>{ title }</b><small>{ objects }{ " on " }<b class="lines-on-path">{ lines }</b></small></figcaption>
                 { draw(&props.report, map, label) }
             </figure>
         }

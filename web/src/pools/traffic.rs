@@ -49,7 +49,7 @@ pub fn Traffic(props: &TrafficProps) -> Html {
 }
 
 fn change([before, after]: [u64; 2]) -> Html {
-    let percent = (100 * before.abs_diff(after) + before / 2).checked_div(before);
+    let percent = (100 * before.abs_diff(after)).checked_div(before);
     match percent {
         None | Some(0) => html! { <td /> },
         Some(percent) if after < before => {

@@ -55,6 +55,11 @@ impl Routine {
         self != Self::Free
     }
 
+    /// `realloc` is taken to keep the number of objects as it is.
+    pub fn creates(self) -> bool {
+        matches!(self, Self::Malloc | Self::Calloc)
+    }
+
     pub fn frees(self) -> bool {
         matches!(self, Self::Realloc | Self::Free)
     }
@@ -74,9 +79,12 @@ pub struct Need {
     pub may_get_null: bool,
     /// What it does, or its callees do.
     pub allocates: bool,
+    pub creates: bool,
     pub frees: bool,
     /// The sites and calls after which this function may allocate from the pool again.
     pub before_allocation: FxHashSet<Inst>,
+    /// One of its sites or calls may create an object after one has been created already.
+    pub creates_again: bool,
 }
 
 /// A call at which a caller's need stands for a callee's.
@@ -149,13 +157,17 @@ impl Flow {
     }
 
     fn summarize(&mut self) {
-        let [allocating, freeing] = [Routine::allocates, Routine::frees].map(|does| {
+        let questions = [Routine::allocates, Routine::creates, Routine::frees];
+        let [allocating, creating, freeing] = questions.map(|does| {
             let has_site = |&need: &usize| self.needs[need].sites.iter().any(|site| does(site.1));
             let start = (0..self.needs.len()).filter(has_site);
             self.reach(start, |need| self.incoming(need).map(|link| link.caller))
         });
         for need in allocating {
             self.needs[need].allocates = true;
+        }
+        for need in creating {
+            self.needs[need].creates = true;
         }
         for need in freeing {
             self.needs[need].frees = true;
@@ -237,6 +249,8 @@ impl Builder<'_> {
             obstacle: None,
             may_get_null: source == Source::Caller && self.dsa.is_called_from_outside(function),
             allocates: false,
+            creates: false,
+            creates_again: false,
             frees: false,
             before_allocation: FxHashSet::default(),
         });

@@ -12,7 +12,7 @@ use crate::ir::*;
 
 const RETURNS_TWICE: [&str; 4] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"];
 
-/// Fills in [`Need::before_allocation`](super::flow::Need::before_allocation).
+/// Fills in each need's `before_allocation` and `creates_again`.
 pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
     let mut orders = FxHashMap::default();
     for index in 0..flow.needs.len() {
@@ -25,16 +25,23 @@ pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
         let mut events: Vec<(Inst, bool)> = (need.sites.iter())
             .map(|&(inst, routine)| (inst, routine.allocates()))
             .collect();
+        let mut creations: Vec<(Inst, bool)> = (need.sites.iter())
+            .filter(|(_, routine)| routine.creates())
+            .map(|&(inst, _)| (inst, true))
+            .collect();
         let mut found = FxHashSet::default();
         let mut called = FxHashSet::default();
         for link in flow.outgoing(index) {
             let (call, callee) = (&calls.all[link.call], &flow.needs[link.callee]);
             events.push((call.inst, callee.allocates));
+            creations.extend(callee.creates.then_some((call.inst, true)));
             // A callback runs many times, and a callee that gets one pool twice cannot tell.
             if !called.insert((call.inst, callee.function)) || call.is_callback {
                 found.insert(call.inst);
             }
         }
+        flow.needs[index].creates_again = creations.iter().any(|(inst, _)| found.contains(inst))
+            || !order.followed_by_allocation(body, &creations).is_empty();
         found.extend(order.followed_by_allocation(body, &events));
         flow.needs[index].before_allocation = found;
     }

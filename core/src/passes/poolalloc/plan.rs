@@ -161,19 +161,13 @@ impl Planner<'_> {
         let (mut has_many_objects, mut reuses, mut resizes) = (is_untimely, is_untimely, false);
         for &index in &needs {
             let need = &flow.needs[index];
-            let own = (need.sites.iter()).map(|&(inst, it)| (inst, it.allocates(), it.frees()));
-            let in_callees = flow.outgoing(index).map(|link| {
-                let callee = &flow.needs[link.callee];
-                (
-                    self.calls.all[link.call].inst,
-                    callee.allocates,
-                    callee.frees,
-                )
-            });
-            for (inst, allocates, frees) in own.chain(in_callees) {
-                has_many_objects |= allocates && need.before_allocation.contains(&inst);
-                reuses |= frees && need.before_allocation.contains(&inst);
-            }
+            let own = need.sites.iter().filter(|(_, routine)| routine.frees());
+            let in_callees = (flow.outgoing(index))
+                .filter(|link| flow.needs[link.callee].frees)
+                .map(|link| self.calls.all[link.call].inst);
+            let mut frees = own.map(|&(inst, _)| inst).chain(in_callees);
+            reuses |= frees.any(|inst| need.before_allocation.contains(&inst));
+            has_many_objects |= need.creates_again;
             resizes |= need.sites.iter().any(|site| site.1 == Routine::Realloc);
         }
         let kind = if !resizes && !reuses {

@@ -11,7 +11,7 @@ pub static POOL: Rule = Rule {
 pub static SINGLE: Rule = Rule {
     name: "pool",
     title: "pool for {0}",
-    why: "The structure {0} has only one object, so a pool would cost time and put nothing side by side.",
+    why: "malloc or calloc makes at most one object of the structure {0}, so a pool would cost time and put nothing side by side.",
 };
 
 pub static RUNTIME: Rule = Rule {
