@@ -4,6 +4,8 @@
 //! frees are all like that needs no free list. This only decides how much memory is held: the
 //! program is right either way.
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Calls;
@@ -49,6 +51,8 @@ pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
 
 struct Order {
     places: FxHashMap<Inst, usize>,
+    /// No edge leads to a block of lower rank.
+    ranks: FxHashMap<Block, usize>,
     /// A `longjmp` may go back to an earlier place, which the CFG does not show.
     may_jump_back: bool,
 }
@@ -58,6 +62,7 @@ impl Order {
         let mut callees = body.all_insts().filter_map(|inst| body.callee(inst));
         Self {
             places: body.all_insts().zip(0..).collect(),
+            ranks: ranks(body),
             may_jump_back: callees.any(|callee| RETURNS_TWICE.contains(&module.name_text(callee))),
         }
     }
@@ -72,11 +77,16 @@ impl Order {
             pending.push(body.block_of(inst));
         }
         let mut leads_to_one = FxHashSet::default();
+        // What comes before the first event does not matter, which keeps the search short.
+        let ranks = events
+            .iter()
+            .map(|&(inst, _)| self.ranks[&body.block_of(inst)]);
+        let first = ranks.min().unwrap_or(0);
         while let Some(block) = pending.pop() {
-            pending.extend(
-                body.predecessors(block)
-                    .filter(|&it| leads_to_one.insert(it)),
-            );
+            let earlier = body
+                .predecessors(block)
+                .filter(|it| self.ranks[it] >= first);
+            pending.extend(earlier.filter(|&it| leads_to_one.insert(it)));
         }
         let is_followed = |inst: &Inst| {
             let block = body.block_of(*inst);
@@ -88,4 +98,20 @@ impl Order {
         let insts = events.iter().map(|&(inst, _)| inst);
         insts.filter(is_followed).collect()
     }
+}
+
+/// Numbers the CFG's strongly connected components in topological order.
+fn ranks(body: &Function) -> FxHashMap<Block, usize> {
+    let mut graph = DiGraph::<Block, ()>::new();
+    let nodes: FxHashMap<_, _> = body.blocks().map(|it| (it, graph.add_node(it))).collect();
+    for block in body.blocks() {
+        for successor in body.successors(block) {
+            graph.add_edge(nodes[&block], nodes[&successor], ());
+        }
+    }
+    let mut ranks = FxHashMap::default();
+    for (rank, component) in kosaraju_scc(&graph).into_iter().rev().enumerate() {
+        ranks.extend(component.into_iter().map(|node| (graph[node], rank)));
+    }
+    ranks
 }

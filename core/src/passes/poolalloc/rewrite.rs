@@ -1,5 +1,7 @@
 //! The edits of one pool's step: create it, hand it down, and allocate from it.
 
+use rustc_hash::FxHashMap;
+
 use super::clones::{Clones, edit_call_signature};
 use super::flow::{Routine, Source};
 use super::plan::{Kind, Plan, Structure};
@@ -34,8 +36,31 @@ pub struct Rewriter<'a> {
     plan: &'a Plan,
     clones: Clones<'a>,
     runtime: Option<Runtime>,
+    /// Those of each function that has a pool, by its original.
+    ends: FxHashMap<Global, Ends>,
     /// For each need, whether it has been rewritten to use its pool.
     pub is_pooled: Vec<bool>,
+}
+
+/// Where a function's pools begin and end.
+struct Ends {
+    /// The first instruction after the stack slots.
+    first: Inst,
+    exits: Vec<Inst>,
+}
+
+impl Ends {
+    fn of(body: &Function) -> Self {
+        let is_slot = |inst: Inst| matches!(body.op(inst), Op::Alloca(..));
+        let first = body.all_insts().find(|&inst| !is_slot(inst));
+        let terminators = body.blocks().filter_map(|block| body.terminator(block));
+        Self {
+            first: first.expect("the entry block has a terminator"),
+            exits: terminators
+                .filter(|&last| matches!(body.op(last), Op::Ret | Op::Resume))
+                .collect(),
+        }
+    }
 }
 
 impl<'a> Rewriter<'a> {
@@ -44,6 +69,7 @@ impl<'a> Rewriter<'a> {
             plan,
             clones: Clones::new(plan),
             runtime: None,
+            ends: FxHashMap::default(),
             is_pooled: vec![false; plan.flow.needs.len()],
         }
     }
@@ -96,10 +122,9 @@ impl<'a> Rewriter<'a> {
             false => &rules::CREATE,
         };
         step.focus_on(home);
+        let ends = (self.ends.entry(structure.home)).or_insert_with(|| Ends::of(step));
         step.sub_step(rule, facts![structure.name, home], |step| {
-            let is_slot = |&inst: &Inst| matches!(step.op(inst), Op::Alloca(..));
-            let first = step.all_insts().find(|inst| !is_slot(inst));
-            let at = At::Before(first.expect("the entry block has a terminator"));
+            let at = At::Before(ends.first);
             let descriptor: Value = if structure.is_global {
                 // It starts out as `poolinit` leaves it, for a function that is run without `main`.
                 let mut fields = vec![pool.zero(Type::PTR); 5];
@@ -114,11 +139,7 @@ impl<'a> Rewriter<'a> {
             };
             (step.build(at)).call(init, &[descriptor, kind.into(), number(alignment).into()]);
             if let Some(destroy) = destroy {
-                let exits: Vec<Inst> = (step.blocks())
-                    .filter_map(|block| step.terminator(block))
-                    .filter(|&last| matches!(step.op(last), Op::Ret | Op::Resume))
-                    .collect();
-                for exit in exits {
+                for &exit in &ends.exits {
                     step.build(At::Before(exit)).call(destroy, &[descriptor]);
                 }
             }
