@@ -84,6 +84,9 @@ impl Plan {
             main,
             untimely: &untimely,
             unwinding: unwinding_functions(module, &calls),
+            with_must_tail: (module.functions())
+                .filter_map(|(function, body)| has_must_tail_call(body).then_some(function))
+                .collect(),
             names: Names::new(module, dsa),
         };
         let structures: Vec<Structure> = (planner.roots().into_iter())
@@ -118,6 +121,7 @@ struct Planner<'a> {
     main: Option<Global>,
     untimely: &'a FxHashSet<usize>,
     unwinding: FxHashSet<Global>,
+    with_must_tail: FxHashSet<Global>,
     names: Names<'a>,
 }
 
@@ -220,7 +224,7 @@ impl Planner<'_> {
         let is_start = Some(home) == self.main && self.calls.to(home).is_empty();
         if !is_global {
             let may_leak = self.unwinding.contains(&home) && !is_start;
-            return (may_leak || has_must_tail_call(module.function(home)))
+            return (may_leak || self.with_must_tail.contains(&home))
                 .then_some((&rules::NO_EXIT, home));
         }
         if !is_start || module.find("llvm.global_ctors").is_some() {
