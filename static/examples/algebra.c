@@ -1,4 +1,4 @@
-int printf(const char *format, ...);
+#include <stdio.h>
 
 unsigned bucket(unsigned key, unsigned salt) {
   unsigned size = 4 * 16;

@@ -1,4 +1,4 @@
-int printf(const char *format, ...);
+#include <stdio.h>
 
 int clamp(int x) {
   int limit = 16 * 16 - 1;

@@ -1,4 +1,4 @@
-int printf(const char *format, ...);
+#include <stdio.h>
 
 unsigned collatz(unsigned n) {
   unsigned steps = 0;

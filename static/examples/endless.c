@@ -1,4 +1,4 @@
-int puts(const char *);
+#include <stdio.h>
 
 int main(void) {
   puts("Counting down...");

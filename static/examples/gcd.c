@@ -1,4 +1,4 @@
-int printf(const char *format, ...);
+#include <stdio.h>
 
 unsigned gcd(unsigned a, unsigned b) {
   while (b != 0) {

@@ -1,4 +1,4 @@
-int printf(const char *, ...);
+#include <stdio.h>
 
 int is_prime(int n) {
   for (int divisor = 2; divisor * divisor <= n; divisor++)

@@ -1,4 +1,4 @@
-int printf(const char *format, ...);
+#include <stdio.h>
 
 void swap(int *a, int *b) {
   int held = *a;

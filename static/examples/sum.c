@@ -1,4 +1,4 @@
-int printf(const char *format, ...);
+#include <stdio.h>
 
 int sum(int n) {
   int total = 0;

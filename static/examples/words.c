@@ -1,4 +1,4 @@
-int printf(const char *format, ...);
+#include <stdio.h>
 
 int count_words(const char *text) {
   int words = 0, inside = 0;

@@ -1,4 +1,4 @@
-int printf(const char *, ...);
+#include <stdio.h>
 
 int pay_out(int people, int prize, int fee) {
   int paid = 0;

@@ -1,4 +1,4 @@
-int printf(const char *, ...);
+#include <stdio.h>
 
 int perimeter(int a, int b, int c) { return a + b + c; }
 

@@ -1,4 +1,4 @@
-int printf(const char *, ...);
+#include <stdio.h>
 
 int smaller(int a, int b) { return a < b ? a : b; }
 
