@@ -33,7 +33,6 @@ pub use library::{Effect, effects as library_effects};
 pub use local::{Call, FunctionGraph};
 pub use node::{Cell, ENDLESS, Field, Node, NodeFlags, NodeId};
 pub use notes::{Note, Site};
-pub use query::Graphs;
 pub use targets::Callees;
 
 use super::{Analyses, ModuleAnalysis};

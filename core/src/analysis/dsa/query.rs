@@ -6,7 +6,6 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::inlining::{Binding, Meeting};
-use super::memory::size_of;
 use super::*;
 use crate::analysis::alias::Location;
 use crate::ir::semantics::base_and_offset;
@@ -210,38 +209,11 @@ impl Graphs<'_> {
             .collect()
     }
 
-    /// All nodes that the function's values and calls reach.
-    pub fn nodes(self, function: Global) -> Vec<NodeId> {
-        let roots = self.dsa.graph(function).cells();
-        self.heap
-            .reachable(roots, usize::MAX, |_| true)
-            .into_iter()
-            .collect()
-    }
-
-    pub fn successors(self, node: NodeId) -> Vec<NodeId> {
-        let links = self.heap.node(node).links();
-        links
-            .map(|link| self.heap.representative(link.node))
-            .collect()
-    }
-
     pub fn sites(self, node: NodeId) -> Vec<Site> {
         self.heap.sites(node)
     }
 
     pub fn struct_type(self, node: NodeId) -> Option<Type> {
         self.heap.node(node).layout.map(|layout| layout.ty)
-    }
-
-    /// The bytes of one element, as far as types and accesses show.
-    pub fn size(self, node: NodeId) -> u64 {
-        let declared = self
-            .struct_type(node)
-            .and_then(|ty| size_of(self.dsa.module.pool(), ty));
-        let node = self.heap.node(node);
-        let bounded = node.fields.iter().filter(|field| field.size < ENDLESS);
-        let accessed = bounded.map(Field::end).max().unwrap_or(0).max(node.stride);
-        declared.unwrap_or(accessed) as u64
     }
 }

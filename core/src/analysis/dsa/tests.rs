@@ -15,6 +15,7 @@ use std::process::Command;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::query::Graphs;
 use super::*;
 use crate::analysis::alias::Location;
 use crate::exec::{Birth, Ending, ProgramInput, Run, Sighting};
@@ -390,7 +391,10 @@ fn cloning_is_bounded() {
     }
     let (module, _) = text::read_all(&[(&ir, 0)]).unwrap();
     let dsa = Dsa::new(&module);
-    let nodes = |name| dsa.bottom_up().nodes(module.find(name).unwrap()).len();
+    let nodes = |name| {
+        let roots = dsa.graph(module.find(name).unwrap()).cells();
+        dsa.bottom_up().heap.reachable(roots, usize::MAX, |_| true).len()
+    };
     assert_eq!(nodes("f3"), 15);
     assert!(nodes("f60") < 10_000);
 }
