@@ -393,7 +393,10 @@ fn cloning_is_bounded() {
     let dsa = Dsa::new(&module);
     let nodes = |name| {
         let roots = dsa.graph(module.find(name).unwrap()).cells();
-        dsa.bottom_up().heap.reachable(roots, usize::MAX, |_| true).len()
+        dsa.bottom_up()
+            .heap
+            .reachable(roots, usize::MAX, |_| true)
+            .len()
     };
     assert_eq!(nodes("f3"), 15);
     assert!(nodes("f60") < 10_000);
