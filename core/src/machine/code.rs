@@ -77,9 +77,7 @@ pub enum Access {
     Plt,
     /// `[rip + x@GOTPCREL]` holds its address.
     Got,
-    /// `fs:[x@tpoff]` or `[reg + x@tpoff]`: its distance from the thread pointer.
-    ThreadOffset,
-    /// `[rip + x@gottpoff]` holds that distance.
+    /// `[rip + x@gottpoff]` holds its distance from the thread pointer.
     ThreadGot,
 }
 

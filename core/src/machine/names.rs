@@ -126,7 +126,6 @@ impl Names {
                     Access::Direct => "",
                     Access::Plt => "@PLT",
                     Access::Got => "@GOTPCREL",
-                    Access::ThreadOffset => "@tpoff",
                     Access::ThreadGot => "@gottpoff",
                 };
                 match offset {

@@ -96,7 +96,7 @@ impl Lowering<'_, '_> {
                 .pop_if(overlaps)
                 .map_or(member.offset, |(start, _)| start);
             elements.push(match member.offset + u64::from(bits.bytes) - start {
-                bytes @ (1 | 2 | 4 | 8) if start % bytes == 0 => {
+                bytes @ (1 | 2 | 4 | 8) if start.is_multiple_of(bytes) => {
                     (start, self.pool.int_type(bytes as u32 * 8))
                 }
                 bytes => (start, self.bytes_type(bytes)),

@@ -203,7 +203,7 @@ impl<'a> Parser<'a, '_> {
         let is_loop = self.at("for");
         let (mut braces, mut parentheses) = (0, 0);
         self.lengths.clear();
-        while !self.is_at_end() && !(braces == 0 && self.at("}")) {
+        while !self.is_at_end() && (braces > 0 || !self.at("}")) {
             let text = self.advance().text;
             match text {
                 "{" => braces += 1,

@@ -39,7 +39,7 @@ impl<'a> Preprocessor<'a, '_> {
                 }
             }
             "elif" | "elifdef" | "elifndef" | "else" => self.next_group(name.text, rest, span)?,
-            "endif" => drop(self.innermost_conditional(span)?),
+            "endif" => _ = self.innermost_conditional(span)?,
             "include" | "include_next" => self.include(rest, span)?,
             "define" => {
                 let name = self.macro_name(rest, span)?;
