@@ -48,7 +48,7 @@ pub fn best_of(
 
 pub fn report(what: &str, [ours, peer]: [Duration; 2], peer_name: &str) {
     println!(
-        "{what}: {ours:.1?}, against {peer:.1?} for {peer_name}: ratio {:.3}",
+        "{what}: {ours:.1?}, against {peer:.1?} for {peer_name}: ratio {:.4}",
         ours.div_duration_f64(peer)
     );
 }

@@ -9,13 +9,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter, extname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import {
-  type Browser,
-  type BrowserContextOptions,
-  chromium,
-  firefox,
-  type Page,
-} from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? "target";
 export const SITE = process.env.PASSWALK_SITE ?? "target/site-dev";
@@ -36,16 +30,19 @@ const MEDIA_TYPES: Record<string, string> = {
 /** The tests run in Chromium, unless FIREFOX names a Firefox. */
 const FIREFOX = process.env.FIREFOX;
 
-export function launch(): Promise<Browser> {
+export async function launch(): Promise<Browser> {
   if (FIREFOX === undefined) {
     return chromium.launch({ executablePath: findProgram(process.env.CHROMIUM ?? "chromium") });
   }
-  // This channel drives an ordinary Firefox, through WebDriver BiDi.
-  return firefox.launch({
+  // Newer releases of Playwright send a command that Firefox ESR lacks. The channel drives an
+  // ordinary Firefox, through WebDriver BiDi.
+  const { firefox } = await import("playwright-for-firefox");
+  const browser = await firefox.launch({
     channel: "moz-firefox",
     executablePath: findProgram(FIREFOX),
     firefoxUserPrefs: { "dom.events.testing.asyncClipboard": true },
   });
+  return browser as unknown as Browser;
 }
 
 function findProgram(name: string): string {

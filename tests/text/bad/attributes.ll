@@ -6,3 +6,4 @@ declare range(0, 10) i32 @no_type()
 @local = thread_local(fast) global i32 0
 
 attributes #0 = { nounwnid }
+declare void @crooked() alignstack(3)

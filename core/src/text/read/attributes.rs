@@ -279,7 +279,11 @@ fn if_malformed(key: &str, arguments: &str) -> Option<&'static str> {
             .starts_with(|first: char| first.is_ascii_lowercase())
     };
     let (is_valid, example) = match key {
-        "dereferenceable" | "dereferenceable_or_null" | "alignstack" => (is_number(arguments), "8"),
+        "dereferenceable" | "dereferenceable_or_null" => (is_number(arguments), "8"),
+        "alignstack" => {
+            let bytes = arguments.trim().parse().ok();
+            (bytes.and_then(Align::new).is_some(), "8")
+        }
         "allocsize" | "vscale_range" => (arguments.splitn(2, ',').all(is_number), "1, 2"),
         "memory" => (
             arguments.split(',').all(is_access),
