@@ -80,9 +80,7 @@ mod tests {
             assert_eq!(playground.notes(), []);
             for page in &lesson.pages {
                 let place = format!("{}, {}", built_in.file, page.title);
-                playground
-                    .set_plan(page.scene.plan().expect(&place))
-                    .expect(&place);
+                playground.set_plan(page.scene.plan()).expect(&place);
                 let _ = playground.finish();
                 assert!(
                     places::find(&mut playground, &page.scene.at).is_some(),

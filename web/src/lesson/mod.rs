@@ -6,7 +6,7 @@ mod markdown;
 mod panel;
 pub mod places;
 
-use passwalk_core::playground::{self, Plan};
+use passwalk_core::playground::Plan;
 use serde::{Deserialize, Serialize};
 
 pub use self::format::Lesson;
@@ -32,12 +32,16 @@ impl Progress {
 }
 
 impl Scene {
-    pub fn plan(&self) -> Result<Plan, String> {
-        let mut plan = Plan::of_passes(
-            playground::parse_pipeline(&self.passes).map_err(|error| error.message)?,
-        );
+    /// The worker checks the names. To look one up here would link every pass into the page.
+    pub fn plan(&self) -> Plan {
+        let mut depth = 0;
+        let names = self.passes.split(|character| {
+            depth += i32::from(character == '<') - i32::from(character == '>');
+            character == ',' && depth == 0
+        });
+        let mut plan = Plan::of_passes(names.map(str::trim).filter(|name| !name.is_empty()));
         plan.target = self.target;
-        Ok(plan)
+        plan
     }
 }
 

@@ -85,14 +85,7 @@ impl Session {
             return;
         };
         let scene = &lesson.pages[page].scene;
-        let plan = match scene.plan() {
-            Ok(plan) => plan,
-            Err(cause) => {
-                return self.notify(Notice::error(format!(
-                    "The lesson's passes cannot run: {cause}."
-                )));
-            }
-        };
+        let plan = scene.plan();
         if snapshot.document.plan.branches.len() > 1 {
             let earlier = snapshot.document.plan.clone();
             let undo = self.on(move |session| session.set_plan((*earlier).clone(), None));
