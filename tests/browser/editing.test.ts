@@ -45,11 +45,11 @@ pageTest("a draft survives a reload, with its last keystroke, branches and step"
   await visit.shows(".row[aria-current]", "vetoed");
   await visit.press("e");
   await visit.page.locator(".cm-focused").waitFor();
-  await visit.page.keyboard.type("; mine ");
+  await visit.page.keyboard.type("/* mine */ ");
   await visit.page.reload();
   await visit.shows(".row[aria-current]", "vetoed");
   await visit.showTab("Source");
-  await visit.shows(".cm-content", "; mine ");
+  await visit.shows(".cm-content", "/* mine */ ");
 });
 
 pageTest("opening an example, or editing one, never destroys a draft", async (visit) => {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { pageTest } from "./suite.ts";
 
 pageTest("each kind of hand edit is a step, and a rollback undoes them all", async (visit) => {
+  await visit.page.setViewportSize({ width: 1280, height: 1600 });
   const original = await visit.savedIr();
   await visit.press("h");
   await visit.button("Save").click();

@@ -40,6 +40,9 @@ const fragmentOf = (link: string) => new URL(link).hash;
 pageTest(
   "a link gives the same screen elsewhere, and replay the same IR",
   async (visit, afresh) => {
+    // The two may scroll differently, so both windows are made to hold everything.
+    const tall = { width: 1280, height: 1600 };
+    await visit.page.setViewportSize(tall);
     await visit.press("ArrowRight");
     await visit.button("Veto").click();
     await visit.shows(".row[aria-current]", "vetoed");
@@ -58,10 +61,7 @@ pageTest(
     const ir = await visit.savedIr();
 
     const other = await afresh({ suffix: fragmentOf(link) });
-    // The two may have scrolled differently, so both windows are made to hold everything.
-    for (const { page } of [visit, other]) {
-      await page.setViewportSize({ width: 1280, height: 1600 });
-    }
+    await other.page.setViewportSize(tall);
     await eventually(async () =>
       assert.deepEqual(await other.texts(SCREEN), await visit.texts(SCREEN)),
     );
