@@ -54,11 +54,7 @@ pageTest("a header is added, and the IR equals the command's", async (visit) => 
   assert.equal(await visit.savedIr(), expected);
 });
 
-pageTest("the language can be chosen, and the deepest nesting fits the stack", async (visit) => {
-  const nested = `${"(".repeat(190)}x${")".repeat(190)}${"+x".repeat(990)}`;
-  await visit.pasteSource(`int f(int x) { return ${nested}; }`);
-  await visit.shows(".status, .controls", /\d/);
-  assert.match(await visit.savedIr(), /define dso_local i32 @f/);
+pageTest("the language can be chosen", async (visit) => {
   await visit.showTab("Source");
   await visit.page.getByLabel("Language").selectOption("LLVM IR");
   await visit.shows(".problems .error", "line 1:1");

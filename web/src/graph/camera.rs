@@ -8,6 +8,7 @@ use passwalk_core::playground::graphs::Rect;
 const READABLE: RangeInclusive<f64> = 0.75..=1.0;
 const CLOSEST: f64 = 3.0;
 const CLOSEST_FIT: f64 = 1.5;
+const FIT_MARGIN: f64 = 6.0;
 /// Any graph can be zoomed out this far, and a large one until it fits.
 const FAR: f64 = 0.25;
 /// A graph that has grown or shrunk is zoomed anew only past this ratio, or every step would shake it.
@@ -70,7 +71,12 @@ impl Camera {
     }
 
     pub fn fitting(stage: Stage) -> Camera {
-        let zoom = stage.zoom_to_fit_both().min(CLOSEST_FIT);
+        // A graph's own margin shrinks with it, and the outlines of its sketch do not.
+        let inner = Stage {
+            screen: stage.screen.map(|length| length - 2.0 * FIT_MARGIN),
+            ..stage
+        };
+        let zoom = inner.zoom_to_fit_both().min(CLOSEST_FIT);
         let mut camera = Camera {
             shift: [0.0; 2],
             zoom,
