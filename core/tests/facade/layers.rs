@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// Lowest first.
 const LAYERS: &[&str] = &[
+    "sorting",
     "journal",
     "ir",
     "text",
