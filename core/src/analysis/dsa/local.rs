@@ -1,8 +1,10 @@
 //! The Local phase: a graph for one function, from its own instructions alone.
 //!
-//!     %n = call ptr @malloc(i64 16)           %n ──> [ Heap    ]
-//!     %f = getelementptr i8, ptr %n, i64 8           [ 8: ptr  ] ──> [   ] <── %list
-//!     store ptr %list, ptr %f
+//! ```text
+//! %n = call ptr @malloc(i64 16)           %n ──> [ Heap    ]
+//! %f = getelementptr i8, ptr %n, i64 8           [ 8: ptr  ] ──> [   ] <── %list
+//! store ptr %list, ptr %f
+//! ```
 //!
 //! An allocation makes a node. Address arithmetic moves along one. A load or a store makes a field
 //! and merges the value with what the field points to, and a phi merges its inputs. The order of
