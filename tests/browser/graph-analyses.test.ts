@@ -33,9 +33,7 @@ pageTest("liveness is stepped round by round, and saved as an answer key", async
   await visit.lists(latch, ["in   %i", "out  ∅"]);
   await visit.shows(".graph-stage", "round 1 of 3");
 
-  const download = visit.page.waitForEvent("download");
-  await visit.button("Save as JSON").click();
-  const sets = JSON.parse(await readFile(await (await download).path(), "utf8"));
+  const sets = JSON.parse((await visit.download("Save as JSON")).text);
   assert.deepEqual(sets.blocks.at(-1).in, ["%sum"]);
 });
 

@@ -1,7 +1,6 @@
 // The CFG view, and what all graphs share: the camera, the selection and saving.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { eventually, type Visit } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
@@ -131,10 +130,9 @@ pageTest("the graph saves as SVG and as DOT", async (visit) => {
   await visit.drop("diamond.ll", DIAMOND);
   await visit.shows(".graph-title", "join");
   const save = async (format: string) => {
-    const download = visit.page.waitForEvent("download");
-    await visit.button(`Save as ${format}`).click();
-    assert.equal((await download).suggestedFilename(), `f.cfg.${format.toLowerCase()}`);
-    return readFile(await (await download).path(), "utf8");
+    const { name, text } = await visit.download(`Save as ${format}`);
+    assert.equal(name, `f.cfg.${format.toLowerCase()}`);
+    return text;
   };
   assert.match(await save("DOT"), /n0 -> n1 \[label="T"\]/);
   const titles = await visit.page.evaluate(

@@ -194,9 +194,16 @@ export class Visit {
   /** The module at the cursor, as the Save button gives it. */
   async savedIr(): Promise<string> {
     await this.showTab("IR");
-    const download = this.page.waitForEvent("download");
-    await this.button("Save the IR at this step").click();
-    return readFile(await (await download).path(), "utf8");
+    return (await this.download("Save the IR at this step")).text;
+  }
+
+  /** The file that a button saves. */
+  async download(button: string): Promise<{ name: string; bytes: Buffer; text: string }> {
+    const started = this.page.waitForEvent("download");
+    await this.button(button).click();
+    const file = await started;
+    const bytes = await readFile(await file.path());
+    return { name: file.suggestedFilename(), bytes, text: bytes.toString() };
   }
 
   /** Clicks a line of the IR, beside its text. */

@@ -1,7 +1,6 @@
 // The Heap view.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { eventually, type Visit } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
@@ -36,9 +35,7 @@ pageTest("two lists are one node in their constructor, and two in main", async (
   await visit.shows('[aria-label="Accesses"]', /read by.*\(@sum/);
   await visit.shows('[aria-label="Why it is one node"]', "may be any of its inputs");
 
-  const download = visit.page.waitForEvent("download");
-  await visit.button("Save as DOT").click();
-  assert.match(await readFile(await (await download).path(), "utf8"), /shape=record/);
+  assert.match((await visit.download("Save as DOT")).text, /shape=record/);
 
   await visit.button("Local").click();
   await visit.lists(STRUCTURES, []);

@@ -1,7 +1,6 @@
 // Links, saved files, embedding, and the browser's Back and Forward.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { deflateSync, inflateSync } from "node:zlib";
 import { eventually, passwalk, type Visit } from "./harness.ts";
 import { pageTest } from "./suite.ts";
@@ -71,6 +70,28 @@ pageTest(
   },
 );
 
+pageTest("a link keeps a view's place in an analysis of its own", async (visit, afresh) => {
+  await visit.open("Two lists");
+  await visit.showTab("Heap");
+  await visit.button("Local").click();
+  await visit.button("Start the analysis again").click();
+  await visit.shows(".graph-stage", " 0 of");
+  await visit.button("Next stage").click();
+  await visit.shows(".graph-stage", " 1 of");
+  const other = await afresh({ suffix: fragmentOf(await linkOf(visit)) });
+  await other.lists(".graph-stage", await visit.texts(".graph-stage"));
+});
+
+pageTest("a link keeps the stage of the code and the outliner's list", async (visit, afresh) => {
+  await visit.open("Outlining repeated machine code");
+  await visit.showTab("Assembly");
+  await visit.button("Selected").click();
+  await visit.showTab("Outliner");
+  await visit.button("Rejected").click();
+  const other = await afresh({ suffix: fragmentOf(await linkOf(visit)) });
+  await other.shows("[aria-pressed=true]", /Selected[^]*Rejected/);
+});
+
 pageTest("a link from another copy opens when pasted, even into the editor", async (visit) => {
   await visit.pasteSource(linkToTwice());
   await visit.shows(".ir-list", "shl i32 %x, 1");
@@ -135,13 +156,11 @@ pageTest(
     await visit.shows(".count-steps", "step 1 of");
     await visit.button("Share").click();
     await visit.shows("dialog .banner", "may cut");
-    const download = visit.page.waitForEvent("download");
-    await visit.button("Save as a file").click();
-    const file = await download;
-    assert.equal(file.suggestedFilename(), "long.ll.passwalk");
+    const file = await visit.download("Save as a file");
+    assert.equal(file.name, "long.ll.passwalk");
 
     const other = await afresh();
-    await (await other.dropLater("long.ll.passwalk", await readFile(await file.path(), "utf8")))();
+    await (await other.dropLater("long.ll.passwalk", file.text))();
     await other.shows(".line.new, .line.added", "shl");
   },
 );

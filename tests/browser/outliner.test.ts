@@ -1,16 +1,13 @@
 // The Assembly and Outliner views.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { eventually, type Visit } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
 const EXAMPLE = "Outlining repeated machine code";
 
 async function savedAssembly(visit: Visit): Promise<string> {
-  const download = visit.page.waitForEvent("download");
-  await visit.button("Save the assembly at this step").click();
-  return readFile(await (await download).path(), "utf8");
+  return (await visit.download("Save the assembly at this step")).text;
 }
 
 async function openExample(visit: Visit): Promise<void> {

@@ -1,19 +1,12 @@
 // Running the program, its counts, and the behaviour check.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { clang, eventually, type Visit } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
 async function run(visit: Visit): Promise<void> {
   await visit.showTab("Run");
   await visit.button("Run").click();
-}
-
-async function downloaded(visit: Visit, button: string): Promise<Buffer> {
-  const download = visit.page.waitForEvent("download");
-  await visit.button(button).click();
-  return readFile(await (await download).path());
 }
 
 async function executed(visit: Visit): Promise<number> {
@@ -82,7 +75,7 @@ pageTest("a program gets its arguments, input and files", async (visit) => {
 
   await visit.shows(".run-status", "Exit status 3");
   await visit.lists(".run-output", ["<b>and two</b>\n"]);
-  assert.deepEqual([...(await downloaded(visit, "Download out.bin"))], [5, 205, 255]);
+  assert.deepEqual([...(await visit.download("Download out.bin")).bytes], [5, 205, 255]);
 
   await visit.page.reload();
   await visit.settled();
@@ -130,7 +123,7 @@ pageTest("counts follow the cursor, and a profile from a run can be dropped", as
   await visit.press("Shift+ArrowRight", "End");
   await run(visit);
   await visit.shows(".run-output", "168 primes");
-  const profile = await downloaded(visit, "Download edge_info.prof");
+  const profile = (await visit.download("Download edge_info.prof")).bytes;
 
   await visit.dropLater("edge_info.prof", profile.toString()).then((drop) => drop());
   await visit.shows(".run-files", "loaded profile");

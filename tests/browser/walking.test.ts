@@ -1,7 +1,8 @@
 // Stepping through a history, and what each step shows.
 
 import assert from "node:assert/strict";
-import { clang, eventually, passwalkOpt } from "./harness.ts";
+import { readFile } from "node:fs/promises";
+import { clang, eventually, passwalk, passwalkOpt } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
 const PROGRAM = `
@@ -95,8 +96,8 @@ pageTest("Space plays, even after a click on a button, and a step pauses", async
 pageTest("the keys never fight the editor", async (visit) => {
   await visit.press("e");
   await visit.page.locator(".cm-focused").waitFor();
-  await visit.press("End", "Space", "?", "d", "ArrowRight");
-  await visit.shows(".cm-content", "...); ?d");
+  await visit.press("End", "Space", "/", "/", "?", "d", "ArrowRight");
+  await visit.shows(".cm-content", "<stdio.h> //?d");
   await visit.shows(".count-steps", "step 0 of");
   await visit.press("Escape");
   await visit.settled();
@@ -115,6 +116,8 @@ pageTest("an altered operand is marked, inline and side by side", async (visit) 
 });
 
 pageTest("a value lights up everywhere, and offers its history", async (visit) => {
+  const sum = await readFile("static/examples/sum.c", "utf8");
+  await visit.drop("sum.ll", passwalk(["opt", "-S"], sum));
   const inIr = visit.page.locator(".ir-list .name").getByText("%total", { exact: true });
   await visit.button("Keep the source in view").click();
   await inIr.first().hover();

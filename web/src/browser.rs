@@ -96,5 +96,8 @@ fn try_save_file(name: &str, media_type: &str, bytes: &[u8]) -> Result<(), JsVal
     link.set_href(&address);
     link.set_download(name);
     link.click();
-    Url::revoke_object_url(&address)
+    // A browser may read the address only after the user has chosen a folder.
+    gloo_timers::callback::Timeout::new(60_000, move || drop(Url::revoke_object_url(&address)))
+        .forget();
+    Ok(())
 }

@@ -14,7 +14,7 @@ pub use tools::use_syntax;
 
 use crate::ir::LINE_HEIGHT;
 use crate::selection::use_selection;
-use crate::session::use_snapshot;
+use crate::session::{use_snapshot, use_view_state};
 use crate::view::{Pane, View};
 use crate::widgets::{Empty, List, ScrollTo, Window, use_list, use_scroll};
 use crate::worker::use_following_query;
@@ -67,7 +67,7 @@ fn AssemblyView() -> Html {
     let snapshot = use_snapshot();
     let list = use_list(LINE_HEIGHT);
     // A stage that the user picks holds until the cursor enters another pass.
-    let picked = use_state(|| None::<(Option<u32>, Stage)>);
+    let (picked, store) = use_view_state::<(Option<u32>, Stage)>("assembly-stage");
     let pass = snapshot.moment.point.pass;
     let mut query = AssemblyQuery::default();
     query.syntax = use_syntax().0;
@@ -106,7 +106,7 @@ fn AssemblyView() -> Html {
             html! { <Empty title="There is no machine code here" hint="Choose a function that has a body at this step." /> }
         }
     };
-    let pick = Callback::from(move |stage| picked.set(Some((pass, stage))));
+    let pick = store.reform(move |stage| Some((pass, stage)));
     let is_final = assembly.is_some_and(|it| it.stage == Stage::Final);
     let style = format!("--places: {}", assembly.map_or(0, |it| it.places.len()));
     html! {

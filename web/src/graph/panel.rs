@@ -3,13 +3,14 @@
 use passwalk_core::playground::graphs::{
     Detail, Drawing, GraphFormat, GraphKind, GraphQuery, Overlays,
 };
+use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use super::canvas::Canvas;
 use super::footer::Footer;
 use super::queries::{use_about, use_drawing};
 use super::save::SaveButtons;
-use crate::session::use_snapshot;
+use crate::session::{use_snapshot, use_view_state};
 use crate::widgets::{Empty, plain_text};
 
 /// A kind of graph, and the words for it.
@@ -48,7 +49,8 @@ pub struct PanelProps {
 }
 
 /// What the user has chosen for one topic.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
 struct Choices {
     kind: GraphKind,
     detail: Detail,
@@ -64,16 +66,12 @@ pub fn Panel(
     }: &PanelProps,
 ) -> Html {
     let function = use_snapshot().function.clone();
-    let state = use_state(Choices::default);
+    let (stored, store) = use_view_state::<Choices>("graph");
     let fresh = Choices {
         kind: topic.kind,
         ..Choices::default()
     };
-    let choices = if state.kind == topic.kind {
-        *state
-    } else {
-        fresh
-    };
+    let choices = stored.filter(|it| it.kind == topic.kind).unwrap_or(fresh);
 
     let mut query = GraphQuery::default();
     (query.kind, query.detail, query.stage) = (choices.kind, choices.detail, choices.stage);
@@ -95,14 +93,13 @@ pub fn Panel(
         true => (Detail::Names, Detail::Full),
         false => (Detail::Abridged, Detail::Names),
     };
-    let setter = state.setter();
-    let onclick = move |_| {
-        setter.set(Choices {
+    let onclick = store.reform(move |_| {
+        Some(Choices {
             detail: other_detail,
             ..choices
         })
-    };
-    let on_stage = move |stage| state.set(Choices { stage, ..choices });
+    });
+    let on_stage = store.reform(move |stage| Some(Choices { stage, ..choices }));
     let stem = file_stem(
         topic.short_name,
         drawing.and_then(|it| it.function.as_deref()),

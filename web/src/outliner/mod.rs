@@ -14,7 +14,7 @@ use yew::prelude::*;
 
 use crate::assembly::use_syntax;
 use crate::graph::Canvas;
-use crate::session::{Session, plans, use_session, use_snapshot};
+use crate::session::{Session, plans, use_session, use_snapshot, use_view_state};
 use crate::view::{Pane, View};
 use crate::widgets::{Empty, words};
 use crate::worker::use_query;
@@ -48,8 +48,10 @@ pub struct SuffixTree(Syntax);
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct TradeOffAt(u64);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 enum Part {
+    #[default]
     Chosen,
     Rejected,
     Source,
@@ -68,7 +70,8 @@ const PARTS: [(Part, &str); 5] = [
 #[component]
 fn OutlinerView() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let part = use_state(|| Part::Chosen);
+    let (part, choose) = use_view_state::<Part>("outliner");
+    let part = part.unwrap_or_default();
     // A page that the user turns to holds until the cursor moves.
     let (page, point) = (use_state(|| None), snapshot.moment.point);
     let first = page.filter(|&(at, _)| at == point).map(|(_, first)| first);
@@ -93,14 +96,14 @@ fn OutlinerView() -> Html {
         _ => return Html::default(),
     };
     let buttons = PARTS.map(|(choice, name)| {
-        let (is_shown, part) = (*part == choice, part.clone());
-        html! { <button type="button" aria-pressed={is_shown.to_string()} onclick={move |_| part.set(choice)}>{ name }</button> }
+        let onclick = choose.reform(move |_| Some(choice));
+        html! { <button type="button" aria-pressed={(part == choice).to_string()} {onclick}>{ name }</button> }
     });
     let (sizes, turn) = (
         sizes(&outlining),
         Callback::from(move |first| page.set(Some((point, first)))),
     );
-    let content = match *part {
+    let content = match part {
         Part::Chosen => html! { <candidates::Chosen {outlining} {turn} /> },
         Part::Rejected => html! { <candidates::Rejected {outlining} /> },
         Part::Source => html! { <copies::Copies /> },
