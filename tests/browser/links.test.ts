@@ -89,7 +89,7 @@ pageTest("a link keeps the stage of the code and the outliner's list", async (vi
   await visit.showTab("Outliner");
   await visit.button("Rejected").click();
   const other = await afresh({ suffix: fragmentOf(await linkOf(visit)) });
-  await other.shows("[aria-pressed=true]", /Selected[^]*Rejected/);
+  await other.shows("[aria-pressed=true]", /Selected.*Rejected/s);
 });
 
 pageTest("a link from another copy opens when pasted, even into the editor", async (visit) => {
