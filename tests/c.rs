@@ -105,10 +105,13 @@ fn structs_are_laid_out_and_passed_as_clang_does() {
 fn the_headers_agree_with_the_systems() {
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("sizes.c");
-    let headers = "errno float inttypes limits locale math setjmp signal stdarg stddef stdio stdlib sys/time time";
+    let headers = "errno float inttypes limits locale math setjmp signal stdarg stddef stdio stdlib sys/time time \
+        fcntl sys/param sys/resource sys/times unistd";
     let numbers = "sizeof(jmp_buf) sizeof(va_list) sizeof(fpos_t) sizeof(ldiv_t) sizeof(max_align_t) sizeof(int_fast16_t) \
         sizeof(struct/**/tm) sizeof(struct/**/timeval) CLOCKS_PER_SEC RAND_MAX BUFSIZ EOF ERANGE EILSEQ SIGABRT LC_ALL \
-        FP_SUBNORMAL LONG_MIN UINT32_MAX DBL_EPSILON FLT_MAX LDBL_MIN LDBL_DIG M_PI M_LOG10E M_2_SQRTPI M_SQRT1_2";
+        FP_SUBNORMAL LONG_MIN UINT32_MAX DBL_EPSILON FLT_MAX LDBL_MIN LDBL_DIG M_PI M_LOG10E M_2_SQRTPI M_SQRT1_2 \
+        sizeof(struct/**/lconv) sizeof(struct/**/rusage) sizeof(struct/**/tms) O_CREAT O_EXCL O_TRUNC O_APPEND S_IWGRP HZ \
+        _SC_CLK_TCK _SC_PAGESIZE";
     let includes: String = headers
         .split(' ')
         .map(|name| format!("#include <{name}.h>\n"))

@@ -12,12 +12,22 @@ pub enum VaListKind {
     Pointer,
 }
 
+/// The bits of `open`'s second argument.
+#[derive(Clone, Copy, Debug)]
+pub struct OpenFlags {
+    pub append: i32,
+    pub create: i32,
+    pub truncate: i32,
+    pub exclusive: i32,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Platform {
     pub va_list: VaListKind,
     pub long_bits: u32,
     pub long_double: FloatKind,
     pub wide_char_size: usize,
+    pub open_flags: OpenFlags,
 }
 
 impl Platform {
@@ -44,7 +54,18 @@ impl Platform {
             _ => FloatKind::Double,
         };
         let (long_bits, wide_char_size) = if is_windows { (32, 2) } else { (64, 4) };
+        let [append, create, truncate, exclusive] = match (is_apple, is_windows) {
+            (true, _) => [0x8, 0x200, 0x400, 0x800],
+            (_, true) => [0x8, 0x100, 0x200, 0x400],
+            _ => [0x400, 0x40, 0x200, 0x80],
+        };
         Self {
+            open_flags: OpenFlags {
+                append,
+                create,
+                truncate,
+                exclusive,
+            },
             va_list,
             long_bits,
             long_double,

@@ -82,6 +82,7 @@ REAL nextafter(REAL, REAL);
 REAL fma(REAL, REAL, REAL);
 REAL ldexp(REAL, int);
 REAL scalbn(REAL, int);
+REAL scalbln(REAL, long);
 REAL frexp(REAL, int *);
 REAL modf(REAL, REAL *);
 REAL nan(const char *);

@@ -20,6 +20,7 @@ const HEADERS: &[(&str, &str)] = headers! {
     "stddef.h" "stdbool.h" "stdarg.h" "stdint.h" "stdio.h" "stdlib.h" "string.h" "strings.h" "math.h" "ctype.h" "assert.h"
     "limits.h" "float.h" "errno.h" "time.h" "setjmp.h" "inttypes.h" "signal.h" "locale.h" "iso646.h" "stdalign.h"
     "stdnoreturn.h" "wchar.h" "uchar.h" "unistd.h" "endian.h" "sys/types.h" "sys/time.h" "sys/param.h"
+    "wctype.h" "getopt.h" "fcntl.h" "sys/stat.h" "sys/times.h" "sys/resource.h"
 };
 
 /// Old names for part of another header.
@@ -34,6 +35,10 @@ const LACKING: &[(&str, &str)] = &[
     (
         "tgmath.h",
         "complex numbers are not supported; use <math.h>",
+    ),
+    (
+        "fenv.h",
+        "rounding modes and floating-point exceptions are not supported",
     ),
     ("stdatomic.h", "atomics are not supported"),
     ("threads.h", "threads are not supported"),
@@ -121,11 +126,13 @@ pub fn declaring(name: &str) -> Option<&'static str> {
 
 /// The declaration of a library function, in a form that needs no typedef.
 pub fn prototype(name: &str) -> Option<String> {
-    const PLAIN: [(&str, &str); 5] = [
+    const PLAIN: [(&str, &str); 7] = [
         ("ssize_t", "long"),
         ("size_t", "unsigned long"),
         ("time_t", "long"),
         ("clock_t", "long"),
+        ("off_t", "long"),
+        ("mode_t", "unsigned"),
         ("FILE", "void"),
     ];
     let line = declaration(name)?.1;

@@ -37,6 +37,7 @@ int vfscanf(FILE *, const char *, __builtin_va_list) __asm__("__isoc99_vfscanf")
 int vsscanf(const char *, const char *, __builtin_va_list) __asm__("__isoc99_vsscanf");
 FILE *fopen(const char *, const char *);
 FILE *freopen(const char *, const char *, FILE *);
+FILE *fdopen(int, const char *);
 FILE *tmpfile(void);
 int fclose(FILE *);
 int fflush(FILE *);

@@ -51,3 +51,5 @@ double drand48(void);
 long lrand48(void);
 long mrand48(void);
 void srand48(long);
+size_t mbstowcs(wchar_t *, const char *, size_t);
+size_t wcstombs(char *, const wchar_t *, size_t);

@@ -1,4 +1,4 @@
-//! `<ctype.h>`, and the tables that its macros index.
+//! `<ctype.h>` and `<wctype.h>`, and the tables that their macros index.
 
 use super::*;
 
@@ -32,22 +32,22 @@ const CLASSES: [Class; 12] = [
 
 pub fn find(name: &str) -> Option<Body> {
     Some(match name {
-        "isupper" => |call| test(call, UPPER),
-        "islower" => |call| test(call, LOWER),
-        "isalpha" => |call| test(call, ALPHA),
-        "isdigit" => |call| test(call, DIGIT),
-        "isxdigit" => |call| test(call, XDIGIT),
-        "isspace" => |call| test(call, SPACE),
-        "isprint" => |call| test(call, PRINT),
-        "isgraph" => |call| test(call, GRAPH),
-        "isblank" => |call| test(call, BLANK),
-        "iscntrl" => |call| test(call, CNTRL),
-        "ispunct" => |call| test(call, PUNCT),
-        "isalnum" => |call| test(call, ALNUM),
+        "isupper" | "iswupper" => |call| test(call, UPPER),
+        "islower" | "iswlower" => |call| test(call, LOWER),
+        "isalpha" | "iswalpha" => |call| test(call, ALPHA),
+        "isdigit" | "iswdigit" => |call| test(call, DIGIT),
+        "isxdigit" | "iswxdigit" => |call| test(call, XDIGIT),
+        "isspace" | "iswspace" => |call| test(call, SPACE),
+        "isprint" | "iswprint" => |call| test(call, PRINT),
+        "isgraph" | "iswgraph" => |call| test(call, GRAPH),
+        "isblank" | "iswblank" => |call| test(call, BLANK),
+        "iscntrl" | "iswcntrl" => |call| test(call, CNTRL),
+        "ispunct" | "iswpunct" => |call| test(call, PUNCT),
+        "isalnum" | "iswalnum" => |call| test(call, ALNUM),
         "isascii" => |call| give((0..128).contains(&call.int(0)?)),
         "toascii" => |call| give(call.int(0)? & 127),
-        "toupper" => |call| give(recase(call.int(0)?, u8::to_ascii_uppercase)),
-        "tolower" => |call| give(recase(call.int(0)?, u8::to_ascii_lowercase)),
+        "toupper" | "towupper" => |call| give(recase(call.int(0)?, u8::to_ascii_uppercase)),
+        "tolower" | "towlower" => |call| give(recase(call.int(0)?, u8::to_ascii_lowercase)),
         "__maskrune" => |call| give(u64::from(rune_bits(call.int(0)?)) & call.unsigned(1)?),
         "__ctype_b_loc" => |call| {
             table(call, "the pointer to the character classes", |character| {

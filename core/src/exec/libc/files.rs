@@ -38,6 +38,18 @@ pub struct Mode {
     pub must_be_new: bool,
 }
 
+impl Mode {
+    /// Writes a file from nothing, whether or not it exists.
+    pub const REWRITE: Self = Self {
+        reads: false,
+        writes: true,
+        appends: false,
+        creates: true,
+        truncates: true,
+        must_be_new: false,
+    };
+}
+
 pub struct Stream {
     target: Target,
     mode: Mode,
@@ -97,6 +109,8 @@ pub struct Files {
     names: BTreeMap<String, Option<usize>>,
     /// By the address of the `FILE`.
     streams: FxHashMap<u64, Stream>,
+    /// The address of each descriptor's `FILE`, while that is open.
+    descriptors: Vec<Option<u64>>,
     /// The addresses of stdin, stdout and stderr.
     pub standard: [u64; 3],
 }
@@ -118,6 +132,7 @@ impl Files {
             store,
             names,
             streams: FxHashMap::default(),
+            descriptors: Vec::new(),
             standard: [0; 3],
         }
     }
@@ -255,16 +270,32 @@ impl Files {
         Ok(true)
     }
 
-    /// Gives the stream a `FILE`.
+    /// Gives the stream a `FILE`, and the lowest free descriptor.
     pub fn add_stream(&mut self, memory: &mut Memory, stream: Stream) -> Attempt<u64> {
         let address = memory.allocate_with(&[0; FILE_SIZE], Origin::Library("a FILE"))?;
         self.streams.insert(address, stream);
+        memory.note_work(self.descriptors.len());
+        match self.descriptors.iter_mut().find(|slot| slot.is_none()) {
+            Some(free) => *free = Some(address),
+            None => self.descriptors.push(Some(address)),
+        }
         Ok(address)
+    }
+
+    pub fn stream_of(&self, descriptor: usize) -> Option<u64> {
+        *self.descriptors.get(descriptor)?
+    }
+
+    pub fn descriptor_of(&self, stream: u64) -> Option<usize> {
+        self.descriptors.iter().position(|&it| it == Some(stream))
     }
 
     pub fn close(&mut self, memory: &mut Memory, address: u64) -> Attempt<()> {
         self.handle(memory, address)?.stream.mode = Mode::default();
         if !self.standard.contains(&address) {
+            if let Some(descriptor) = self.descriptor_of(address) {
+                self.descriptors[descriptor] = None;
+            }
             self.streams.remove(&address);
             memory.release(address, FILE_SIZE as u64);
         }

@@ -5,11 +5,14 @@
 
 mod aliases;
 mod ctype;
+mod descriptors;
 mod files;
 mod float_text;
 mod math;
 mod numbers;
+mod options;
 mod printf;
+mod process;
 mod random;
 mod scanf;
 mod sort;
@@ -17,6 +20,7 @@ mod stdio;
 mod stdlib;
 mod string;
 mod time;
+mod wide;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -45,6 +49,7 @@ enum Errno {
     IllegalSeek = 29,
     Domain = 33,
     Range = 34,
+    IllegalSequence = 84,
 }
 
 /// What the library remembers between calls.
@@ -58,6 +63,8 @@ pub struct Library {
     random: random::Generators,
     /// Where `strtok` goes on.
     token_rest: u64,
+    /// How far `getopt` is into a word of several options.
+    option_letters_done: usize,
 }
 
 /// One argument of a call.
@@ -125,6 +132,10 @@ impl LibraryFunction {
             random::find,
             time::find,
             math::find,
+            descriptors::find,
+            options::find,
+            process::find,
+            wide::find,
         ];
         Some(Self {
             body: tables.iter().find_map(|find| find(name))?,
@@ -177,6 +188,7 @@ impl Library {
             statics: FxHashMap::default(),
             random: random::Generators::default(),
             token_rest: 0,
+            option_letters_done: 0,
         }
     }
 
@@ -198,6 +210,7 @@ impl Library {
             "errno" => ("errno", vec![0; 4]),
             "_DefaultRuneLocale" => ("the table of character classes", ctype::rune_locale()),
             "__stack_chk_guard" | "__security_cookie" => ("the stack guard", vec![0; 8]),
+            _ if let Some(variable) = options::variable(name) => variable,
             _ => return Ok(None),
         };
         self.static_object(memory, description, |_| Ok(contents))

@@ -14,7 +14,7 @@ pub fn find(name: &str) -> Option<Body> {
         "vprintf" => |call| to_stream(call, call.stdout(), 0, true),
         "fprintf" => |call| to_stream(call, call.unsigned(0)?, 1, false),
         "vfprintf" => |call| to_stream(call, call.unsigned(0)?, 1, true),
-        "dprintf" => |call| match stdio::descriptor(call)? {
+        "dprintf" => |call| match descriptors::stream_of(call)? {
             Some(stream) => to_stream(call, stream, 1, false),
             None => call.fail(Errno::BadDescriptor, -1),
         },

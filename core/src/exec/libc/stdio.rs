@@ -1,4 +1,4 @@
-//! `<stdio.h>` apart from formatting, and `read` and `write` on the three standard descriptors.
+//! `<stdio.h>` apart from formatting.
 
 use super::files::{Handle, Mode};
 use super::*;
@@ -36,18 +36,7 @@ pub fn find(name: &str) -> Option<Body> {
             give(0)
         },
         "setbuf" | "setvbuf" | "setlinebuf" | "flockfile" | "funlockfile" | "isatty" => |_| give(0),
-        "__acrt_iob_func" => |call| give(descriptor(call)?.unwrap_or(0)),
-        "fileno" => |call| {
-            let stream = call.unsigned(0)?;
-            give(
-                call.library
-                    .files
-                    .standard
-                    .iter()
-                    .position(|&standard| standard == stream)
-                    .unwrap_or(3),
-            )
-        },
+        "__acrt_iob_func" => |call| give(descriptors::stream_of(call)?.unwrap_or(0)),
 
         "getchar" => |call| get_character(call, call.stdin()),
         "fgetc" | "getc" => |call| get_character(call, call.unsigned(0)?),
@@ -57,7 +46,6 @@ pub fn find(name: &str) -> Option<Body> {
         "getline" => |call| get_delimited(call, b'\n', call.unsigned(2)?),
         "getdelim" => |call| get_delimited(call, call.int(2)? as u8, call.unsigned(3)?),
         "fread" => read_items,
-        "read" => read_descriptor,
 
         "putchar" => |call| put_character(call, call.int(0)?, call.stdout()),
         "fputc" | "putc" => |call| put_character(call, call.int(0)?, call.unsigned(1)?),
@@ -80,15 +68,6 @@ pub fn find(name: &str) -> Option<Body> {
                 size.saturating_mul(count),
             )?;
             give(if written > 0 { count } else { 0 })
-        },
-        "write" => |call| match descriptor(call)? {
-            Some(stream) => give(write_bytes(
-                call,
-                stream,
-                call.unsigned(1)?,
-                call.unsigned(2)?,
-            )?),
-            None => call.fail(Errno::BadDescriptor, -1),
         },
         "perror" => print_error,
 
@@ -145,24 +124,19 @@ impl Call<'_> {
     }
 
     /// Reads from a stream, but not so much that it could not be stored anywhere.
-    fn take(&mut self, stream: u64, limit: u64, delimiter: Option<u8>) -> Attempt<Vec<u8>> {
+    pub(super) fn take(
+        &mut self,
+        stream: u64,
+        limit: u64,
+        delimiter: Option<u8>,
+    ) -> Attempt<Vec<u8>> {
         Ok(self
             .handle(stream)?
             .read(limit.min(FARTHEST_POSITION as u64), delimiter))
     }
 }
 
-/// The standard stream that the first argument numbers.
-pub(super) fn descriptor(call: &Call) -> Attempt<Option<u64>> {
-    Ok(call
-        .library
-        .files
-        .standard
-        .get(call.int(0)? as usize)
-        .copied())
-}
-
-fn file_name(call: &Call, position: usize) -> Attempt<String> {
+pub(super) fn file_name(call: &Call, position: usize) -> Attempt<String> {
     Ok(call.text(position)?.trim_start_matches("./").to_owned())
 }
 
@@ -302,15 +276,6 @@ fn read_items(call: &mut Call) -> Attempt<Reply> {
     give((bytes.len() as u64).checked_div(size).unwrap_or(0))
 }
 
-fn read_descriptor(call: &mut Call) -> Attempt<Reply> {
-    let Some(stream) = descriptor(call)? else {
-        return call.fail(Errno::BadDescriptor, -1);
-    };
-    let bytes = call.take(stream, call.unsigned(2)?, None)?;
-    call.memory.write(call.unsigned(1)?, &bytes)?;
-    give(bytes.len())
-}
-
 fn put_character(call: &mut Call, character: i32, stream: u64) -> Attempt<Reply> {
     give(if call.put(stream, &[character as u8])? == EOF {
         EOF
@@ -320,7 +285,7 @@ fn put_character(call: &mut Call, character: i32, stream: u64) -> Attempt<Reply>
 }
 
 /// Structs are written whole, padding and all, so uninitialized bytes pass, as zeros.
-fn write_bytes(call: &mut Call, stream: u64, from: u64, size: u64) -> Attempt<i64> {
+pub(super) fn write_bytes(call: &mut Call, stream: u64, from: u64, size: u64) -> Attempt<i64> {
     let (bytes, shadow) = call.memory.read_with_shadow(from, size)?;
     let defined: Vec<u8> = bytes
         .iter()
@@ -352,16 +317,29 @@ fn clear_errors(call: &mut Call) -> Attempt<Reply> {
 }
 
 fn seek(call: &mut Call, offset: i64, whence: i32) -> Attempt<Reply> {
-    let mut handle = call.handle(call.unsigned(0)?)?;
+    match seek_to(call, call.unsigned(0)?, offset, whence)? {
+        Ok(_) => give(0),
+        Err(errno) => call.fail(errno, -1),
+    }
+}
+
+/// Gives the new position.
+pub(super) fn seek_to(
+    call: &mut Call,
+    stream: u64,
+    offset: i64,
+    whence: i32,
+) -> Attempt<Result<i64, Errno>> {
+    let mut handle = call.handle(stream)?;
     let Some((position, length)) = handle.extent() else {
-        return call.fail(Errno::IllegalSeek, -1);
+        return Ok(Err(Errno::IllegalSeek));
     };
     let target = [0, position, length]
         .get(whence as usize)
         .map(|&start| offset.saturating_add(start as i64));
     let Some(target @ 0..=FARTHEST_POSITION) = target else {
-        return call.fail(Errno::Invalid, -1);
+        return Ok(Err(Errno::Invalid));
     };
     handle.seek(target as u64);
-    give(0)
+    Ok(Ok(target))
 }

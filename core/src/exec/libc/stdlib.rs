@@ -85,10 +85,6 @@ pub fn find(name: &str) -> Option<Body> {
         "strtold" => |call| to_float(call, call.library.platform.long_double),
 
         "__errno_location" => |call| give(call.errno_address()?),
-        "setlocale" => |call| give(call.constant_string("C")?),
-        // The environment is empty, and no signal ever comes.
-        "getenv" | "signal" | "__sysv_signal" => |_| give(0),
-        "getpid" => |_| give(1000),
         _ => return None,
     })
 }

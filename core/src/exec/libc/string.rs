@@ -30,13 +30,6 @@ pub fn find(name: &str) -> Option<Body> {
 
         "strlen" => |call| give(call.string(0)?.len()),
         "strnlen" => |call| give(prefix(call, 0, call.unsigned(1)?)?.len()),
-        "wcslen" => |call| {
-            give(
-                call.wide_string(call.unsigned(0)?, NO_LIMIT)?
-                    .chars()
-                    .count(),
-            )
-        },
         "strcpy" => |call| copy_string(call, 0, NO_LIMIT).and_then(|_| give(call.unsigned(0)?)),
         "stpcpy" => |call| give(copy_string(call, 0, NO_LIMIT)?),
         "strcat" => |call| append(call, NO_LIMIT),
@@ -103,22 +96,6 @@ pub fn find(name: &str) -> Option<Body> {
         },
         _ => return None,
     })
-}
-
-impl Call<'_> {
-    /// Up to `limit` characters of a `wchar_t` string.
-    pub(super) fn wide_string(&self, address: u64, limit: u64) -> Attempt<String> {
-        let size = self.library.platform.wide_char_size;
-        let units = (0..limit).map(|index| {
-            self.memory
-                .read_number(address.wrapping_add(index * size as u64), size)
-        });
-        let character = |unit| char::from_u32(unit as u32).unwrap_or(char::REPLACEMENT_CHARACTER);
-        units
-            .take_while(|unit| !matches!(unit, Ok(0)))
-            .map(|unit| unit.map(character))
-            .collect()
-    }
 }
 
 /// At most `limit` bytes of a string argument.

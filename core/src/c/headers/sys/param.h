@@ -4,3 +4,4 @@
 #include <sys/types.h>
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define HZ 100
