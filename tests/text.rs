@@ -176,6 +176,12 @@ fn the_way_that_a_file_was_saved_does_not_matter() {
 }
 
 #[test]
+fn colours_from_a_terminal_are_named() {
+    let reading = read_texts(&["\x1b[32mdeclare\x1b[0m void @f()"]);
+    assert!(reading.messages.contains("colour code"));
+}
+
+#[test]
 fn nesting_is_bounded() {
     const DEEP: usize = 5_000;
     let around = |open: &str, core: &str, close: &str| {

@@ -15,7 +15,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Place, Playground, Point, function_named};
+use super::{Diagnostic, Place, Playground, Point};
 use crate::exec::Ending;
 use crate::history::check::{
     self, Behaviour, Culprit, Difference, Findings, Judgement, Observation, PassFinding, Stream,
@@ -131,7 +131,10 @@ impl Playground {
     /// needs an argument for each.
     pub fn parameters(&mut self, function: &str) -> Vec<String> {
         let module = self.module_at_cursor();
-        let Some(function) = function_named(module, function).map(|it| module.function(it)) else {
+        let Some(function) = module
+            .function_named(function)
+            .map(|it| module.function(it))
+        else {
             return Vec::new();
         };
         let spell = |parameter| {

@@ -245,11 +245,6 @@ impl Playground {
     }
 }
 
-/// The function with this name, which may lack its `@`.
-fn function_named(module: &Module, name: &str) -> Option<Global> {
-    module.function_named(name)
-}
-
 impl Diagnostic {
     fn error(message: impl Into<String>) -> Self {
         Self {

@@ -169,7 +169,7 @@ impl Playground {
         let found = positions.into_iter().find_map(|position| {
             self.history.seek(position);
             let module = self.history.module();
-            let global = function_named(module, function)?;
+            let global = module.function_named(function)?;
             Some((
                 global,
                 module

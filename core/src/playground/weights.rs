@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Playground;
 use super::check::why_unfinished;
 use super::run::Execution;
-use super::{Playground, function_named};
 use crate::exec::Ending;
 use crate::history::check::{Addresses, Observation};
 use crate::ir::{Block, Function, Global, Module};
@@ -119,7 +119,7 @@ impl Playground {
 
     /// A function that has no body at the cursor has no blocks. This runs nothing.
     pub fn weights(&mut self, query: &WeightQuery) -> Weights {
-        let Some(global) = function_named(self.module_at_cursor(), &query.function) else {
+        let Some(global) = self.module_at_cursor().function_named(&query.function) else {
             return Weights::default();
         };
         let found = self.find_counts(global, query.from_run);

@@ -248,10 +248,24 @@ pub fn sentence(module: &Module, template: &str, facts: &[Captured]) -> Vec<Piec
             None => pieces.push(Piece::Prose(format!("{{{placeholder}}}"))),
         }
         rest = after;
+        if let Some([Captured::Other(Fact::Number(1))]) = meant
+            && let Some((noun, after)) = singular(after)
+        {
+            pieces.push(Piece::prose(noun));
+            rest = after;
+        }
     }
     pieces.push(Piece::prose(rest));
     pieces.retain(|piece| !piece.text().is_empty());
     pieces
+}
+
+/// If the text begins with a plural that rules count, its singular, and the text after it.
+fn singular(text: &str) -> Option<(&'static str, &str)> {
+    const COUNTED: [&str; 5] = [" byte", " counter", " instruction", " place", " time"];
+    COUNTED
+        .into_iter()
+        .find_map(|noun| Some((noun, text.strip_prefix(noun)?.strip_prefix('s')?)))
 }
 
 /// "a", "a and b", "a, b and c", or "a, b, c, d, e, f and 12 more".
@@ -286,5 +300,22 @@ fn write_list(module: &Module, facts: &[Captured], pieces: &mut Vec<Piece>) {
             " and {} more",
             facts.len() - MOST_LISTED
         )));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_count_of_one_takes_the_singular() {
+        let facts = [1, 2].map(|count| Captured::Other(Fact::Number(count)));
+        let pieces = sentence(
+            &Module::new(Default::default()),
+            "{0} bytes, {1} bytes, {0} is",
+            &facts,
+        );
+        let text: String = pieces.iter().map(Piece::text).collect();
+        assert_eq!(text, "1 byte, 2 bytes, 1 is");
     }
 }

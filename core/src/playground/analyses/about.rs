@@ -9,7 +9,7 @@ use crate::analysis::loops::BlockSet;
 use crate::analysis::post_dominators::PostDominators;
 use crate::ir::{Block, Dominators, Function, Value};
 use crate::playground::graphs::GraphKind;
-use crate::playground::{Playground, Token, function_named};
+use crate::playground::{Playground, Token};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -35,7 +35,7 @@ impl Playground {
     /// A block's dominator and frontier, or a value's definition and uses. `None` if there is no
     /// such thing at the cursor.
     pub fn about(&mut self, query: &AboutQuery) -> Option<About> {
-        let global = function_named(self.module_at_cursor(), &query.function)?;
+        let global = self.module_at_cursor().function_named(&query.function)?;
         let (module, analyses) = (self.history.module(), &self.history.recorder().analyses);
         let function = module.function(global);
         let (sentence, related) = match function.named(module.pool().parse_name(&query.name))? {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::analyses::dataflow::Flow;
 use super::analyses::{Subject, constants, structure};
 use super::weights::WeightQuery;
-use super::{Diagnostic, Line, LineChange, LineQuery, Playground, Scope, function_named};
+use super::{Diagnostic, Line, LineChange, LineQuery, Playground, Scope};
 use crate::graph::{self, BlockText, Diagram};
 pub use crate::graph::{
     Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphField, GraphFormat, GraphLine, GraphNode,
@@ -283,7 +283,7 @@ fn chosen_function(module: &Module, name: Option<&str>) -> Result<Global, Diagno
     const MOST_LISTED: usize = 8;
     let defined: Vec<Global> = module.functions().map(|(global, _)| global).collect();
     let problem = match (
-        function_named(module, name.unwrap_or("main")),
+        module.function_named(name.unwrap_or("main")),
         name,
         &defined[..],
     ) {

@@ -97,7 +97,7 @@ impl Playground {
             // The step may have made the function, or erased it.
             diff.function = [stretch.1, stretch.0].into_iter().find_map(|position| {
                 self.history.seek(position);
-                function_named(self.history.module(), name)
+                self.history.module().function_named(name)
             });
             if diff.function.is_none() {
                 return diff;

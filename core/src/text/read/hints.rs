@@ -157,7 +157,9 @@ impl Reader<'_> {
         let text = self.tokens.between(self.token.start, end);
         let first_word = text.split([' ', '\t', '\n', '\r', '<']).next()?;
         if C_BEGINNINGS.contains(&first_word) || text.contains("\n#include") {
-            return Some("this looks like C, not LLVM IR: give the file a name that ends in `.c`");
+            return Some(
+                "this looks like C, not LLVM IR: end its name in `.c`, or choose C above the editor",
+            );
         }
         ASSEMBLY_BEGINNINGS.contains(&first_word).then_some(
             "this looks like assembly, not LLVM IR: give clang `-emit-llvm` as well as `-S`",
@@ -177,6 +179,7 @@ impl Reader<'_> {
         }
         Some(match text {
             "\"" => "this string has no closing quote".into(),
+            "\x1b" => "this is a terminal's colour code: write the IR without colours".into(),
             "/" if rest.starts_with('/') => "a comment in IR begins with `;`, not `//`".into(),
             _ if let Some((_, plain)) =
                 LOOKALIKES.iter().find(|(fancy, _)| fancy.contains(text)) =>
