@@ -133,6 +133,11 @@ pageTest("a value lights up everywhere, and offers its history", async (visit) =
   await visit.shows(".ir-list .selected", "%n.addr");
 });
 
+pageTest("an example opens the views that it is about", async (visit) => {
+  await visit.open("Outlining repeated machine code");
+  await visit.lists(".pane-head .tab[aria-selected=true]", ["Assembly", "Outliner"]);
+});
+
 pageTest("the history can be filtered and folded", async (visit) => {
   await visit.button("Hide the steps of mem2reg").click();
   await visit.lists(".history-list .row:has-text('%n.addr')", []);

@@ -1,21 +1,28 @@
 //! The examples. They are C, except where the IR is the point.
 
+use crate::graph::heap;
+use crate::view::View;
+use crate::{assembly, outliner, pools, rollback, run, vector};
+
 pub struct Example {
     pub file: &'static str,
     pub text: &'static str,
     pub title: &'static str,
     pub summary: &'static str,
     pub pipeline: &'static str,
+    /// The tabs that it is about, which come to the front when it is picked.
+    pub views: &'static [&'static View],
 }
 
 macro_rules! example {
-    ($file:literal, $title:literal, $summary:literal, $pipeline:literal) => {
+    ($file:literal, $title:literal, $summary:literal, $pipeline:literal $(, $view:ident)*) => {
         Example {
             file: $file,
             text: include_str!(concat!("../../static/examples/", $file)),
             title: $title,
             summary: $summary,
             pipeline: $pipeline,
+            views: &[$(&$view::VIEW),*],
         }
     };
 }
@@ -76,19 +83,22 @@ pub const EXAMPLES: &[Example] = &[
         "clamp.c",
         "Save and roll back",
         "Two passes run inside a checkpoint, and are then undone exactly.",
-        "mem2reg,checkpoint-save,instcombine,simplifycfg,checkpoint-rollback"
+        "mem2reg,checkpoint-save,instcombine,simplifycfg,checkpoint-rollback",
+        rollback
     ),
     example!(
         "two_lists.c",
         "Two lists",
         "In the Heap view, the constructor's one node becomes two in main.",
-        "mem2reg"
+        "mem2reg",
+        heap
     ),
     example!(
         "add_list.c",
         "addList",
         "The classic of Data Structure Analysis: step through its merges in the Heap view.",
-        "mem2reg"
+        "mem2reg",
+        heap
     ),
     example!(
         "disjoint.c",
@@ -100,19 +110,23 @@ pub const EXAMPLES: &[Example] = &[
         "vectors.c",
         "Vectorizing, where the target decides",
         "Whether four shifts pay depends on the target, and overlapping stores cannot be scheduled.",
-        "mem2reg,instcombine,sandbox-vectorizer"
+        "mem2reg,instcombine,sandbox-vectorizer",
+        vector
     ),
     example!(
         "pools.c",
         "Two lists, two pools",
         "One constructor builds two lists, and each gets its own pool. The Pools tab shows why that pays.",
-        "mem2reg,poolalloc"
+        "mem2reg,poolalloc",
+        pools
     ),
     example!(
         "outline.c",
         "Outlining repeated machine code",
         "Lines that were copied and pasted become functions, priced in real bytes.",
-        "mem2reg,instcombine,codegen,machine-outliner"
+        "mem2reg,instcombine,codegen,machine-outliner",
+        assembly,
+        outliner
     ),
     example!(
         "plain.ll",
@@ -130,7 +144,8 @@ pub const EXAMPLES: &[Example] = &[
         "endless.c",
         "An endless loop",
         "Run it, stop it, and see from the counts where it spins.",
-        "mem2reg"
+        "mem2reg",
+        run
     ),
     example!(
         "wrong_division.c",

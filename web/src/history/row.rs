@@ -47,8 +47,10 @@ fn draw_row(row: &Row, index: u32, is_current: bool, context: &Context) -> Html 
         <div {class} key={index} style={format!("--depth: {}", row.depth)}
             aria-current={is_current.then_some("step")} onclick={context.go.reform(move |_| point)}>
             { twisty(row, context) }
-            <span class="row-title" title={tooltip}>{ hoverable_tokens(&row.title, function) }</span>
-            if let Some(function) = elsewhere { <span class="row-function">{ function }</span> }
+            <span class="row-words" title={tooltip}>
+                <span class="row-title">{ hoverable_tokens(&row.title, function) }</span>
+                if let Some(function) = elsewhere { <span class="row-function">{ function }</span> }
+            </span>
             { fork_button(row, context) }
             { words::outcome(row.outcome) }
             if row.depth == 0 && point.pass.is_some() {

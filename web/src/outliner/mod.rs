@@ -113,8 +113,8 @@ fn OutlinerView() -> Html {
     html! {
         <div class="outliner">
             { sizes }
-            <div class="choices" role="group" aria-label="What to show">{ for buttons }</div>
-            <div class="outliner-part" tabindex="0" role="group" aria-label="Outliner">{ content }</div>
+            <div class="choices" key="choices" role="group" aria-label="What to show">{ for buttons }</div>
+            <div class="outliner-part" key={part as usize} tabindex="0" role="group" aria-label="Outliner">{ content }</div>
         </div>
     }
 }
@@ -124,7 +124,7 @@ fn sizes(outlining: &Outlining) -> Html {
     let share = 100.0 * before.saturating_sub(after) as f64 / before.max(1) as f64;
     let [before, after] = [before, after].map(|bytes| words::number(bytes as u32));
     html! {
-        <div class="outliner-sizes">
+        <div class="outliner-sizes" key="sizes">
             <strong>{ format!("{before} → {after} bytes") }</strong>
             <span>{ format!("{share:.1}% saved") }</span>
             <div class="meter" aria-hidden="true"><i style={format!("width: {}%", 100.0 - share)} /></div>

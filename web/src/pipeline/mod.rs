@@ -26,12 +26,16 @@ pub fn PipelineBar() -> Html {
                 <text::PipelineText on_done={&toggle} />
             } else {
                 <chips::Chips />
-                <Menu {face} label="Add a pass to the end of the pipeline" class="pass-menu">
-                    <Passes />
-                </Menu>
             }
-            <IconButton icon={Icon::TEXT} label="Edit the pipeline as text" pressed={*is_text}
-                onclick={toggle.reform(|_| ())} />
+            <div class="pipeline-tools">
+                if !*is_text {
+                    <Menu {face} label="Add a pass to the end of the pipeline" class="pass-menu">
+                        <Passes />
+                    </Menu>
+                }
+                <IconButton icon={Icon::TEXT} label="Edit the pipeline as text" pressed={*is_text}
+                    onclick={toggle.reform(|_| ())} />
+            </div>
         </div>
     }
 }

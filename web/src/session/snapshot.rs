@@ -84,7 +84,9 @@ impl Snapshot {
 
     pub fn pins_source(&self) -> bool {
         let by_default = || self.embed.is_none() && self.edits_c();
-        self.preferences.pin_source.unwrap_or_else(by_default)
+        // A comparison has two programs to show, and no room for a third.
+        let has_room = !self.tabs.shows(&crate::compare::VIEW);
+        has_room && self.preferences.pin_source.unwrap_or_else(by_default)
     }
 
     pub fn shows_source(&self) -> bool {

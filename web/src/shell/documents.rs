@@ -70,7 +70,10 @@ fn example_choice(session: &Session, example: &'static Example, open: &Origin) -
         title: example.title.into(),
         detail: example.summary.into(),
         is_current: *open == Origin::Example(example.file.into()),
-        pick: session.on(move |session| session.open_example(example)),
+        pick: session.on(move |session| {
+            session.open_example(example);
+            example.views.iter().for_each(|view| session.show(view));
+        }),
         delete: None,
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use futures_channel::oneshot;
-use gloo_events::EventListener;
+use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -127,7 +127,10 @@ impl Client {
             client.receive(reply.unwrap_or_else(|error| Reply::Dying(error.to_string())));
         });
         let client = self.clone();
-        let errors = EventListener::new(&worker, "error", move |event| {
+        let options = EventListenerOptions::enable_prevent_default();
+        let errors = EventListener::new_with_options(&worker, "error", options, move |event| {
+            // It is dealt with here, so it is no error of the page's.
+            event.prevent_default();
             let cause = event.dyn_ref().map(ErrorEvent::message);
             client.receive(Reply::Dying(cause.unwrap_or_default()));
         });
