@@ -45,7 +45,7 @@ pageTest("a header is added, and the IR equals the command's", async (visit) => 
   const main = "double f(int n) { return half(n); }";
   await visit.drop("main.c", `#include "half.h"\n${main}`);
   await visit.shows(".problems .error", "half.h");
-  await visit.page.getByLabel("Name of a new file").fill("half.h");
+  await visit.page.getByLabel("Name of a new file").pressSequentially("half.h");
   await visit.press("Enter");
   await visit.shows('.files [aria-selected="true"]', "half.h");
   await visit.pasteSource(header);

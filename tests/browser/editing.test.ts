@@ -1,7 +1,7 @@
 // The source, the pipeline, files and drafts.
 
 import assert from "node:assert/strict";
-import { pageTest } from "./suite.ts";
+import { chromiumTest, pageTest } from "./suite.ts";
 
 const TWICE = `define i32 @twice(i32 %x) {
   %y = mul i32 %x, 2
@@ -121,13 +121,17 @@ pageTest("passes are added by search, reordered and removed", async (visit) => {
   await visit.press("Enter");
   await visit.lists(".chip-name", ["mem2reg", "instcombine", "simplifycfg", "dce"]);
 
-  const chips = visit.page.locator(".chip");
-  await chips.nth(3).dragTo(chips.nth(0));
-  await visit.lists(".chip-name", ["dce", "mem2reg", "instcombine", "simplifycfg"]);
   await visit.button("dce").focus();
-  await visit.press("Control+ArrowRight");
+  await visit.press("Control+ArrowLeft");
+  await visit.lists(".chip-name", ["mem2reg", "instcombine", "dce", "simplifycfg"]);
   await visit.button("Remove instcombine").click();
   await visit.lists(".row.pass:has(.row-steps) .row-title", ["mem2reg", "dce", "simplifycfg"]);
+});
+
+chromiumTest("a pass is dragged to another place", async (visit) => {
+  const chips = visit.page.locator(".chip");
+  await chips.nth(2).dragTo(chips.nth(0));
+  await visit.lists(".chip-name", ["simplifycfg", "mem2reg", "instcombine"]);
 });
 
 pageTest("the pipeline is also text, as opt takes it", async (visit) => {

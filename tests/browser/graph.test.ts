@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { eventually, type Visit } from "./harness.ts";
-import { pageTest } from "./suite.ts";
+import { chromiumTest, pageTest } from "./suite.ts";
 
 const DIAMOND = `
 define i32 @f(i32 %x, i1 %c) {
@@ -153,7 +153,7 @@ for (const [reducedMotion, duration] of [
     const style = block(visit, "entry").evaluate((it) => getComputedStyle(it).transitionDuration);
     assert.match(await style, duration);
   };
-  pageTest(`blocks glide, or not, with reduced motion at ${reducedMotion}`, check, {
+  chromiumTest(`blocks glide, or not, with reduced motion at ${reducedMotion}`, check, {
     reducedMotion,
   });
 }

@@ -28,7 +28,7 @@ const MEDIA_TYPES: Record<string, string> = {
 };
 
 /** The tests run in Chromium, unless FIREFOX names a Firefox. */
-const FIREFOX = process.env.FIREFOX;
+export const FIREFOX = process.env.FIREFOX;
 
 export async function launch(): Promise<Browser> {
   if (FIREFOX === undefined) {
@@ -199,11 +199,9 @@ export class Visit {
 
   /** The file that a button saves. */
   async download(button: string): Promise<{ name: string; bytes: Buffer; text: string }> {
-    const started = this.page.waitForEvent("download");
-    await this.button(button).click();
-    const file = await started;
-    const bytes = await readFile(await file.path());
-    return { name: file.suggestedFilename(), bytes, text: bytes.toString() };
+    const click = () => this.button(button).click();
+    const [name, bytes] = await (FIREFOX ? offeredFile : savedFile)(this.page, click);
+    return { name, bytes, text: bytes.toString() };
   }
 
   /** Clicks a line of the IR, beside its text. */
@@ -236,6 +234,30 @@ export class Visit {
   async lists(selector: string, expected: string[]): Promise<void> {
     await eventually(async () => assert.deepEqual(await this.texts(selector), expected));
   }
+}
+
+async function savedFile(page: Page, click: () => Promise<void>): Promise<[string, Buffer]> {
+  const [file] = await Promise.all([page.waitForEvent("download"), click()]);
+  return [file.suggestedFilename(), await readFile(await file.path())];
+}
+
+/** Firefox's driver reports no download, from any page. So this follows the link that would start one. */
+async function offeredFile(page: Page, click: () => Promise<void>): Promise<[string, Buffer]> {
+  const offer = await page.evaluateHandle(() => ({
+    link: new Promise<HTMLAnchorElement>((resolve) => {
+      HTMLAnchorElement.prototype.click = function () {
+        resolve(this);
+      };
+    }),
+  }));
+  await click();
+  const { name, base64 } = await offer.evaluate(async ({ link }) => {
+    const { download, href } = await link;
+    const bytes = new Uint8Array(await (await fetch(href)).arrayBuffer());
+    const letters = Array.from(bytes, (byte) => String.fromCharCode(byte));
+    return { name: download, base64: btoa(letters.join("")) };
+  });
+  return [name, Buffer.from(base64, "base64")];
 }
 
 /** Repeats a check until it holds, since the worker answers in its own time. */

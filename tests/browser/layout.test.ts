@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { eventually, type Visit } from "./harness.ts";
-import { pageTest } from "./suite.ts";
+import { chromiumTest, pageTest } from "./suite.ts";
 
 function background({ page }: Visit): Promise<string> {
   return page.evaluate(() => getComputedStyle(document.body).backgroundColor);
@@ -18,7 +18,7 @@ async function assertControlsFit({ page }: Visit): Promise<void> {
   }
 }
 
-pageTest(
+chromiumTest(
   "the theme follows the system until one is chosen, which is remembered",
   async (visit) => {
     const dark = await background(visit);
@@ -52,7 +52,7 @@ pageTest("it fits 1280x720 at 150% zoom", assertControlsFit, {
   viewport: { width: 853, height: 480 },
 });
 
-pageTest(
+chromiumTest(
   "on a phone the panes are tabs",
   async (visit) => {
     await assertControlsFit(visit);

@@ -20,25 +20,38 @@ function whileRunningMany(fault: string) {
   return { workerPrelude };
 }
 
+/** A worker dies when `killWorker` tells it to. */
+const MORTAL = {
+  workerPrelude: `self.orders = new BroadcastChannel("kill"); orders.onmessage = () => reportError("a trap")`,
+};
+
+function killWorker({ page }: Visit): Promise<void> {
+  return page.evaluate(() => new BroadcastChannel("kill").postMessage(null));
+}
+
 async function stepCount(visit: Visit): Promise<number> {
   return Number((await visit.texts(".count-steps"))[0]?.split(" of ")[1]);
 }
 
-pageTest("a worker that dies is replaced, with the branch and the step intact", async (visit) => {
-  await visit.press("ArrowRight");
-  await visit.button("Veto").click();
-  await visit.shows(".row[aria-current]", "vetoed");
-  await visit.press("ArrowRight");
-  await visit.shows(".count-steps", "step 2 of");
-  const before = await visit.savedIr();
+pageTest(
+  "a worker that dies is replaced, with the branch and the step intact",
+  async (visit) => {
+    await visit.press("ArrowRight");
+    await visit.button("Veto").click();
+    await visit.shows(".row[aria-current]", "vetoed");
+    await visit.press("ArrowRight");
+    await visit.shows(".count-steps", "step 2 of");
+    const before = await visit.savedIr();
 
-  await visit.page.workers()[0]?.evaluate(() => void setTimeout(() => reportError("a trap")));
-  await visit.shows(".toast", /restarted.*a trap/);
-  await visit.settled();
-  assert.equal(await visit.savedIr(), before);
-  await visit.press("ArrowLeft");
-  await visit.shows(".row[aria-current]", "vetoed");
-});
+    await killWorker(visit);
+    await visit.shows(".toast", /restarted.*a trap/);
+    await visit.settled();
+    assert.equal(await visit.savedIr(), before);
+    await visit.press("ArrowLeft");
+    await visit.shows(".row[aria-current]", "vetoed");
+  },
+  MORTAL,
+);
 
 pageTest(
   "a long run shows its progress, and can be stopped and continued",
@@ -80,18 +93,22 @@ pageTest(
   whileRunningMany("while (slice === 10);"),
 );
 
-pageTest("once loaded it needs no network, even for a new worker", async (visit) => {
-  const requests: string[] = [];
-  await visit.page.context().route(/^http/, (route) => {
-    requests.push(route.request().url());
-    return route.abort();
-  });
-  await visit.page.workers()[0]?.evaluate(() => void setTimeout(() => reportError("a trap")));
-  await visit.shows(".toast", /restarted/);
-  await visit.open("Euclid's algorithm");
-  await visit.shows(".ir-list", "@gcd");
-  for (const tab of await visit.page.getByRole("tab").all()) {
-    await tab.click();
-  }
-  assert.deepEqual(requests, []);
-});
+pageTest(
+  "once loaded it needs no network, even for a new worker",
+  async (visit) => {
+    const requests: string[] = [];
+    await visit.page.context().route(/^http/, (route) => {
+      requests.push(route.request().url());
+      return route.abort();
+    });
+    await killWorker(visit);
+    await visit.shows(".toast", /restarted/);
+    await visit.open("Euclid's algorithm");
+    await visit.shows(".ir-list", "@gcd");
+    for (const tab of await visit.page.getByRole("tab").all()) {
+      await tab.click();
+    }
+    assert.deepEqual(requests, []);
+  },
+  MORTAL,
+);

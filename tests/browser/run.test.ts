@@ -69,8 +69,8 @@ pageTest("a program gets its arguments, input and files", async (visit) => {
   await visit.showTab("Run");
   const file = { name: "in.bin", mimeType: "text/plain", buffer: Buffer.from([0, 200, 250]) };
   await visit.page.locator(".run-files input").setInputFiles(file);
-  await visit.page.getByLabel("Input", { exact: true }).fill("5");
-  await visit.page.getByLabel("Arguments").fill('one "and two"');
+  await visit.page.getByLabel("Input", { exact: true }).pressSequentially("5");
+  await visit.page.getByLabel("Arguments").pressSequentially('one "and two"');
   await visit.press("Enter");
 
   await visit.shows(".run-status", "Exit status 3");
@@ -91,8 +91,8 @@ pageTest("a function is run and checked alone", async (visit) => {
   await visit.showTab("Run");
   await visit.shows(".check-summary", "Not checked");
   await visit.page.locator("#run-entry").selectOption("bump");
-  await visit.page.getByLabel("ptr %cells").fill("[4, 5, 6]");
-  await visit.page.getByRole("textbox", { name: "i32 %n" }).fill("2");
+  await visit.page.getByLabel("ptr %cells").pressSequentially("[4, 5, 6]");
+  await visit.page.getByRole("textbox", { name: "i32 %n" }).pressSequentially("2");
   await visit.button("Run").click();
   await visit.shows(".run-output", /^5\n%cells = .*\[5, 6, 6\]$/);
   await visit.shows(".check-summary", "Same on this input");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { Site, type Visit, type VisitOptions } from "./harness.ts";
+import { FIREFOX, Site, type Visit, type VisitOptions } from "./harness.ts";
 
 let site: Promise<Site> | undefined;
 
@@ -10,6 +10,10 @@ after(async () => (await site)?.stop());
 
 /** Another first visit, as from another machine. It is closed when the test ends. */
 export type VisitAfresh = (options?: VisitOptions) => Promise<Visit>;
+
+/** Firefox's driver cannot drop what it drags, tap, or pretend to have a preference. */
+export const chromiumTest: typeof pageTest = (name, ...rest) =>
+  FIREFOX ? void test.skip(name) : pageTest(name, ...rest);
 
 /** The test also fails if a page throws, or asks another origin for anything. */
 export function pageTest(
