@@ -149,7 +149,7 @@ test_lint() {
   need_npm_packages
   cargo fmt --all --check
   cargo clippy --workspace --all-targets -- -D warnings
-  cargo clippy -p passwalk-core -p passwalk-web --target $WASM_TARGET -- -D warnings
+  cargo clippy -p passwalk-core -p passwalk-web -p page -p worker --target $WASM_TARGET -- -D warnings
   npm run --silent lint
 }
 
@@ -198,7 +198,7 @@ test_package() {
 # This installs the last commit, and not the working tree.
 test_install() {
   make_scratch
-  local install=(cargo install --git "file://$PWD" passwalk --locked --root "$scratch" --target-dir target/install)
+  local install=(cargo install --git "file://$PWD" --locked --root "$scratch" --target-dir target/install)
   "${install[@]}"
   "$scratch/bin/passwalk" run static/examples/sum.c
   [[ $(timeout 10 "$scratch/bin/passwalk" serve 2>&1) == *"--features site"* ]] ||

@@ -13,7 +13,7 @@ const BUILT_IN: &[(&str, &[u8])] = &[];
 
 const HOW_TO_GET_IT: &str = "this copy of passwalk has no page to serve. Any of these gives it one:
 - in the sources, run `./x build`, and then `passwalk serve --site dist`
-- install it again with the page built in: `cargo install --git URL passwalk --features site`
+- install it again with the page built in: `cargo install --git URL --features site`
 - unpack the archive that `./x package` makes, which has a folder `site` beside the command";
 
 pub enum Site {
