@@ -34,6 +34,12 @@ static void descriptors(void) {
     int closed = close(file);
     printf("%d %d\n", closed, errno == EBADF);
     unlink("log.txt");
+
+    char name[L_tmpnam];
+    stream = fopen(tmpnam(name), "wx");
+    printf("%d %d\n", stream != NULL, fopen(tmpnam(NULL), "r") == NULL);
+    fclose(stream);
+    remove(name);
 }
 
 static void options(const char *known, int count, char **words) {

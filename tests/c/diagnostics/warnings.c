@@ -10,3 +10,10 @@ int *choose(int n) {
         char *text = n;
     }
 }
+
+// Nothing here deserves a warning.
+void dispatch(int op) {
+    static const void *const places[] = {&&done};
+    goto *places[op];
+done:;
+}

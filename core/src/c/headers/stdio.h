@@ -39,6 +39,7 @@ FILE *fopen(const char *, const char *);
 FILE *freopen(const char *, const char *, FILE *);
 FILE *fdopen(int, const char *);
 FILE *tmpfile(void);
+char *tmpnam(char *);
 int fclose(FILE *);
 int fflush(FILE *);
 int remove(const char *);

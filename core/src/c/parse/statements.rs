@@ -180,7 +180,9 @@ impl<'a> Parser<'a, '_> {
             _ if self.eat("goto") => match self.eat("*") {
                 true => {
                     let address = self.expression()?;
-                    StmtKind::GotoAddress(self.assigned(address, Ty::VOID_POINTER)?)
+                    let code = self.unit.types.qualified(Ty::VOID, CONST);
+                    let pointer = self.unit.types.pointer_to(code);
+                    StmtKind::GotoAddress(self.assigned(address, pointer)?)
                 }
                 false => StmtKind::Goto(self.label()?),
             },

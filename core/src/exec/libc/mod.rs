@@ -65,6 +65,8 @@ pub struct Library {
     token_rest: u64,
     /// How far `getopt` is into a word of several options.
     option_letters_done: usize,
+    /// How many names `tmpnam` has made.
+    temporary_names: u32,
 }
 
 /// One argument of a call.
@@ -189,6 +191,7 @@ impl Library {
             random: random::Generators::default(),
             token_rest: 0,
             option_letters_done: 0,
+            temporary_names: 0,
         }
     }
 

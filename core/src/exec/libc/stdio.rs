@@ -23,6 +23,7 @@ pub fn find(name: &str) -> Option<Body> {
                 None,
             )
         },
+        "tmpnam" => temporary_name,
         "fclose" => |call| {
             call.library
                 .files
@@ -186,6 +187,19 @@ fn open_named(
             give(address)
         }
     }
+}
+
+fn temporary_name(call: &mut Call) -> Attempt<Reply> {
+    /// `L_tmpnam`.
+    const ROOM: usize = 20;
+    let buffer = match call.unsigned(0)? {
+        0 => call.buffer("the result of tmpnam", ROOM)?,
+        given => given,
+    };
+    call.library.temporary_names += 1;
+    let name = format!("/tmp/file{:06}", call.library.temporary_names);
+    call.memory.write_string(buffer, name.as_bytes())?;
+    give(buffer)
 }
 
 fn rename(call: &mut Call, to: Option<String>) -> Attempt<Reply> {

@@ -73,6 +73,15 @@ impl Function {
     }
 
     pub fn incoming_from(&self, phi: Inst, predecessor: Block) -> Option<Value> {
+        /// With more operands than this, a search of the block's uses is likely to be shorter.
+        const WIDE: usize = 64;
+        if self.operands(phi).len() > WIDE
+            && self.contains(phi)
+            && self.uses(predecessor).nth(WIDE).is_none()
+        {
+            let slot = self.uses(predecessor).find(|&it| self.user(it) == phi)?;
+            return Some(self.operand(phi, self.operand_index(slot) & !1));
+        }
         self.incoming(phi)
             .find(|&(_, block)| block == predecessor)
             .map(|(value, _)| value)

@@ -125,10 +125,16 @@ fn into_phi(site: &Site) -> Option<Rewrite> {
     })
 }
 
-/// An input that exists only for the phi, if there is a place after the phi to compute it instead.
+/// An input that exists only for the phi.
 fn private_input<'a>(site: &'a Site, input: Value) -> Option<&'a InstData> {
     let inst = input.as_inst().filter(|&inst| site.has_one_use(inst))?;
-    (!site.is_pad(site.block_of(site.inst))).then(|| site.inst(inst))
+    Some(site.inst(inst))
+}
+
+/// Whether there is a place after the phi to compute something. It passes over all the block's
+/// phis, so it is asked last.
+fn has_room_after(site: &Site) -> bool {
+    !site.is_pad(site.block_of(site.inst))
 }
 
 fn widen_after(site: &Site) -> Option<Rewrite> {
@@ -155,7 +161,9 @@ fn widen_after(site: &Site) -> Option<Rewrite> {
     let inputs = site
         .incoming(site.inst)
         .map(|(input, from)| Some((narrowed(input)?, from)));
-    let inputs = inputs.collect::<Option<_>>()?;
+    let inputs = inputs
+        .collect::<Option<_>>()
+        .filter(|_| has_room_after(site))?;
     site.edit(facts![narrow], move |step, phi| {
         sink(step, phi, inputs, op, Flags::empty(), None)
     })
@@ -177,6 +185,9 @@ fn compute_after(site: &Site) -> Option<Rewrite> {
         }
         flags &= data.flags;
         inputs.push((data.operands[0], from));
+    }
+    if !has_room_after(site) {
+        return None;
     }
     site.edit(facts![shared], move |step, phi| {
         sink(step, phi, inputs, op, flags, Some(shared))
