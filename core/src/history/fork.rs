@@ -39,13 +39,14 @@ impl History {
 
     /// The plan with an edit made at `point`, and the point just after that edit. At the end of a
     /// branch the edit is added to it. Anywhere else it starts a new one.
-    pub fn edit(&mut self, point: Point, edit: HandEdit) -> Result<(Plan, Point), String> {
+    pub fn edit(&mut self, point: Point, mut edit: HandEdit) -> Result<(Plan, Point), String> {
         let whole = self.whole_step(point);
         let position = self.stretch(point).1;
         if position != self.stretch(whole).1 {
             return Err("this is the middle of a step; go to its end first".to_owned());
         }
         self.seek(position);
+        edit.anchor(self.module());
         edit.prepare(self.module(), self.recorder().cursor.checkpoints().len())?;
         let mut actions = self.actions_up_to(whole);
         let (is_at_end, after) = (

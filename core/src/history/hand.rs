@@ -55,6 +55,10 @@ pub struct Spot {
     pub function: String,
     pub block: String,
     pub index: u32,
+    /// How the instruction there began when the edit was made, as `%sum = add` or `store`. If the
+    /// program changes, this keeps the edit from landing on another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expects: Option<String>,
 }
 
 impl Spot {
@@ -63,6 +67,7 @@ impl Spot {
             function: function.into(),
             block: block.into(),
             index,
+            expects: None,
         }
     }
 }
@@ -118,6 +123,23 @@ impl Prepared {
 }
 
 impl HandEdit {
+    /// Notes which instructions the edit is about.
+    pub(crate) fn anchor(&mut self, module: &Module) {
+        let spots = match self {
+            Self::Insert { before: at, .. }
+            | Self::Retype { at, .. }
+            | Self::Erase { at }
+            | Self::Split { at } => vec![at],
+            Self::Move { at, before } => vec![at, before],
+            _ => Vec::new(),
+        };
+        for spot in spots {
+            let found = spot.inst(module).ok();
+            spot.expects =
+                found.map(|(global, inst)| beginning(module, module.function(global), inst));
+        }
+    }
+
     /// Resolves the names and reads the text. The error says what is wrong with the edit.
     pub(crate) fn prepare(
         &self,
@@ -189,24 +211,59 @@ fn find_local(module: &Module, function: &str, name: &str) -> Result<(Global, Va
     ))
 }
 
+fn beginning(module: &Module, function: &Function, inst: Inst) -> String {
+    let mnemonic = function.op(inst).mnemonic();
+    match function.name(inst) {
+        Name::NONE => mnemonic.to_owned(),
+        name => format!("{} = {mnemonic}", module.pool().spell('%', name)),
+    }
+}
+
 impl Spot {
     fn place(&self, module: &Module) -> Result<(Global, Block, At), String> {
         let (global, block) = find_local(module, &self.function, &self.block)?;
         let block = block
             .as_block()
             .ok_or_else(|| format!("{} is not a block", self.block))?;
-        let mut places = module
-            .function(global)
+        let function = module.function(global);
+        let place = match &self.expects {
+            Some(expected) => At::Before(self.find_again(module, function, block, expected)?),
+            None => {
+                let mut places = function
+                    .insts(block)
+                    .map(At::Before)
+                    .chain([At::End(block)]);
+                places
+                    .nth(self.index as usize)
+                    .ok_or_else(|| self.missing())?
+            }
+        };
+        Ok((global, block, place))
+    }
+
+    /// The expected instruction: at its old index, or else the only one like it in the block.
+    fn find_again(
+        &self,
+        module: &Module,
+        function: &Function,
+        block: Block,
+        expected: &str,
+    ) -> Result<Inst, String> {
+        let is_expected = |&inst: &Inst| beginning(module, function, inst) == expected;
+        let in_place = function
             .insts(block)
-            .map(At::Before)
-            .chain([At::End(block)]);
-        Ok((
-            global,
-            block,
-            places
-                .nth(self.index as usize)
-                .ok_or_else(|| self.missing())?,
-        ))
+            .nth(self.index as usize)
+            .filter(is_expected);
+        let elsewhere = || {
+            let mut alike = function.insts(block).filter(is_expected);
+            alike.next().filter(|_| alike.next().is_none())
+        };
+        in_place.or_else(elsewhere).ok_or_else(|| {
+            format!(
+                "this edit no longer applies: `{expected}` is not where it was in {}",
+                self.block
+            )
+        })
     }
 
     fn inst(&self, module: &Module) -> Result<(Global, Inst), String> {

@@ -186,3 +186,25 @@ fn an_edit_that_cannot_be_made_is_refused_with_the_cause() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn an_edit_follows_its_instruction_when_the_source_changes() {
+    let source = |body: &str| format!("define i32 @sum(i32 %n) {{\nentry:\n{body}\nret i32 %n\n}}");
+    let erase = HandEdit::Erase {
+        at: spot("%entry", 0),
+    };
+    let (plan, _) = open(&source("%a = mul i32 %n, 8"), &[])
+        .edit(erase)
+        .unwrap();
+    let replay = |body: &str| {
+        let mut playground = open(&source(body), &[]);
+        playground.set_plan(plan.clone()).unwrap();
+        playground.finish()?;
+        playground.go(Move::End);
+        Ok::<_, Diagnostic>(playground.text())
+    };
+    let moved = replay("%b = add i32 %n, 1\n%a = mul i32 %n, 8").unwrap();
+    assert!(moved.contains("%b =") && !moved.contains("%a ="), "{moved}");
+    let gone = replay("%b = add i32 %n, 8").unwrap_err().message;
+    assert!(gone.contains("no longer applies: `%a = mul`"), "{gone}");
+}
