@@ -71,3 +71,21 @@ pageTest("a step that one target reverts on cost can be forced", async (visit) =
   await visit.button("Show each instruction's cost").click();
   await visit.shows(".line.added .cost", /[1-9]/);
 });
+
+pageTest("a pin stays on its branch when an earlier one is deleted", async (visit) => {
+  for (const variable of ["%total", "%i"]) {
+    await visit.page.locator(".row-title").getByText(`promote ${variable}`, { exact: true }).click();
+    await visit.shows(".row[aria-current]", variable);
+    await visit.button("Veto").click();
+    await visit.shows(".branch [aria-current]", variable);
+    await visit.button("original").click();
+    await visit.lists(".history-list .badge.vetoed", []);
+  }
+  await visit.button("veto: promote %total").click();
+  await visit.showTab("Compare");
+  await visit.button("Pin this point").click();
+  await visit.button("veto: promote %i").click();
+  await visit.button(/^Delete the branch original/).click();
+  await visit.lists(".branch-name", ["veto: promote %total", "veto: promote %i"]);
+  await visit.shows(".compared", /veto: promote %total.*veto: promote %i/s);
+});

@@ -59,3 +59,15 @@ pageTest("the language can be chosen", async (visit) => {
   await visit.page.getByLabel("Language").selectOption("LLVM IR");
   await visit.shows(".problems .error", "line 1:1");
 });
+
+pageTest("each file keeps its own undo history", async (visit) => {
+  await visit.drop("main.c", "int first;");
+  await visit.pasteSource("int second;");
+  await visit.page.getByLabel("Name of a new file").pressSequentially("more.c");
+  await visit.press("Enter");
+  await visit.shows('.files [aria-selected="true"]', "more.c");
+  await visit.showTab("main.c");
+  await visit.shows(".cm-content", "second");
+  await visit.page.locator(".cm-content").press("ControlOrMeta+z");
+  await visit.shows(".cm-content", "first");
+});

@@ -190,3 +190,47 @@ pageTest("a named pipeline is one chip, which stands for all its passes", async 
   await visit.press("Shift+ArrowLeft");
   await visit.lists(".chip.current", ["default<O1>"]);
 });
+
+pageTest(
+  "a pass that is cut from the pipeline's text and typed again keeps its veto",
+  async (visit) => {
+    await visit.press("ArrowRight");
+    await visit.button("Veto").click();
+    await visit.shows(".chip", "1 vetoed");
+    await visit.button("Edit the pipeline as text").click();
+    await visit.page.getByLabel("-passes=").fill("dce");
+    await visit.lists(".row.pass:has(.row-steps) .row-title", ["dce"]);
+    await visit.page.getByLabel("-passes=").fill("dce,mem2reg");
+    await visit.press("Enter");
+    await visit.shows(".chip", "1 vetoed");
+  },
+);
+
+pageTest("an Undo goes with its document", async (visit) => {
+  await visit.press("ArrowRight");
+  await visit.button("Veto").click();
+  await visit.shows(".chip", "1 vetoed");
+  await visit.button("Remove mem2reg").click();
+  await visit.shows(".toast", "Undo");
+  await visit.open("Insertion sort");
+  assert.deepEqual(await visit.texts(".toast"), []);
+});
+
+pageTest("a document with an error is not shown beside another's history", async (visit) => {
+  await visit.shows(".history-list", "%total");
+  await visit.drop("faulty.c", "int f(void) { return missing; }");
+  await visit.shows(".problems .error", "missing");
+  await visit.lists(".history-list .row.step", []);
+  await visit.pasteSource("int f(int mended) { return mended; }");
+  await visit.shows(".history-list", "%mended");
+});
+
+pageTest("a draft comes back with its views and its function", async (visit) => {
+  await visit.drop("two.c", "int f(void) { return 1; }\nint g(void) { return 2; }");
+  await visit.page.locator(".function-menu > button").click();
+  await visit.page.locator(".choice-title").getByText("@g", { exact: true }).click();
+  await visit.showTab("Rollback");
+  await visit.page.reload();
+  await visit.lists(".pane-head .tab[aria-selected=true]", ["IR", "Rollback"]);
+  await visit.shows(".ir-list", "@g(");
+});

@@ -65,3 +65,18 @@ chromiumTest(
   },
   { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true },
 );
+
+pageTest(
+  "at 150% zoom a long pipeline and the hand tools leave room for the IR",
+  async (visit) => {
+    await visit.button("Edit the pipeline as text").click();
+    await visit.page.getByLabel("-passes=").fill(Array(30).fill("instcombine").join());
+    await visit.press("Enter");
+    await visit.shows(".chips", "instcombine".repeat(30));
+    await visit.press("h");
+    await visit.page.locator(".hand-panel").waitFor();
+    const list = await visit.page.locator(".ir-list").boundingBox();
+    assert(list && list.height > 100, `the IR is ${list?.height} high`);
+  },
+  { viewport: { width: 853, height: 480 } },
+);

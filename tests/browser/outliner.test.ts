@@ -115,3 +115,10 @@ pageTest("assembly has three stages and two syntaxes, and is linked to its IR", 
   await visit.showTab("IR");
   await visit.shows(".line:has(.name.selected)", "= add");
 });
+
+pageTest("a pass on the IR is added before the back end", async (visit) => {
+  await visit.open(EXAMPLE);
+  await visit.button("Add pass").click();
+  await visit.page.getByRole("option", { name: /^dce/ }).click();
+  await visit.lists(".chip-name", ["mem2reg", "instcombine", "dce", "codegen", "machine-outliner"]);
+});

@@ -53,6 +53,9 @@ export class Editor {
   private pause?: number;
   /** Which of the recipe's files this is. */
   private file = 0;
+  private edition?: number;
+  /** The document's other files, each with its undo history. */
+  private readonly putAway = new Map<number, EditorState>();
   private readonly language = new Compartment();
   private isC = false;
   /** Where the marks last pointed, which is scrolled to only once. */
@@ -77,12 +80,20 @@ export class Editor {
     }
   }
 
-  load(file: number, text: string): void {
+  /** The edition tells one document from another. */
+  load(edition: number, file: number, text: string): void {
+    this.putAway.set(this.file, this.view.state);
+    if (edition !== this.edition) {
+      this.putAway.clear();
+    }
+    this.edition = edition;
     this.file = file;
     this.functionLine = undefined;
     window.clearTimeout(this.pause);
     this.pause = undefined;
-    this.view.setState(EditorState.create({ doc: text, extensions: this.extensions() }));
+    const kept = this.putAway.get(file);
+    const fresh = () => EditorState.create({ doc: text, extensions: this.extensions() });
+    this.view.setState(kept?.doc.toString() === text ? kept : fresh());
   }
 
   setLanguage(isC: boolean): void {

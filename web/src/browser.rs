@@ -101,3 +101,7 @@ fn try_save_file(name: &str, media_type: &str, bytes: &[u8]) -> Result<(), JsVal
         .forget();
     Ok(())
 }
+
+pub fn matches_media(query: &str) -> bool {
+    matches!(window().match_media(query), Ok(Some(list)) if list.matches())
+}

@@ -10,9 +10,10 @@ use yew::prelude::*;
 pub use queries::QUERIES;
 use queries::{ComparedGraphs, ComparedLines};
 
+use crate::browser;
 use crate::graph::Canvas;
 use crate::ir::{Listing, Shared};
-use crate::session::{Snapshot, use_snapshot, use_view_state};
+use crate::session::{Snapshot, ViewState, use_snapshot, use_view_state};
 use crate::view::{Pane, View};
 use crate::widgets::{Empty, use_list, use_scroll};
 use crate::worker::{use_following_query, use_query};
@@ -23,12 +24,26 @@ pub const VIEW: View = View {
     render: || html! { <CompareView /> },
 };
 
+const SETTINGS_KEY: &str = "compare";
+
 /// How the view is set. Links and drafts store this.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Settings {
     pin: Option<Pin>,
     shows_graphs: bool,
+}
+
+/// Keeps the pin on its branch when that gets another number, or lets go if it has none.
+pub fn move_pin(states: &mut ViewState, renumber: impl FnOnce(usize) -> Option<usize>) {
+    if let Some(stored) = states.get_mut(SETTINGS_KEY)
+        && let Some(mut settings) = browser::from_json::<Settings>(stored)
+    {
+        settings.pin = settings
+            .pin
+            .and_then(|pin| Some(Pin::new(renumber(pin.branch)?, pin.point)));
+        *stored = browser::to_json(&settings);
+    }
 }
 
 fn cursor(snapshot: &Snapshot) -> Pin {
@@ -38,7 +53,7 @@ fn cursor(snapshot: &Snapshot) -> Pin {
 #[component]
 fn CompareView() -> Html {
     let snapshot = use_snapshot();
-    let (settings, store) = use_view_state::<Settings>("compare");
+    let (settings, store) = use_view_state::<Settings>(SETTINGS_KEY);
     let settings = settings.unwrap_or_default();
     let change = |settings: Settings| store.reform(move |_: MouseEvent| Some(settings));
     let pin_at = |pin| {

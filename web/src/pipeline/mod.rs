@@ -57,9 +57,25 @@ fn Passes() -> Html {
     html! { <Picker placeholder="Find a pass" {choices} /> }
 }
 
-/// Appends the pass, and shows what it did.
+/// Appends the pass, and shows the result. A change to the IR would drop the machine code, so a
+/// pass that makes any goes before the back end.
 fn add(session: &Session, name: &str) {
-    let plan = &session.snapshot().document.plan;
-    let plan = plans::edited(plan, |actions| actions.push(Action::pass(name)));
+    const MACHINE: &str = "Machine code";
+    let snapshot = session.snapshot();
+    let is_of = |family: &str, name: &str| {
+        let mut passes = snapshot.passes.iter();
+        passes.any(|pass| pass.name == name && pass.family == family)
+    };
+    let changes_ir = !is_of(MACHINE, name) && !is_of("Utilities", name);
+    let must_follow = |action: &&Action| {
+        changes_ir
+            && action
+                .as_pass()
+                .is_some_and(|run| is_of(MACHINE, &run.name))
+    };
+    let plan = plans::edited(&snapshot.document.plan, |actions| {
+        let back_end = actions.iter().rev().take_while(must_follow).count();
+        actions.insert(actions.len() - back_end, Action::pass(name));
+    });
     session.set_plan(plan, Some(Move::End));
 }

@@ -1,6 +1,7 @@
 //! The pipeline as text. It runs after a pause in typing, if it can be read.
 
 use gloo_timers::callback::Timeout;
+use passwalk_core::playground::Action;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -35,10 +36,18 @@ pub fn PipelineText(props: &PipelineTextProps) -> Html {
     });
     use_effect_with(input.clone(), browser::focus);
 
+    // Each text is merged with the actions from before the typing, so a pass that is cut and pasted
+    // back keeps its vetoes.
+    let before = use_mut_ref(|| plans::actions(&snapshot.document.plan).to_vec());
+    let noted = before.clone();
+    let onfocus = session.on(move |session| {
+        noted.replace(plans::actions(&session.snapshot().document.plan).to_vec());
+    });
+
     let setter = complaint.setter();
     let submit = session.callback(move |session, (text, on_success)| {
-        let complaint = setter.clone();
-        session.spawn(move |session| run(session, text, complaint, on_success));
+        let (complaint, before) = (setter.clone(), before.borrow().clone());
+        session.spawn(move |session| run(session, before, text, complaint, on_success));
     });
     let submit_later = submit.clone();
     let oninput = move |event: InputEvent| {
@@ -59,7 +68,7 @@ pub fn PipelineText(props: &PipelineTextProps) -> Html {
     html! {
         <div class="pipeline-text">
             <label for="pipeline-text">{ "-passes=" }</label>
-            <input id="pipeline-text" class="field" ref={input} {oninput} {onkeydown}
+            <input id="pipeline-text" class="field" ref={input} {onfocus} {oninput} {onkeydown}
                 spellcheck="false" autocapitalize="off" autocomplete="off"
                 aria-invalid={complaint.is_some().to_string()} />
             if let Some(complaint) = &*complaint {
@@ -71,6 +80,7 @@ pub fn PipelineText(props: &PipelineTextProps) -> Html {
 
 async fn run(
     session: Session,
+    before: Vec<Action>,
     text: String,
     complaint: UseStateSetter<Option<String>>,
     on_success: Callback<()>,
@@ -78,7 +88,7 @@ async fn run(
     match session.client().ask(&ParsePipeline(text)).await {
         Ok(Ok(names)) => {
             complaint.set(None);
-            session.set_pipeline(&names);
+            session.set_pipeline(&before, &names);
             on_success.emit(());
         }
         Ok(Err(error)) => complaint.set(Some(error.message)),

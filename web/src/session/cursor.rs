@@ -1,12 +1,14 @@
 //! Moving through the history: stepping, playing, and starting and changing branches.
 
+use std::rc::Rc;
+
 use gloo_timers::callback::{Interval, Timeout};
 use passwalk_core::playground::{Fork, HandEdit, Moment, Move, Plan, Scope, Stride};
 
 use super::documents::Keep;
 use super::{Notice, Origin, Run, Session, plans};
 use crate::worker::queries::{Go, Reached};
-use crate::{ir, source};
+use crate::{compare, ir, source};
 
 /// Long enough to read a step's title.
 const PLAY_INTERVAL_MS: u32 = 1100;
@@ -50,6 +52,7 @@ impl Session {
             snapshot.turn_to(function.map_or(Scope::Module, Scope::Function));
             snapshot.revision += 1;
         });
+        self.keep_cursor(self.snapshot().edition);
     }
 
     /// Starts a new branch at the cursor.
@@ -88,16 +91,22 @@ impl Session {
 
     pub fn delete_branch(&self, branch: usize) {
         let snapshot = self.snapshot();
-        let (plan, edition) = (snapshot.document.plan.clone(), snapshot.edition);
+        let plan = snapshot.document.plan.clone();
         let text = format!("Deleted the branch “{}”.", plans::label(&plan, branch));
+        self.renumber_branches(|it| (it != branch).then(|| it - usize::from(it > branch)));
         self.set_plan(plans::without_branch(&plan, branch), None);
         let undo = self.on(move |session| {
-            if session.snapshot().edition == edition {
-                let now = &session.snapshot().document.plan;
-                session.set_plan(plans::with_branch_restored(now, &plan, branch), None);
-            }
+            session.renumber_branches(|it| it.checked_add(usize::from(it >= branch)));
+            let now = &session.snapshot().document.plan;
+            session.set_plan(plans::with_branch_restored(now, &plan, branch), None);
         });
         self.notify(Notice::undoable(text, undo));
+    }
+
+    fn renumber_branches(&self, renumber: impl FnOnce(usize) -> Option<usize>) {
+        self.update(|snapshot| {
+            compare::move_pin(Rc::make_mut(&mut snapshot.document.view), renumber)
+        });
     }
 
     pub(super) fn pause(&self) {

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Link, Move, Plan, SourceFile};
+use passwalk_core::playground::{Action, Link, Move, Plan, SourceFile};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
 use super::engine::Landing;
-use super::{Document, Draft, Notice, Origin, Run, Session, drafts, plans};
+use super::screen::Screen;
+use super::{Document, Draft, Notice, Origin, Run, Session, ViewState, drafts, plans};
 use crate::examples::{self, Example};
 use crate::worker::queries::Decode;
 use crate::{ir, source};
@@ -114,7 +115,10 @@ impl Session {
             }
             let text = format!("Deleted “{}”.", draft.title);
             let undo = session.on(move |session| session.store(draft.clone(), files.as_deref()));
-            session.notify(Notice::undoable(text, undo));
+            session.notify(Notice {
+                is_about_document: false,
+                ..Notice::undoable(text, undo)
+            });
         });
     }
 
@@ -147,9 +151,10 @@ impl Session {
         }
     }
 
-    /// Gives the current branch these passes.
-    pub fn set_pipeline(&self, names: &[String]) {
-        let plan = plans::with_pipeline(&self.snapshot().document.plan, names);
+    /// Gives the current branch these passes, with the vetoes and hand edits of `old`.
+    pub fn set_pipeline(&self, old: &[Action], names: &[String]) {
+        let replace = |actions: &mut Vec<Action>| *actions = plans::with_pipeline(old, names);
+        let plan = plans::edited(&self.snapshot().document.plan, replace);
         self.set_plan(plan, None);
     }
 
@@ -189,7 +194,7 @@ impl Session {
             }
         };
         let snapshot = self.snapshot();
-        let draft = Draft::new(&id, &snapshot.document, snapshot.moment.point);
+        let draft = Draft::new(&id, &snapshot);
         let files = (keep == Keep::Everything).then_some(&*snapshot.document.files);
         self.store(draft, files);
     }
@@ -249,14 +254,21 @@ impl Session {
         let Some(files) = drafts::load_files(&draft.id).await else {
             return false;
         };
+        let mut view = ViewState::clone(&draft.view);
+        let screen = Screen::take_from(&mut view);
         let document = Document {
             origin: Origin::Draft(draft.id.clone()),
             title: draft.title.clone(),
             files,
             plan: draft.plan.clone(),
-            view: draft.view.clone(),
+            view: Rc::new(view),
         };
         self.open(document, Landing::Move(Move::To(draft.point)));
+        if let Some(screen) = screen {
+            self.update(|snapshot| screen.restore_views(snapshot));
+            self.keep_scope_on_landing();
+            self.leave_source();
+        }
         true
     }
 
@@ -266,6 +278,7 @@ impl Session {
             snapshot.lesson = super::lessons::lesson_of(&document);
             snapshot.document = document;
             snapshot.edition += 1;
+            snapshot.notice.take_if(|notice| notice.is_about_document);
             snapshot.file = 0;
             (snapshot.function, snapshot.shows_module) = (None, false);
             snapshot.diagnostics = Rc::default();
@@ -274,10 +287,15 @@ impl Session {
                 snapshot.run = Run::Reading;
             }
         });
+        self.leave_source();
+        self.record_origin();
+        self.run_and_land(Some(landing));
+    }
+
+    /// A document opens on its result, and not in the editor.
+    fn leave_source(&self) {
         if self.snapshot().tabs.shows(&source::VIEW) {
             self.show(&ir::VIEW);
         }
-        self.record_origin();
-        self.run_and_land(Some(landing));
     }
 }

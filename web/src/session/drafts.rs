@@ -12,7 +12,8 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::{Document, ViewState};
+use super::screen::Screen;
+use super::{Snapshot, ViewState};
 use crate::browser;
 
 /// Drafts of another version are neither listed nor touched.
@@ -45,15 +46,16 @@ pub struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(id: &str, document: &Document, point: Point) -> Self {
+    pub(super) fn new(id: &str, snapshot: &Snapshot) -> Self {
+        let document = &snapshot.document;
         Self {
             version: VERSION,
             id: id.to_owned(),
             title: document.title.clone(),
             saved_at: browser::now(),
             plan: document.plan.clone(),
-            point,
-            view: document.view.clone(),
+            point: snapshot.moment.point,
+            view: Rc::new(Screen::with_view_states(snapshot)),
         }
     }
 }

@@ -194,9 +194,14 @@ impl Session {
             Err(_) if self.is_superseded() => return Ok(false),
             Err(errors) => {
                 self.update(|snapshot| snapshot.diagnostics = errors.into());
-                self.set_run(Run::Unreadable);
-                if before.is_none_or(|held| held.edition != edition) {
+                if before.as_ref().is_none_or(|held| held.edition != edition) {
                     self.show(&source::VIEW);
+                }
+                if before.is_some_and(|held| held.edition != edition) {
+                    self.clear_result().await?;
+                }
+                if !self.is_superseded() {
+                    self.set_run(Run::Unreadable);
                 }
                 return Ok(false);
             }
@@ -213,6 +218,17 @@ impl Session {
             self.welcome(opened, before.filter(|held| held.edition == edition));
         }
         Ok(true)
+    }
+
+    /// Empties the views, so that one document is never shown beside another's history.
+    async fn clear_result(&self) -> Result<(), Failure> {
+        self.0.engine.borrow_mut().held = None;
+        let nothing = Open(Rc::new([SourceFile::new("empty.ll", "")]));
+        let opened = self.client().ask(&nothing).await?;
+        opened.map_err(|_| Failure::Fatal)?;
+        self.land(None).await?;
+        self.update(|snapshot| snapshot.has_result = false);
+        Ok(())
     }
 
     /// Acts on what the reader found. `before` is the same document's previous text, if any: what

@@ -29,9 +29,11 @@ impl Snapshot {
         progress.filter(|it| it.page < pages).unwrap_or_default()
     }
 
-    /// The places past which an open question hides the history.
+    /// The places past which an open question hides the history. A frame that does not show the
+    /// question hides nothing.
     pub fn horizon(&self) -> Option<Vec<String>> {
-        self.lesson.as_ref()?.horizon(&self.lesson_progress())
+        let lesson = self.lesson.as_ref().filter(|_| self.has_pane(None))?;
+        lesson.horizon(&self.lesson_progress())
     }
 }
 
@@ -86,11 +88,12 @@ impl Session {
         };
         let scene = &lesson.pages[page].scene;
         let plan = scene.plan();
-        if snapshot.document.plan.branches.len() > 1 {
-            let earlier = snapshot.document.plan.clone();
+        let earlier = snapshot.document.plan.clone();
+        let as_it_was_set = lesson.pages[snapshot.lesson_progress().page].scene.plan();
+        if !earlier.branches.is_empty() && *earlier != as_it_was_set {
             let undo = self.on(move |session| session.set_plan((*earlier).clone(), None));
             self.notify(Notice::undoable(
-                "The lesson has put your branches aside.",
+                "The lesson has put your changes aside.",
                 undo,
             ));
         }
@@ -152,8 +155,8 @@ impl Session {
             // The edited program stays behind as a draft of its own.
             Some(text) => self.open_lesson(&snapshot.document.title, &text, drafts::new_id()),
             None => {
-                self.change_views(|view| view.remove(PROGRESS_KEY));
                 self.turn_lesson_to(0);
+                self.change_views(|view| view.remove(PROGRESS_KEY));
             }
         }
     }

@@ -3,70 +3,16 @@
 use std::rc::Rc;
 
 use passwalk_core::playground::{Link, Move, SourceFile};
-use serde::{Deserialize, Serialize};
 
 use super::documents::Keep;
 use super::engine::Landing;
-use super::{Document, Notice, Origin, Run, Session, Snapshot, drafts};
-use crate::view::Pane;
+use super::screen::Screen;
+use super::{Document, Notice, Origin, Run, Session, drafts};
 use crate::worker::queries::{LinkForm, ParseLink, WriteLink};
-use crate::{VIEWS, browser};
-
-/// The shell's own key among a link's view states.
-const SCREEN_KEY: &str = "page";
-
-/// What was on the screen when a link was made.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Screen {
-    title: String,
-    /// The titles of the views that were showing.
-    views: Vec<String>,
-    function: Option<String>,
-    shows_module: bool,
-    side_by_side: bool,
-    pin_source: Option<bool>,
-    shows_costs: bool,
-}
-
-impl Screen {
-    fn of(snapshot: &Snapshot) -> Self {
-        Self {
-            title: snapshot.document.title.clone(),
-            views: vec![snapshot.tabs.middle.into(), snapshot.tabs.right.into()],
-            function: snapshot.function.clone(),
-            shows_module: snapshot.shows_module,
-            side_by_side: snapshot.preferences.side_by_side,
-            pin_source: snapshot.preferences.pin_source,
-            shows_costs: snapshot.preferences.shows_costs,
-        }
-    }
-
-    fn restore(self, snapshot: &mut Snapshot) {
-        for view in VIEWS
-            .iter()
-            .filter(|view| self.views.iter().any(|it| it == view.title))
-        {
-            match view.pane {
-                Pane::Middle => snapshot.tabs.middle = view.title,
-                Pane::Right => snapshot.tabs.right = view.title,
-            }
-        }
-        snapshot.function = self.function;
-        snapshot.shows_module = self.shows_module;
-        snapshot.preferences.side_by_side = self.side_by_side;
-        snapshot.preferences.pin_source = self.pin_source;
-        snapshot.preferences.shows_costs = self.shows_costs;
-    }
-}
-
-fn screen_of(link: &Link) -> Option<Screen> {
-    browser::from_json(link.view.get(SCREEN_KEY)?)
-}
 
 /// The title that the sender saw, or else the name of the first file.
 fn title_of(link: &Link) -> String {
-    let sent = screen_of(link).map(|screen| screen.title);
+    let sent = Screen::stored_in(&link.view).map(|screen| screen.title);
     let file = link.recipe.files.first().map(|file| file.name.clone());
     let title = sent.into_iter().chain(file).find(|it| !it.is_empty());
     title.unwrap_or_else(|| "Shared link".into())
@@ -76,12 +22,10 @@ impl Session {
     /// A link to this very moment: a URL's fragment, or the text of a file.
     pub async fn write_link(&self, form: LinkForm) -> Result<String, String> {
         let snapshot = self.snapshot();
-        let mut view = Rc::unwrap_or_clone(snapshot.document.view.clone());
-        view.insert(SCREEN_KEY.into(), browser::to_json(&Screen::of(&snapshot)));
         let query = WriteLink {
             files: snapshot.document.files.clone(),
             plan: snapshot.document.plan.clone(),
-            view,
+            view: Screen::with_view_states(&snapshot),
             has_cursor: !matches!(snapshot.run, Run::Reading | Run::Unreadable),
             form,
         };
@@ -123,8 +67,7 @@ impl Session {
     }
 
     fn open_link_as(&self, origin: Origin, title: String, mut link: Link) {
-        let screen = screen_of(&link);
-        link.view.remove(SCREEN_KEY);
+        let screen = Screen::take_from(&mut link.view);
         if link.recipe.files.is_empty() {
             link.recipe.files.push(SourceFile::new("untitled.ll", ""));
         }

@@ -13,6 +13,7 @@ mod lessons;
 mod links;
 pub mod plans;
 mod preferences;
+mod screen;
 mod snapshot;
 mod view_state;
 
@@ -101,6 +102,7 @@ impl Session {
                 Pane::Right => snapshot.tabs.right = view.title,
             }
         });
+        self.keep_cursor(self.snapshot().edition);
     }
 
     /// Brings the history to the front, on a screen that has room for only one pane.

@@ -27,24 +27,37 @@ pub fn edited(plan: &Plan, edit: impl FnOnce(&mut Vec<Action>)) -> Plan {
     plan
 }
 
-/// The plan, with these passes on the current branch. One that was there keeps its vetoes, and a
-/// hand edit keeps its place among them.
-pub fn with_pipeline(plan: &Plan, names: &[String]) -> Plan {
-    edited(plan, |actions| {
-        let mut old = std::mem::take(actions);
-        let places = old.iter().cloned().enumerate();
-        let edits: Vec<_> = places.filter(|(_, it)| it.as_pass().is_none()).collect();
-        for name in names {
-            let is_same = |action: &Action| action.as_pass().is_some_and(|run| &run.name == name);
-            actions.push(match old.iter().position(is_same) {
-                Some(index) => old.remove(index),
-                None => Action::pass(name),
-            });
-        }
-        for (place, edit) in edits {
-            actions.insert(place.min(actions.len()), edit);
-        }
-    })
+/// These passes in place of the old ones. One that was there keeps its vetoes, and a hand edit
+/// stays as far behind the nearest such pass as it was.
+pub fn with_pipeline(old: &[Action], names: &[String]) -> Vec<Action> {
+    // For each new action, its index among the old ones.
+    let mut origins: Vec<Option<usize>> = Vec::new();
+    let mut actions = Vec::new();
+    for name in names {
+        let is_same = |&index: &usize| old[index].as_pass().is_some_and(|run| &run.name == name);
+        let origin = (0..old.len())
+            .filter(is_same)
+            .find(|&it| !origins.contains(&Some(it)));
+        actions.push(origin.map_or_else(|| Action::pass(name), |index| old[index].clone()));
+        origins.push(origin);
+    }
+    for edit in (0..old.len()).filter(|&index| old[index].as_pass().is_none()) {
+        let new_place = |index| origins.iter().position(|&origin| origin == Some(index));
+        let anchor = (0..edit)
+            .rev()
+            .find_map(|index| Some((index, new_place(index)?)));
+        let (start, distance) =
+            anchor.map_or((0, edit), |(index, place)| (place + 1, edit - index - 1));
+        // Only new passes can stand in for those that have gone.
+        let stand_ins = origins[start..]
+            .iter()
+            .take_while(|it| it.is_none())
+            .count();
+        let place = start + distance.min(stand_ins);
+        actions.insert(place, old[edit].clone());
+        origins.insert(place, Some(edit));
+    }
+    actions
 }
 
 pub fn ends_by_hand(plan: &Plan) -> bool {
@@ -168,22 +181,29 @@ mod tests {
 
     #[test]
     fn retyping_the_pipeline_keeps_hand_edits() {
-        let save = Action::Edit(HandEdit::Save);
-        let plan = edited(&Plan::of_passes(["sroa", "dce"]), |it| {
-            it.insert(1, save.clone())
-        });
-        let plan = with_pipeline(&plan, &["mem2reg".into(), "gvn".into()]);
-        assert_eq!(
-            actions(&plan),
-            [Action::pass("mem2reg"), save, Action::pass("gvn")]
-        );
+        let spelled = |text: &str| -> Vec<Action> {
+            let action = |word| match word {
+                "EDIT" => Action::Edit(HandEdit::Save),
+                name => Action::pass(name),
+            };
+            text.split(' ').map(action).collect()
+        };
+        let old = spelled("sroa EDIT EDIT dce");
+        for (typed, expected) in [
+            ("mem2reg gvn", "mem2reg EDIT EDIT gvn"),
+            ("verify adce sroa dce", "verify adce sroa EDIT EDIT dce"),
+            ("dce", "EDIT EDIT dce"),
+        ] {
+            let names: Vec<_> = typed.split(' ').map(String::from).collect();
+            assert_eq!(with_pipeline(&old, &names), spelled(expected));
+        }
     }
 
     #[test]
     fn retyping_the_pipeline_keeps_vetoes() {
         let names = ["dce", "mem2reg", "mem2reg"].map(String::from);
-        let plan = with_pipeline(&plan_of(&[&["%a"]], 0), &names);
+        let retyped = with_pipeline(actions(&plan_of(&[&["%a"]], 0)), &names);
         let expected = [Action::pass("dce"), vetoing(&["%a"]), vetoing(&[])];
-        assert_eq!(actions(&plan), expected);
+        assert_eq!(retyped, expected);
     }
 }

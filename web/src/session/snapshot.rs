@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use yew::Callback;
 
 use super::{Draft, Embed, Preferences, ViewState};
+use crate::browser;
 use crate::view::{Pane, View};
 
 #[derive(Clone, Default)]
@@ -83,7 +84,8 @@ impl Snapshot {
     }
 
     pub fn pins_source(&self) -> bool {
-        let by_default = || self.embed.is_none() && self.edits_c();
+        let is_crowded = || self.edits_by_hand || browser::matches_media("(max-height: 600px)");
+        let by_default = || self.embed.is_none() && self.edits_c() && !is_crowded();
         // A comparison has two programs to show, and no room for a third.
         let has_room = !self.tabs.shows(&crate::compare::VIEW);
         has_room && self.preferences.pin_source.unwrap_or_else(by_default)
@@ -174,6 +176,8 @@ pub struct Notice {
     /// An error stays until it is dismissed.
     pub is_error: bool,
     pub undo: Option<Callback<()>>,
+    /// It goes when another document is opened, on which its Undo must not act.
+    pub is_about_document: bool,
 }
 
 impl Notice {
@@ -182,6 +186,7 @@ impl Notice {
             text: text.into(),
             is_error: false,
             undo: None,
+            is_about_document: false,
         }
     }
 
@@ -195,6 +200,7 @@ impl Notice {
     pub fn undoable(text: impl Into<String>, undo: Callback<()>) -> Self {
         Self {
             undo: Some(undo),
+            is_about_document: true,
             ..Self::plain(text)
         }
     }

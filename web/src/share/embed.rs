@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use super::{Copyable, own_address};
 use crate::browser;
-use crate::session::Embed;
+use crate::session::{Embed, use_snapshot};
 use crate::view::Pane;
 
 #[derive(PartialEq, Properties)]
@@ -15,8 +15,13 @@ pub struct EmbedProps {
 
 #[component]
 pub fn EmbedSection(props: &EmbedProps) -> Html {
+    // A lesson's text is in the history's pane.
+    let history = use_snapshot().lesson.is_some().then_some(None);
     let embed = use_state(|| Embed {
-        panes: vec![Some(Pane::Middle), Some(Pane::Right)],
+        panes: history
+            .into_iter()
+            .chain([Some(Pane::Middle), Some(Pane::Right)])
+            .collect(),
     });
     let checkbox = |(name, pane): (&'static str, Option<Pane>)| {
         let checked = embed.panes.contains(&pane);

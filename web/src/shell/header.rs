@@ -48,9 +48,9 @@ fn ThemeButton() -> Html {
 }
 
 fn system_theme() -> Theme {
-    match browser::window().match_media("(prefers-color-scheme: dark)") {
-        Ok(Some(query)) if query.matches() => Theme::Dark,
-        _ => Theme::Light,
+    match browser::matches_media("(prefers-color-scheme: dark)") {
+        true => Theme::Dark,
+        false => Theme::Light,
     }
 }
 

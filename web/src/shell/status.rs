@@ -56,7 +56,8 @@ fn offer(session: &Session, snapshot: &Snapshot) -> Option<Html> {
     let text = format!("This file's RUN line asks for {}.", offered.join(", "));
     let accept = session.on(move |session| {
         session.decline_offered_pipeline();
-        session.set_pipeline(&offered);
+        let plan = &session.snapshot().document.plan;
+        session.set_pipeline(plans::actions(plan), &offered);
     });
     let actions = html! {
         <>

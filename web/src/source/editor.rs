@@ -16,7 +16,7 @@ extern "C" {
     #[wasm_bindgen(constructor, js_class = Editor)]
     fn new(parent: &Element, on_edit: &OnEdit, on_point: &OnPoint, on_line: &OnLine) -> Glue;
     #[wasm_bindgen(method, js_class = Editor)]
-    fn load(this: &Glue, file: usize, text: &str);
+    fn load(this: &Glue, edition: f64, file: usize, text: &str);
     #[wasm_bindgen(method, js_class = Editor, js_name = showDiagnostics)]
     fn show_diagnostics(this: &Glue, diagnostics: JsValue);
     #[wasm_bindgen(method, js_class = Editor, js_name = showSelection)]
@@ -72,8 +72,8 @@ impl Editor {
     }
 
     /// Starts afresh with the text of this file, and with nothing to undo.
-    pub fn load(&self, file: usize, text: &str) {
-        self.glue.load(file, text);
+    pub fn load(&self, edition: u64, file: usize, text: &str) {
+        self.glue.load(edition as f64, file, text);
     }
 
     pub fn show_diagnostics(&self, diagnostics: &[Diagnostic]) {

@@ -90,15 +90,12 @@ fn add(session: &Session, event: Event) {
 fn remove(session: &Session) {
     let snapshot = session.snapshot();
     let mut files = snapshot.document.files.to_vec();
-    let (removed, edition) = (files.remove(snapshot.file), snapshot.edition);
+    let removed = files.remove(snapshot.file);
     session.set_files(files);
     let text = format!("Removed {}.", removed.name);
     let undo = session.on(move |session| {
-        let snapshot = session.snapshot();
-        if snapshot.edition == edition {
-            session
-                .set_files([&snapshot.document.files[..], std::slice::from_ref(&removed)].concat());
-        }
+        let files = &session.snapshot().document.files;
+        session.set_files([&files[..], std::slice::from_ref(&removed)].concat());
     });
     session.notify(Notice::undoable(text, undo));
 }

@@ -92,10 +92,10 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Editor>> {
         snapshot.document.files.clone(),
     );
     let shown = (snapshot.edition, snapshot.file, files.len());
-    use_effect_with(shown, move |&(_, file, _)| {
+    use_effect_with(shown, move |&(edition, file, _)| {
         if let Some(parent) = parent.cast() {
             let editor = cell.get_or_init(|| Editor::new(&parent, on_edit, on_point, on_pick_line));
-            editor.load(file, files.get(file).map_or("", |file| &file.text));
+            editor.load(edition, file, files.get(file).map_or("", |file| &file.text));
         }
     });
 

@@ -183,7 +183,10 @@ impl Playground {
             ),
             None => (
                 outlined_name(survey.first_number + key.index),
-                format!("The function {}.", remarks(candidate)),
+                match point {
+                    Some(_) => format!("The function {}.", remarks(candidate)),
+                    None => "Not outlined, because this branch ends before its step.".to_owned(),
+                },
             ),
         };
         Some(CandidateRow {
