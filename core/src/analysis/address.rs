@@ -289,7 +289,24 @@ pub fn is_dereferenceable(
     else {
         return false;
     };
-    offset.saturating_add(size) <= object_size && object_align.at_offset(offset) >= align
+    offset.saturating_add(size) <= object_size
+        && object_align.at_offset(offset) >= align
+        && only_steps_forward(function, pointer)
+}
+
+/// Whether each index on the way to the pointer is a small literal, and not negative. Then no step
+/// can have left the object or overflowed, which would make the address poison.
+fn only_steps_forward(function: &Function, pointer: Value) -> bool {
+    let as_gep = |value: Value| {
+        value
+            .as_inst()
+            .filter(|&inst| matches!(function.op(inst), Op::Gep(_)))
+    };
+    let is_small =
+        |&index: &Value| matches!(function.pool().as_signed(index), Some(0..=0x7fff_ffff));
+    std::iter::successors(as_gep(pointer), |&gep| as_gep(function.operand(gep, 0)))
+        .take(LONGEST_CHAIN as usize)
+        .all(|gep| function.operands(gep)[1..].iter().all(is_small))
 }
 
 /// The size and alignment of a stack slot or of a global variable that surely exists.

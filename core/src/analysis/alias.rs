@@ -11,7 +11,7 @@
 //! An SSA value that both addresses involve counts as one value. So do not compare an address from
 //! one iteration of a loop with one from another, unless one of them is invariant in the loop.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -89,6 +89,7 @@ pub struct Aliases {
     function: Global,
     objects: RefCell<FxHashMap<Value, Objects>>,
     escapes: RefCell<FxHashMap<Value, bool>>,
+    calls_setjmp: OnceCell<bool>,
     dsa: Option<Rc<Dsa>>,
 }
 
@@ -98,6 +99,7 @@ impl Aliases {
             function,
             objects: RefCell::default(),
             escapes: RefCell::default(),
+            calls_setjmp: OnceCell::new(),
             dsa: None,
         }
     }
@@ -153,7 +155,21 @@ impl Aliases {
     pub fn is_private(&self, module: &Module, base: Value) -> bool {
         self.objects(module, base)
             .iter()
-            .all(|&object| matches!(object, Object::Local(local) if !self.escapes(module, local)))
+            .all(|&object| matches!(object, Object::Local(local) if !self.escapes(module, local) && !self.must_survive_longjmp(module, local)))
+    }
+
+    /// A `longjmp` is an edge that the CFG lacks, so any call may lead to a use of the object, and
+    /// `setjmp` may return with it changed. Only for stack slots does C promise nothing then.
+    fn must_survive_longjmp(&self, module: &Module, object: Value) -> bool {
+        let function = module.function(self.function);
+        let is_slot = object
+            .as_inst()
+            .is_some_and(|inst| matches!(function.op(inst), Op::Alloca(..)));
+        let is_setjmp = |inst| effects::returns_twice(module, function, inst);
+        !is_slot
+            && *self
+                .calls_setjmp
+                .get_or_init(|| function.all_insts().any(is_setjmp))
     }
 
     fn is_constant(&self, module: &Module, base: Value) -> bool {

@@ -242,6 +242,14 @@ pub fn is_lifetime_marker(module: &Module, function: &Function, inst: Inst) -> b
     )
 }
 
+/// Whether it is a call like `setjmp`, to which any later call may come back.
+pub fn returns_twice(module: &Module, function: &Function, inst: Inst) -> bool {
+    call_attr(module, function, inst, "returns_twice").is_some()
+        || function
+            .callee(inst)
+            .is_some_and(|callee| module.name_text(callee).ends_with("setjmp"))
+}
+
 /// The value of an attribute that a call or its callee has as a whole.
 pub fn call_attr(module: &Module, function: &Function, call: Inst, key: &str) -> Option<AttrValue> {
     let pool = module.pool();
@@ -278,13 +286,15 @@ pub fn can_speculate(module: &Module, function: &Function, inst: Inst) -> bool {
             })
         }
         Op::Call(signature) => {
-            // These make a poison argument or result undefined behaviour.
+            /// To break one of these is undefined behaviour, and not just poison.
+            const PROMISES: [&str; 3] = ["noundef", "dereferenceable", "dereferenceable_or_null"];
             let data = pool.signature_data(signature);
             let mut attribute_sets = data.param_attrs.iter().chain([&data.result_attrs]);
             let is_harmless = known_call(module, function, inst) == Some(KnownCall::Arithmetic)
                 || call_attr(module, function, inst, "speculatable").is_some()
                     && of(module, function, inst) == Effects::NONE;
-            is_harmless && !attribute_sets.any(|&set| pool.has_attr(set, "noundef"))
+            is_harmless
+                && !attribute_sets.any(|&set| PROMISES.iter().any(|key| pool.has_attr(set, key)))
         }
         _ => false,
     }

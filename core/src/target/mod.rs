@@ -3,6 +3,7 @@
 //! A cost is a reciprocal throughput, in units of one simple addition. `docs/costs.md` says where
 //! the figures come from.
 
+pub mod convention;
 mod cost;
 mod movement;
 mod tables;

@@ -19,7 +19,7 @@ use super::library::{self, LibraryCall};
 use super::memory::{Constants, GlobalCells, Member, forged, size_of};
 use super::{Cell, Heap, NodeFlags, Site};
 use crate::analysis::address::fixed_size;
-use crate::analysis::effects::call_attr;
+use crate::analysis::effects::returns_twice;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 
@@ -379,9 +379,7 @@ impl Builder<'_> {
             arguments: function.arguments(inst).iter().map(argument).collect(),
             result: self.cell(inst.into()),
         };
-        let returns_twice = call_attr(module, function, inst, "returns_twice").is_some()
-            || callee.is_some_and(|callee| module.name_text(callee).ends_with("setjmp"));
-        if !returns_twice {
+        if !returns_twice(module, function, inst) {
             self.graph.passed.insert(inst, call.roots());
         }
         let Some(callee) = callee else {

@@ -190,6 +190,13 @@ pub fn to_integer(kind: FloatKind, bits: u128, is_signed: bool, width: u32) -> R
             return Ok((whole as u64).into());
         }
     }
+    // The library takes the bounds of a signed `i1`, -1 and 0, the wrong way round.
+    if is_signed && width == 1 {
+        return match to_integer(kind, bits, true, 2) {
+            Ok(fitting @ (0b00 | 0b11)) => Ok(fitting >> 1),
+            Ok(other) | Err(other) => Err(other >> 1),
+        };
+    }
     let value = widen(kind, bits);
     let converted = match is_signed {
         true => value

@@ -9,7 +9,7 @@ use super::pipeline::RegionPass;
 use super::region::Region;
 use super::tags;
 use crate::ir::{AttrValue, Dominators, Inst, Pool, Type};
-use crate::target::{Element, Target};
+use crate::target::{Element, Target, convention};
 use crate::trace::{Context, Fact, Outcome, Rule, Step, facts};
 
 /// A region's step begins with its subject, a count and a noun. The reason is chosen once the
@@ -48,7 +48,10 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(cx: &Context, settings: Settings) -> Self {
+    pub fn new(cx: &Context, mut settings: Settings) -> Self {
+        if convention::must_stay_without_avx(cx.module(), cx.global()) {
+            settings.target = Target::Sse2;
+        }
         Self {
             settings,
             dependencies: DependencyGraph::new(cx),
@@ -100,13 +103,9 @@ impl Sandbox {
 }
 
 fn add_feature(step: &mut Step, target: Target) {
-    const KEY: &str = "target-features";
     let (pool, function, feature) = (step.pool().clone(), step.global(), target.feature());
     let attrs = step.module().function_attrs(function);
-    let listed = match pool.attr(attrs, KEY) {
-        Some(AttrValue::Quoted(list)) => pool.text(list),
-        _ => "",
-    };
+    let listed = convention::features(step.module(), function);
     // A later feature overrides an earlier one, and "-avx" also takes away what builds on it.
     let mut features: Vec<&str> = listed
         .split(',')
@@ -125,7 +124,7 @@ fn add_feature(step: &mut Step, target: Target) {
         features.push(&feature);
         let attrs = pool.with_attr(
             attrs,
-            KEY,
+            convention::FEATURES,
             AttrValue::Quoted(pool.symbol(&features.join(","))),
         );
         step.sub_step(

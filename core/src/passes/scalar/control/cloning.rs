@@ -197,8 +197,13 @@ pub fn unique_instruction(module: &Module, function: &Function, block: Block) ->
     }
     function.insts(block).find(|&inst| {
         let has = |key| effects::call_attr(module, function, inst, key).is_some();
-        // No phi may choose between tokens.
+        let is_marker_elsewhere = |user| {
+            function.block_of(user) != block && effects::is_lifetime_marker(module, function, user)
+        };
+        // No phi may choose between tokens, or between the slots that a lifetime marker names.
         function.type_of(inst) == Type::TOKEN
+            || matches!(function.op(inst), Op::Alloca(..))
+                && function.users(inst).any(is_marker_elsewhere)
             || matches!(function.op(inst), Op::IndirectBr | Op::CallBr(_))
             || has("noduplicate")
             || has("convergent")

@@ -158,7 +158,8 @@ impl Search<'_> {
             });
         }
         let effects = effects::of(module, function, inst);
-        if effects.may_unwind && !self.dies_with_function()
+        // A call that does not return may have left by `longjmp`, to code that reads the object.
+        if !effects.always_continues() && !self.dies_with_function()
             || effects.reads() && self.aliases.may_read(module, inst, self.location)
         {
             return Some(Event::MayRead);

@@ -6,6 +6,7 @@ use crate::analysis::address::alloca_size;
 use crate::analysis::effects;
 use crate::ir::*;
 use crate::passes::scalar::control::cloning::Template;
+use crate::target::convention;
 use crate::trace::Context;
 
 /// Intrinsics that speak of the function that they stand in, by the start of their names.
@@ -180,19 +181,20 @@ pub fn personality(module: &Module, function: Global) -> Option<Const> {
 fn is_built_alike(module: &Module, caller: Global, callee: Global) -> bool {
     let pool = module.pool();
     let attr = |function, key| pool.attr(module.function_attrs(function), key);
-    let features = |function| match attr(function, "target-features") {
-        Some(AttrValue::Quoted(list)) => pool.text(list),
-        _ => "",
-    };
+    let features = |function| convention::features(module, function);
     let collector = |function| {
         let mut clauses = module.header(function).clauses.iter();
         clauses.find(|&&(key, _)| pool.text(key) == "gc").copied()
     };
     let is_available =
         |wanted: &str| wanted.is_empty() || features(caller).split(',').any(|own| own == wanted);
+    let can_take_more_features = || {
+        features(callee).split(',').all(is_available)
+            && !convention::calls_with_wide_vectors(module, module.function(callee))
+    };
     MUST_MATCH
         .iter()
         .all(|key| attr(caller, key) == attr(callee, key))
-        && (features(caller) == features(callee) || features(callee).split(',').all(is_available))
+        && (features(caller) == features(callee) || can_take_more_features())
         && collector(caller) == collector(callee)
 }

@@ -111,10 +111,7 @@ pub fn needs_own_frame(cx: &Context) -> Option<Value> {
                 || !aliases.is_private(module, inst.into())
                 || is_lent(cx, inst)
         }
-        _ => {
-            cx.flags(inst).contains(Flags::MUSTTAIL)
-                || effects::call_attr(module, cx, inst, "returns_twice").is_some()
-        }
+        _ => cx.flags(inst).contains(Flags::MUSTTAIL) || effects::returns_twice(module, cx, inst),
     };
     let parameter = cx.args().find(is_in_frame).map(Value::Arg);
     parameter.or_else(|| cx.all_insts().find(is_to_blame).map(Value::Inst))
