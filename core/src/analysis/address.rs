@@ -305,7 +305,7 @@ fn only_steps_forward(function: &Function, pointer: Value) -> bool {
     let is_small =
         |&index: &Value| matches!(function.pool().as_signed(index), Some(0..=0x7fff_ffff));
     std::iter::successors(as_gep(pointer), |&gep| as_gep(function.operand(gep, 0)))
-        .take(LONGEST_CHAIN as usize)
+        .take(LONGEST_CHAIN)
         .all(|gep| function.operands(gep)[1..].iter().all(is_small))
 }
 
