@@ -74,7 +74,10 @@ pageTest("a step that one target reverts on cost can be forced", async (visit) =
 
 pageTest("a pin stays on its branch when an earlier one is deleted", async (visit) => {
   for (const variable of ["%total", "%i"]) {
-    await visit.page.locator(".row-title").getByText(`promote ${variable}`, { exact: true }).click();
+    await visit.page
+      .locator(".row-title")
+      .getByText(`promote ${variable}`, { exact: true })
+      .click();
     await visit.shows(".row[aria-current]", variable);
     await visit.button("Veto").click();
     await visit.shows(".branch [aria-current]", variable);
