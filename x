@@ -122,10 +122,15 @@ need_system_packages() {
   fi
 }
 
-need_llvm() { need_system_packages clang-14 clang-14 clang-19 clang-19 clang-22 clang-22 llvm-22 opt-22; }
+need_llvm() {
+  need_system_packages clang-14 clang-14 clang-19 clang-19 clang-22 clang-22 llvm-19 opt-19 llvm-22 opt-22
+}
+
 need_browser() { need_system_packages chromium "${CHROMIUM:-chromium}"; }
 need_graphviz() { need_system_packages graphviz dot; }
-need_duktape() { need_system_packages duktape-dev /usr/share/duktape/duktape.c clang-19 clang-19 llvm-19 opt-19; }
+need_duktape() { need_system_packages duktape-dev /usr/share/duktape/duktape.c clang-19 clang-19; }
+need_stb() { need_system_packages libstb-dev /usr/include/stb/stb_image.h; }
+need_valgrind() { need_system_packages valgrind valgrind; }
 
 need_rust_linters() {
   cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 && return
@@ -156,6 +161,9 @@ test_lint() {
 test_rust() {
   need_rust
   need_llvm
+  need_duktape
+  need_stb
+  need_valgrind
   need_graphviz
   cargo test --workspace
 }
