@@ -66,6 +66,9 @@ pageTest("each file keeps its own undo history", async (visit) => {
   await visit.page.getByLabel("Name of a new file").pressSequentially("more.c");
   await visit.press("Enter");
   await visit.shows('.files [aria-selected="true"]', "more.c");
+  await visit.page.locator(".cm-focused").waitFor();
+  await visit.page.keyboard.type("int third;");
+  await visit.lists(".cm-line", ["int third;"]);
   await visit.showTab("main.c");
   await visit.shows(".cm-content", "second");
   await visit.page.locator(".cm-content").press("ControlOrMeta+z");

@@ -177,6 +177,19 @@ pageTest("several files are linked, and an error leads to its own file", async (
   await input.setInputFiles([file("a.ll", caller), file("c.ll", TWICE.replace("mul", "mull"))]);
   await visit.page.locator(".problems .error button").click();
   await visit.lists(".cm-lintRange-error", ["mull"]);
+  await visit.page.locator(".cm-focused").waitFor();
+  await visit.page.keyboard.type("mul");
+  await visit.lists(".problems .error", []);
+});
+
+pageTest("a key that is typed right after a click on a problem is not lost", async (visit) => {
+  await visit.pasteSource("int f(int b) { return bb; }");
+  await visit.shows(".problems .error", "bb is not declared");
+  // The browser may put keys before timers. Here it always does.
+  await visit.page.evaluate("realTimeout = setTimeout; setTimeout = (f) => realTimeout(f, 500)");
+  await visit.page.locator(".problems .error button").click();
+  await visit.press("b");
+  await visit.lists(".cm-line", ["int f(int b) { return b; }"]);
 });
 
 pageTest("a named pipeline is one chip, which stands for all its passes", async (visit) => {

@@ -161,11 +161,15 @@ export class Editor {
     }
   }
 
-  goTo(place: Place): void {
+  goTo(place: Place): boolean {
+    if (!this.inThisFile(place)) {
+      return false;
+    }
     const { from, to } = rangeOf(this.view.state.doc, place);
     this.view.dispatch({ selection: { anchor: from, head: to } });
     this.scrollTo(from, "center");
     this.view.focus();
+    return true;
   }
 
   destroy(): void {

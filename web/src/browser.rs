@@ -1,11 +1,12 @@
 //! Small services of the browser.
 
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
+use gloo_timers::future::TimeoutFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
     Blob, BlobPropertyBag, Document, Element, Event, HtmlAnchorElement, HtmlElement, Url, Window,
 };
@@ -41,6 +42,30 @@ pub fn focus(node: &NodeRef) {
         // It fails only for an element that cannot have the focus.
         let _ = element.focus();
     }
+}
+
+/// Focuses what the CSS selector finds, once the changes made so far have been drawn.
+pub fn focus_once_drawn(selector: String) {
+    once_drawn(move || {
+        let found = document().query_selector(&selector).ok().flatten();
+        found.is_some_and(|element| {
+            let _ = element.unchecked_ref::<HtmlElement>().focus();
+            document().active_element() == Some(element)
+        })
+    });
+}
+
+/// Makes an attempt that needs the changes made so far to be drawn, and that says if it worked.
+///
+/// A timer alone would lose keys, since the browser puts input before timers. So the first attempt
+/// is a microtask, right behind Yew's. The timer is for when Yew pauses in the middle of its work.
+pub fn once_drawn(attempt: impl Fn() -> bool + 'static) {
+    spawn_local(async move {
+        if !attempt() {
+            TimeoutFuture::new(0).await;
+            attempt();
+        }
+    });
 }
 
 /// Listens on the window until the result is dropped. The listener may prevent the default.

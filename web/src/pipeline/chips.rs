@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use gloo_timers::callback::Timeout;
 use passwalk_core::playground::{Action, Move, PassRun, Plan, Point};
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::browser;
@@ -154,12 +151,7 @@ fn press(session: &Session, index: usize, event: &KeyboardEvent) {
     };
     event.prevent_default();
     reorder(session, index, target);
-    let follow = move || {
-        if let Some(chip) = browser::document().get_element_by_id(&format!("chip-{target}")) {
-            let _ = chip.unchecked_into::<HtmlElement>().focus();
-        }
-    };
-    Timeout::new(0, follow).forget();
+    browser::focus_once_drawn(format!("#chip-{target}"));
 }
 
 fn reorder(session: &Session, from: usize, to: usize) {

@@ -26,7 +26,7 @@ extern "C" {
     #[wasm_bindgen(method, js_class = Editor, js_name = showMarks)]
     fn show_marks(this: &Glue, marks: JsValue);
     #[wasm_bindgen(method, js_class = Editor, js_name = goTo)]
-    fn go_to(this: &Glue, place: JsValue);
+    fn go_to(this: &Glue, place: JsValue) -> bool;
     #[wasm_bindgen(method, js_class = Editor)]
     fn destroy(this: &Glue);
 }
@@ -92,8 +92,9 @@ impl Editor {
         self.glue.show_marks(to_js(marks));
     }
 
-    pub fn go_to(&self, place: Place) {
-        self.glue.go_to(to_js(&place));
+    /// Selects the place and takes the keyboard. Fails if another file is in the editor.
+    pub fn go_to(&self, place: Place) -> bool {
+        self.glue.go_to(to_js(&place))
     }
 }
 

@@ -8,10 +8,7 @@ mod queries;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use gloo_timers::callback::Timeout;
 use passwalk_core::playground::{Diagnostic, Place, Severity};
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::browser;
@@ -32,13 +29,7 @@ pub const VIEW: View = View {
 /// Shows the editor, and gives it the keyboard.
 pub fn edit(session: &Session) {
     session.show(&VIEW);
-    // It can take the focus only once it has been drawn.
-    let focus = || {
-        if let Ok(Some(content)) = browser::document().query_selector(".cm-content") {
-            let _ = content.unchecked_into::<HtmlElement>().focus();
-        }
-    };
-    Timeout::new(0, focus).forget();
+    browser::focus_once_drawn(".cm-content".into());
 }
 
 #[component]
@@ -49,11 +40,7 @@ fn SourceView() -> Html {
     let go_to = session.callback(move |session, place: Place| {
         session.show_file(place.file);
         let editor = editor.clone();
-        // By then the editor holds that file.
-        Timeout::new(0, move || {
-            editor.get().into_iter().for_each(|it| it.go_to(place))
-        })
-        .forget();
+        browser::once_drawn(move || editor.get().is_some_and(|it| it.go_to(place)));
     });
     let problems = snapshot.diagnostics.iter().map(|it| problem(it, &go_to));
     html! {
