@@ -9,8 +9,9 @@ use yew::prelude::*;
 
 use super::{Viewport, use_viewport};
 
-/// Rows fetched on each side of the visible ones, so that scrolling does not outrun the worker.
-const MARGIN: u32 = 12;
+/// Rows fetched on each side of the visible ones, so that a notch of the mouse wheel finds them drawn.
+/// A jump draws them all anew, so each one more makes it slower.
+const MARGIN: u32 = 6;
 
 /// The visible part of a list, in rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
