@@ -6,6 +6,7 @@
 use bitflags::bitflags;
 
 use super::address::{fixed_size, is_dereferenceable};
+use super::library;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 
@@ -247,7 +248,7 @@ pub fn returns_twice(module: &Module, function: &Function, inst: Inst) -> bool {
     call_attr(module, function, inst, "returns_twice").is_some()
         || function
             .callee(inst)
-            .is_some_and(|callee| module.name_text(callee).ends_with("setjmp"))
+            .is_some_and(|callee| library::returns_twice(module, callee))
 }
 
 /// The value of an attribute that a call or its callee has as a whole.

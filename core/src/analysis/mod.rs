@@ -9,6 +9,7 @@ pub mod dsa;
 pub mod effects;
 pub mod frontier;
 pub mod known_bits;
+pub mod library;
 pub mod loops;
 pub mod post_dominators;
 

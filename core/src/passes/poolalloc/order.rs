@@ -10,9 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Calls;
 use super::flow::Flow;
+use crate::analysis::effects::returns_twice;
 use crate::ir::*;
-
-const RETURNS_TWICE: [&str; 4] = ["setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp"];
 
 /// Fills in each need's `before_allocation` and `creates_again`.
 pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
@@ -59,11 +58,12 @@ struct Order {
 
 impl Order {
     fn new(module: &Module, body: &Function) -> Self {
-        let mut callees = body.all_insts().filter_map(|inst| body.callee(inst));
         Self {
             places: body.all_insts().zip(0..).collect(),
             ranks: ranks(body),
-            may_jump_back: callees.any(|callee| RETURNS_TWICE.contains(&module.name_text(callee))),
+            may_jump_back: body
+                .all_insts()
+                .any(|inst| returns_twice(module, body, inst)),
         }
     }
 

@@ -6,7 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::{Analyses, ModuleAnalysis};
+use crate::analysis::{Analyses, ModuleAnalysis, effects};
 use crate::ir::*;
 
 /// C library functions that always return, and call none of the program's. Any other is suspect.
@@ -97,7 +97,9 @@ fn classify(module: &Module, function: &Function, inst: Inst) -> Return {
         return Return::Unsure;
     };
     let has = |key| module.pool().has_attr(module.function_attrs(callee), key);
-    if has("returns_twice") || module.header(callee).linkage.is_replaceable() {
+    if effects::returns_twice(module, function, inst)
+        || module.header(callee).linkage.is_replaceable()
+    {
         return Return::Unsure;
     }
     if module.body(callee).is_some() {

@@ -2,6 +2,7 @@
 
 use super::convention::{Convention, Passing, Registers, Used};
 use super::*;
+use crate::analysis::effects;
 use crate::machine::generate::frame::STACK_ALIGN;
 use crate::machine::{Access, Call};
 
@@ -17,15 +18,6 @@ pub struct Entry {
     pub saved_arguments: Option<Address>,
     calls_setjmp: bool,
 }
-
-const RETURNING_TWICE: &[&str] = &[
-    "setjmp",
-    "_setjmp",
-    "sigsetjmp",
-    "__sigsetjmp",
-    "vfork",
-    "getcontext",
-];
 
 impl<'a> Selector<'a> {
     fn own_signature(&self) -> Signature {
@@ -120,14 +112,7 @@ impl<'a> Selector<'a> {
     }
 
     fn returns_twice(&self, inst: Inst) -> bool {
-        let says_so = |attrs| self.pool.has_attr(attrs, "returns_twice");
-        let is_known = |callee| {
-            says_so(self.module.function_attrs(callee))
-                || RETURNING_TWICE.contains(&self.module.name_text(callee))
-        };
-        (self.function.op(inst).signature())
-            .is_some_and(|it| says_so(self.pool.signature_data(it).function_attrs))
-            || self.function.callee(inst).is_some_and(is_known)
+        effects::returns_twice(self.module, self.function, inst)
     }
 
     fn call_parts(&self, inst: Inst) -> (&'a SignatureData, Vec<Term>) {

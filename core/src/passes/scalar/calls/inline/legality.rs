@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::address::alloca_size;
-use crate::analysis::effects;
+use crate::analysis::{effects, library};
 use crate::ir::*;
 use crate::passes::scalar::control::cloning::Template;
 use crate::target::convention;
@@ -83,7 +83,7 @@ fn obstacle_in_header(module: &Module, global: Global) -> Option<&'static str> {
     };
     if header.linkage.is_replaceable() {
         Some("the linker may put another definition in its place")
-    } else if has("naked") || has("presplitcoroutine") || has("returns_twice") {
+    } else if has("naked") || has("presplitcoroutine") || library::returns_twice(module, global) {
         Some("it manages its own stack frame")
     } else if passes("inalloca") || passes("preallocated") || passes("swifterror") {
         Some("it takes an argument in a way that only a real call provides")
@@ -116,7 +116,9 @@ fn obstacle_in_body(module: &Module, global: Global, inst: Inst) -> Option<&'sta
         _ if BOUND_TO_FRAME.iter().any(|start| name.starts_with(start)) => {
             Some("it looks at its own stack frame")
         }
-        _ if has("returns_twice") => Some("it calls a function that returns twice, as setjmp does"),
+        _ if effects::returns_twice(module, body, inst) => {
+            Some("it calls a function that returns twice, as setjmp does")
+        }
         _ if has("noduplicate") => Some("it makes a call that may not be copied"),
         _ if body.flags(inst).contains(Flags::MUSTTAIL) => {
             Some("it makes a call that must stay a tail call")
