@@ -37,6 +37,8 @@ pub struct Run {
     pub size_before: u32,
     pub size_after: u32,
     pub log: RunLog,
+    /// The bytes that it takes.
+    footprint: u64,
     /// Why it stopped short. Nothing runs after it.
     pub failure: Option<Complaint>,
 }
@@ -192,11 +194,11 @@ impl History {
         })
     }
 
-    /// Whether most of the journal belongs to runs that the current branch does not use.
+    /// Whether most of the history's memory belongs to runs that the current branch does not use.
     pub fn is_mostly_garbage(&self) -> bool {
-        const WORTH_COLLECTING: u32 = 1 << 21;
-        let live: u32 = self.runs().map(Run::length).sum();
-        self.journal().end().since(Position::default()) - live > WORTH_COLLECTING.max(live)
+        const WORTH_COLLECTING: u64 = 128 << 20;
+        let live: u64 = self.runs().map(|run| run.footprint).sum();
+        self.recorder().footprint() - live > WORTH_COLLECTING.max(live)
     }
 
     fn follow_known_runs(&mut self) {
@@ -330,6 +332,7 @@ impl History {
             end: self.recorder().cursor.position(),
             size_before,
             size_after: self.module().size(),
+            footprint: self.recorder().footprint_of_run(),
             log,
             failure,
         });
@@ -387,8 +390,6 @@ impl Action {
 
 impl Plan {
     fn environment(&self) -> Environment {
-        /// At 56 bytes each this is under half of what wasm can address, with room for the log to double.
-        const MOST_CHANGES: u32 = 1 << 24;
         Environment {
             target: self.target,
             options: self.options.clone(),
@@ -396,10 +397,7 @@ impl Plan {
             input: self.input.clone(),
             verify_each: self.verify_each,
             step_limit: self.step_limit,
-            change_limit: Some(
-                self.change_limit
-                    .map_or(MOST_CHANGES, |limit| limit.min(MOST_CHANGES)),
-            ),
+            change_limit: self.change_limit,
         }
     }
 }

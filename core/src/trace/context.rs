@@ -277,10 +277,8 @@ impl Step {
     }
 
     pub fn set_profiles(&mut self, profiles: Profiles) {
-        let Recorder {
-            cursor, journal, ..
-        } = self.door_mut();
-        cursor.record(journal, StateChange::SetProfiles(Rc::new(profiles)));
+        self.door_mut()
+            .record(StateChange::SetProfiles(Rc::new(profiles)));
     }
 
     pub fn edit_machine_code(&mut self, change: MachineChange) {

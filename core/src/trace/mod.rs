@@ -12,6 +12,7 @@
 //! a module that verifies and behaves as before, whichever other steps were refused.
 
 mod context;
+mod footprint;
 mod log;
 mod permission;
 pub mod profiles;

@@ -82,6 +82,9 @@ pub struct Recorder {
     pub analyses: Analyses,
     pub environment: Rc<Environment>,
     pub recording: Recording,
+    /// The bytes that the history takes, apart from the journal's entries.
+    kept_bytes: u64,
+    footprint_before_run: u64,
 }
 
 impl Door for Recorder {
@@ -95,8 +98,7 @@ impl Door for Recorder {
         if !self.cursor.state().machine.is_empty() {
             self.commit_machine(MachineChange::SetProgram(Program::default()));
         }
-        self.cursor
-            .record(&mut self.journal, StateChange::Ir(change));
+        self.record(StateChange::Ir(change));
     }
 
     fn arenas(&mut self) -> Arenas<'_> {
@@ -112,12 +114,29 @@ impl Recorder {
             analyses: Analyses::default(),
             environment: Rc::default(),
             recording: Recording::default(),
+            kept_bytes: 0,
+            footprint_before_run: 0,
         }
     }
 
     pub(super) fn commit_machine(&mut self, change: MachineChange) {
-        let change = StateChange::Machine(Rc::new(change));
+        self.record(StateChange::Machine(Rc::new(change)));
+    }
+
+    pub(super) fn record(&mut self, change: StateChange) {
+        self.kept_bytes += footprint::of_change(self.module(), &change);
         self.cursor.record(&mut self.journal, change);
+    }
+
+    /// About how many bytes the history takes, on all its branches.
+    pub fn footprint(&self) -> u64 {
+        let entries = self.journal.end().since(Position::default());
+        self.kept_bytes + u64::from(entries) * footprint::JOURNAL_ENTRY
+    }
+
+    /// The share of the latest run.
+    pub fn footprint_of_run(&self) -> u64 {
+        self.footprint() - self.footprint_before_run
     }
 
     /// A copy of the state that can be moved through the journal without moving this one.
@@ -134,6 +153,7 @@ impl Recorder {
             permissions,
             ..Recording::default()
         };
+        self.footprint_before_run = self.footprint();
         self.cursor.mark(&mut self.journal);
         self.cursor.position()
     }
@@ -241,6 +261,8 @@ impl Recorder {
         let first_fact = log.facts.len() as u32;
         log.facts.extend(open_facts.drain(own_facts..));
         let descendants = (log.steps.len() - index - 1) as u32;
+        self.kept_bytes +=
+            footprint::STEP + footprint::FACT * (log.facts.len() as u64 - u64::from(first_fact));
         log.steps[index] = StepRecord {
             outcome,
             forced,
@@ -264,6 +286,12 @@ impl Recorder {
         {
             return Some(Complaint::without_place(format!(
                 "the history has outgrown its limit of {limit} changes"
+            )));
+        }
+        if self.footprint() > footprint::LIMIT {
+            return Some(Complaint::without_place(format!(
+                "the history has outgrown its limit of {} MiB",
+                footprint::LIMIT >> 20
             )));
         }
         if !self.environment.verify_each {
