@@ -171,7 +171,7 @@ impl Address {
         };
         let pool = function.pool();
         Self::of_gep(pool, stepped, operands)
-            .filter(|address| pool.is_pointer(function.type_of(address.base)))
+            .filter(|address| pool.has_usual_offsets(function.type_of(address.base)))
     }
 
     fn add_scaled(&mut self, pool: &Pool, index: Value, scale: u64) {
@@ -183,7 +183,7 @@ impl Address {
 
     pub fn add_offset(&mut self, pool: &Pool, bytes: i64) {
         let sum = self.offset.wrapping_add(bytes);
-        self.offset = sign_extend(sum as u128, pool.layout().pointer_bits) as i64;
+        self.offset = sign_extend(sum as u128, pool.layout().index_bits) as i64;
     }
 }
 
@@ -207,7 +207,7 @@ impl Term {
         let (bits, flags) = (pool.int_bits(function.type_of(inst))?, function.flags(inst));
         // Addresses wrap, so arithmetic that is as wide may too. Narrower arithmetic must not.
         let keeps_value = match self.extension {
-            _ if bits >= pool.layout().pointer_bits => true,
+            _ if bits >= pool.layout().index_bits => true,
             Extension::Sign => flags.contains(Flags::NSW),
             Extension::Zero => flags.contains(Flags::NUW),
         };
@@ -315,7 +315,9 @@ fn readable_object(module: &Module, function: &Function, base: Value) -> Option<
     if let Value::Inst(inst) = base
         && let Op::Alloca(_, align) = function.op(inst)
     {
-        return Some((alloca_size(function, inst)?, align));
+        // Any other slot may have been freed by `llvm.stackrestore`.
+        return Some((alloca_size(function, inst)?, align))
+            .filter(|_| function.is_fixed_slot(inst));
     }
     let header = module.header(pool.as_global(base)?);
     match header.kind {

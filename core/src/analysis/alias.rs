@@ -19,7 +19,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::address::{Address, fixed_size};
 use super::dsa::Dsa;
-use super::effects::{self, Access, KnownCall};
+use super::effects::{self, KnownCall, signatures};
+use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 
 /// How many phis and selects are looked through to find the objects behind one pointer.
@@ -91,12 +92,15 @@ pub struct Aliases {
     escapes: RefCell<FxHashMap<Value, bool>>,
     calls_setjmp: OnceCell<bool>,
     dsa: Option<Rc<Dsa>>,
+    /// Answer as if every parameter were `noalias`.
+    supposes_restrict: bool,
 }
 
 impl Aliases {
     pub fn new(function: Global) -> Self {
         Self {
             function,
+            supposes_restrict: false,
             objects: RefCell::default(),
             escapes: RefCell::default(),
             calls_setjmp: OnceCell::new(),
@@ -126,6 +130,9 @@ impl Aliases {
         let effects = effects::of(module, function, inst);
         let mut access = Access::empty();
         let base = location.address.base;
+        if self.may_free_slot(module, inst, base) {
+            return Access::WRITE;
+        }
         let may_reach = |dsa: &Dsa| dsa.call_may_reach(self.function, inst, base);
         if !effects.elsewhere.is_empty()
             && !self.is_private(module, base)
@@ -150,12 +157,39 @@ impl Aliases {
         self.access(module, inst, location).contains(Access::READ)
     }
 
+    /// Whether marking the parameters `restrict` would show that an instruction leaves a location
+    /// alone. A reason should advise that only then.
+    pub fn restrict_would_help(&self, module: &Module, inst: Inst, location: &Location) -> bool {
+        let supposing = Self {
+            supposes_restrict: true,
+            ..Self::new(self.function)
+        };
+        supposing.access(module, inst, location).is_empty()
+    }
+
     /// Whether `base` points into local objects whose addresses never escape. No callee or other
     /// thread can see those. The caller can, if one is a `noalias` parameter.
     pub fn is_private(&self, module: &Module, base: Value) -> bool {
         self.objects(module, base)
             .iter()
             .all(|&object| matches!(object, Object::Local(local) if !self.escapes(module, local) && !self.must_survive_longjmp(module, local)))
+    }
+
+    /// `llvm.stackrestore` frees the slots that were made as the function ran, without naming them.
+    fn may_free_slot(&self, module: &Module, inst: Inst, base: Value) -> bool {
+        let function = module.function(self.function);
+        let is_short_lived = |object: &Object| match *object {
+            Object::Local(Value::Inst(slot)) => {
+                matches!(function.op(slot), Op::Alloca(..)) && !function.is_fixed_slot(slot)
+            }
+            Object::Local(_) | Object::Global(_) | Object::Parameter => false,
+            Object::Foreign | Object::Unknown => true,
+        };
+        function
+            .callee(inst)
+            .and_then(|callee| Intrinsic::of(module, callee))
+            == Some(Intrinsic::StackRestore)
+            && self.objects(module, base).iter().any(is_short_lived)
     }
 
     /// A `longjmp` is an edge that the CFG lacks, so any call may lead to a use of the object, and
@@ -236,7 +270,7 @@ impl Aliases {
 
     fn objects(&self, module: &Module, base: Value) -> Objects {
         let mut known = self.objects.borrow_mut();
-        let find = || find_objects(module, self.function, base);
+        let find = || self.find_objects(module, base);
         known.entry(base).or_insert_with(find).clone()
     }
 
@@ -246,6 +280,71 @@ impl Aliases {
         *known
             .entry(local)
             .or_insert_with(|| address_escapes(module, function, local))
+    }
+
+    /// The objects that a base may point into, looking through phis and selects.
+    fn find_objects(&self, module: &Module, base: Value) -> Objects {
+        let function = module.function(self.function);
+        let mut objects = Objects::new();
+        let mut seen: SmallVec<[Value; 8]> = smallvec![base];
+        let mut done = 0;
+        while let Some(&value) = seen.get(done) {
+            done += 1;
+            let choices = match value.as_inst().map(|inst| (function.op(inst), inst)) {
+                Some((Op::Phi, phi)) => function.operands(phi),
+                Some((Op::Select, select)) => &function.operands(select)[1..],
+                _ => {
+                    objects.push(self.classify(module, value));
+                    continue;
+                }
+            };
+            for &choice in choices.iter().filter(|choice| choice.as_block().is_none()) {
+                let base = Address::of(function, choice).base;
+                if !seen.contains(&base) {
+                    seen.push(base);
+                }
+                if seen.len() > MOST_CHOICES {
+                    return smallvec![Object::Unknown];
+                }
+            }
+        }
+        objects
+    }
+
+    fn classify(&self, module: &Module, base: Value) -> Object {
+        let (function, pool) = (module.function(self.function), module.pool());
+        if !pool.is_pointer(function.type_of(base)) {
+            return Object::Unknown;
+        }
+        match base {
+            Value::Arg(arg) => {
+                let attributes =
+                    declared(module, self.function).map(|data| data.param(arg.position()));
+                let has = |key| attributes.is_some_and(|set| pool.has_attr(set, key));
+                if self.supposes_restrict || has("noalias") || has("byval") {
+                    Object::Local(base)
+                } else {
+                    Object::Parameter
+                }
+            }
+            Value::Inst(inst) => match function.op(inst) {
+                Op::Alloca(..) => Object::Local(base),
+                Op::Call(_) | Op::Invoke(_) if is_allocation(module, function, inst) => {
+                    Object::Local(base)
+                }
+                Op::Call(_) | Op::Invoke(_) | Op::Load(_) | Op::Cast(CastOp::IntToPtr) => {
+                    Object::Foreign
+                }
+                _ => Object::Unknown,
+            },
+            _ => match pool
+                .as_global(base)
+                .map(|named| (named, &module.header(named).kind))
+            {
+                Some((variable, GlobalKind::Variable { .. })) => Object::Global(variable),
+                _ => Object::Foreign,
+            },
+        }
     }
 }
 
@@ -271,86 +370,9 @@ fn offsets_may_overlap(first: &Location, second: &Location) -> bool {
     distance < first_size || stride - distance < second_size
 }
 
-/// The objects that a base may point into, looking through phis and selects.
-fn find_objects(module: &Module, global: Global, base: Value) -> Objects {
-    let function = module.function(global);
-    let mut objects = Objects::new();
-    let mut seen: SmallVec<[Value; 8]> = smallvec![base];
-    let mut done = 0;
-    while let Some(&value) = seen.get(done) {
-        done += 1;
-        let choices = match value.as_inst().map(|inst| (function.op(inst), inst)) {
-            Some((Op::Phi, phi)) => function.operands(phi),
-            Some((Op::Select, select)) => &function.operands(select)[1..],
-            _ => {
-                objects.push(classify(module, global, value));
-                continue;
-            }
-        };
-        for &choice in choices.iter().filter(|choice| choice.as_block().is_none()) {
-            let base = Address::of(function, choice).base;
-            if !seen.contains(&base) {
-                seen.push(base);
-            }
-            if seen.len() > MOST_CHOICES {
-                return smallvec![Object::Unknown];
-            }
-        }
-    }
-    objects
-}
-
-fn classify(module: &Module, global: Global, base: Value) -> Object {
-    let (function, pool) = (module.function(global), module.pool());
-    if !pool.is_pointer(function.type_of(base)) {
-        return Object::Unknown;
-    }
-    match base {
-        Value::Arg(arg) => {
-            let attributes = declared(module, global).map(|data| data.param(arg.position()));
-            let has = |key| attributes.is_some_and(|set| pool.has_attr(set, key));
-            if has("noalias") || has("byval") {
-                Object::Local(base)
-            } else {
-                Object::Parameter
-            }
-        }
-        Value::Inst(inst) => match function.op(inst) {
-            Op::Alloca(..) => Object::Local(base),
-            Op::Call(_) | Op::Invoke(_) if is_allocation(module, function, inst) => {
-                Object::Local(base)
-            }
-            Op::Call(_) | Op::Invoke(_) | Op::Load(_) | Op::Cast(CastOp::IntToPtr) => {
-                Object::Foreign
-            }
-            _ => Object::Unknown,
-        },
-        _ => match pool
-            .as_global(base)
-            .map(|named| (named, &module.header(named).kind))
-        {
-            Some((variable, GlobalKind::Variable { .. })) => Object::Global(variable),
-            _ => Object::Foreign,
-        },
-    }
-}
-
 fn declared(module: &Module, function: Global) -> Option<&SignatureData> {
     let signature = module.header(function).signature()?;
     Some(module.pool().signature_data(signature))
-}
-
-/// What the call says of itself, and what its callee says.
-fn signatures<'a>(
-    module: &'a Module,
-    function: &Function,
-    call: Inst,
-) -> impl Iterator<Item = &'a SignatureData> {
-    let own = function.op(call).signature();
-    let own = own.map(|signature| module.pool().signature_data(signature));
-    let callee = function.callee(call);
-    own.into_iter()
-        .chain(callee.and_then(|callee| declared(module, callee)))
 }
 
 /// Whether a call returns memory that no other pointer reaches, as `malloc` does.
@@ -394,7 +416,8 @@ fn keeps_no_copy(module: &Module, function: &Function, call: Inst, index: usize)
             Some(AttrValue::Arguments(list)) if pool.text(list) == "none");
         captures_nothing || pool.has_attr(attributes, "nocapture")
     };
-    let is_memory_intrinsic = effects::known_call(module, function, call)
-        .is_some_and(|known| known != KnownCall::Arithmetic);
+    let is_memory_intrinsic = effects::known_call(module, function, call).is_some_and(|known| {
+        !matches!(known, KnownCall::Arithmetic | KnownCall::ThreadLocalAddress)
+    });
     is_memory_intrinsic || signatures(module, function, call).any(promises)
 }

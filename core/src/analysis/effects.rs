@@ -3,21 +3,12 @@
 //! For a call that comes from the attributes on the call and on the callee, and from what LLVM
 //! promises of its intrinsics. Of anything else the worst is assumed.
 
-use bitflags::bitflags;
-
 use super::address::{fixed_size, is_dereferenceable};
 use super::library;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 
-bitflags! {
-    /// What may be done to some memory.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Access: u8 {
-        const READ = 1;
-        const WRITE = 2;
-    }
-}
+pub use crate::ir::Access;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effects {
@@ -73,57 +64,14 @@ impl Effects {
         self.writes() || !self.always_continues()
     }
 
-    fn limit_memory(&mut self, most: Access) {
-        self.operands &= most;
-        self.hidden &= most;
-        self.elsewhere &= most;
-    }
-
     /// Takes in the promises of a function's attributes.
     fn limit_by(&mut self, pool: &Pool, attributes: AttrSet) {
-        let nothing = Access::empty();
-        for attribute in pool.attrs(attributes) {
-            match (pool.text(attribute.key), attribute.value) {
-                (_, AttrValue::Quoted(_)) => {}
-                ("memory", AttrValue::Arguments(list)) => self.limit_by_list(pool.text(list)),
-                ("nounwind", _) => self.may_unwind = false,
-                ("willreturn", _) => self.may_not_return = false,
-                ("readnone", _) => self.limit_memory(nothing),
-                ("readonly", _) => self.limit_memory(Access::READ),
-                ("writeonly", _) => self.limit_memory(Access::WRITE),
-                ("argmemonly", _) => (self.hidden, self.elsewhere) = (nothing, nothing),
-                ("inaccessiblememonly", _) => (self.operands, self.elsewhere) = (nothing, nothing),
-                ("inaccessiblemem_or_argmemonly", _) => self.elsewhere = nothing,
-                _ => {}
-            }
-        }
-    }
-
-    /// Takes in the inside of `memory(read, argmem: readwrite)`. What comes first with no place
-    /// holds for every place that is not listed.
-    fn limit_by_list(&mut self, list: &str) {
-        let mut allowed = Self::NONE;
-        for part in list.split(',') {
-            let (place, word) = part.split_once(':').unwrap_or(("", part));
-            let access = match word.trim() {
-                "none" => Access::empty(),
-                "read" => Access::READ,
-                "write" => Access::WRITE,
-                _ => Access::all(),
-            };
-            match place.trim() {
-                "" => {
-                    allowed = Self::ANY_MEMORY;
-                    allowed.limit_memory(access);
-                }
-                "argmem" => allowed.operands = access,
-                "inaccessiblemem" => allowed.hidden = access,
-                _ => allowed.elsewhere |= access,
-            }
-        }
+        let allowed = MemoryUse::of(pool, attributes);
         self.operands &= allowed.operands;
         self.hidden &= allowed.hidden;
         self.elsewhere &= allowed.elsewhere;
+        self.may_unwind &= !pool.has_attr(attributes, "nounwind");
+        self.may_not_return &= !pool.has_attr(attributes, "willreturn");
     }
 }
 
@@ -161,6 +109,7 @@ fn of_call(module: &Module, function: &Function, call: Inst, signature: Signatur
         Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd | KnownCall::Fill) => {
             return Effects::on_operands(Access::WRITE);
         }
+        Some(KnownCall::ThreadLocalAddress) => Effects::NONE,
         Some(KnownCall::Copy) => return Effects::on_operands(Access::all()),
         Some(KnownCall::Hint) => {
             return Effects {
@@ -179,6 +128,13 @@ fn of_call(module: &Module, function: &Function, call: Inst, signature: Signatur
     }
     if has_effects_beyond_attributes(module, function, call) {
         effects.hidden = Access::all();
+    }
+    // Even a call that touches no memory may depend on which thread makes it, and a coroutine can
+    // be suspended on one thread and resumed on another.
+    if !effects.hidden.contains(Access::READ)
+        && module.has_attr(function.global(), "presplitcoroutine")
+    {
+        effects.hidden |= Access::READ;
     }
     let copies_argument = |&attributes: &AttrSet| pool.has_attr(attributes, "byval");
     if !effects.operands.contains(Access::READ) && signature.param_attrs.iter().any(copies_argument)
@@ -206,6 +162,8 @@ fn has_effects_beyond_attributes(module: &Module, function: &Function, call: Ins
 pub enum KnownCall {
     /// It only computes a result.
     Arithmetic,
+    /// It gives the address of the running thread's copy of a variable.
+    ThreadLocalAddress,
     /// Its last argument is a stack slot, whose contents are undefined from here on.
     LifetimeStart,
     /// As `LifetimeStart`, and the slot may not be used until its lifetime starts again.
@@ -231,6 +189,7 @@ pub fn known_call(module: &Module, function: &Function, inst: Inst) -> Option<Kn
         Intrinsic::MemCpy | Intrinsic::MemMove if is_plain => KnownCall::Copy,
         Intrinsic::MemSet if is_plain => KnownCall::Fill,
         Intrinsic::Assume | Intrinsic::NoAliasScopeDecl => KnownCall::Hint,
+        Intrinsic::ThreadLocalAddress => KnownCall::ThreadLocalAddress,
         _ if intrinsic.is_pure() => KnownCall::Arithmetic,
         _ => return None,
     })
@@ -282,23 +241,52 @@ pub fn can_speculate(module: &Module, function: &Function, inst: Inst) -> bool {
         Op::Select | Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => true,
         Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => true,
         Op::Load(align) if !function.flags(inst).contains(Flags::VOLATILE) => {
+            /// These would report a load that the program never made.
+            const SANITIZERS: [&str; 4] = [
+                "sanitize_address",
+                "sanitize_hwaddress",
+                "sanitize_memtag",
+                "sanitize_thread",
+            ];
             fixed_size(pool, function.type_of(inst)).is_some_and(|size| {
                 is_dereferenceable(module, function, function.operand(inst, 0), size, align)
-            })
+            }) && !SANITIZERS
+                .iter()
+                .any(|key| module.has_attr(function.global(), key))
         }
-        Op::Call(signature) => {
-            /// To break one of these is undefined behaviour, and not just poison.
-            const PROMISES: [&str; 3] = ["noundef", "dereferenceable", "dereferenceable_or_null"];
-            let data = pool.signature_data(signature);
-            let mut attribute_sets = data.param_attrs.iter().chain([&data.result_attrs]);
-            let is_harmless = known_call(module, function, inst) == Some(KnownCall::Arithmetic)
-                || call_attr(module, function, inst, "speculatable").is_some()
-                    && of(module, function, inst) == Effects::NONE;
-            is_harmless
-                && !attribute_sets.any(|&set| PROMISES.iter().any(|key| pool.has_attr(set, key)))
-        }
+        Op::Call(_) => can_speculate_call(module, function, inst),
         _ => false,
     }
+}
+
+fn can_speculate_call(module: &Module, function: &Function, call: Inst) -> bool {
+    /// To break one of these is undefined behaviour, and not just poison.
+    const PROMISES: [&str; 3] = ["noundef", "dereferenceable", "dereferenceable_or_null"];
+    let has = |key| call_attr(module, function, call, key).is_some();
+    let cannot_trap = has("speculatable")
+        || matches!(
+            known_call(module, function, call),
+            Some(KnownCall::Arithmetic | KnownCall::ThreadLocalAddress)
+        );
+    let mut attribute_sets = signatures(module, function, call)
+        .flat_map(|data| data.param_attrs.iter().chain([&data.result_attrs]));
+    cannot_trap
+        && of(module, function, call) == Effects::NONE
+        && !has("convergent")
+        && !attribute_sets.any(|&set| PROMISES.iter().any(|key| module.pool().has_attr(set, key)))
+}
+
+/// What a call says of itself, and what its callee says.
+pub fn signatures<'a>(
+    module: &'a Module,
+    function: &Function,
+    call: Inst,
+) -> impl Iterator<Item = &'a SignatureData> {
+    let declared = function
+        .callee(call)
+        .and_then(|callee| module.header(callee).signature());
+    let both = function.op(call).signature().into_iter().chain(declared);
+    both.map(|signature| module.pool().signature_data(signature))
 }
 
 /// A division traps if the divisor is 0, and a signed one also for the least number over -1.

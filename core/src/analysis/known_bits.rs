@@ -281,8 +281,9 @@ fn well_defined(module: &Module, function: Global, value: Value, depth: u32) -> 
         Value::Arg(arg) => parameter_has(module, function, arg, "noundef"),
         Value::Inst(inst) => match body.op(inst) {
             Op::Freeze | Op::Alloca(..) => true,
-            Op::Binary(Add | Sub | Mul | And | Or | Xor)
-            | Op::Cast(Trunc | ZExt | SExt)
+            Op::Binary(Shl | LShr | AShr) if !shifts_within_width(body, inst) => false,
+            Op::Binary(Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr)
+            | Op::Cast(Trunc | ZExt | SExt | BitCast)
             | Op::ICmp(_)
             | Op::Select => {
                 let mut operands = body.operands(inst).iter();
@@ -294,6 +295,13 @@ fn well_defined(module: &Module, function: Global, value: Value, depth: u32) -> 
         },
         Value::Block(_) => false,
     }
+}
+
+fn shifts_within_width(function: &Function, shift: Inst) -> bool {
+    let amount = function.pool().as_int(function.operand(shift, 1));
+    amount
+        .zip(width_of(function, shift.into()))
+        .is_some_and(|(amount, width)| amount < width.into())
 }
 
 fn parameter_has(module: &Module, function: Global, arg: Arg, key: &str) -> bool {

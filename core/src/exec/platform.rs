@@ -37,8 +37,7 @@ impl Platform {
             .preamble()
             .triple
             .map_or("", |triple| module.pool().text(triple));
-        let is_x86 =
-            triple.is_empty() || triple.starts_with("x86_64") || triple.starts_with("amd64");
+        let is_x86 = module.is_for_x86_64();
         let (is_apple, is_windows) = (
             triple.contains("apple"),
             triple.contains("windows") || triple.contains("mingw"),

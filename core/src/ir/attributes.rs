@@ -1,6 +1,7 @@
 //! Attributes, and the signatures that carry them. They are held by their spelling, so that a new
 //! keyword of LLVM's needs no code here.
 
+use super::verify::attributes::attribute_rule;
 use super::{AttrSet, FunctionType, Pool, Signature, Symbol, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,11 +74,13 @@ impl Pool {
         self.attr_sets.get(set)
     }
 
+    /// A keyword in quotes, such as `"noinline"`, is just a string and does not count as the keyword.
     pub fn attr(&self, set: AttrSet, key: &str) -> Option<AttrValue> {
-        let found = self
-            .attrs(set)
-            .iter()
-            .find(|attribute| self.text(attribute.key) == key);
+        let found = self.attrs(set).iter().find(|attribute| {
+            self.text(attribute.key) == key
+                && !(matches!(attribute.value, AttrValue::Quoted(_))
+                    && attribute_rule(key).is_some())
+        });
         found.map(|attribute| attribute.value)
     }
 

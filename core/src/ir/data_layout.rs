@@ -50,11 +50,32 @@ struct Rule {
     preferred: Align,
 }
 
+/// The pointers of one address space.
+#[derive(Clone, Copy, Debug)]
+pub struct PointerLayout {
+    pub bits: u32,
+    index_bits: u32,
+    align: Align,
+}
+
+/// The address space in which each kind of thing is made.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spaces {
+    pub stack: u32,
+    pub variables: u32,
+    pub code: u32,
+}
+
 #[derive(Clone, Debug)]
 pub struct DataLayout {
     pub big_endian: bool,
+    pub spaces: Spaces,
+    /// This and the next two hold in address space 0, and in any that `other_pointers` lacks.
     pub pointer_bits: u32,
+    /// How wide the arithmetic of a `getelementptr` is.
+    pub index_bits: u32,
     pointer_align: Align,
+    other_pointers: Vec<(u32, PointerLayout)>,
     /// A later rule overrides an earlier one.
     rules: Vec<Rule>,
 }
@@ -74,8 +95,11 @@ impl DataLayout {
     pub fn parse(text: &str) -> Result<Self, &str> {
         let mut layout = Self {
             big_endian: false,
+            spaces: Spaces::default(),
             pointer_bits: 64,
+            index_bits: 64,
             pointer_align: Align::at_least(8),
+            other_pointers: Vec::new(),
             rules: Vec::new(),
         };
         for part in DEFAULTS
@@ -101,10 +125,27 @@ impl DataLayout {
         let align = |index: usize| Align::new(u64::from(number(index)?) / 8);
         match class {
             'e' | 'E' => self.big_endian = class == 'E',
-            'p' if matches!(fields[0], "" | "0") => {
-                self.pointer_bits = number(1)?;
-                self.pointer_align = align(2)?;
+            'p' => {
+                let bits = number(1)?;
+                let pointer = PointerLayout {
+                    bits,
+                    index_bits: number(4).unwrap_or(bits),
+                    align: align(2)?,
+                };
+                // Letters before the number say what the pointers may be converted to.
+                match fields[0].trim_start_matches(char::is_alphabetic) {
+                    "" | "0" => {
+                        (self.pointer_bits, self.index_bits, self.pointer_align) =
+                            (bits, pointer.index_bits, pointer.align)
+                    }
+                    space => self
+                        .other_pointers
+                        .extend(space.parse().map(|space| (space, pointer))),
+                }
             }
+            'A' => self.spaces.stack = fields[0].parse().ok()?,
+            'G' => self.spaces.variables = fields[0].parse().ok()?,
+            'P' => self.spaces.code = fields[0].parse().ok()?,
             'i' | 'f' | 'v' => {
                 let required = align(1)?;
                 let preferred = align(2).unwrap_or(required);
@@ -115,10 +156,23 @@ impl DataLayout {
                     preferred,
                 });
             }
-            'p' | 'a' | 'm' | 'n' | 's' | 'A' | 'F' | 'G' | 'P' | 'S' => {}
+            'a' | 'm' | 'n' | 's' | 'F' | 'S' => {}
             _ => return None,
         }
         Some(())
+    }
+
+    pub fn pointer_in(&self, space: u32) -> PointerLayout {
+        let own = self
+            .other_pointers
+            .iter()
+            .rfind(|&&(listed, _)| listed == space);
+        let usual = PointerLayout {
+            bits: self.pointer_bits,
+            index_bits: self.index_bits,
+            align: self.pointer_align,
+        };
+        own.map_or(usual, |&(_, pointer)| pointer)
     }
 
     fn rule(&self, class: char, bits: u64) -> Option<&Rule> {
@@ -158,6 +212,17 @@ impl Pool {
         &self.layout
     }
 
+    /// The type of the address of a new stack slot.
+    pub fn slot_pointer(&self) -> Type {
+        self.ty(TypeKind::Pointer(self.layout.spaces.stack))
+    }
+
+    /// Whether this is a pointer whose offsets wrap as those of address space 0 do.
+    pub fn has_usual_offsets(&self, ty: Type) -> bool {
+        let usual = self.layout.index_bits;
+        matches!(*self.kind(ty), TypeKind::Pointer(space) if self.layout.pointer_in(space).index_bits == usual)
+    }
+
     /// Whether a value of this type can be in memory.
     pub fn is_sized(&self, ty: Type) -> bool {
         match self.shape(ty) {
@@ -174,7 +239,7 @@ impl Pool {
         match *self.shape(ty) {
             TypeKind::Int(bits) => bits.into(),
             TypeKind::Float(kind) => kind.bits().into(),
-            TypeKind::Pointer(_) => self.layout.pointer_bits.into(),
+            TypeKind::Pointer(space) => self.layout.pointer_in(space).bits.into(),
             TypeKind::Vector { element, lanes, .. } => {
                 self.bit_size(element).saturating_mul(lanes.into())
             }
@@ -218,7 +283,7 @@ impl Pool {
             TypeKind::Int(bits) => self.layout.integer_rule(bits.into()),
             TypeKind::Float(kind) => self.layout.rule('f', kind.bits().into()),
             TypeKind::Vector { .. } => self.layout.rule('v', self.bit_size(ty)),
-            TypeKind::Pointer(_) => return self.layout.pointer_align,
+            TypeKind::Pointer(space) => return self.layout.pointer_in(space).align,
             TypeKind::Array { element, .. } => return self.alignment(element, choose),
             TypeKind::Struct { .. } => return self.struct_layout(ty).align,
             _ => None,

@@ -68,7 +68,7 @@ impl Linkage {
         matches!(self, Self::Private | Self::Internal)
     }
 
-    /// Whether the linker may put a definition that behaves differently in this one's place.
+    /// The linkage's part in [`Module::is_replaceable`].
     pub fn is_replaceable(self) -> bool {
         matches!(
             self,

@@ -128,6 +128,93 @@ impl Module {
         })
     }
 
+    /// Whether a function as a whole has this attribute.
+    pub fn has_attr(&self, function: Global, key: &str) -> bool {
+        self.pool.has_attr(self.function_attrs(function), key)
+    }
+
+    /// Whether any parameter of a function has this attribute.
+    pub fn has_param_attr(&self, function: Global, key: &str) -> bool {
+        self.header(function).signature().is_some_and(|signature| {
+            let sets = &self.pool.signature_data(signature).param_attrs;
+            sets.iter().any(|&set| self.pool.has_attr(set, key))
+        })
+    }
+
+    /// Whether a definition that behaves differently may take this one's place, when the program is
+    /// linked or when a shared library is loaded.
+    pub fn is_replaceable(&self, global: Global) -> bool {
+        let header = self.header(global);
+        let binds_here =
+            |&word: &Symbol| matches!(self.pool.text(word), "dso_local" | "hidden" | "protected");
+        header.linkage.is_replaceable()
+            || !header.linkage.is_local()
+                && !header.qualifiers.iter().any(binds_here)
+                && self.has_flag("SemanticInterposition")
+    }
+
+    /// What a variable holds throughout every run, if it is constant and this is its definition.
+    pub fn fixed_contents(&self, global: Global) -> Option<Const> {
+        let header = self.header(global);
+        let GlobalKind::Variable {
+            is_constant: true,
+            initializer,
+            ..
+        } = header.kind
+        else {
+            return None;
+        };
+        let is_set_elsewhere = |&word: &Symbol| self.pool.text(word) == "externally_initialized";
+        initializer.filter(|_| {
+            !header.qualifiers.iter().any(is_set_elsewhere) && !self.is_replaceable(global)
+        })
+    }
+
+    /// Whether `!llvm.module.flags` gives this key a number other than 0.
+    fn has_flag(&self, key: &str) -> bool {
+        let pool = &self.pool;
+        let lists = self.preamble.named_metadata.iter();
+        let mut flags = lists
+            .filter(|(name, _)| pool.text(*name) == "llvm.module.flags")
+            .flat_map(|(_, flags)| flags);
+        flags.any(|&flag| {
+            matches!(pool.node_data(flag).fields[..],
+                [_, (_, Meta::String(name)), (_, Meta::Const(value))] if pool.text(name) == key && !pool.is_zero(value))
+        })
+    }
+
+    /// Whether only a `ret` may follow this instruction.
+    pub fn must_be_last(&self, function: &Function, inst: Inst) -> bool {
+        let leaves = |callee| {
+            self.name_text(callee)
+                .starts_with("llvm.experimental.deoptimize")
+        };
+        function.flags(inst).contains(Flags::MUSTTAIL) || function.callee(inst).is_some_and(leaves)
+    }
+
+    /// Whether this is an intrinsic that only a function's first block may call.
+    pub fn belongs_in_entry(&self, callee: Global) -> bool {
+        matches!(
+            self.name_text(callee),
+            "llvm.localescape" | "llvm.experimental.convergence.entry"
+        )
+    }
+
+    /// The processor that the module is for, as its triple begins, if it names one.
+    pub fn architecture(&self) -> Option<&str> {
+        let triple = self.pool.text(self.preamble.triple?);
+        triple
+            .split('-')
+            .next()
+            .filter(|&name| !matches!(name, "" | "unknown"))
+    }
+
+    /// A module that names no processor is taken to be for x86-64.
+    pub fn is_for_x86_64(&self) -> bool {
+        self.architecture()
+            .is_none_or(|name| name.starts_with("x86_64") || name == "amd64")
+    }
+
     /// How many instructions the module has.
     pub fn size(&self) -> u32 {
         self.size
@@ -151,7 +238,10 @@ impl Module {
         debug_assert!(!self.contains(global));
         self.globals[global] = GlobalData {
             header: Rc::new(header),
-            body: body.map(Rc::new),
+            body: body.map(|mut body| {
+                body.global = global.into();
+                Rc::new(body)
+            }),
             attached: false,
         };
     }

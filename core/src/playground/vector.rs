@@ -226,7 +226,7 @@ fn draw_cycle(module: &Module, cycle: &[CycleLink]) -> Drawing {
         });
         let label = match link.dependence {
             Dependence::Use => "uses",
-            Dependence::Memory => "may alias",
+            Dependence::Memory | Dependence::Parameters => "may alias",
             Dependence::Barrier => "may not pass",
         };
         if place > 0 {

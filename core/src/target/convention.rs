@@ -18,6 +18,26 @@ pub fn features(module: &Module, function: Global) -> &str {
     }
 }
 
+/// The mark that keeps the function out of the vector registers, as a kernel's code must stay.
+pub fn forbids_vectors(module: &Module, function: Global) -> Option<&'static str> {
+    let pool = module.pool();
+    let soft_float = pool.attr(module.function_attrs(function), "use-soft-float");
+    let is_without = |feature| {
+        features(module, function)
+            .split(',')
+            .any(|it| it == feature)
+    };
+    if module.has_attr(function, "noimplicitfloat") {
+        Some("noimplicitfloat")
+    } else if matches!(soft_float, Some(AttrValue::Quoted(word)) if pool.text(word) == "true") {
+        Some("use-soft-float")
+    } else {
+        ["-sse", "-sse2", "+soft-float"]
+            .into_iter()
+            .find(|&feature| is_without(feature))
+    }
+}
+
 /// Whether giving the function AVX would change how it is called, or how it calls.
 pub fn must_stay_without_avx(module: &Module, global: Global) -> bool {
     let has_avx = features(module, global)

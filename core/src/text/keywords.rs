@@ -73,11 +73,3 @@ pub fn flag(word: &str) -> Option<Flags> {
 
 /// The kind of metadata node that stands for the `{...}` in a `!GenericDINode`.
 pub const OPERAND_LIST: &str = "{}";
-
-/// The address space that a data layout gives to allocas (`A`), globals (`G`) or functions (`P`).
-pub fn address_space_in_layout(layout: &str, letter: &str) -> u32 {
-    layout
-        .split('-')
-        .find_map(|part| part.strip_prefix(letter)?.parse().ok())
-        .unwrap_or(0)
-}

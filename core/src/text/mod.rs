@@ -21,7 +21,7 @@ pub mod view;
 pub use encoding::{decode, fenced_code};
 pub use escape::{escaped, unescape};
 pub use highlight::{Class, highlight};
-pub use print::print;
+pub use print::{print, print_functions};
 #[cfg(test)]
 pub use read::read;
-pub use read::{Reading, read_all, read_inst, read_operand};
+pub use read::{Reading, nearest, read_all, read_inst, read_operand};

@@ -189,7 +189,7 @@ impl LibraryCall<'_> {
             return false;
         };
         let header = self.module.header(global);
-        !header.linkage.is_replaceable()
+        !self.module.is_replaceable(global)
             && matches!(header.kind, GlobalKind::Variable { is_constant: true, initializer: Some(data), .. }
                 if matches!(pool.const_kind(data), ConstKind::Bytes(_) | ConstKind::Zero))
     }

@@ -45,9 +45,8 @@ impl Targets {
                     .function(function)
                     .callee(call.inst)
                     .filter(|_| !call.is_indirect);
-                let may_be_replaced = |callee| {
-                    program.main.is_none() && module.header(callee).linkage.is_replaceable()
-                };
+                let may_be_replaced =
+                    |callee| program.main.is_none() && module.is_replaceable(callee);
                 let callees = Callees {
                     functions: callee.into_iter().collect(),
                     may_be_unknown: callee.is_some_and(may_be_replaced),

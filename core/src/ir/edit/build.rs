@@ -126,8 +126,9 @@ impl<D: Door> Builder<'_, D> {
     }
 
     pub fn alloca(self, ty: Type, align: Align) -> Inst {
-        let one = self.editor.pool().int(Type::I32, 1);
-        self.op(Op::Alloca(ty, align), Type::PTR, &[one.into()])
+        let pool = self.editor.pool();
+        let (one, pointer) = (pool.int(Type::I32, 1), pool.slot_pointer());
+        self.op(Op::Alloca(ty, align), pointer, &[one.into()])
     }
 
     pub fn load(self, ty: Type, address: impl Into<Value>, align: Align) -> Inst {

@@ -64,10 +64,11 @@ impl<D: Door> Editor<D> {
                 signature,
                 extras: Vec::new(),
             };
-            self.add_global(
-                Header::new(self.pool().name(name), Linkage::External, kind),
-                None,
-            )
+            let header = Header {
+                address_space: self.pool().layout().spaces.code,
+                ..Header::new(self.pool().name(name), Linkage::External, kind)
+            };
+            self.add_global(header, None)
         })
     }
 
@@ -88,16 +89,22 @@ impl<D: Door> Editor<D> {
         }
     }
 
-    /// Sets the attributes of a function as a whole.
-    pub fn set_function_attrs(&mut self, global: Global, function_attrs: AttrSet) {
+    /// Changes a function's attributes or convention. Its type must stay.
+    pub fn edit_signature(&mut self, global: Global, edit: impl FnOnce(&mut SignatureData)) {
         let pool = self.pool().clone();
         self.edit_header(global, |header| {
             if let GlobalKind::Function { signature, .. } = &mut header.kind {
-                *signature = pool.signature(SignatureData {
-                    function_attrs,
-                    ..pool.signature_data(*signature).clone()
-                });
+                let mut data = pool.signature_data(*signature).clone();
+                edit(&mut data);
+                *signature = pool.signature(data);
             }
+        });
+    }
+
+    /// Sets the attributes of a function as a whole.
+    pub fn set_function_attrs(&mut self, global: Global, function_attrs: AttrSet) {
+        self.edit_signature(global, |signature| {
+            signature.function_attrs = function_attrs
         });
     }
 

@@ -11,6 +11,7 @@ impl Function {
     pub fn new(pool: Rc<Pool>, params: impl IntoIterator<Item = (Type, Name)>) -> Self {
         let mut function = Self {
             pool,
+            global: None.into(),
             args: PrimaryMap::new(),
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),

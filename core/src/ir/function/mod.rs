@@ -97,6 +97,8 @@ struct UseSlot {
 #[derive(Clone)]
 pub struct Function {
     pool: Rc<Pool>,
+    /// Set when the body is given to a global.
+    pub(super) global: PackedOption<Global>,
     args: PrimaryMap<Arg, ArgSlot>,
     blocks: PrimaryMap<Block, BlockSlot>,
     insts: PrimaryMap<Inst, InstSlot>,
@@ -120,6 +122,12 @@ impl Function {
     #[inline]
     pub fn pool(&self) -> &Rc<Pool> {
         &self.pool
+    }
+
+    /// The function that this is the body of.
+    #[inline]
+    pub fn global(&self) -> Global {
+        self.global.expect("the body is in a module")
     }
 
     /// How many instructions it has.

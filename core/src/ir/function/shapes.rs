@@ -61,6 +61,15 @@ impl Function {
         self.insts(block).find(|&inst| self.op(inst) != Op::Phi)
     }
 
+    /// Whether it is an `alloca` whose slot is made once for each call, and lasts until the return.
+    pub fn is_fixed_slot(&self, inst: Inst) -> bool {
+        matches!(self.op(inst), Op::Alloca(..))
+            && self.operand(inst, 0).as_const().is_some()
+            && !self.flags(inst).contains(Flags::INALLOCA)
+            && self.contains(inst)
+            && Some(self.block_of(inst)) == self.entry()
+    }
+
     /// Whether the block receives exceptions. An edge into such a block cannot be split.
     pub fn is_pad(&self, block: Block) -> bool {
         self.first_non_phi(block)

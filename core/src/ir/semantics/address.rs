@@ -5,6 +5,9 @@ use crate::ir::*;
 
 /// Looks through constant `getelementptr`s to the global that an address is based on.
 pub fn base_and_offset(pool: &Pool, mut address: Const) -> Option<(Global, i64)> {
+    if !pool.has_usual_offsets(pool.const_type(address)) {
+        return Some((pool.as_global(address)?, 0));
+    }
     let mut offset = 0u64;
     loop {
         match pool.const_kind(address) {
@@ -26,7 +29,7 @@ pub fn base_and_offset(pool: &Pool, mut address: Const) -> Option<(Global, i64)>
 }
 
 fn pointer_width(pool: &Pool) -> u32 {
-    pool.layout().pointer_bits.min(64)
+    pool.layout().index_bits.min(64)
 }
 
 fn offset_of(pool: &Pool, mut ty: Type, indices: &[Const]) -> Option<u64> {
@@ -110,7 +113,7 @@ fn size_of(module: &Module, global: Global) -> Option<i64> {
 /// Whether the linker may give another global the same address.
 fn may_be_merged(module: &Module, global: Global) -> bool {
     let header = module.header(global);
-    header.linkage.is_replaceable()
+    module.is_replaceable(global)
         || header
             .qualifiers
             .iter()

@@ -8,22 +8,7 @@ use crate::ir::*;
 pub fn load(module: &Module, address: Const, ty: Type) -> Option<Const> {
     let pool = module.pool();
     let (global, offset) = base_and_offset(pool, address)?;
-    let header = module.header(global);
-    let GlobalKind::Variable {
-        is_constant: true,
-        initializer: Some(initializer),
-        ..
-    } = header.kind
-    else {
-        return None;
-    };
-    let is_set_elsewhere = header
-        .qualifiers
-        .iter()
-        .any(|&word| pool.text(word) == "externally_initialized");
-    if is_set_elsewhere || header.linkage.is_replaceable() {
-        return None;
-    }
+    let initializer = module.fixed_contents(global)?;
     let offset = u64::try_from(offset).ok()?;
     let fits =
         offset.checked_add(pool.store_size(ty))? <= pool.store_size(pool.const_type(initializer));

@@ -9,6 +9,7 @@
 mod address;
 mod computation;
 pub mod float;
+mod float_mode;
 mod fold;
 mod integer;
 mod intrinsic;
@@ -20,6 +21,7 @@ mod tests;
 
 pub use address::base_and_offset;
 pub use computation::{Computation, Operation, Trap};
+pub use float_mode::{fold_in, keeps_denormals};
 pub use fold::fold;
 pub use integer::{narrow, wide};
 pub use intrinsic::Intrinsic;

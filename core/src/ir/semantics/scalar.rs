@@ -15,7 +15,7 @@ impl Format {
         match *pool.kind(pool.scalar_type(ty)) {
             TypeKind::Int(bits) => Some(Self::Int(bits)),
             TypeKind::Float(kind) => Some(Self::Float(kind)),
-            TypeKind::Pointer(_) => Some(Self::Int(pool.layout().pointer_bits)),
+            TypeKind::Pointer(space) => Some(Self::Int(pool.layout().pointer_in(space).bits)),
             _ => None,
         }
     }

@@ -6,7 +6,8 @@ use super::operations::{Family, Operation, family, holds_floats};
 use super::*;
 
 /// At most one of each row may be on one parameter or result.
-const RIVAL_VALUE_ATTRIBUTES: [&[&str]; 3] = [
+const RIVAL_VALUE_ATTRIBUTES: [&[&str]; 4] = [
+    &["readnone", "readonly", "writable"],
     &["signext", "zeroext", "noext"],
     &["readnone", "readonly", "writeonly"],
     &["byval", "byref", "sret", "inalloca", "preallocated", "nest"],
@@ -72,7 +73,7 @@ impl Body<'_> {
                 ty.params[wrong],
             )?;
         }
-        if call.flags.contains(Flags::MUSTTAIL) {
+        if self.module.must_be_last(self.function, inst) {
             self.ends_function(inst)?;
         }
         match self
@@ -91,7 +92,7 @@ impl Body<'_> {
         }
     }
 
-    /// A `musttail` call is followed by a `ret` of its result, with at most a `bitcast` between.
+    /// The call is followed by a `ret` of its result, with at most a `bitcast` between.
     fn ends_function(self, call: Inst) -> Check {
         let function = self.function;
         let is_cast_of_call = |&next: &Inst| {
@@ -109,7 +110,12 @@ impl Body<'_> {
         };
         require!(
             function.next_inst(result).is_some_and(returns_it),
-            "a `musttail` call must be followed by a `ret` of its result"
+            "{} must be followed by a `ret` of its result",
+            if function.flags(call).contains(Flags::MUSTTAIL) {
+                "a `musttail` call"
+            } else {
+                "this call"
+            }
         );
         Ok(())
     }
@@ -136,12 +142,20 @@ pub fn attributes_suit(
             .map_err(|cause| format!("on parameter {}, {cause}", index + 1))?;
         let can_be_returned = ty == result || (pool.is_vector(ty) && pool.is_vector(result));
         require!(
-            can_be_returned || !has_keyword(pool, set, "returned"),
+            can_be_returned || !pool.has_attr(set, "returned"),
             "a `returned` parameter must have the type of the result"
+        );
+        require!(
+            !pool.has_attr(set, "writable")
+                || MemoryUse::of(pool, data.function_attrs)
+                    .operands
+                    .contains(Access::WRITE),
+            "parameter {} is `writable`, but the function is said to write nothing that its parameters point to",
+            index + 1
         );
     }
     no_rivals(pool, data.function_attrs, &RIVAL_FUNCTION_ATTRIBUTES)?;
-    let has = |key| has_keyword(pool, data.function_attrs, key);
+    let has = |key| pool.has_attr(data.function_attrs, key);
     require!(
         has("noinline") || !has("optnone"),
         "`optnone` needs `noinline` too"
@@ -149,15 +163,9 @@ pub fn attributes_suit(
     Ok(())
 }
 
-/// Unlike [`Pool::has_attr`], this does not take `"noinline"` for `noinline`.
-fn has_keyword(pool: &Pool, set: AttrSet, key: &str) -> bool {
-    pool.attr(set, key)
-        .is_some_and(|value| !matches!(value, AttrValue::Quoted(_)))
-}
-
 fn no_rivals(pool: &Pool, set: AttrSet, rows: &[&[&str]]) -> Check {
     for row in rows.iter().filter(|_| pool.attrs(set).len() > 1) {
-        let mut present = row.iter().filter(|key| has_keyword(pool, set, key));
+        let mut present = row.iter().filter(|key| pool.has_attr(set, key));
         if let (Some(first), Some(second)) = (present.next(), present.next()) {
             return Err(format!("`{first}` and `{second}` cannot go together"));
         }

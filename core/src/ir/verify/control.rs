@@ -12,6 +12,7 @@ impl Body<'_> {
             Op::Call(signature) | Op::Invoke(signature) | Op::CallBr(signature) => {
                 self.call(inst, signature, operation)?
             }
+            Op::Alloca(..) => return self.slot(inst, operation),
             Op::Ret => self.ret(operation)?,
             Op::Br if operation.operands.len() == 1 => are_blocks(operation.operands)?,
             Op::Br => match *operation.types {

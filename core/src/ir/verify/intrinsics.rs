@@ -185,6 +185,12 @@ impl Body<'_> {
                 index + 1
             );
         }
+        require!(
+            !self.module.belongs_in_entry(intrinsic)
+                || self.function.entry() == Some(self.function.block_of(call)),
+            "`{}` can only be called in the entry block",
+            self.module.spell(intrinsic)
+        );
         // The older form, with a size, may mark any pointer.
         if let (Some(("lifetime.start" | "lifetime.end", _)), &[marked]) = (known, arguments) {
             let is_alloca = marked

@@ -130,6 +130,28 @@ impl Operation<'_> {
     }
 }
 
+impl Body<'_> {
+    pub(super) fn slot(self, slot: Inst, alloca: Operation) -> Check {
+        let (function, wanted) = (self.function, alloca.pool.slot_pointer());
+        require!(
+            alloca.result == wanted || self.module.architecture() != Some("amdgcn"),
+            "on this target a slot must be a {}",
+            alloca.show(wanted)
+        );
+        let is_plain_use = |user| {
+            matches!(
+                function.op(user),
+                Op::Load(_) | Op::Store(_) | Op::Call(_) | Op::Invoke(_)
+            )
+        };
+        require!(
+            !alloca.flags.contains(Flags::SWIFTERROR) || function.users(slot).all(is_plain_use),
+            "a `swifterror` slot can only be loaded, stored to or passed"
+        );
+        Ok(())
+    }
+}
+
 fn forbid(ordering: Ordering, forbidden: &[Ordering]) -> Check {
     require!(
         !forbidden.contains(&ordering),

@@ -123,6 +123,8 @@ impl Operation<'_> {
                 Ok(self.pool.signature_type(signature).result)
             }
             Op::CatchSwitch { .. } | Op::CatchPad | Op::CleanupPad => Ok(Type::TOKEN),
+            // That is the landing pad of a garbage collector's statepoint.
+            Op::LandingPad if self.result == Type::TOKEN => Ok(Type::TOKEN),
             Op::Phi | Op::LandingPad => {
                 require!(
                     is_plain_value(self.pool, self.result),

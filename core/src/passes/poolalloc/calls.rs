@@ -193,7 +193,7 @@ fn describe(
 }
 
 fn can_be_cloned(module: &Module, function: Global, body: &Function) -> bool {
-    !module.header(function).linkage.is_replaceable()
+    !module.is_replaceable(function)
         && !(module.pool()).has_attr(module.function_attrs(function), "naked")
         && body.address_taken().is_empty()
         && !has_must_tail_call(body)

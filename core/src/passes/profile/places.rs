@@ -55,9 +55,7 @@ pub fn ways_in(function: &Function) -> impl Iterator<Item = (Place, Block)> {
 /// The functions that a profile covers. A naked one may hold nothing but assembly.
 pub fn profiled_functions(module: &Module) -> impl Iterator<Item = (Global, &Function)> {
     module.functions().filter(|&(global, _)| {
-        let attrs = module.function_attrs(global);
-        !module.name_text(global).starts_with(RESERVED_PREFIX)
-            && !module.pool().has_attr(attrs, "naked")
+        !module.name_text(global).starts_with(RESERVED_PREFIX) && !module.has_attr(global, "naked")
     })
 }
 

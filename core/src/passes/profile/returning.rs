@@ -98,7 +98,7 @@ fn classify(module: &Module, function: &Function, inst: Inst) -> Return {
     };
     let has = |key| module.pool().has_attr(module.function_attrs(callee), key);
     if effects::returns_twice(module, function, inst)
-        || module.header(callee).linkage.is_replaceable()
+        || module.is_replaceable(callee)
     {
         return Return::Unsure;
     }

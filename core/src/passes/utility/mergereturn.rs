@@ -7,7 +7,7 @@
 //!                               ret i32 %result
 //! ```
 
-use crate::ir::{At, Block, Flags, Function, Inst, Op};
+use crate::ir::{At, Block, Inst, Op};
 use crate::trace::{Context, Rule, Step, facts};
 
 static MERGE: Rule = Rule {
@@ -25,7 +25,7 @@ static REDIRECT: Rule = Rule {
 static PINNED: Rule = Rule {
     name: "pinned",
     title: "keep the return in {0}",
-    why: "It follows a musttail call, and nothing may come between the two.",
+    why: "It follows a call, such as a musttail one, that must be the function's last act.",
 };
 
 pub fn run(cx: &mut Context) {
@@ -39,9 +39,12 @@ pub fn run(cx: &mut Context) {
     }
 }
 
-fn is_pinned(function: &Function, ret: Inst) -> bool {
-    let previous = function.previous_inst(ret);
-    previous.is_some_and(|call| function.flags(call).contains(Flags::MUSTTAIL))
+fn is_pinned(cx: &Context, ret: Inst) -> bool {
+    // A cast of the result may lie between the two.
+    let earlier = std::iter::successors(cx.previous_inst(ret), |&inst| cx.previous_inst(inst));
+    earlier
+        .take(2)
+        .any(|call| cx.module().must_be_last(cx, call))
 }
 
 fn merge(step: &mut Step, returns: &[Inst]) {

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::analysis::alias::{Aliases, Location};
-use crate::analysis::effects::{self, Access};
+use crate::analysis::effects;
 use crate::ir::*;
 use crate::journal::Position;
 use crate::trace::Context;
@@ -96,6 +96,18 @@ impl DependencyGraph {
     /// The instructions that must not change places with this one, other than by use-def.
     pub fn conflicts(&self, inst: Inst) -> Option<&FxHashSet<Inst>> {
         Some(&self.nodes.get(&inst)?.conflicts)
+    }
+
+    /// Whether the two would not conflict if the parameters were `restrict`.
+    pub fn restrict_would_part(&self, cx: &Context, first: Inst, second: Inst) -> bool {
+        [(first, second), (second, first)]
+            .into_iter()
+            .any(|(access, other)| {
+                Location::of(cx, access).is_some_and(|location| {
+                    self.aliases
+                        .restrict_would_help(cx.module(), other, &location)
+                })
+            })
     }
 
     pub fn is_barrier(&self, inst: Inst) -> bool {

@@ -34,7 +34,8 @@ use sandbox::{Sandbox, Settings};
 
 use crate::ir::Complaint;
 use crate::passes::{Pass, PassOption};
-use crate::trace::Context;
+use crate::target::convention;
+use crate::trace::{Context, Rule, facts};
 
 pub const PASSES: &[Pass] = &[Pass::function(
     NAME,
@@ -66,6 +67,12 @@ const THRESHOLD: PassOption = PassOption {
     is_input_file: false,
 };
 
+static FORBIDDEN: Rule = Rule {
+    name: "forbidden",
+    title: "make no vectors in {0}",
+    why: "{0} is marked {1}, so it may not use the vector registers.",
+};
+
 pub fn run(cx: &mut Context) {
     if let Err(message) = try_run(cx) {
         cx.fail(Complaint::without_place(message));
@@ -88,9 +95,9 @@ fn try_run(cx: &mut Context) -> Result<(), String> {
         .module()
         .preamble()
         .triple
-        .map(|triple| cx.pool().text(triple))
-        && !(triple.is_empty() || triple.starts_with("x86_64") || triple.starts_with("amd64"))
+        .filter(|_| !cx.module().is_for_x86_64())
     {
+        let triple = cx.pool().text(triple);
         return Err(format!(
             "the cost models are for x86-64, and this module is for {triple}"
         ));
@@ -100,6 +107,10 @@ fn try_run(cx: &mut Context) -> Result<(), String> {
         register_bits: (register_bits != 0).then_some(register_bits),
         threshold: THRESHOLD.number::<i32>(environment)?.into(),
     };
+    if let Some(attribute) = convention::forbids_vectors(cx.module(), cx.global()) {
+        cx.missed(&FORBIDDEN, facts![cx.global(), attribute]);
+        return Ok(());
+    }
     let mut sandbox = Sandbox::new(cx, settings);
     for stage in &stages {
         stage.run(cx, &mut sandbox);

@@ -32,6 +32,8 @@ pub struct Schedule {
 pub enum Dependence {
     Use,
     Memory,
+    /// Through memory, but only because pointer parameters may overlap.
+    Parameters,
     Barrier,
 }
 
@@ -77,7 +79,14 @@ pub fn plan(
             order.push(inst);
         }
         if cause.is_some() && members.contains(&inst) {
-            return Err(Unschedulable::Cycle(chain_to(inst, &sinking)));
+            let mut chain = chain_to(inst, &sinking);
+            for link in 1..chain.len() {
+                let (earlier, (later, how)) = (chain[link - 1].0, &mut chain[link]);
+                if *how == Dependence::Memory && graph.restrict_would_part(cx, earlier, *later) {
+                    *how = Dependence::Parameters;
+                }
+            }
+            return Err(Unschedulable::Cycle(chain));
         }
     }
     order.retain(|inst| !members.contains(inst));

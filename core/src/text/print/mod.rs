@@ -9,7 +9,7 @@ mod numbering;
 use std::fmt::{Display, Write};
 
 use self::numbering::Numbering;
-use super::keywords::address_space_in_layout;
+
 use crate::ir::*;
 use crate::sorting::OrderByKey;
 
@@ -25,6 +25,19 @@ pub fn print(module: &Module) -> String {
     };
     writer.module();
     writer.finish()
+}
+
+/// Each function that has a body, as [`print`] writes it.
+pub fn print_functions(module: &Module) -> Vec<(Global, String)> {
+    let mut writer = Writer {
+        numbering: Some(Numbering::new(module)),
+        ..Writer::for_view(module)
+    };
+    let print = |(global, _)| {
+        writer.global(global);
+        (global, std::mem::take(&mut writer.out))
+    };
+    module.functions().map(print).collect()
 }
 
 /// The globals in LLVM's order: variables, aliases, ifuncs, functions.
@@ -58,12 +71,7 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn for_view(module: &'a Module) -> Self {
         let pool = module.pool();
-        let layout = module
-            .preamble()
-            .data_layout
-            .map_or("", |layout| pool.text(layout));
-        let has_separate_code_space =
-            layout.contains('P') && address_space_in_layout(layout, "P") != 0;
+        let has_separate_code_space = pool.layout().spaces.code != 0;
         Self {
             module,
             pool,

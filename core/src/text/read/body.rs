@@ -56,7 +56,7 @@ impl Reader<'_> {
     /// `'{' (label | statement)* '}'`
     pub(super) fn body(&mut self, function: Global) -> Parsed<()> {
         self.expect(Kind::OpenBrace)?;
-        self.locals.code_space = self.address_space_for("P");
+        self.locals.code_space = self.pool.layout().spaces.code;
         // Growing the table step by step would cost more than all the searches in it.
         self.locals
             .values

@@ -43,7 +43,7 @@ fn within<'a, T>(
     let mut reader = Reader::new(module.pool().clone());
     reader.scope = scope_of(module, function);
     reader.preamble.data_layout = module.preamble().data_layout;
-    reader.locals.code_space = reader.address_space_for("P");
+    reader.locals.code_space = reader.pool.layout().spaces.code;
     reader.type_depths = Some(SecondaryMap::new());
     for value in function
         .locals()

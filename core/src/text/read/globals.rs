@@ -322,7 +322,7 @@ impl Reader<'_> {
         self.qualifiers(header, &QUALIFIERS[4..5])?;
         header.address_space = self
             .address_space()?
-            .unwrap_or_else(|| self.address_space_for("P"));
+            .unwrap_or(self.pool.layout().spaces.code);
 
         let types: Vec<Type> = parameters.iter().map(|parameter| parameter.ty).collect();
         let param_attrs = parameters.iter().map(|parameter| parameter.attrs).collect();

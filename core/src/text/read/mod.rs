@@ -31,6 +31,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::edit::{read_inst, read_operand};
+pub use self::hints::nearest;
 use self::outline::{Item, ItemKind};
 use super::encoding::fenced_code;
 use super::lexer::{Kind, Token, Tokens};

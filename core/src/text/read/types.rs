@@ -2,7 +2,7 @@
 
 use super::cursor::{name_of, too_deep};
 use super::*;
-use crate::text::keywords::{self, address_space_in_layout};
+use crate::text::keywords;
 
 const WIDEST_INTEGER: u32 = 1 << 23;
 
@@ -226,20 +226,20 @@ impl<'a> Reader<'a> {
     }
 
     fn address_space_number(&mut self) -> Parsed<u32> {
-        if matches!(self.token.text, "\"A\"" | "\"G\"" | "\"P\"") {
-            let letter = cursor::unquoted(self.take().text);
-            return Ok(self.address_space_for(letter));
+        let spaces = self.pool.layout().spaces;
+        let named = [
+            ("\"A\"", spaces.stack),
+            ("\"G\"", spaces.variables),
+            ("\"P\"", spaces.code),
+        ];
+        if let Some(&(_, space)) = named.iter().find(|&&(name, _)| name == self.token.text) {
+            self.take();
+            return Ok(space);
         }
         match self.number()? {
             space @ ..=0xff_ffff => Ok(space),
             _ => self.error_since(self.previous.start, "an address space must fit in 24 bits"),
         }
-    }
-
-    pub(super) fn address_space_for(&self, letter: &str) -> u32 {
-        self.preamble.data_layout.map_or(0, |layout| {
-            address_space_in_layout(self.pool.text(layout), letter)
-        })
     }
 
     fn typed_pointer(&mut self, pointee: Type, start: u32) -> Parsed<Type> {

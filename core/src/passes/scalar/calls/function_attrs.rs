@@ -16,21 +16,10 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::address::Address;
 use crate::analysis::call_graph::CallGraph;
-use crate::analysis::effects::{self, Access, Effects};
+use crate::analysis::effects::{self, Effects};
 use crate::ir::*;
 use crate::passes::scalar::control::loop_metadata;
 use crate::trace::{Context, Fact, Rule, facts};
-
-/// Every spelling, old or new, of what a function does to memory.
-const MEMORY_ATTRIBUTES: &[&str] = &[
-    "memory",
-    "readnone",
-    "readonly",
-    "writeonly",
-    "argmemonly",
-    "inaccessiblememonly",
-    "inaccessiblemem_or_argmemonly",
-];
 
 static INFER: Rule = Rule {
     name: "infer",
@@ -65,9 +54,10 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
 /// function does the same, but may still make an access that was optimized away here.
 fn is_final(module: &Module, function: Global) -> bool {
     let linkage = module.header(function).linkage;
-    let has = |key| module.pool().has_attr(module.function_attrs(function), key);
+    let has = |key| module.has_attr(function, key);
     module.body(function).is_some()
         && (linkage == Linkage::External || linkage.is_local())
+        && !module.is_replaceable(function)
         && !has("naked")
         && !has("presplitcoroutine")
 }
@@ -83,13 +73,20 @@ fn effects_of(module: &Module, component: &[Global], is_recursive: bool) -> Effe
     };
     for &member in component {
         let body = module.function(member);
-        for inst in body.all_insts() {
-            if body
-                .callee(inst)
-                .is_none_or(|callee| !members.contains(&callee))
-            {
-                add_effects(&mut total, module, body, inst);
-            }
+        let stays_among_members = |call: Inst| {
+            body.callee(call)
+                .is_some_and(|callee| members.contains(&callee))
+                && effects::signatures(module, body, call).all(|data| data.bundles.is_empty())
+        };
+        for inst in body.all_insts().filter(|&inst| !stays_among_members(inst)) {
+            add_effects(&mut total, module, body, inst);
+        }
+        // The call itself uses up an argument that is passed in these ways.
+        if ["inalloca", "preallocated"]
+            .iter()
+            .any(|key| module.has_param_attr(member, key))
+        {
+            total.operands = Access::all();
         }
     }
     // What one member reaches through a parameter may be any memory of the member that called it.
@@ -181,7 +178,7 @@ fn add_findings(cx: &mut Context, function: Global, effects: Effects) {
     let mut attrs = cx.module().function_attrs(function);
     let has = |key: &&str| pool.has_attr(attrs, key);
     let is_news = |finding: &Finding| match finding.key {
-        "memory" => !MEMORY_ATTRIBUTES.iter().any(has),
+        "memory" => !MemoryUse::ATTRIBUTES.iter().any(has),
         "willreturn" => !["willreturn", "noreturn"].iter().any(has),
         key => !has(&key),
     };
@@ -200,6 +197,14 @@ fn add_findings(cx: &mut Context, function: Global, effects: Effects) {
     let mut facts = facts![function, pool.symbol(&spellings.join(" "))].to_vec();
     facts.extend(news.iter().map(|finding| Fact::from(finding.meaning)));
     cx.step(&INFER, &facts, |step| {
-        step.set_function_attrs(function, attrs)
+        step.set_function_attrs(function, attrs);
+        // `writable` lets an optimizer add stores, which would break the new promise.
+        if !MemoryUse::of(&pool, attrs).operands.contains(Access::WRITE) {
+            step.edit_signature(function, |signature| {
+                for set in &mut signature.param_attrs {
+                    *set = pool.without_attrs(*set, &["writable"]);
+                }
+            });
+        }
     });
 }

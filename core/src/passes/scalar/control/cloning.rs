@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::effects;
+use crate::analysis::loops::BlockSet;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 use crate::trace::Step;
@@ -162,12 +163,31 @@ impl Template {
 fn declares_identity(module: &Module, function: &Function, inst: Inst) -> bool {
     match function.op(inst) {
         Op::Debug { kind, .. } => kind == DebugKind::Assign,
-        Op::Call(_) => {
-            let callee = function.callee(inst);
-            callee.and_then(|callee| Intrinsic::of(module, callee))
-                == Some(Intrinsic::NoAliasScopeDecl)
+        _ => declares_scope(module, function, inst),
+    }
+}
+
+fn declares_scope(module: &Module, function: &Function, inst: Inst) -> bool {
+    let callee = function.callee(inst);
+    callee.and_then(|callee| Intrinsic::of(module, callee)) == Some(Intrinsic::NoAliasScopeDecl)
+}
+
+/// An alias scope that a loop declares holds for one round. If `copied` declares one, the rounds are
+/// about to be cut differently, so the loop's accesses must forget their scopes.
+pub fn forget_scopes(step: &mut Step, copied: &[Block], whole_loop: &BlockSet) {
+    let declares_any = |&block: &Block| {
+        step.insts(block)
+            .any(|inst| declares_scope(step.module(), step, inst))
+    };
+    if copied.iter().any(declares_any) {
+        let insts: Vec<Inst> = whole_loop
+            .iter()
+            .flat_map(|&block| step.insts(block))
+            .collect();
+        for inst in insts {
+            step.set_attachment(inst, "alias.scope", None);
+            step.set_attachment(inst, "noalias", None);
         }
-        _ => false,
     }
 }
 
@@ -200,10 +220,11 @@ pub fn unique_instruction(module: &Module, function: &Function, block: Block) ->
         let is_marker_elsewhere = |user| {
             function.block_of(user) != block && effects::is_lifetime_marker(module, function, user)
         };
-        // No phi may choose between tokens, or between the slots that a lifetime marker names.
+        // No phi may choose between tokens, or between slots that a call must be given directly.
         function.type_of(inst) == Type::TOKEN
             || matches!(function.op(inst), Op::Alloca(..))
-                && function.users(inst).any(is_marker_elsewhere)
+                && (!function.flags(inst).is_empty()
+                    || function.users(inst).any(is_marker_elsewhere))
             || matches!(function.op(inst), Op::IndirectBr | Op::CallBr(_))
             || has("noduplicate")
             || has("convergent")

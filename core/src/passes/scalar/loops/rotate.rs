@@ -160,6 +160,7 @@ impl<'a> Rotation<'a> {
         for phi in step.phis(header) {
             copy.set(phi, edges::input(step, phi, self.preheader));
         }
+        cloning::forget_scopes(step, &[header], &self.current.blocks);
         let template = Template::new(step.module(), step, [header]);
         template.copy(step, &mut copy, ".first", Some(header), |_| true);
         for target in [self.body, self.exit] {

@@ -5,9 +5,14 @@
 //! %p = getelementptr i8, ptr %u, i64 4   %high = lshr i64 %bits, 32
 //! %x = load i32, ptr %p             =>   %x = trunc i64 %high to i32
 //! ```
+//!
+//! In memory each byte is poison or not on its own, but in a register a number is poison as a
+//! whole. So whatever is joined into one number is frozen first.
 
 use std::rc::Rc;
 
+use crate::analysis::address::Address;
+use crate::analysis::known_bits;
 use crate::ir::*;
 use crate::trace::Step;
 
@@ -30,6 +35,26 @@ pub fn can_reinterpret(pool: &Pool, whole: Type, part: Type) -> bool {
     let both_plain = is_plain(pool, whole) && is_plain(pool, part);
     whole == part
         || both_plain && (fits_an_integer || pool.store_size(whole) == pool.store_size(part))
+}
+
+/// Whether the pointer leads into a constant global with no poison in it.
+pub fn is_free_of_poison(module: &Module, function: &Function, pointer: Value) -> bool {
+    /// A larger table is not worth looking through.
+    const MOST_PARTS: usize = 4096;
+    let pool = module.pool();
+    let global = pool.as_global(Address::of(function, pointer).base);
+    let mut pending = Vec::from_iter(global.and_then(|global| module.fixed_contents(global)));
+    if pending.is_empty() {
+        return false;
+    }
+    for _ in 0..MOST_PARTS {
+        match pending.pop() {
+            None => return true,
+            Some(part) if *pool.const_kind(part) == ConstKind::Poison => return false,
+            Some(part) => pending.extend(pool.const_operands(part)),
+        }
+    }
+    false
 }
 
 pub fn integer_of_size(pool: &Pool, bytes: u64) -> Type {
@@ -81,6 +106,23 @@ impl<'a> Emitter<'a> {
         self.pool.store_size(self.step.type_of(value))
     }
 
+    /// The value, with some number in the place of any poison.
+    pub fn freeze(&mut self, value: Value) -> Value {
+        if known_bits::is_well_defined(self.step.module(), self.step.global(), value) {
+            return value;
+        }
+        self.emit(Op::Freeze, self.step.type_of(value), &[value])
+    }
+
+    /// As [`Self::convert`], for a value that may later be taken apart again.
+    pub fn convert_for_keeping(&mut self, mut value: Value, to: Type) -> Value {
+        let from = self.step.type_of(value);
+        if self.pool.is_vector(from) && from != to {
+            value = self.freeze(value);
+        }
+        self.convert(value, to)
+    }
+
     /// The same bytes as another type.
     pub fn convert(&mut self, value: Value, to: Type) -> Value {
         let integer = integer_of_size(&self.pool, self.size_of(value));
@@ -100,7 +142,7 @@ impl<'a> Emitter<'a> {
     }
 
     fn as_integer(&mut self, value: Value) -> Value {
-        self.convert(value, integer_of_size(&self.pool, self.size_of(value)))
+        self.convert_for_keeping(value, integer_of_size(&self.pool, self.size_of(value)))
     }
 
     /// How many bits of an integer lie below the `size` bytes at `offset`.
@@ -140,10 +182,17 @@ impl<'a> Emitter<'a> {
 
     /// What `whole` would be after a store of a smaller `part` at `offset`.
     pub fn insert(&mut self, whole: Value, offset: u64, part: Value) -> Value {
-        let (ty, size) = (self.step.type_of(whole), self.size_of(part));
+        let ty = self.step.type_of(whole);
         if let Some(lane) = self.lane(whole, offset, self.step.type_of(part)) {
             return self.emit(Op::InsertElement, ty, &[whole, part, lane]);
         }
+        let (whole, part) = (self.freeze(whole), self.freeze(part));
+        self.join(whole, offset, part)
+    }
+
+    /// As [`Self::insert`], but poison in either spoils all of the result, as it does in a load.
+    pub fn join(&mut self, whole: Value, offset: u64, part: Value) -> Value {
+        let (ty, size) = (self.step.type_of(whole), self.size_of(part));
         let mut bits = self.as_integer(whole);
         let integer = self.step.type_of(bits);
         let shift = self.bits_below(whole, offset, size);

@@ -35,7 +35,7 @@ static OBJECT_DIES: Rule = Rule {
 static MAY_BE_READ: Rule = Rule {
     name: "may-be-read",
     title: "{0} stays",
-    why: "These bytes are written again soon, but first {1} may read them. If it never does, say so with restrict, or use a local variable.",
+    why: "These bytes are written again soon, but first {1} may read them. If it never does, {2}use a local variable.",
 };
 
 /// How many instructions one search may look at, which keeps the pass linear.
@@ -84,7 +84,8 @@ pub fn run(cx: &mut Context) {
                 cx.step(&OBJECT_DIES, facts![write, object, cx.block_of(end)], erase);
             }
             Some((Event::MayRead, reader)) if search.looks_dead_despite(reader) => {
-                cx.missed(&MAY_BE_READ, facts![write, reader]);
+                let advice = reuse::restrict_advice(cx, &aliases, reader, Some(&location));
+                cx.missed(&MAY_BE_READ, facts![write, reader, advice]);
             }
             _ => {}
         }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 
+use crate::analysis::alias::{Aliases, Location};
 use crate::analysis::effects;
 use crate::ir::*;
 use crate::passes::scalar::values::{dce, instcombine};
@@ -32,6 +33,7 @@ impl Expression {
                 let has = |key| effects::call_attr(module, function, inst, key).is_some();
                 !effects::of(module, function, inst).writes()
                     && !has("convergent")
+                    && !has("nomerge")
                     && !has("strictfp")
             }
             _ => effects::is_removable(module, function, inst),
@@ -167,4 +169,19 @@ pub fn erase(step: &mut Step, inst: Inst) {
     let operands = step.inst(inst).operands.clone();
     step.erase(inst);
     dce::erase_if_dead(step, &operands);
+}
+
+/// Words that advise `restrict`, to go before another cure. Empty if that would not help.
+pub fn restrict_advice(
+    cx: &Context,
+    aliases: &Aliases,
+    culprit: Inst,
+    location: Option<&Location>,
+) -> &'static str {
+    match location {
+        Some(location) if aliases.restrict_would_help(cx.module(), culprit, location) => {
+            "say so with restrict, or "
+        }
+        _ => "",
+    }
 }

@@ -177,21 +177,22 @@ impl Chain {
     }
 
     /// The same value in the best order, unless some constant is one that only the linker knows.
-    fn sorted(&self, module: &Module, ranks: &Ranks) -> Option<Self> {
+    fn sorted(&self, cx: &Context, ranks: &Ranks) -> Option<Self> {
         let (constants, mut variables): (Vec<Term>, Vec<Term>) = self
             .terms
             .iter()
             .partition(|term| term.value.as_const().is_some());
         variables.order_by_key(|term| ranks.of(term.value));
         let mut terms = self.without_repeats(variables);
-        let identity = self.identity(module.pool());
+        let identity = self.identity(cx.pool());
         let mut total = identity;
         for term in constants {
             total = Some(match total {
                 Some(so_far) => {
                     let operands = [so_far.as_const()?, term.value.as_const()?];
-                    semantics::fold(
-                        module,
+                    semantics::fold_in(
+                        cx.module(),
+                        cx.global(),
                         Op::Binary(self.op_for(term)),
                         Flags::empty(),
                         self.ty,
@@ -277,7 +278,7 @@ fn regroup(cx: &mut Context, ranks: &Ranks, root: Inst, op: BinaryOp) {
         return;
     }
     let Some(new) = old
-        .sorted(cx.module(), ranks)
+        .sorted(cx, ranks)
         .filter(|new| !new.is_shape_of(cx, root))
     else {
         return;

@@ -63,7 +63,8 @@ impl Obstacle {
         };
         cycle.windows(2).find_map(|pair| match pair[1].1 {
             Dependence::Use => None,
-            Dependence::Memory => Some((
+            Dependence::Memory => Some((pair[0].0, pair[1].0, "which may touch the same memory")),
+            Dependence::Parameters => Some((
                 pair[0].0,
                 pair[1].0,
                 "which may touch the same memory (restrict would rule that out)",

@@ -22,7 +22,11 @@ const BOUND_TO_FRAME: &[&str] = &[
     "llvm.coro.",
     "llvm.gcroot",
     "llvm.icall.branch.funnel",
+    "llvm.stackprotector",
     "llvm.experimental.deoptimize",
+    "llvm.experimental.gc.statepoint",
+    "llvm.experimental.patchpoint",
+    "llvm.experimental.stackmap",
     "llvm.experimental.convergence.",
 ];
 
@@ -31,9 +35,15 @@ const MUST_MATCH: &[&str] = &[
     "strictfp",
     "null_pointer_is_valid",
     "denormal-fp-math",
+    "denormal-fp-math-f32",
+    "use-soft-float",
+    "noprofile",
+    "safestack",
+    "shadowcallstack",
     "sanitize_address",
     "sanitize_hwaddress",
     "sanitize_memory",
+    "sanitize_memtag",
     "sanitize_thread",
 ];
 
@@ -72,16 +82,9 @@ impl Callee {
 }
 
 fn obstacle_in_header(module: &Module, global: Global) -> Option<&'static str> {
-    let (pool, header) = (module.pool(), module.header(global));
-    let signature = pool.signature_data(header.signature()?);
-    let has = |key| pool.has_attr(signature.function_attrs, key);
-    let passes = |key| {
-        signature
-            .param_attrs
-            .iter()
-            .any(|&set| pool.has_attr(set, key))
-    };
-    if header.linkage.is_replaceable() {
+    let has = |key| module.has_attr(global, key);
+    let passes = |key| module.has_param_attr(global, key);
+    if module.is_replaceable(global) {
         Some("the linker may put another definition in its place")
     } else if has("naked") || has("presplitcoroutine") || library::returns_twice(module, global) {
         Some("it manages its own stack frame")
@@ -162,11 +165,32 @@ pub fn obstacle(cx: &Context, call: Inst, callee: &Callee) -> Option<&'static st
             .is_none_or(|pad| cx.op(pad) != Op::LandingPad)
     {
         Some("the caller handles exceptions in funclets")
+    } else if copies_into_other_space(cx, call) {
+        Some("an argument would have to be copied into another address space")
     } else if !is_built_alike(module, cx.global(), callee.global) {
         Some("it is built for another processor or with other options than its caller")
     } else {
         None
     }
+}
+
+/// The entry block, if it makes a call that may not leave it, and so cannot be split.
+pub fn unsplittable_entry(cx: &Context) -> Option<Block> {
+    let must_stay = |inst| {
+        cx.callee(inst)
+            .is_some_and(|callee| cx.module().belongs_in_entry(callee))
+    };
+    cx.entry().filter(|&entry| cx.insts(entry).any(must_stay))
+}
+
+fn copies_into_other_space(cx: &Context, call: Inst) -> bool {
+    let pool = cx.pool();
+    let mut arguments = cx.arguments(call).iter().enumerate();
+    arguments.any(|(position, &argument)| {
+        cx.type_of(argument) != pool.slot_pointer()
+            && effects::signatures(cx.module(), cx, call)
+                .any(|data| pool.has_attr(data.param(position), "byval"))
+    })
 }
 
 /// The routine that the unwinder asks about the function's handlers.
@@ -190,6 +214,13 @@ fn is_built_alike(module: &Module, caller: Global, callee: Global) -> bool {
     };
     let is_available =
         |wanted: &str| wanted.is_empty() || features(caller).split(',').any(|own| own == wanted);
+    // The callee may be the very `memcpy` that the caller would be allowed to call instead.
+    let is_obeyed = |attribute: &Attribute| {
+        let key = pool.text(attribute.key);
+        !key.starts_with("no-builtin")
+            || module.has_attr(caller, key)
+            || module.has_attr(caller, "no-builtins")
+    };
     let can_take_more_features = || {
         features(callee).split(',').all(is_available)
             && !convention::calls_with_wide_vectors(module, module.function(callee))
@@ -199,4 +230,8 @@ fn is_built_alike(module: &Module, caller: Global, callee: Global) -> bool {
         .all(|key| attr(caller, key) == attr(callee, key))
         && (features(caller) == features(callee) || can_take_more_features())
         && collector(caller) == collector(callee)
+        && pool
+            .attrs(module.function_attrs(callee))
+            .iter()
+            .all(is_obeyed)
 }

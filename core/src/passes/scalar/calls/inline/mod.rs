@@ -121,7 +121,22 @@ impl Inliner {
     }
 
     fn inline_into_focus(&mut self, cx: &mut Context) {
-        let sites = Site::all(cx);
+        let mut sites = Site::all(cx);
+        if let Some(entry) = legality::unsplittable_entry(cx) {
+            let stuck: Vec<Site> = sites
+                .extract_if(.., |site| cx.block_of(site.call) == entry)
+                .collect();
+            for Site { call, callee, .. } in stuck {
+                cx.missed(
+                    &REFUSED,
+                    facts![
+                        call,
+                        callee,
+                        "the entry block makes a call that may not leave it"
+                    ],
+                );
+            }
+        }
         cut_long_blocks(cx, &sites);
         for site in &sites {
             // Simplifying an earlier copy may have shown that this call never runs.

@@ -18,11 +18,27 @@ use crate::trace::{Rule, Step, facts};
 /// Promises about all of a function's code. The caller keeps each only if the callee makes it too.
 const SHARED_PROMISES: &[&str] = &[
     "mustprogress",
+    "approx-func-fp-math",
+    "less-precise-fpmad",
     "no-infs-fp-math",
     "no-nans-fp-math",
     "no-signed-zeros-fp-math",
     "unsafe-fp-math",
 ];
+
+/// Demands on how code is built. They follow the callee's code into the caller.
+const INHERITED_DEMANDS: &[&str] = &[
+    "no-jump-tables",
+    "noimplicitfloat",
+    "probe-stack",
+    "speculative_load_hardening",
+];
+
+/// The levels of stack protection, from the strongest down.
+const PROTECTORS: [&str; 3] = ["sspreq", "sspstrong", "ssp"];
+
+/// The widest vector, in bits, that a function passes or wants kept whole. Without it, any is.
+const VECTOR_WIDTH: &str = "min-legal-vector-width";
 
 static COPY_ARGUMENT: Rule = Rule {
     name: "copy-argument",
@@ -157,13 +173,11 @@ fn copy_argument(step: &mut Step, call: Inst, original: Value, ty: Type, align: 
     let pool = step.pool().clone();
     let name = pool.derived_name(step.name(original), ".copy");
     let slot = step.build(entry_start(step)).name(name).alloca(ty, align);
-    let memcpy_type = pool.function_type(
-        Type::VOID,
-        &[Type::PTR, Type::PTR, Type::I64, Type::I1],
-        false,
-    );
+    let (pointer, space) = (pool.slot_pointer(), pool.layout().spaces.stack);
+    let memcpy_type =
+        pool.function_type(Type::VOID, &[pointer, pointer, Type::I64, Type::I1], false);
     let signature = pool.signature(SignatureData::plain(memcpy_type));
-    let memcpy = step.declare_function("llvm.memcpy.p0.p0.i64", signature);
+    let memcpy = step.declare_function(&format!("llvm.memcpy.p{space}.p{space}.i64"), signature);
     let length = pool.int(Type::I64, pool.alloc_size(ty).into());
     let arguments = [
         slot.into(),
@@ -222,12 +236,7 @@ fn adjust_caller(step: &mut Step, callee: &Callee) {
     let (caller, pool) = (step.global(), step.pool().clone());
     let [own, other] =
         [caller, callee.global].map(|function| step.module().function_attrs(function));
-    let is_broken =
-        |key: &&str| pool.has_attr(own, key) && pool.attr(own, key) != pool.attr(other, key);
-    let broken: Vec<&str> = SHARED_PROMISES.iter().copied().filter(is_broken).collect();
-    if !broken.is_empty() {
-        step.set_function_attrs(caller, pool.without_attrs(own, &broken));
-    }
+    step.set_function_attrs(caller, merged_attributes(&pool, own, other));
     if callee.has_handlers
         && personality(step.module(), caller).is_none()
         && let Some(routine) = personality(step.module(), callee.global)
@@ -237,5 +246,41 @@ fn adjust_caller(step: &mut Step, callee: &Callee) {
                 extras.push((pool.symbol("personality"), routine));
             }
         });
+    }
+}
+
+fn merged_attributes(pool: &Pool, caller: AttrSet, callee: AttrSet) -> AttrSet {
+    let mut merged = caller;
+    for key in SHARED_PROMISES {
+        if pool.attr(caller, key) != pool.attr(callee, key) {
+            merged = pool.without_attrs(merged, &[key]);
+        }
+    }
+    for key in INHERITED_DEMANDS {
+        if let (None, Some(value)) = (pool.attr(caller, key), pool.attr(callee, key)) {
+            merged = pool.with_attr(merged, key, value);
+        }
+    }
+    // A caller with no protection may be the code that sets the guard value up.
+    let level = |set| PROTECTORS.iter().position(|key| pool.has_attr(set, key));
+    if let (Some(own), Some(other)) = (level(caller), level(callee))
+        && other < own
+    {
+        merged = pool.with_attr(
+            pool.without_attrs(merged, &PROTECTORS),
+            PROTECTORS[other],
+            AttrValue::None,
+        );
+    }
+    let width = |set| match pool.attr(set, VECTOR_WIDTH)? {
+        value @ AttrValue::Quoted(bits) => Some((pool.text(bits).parse::<u32>().ok()?, value)),
+        _ => None,
+    };
+    match (width(caller), width(callee)) {
+        (Some(_), None) => pool.without_attrs(merged, &[VECTOR_WIDTH]),
+        (Some((own, _)), Some((other, value))) if other > own => {
+            pool.with_attr(merged, VECTOR_WIDTH, value)
+        }
+        _ => merged,
     }
 }

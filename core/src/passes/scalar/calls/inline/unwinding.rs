@@ -43,14 +43,13 @@ pub fn lead_to_handler(step: &mut Step, invoke: Inst, copies: &mut Vec<Block>) {
 }
 
 fn may_throw(step: &Step, call: Inst) -> bool {
-    let is_assembly = matches!(
-        step.pool().as_const_kind(step.operand(call, 0)),
-        Some(ConstKind::InlineAsm(_))
-    );
+    // Assembly throws only if it says `unwind`, before its text.
+    let is_quiet_assembly = matches!(step.pool().as_const_kind(step.operand(call, 0)),
+        Some(&ConstKind::InlineAsm(text)) if !step.pool().text(text).split('"').next().is_some_and(|words| words.contains("unwind")));
     let is_intrinsic = step
         .callee(call)
         .is_some_and(|callee| step.module().name_text(callee).starts_with("llvm."));
-    !is_assembly && !is_intrinsic && effects::of(step.module(), step, call).may_unwind
+    !is_quiet_assembly && !is_intrinsic && effects::of(step.module(), step, call).may_unwind
 }
 
 /// Gives the new block that holds what followed the call.

@@ -107,20 +107,18 @@ pub fn needs_own_frame(cx: &Context) -> Option<Value> {
     let aliases = Aliases::new(cx.global());
     let is_to_blame = |&inst: &Inst| match cx.op(inst) {
         Op::Alloca(..) => {
-            !is_fixed_slot(cx, inst)
-                || !aliases.is_private(module, inst.into())
-                || is_lent(cx, inst)
+            !cx.is_fixed_slot(inst) || !aliases.is_private(module, inst.into()) || is_lent(cx, inst)
         }
-        _ => cx.flags(inst).contains(Flags::MUSTTAIL) || effects::returns_twice(module, cx, inst),
+        _ if cx
+            .callee(inst)
+            .is_some_and(|callee| module.belongs_in_entry(callee)) =>
+        {
+            true
+        }
+        _ => module.must_be_last(cx, inst) || effects::returns_twice(module, cx, inst),
     };
     let parameter = cx.args().find(is_in_frame).map(Value::Arg);
     parameter.or_else(|| cx.all_insts().find(is_to_blame).map(Value::Inst))
-}
-
-fn is_fixed_slot(function: &Function, inst: Inst) -> bool {
-    matches!(function.op(inst), Op::Alloca(..))
-        && function.operand(inst, 0).as_const().is_some()
-        && Some(function.block_of(inst)) == function.entry()
 }
 
 /// Whether a callee gets the slot's address, even if it promises to keep no copy.
@@ -131,7 +129,9 @@ fn is_lent(cx: &Context, slot: Inst) -> bool {
         for user in cx.users(pointer) {
             match cx.op(user) {
                 Op::Load(_) | Op::Store(_) | Op::ICmp(_) => {}
-                Op::Call(_) if effects::known_call(cx.module(), cx, user).is_some() => {}
+                Op::Call(_)
+                    if effects::known_call(cx.module(), cx, user).is_some()
+                        && cx.type_of(user) == Type::VOID => {}
                 Op::Call(_) | Op::Invoke(_) => return true,
                 _ => pending.extend(seen.insert(user).then_some(user)),
             }

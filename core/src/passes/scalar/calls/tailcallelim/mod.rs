@@ -46,6 +46,12 @@ static NOT_LAST: Rule = Rule {
     why: "{0} is no tail call: work remains after it. If that only stores and reloads the result, run mem2reg first.",
 };
 
+static FORBIDDEN: Rule = Rule {
+    name: "forbidden",
+    title: "make no tail calls in {0}",
+    why: "{0} is marked disable-tail-calls, so that a backtrace shows every frame.",
+};
+
 pub fn run(cx: &mut Context) {
     let reachable = cx.reverse_postorder();
     let insts = reachable.iter().flat_map(|&block| cx.insts(block));
@@ -61,6 +67,9 @@ pub fn run(cx: &mut Context) {
     }
     if recursive.is_empty() && others.is_empty() {
         return;
+    }
+    if is_forbidden(cx) {
+        return cx.missed(&FORBIDDEN, facts![cx.global()]);
     }
     if let Some(culprit) = needs_own_frame(cx) {
         for tail in recursive {
@@ -93,6 +102,13 @@ pub fn run(cx: &mut Context) {
     }
 }
 
+fn is_forbidden(cx: &Context) -> bool {
+    let setting = cx
+        .pool()
+        .attr(own_signature(cx).function_attrs, "disable-tail-calls");
+    matches!(setting, Some(AttrValue::Quoted(word)) if cx.pool().text(word) == "true")
+}
+
 fn is_plain_call(function: &Function, inst: Inst) -> bool {
     let pool = function.pool();
     matches!(function.op(inst), Op::Call(signature) if pool.signature_data(signature).bundles.is_empty())
@@ -116,5 +132,5 @@ fn calls_itself(cx: &Context, call: Inst) -> bool {
     };
     cx.callee(call) == Some(cx.global())
         && cx.op(call).signature().is_some_and(matches)
-        && !cx.module().header(cx.global()).linkage.is_replaceable()
+        && !cx.module().is_replaceable(cx.global())
 }

@@ -39,6 +39,8 @@ pub fn cut_after_calls(cx: &mut Context) {
         } else if let Op::Invoke(signature) = cx.op(last)
             && effects::call_attr(cx.module(), cx, last, "nounwind").is_some()
             && let [callee, .., Value::Block(normal), Value::Block(handler)] = *cx.operands(last)
+            // A handler in Windows' style may also catch a fault, which `nounwind` does not rule out.
+            && cx.first_non_phi(handler).is_some_and(|pad| cx.op(pad) == Op::LandingPad)
         {
             cx.step(&NO_UNWIND, facts![block, callee, handler], |step| {
                 step.remove_phi_inputs(handler, block);
@@ -50,7 +52,7 @@ pub fn cut_after_calls(cx: &mut Context) {
 
 fn never_returns(cx: &Context, inst: Inst) -> bool {
     matches!(cx.op(inst), Op::Call(_))
-        && !cx.flags(inst).contains(Flags::MUSTTAIL)
+        && !cx.module().must_be_last(cx, inst)
         && effects::call_attr(cx.module(), cx, inst, "noreturn").is_some()
 }
 

@@ -53,7 +53,11 @@ fn only_value(function: &Function, phi: Inst) -> Option<Value> {
 fn duplicates(function: &Function, phis: &[Inst]) -> Vec<(Inst, Inst)> {
     let mut first_with = FxHashMap::default();
     let earliest = |&phi: &Inst| {
-        let inputs = (function.operands(phi), function.flags(phi));
+        let inputs = (
+            function.type_of(phi),
+            function.operands(phi),
+            function.flags(phi),
+        );
         (phi, *first_with.entry(inputs).or_insert(phi))
     };
     let pairs = phis.iter().map(earliest);

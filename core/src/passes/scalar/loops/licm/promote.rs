@@ -154,6 +154,17 @@ impl Cell {
         if let Some(other) = all.iter().copied().find(interferes) {
             return Some((&SHARED, other));
         }
+        // Once a coroutine has suspended, its frame may be another thread's, or gone.
+        let is_suspension = |&inst: &Inst| {
+            cx.callee(inst).is_some_and(|callee| {
+                cx.module()
+                    .name_text(callee)
+                    .starts_with("llvm.coro.suspend")
+            })
+        };
+        if let Some(suspension) = all.iter().copied().find(is_suspension) {
+            return Some((&SIDE_EXIT, suspension));
+        }
         if self.is_private_local(cx, survey) {
             return None;
         }

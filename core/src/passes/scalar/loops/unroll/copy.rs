@@ -12,7 +12,7 @@ use super::super::copies::{self, Escape};
 use super::trip_count::CountedExit;
 use crate::analysis::loops::Loop;
 use crate::ir::*;
-use crate::passes::scalar::control::cloning::{Template, ValueMap};
+use crate::passes::scalar::control::cloning::{self, Template, ValueMap};
 use crate::passes::scalar::control::{edges, loop_metadata, weights};
 
 use crate::trace::{Rule, Step, facts};
@@ -63,6 +63,8 @@ pub fn unroll(
     let before = step.next_block(latch);
 
     let mut blocks: Vec<Block> = current.blocks.iter().copied().collect();
+    cloning::forget_scopes(step, &blocks, &current.blocks);
+
     // The first copy is the original.
     let mut maps = vec![ValueMap::default()];
     for iteration in 1..factor {

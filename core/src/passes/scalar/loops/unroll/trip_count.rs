@@ -160,7 +160,14 @@ impl Counter<'_> {
                 let operands: Vec<Const> = operands.collect::<Option<_>>()?;
                 values.insert(
                     inst,
-                    semantics::fold(self.module, *op, *flags, *ty, &operands)?,
+                    semantics::fold_in(
+                        self.module,
+                        function.global(),
+                        *op,
+                        *flags,
+                        *ty,
+                        &operands,
+                    )?,
                 );
             }
             if function.pool().as_int(value_of(&values, condition)?)? != u128::from(stays_when) {

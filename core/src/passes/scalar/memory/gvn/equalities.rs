@@ -34,11 +34,13 @@ struct Known {
 pub struct Equalities {
     values: Scoped<Value, Known>,
     comparisons: Scoped<Expression, Known>,
+    is_null_valid: bool,
 }
 
 impl Equalities {
-    pub fn new(dominators: &Rc<Dominators>) -> Self {
+    pub fn new(cx: &Context, dominators: &Rc<Dominators>) -> Self {
         Self {
+            is_null_valid: cx.module().has_attr(cx.global(), "null_pointer_is_valid"),
             values: Scoped::new(dominators),
             comparisons: Scoped::new(dominators),
         }
@@ -118,8 +120,14 @@ impl Equalities {
                         IntPredicate::Ne
                     }
                 {
-                    pending.extend(substitute(pool, right).map(|constant| (left, constant)));
-                    pending.extend(substitute(pool, left).map(|constant| (right, constant)));
+                    pending.extend(
+                        self.substitute(pool, right)
+                            .map(|constant| (left, constant)),
+                    );
+                    pending.extend(
+                        self.substitute(pool, left)
+                            .map(|constant| (right, constant)),
+                    );
                 }
             }
             _ => {}
@@ -160,12 +168,12 @@ impl Equalities {
         }
         false
     }
-}
 
-/// A constant that may stand for whatever equals it. Two pointers can be equal and still belong to
-/// different objects, so among pointers only null may.
-fn substitute(pool: &Pool, value: Value) -> Option<Const> {
-    value
-        .as_const()
-        .filter(|&constant| pool.as_int(constant).is_some() || pool.is_zero(constant))
+    /// A constant that may stand for whatever equals it. Two pointers can be equal and still belong
+    /// to different objects, so among pointers only null may, and only where no object lies there.
+    fn substitute(&self, pool: &Pool, value: Value) -> Option<Const> {
+        let constant = value.as_const()?;
+        let is_nowhere = constant == pool.zero(Type::PTR) && !self.is_null_valid;
+        (pool.as_int(constant).is_some() || is_nowhere).then_some(constant)
+    }
 }

@@ -48,7 +48,7 @@ static PLACE_PHI: Rule = Rule {
 static MAY_ALIAS: Rule = Rule {
     name: "may-alias",
     title: "{0} must load again",
-    why: "The bytes that {0} reads were known from {2}, but {1} may change them. If it never does, say so with restrict, or keep the value in a local variable.",
+    why: "The bytes that {0} reads were known from {2}, but {1} may change them. If it never does, {3}keep the value in a local variable.",
 };
 
 static PARTLY_REDUNDANT: Rule = Rule {
@@ -74,7 +74,7 @@ pub fn eliminate(cx: &mut Context, dominators: &Dominators, aliases: &Aliases, l
         },
         Err(failure) => {
             let provider = search.providers.first().map(|provider| provider.inst);
-            explain(cx, load, &failure, provider);
+            explain(cx, aliases, load, &failure, provider);
         }
     }
 }
@@ -104,7 +104,10 @@ fn materialize(step: &mut Step, load: Inst, provider: Provider, before: Inst) ->
         }
         How::Stores(offset) => (step.operand(inst, 0), offset),
         How::Loads(offset) => {
-            reuse::keep_common_promises(step, inst, load);
+            // A load that is promised to be well defined has no poison to pass on.
+            if step.attachment(inst, "noundef").is_none() {
+                reuse::keep_common_promises(step, inst, load);
+            }
             (inst.into(), offset)
         }
     };
@@ -160,14 +163,22 @@ fn join(cx: &mut Context, dominators: &Dominators, load: Inst, mut providers: Ve
 }
 
 /// Most loads are simply the first of their kind. Only one that looks redundant gets a missed step.
-fn explain(cx: &mut Context, load: Inst, failure: &Failure, provider: Option<Inst>) {
+fn explain(
+    cx: &mut Context,
+    aliases: &Aliases,
+    load: Inst,
+    failure: &Failure,
+    provider: Option<Inst>,
+) {
     let earlier = match *failure {
         Failure::Clobbered(clobber) => provider.or_else(|| access_before(cx, clobber, load)),
         _ => provider,
     };
     match (failure, earlier) {
         (&Failure::Clobbered(clobber), Some(earlier)) if is_plain_write(cx, clobber) => {
-            cx.missed(&MAY_ALIAS, facts![load, clobber, earlier]);
+            let advice =
+                reuse::restrict_advice(cx, aliases, clobber, Location::of(cx, load).as_ref());
+            cx.missed(&MAY_ALIAS, facts![load, clobber, earlier, advice]);
         }
         (Failure::Unknown, Some(earlier)) => {
             cx.missed(&PARTLY_REDUNDANT, facts![load, cx.block_of(earlier)]);

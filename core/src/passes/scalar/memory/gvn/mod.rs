@@ -41,7 +41,7 @@ pub fn run(cx: &mut Context) {
     let dominators = cx.analysis::<Dominators>();
     let aliases = cx.aliases();
     let mut leaders = Scoped::new(&dominators);
-    let mut equalities = Equalities::new(&dominators);
+    let mut equalities = Equalities::new(cx, &dominators);
     let mut insts = Vec::new();
     for &block in dominators.preorder() {
         equalities.enter(cx, block);

@@ -162,8 +162,20 @@ impl<'a> Search<'a> {
             Op::Store(_) => (function.operand(access, 0), How::Stores(offset)),
             _ => (access.into(), How::Loads(offset)),
         };
-        let wanted = function.type_of(self.load);
-        bits::can_reinterpret(function.pool(), function.type_of(whole), wanted).then_some(how)
+        let (pool, held, wanted) = (
+            function.pool(),
+            function.type_of(whole),
+            function.type_of(self.load),
+        );
+        // One byte of poison spoils a whole load, or a whole lane, but not a load of the other bytes.
+        let is_as_fine = held == wanted
+            || pool.scalar_type(held) == pool.scalar_type(wanted)
+                && offset.is_multiple_of(pool.store_size(pool.scalar_type(held)).max(1))
+            || accessed.size == sought.size && !pool.is_vector(wanted);
+        let may_spread_poison = matches!(how, How::Loads(_))
+            && !is_as_fine
+            && function.attachment(access, "noundef").is_none();
+        (bits::can_reinterpret(pool, held, wanted) && !may_spread_poison).then_some(how)
     }
 
     fn fills(&self, inst: Inst, sought: &Location) -> bool {

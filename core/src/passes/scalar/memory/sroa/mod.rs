@@ -46,7 +46,7 @@ pub fn run(cx: &mut Context) {
 
 fn plan(cx: &Context, slot: Inst) -> Result<(accesses::Uses, Vec<parts::Part>), Obstacle> {
     let uses = accesses::Uses::of(cx.module(), cx, slot)?;
-    let parts = parts::choose(cx, slot, &uses.accesses)?;
+    let parts = parts::choose(cx.module(), cx, slot, &uses.accesses)?;
     Ok((uses, parts))
 }
 

@@ -50,7 +50,12 @@ pub fn overlapping(parts: &[Part], bytes: &Range<u64>) -> Range<usize> {
 }
 
 /// The parts in order. Bytes that nothing touches belong to none.
-pub fn choose(function: &Function, slot: Inst, accesses: &[Access]) -> Result<Vec<Part>, Obstacle> {
+pub fn choose(
+    module: &Module,
+    function: &Function,
+    slot: Inst,
+    accesses: &[Access],
+) -> Result<Vec<Part>, Obstacle> {
     let between = |pair: &[u64]| Part {
         bytes: pair[0]..pair[1],
         home: Home::Nowhere,
@@ -70,7 +75,7 @@ pub fn choose(function: &Function, slot: Inst, accesses: &[Access]) -> Result<Ve
         }
     }
     for (part, visitors) in parts.iter_mut().zip(&visitors) {
-        part.home = home(function, slot, &part.bytes, visitors);
+        part.home = home(module, function, slot, &part.bytes, visitors);
     }
     if let [
         Part {
@@ -150,7 +155,13 @@ fn is_inside(ranges: &[Range<u64>], point: u64) -> bool {
     ranges.get(first).is_some_and(|range| range.start < point)
 }
 
-fn home(function: &Function, slot: Inst, bytes: &Range<u64>, visitors: &[&Access]) -> Home {
+fn home(
+    module: &Module,
+    function: &Function,
+    slot: Inst,
+    bytes: &Range<u64>,
+    visitors: &[&Access],
+) -> Home {
     let pool = function.pool();
     let size = bytes.end - bytes.start;
     let declared = declared_type(function, slot, bytes);
@@ -173,9 +184,39 @@ fn home(function: &Function, slot: Inst, bytes: &Range<u64>, visitors: &[&Access
         _ => bits::is_plain(pool, ty),
     };
     match register_type(pool, bytes, declared, visitors) {
-        Some(ty) if visitors.iter().all(|access| suits(ty, access)) => Home::Register(ty),
+        Some(ty)
+            if visitors.iter().all(|access| suits(ty, access))
+                && !would_spread_poison(module, function, ty, bytes, visitors) =>
+        {
+            Home::Register(ty)
+        }
         _ => in_memory,
     }
+}
+
+/// A copy moves each byte on its own, but in a register one byte of poison spoils the others. That
+/// shows if bytes are copied in, and then leave other than as one whole value.
+fn would_spread_poison(
+    module: &Module,
+    function: &Function,
+    ty: Type,
+    bytes: &Range<u64>,
+    visitors: &[&Access],
+) -> bool {
+    let pool = module.pool();
+    let brings_unknown_bytes = |access: &&Access| {
+        access.kind == Kind::CopyIn
+            && !bits::is_free_of_poison(module, function, function.arguments(access.inst)[1])
+    };
+    let takes_apart = |access: &&Access| match access.kind {
+        Kind::Load(own) => {
+            own != ty && (pool.is_vector(own) || pool.store_size(own) < pool.store_size(ty))
+        }
+        kind => kind == Kind::CopyOut,
+    };
+    bytes.end - bytes.start > 1
+        && visitors.iter().any(brings_unknown_bytes)
+        && visitors.iter().any(takes_apart)
 }
 
 /// The type that needs the fewest conversions.

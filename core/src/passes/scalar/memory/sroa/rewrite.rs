@@ -223,7 +223,7 @@ impl Splitter<'_> {
                 return piece.read(emitter, ty);
             }
             let bits = piece.read(emitter, integer_of_size(&pool, piece.size));
-            value = emitter.insert(value, piece.offset_in_access, bits);
+            value = emitter.join(value, piece.offset_in_access, bits);
         }
         value
     }
@@ -276,7 +276,10 @@ impl Piece {
         let (value, (address, align)) = if !self.slot.is_register {
             (value, self.address(emitter))
         } else if self.is_whole_slot(emitter.step.pool()) {
-            (emitter.convert(value, ty), (alloca.into(), align))
+            (
+                emitter.convert_for_keeping(value, ty),
+                (alloca.into(), align),
+            )
         } else {
             let old = emitter.build().load(ty, alloca, align);
             let new = emitter.insert(old.into(), self.offset_in_slot, value);

@@ -44,6 +44,11 @@ impl<'a> Site<'a> {
         self.function.inst(self.inst)
     }
 
+    /// What an operation gives on constants, here.
+    pub fn fold(&self, op: Op, flags: Flags, ty: Type, operands: &[Const]) -> Option<Const> {
+        semantics::fold_in(self.module, self.global, op, flags, ty, operands)
+    }
+
     pub fn known_bits(&self, value: Value) -> Option<KnownBits> {
         let mut known = self.known.borrow_mut();
         if let Some(&(_, bits)) = known.iter().find(|&&(asked, _)| asked == value) {

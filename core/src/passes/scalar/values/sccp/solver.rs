@@ -260,7 +260,14 @@ impl Solver<'_> {
                 .find(|&known| decides(pool, op, known)),
             Op::Load(_) if data.flags.contains(Flags::VOLATILE) => None,
             Op::Load(_) => semantics::load(self.module, constants[0], data.ty),
-            op => semantics::fold(self.module, op, data.flags, data.ty, &constants),
+            op => semantics::fold_in(
+                self.module,
+                self.function.global(),
+                op,
+                data.flags,
+                data.ty,
+                &constants,
+            ),
         };
         result.map_or(Lattice::Varying, Lattice::Constant)
     }

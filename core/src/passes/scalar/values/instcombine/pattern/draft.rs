@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::super::{Edit, Site, rewrite_in_place};
 use super::questions::{Answer, Question};
 use super::{Bindings, InstTerm, Literal, Term};
-use crate::ir::{semantics, *};
+use crate::ir::*;
 use crate::trace::Step;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -161,7 +161,7 @@ impl<'a> Draft<'a> {
             operands,
         };
         if let Some(constants) = inst.constant_operands() {
-            let folded = semantics::fold(self.site.module, inst.op, inst.flags, ty, &constants)?;
+            let folded = self.site.fold(inst.op, inst.flags, ty, &constants)?;
             return (!self.site.pool().is_undef_or_poison(folded))
                 .then_some(Operand::Existing(folded.into()));
         }

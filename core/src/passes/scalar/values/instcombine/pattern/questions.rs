@@ -4,7 +4,7 @@ use strum::EnumString;
 
 use super::super::Site;
 use crate::analysis::known_bits::{self, KnownBits};
-use crate::ir::semantics::float;
+use crate::ir::semantics::{float, keeps_denormals};
 use crate::ir::{BinaryOp, FloatKind, Pool, Type, Value, low_mask, sign_extend};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
@@ -17,6 +17,9 @@ pub enum Question {
     Width,
     /// `(mask x)`: that many ones.
     Mask,
+
+    /// `(ieee x)`: arithmetic takes it as it is, even if it is denormal.
+    Ieee,
 
     // About constants.
     /// `(pow2 C)`: it has exactly one bit set.
@@ -72,6 +75,7 @@ impl Question {
             Self::Integer => Truth(width(0).is_some()),
             Self::Width => Number(width(0)?.into()),
             Self::Mask => Number(low_mask(width(0)?)),
+            Self::Ieee => Truth(keeps_denormals(site.module, site.global)),
             Self::Pow2 => Truth(pool.as_int(value)?.is_power_of_two()),
             Self::Log2 => Number(pool.as_int(value)?.checked_ilog2()?.into()),
             Self::Subset => Truth(pool.as_int(value)? & !pool.as_int(values[1])? == 0),

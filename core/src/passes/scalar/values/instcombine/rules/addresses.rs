@@ -38,7 +38,7 @@ super::define_rules! {
 /// What a scalar `getelementptr` adds to its base.
 fn address_of(site: &Site, gep: Inst) -> Option<Address> {
     match site.op(gep) {
-        Op::Gep(stepped) if site.pool().is_pointer(site.type_of(gep)) => {
+        Op::Gep(stepped) if site.pool().has_usual_offsets(site.type_of(gep)) => {
             Address::of_gep(site.pool(), stepped, site.operands(gep))
         }
         _ => None,
@@ -113,7 +113,7 @@ fn add_offsets(site: &Site) -> Option<Rewrite> {
         }
         _ => (Type::I8, bytes),
     };
-    let index = pool.int(pool.int_type(pool.layout().pointer_bits), count.into());
+    let index = pool.int(pool.int_type(pool.layout().index_bits), count.into());
     let (operands, flags) = ([first.base, index.into()], shared_flags(site, inner));
     site.edit(facts![inner, bytes], move |step, gep| {
         rewrite_in_place(step, gep, Op::Gep(stepped), flags, &operands)
@@ -130,7 +130,7 @@ fn subtracted_pointers(site: &Site) -> Option<[Value; 2]> {
         Some(site.operand(cast, 0)).filter(|&pointer| site.type_of(pointer) == Type::PTR)
     };
     let pointers = [pointer(data.operands[0])?, pointer(data.operands[1])?];
-    (pool.int_bits(data.ty)? <= pool.layout().pointer_bits.min(64)).then_some(pointers)
+    (pool.int_bits(data.ty)? <= pool.layout().index_bits.min(64)).then_some(pointers)
 }
 
 fn pointer_difference(site: &Site) -> Option<Rewrite> {

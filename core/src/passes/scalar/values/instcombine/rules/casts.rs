@@ -7,7 +7,7 @@ super::define_rules! {
         "(zext|sext (trunc.nuw|nsw x)) => x"
         "(zext|sext a@(trunc x)) if (ufits|sfits x a) => x"
         "(bitcast (bitcast x)) => x"
-        "(fptrunc (fpext x)) => x"
+        "(fptrunc (fpext x)) if (ieee x) => x"
     }
     "same-type": "{r} is {x}", "{x} already has this type." {
         "(bitcast x) => x"

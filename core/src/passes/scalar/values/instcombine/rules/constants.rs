@@ -1,9 +1,9 @@
-//! Constant folding. What each operation computes is defined in [`semantics`], for the interpreter too.
+//! Constant folding. What each operation computes is defined in `ir::semantics`, for the interpreter too.
 
 use smallvec::SmallVec;
 
 use super::{Rewrite, Site, rewrite_in_place};
-use crate::ir::{semantics, *};
+use crate::ir::*;
 
 super::define_rules! {
     "fold": "{0} is {1}", "All the operands of {0} are constants, so it is computed now and not on every run.",
@@ -31,10 +31,7 @@ fn fold(site: &Site) -> Option<Rewrite> {
     let data = site.data();
     let constants = data.operands.iter().map(|operand| operand.as_const());
     let constants: SmallVec<[Const; 4]> = constants.collect::<Option<_>>()?;
-    site.replace_by(
-        semantics::fold(site.module, data.op, data.flags, data.ty, &constants)?,
-        &[],
-    )
+    site.replace_by(site.fold(data.op, data.flags, data.ty, &constants)?, &[])
 }
 
 fn is_poison(site: &Site, value: Value) -> bool {

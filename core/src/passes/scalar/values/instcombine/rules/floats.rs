@@ -3,12 +3,12 @@
 
 super::define_rules! {
     "float-neutral": "{r} is {x}", "This constant leaves every float as it is, and so {x} too." {
-        "(fadd x -0.0) => x"
-        "(fsub x 0.0) => x"
-        "(fmul|fdiv x 1.0) => x"
+        "(fadd x -0.0) if (ieee x) => x"
+        "(fsub x 0.0) if (ieee x) => x"
+        "(fmul|fdiv x 1.0) if (ieee x) => x"
     }
     "float-add-zero": "{r} is {x}", "Adding zero can only change the sign of a zero, and nsz says that this does not matter." {
-        "(fadd|fsub.nsz x 0.0|-0.0) => x"
+        "(fadd|fsub.nsz x 0.0|-0.0) if (ieee x) => x"
     }
     "float-zero": "{r} is 0", "The fast-math flags rule out the values of {x} for which this is not 0." {
         "(fmul.nnan.nsz x 0.0) => 0.0"
@@ -18,9 +18,9 @@ super::define_rules! {
         "(fneg (fneg x)) => x"
     }
     "float-negation": "make {r} a negation", "This only flips the sign of {x}." {
-        "(fsub -0.0 x) => (fneg.fast? x)"
-        "(fsub.nsz 0.0 x) => (fneg.fast? x)"
-        "(fmul|fdiv x -1.0) => (fneg.fast? x)"
+        "(fsub -0.0 x) if (ieee x) => (fneg.fast? x)"
+        "(fsub.nsz 0.0 x) if (ieee x) => (fneg.fast? x)"
+        "(fmul|fdiv x -1.0) if (ieee x) => (fneg.fast? x)"
     }
     "float-absorb-negation": "drop the negation of {x} in {r}", "Changing a sign never rounds, so it can go into the operation next to it." {
         "(fadd|fsub y (fneg x)) => (fsub|fadd.fast? y x)"

@@ -1,7 +1,7 @@
 //! Calls of LLVM's own functions.
 
 use super::{Rewrite, Site};
-use crate::analysis::address::Address;
+
 use crate::analysis::effects::{self, KnownCall};
 use crate::ir::semantics::{self, Intrinsic};
 use crate::ir::*;
@@ -24,7 +24,7 @@ super::define_rules! {
     Rewrite Call => small_transfer {
         "call void @llvm.memset.p0.i64(ptr @cell, i8 3, i64 2, i1 false)
          %r = load i8, ptr getelementptr (i8, ptr @cell, i64 1)   ret i8 %r"
-        "%slot = alloca i16   store i8 %x, ptr %slot
+        "%slot = alloca i16   %wide = zext i8 %x to i16   store i16 %wide, ptr %slot
          call void @llvm.memcpy.p0.p0.i64(ptr @cell, ptr %slot, i64 2, i1 false)   %r = load i8, ptr @cell   ret i8 %r"
     }
 }
@@ -85,7 +85,6 @@ fn small_transfer(site: &Site) -> Option<Rewrite> {
         .as_int(length)
         .filter(|length| [1, 2, 4, 8].contains(length))?;
     let ty = pool.int_type(8 * length as u32);
-    let is_in_slot = |pointer| matches!(Address::of(site, pointer).base, Value::Inst(base) if matches!(site.op(base), Op::Alloca(..)));
     let source = match kind {
         KnownCall::Fill => {
             Source::Constant(pool.int(ty, i128::from_le_bytes([pool.as_int(from)? as u8; 16])))
@@ -94,12 +93,11 @@ fn small_transfer(site: &Site) -> Option<Rewrite> {
             .as_const()
             .and_then(|from| semantics::load(site.module, from, ty))
         {
-            Some(constant) => Source::Constant(constant),
-            // Two instructions for one pay only if a slot may then become a register.
-            None if is_in_slot(to) || is_in_slot(from) => {
+            Some(constant) if !pool.is_undef_or_poison(constant) => Source::Constant(constant),
+            _ if is_whole_variable(site, to, ty) || is_whole_variable(site, from, ty) => {
                 Source::Memory(from, promised_align(site, 1))
             }
-            None => return None,
+            _ => return None,
         },
         _ => return None,
     };
@@ -114,6 +112,30 @@ fn small_transfer(site: &Site) -> Option<Rewrite> {
         step.build(At::Before(call)).store(value, to, align);
         step.erase(call);
     })
+}
+
+/// Whether the pointer is a slot that, but for this call, is only loaded and stored as one number of
+/// this size. Then it may become a register, which pays for two instructions in the place of one.
+/// And nothing can tell that one byte of poison spoils a whole load, which it does not in a copy.
+fn is_whole_variable(site: &Site, pointer: Value, ty: Type) -> bool {
+    /// A slot with more users than this is left to `sroa`.
+    const MOST_USERS: usize = 64;
+    let pool = site.pool();
+    let is_alike = |own: Type| {
+        !pool.is_vector(own)
+            && !pool.is_aggregate(own)
+            && pool.store_size(own) == pool.store_size(ty)
+    };
+    let is_whole = |user: Inst| match (site.op(user), site.operands(user)) {
+        (Op::Load(_), _) => is_alike(site.type_of(user)),
+        (Op::Store(_), &[value, _]) => value != pointer && is_alike(site.type_of(value)),
+        _ => user == site.inst || effects::is_lifetime_marker(site.module, site, user),
+    };
+    pointer
+        .as_inst()
+        .is_some_and(|slot| matches!(site.op(slot), Op::Alloca(..)))
+        && site.users(pointer).nth(MOST_USERS).is_none()
+        && site.users(pointer).all(is_whole)
 }
 
 fn promised_align(site: &Site, argument: usize) -> Align {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Rewrite, Site};
 use crate::analysis::{effects, known_bits};
-use crate::ir::{semantics, *};
+use crate::ir::*;
 use crate::trace::{Step, facts};
 
 /// How many instructions a search from one phi may look at.
@@ -97,8 +97,10 @@ fn twin(site: &Site) -> Option<Rewrite> {
     let earlier = std::iter::successors(site.previous_inst(site.inst), |&phi| {
         site.previous_inst(phi)
     });
-    let is_twin =
-        |&phi: &Inst| site.operands(phi) == &data.operands[..] && site.flags(phi) == data.flags;
+    let is_twin = |&phi: &Inst| {
+        let other = site.inst(phi);
+        (other.ty, other.flags, &other.operands) == (data.ty, data.flags, &data.operands)
+    };
     site.replace_by(earlier.take(MOST_VISITED).find(is_twin)?, &[])
 }
 
@@ -113,7 +115,7 @@ fn into_phi(site: &Site) -> Option<Rewrite> {
             .map(|operand| operand.as_const())
             .collect::<Option<_>>()?;
         Some((
-            semantics::fold(site.module, data.op, data.flags, data.ty, &constants)?.into(),
+            site.fold(data.op, data.flags, data.ty, &constants)?.into(),
             from,
         ))
     };
@@ -147,7 +149,7 @@ fn widen_after(site: &Site) -> Option<Rewrite> {
         return None;
     };
     let (op, narrow) = (model.op, site.type_of(model.operands[0]));
-    let cast = |op, to, constant| semantics::fold(site.module, op, Flags::empty(), to, &[constant]);
+    let cast = |op, to, constant| site.fold(op, Flags::empty(), to, &[constant]);
     let narrowed = |input: Value| match input {
         Value::Const(constant) => {
             let cut = cast(Op::Cast(CastOp::Trunc), narrow, constant)?;
