@@ -165,7 +165,7 @@ fn pass_meant_by(flag: &str) -> Option<String> {
 /// A misspelled pass is passed on as a pass, and anything else as an option.
 fn unknown(flag: &str) -> String {
     let is_near = |pass: &playground::PassInfo| strsim::damerau_levenshtein(&pass.name, flag) <= 2;
-    if playground::passes().iter().any(is_near) {
+    if playground::passes().iter().any(is_near) || flag.contains('<') {
         format!("--passes={flag}")
     } else {
         format!("--{flag}")

@@ -11,7 +11,7 @@ use passwalk_core::playground::{
 };
 
 use crate::report::{self, Failure};
-use crate::{audit, check, files, habits};
+use crate::{audit, check, dumps, files, habits};
 
 /// The version of the format that `--trace` writes.
 const TRACE_VERSION: u32 = 1;
@@ -56,6 +56,8 @@ pub struct Job {
     /// Allows only the first N steps; -1 allows all
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     opt_bisect_limit: Option<i64>,
+    #[command(flatten)]
+    dumps: dumps::Arguments,
     /// A pass's own option, which is given as `-name=value`
     #[arg(long, hide = true)]
     pass_option: Vec<String>,
@@ -80,7 +82,7 @@ impl Job {
 
     /// `input` is what the program is run on, by the passes and checks that run it.
     pub fn run_on(&self, input: ProgramInput) -> Result<Done, Failure> {
-        let mut plan = self.plan()?;
+        let (mut plan, dumps) = (self.plan()?, self.dumps.query()?);
         plan.input = self.check.input(input)?;
         let paths = if self.files.is_empty() {
             &[PathBuf::from("-")][..]
@@ -99,6 +101,9 @@ impl Job {
             .map_err(|error| Failure::usage(error.message))?;
         let result = self.run_passes(&mut playground);
         self.report_steps(&playground)?;
+        if let Some(query) = &dumps {
+            dumps::print(query, &playground);
+        }
         result.map_err(|error| Failure::diagnostics(&files, &[error]))?;
         self.report_passes(&playground)?;
         if self.audit {
@@ -111,8 +116,12 @@ impl Job {
     }
 
     fn plan(&self) -> Result<Plan, Failure> {
-        let passes = playground::parse_pipeline(&self.passes.join(","))
-            .map_err(|error| Failure::usage(error.message))?;
+        let pipeline = self.passes.join(",");
+        let passes =
+            playground::parse_pipeline(&pipeline).map_err(|error| Failure::usage(error.message))?;
+        for note in playground::pipeline_notes(&pipeline) {
+            eprintln!("note: {note}");
+        }
         let mut plan = Plan::of_passes(passes);
         plan.target = match self.target {
             Some(target) => target,
@@ -130,6 +139,14 @@ impl Job {
         plan.options = settings
             .map(|(name, value)| (name.to_owned(), value.to_owned()))
             .collect();
+        for name in plan.unused_options() {
+            eprintln!(
+                "note: -{name} has no effect, since no pass of this pipeline has that option"
+            );
+        }
+        if self.target.is_some() && (self.mcpu.is_some() || self.mattr.is_some()) {
+            eprintln!("note: -mcpu and -mattr have no effect beside --target");
+        }
         // A file that is not there is for the pass to complain of.
         for name in plan
             .files_read()

@@ -1,8 +1,21 @@
 //! The `passwalk` command: arguments and files in, text out. All else is in the core.
 
+/// These two hide the standard macros, which abort once a reader such as `head` has closed standard
+/// error. There is then nobody left to tell, and the rest of the work should still be done.
+macro_rules! eprint {
+    ($($text:tt)*) => {{
+        let _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!($($text)*));
+    }};
+}
+
+macro_rules! eprintln {
+    ($($text:tt)*) => { eprint!("{}\n", format_args!($($text)*)) };
+}
+
 mod asm;
 mod audit;
 mod check;
+mod dumps;
 mod files;
 mod graph;
 mod habits;

@@ -25,10 +25,25 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     let mut done = arguments.job.run()?;
     if !arguments.disable_output {
+        if let Some(path) = arguments
+            .output
+            .as_ref()
+            .filter(|path| path.extension() == Some("bc".as_ref()))
+        {
+            eprintln!(
+                "note: {} will hold IR as text, and not bitcode; `llvm-as` converts it",
+                path.display()
+            );
+        }
         files::write(
             arguments.output.as_deref(),
             done.playground.text().as_bytes(),
         )?;
+    } else if let Some(path) = &arguments.output {
+        eprintln!(
+            "note: with -disable-output, nothing is written to {}",
+            path.display()
+        );
     }
     // Freeing a large module piece by piece takes longer than printing it.
     std::mem::forget(done);

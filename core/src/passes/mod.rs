@@ -1,6 +1,7 @@
 //! The passes, the table that lists them, and the driver that runs one.
 
 mod driver;
+pub mod inspect;
 pub mod machine;
 mod pipeline;
 pub mod poolalloc;

@@ -105,6 +105,7 @@ const FAMILIES: &[(&str, &[Pass])] = &[
     ("Profiling", profile::PASSES),
     ("Machine code", super::machine::PASSES),
     ("Utilities", utility::PASSES),
+    ("Printing and drawing", super::inspect::PASSES),
     ("Wrong on purpose", wrong::PASSES),
 ];
 

@@ -1,7 +1,7 @@
 //! What passes there are, and how a pipeline names them.
 
-use super::{Action, Diagnostic, PassInfo, Plan};
-use crate::passes::{self, Invocation};
+use super::{Diagnostic, PassInfo, Plan};
+use crate::passes::{self, Invocation, PassOption};
 
 /// Every pass and named pipeline.
 pub fn passes() -> Vec<PassInfo> {
@@ -21,8 +21,13 @@ pub fn passes() -> Vec<PassInfo> {
 /// The passes of a pipeline as `opt` takes it, each under its own name and without wrappers.
 pub fn parse_pipeline(text: &str) -> Result<Vec<String>, Diagnostic> {
     passes::parse(text)
-        .map(|passes| names(&passes))
+        .map(|pipeline| names(&pipeline.passes))
         .map_err(Diagnostic::error)
+}
+
+/// What a pipeline asks for that will have no effect, such as a parameter that only LLVM has.
+pub fn pipeline_notes(text: &str) -> Vec<String> {
+    passes::parse(text).map_or_else(|_| Vec::new(), |pipeline| pipeline.notes)
 }
 
 /// The pipeline on the `RUN:` line of an LLVM test.
@@ -37,24 +42,30 @@ fn names(passes: &[Invocation]) -> Vec<String> {
 impl Plan {
     /// The names of the files that the plan's passes look for in `data_files`.
     pub fn files_read(&self) -> Vec<String> {
-        let runs = self
-            .branches
-            .iter()
-            .flat_map(|branch| &branch.actions)
-            .filter_map(Action::as_pass);
-        let passes = runs
-            .filter_map(|run| Invocation::parse(&run.name).ok())
-            .flat_map(Invocation::expand);
-        let options = passes
-            .flat_map(|invocation| invocation.pass.options)
-            .filter(|option| option.is_input_file);
-        options
-            .map(|option| {
-                self.options
-                    .get(option.name)
-                    .map_or(option.default, String::as_str)
-                    .to_owned()
-            })
+        let value = |option: &PassOption| {
+            self.options
+                .get(option.name)
+                .map_or(option.default, String::as_str)
+                .to_owned()
+        };
+        self.options_of_passes()
+            .filter(|option| option.is_input_file)
+            .map(value)
             .collect()
+    }
+
+    /// The names of the options that are set, although none of the plan's passes has them.
+    pub fn unused_options(&self) -> Vec<String> {
+        let is_unused =
+            |name: &&String| self.options_of_passes().all(|option| option.name != *name);
+        self.options.keys().filter(is_unused).cloned().collect()
+    }
+
+    fn options_of_passes(&self) -> impl Iterator<Item = &'static PassOption> {
+        let actions = self.branches.iter().flat_map(|branch| &branch.actions);
+        let written = actions.filter_map(|action| Invocation::parse(&action.as_pass()?.name).ok());
+        written
+            .flat_map(Invocation::expand)
+            .flat_map(|invocation| invocation.pass.options)
     }
 }

@@ -20,6 +20,7 @@ pub mod check;
 mod compare;
 mod data;
 mod diff;
+pub mod dumps;
 pub mod graphs;
 mod lines;
 mod link;

@@ -9,7 +9,10 @@ use crate::history::Run;
 impl Playground {
     /// What each pass has done.
     pub fn pass_reports(&self) -> Vec<PassReport> {
-        self.history.runs().map(pass_report).collect()
+        self.history
+            .runs()
+            .map(|run| pass_report(&self.history, run))
+            .collect()
     }
 
     /// Every step and sub-step, in the order in which they began.
@@ -38,7 +41,12 @@ impl Playground {
     }
 }
 
-fn pass_report(run: &Run) -> PassReport {
+fn pass_report(history: &History, run: &Run) -> PassReport {
+    let drawn = graphs::ordered::files_of(history, run);
+    let announced: String = drawn
+        .iter()
+        .map(|(name, _)| format!("Writing '{name}'...\n"))
+        .collect();
     let mut by_rule = BTreeMap::<(u8, &str), (Outcome, u64)>::new();
     for step in run.log.top_level.iter().map(|&index| run.step(index)) {
         by_rule
@@ -60,12 +68,13 @@ fn pass_report(run: &Run) -> PassReport {
         size_after: run.size_after,
         changes: run.length(),
         counters: own.chain(steps).collect(),
-        output: run.log.output.clone(),
+        output: announced + &run.log.output,
         files: run
             .log
             .files
             .iter()
             .map(|(name, content)| (name.clone(), Bytes(content.clone())))
+            .chain(drawn)
             .collect(),
     }
 }

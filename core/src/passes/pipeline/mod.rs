@@ -1,33 +1,12 @@
 //! Pipelines as `opt` takes them: `function(mem2reg,instcombine),default<O2>`.
 
 pub mod defaults;
+mod llvm;
+
+use llvm::WRAPPERS;
 
 use super::{Pass, Work, all, find};
-
-/// Parameters of LLVM's `gvn` and `licm`, perhaps after `no-`, which mean nothing to ours.
-const LLVM_KNOBS: &[&str] = &[
-    "pre",
-    "scalar-pre",
-    "load-pre",
-    "split-backedge-load-pre",
-    "memdep",
-    "memoryssa",
-    "allowspeculation",
-];
-
-/// These only say what kind of pass they hold, which the table knows already.
-const WRAPPERS: &[&str] = &["module", "cgscc", "function", "loop", "loop-mssa"];
-
-/// Names that LLVM has, or had, for passes that go by another here.
-const ALIASES: &[(&str, &str)] = &[
-    ("default<O3>", "default<O2>"),
-    ("default<Os>", "default<O2>"),
-    ("default<Oz>", "default<O2>"),
-    ("slp-vectorizer", "sandbox-vectorizer"),
-    ("scalarrepl", "sroa"),
-    ("simplify-cfg", "simplifycfg"),
-    ("early-cse-memssa", "early-cse"),
-];
+use crate::text;
 
 /// One pass to run.
 #[derive(Clone)]
@@ -36,50 +15,28 @@ pub struct Invocation {
     pub parameter: String,
 }
 
+/// A pipeline that has been read.
+pub struct Pipeline {
+    pub passes: Vec<Invocation>,
+    /// What was accepted, but will have no effect.
+    pub notes: Vec<String>,
+}
+
 impl Invocation {
     /// Looks up one element of a pipeline. The error says what is wrong with it.
     pub fn parse(element: &str) -> Result<Self, String> {
-        let canonical = |name| {
-            ALIASES
-                .iter()
-                .find(|&&(alias, _)| alias == name)
-                .map_or(name, |&(_, name)| name)
+        Self::parse_noting(element, &mut Vec::new())
+    }
+
+    fn parse_noting(element: &str, notes: &mut Vec<String>) -> Result<Self, String> {
+        // The brackets of `default<O2>` and `print<loops>` are part of the name.
+        let (name, words) = match name_and_parameters(element) {
+            (name, _) if !variants(name).is_empty() => (element, ""),
+            parts => parts,
         };
-        if let Some(pass) = find(canonical(element)) {
-            return Ok(Self {
-                pass,
-                parameter: String::new(),
-            });
-        }
-        let parts = element
-            .strip_suffix('>')
-            .and_then(|open| open.split_once('<'));
-        let found = parts.and_then(|(name, parameter)| Some((find(canonical(name))?, parameter)));
-        let found = found.map(|(pass, parameter)| {
-            let is_ours = |word: &&str| !LLVM_KNOBS.contains(&word.trim_start_matches("no-"));
-            let words: Vec<&str> = parameter.split(';').filter(is_ours).collect();
-            (pass, words)
-        });
-        match found {
-            None => Err(unknown_pass(element)),
-            // LLVM's tuning knobs, as in `sroa<modify-cfg>`, mean nothing to a pass that has none.
-            Some((pass, _)) if pass.parameters.is_empty() => Ok(Self {
-                pass,
-                parameter: String::new(),
-            }),
-            Some((pass, words)) if words.iter().all(|word| pass.parameters.contains(word)) => {
-                Ok(Self {
-                    pass,
-                    parameter: words.join(";"),
-                })
-            }
-            Some((pass, words)) => Err(format!(
-                "{} has no parameter '{}'; it takes: {}",
-                pass.name,
-                words.join(";"),
-                pass.parameters.join(", ")
-            )),
-        }
+        let pass = find(llvm::canonical(name)).ok_or_else(|| unknown_pass(element))?;
+        let parameter = own_parameters(pass.name, pass.parameters, words, notes)?;
+        Ok(Self { pass, parameter })
     }
 
     /// The element of a pipeline that gives this.
@@ -101,16 +58,75 @@ impl Invocation {
     }
 }
 
+fn name_and_parameters(element: &str) -> (&str, &str) {
+    let parts = element
+        .strip_suffix('>')
+        .and_then(|open| open.split_once('<'));
+    parts.unwrap_or((element, ""))
+}
+
+/// Those of the words that are among `ours`. One of LLVM's gets a note, and any other is an error.
+fn own_parameters(
+    name: &str,
+    ours: &[&str],
+    words: &str,
+    notes: &mut Vec<String>,
+) -> Result<String, String> {
+    let words = words
+        .split(';')
+        .map(str::trim)
+        .filter(|word| !word.is_empty());
+    let (own, others): (Vec<&str>, Vec<&str>) = words.partition(|word| ours.contains(word));
+    if let Some(unknown) = others.iter().find(|word| !llvm::is_tuning(name, word)) {
+        let mut known = ours.to_vec();
+        llvm::tuning(name).for_each(|word| known.push(word));
+        let hint = match (text::nearest(unknown, known), ours) {
+            (Some(near), _) => format!("the nearest is '{near}'"),
+            (None, []) => "it takes none".to_owned(),
+            (None, _) => format!("it takes: {}", ours.join(", ")),
+        };
+        return Err(format!(
+            "{name} has no parameter '{}'; {hint}",
+            shortened(unknown)
+        ));
+    }
+    if !others.is_empty() {
+        let note = format!(
+            "{name}<{}> tunes LLVM's pass, and has no effect on ours",
+            others.join(";")
+        );
+        notes.extend((!notes.contains(&note)).then_some(note));
+    }
+    Ok(own.join(";"))
+}
+
+/// The passes whose names are this and something in brackets.
+fn variants(stem: &str) -> Vec<&'static str> {
+    let names = all().map(|(_, pass)| pass.name);
+    names
+        .filter(|&name| name != stem && name_and_parameters(name).0 == stem)
+        .collect()
+}
+
+fn shortened(word: &str) -> &str {
+    &word[..word.floor_char_boundary(60)]
+}
+
 fn unknown_pass(element: &str) -> String {
-    let shown: String = element.chars().take(60).collect();
-    let nearest = all().min_by_key(|(_, pass)| strsim::damerau_levenshtein(pass.name, &shown));
-    let hint = nearest.map(|(_, pass)| format!("; the nearest is '{}'", pass.name));
-    format!("there is no pass '{shown}'{}", hint.unwrap_or_default())
+    let names = || all().map(|(_, pass)| pass.name);
+    let (name, _) = name_and_parameters(element);
+    let relatives = variants(name);
+    let hint = match text::nearest(name, names()) {
+        _ if !relatives.is_empty() => format!("there are {}", relatives.join(", ")),
+        Some(near) => format!("the nearest is '{near}'"),
+        None => "`passwalk passes` lists those that there are".to_owned(),
+    };
+    format!("there is no pass '{}'; {hint}", shortened(element))
 }
 
 /// Splits a pipeline into its passes, without the wrappers.
-pub fn parse(pipeline: &str) -> Result<Vec<Invocation>, String> {
-    let mut passes = Vec::new();
+pub fn parse(pipeline: &str) -> Result<Pipeline, String> {
+    let (mut passes, mut notes) = (Vec::new(), Vec::new());
     let mut element = String::new();
     let (mut open_angles, mut open_wrappers) = (0_usize, 0_usize);
     for character in pipeline.chars().chain([',']) {
@@ -129,15 +145,17 @@ pub fn parse(pipeline: &str) -> Result<Vec<Invocation>, String> {
         }
         let word = std::mem::take(&mut element);
         if character == '(' {
-            if !WRAPPERS.contains(&word.split('<').next().unwrap_or_default()) {
+            let (wrapper, words) = name_and_parameters(&word);
+            if !WRAPPERS.contains(&wrapper) {
                 return Err(format!(
                     "'{word}' cannot hold other passes; only {} can",
                     WRAPPERS.join(", ")
                 ));
             }
+            own_parameters(wrapper, &[], words, &mut notes)?;
             open_wrappers += 1;
         } else if !word.is_empty() {
-            passes.push(Invocation::parse(&word)?);
+            passes.push(Invocation::parse_noting(&word, &mut notes)?);
         }
         if character == ')' {
             open_wrappers = open_wrappers
@@ -146,7 +164,7 @@ pub fn parse(pipeline: &str) -> Result<Vec<Invocation>, String> {
         }
     }
     match (open_angles, open_wrappers) {
-        (0, 0) => Ok(passes),
+        (0, 0) => Ok(Pipeline { passes, notes }),
         (0, _) => Err("a '(' in the pipeline is never closed".to_owned()),
         _ => Err("a '<' in the pipeline is never closed".to_owned()),
     }
@@ -169,8 +187,8 @@ pub fn from_run_line(source: &str) -> Option<Vec<Invocation>> {
         }
         let flag = word.trim_start_matches('-');
         match flag.split_once('=').unwrap_or((flag, "")) {
-            ("passes" | "p", "") => passes.extend(parse(&words.next()?).ok()?),
-            ("passes" | "p", pipeline) => passes.extend(parse(pipeline).ok()?),
+            ("passes" | "p", "") => passes.extend(parse(&words.next()?).ok()?.passes),
+            ("passes" | "p", pipeline) => passes.extend(parse(pipeline).ok()?.passes),
             _ => passes.extend(from_flag(flag)),
         }
     }

@@ -28,19 +28,19 @@ pub(super) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    fn function(self) -> &'a Function {
+    pub fn function(self) -> &'a Function {
         self.module.function(self.global)
     }
 
-    fn name(self) -> String {
+    pub fn name(self) -> String {
         self.module.spell(self.global)
     }
 
-    fn shows_code(self) -> bool {
+    pub fn shows_code(self) -> bool {
         self.detail.shows_code(self.function())
     }
 
-    fn code(self, inst: Inst) -> Vec<GraphLine> {
+    pub fn code(self, inst: Inst) -> Vec<GraphLine> {
         let text = view::inst(self.module, self.function(), inst);
         let line = |line: &str| GraphLine {
             tokens: tokens::of_code(self.module.pool(), line.strip_prefix("  ").unwrap_or(line)),

@@ -1,5 +1,6 @@
 //! Graphs of the state at the cursor.
 
+pub(super) mod ordered;
 mod weighing;
 
 use rustc_hash::{FxHashMap, FxHashSet};

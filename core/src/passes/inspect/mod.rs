@@ -1,0 +1,106 @@
+//! Passes that change nothing, and only show the IR or an analysis of it, under `opt`'s names.
+
+mod listings;
+
+use std::rc::Rc;
+
+use crate::ir::Complaint;
+use crate::passes::Pass;
+use crate::trace::{Context, Rule, facts};
+
+pub const PASSES: &[Pass] = &[
+    Pass::module("print", listings::module, "Prints the IR"),
+    Pass::function(
+        "print<domtree>",
+        listings::dominators,
+        "Prints the dominator tree",
+    ),
+    Pass::function(
+        "print<postdomtree>",
+        listings::post_dominators,
+        "Prints the post-dominator tree",
+    ),
+    Pass::function(
+        "print<domfrontier>",
+        listings::frontiers,
+        "Prints each block's dominance frontier",
+    ),
+    Pass::function("print<loops>", listings::loops, "Prints the natural loops"),
+    Pass::module(
+        "print-callgraph",
+        listings::calls,
+        "Prints which function calls which",
+    ),
+    Pass::module(
+        "dot-cfg",
+        |cx| draw(cx, Picture::Cfg, "", true),
+        "Writes each function's CFG to .NAME.dot",
+    ),
+    Pass::module(
+        "dot-cfg-only",
+        |cx| draw(cx, Picture::Cfg, "", false),
+        "The same, with only the names of the blocks",
+    ),
+    Pass::module(
+        "dot-dom",
+        |cx| draw(cx, Picture::Dominators, "dom", true),
+        "Writes each function's dominator tree, with frontiers, to dom.NAME.dot",
+    ),
+    Pass::module(
+        "dot-dom-only",
+        |cx| draw(cx, Picture::Dominators, "domonly", false),
+        "The same without frontiers, to domonly.NAME.dot",
+    ),
+    Pass::module(
+        "dot-post-dom",
+        |cx| draw(cx, Picture::PostDominators, "postdom", true),
+        "Writes each function's post-dominator tree, with control dependences, to postdom.NAME.dot",
+    ),
+    Pass::module(
+        "dot-post-dom-only",
+        |cx| draw(cx, Picture::PostDominators, "postdomonly", false),
+        "The same without control dependences, to postdomonly.NAME.dot",
+    ),
+    Pass::module(
+        "dot-callgraph",
+        |cx| draw(cx, Picture::Calls, "callgraph", true),
+        "Writes the call graph to callgraph.dot",
+    ),
+];
+
+static DRAW: Rule = Rule {
+    name: "draw",
+    title: "draw the IR as it is here",
+    why: "The command writes the pictures as .dot files, and the page offers them in the Run view.",
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Picture {
+    Cfg,
+    Dominators,
+    PostDominators,
+    Calls,
+}
+
+/// Asks for pictures of the state at its step. They are drawn only when someone wants the files.
+pub struct Order {
+    pub picture: Picture,
+    /// How each file's name begins.
+    pub prefix: &'static str,
+    pub is_detailed: bool,
+}
+
+fn draw(
+    cx: &mut Context,
+    picture: Picture,
+    prefix: &'static str,
+    is_detailed: bool,
+) -> Result<(), Complaint> {
+    let order = Order {
+        picture,
+        prefix,
+        is_detailed,
+    };
+    cx.required_step(&DRAW, facts![], |step| step.attach(Rc::new(order)));
+    Ok(())
+}
