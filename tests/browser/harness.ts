@@ -9,7 +9,13 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { delimiter, extname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  type Locator,
+  type Page,
+} from "playwright-core";
 
 const TARGET = process.env.CARGO_TARGET_DIR ?? "target";
 export const SITE = process.env.PASSWALK_SITE ?? "target/site-dev";
@@ -29,6 +35,12 @@ const MEDIA_TYPES: Record<string, string> = {
 
 /** The tests run in Chromium, unless FIREFOX names a Firefox. */
 export const FIREFOX = process.env.FIREFOX;
+
+/** After this script no pause in typing ends, so what follows comes "at once" on any machine. */
+export const HOLD_PAUSES = `{
+  const set = setTimeout;
+  setTimeout = (act, delay) => set(act, delay === 400 ? 1e9 : delay);
+}`;
 
 export async function launch(): Promise<Browser> {
   if (FIREFOX === undefined) {
@@ -121,12 +133,11 @@ export class Site {
 
 /** One open page. */
 export class Visit {
-  /** Uncaught errors, and requests to other origins. */
-  readonly faults: string[] = [];
-
   constructor(
     readonly page: Page,
-    origin: string,
+    private readonly origin: string,
+    /** Uncaught errors, and requests to other origins. */
+    readonly faults: string[] = [],
   ) {
     page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));
     page.on("request", (request) => {
@@ -135,6 +146,32 @@ export class Visit {
         this.faults.push(`a request to ${address}`);
       }
     });
+  }
+
+  /** Opens the page again in the same browser. `prelude` is a script that runs before its own. */
+  async secondTab(prelude = ""): Promise<Visit> {
+    const tab = new Visit(await this.page.context().newPage(), this.origin, this.faults);
+    await tab.page.addInitScript(prelude);
+    await tab.page.goto(this.origin + FOLDER);
+    await tab.settled();
+    return tab;
+  }
+
+  /** An empty page of the same origin, which shares the storage. */
+  async blankTab(): Promise<Page> {
+    const page = await this.page.context().newPage();
+    await page.route("**/blank", (route) => route.fulfill({ contentType: "text/html", body: "" }));
+    await page.goto(`${this.origin}/blank`);
+    return page;
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  async holdPauses(): Promise<void> {
+    await this.page.evaluate(HOLD_PAUSES);
   }
 
   /** Waits until the pipeline has run. */
@@ -156,11 +193,65 @@ export class Visit {
     }
   }
 
+  async openMenu(): Promise<void> {
+    await this.page.locator(".document-menu > button").click();
+  }
+
   /** Opens an example or a draft from the menu. */
   async open(title: string): Promise<void> {
-    await this.page.locator(".document-menu > button").click();
+    await this.openMenu();
     await this.page.locator(".choice-title").getByText(title, { exact: true }).click();
     await this.settled();
+  }
+
+  /** Waits until the menu lists exactly these drafts, in any order. */
+  async hasDrafts(...titles: string[]): Promise<void> {
+    await this.openMenu();
+    const listed = () => this.texts(".choice:has(.icon-button) .choice-title");
+    await eventually(async () => assert.deepEqual((await listed()).sort(), titles.sort()));
+    await this.press("Escape");
+  }
+
+  /** Types at the end of the source, and stays in the editor. */
+  async typeSource(text: string): Promise<void> {
+    await this.showTab("Source");
+    await this.page.locator(".cm-content").press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
+  }
+
+  /** Vetoes the first step. */
+  async vetoFirstStep(): Promise<void> {
+    await this.button("To the input").click();
+    await this.button("Next step").click();
+    await this.shows(".count-steps", "step 1 of");
+    await this.button("Veto").click();
+    await this.shows(".row[aria-current]", "vetoed");
+  }
+
+  /** Two clicks at one spot, with the time between them for the page to change. */
+  async doubleClick(target: Locator, between: () => Promise<unknown>): Promise<void> {
+    await target.click();
+    await between();
+    await this.page.mouse.down({ clickCount: 2 });
+    await this.page.mouse.up({ clickCount: 2 });
+  }
+
+  /** Opens files as one draft, with the folder button. */
+  async chooseFiles(files: Record<string, string>): Promise<void> {
+    const chosen = Object.entries(files).map(([name, text]) => ({
+      name,
+      mimeType: "",
+      buffer: Buffer.from(text),
+    }));
+    await this.page.locator(".header input[type=file]").setInputFiles(chosen);
+    await this.shows(".document-menu", Object.keys(files).join(", "));
+    await this.settled();
+  }
+
+  /** Waits until the field with this label holds the text. */
+  async holds(label: string, text: string): Promise<void> {
+    const field = this.page.getByLabel(label, { exact: true });
+    await eventually(async () => assert.equal(await field.inputValue(), text));
   }
 
   /** Pastes over all the text in the editor, and leaves it. */

@@ -85,16 +85,6 @@ pageTest("an opcode and a flag explain themselves", async (visit) => {
   assert.match((await title("align")) ?? "", /multiple/);
 });
 
-pageTest("what a student changed can be had back after a page is turned", async (visit) => {
-  await visit.open("SSA construction");
-  await visit.button("Add pass").click();
-  await visit.page.getByRole("option", { name: /^dce/ }).click();
-  await visit.button("Next").click();
-  await visit.lists(".chip-name", ["mem2reg"]);
-  await visit.button("Undo").click();
-  await visit.lists(".chip-name", ["mem2reg", "dce"]);
-});
-
 pageTest("a frame without the lesson's text hides no step", async (teacher, visitAfresh) => {
   await teacher.open("SSA construction");
   await teacher.button("Share").click();

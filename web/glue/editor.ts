@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { bracketMatching } from "@codemirror/language";
 import { lintGutter, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Extension } from "@codemirror/state";
+import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLineGutter,
@@ -37,7 +37,7 @@ interface Diagnostic {
   place?: Place;
 }
 
-type OnEdit = (text: string) => void;
+type OnEdit = (edition: number, file: number, text: string) => void;
 type OnPoint = (isClick: boolean, owner?: string, name?: string) => void;
 type OnLine = (isClick: boolean, file: number, line?: number) => void;
 
@@ -47,15 +47,18 @@ const FOR_C = [c, sourceMarks];
 
 export class Editor {
   private readonly view: EditorView;
-  private readonly listeners = new AbortController();
   private readonly shown = new ResizeObserver(() => this.revealSelected());
   /** Set while there is typing that the page has not heard of. */
   private pause?: number;
   /** Which of the recipe's files this is. */
   private file = 0;
-  private edition?: number;
-  /** The document's other files, each with its undo history. */
-  private readonly putAway = new Map<number, EditorState>();
+  private name = "";
+  /** Tells one document from another. */
+  private edition = -1;
+  /** The file's text as the page has it. */
+  private agreed = "";
+  /** The document's other files by name, each with its undo history. */
+  private readonly putAway = new Map<string, EditorState>();
   private readonly language = new Compartment();
   private isC = false;
   /** Where the marks last pointed, which is scrolled to only once. */
@@ -73,27 +76,41 @@ export class Editor {
   ) {
     this.view = new EditorView({ parent });
     this.shown.observe(parent);
-    // The last keystrokes are kept even if the page is closed within the pause.
-    const { signal } = this.listeners;
-    for (const event of ["beforeunload", "pagehide", "visibilitychange", "drop"]) {
-      window.addEventListener(event, () => this.flush(), { signal, capture: true });
-    }
   }
 
-  /** The edition tells one document from another. */
-  load(edition: number, file: number, text: string): void {
-    this.putAway.set(this.file, this.view.state);
-    if (edition !== this.edition) {
-      this.putAway.clear();
+  load(edition: number, file: number, name: string, text: string): void {
+    const isShowing = edition === this.edition && file === this.file && name === this.name;
+    if (isShowing && text === this.agreed) {
+      return;
+    }
+    if (isShowing) {
+      this.patch(text);
+    } else {
+      this.putAway.set(this.name, this.view.state);
+      if (edition !== this.edition) {
+        this.putAway.clear();
+      }
+      const kept = this.putAway.get(name);
+      const fresh = () => EditorState.create({ doc: text, extensions: this.extensions() });
+      this.view.setState(kept?.doc.eq(kept.toText(text)) ? kept : fresh());
+      this.functionLine = undefined;
     }
     this.edition = edition;
     this.file = file;
-    this.functionLine = undefined;
+    this.name = name;
+    this.agreed = text;
     window.clearTimeout(this.pause);
     this.pause = undefined;
-    const kept = this.putAway.get(file);
-    const fresh = () => EditorState.create({ doc: text, extensions: this.extensions() });
-    this.view.setState(kept?.doc.toString() === text ? kept : fresh());
+  }
+
+  /** Tells the page of the typing that it has not heard of. */
+  flush(): void {
+    if (this.pause !== undefined) {
+      window.clearTimeout(this.pause);
+      this.pause = undefined;
+      this.agreed = this.view.state.doc.toString();
+      this.onEdit(this.edition, this.file, this.agreed);
+    }
   }
 
   setLanguage(isC: boolean): void {
@@ -173,7 +190,6 @@ export class Editor {
   }
 
   destroy(): void {
-    this.listeners.abort();
     this.shown.disconnect();
     this.view.destroy();
   }
@@ -202,12 +218,23 @@ export class Editor {
     this.view.dispatch({ effects: EditorView.scrollIntoView(position, { y, yMargin }) });
   }
 
-  private flush(): void {
-    if (this.pause !== undefined) {
-      window.clearTimeout(this.pause);
-      this.pause = undefined;
-      this.onEdit(this.view.state.doc.toString());
+  /** Replaces only the stretch that differs, so that the cursor and the scrolling stay. */
+  private patch(text: string): void {
+    const { state } = this.view;
+    const [old, next] = [state.doc.toString(), state.toText(text).toString()];
+    const shorter = Math.min(old.length, next.length);
+    let [head, tail] = [0, 0];
+    while (head < shorter && old[head] === next[head]) {
+      head++;
     }
+    while (head + tail < shorter && old.at(-1 - tail) === next.at(-1 - tail)) {
+      tail++;
+    }
+    this.view.dispatch({
+      changes: { from: head, to: old.length - tail, insert: next.slice(head, next.length - tail) },
+      // Undo takes back what was typed here, and not what another tab did.
+      annotations: Transaction.addToHistory.of(false),
+    });
   }
 
   private point(isClick: boolean, event?: MouseEvent): void {

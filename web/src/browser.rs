@@ -33,8 +33,13 @@ pub async fn copy_text(text: &str) -> bool {
 
 /// Whether the event happened in an element that matches the CSS selector.
 pub fn happened_in(event: &Event, selector: &str) -> bool {
-    let target = event.target().and_then(|it| it.dyn_into::<Element>().ok());
-    target.is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))))
+    closest(event, selector).is_some()
+}
+
+/// The innermost element around the event that matches the CSS selector.
+pub fn closest(event: &Event, selector: &str) -> Option<Element> {
+    let target: Element = event.target()?.dyn_into().ok()?;
+    target.closest(selector).ok()?
 }
 
 pub fn focus(node: &NodeRef) {

@@ -7,6 +7,7 @@
 mod assembly;
 pub mod browser;
 mod compare;
+pub mod drafts;
 mod examples;
 pub mod graph;
 mod history;

@@ -98,8 +98,8 @@ fn zoom_buttons(operator: &Operator) -> Html {
     };
     html! {
         <div class="graph-zoom">
-            <IconButton icon={Icon::PLUS} label="Zoom in" shortcut="+" onclick={on(Operator::zoom_in)} />
-            <IconButton icon={Icon::MINUS} label="Zoom out" shortcut="-" onclick={on(Operator::zoom_out)} />
+            <IconButton class="repeats" icon={Icon::PLUS} label="Zoom in" shortcut="+" onclick={on(Operator::zoom_in)} />
+            <IconButton class="repeats" icon={Icon::MINUS} label="Zoom out" shortcut="-" onclick={on(Operator::zoom_out)} />
             <IconButton icon={Icon::FIT} label="Fit the graph" shortcut="0" onclick={on(Operator::fit)} />
         </div>
     }

@@ -60,7 +60,7 @@ fn stepper(Stage { at, count, .. }: Stage, unit: &str, on_stage: &Callback<Optio
         false => (at + 1, Icon::RIGHT, format!("Next {unit}")),
     };
     html! {
-        <div class="graph-stepper">
+        <div class="graph-stepper repeats">
             <IconButton icon={Icon::LEFT} label={format!("Previous {unit}")} disabled={at == 0}
                 onclick={go.reform(move |_| at.saturating_sub(1))} />
             <IconButton icon={next_icon} label={next_label} onclick={go.reform(move |_| next)} />

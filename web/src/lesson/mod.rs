@@ -6,7 +6,7 @@ mod markdown;
 mod panel;
 pub mod places;
 
-use passwalk_core::playground::Plan;
+use passwalk_core::playground::{Action, Branch, Plan};
 use serde::{Deserialize, Serialize};
 
 pub use self::format::Lesson;
@@ -46,9 +46,42 @@ impl Scene {
 }
 
 impl Lesson {
+    /// The plan for a page, made from the one that the student leaves on another. The lesson's
+    /// branch comes first, and is the only one with no label. All that the student built follows.
+    pub fn plan_for(&self, page: usize, earlier: &Plan, left_page: usize) -> Plan {
+        let mut plan = self.pages[page].scene.plan();
+        (plan.input, plan.data_files) = (earlier.input.clone(), earlier.data_files.clone());
+        for branch in earlier.branches.iter().filter(|it| !self.has_set(it)) {
+            let mut branch = branch.clone();
+            if branch.label.is_empty() {
+                branch.label = format!("changed on page {}", left_page + 1);
+            }
+            plan.branches.push(branch);
+        }
+        plan
+    }
+
+    /// Whether the branch being walked, if there is one, is as some page set it.
+    pub fn has_set_branch_of(&self, plan: &Plan) -> bool {
+        let branch = plan.branches.get(plan.current);
+        branch.is_none_or(|branch| self.has_set(branch))
+    }
+
+    fn has_set(&self, branch: &Branch) -> bool {
+        let mut pages = self.pages.iter();
+        pages.any(|page| page.scene.plan().branches.contains(branch))
+    }
+
     /// The places of the pages from this one to the first open question. All that lies past every
     /// one of them is hidden. `None` if no question about the pipeline on show is open.
-    pub fn horizon(&self, progress: &Progress) -> Option<Vec<String>> {
+    ///
+    /// After a hand edit or a rollback the future is the student's own, and so is not hidden.
+    pub fn horizon(&self, progress: &Progress, plan: &Plan) -> Option<Vec<String>> {
+        let leaves_lesson = |it: &Action| it.as_pass().is_none_or(|run| run.stop_after.is_some());
+        let branch = plan.branches.get(plan.current);
+        if branch.is_some_and(|branch| branch.actions.iter().any(leaves_lesson)) {
+            return None;
+        }
         let shown = &self.pages.get(progress.page)?.scene;
         let mut places = Vec::new();
         for (
@@ -67,5 +100,50 @@ impl Lesson {
             }
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use passwalk_core::playground::HandEdit;
+
+    use super::*;
+
+    const TWO_PIPELINES: &str = "---\nlesson: 1\npasses: mem2reg\n---\n```c\nint x;\n```\n\
+        ## One\n## Two\n```show\npasses: dce\n```\n### Why?\n- [x] Because\n";
+
+    fn edited(mut plan: Plan) -> Plan {
+        plan.branches[0].actions.push(Action::Edit(HandEdit::Save));
+        plan
+    }
+
+    #[test]
+    fn turning_pages_keeps_what_the_student_built_and_adds_nothing_else() {
+        let lesson = format::parse(TWO_PIPELINES).unwrap();
+        let [one, two] = [0, 1].map(|page| lesson.pages[page].scene.plan());
+        assert_eq!(lesson.plan_for(1, &one, 0), two);
+
+        let mut own = edited(one.clone());
+        own.input.arguments.push("-v".into());
+        let there = lesson.plan_for(1, &own, 0);
+        let back = lesson.plan_for(0, &there, 1);
+        for (plan, set) in [(there, two), (back, one)] {
+            let [lessons, students] = &plan.branches[..] else {
+                panic!("{plan:?}");
+            };
+            assert_eq!((lessons, plan.current), (&set.branches[0], 0));
+            assert_eq!(students.actions, own.branches[0].actions);
+            assert_eq!(students.label, "changed on page 1");
+            assert_eq!(plan.input, own.input);
+        }
+    }
+
+    #[test]
+    fn a_question_hides_nothing_on_a_branch_with_a_hand_edit() {
+        let lesson = format::parse(TWO_PIPELINES).unwrap();
+        let (page, answers) = (1, Vec::new());
+        let (progress, plan) = (Progress { page, answers }, lesson.pages[page].scene.plan());
+        assert!(lesson.horizon(&progress, &plan).is_some());
+        assert!(lesson.horizon(&progress, &edited(plan)).is_none());
     }
 }

@@ -31,7 +31,7 @@ pub fn LessonPanel() -> Html {
                 { markdown::draw(&page.text, function) }
                 if let Some(question) = &page.question { { draw_question(&session, question, answer, function) } }
             </div>
-            <div class="lesson-turns">
+            <div class="lesson-turns repeats">
                 <button type="button" class="button" disabled={index == 0} onclick={turn_to(index.saturating_sub(1))}>{ "Back" }</button>
                 <button type="button" class="link" title="Show this page's step again" onclick={turn_to(index)}>
                     { format!("page {} of {}", index + 1, last + 1) }

@@ -38,7 +38,7 @@ pub fn Chosen(ListProps { outlining, turn }: &ListProps) -> Html {
     let end = total.min(first + CANDIDATES_ON_A_PAGE);
     let turner = |label: &'static str, to: Option<u32>| {
         html! {
-            <button type="button" class="button" disabled={to.is_none()} onclick={turn.reform(move |_| to.unwrap_or(0))}>{ label }</button>
+            <button type="button" class="button repeats" disabled={to.is_none()} onclick={turn.reform(move |_| to.unwrap_or(0))}>{ label }</button>
         }
     };
     html! {

@@ -1,15 +1,15 @@
 //! The fields that say what is run and on what, and the button that runs it.
 
 use passwalk_core::playground::{Bytes, ProgramInput};
-use web_sys::{HtmlInputElement, HtmlSelectElement, HtmlTextAreaElement};
+use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::monitor::use_monitor;
 use super::queries::{Callable, Callables};
 use super::{arguments, edit_plan};
 use crate::browser;
-use crate::session::{Run, Session, use_session, use_snapshot};
-use crate::widgets::Icon;
+use crate::session::{Run, Session, use_session, use_snapshot, use_typing};
+use crate::widgets::{Icon, Select};
 use crate::worker::use_query;
 
 const STOP: Icon = Icon("M4 4h8v8H4Z");
@@ -63,22 +63,37 @@ fn entry_menu(session: &Session, input: &ProgramInput, callables: &Callables) ->
     names.extend(chosen.filter(|chosen| !names.contains(chosen)));
     let option = |name: &str| {
         html! {
-            <option key={name} value={name.to_owned()} selected={chosen == Some(name)}>{ format!("@{name} alone") }</option>
+            <option key={name} value={name.to_owned()}>{ format!("@{name} alone") }</option>
         }
     };
     let onchange = session.callback(|session, event: Event| {
         let name = event.target_unchecked_into::<HtmlSelectElement>().value();
-        edit_plan(session, |plan| {
-            plan.input.function = Some(name).filter(|name| !name.is_empty());
-            plan.input.arguments.clear();
-        });
+        start_at(session, name);
     });
+    let index = names.iter().position(|&name| chosen == Some(name));
     html! {
-        <select id="run-entry" class="field" {onchange}>
-            <option value="" selected={chosen.is_none()}>{ program }</option>
+        <Select id="run-entry" chosen={index.map_or(0, |index| index + 1)} {onchange}>
+            <option value="">{ program }</option>
             { for names.into_iter().map(option) }
-        </select>
+        </Select>
     }
+}
+
+/// Chooses a function, or with no name the program. Each has the arguments that it had last.
+fn start_at(session: &Session, name: String) {
+    let left = &session.snapshot().document.plan.input;
+    let mut arguments = None;
+    session.edit_scratch(|scratch| {
+        if !left.arguments.is_empty() {
+            let function = left.function.clone().unwrap_or_default();
+            scratch.arguments.insert(function, left.arguments.clone());
+        }
+        arguments = scratch.arguments.remove(&name);
+    });
+    edit_plan(session, |plan| {
+        plan.input.function = Some(name).filter(|name| !name.is_empty());
+        plan.input.arguments = arguments.unwrap_or_default();
+    });
 }
 
 /// A function's name without its `@` and its quotes.
@@ -151,35 +166,22 @@ struct FieldProps {
     on_commit: Callback<String>,
 }
 
-/// Hands its text over on Enter or on leaving it. Until then, no redraw disturbs what is being typed.
 #[component]
 fn Field(props: &FieldProps) -> Html {
-    let typed = use_state(|| None::<AttrValue>);
-    let value = Option::clone(&typed).unwrap_or(props.value.clone());
-    let setter = typed.setter();
-    let oninput = Callback::from(move |event: InputEvent| setter.set(Some(text_of(&event).into())));
-    let setter = typed.setter();
-    let onchange = props.on_commit.reform(move |event: Event| {
-        setter.set(None);
-        text_of(&event)
-    });
+    let typing = use_typing(props.on_commit.clone());
+    let value = typing.text().unwrap_or(props.value.clone());
+    // Enter gives a change, and so does leaving the field unless its text is as it was on entering.
+    let (oninput, onchange, onblur) = (typing.on_input(), typing.on_finish(), typing.on_finish());
     html! {
         <>
             <label for={&props.id} class={classes!("clipped", props.is_code.then_some("code"))}>{ &props.label }</label>
             if props.is_multiline {
                 <textarea id={&props.id} class="field" rows="1" spellcheck="false"
-                    placeholder={&props.placeholder} {value} {oninput} {onchange} />
+                    placeholder={&props.placeholder} {value} {oninput} {onchange} {onblur} />
             } else {
                 <input id={&props.id} class="field" spellcheck="false" autocomplete="off"
-                    placeholder={&props.placeholder} {value} {oninput} {onchange} />
+                    placeholder={&props.placeholder} {value} {oninput} {onchange} {onblur} />
             }
         </>
-    }
-}
-
-fn text_of(event: &Event) -> String {
-    match event.target_dyn_into::<HtmlTextAreaElement>() {
-        Some(area) => area.value(),
-        None => event.target_unchecked_into::<HtmlInputElement>().value(),
     }
 }

@@ -7,9 +7,18 @@
 use wasm_bindgen::JsValue;
 use web_sys::{Event, UrlSearchParams};
 
-use super::{Origin, Session, drafts};
-use crate::browser;
+use super::{Origin, Session};
 use crate::view::Pane;
+use crate::{browser, examples};
+
+#[derive(Default)]
+pub struct Address {
+    /// The address is opening a document, and not the other way round.
+    is_leading: bool,
+    /// An example that became a draft only as Back or Forward left it, and that draft. It is too
+    /// late then to give the draft an entry, so it takes the example's when that comes up again.
+    heir: Option<(Origin, Origin)>,
+}
 
 /// The panes that a page framed in another shows, as `?embed=history,program,graph` chooses them.
 #[derive(Clone, PartialEq)]
@@ -72,46 +81,87 @@ fn write_entry(origin: &Origin, is_new: bool) -> Result<(), JsValue> {
 
 impl Session {
     /// Opens what the address says, now and whenever it changes.
-    pub(super) async fn follow_address(self) {
-        if self.snapshot().embed.is_none() {
-            let stored = drafts::list().await;
-            self.update(|snapshot| snapshot.drafts = stored);
-        }
+    pub(super) fn follow_address(&self) {
         let session = self.clone();
         let follow = move |_: &Event| session.spawn(Self::open_address);
         browser::listen("popstate", follow).forget();
-        self.open_address().await;
+        self.spawn(Self::open_address);
     }
 
     async fn open_address(self) {
-        self.0.is_following_address.set(true);
+        self.0.address.borrow_mut().is_leading = true;
+        let left = self.snapshot().document.origin.clone();
+        self.finish_typing();
+        self.await_no_draft();
+        let heir = self.snapshot().document.origin.clone();
         let is_link_open = match fragment() {
             Some(fragment) => self.open_fragment(fragment).await,
             None => false,
         };
         if !is_link_open {
-            let snapshot = self.snapshot();
-            let is_first = snapshot.edition == 0;
-            let last = is_first.then(|| snapshot.preferences.last_opened.clone());
-            let origin = entry_origin().filter(|it| *it != Origin::Link).or(last);
-            if let Some(origin) = origin.filter(|it| is_first || *it != snapshot.document.origin) {
-                self.reopen(&origin).await;
-            }
-            // Where the browser refuses, Back and Forward merely do less.
-            let _ = write_entry(&self.snapshot().document.origin, false);
+            self.open_entry();
         }
-        self.0.is_following_address.set(false);
+        let mut address = self.0.address.borrow_mut();
+        address.is_leading = false;
+        if heir != left {
+            address.heir = Some((left, heir));
+        }
+    }
+
+    /// Opens the document of the browser's entry, or on a first visit the last one used.
+    fn open_entry(&self) {
+        let snapshot = self.snapshot();
+        let is_first = snapshot.edition == 0;
+        let fallback = match is_first {
+            true => &snapshot.preferences.last_opened,
+            false => &snapshot.document.origin,
+        };
+        let origin = entry_origin().filter(|it| *it != Origin::Link);
+        let origin = origin.unwrap_or_else(|| fallback.clone());
+        let heir = self
+            .0
+            .address
+            .borrow_mut()
+            .heir
+            .take_if(|it| it.0 == origin);
+        let origin = heir.map_or(origin, |(_, draft)| draft);
+        // Where the browser refuses, Back and Forward merely do less.
+        let _ = write_entry(&origin, false);
+        match &origin {
+            _ if !is_first && origin == snapshot.document.origin => {}
+            Origin::Draft(id) if snapshot.embed.is_none() => self.open_draft(id),
+            Origin::Example(file) if let Some(example) = examples::find(file) => {
+                self.open_example(example)
+            }
+            _ => {
+                self.open_example(examples::FIRST);
+                self.replace_origin();
+            }
+        }
     }
 
     /// Notes which document is open, for Back, for a reload, and for the next visit.
     pub(super) fn record_origin(&self) {
+        let origin = self.remember_origin();
+        let is_recorded = fragment().is_none() && entry_origin().as_ref() == Some(&origin);
+        if !is_recorded && !self.0.address.borrow().is_leading && self.snapshot().embed.is_none() {
+            let _ = write_entry(&origin, true);
+        }
+    }
+
+    /// Like [`Self::record_origin`], but the document takes over the current entry.
+    pub(super) fn replace_origin(&self) {
+        let origin = self.remember_origin();
+        if origin != Origin::Link {
+            let _ = write_entry(&origin, false);
+        }
+    }
+
+    fn remember_origin(&self) -> Origin {
         let origin = self.snapshot().document.origin.clone();
         if origin != Origin::Link {
             self.prefer(|preferences| preferences.last_opened = origin.clone());
         }
-        let is_recorded = fragment().is_none() && entry_origin().as_ref() == Some(&origin);
-        if !is_recorded && !self.0.is_following_address.get() && self.snapshot().embed.is_none() {
-            let _ = write_entry(&origin, true);
-        }
+        origin
     }
 }

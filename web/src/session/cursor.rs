@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use gloo_timers::callback::{Interval, Timeout};
-use passwalk_core::playground::{Fork, HandEdit, Moment, Move, Plan, Scope, Stride};
+use passwalk_core::playground::{Fork, HandEdit, Moment, Move, Plan, Point, Scope, Stride};
 
-use super::documents::Keep;
-use super::{Notice, Origin, Run, Session, plans};
+use super::{Notice, Run, Session, Snapshot, plans};
 use crate::worker::queries::{Go, Reached};
 use crate::{compare, ir, source};
 
@@ -59,10 +58,9 @@ impl Session {
     pub fn fork(&self, fork: Fork) {
         self.pause();
         self.spawn(async move |session| {
-            let edition = session.snapshot().edition;
+            let asked = session.snapshot();
             match session.client().ask(&fork).await {
-                Ok(_) if session.snapshot().edition != edition => {}
-                Ok(Ok((plan, point))) => session.set_plan(plan, Some(Move::To(point))),
+                Ok(Ok((plan, point))) => drop(session.take_branches(&asked, plan, point)),
                 Ok(Err(refusal)) => session.notify(Notice::error(refusal.message)),
                 // The worker's death has its own notice.
                 Err(_) => {}
@@ -73,14 +71,27 @@ impl Session {
     /// Makes an edit at the cursor. The error says why it was refused.
     pub async fn edit_by_hand(&self, edit: &HandEdit) -> Result<(), String> {
         self.pause();
-        let edition = self.snapshot().edition;
+        let asked = self.snapshot();
         let answer = self.client().ask(edit).await;
         let answer = answer.map_err(|_| "the compiler stopped before it could make the edit")?;
         let (plan, point) = answer.map_err(|refusal| refusal.message)?;
-        if self.snapshot().edition == edition {
+        match self.take_branches(&asked, plan, point) {
+            true => Ok(()),
+            false => Err("the branch changed before the edit could be made".into()),
+        }
+    }
+
+    /// Takes the branches that the worker made from those of an earlier snapshot, unless the
+    /// document's own have changed since. Says whether it did.
+    fn take_branches(&self, asked: &Snapshot, made: Plan, point: Point) -> bool {
+        let now = self.snapshot();
+        let mut plan = Plan::clone(&now.document.plan);
+        let applies = now.edition == asked.edition && plan.branches == asked.document.plan.branches;
+        if applies {
+            (plan.branches, plan.current) = (made.branches, made.current);
             self.set_plan(plan, Some(Move::To(point)));
         }
-        Ok(())
+        applies
     }
 
     pub fn switch_branch(&self, branch: usize) {
@@ -127,14 +138,6 @@ impl Session {
         let (session, edition) = (self.clone(), self.snapshot().edition);
         let resting = Timeout::new(REST_MS, move || session.keep_cursor(edition));
         self.0.cursor.borrow_mut().resting = Some(resting);
-    }
-
-    pub(super) fn keep_cursor(&self, edition: u64) {
-        let snapshot = self.snapshot();
-        let is_draft = matches!(snapshot.document.origin, Origin::Draft(_));
-        if is_draft && snapshot.edition == edition && !snapshot.is_busy() {
-            self.keep(Keep::PlanAndCursor);
-        }
     }
 
     fn play_one_step(&self) {

@@ -10,7 +10,6 @@ use std::rc::Rc;
 
 use passwalk_core::playground::{self, Bookmark, Move, Plan, Progress, SourceFile};
 
-use super::documents::Keep;
 use super::{Notice, Run, Session, plans};
 use crate::lesson::places::FindPlace;
 use crate::worker::queries::{Advance, ChooseFunction, Go, HasRunToEnd, Open, Opened};
@@ -36,6 +35,8 @@ pub struct Engine {
     landing: Option<Landing>,
     /// The edition that the user brought a moment ago, which no pipeline has been fitted to yet.
     new_input: Option<u64>,
+    /// Files that came from another tab, which fits the pipeline to them if that is needed.
+    followed_input: Option<Rc<[SourceFile]>>,
     /// The next landing leaves the views on their function.
     keeps_scope: bool,
 }
@@ -104,6 +105,10 @@ impl Session {
 
     pub(super) fn expect_new_input(&self) {
         self.0.engine.borrow_mut().new_input = Some(self.snapshot().edition);
+    }
+
+    pub(super) fn expect_followed_input(&self) {
+        self.0.engine.borrow_mut().followed_input = Some(self.snapshot().document.files.clone());
     }
 
     pub(super) fn on_worker_event(&self, event: Event) {
@@ -237,12 +242,14 @@ impl Session {
         let snapshot = self.snapshot();
         let is_new = self.0.engine.borrow_mut().new_input.take() == Some(snapshot.edition);
         let was_stamped = before.as_ref().map_or(!is_new, |held| held.is_stamped_o0);
+        let followed = self.0.engine.borrow_mut().followed_input.take();
         if opened.is_stamped_o0
             && !was_stamped
+            && followed.is_none_or(|files| !Rc::ptr_eq(&files, &snapshot.document.files))
             && let Some(plan) = plans::with_strip_o0(&snapshot.document.plan)
         {
             self.update(|snapshot| snapshot.document.plan = Rc::new(plan));
-            self.keep(Keep::PlanAndCursor);
+            self.keep();
             self.notify(Notice::plain(
                 "Added strip-o0, since clang -O0 stamped every function optnone and noinline.",
             ));

@@ -5,10 +5,9 @@
 
 use std::rc::Rc;
 
-use super::documents::Keep;
 use super::engine::Landing;
-use super::{Document, Notice, Origin, Session, Snapshot, ViewState, drafts};
-use crate::lesson::catalog::BuiltIn;
+use super::{Document, Notice, Origin, Session, Snapshot, ViewState};
+use crate::lesson::catalog::{BuiltIn, LESSONS};
 use crate::lesson::{Lesson, Progress, format};
 use crate::{VIEWS, browser};
 
@@ -17,8 +16,11 @@ const PROGRESS_KEY: &str = "lesson-progress";
 
 /// The lesson that a document has, if any can be read.
 pub(super) fn lesson_of(document: &Document) -> Option<Rc<Lesson>> {
-    let text: String = browser::from_json(document.view.get(TEXT_KEY)?)?;
-    format::parse(&text).ok().map(Rc::new)
+    format::parse(&text_of(document)?).ok().map(Rc::new)
+}
+
+fn text_of(document: &Document) -> Option<String> {
+    browser::from_json(document.view.get(TEXT_KEY)?)
 }
 
 impl Snapshot {
@@ -33,7 +35,7 @@ impl Snapshot {
     /// question hides nothing.
     pub fn horizon(&self) -> Option<Vec<String>> {
         let lesson = self.lesson.as_ref().filter(|_| self.has_pane(None))?;
-        lesson.horizon(&self.lesson_progress())
+        lesson.horizon(&self.lesson_progress(), &self.document.plan)
     }
 }
 
@@ -47,9 +49,9 @@ impl BuiltIn {
 impl Session {
     pub fn open_built_in_lesson(&self, lesson: &BuiltIn) {
         let (snapshot, id) = (self.snapshot(), lesson.draft_id());
-        let begun = snapshot.drafts.iter().find(|draft| draft.id == id);
+        let begun = snapshot.drafts.get(&id);
         match begun.filter(|draft| draft.view.contains_key(TEXT_KEY)) {
-            Some(draft) => self.open_draft(draft.clone()),
+            Some(_) => self.open_draft(&id),
             None => self.open_lesson(lesson.file, lesson.text, id),
         }
     }
@@ -67,17 +69,17 @@ impl Session {
                 lesson.title
             },
             files: lesson.files.into(),
-            plan: Rc::default(),
             view: Rc::new([(TEXT_KEY.to_owned(), browser::to_json(&text))].into()),
+            ..Document::default()
         };
         self.open(document, Landing::Place(String::new()));
         self.turn_lesson_to(0);
         self.show_history();
-        self.keep(Keep::Everything);
     }
 
-    /// Sets the scene of a page. What the student did to the plan meanwhile can be had back.
+    /// Sets the scene of a page. What the student has built stays, as other branches.
     pub fn turn_lesson_to(&self, page: usize) {
+        self.finish_typing();
         let snapshot = self.snapshot();
         let Some(lesson) = snapshot
             .lesson
@@ -87,15 +89,15 @@ impl Session {
             return;
         };
         let scene = &lesson.pages[page].scene;
-        let plan = scene.plan();
-        let earlier = snapshot.document.plan.clone();
-        let as_it_was_set = lesson.pages[snapshot.lesson_progress().page].scene.plan();
-        if !earlier.branches.is_empty() && *earlier != as_it_was_set {
-            let undo = self.on(move |session| session.set_plan((*earlier).clone(), None));
-            self.notify(Notice::undoable(
-                "The lesson has put your changes aside.",
-                undo,
+        let earlier = &snapshot.document.plan;
+        let plan = lesson.plan_for(page, earlier, snapshot.lesson_progress().page);
+        if plan.options != earlier.options {
+            self.keep_copy_in_bin("the passes' options");
+            self.notify(Notice::plain(
+                "The lesson has reset the passes' options. The version before is in the bin.",
             ));
+        } else if !lesson.has_set_branch_of(earlier) {
+            self.notify(Notice::plain("Your changes are kept, as a branch."));
         }
         let mut view: ViewState = scene.states.clone();
         view.extend(
@@ -120,6 +122,7 @@ impl Session {
             self.show(view);
         }
         self.update(|now| {
+            now.notice.take_if(|notice| notice.is_about_plan);
             (now.document.view, now.tabs.front) = (Rc::new(view), snapshot.tabs.front);
             if *now.document.plan != plan {
                 now.document.plan = Rc::new(plan);
@@ -132,51 +135,68 @@ impl Session {
             self.keep_scope_on_landing();
         }
         self.run_and_land(Some(Landing::Place(scene.at.clone())));
+        // To read through a link is not yet to change it.
+        if snapshot.document.origin.draft_id().is_some() {
+            self.keep();
+        }
     }
 
     pub fn answer_question(&self, choice: usize) {
         let mut progress = self.snapshot().lesson_progress();
         progress.answers.push((progress.page, choice));
-        self.change_views(|view| view.insert(PROGRESS_KEY.into(), browser::to_json(&progress)));
+        self.update(|snapshot| {
+            let view = Rc::make_mut(&mut snapshot.document.view);
+            view.insert(PROGRESS_KEY.into(), browser::to_json(&progress));
+        });
+        self.keep();
     }
 
+    /// Makes the lesson what it was at first. What the student has changed stays behind as a draft
+    /// of its own.
     pub fn restart_lesson(&self) {
+        self.finish_typing();
         let snapshot = self.snapshot();
-        let is_edited = snapshot
-            .lesson
-            .as_ref()
-            .is_some_and(|lesson| *lesson.files != *snapshot.document.files);
-        let text = snapshot
-            .document
-            .view
-            .get(TEXT_KEY)
-            .and_then(|text| browser::from_json::<String>(text));
-        match text.filter(|_| is_edited) {
-            // The edited program stays behind as a draft of its own.
-            Some(text) => self.open_lesson(&snapshot.document.title, &text, drafts::new_id()),
-            None => {
-                self.turn_lesson_to(0);
-                self.change_views(|view| view.remove(PROGRESS_KEY));
+        let document = &snapshot.document;
+        let is_open = |it: &&BuiltIn| document.origin == Origin::Draft(it.draft_id());
+        let shipped = LESSONS.iter().find(is_open).map(|it| it.text.to_owned());
+        let Some(text) = shipped.or_else(|| text_of(document)) else {
+            return;
+        };
+        let (Some(begun), Ok(fresh)) = (&snapshot.lesson, format::parse(&text)) else {
+            return;
+        };
+        let as_it_was_set = begun.pages[snapshot.lesson_progress().page].scene.plan();
+        let is_changed = *begun.files != *document.files
+            || *document.plan != as_it_was_set
+            || document.scratch != Rc::default();
+        let copy = is_changed.then(|| self.keep_copy("edited"));
+        self.update(|now| {
+            if *fresh.files != *now.document.files {
+                (now.document.files, now.file) = (fresh.files.clone().into(), 0);
             }
+            (now.document.plan, now.document.scratch) = (Rc::default(), Rc::default());
+            now.document.view = Rc::new([(TEXT_KEY.to_owned(), browser::to_json(&text))].into());
+            now.lesson = Some(Rc::new(fresh));
+            now.notice.take_if(|notice| notice.is_about_document);
+        });
+        self.leave_source();
+        self.turn_lesson_to(0);
+        if let Some(title) = copy {
+            self.notify(Notice::plain(format!(
+                "Your changes are kept, as the draft “{title}”."
+            )));
         }
     }
 
     /// The program becomes a draft of its own, and the lesson stays as it is.
     pub fn leave_lesson(&self) {
-        let title = self.unused_title(&format!("{} (program)", self.snapshot().document.title));
+        self.finish_typing();
+        self.become_draft("program");
         self.update(|snapshot| {
             Rc::make_mut(&mut snapshot.document.view)
                 .retain(|key, _| key != TEXT_KEY && key != PROGRESS_KEY);
-            (snapshot.document.origin, snapshot.document.title) =
-                (Origin::Draft(drafts::new_id()), title);
             snapshot.lesson = None;
         });
-        self.record_origin();
-        self.keep(Keep::Everything);
-    }
-
-    fn change_views<T>(&self, change: impl FnOnce(&mut ViewState) -> T) {
-        self.update(|snapshot| drop(change(Rc::make_mut(&mut snapshot.document.view))));
-        self.keep(Keep::PlanAndCursor);
+        self.keep();
     }
 }

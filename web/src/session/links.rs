@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use passwalk_core::playground::{Link, Move, SourceFile};
 
-use super::documents::Keep;
 use super::engine::Landing;
 use super::screen::Screen;
-use super::{Document, Notice, Origin, Run, Session, drafts};
+use super::{Document, Notice, Origin, Run, Session};
+use crate::drafts;
 use crate::worker::queries::{LinkForm, ParseLink, WriteLink};
 
 /// The title that the sender saw, or else the name of the first file.
@@ -52,7 +52,7 @@ impl Session {
         if let Some(link) = self.parse_link(text).await {
             let title = self.unused_title(&title_of(&link));
             self.open_link_as(Origin::Draft(drafts::new_id()), title, link);
-            self.keep(Keep::Everything);
+            self.keep();
         }
     }
 
@@ -80,6 +80,7 @@ impl Session {
             title,
             files: link.recipe.files.into(),
             plan: Rc::new(link.recipe.plan),
+            scratch: Rc::default(),
             view: Rc::new(link.view),
         };
         self.open(document, landing);

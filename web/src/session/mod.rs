@@ -8,26 +8,31 @@ mod address;
 mod cursor;
 mod documents;
 mod drafts;
+mod editing;
 mod engine;
 mod lessons;
 mod links;
+mod losses;
 pub mod plans;
 mod preferences;
 mod screen;
 mod snapshot;
+mod typing;
 mod view_state;
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 
 use yew::prelude::*;
 
 pub use address::Embed;
-pub use drafts::Draft;
 pub use preferences::{Preferences, Theme};
 pub use snapshot::{Document, Notice, Origin, Run, Snapshot, Tabs};
-pub use view_state::{ViewState, use_view_state};
+pub use typing::{Typist, use_typing};
+pub use view_state::use_view_state;
 
+use crate::drafts::Store;
+pub use crate::drafts::ViewState;
 use crate::view::{Pane, View};
 use crate::worker::{Client, queries};
 
@@ -42,8 +47,10 @@ struct Shared {
     on_change: RefCell<Callback<()>>,
     engine: RefCell<engine::Engine>,
     cursor: RefCell<cursor::Cursor>,
-    /// The address is opening a document, and not the other way round.
-    is_following_address: Cell<bool>,
+    store: Store,
+    desk: RefCell<drafts::Desk>,
+    typists: RefCell<Vec<Weak<dyn Typist>>>,
+    address: RefCell<address::Address>,
 }
 
 impl PartialEq for Session {
@@ -64,7 +71,10 @@ impl Session {
         });
         self.client().connect(self.callback(Self::on_worker_event));
         self.spawn(Self::load_passes);
-        self.spawn(Self::follow_address);
+        if self.snapshot().embed.is_none() {
+            self.connect_drafts();
+        }
+        self.follow_address();
     }
 
     pub fn client(&self) -> &Client {
@@ -125,6 +135,7 @@ impl Session {
 
     /// Puts another of the document's files in the editor.
     pub fn show_file(&self, file: usize) {
+        self.finish_typing();
         self.update(|snapshot| snapshot.file = file);
     }
 

@@ -6,8 +6,9 @@ use passwalk_core::playground::{Diagnostic, Language, Moment, PassInfo, Plan, Sc
 use serde::{Deserialize, Serialize};
 use yew::Callback;
 
-use super::{Draft, Embed, Preferences, ViewState};
+use super::{Embed, Preferences, ViewState};
 use crate::browser;
+use crate::drafts::{Scratch, Shelf, Trouble};
 use crate::view::{Pane, View};
 
 #[derive(Clone, Default)]
@@ -46,8 +47,9 @@ pub struct Snapshot {
     pub stalled: bool,
 
     pub passes: Rc<[PassInfo]>,
-    /// Newest first.
-    pub drafts: Vec<Draft>,
+    pub drafts: Rc<Shelf>,
+    /// Why drafts are not being stored.
+    pub storage: Option<Trouble>,
     pub notice: Option<Rc<Notice>>,
     pub tabs: Tabs,
     pub preferences: Preferences,
@@ -127,6 +129,7 @@ pub struct Document {
     pub title: String,
     pub files: Rc<[SourceFile]>,
     pub plan: Rc<Plan>,
+    pub scratch: Rc<Scratch>,
     pub view: Rc<ViewState>,
 }
 
@@ -139,6 +142,15 @@ pub enum Origin {
     Draft(String),
     /// A link as it was sent. The first change makes it a draft.
     Link,
+}
+
+impl Origin {
+    pub fn draft_id(&self) -> Option<&str> {
+        match self {
+            Self::Draft(id) => Some(id),
+            Self::Example(_) | Self::Link => None,
+        }
+    }
 }
 
 impl Default for Origin {
@@ -178,6 +190,8 @@ pub struct Notice {
     pub undo: Option<Callback<()>>,
     /// It goes when another document is opened, on which its Undo must not act.
     pub is_about_document: bool,
+    /// It goes even when the plan changes.
+    pub is_about_plan: bool,
 }
 
 impl Notice {
@@ -187,6 +201,7 @@ impl Notice {
             is_error: false,
             undo: None,
             is_about_document: false,
+            is_about_plan: false,
         }
     }
 

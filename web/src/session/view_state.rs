@@ -1,6 +1,5 @@
 //! Settings of a view that belong to the document, and so go into its draft and its links.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -9,9 +8,6 @@ use yew::prelude::*;
 
 use super::{use_session, use_snapshot};
 use crate::browser;
-
-/// Each view's state as JSON, under a key of its choice.
-pub type ViewState = BTreeMap<String, String>;
 
 /// The state stored under the key, and the way to change it.
 ///

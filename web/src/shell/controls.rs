@@ -40,7 +40,7 @@ pub fn Controls() -> Html {
     let disabled = !snapshot.has_result;
     let control = |(icon, label, shortcut, motion): Control| {
         let onclick = session.on(move |session| session.go(motion));
-        html! { <IconButton {icon} {label} {shortcut} {onclick} {disabled} /> }
+        html! { <IconButton class="repeats" {icon} {label} {shortcut} {onclick} {disabled} /> }
     };
     let (play_icon, play_label) = match snapshot.playing {
         true => (Icon::PAUSE, "Pause"),

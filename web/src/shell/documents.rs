@@ -4,12 +4,16 @@ use passwalk_core::playground::Link;
 use web_sys::{ClipboardEvent, DragEvent, FileList, HtmlInputElement};
 use yew::prelude::*;
 
+use super::bin::Bin;
 use super::keys::TYPING;
+use crate::drafts::Draft;
 use crate::examples::{EXAMPLES, Example};
 use crate::lesson::catalog::{BuiltIn, LESSONS};
-use crate::session::{Draft, Origin, Session, use_session, use_snapshot};
+use crate::session::{Origin, Session, use_session, use_snapshot};
 use crate::widgets::{Choice, Icon, IconButton, Menu, Picker, words};
 use crate::{browser, source};
+
+const DRAFTS: &str = "Your drafts";
 
 #[component]
 pub fn DocumentMenu() -> Html {
@@ -20,13 +24,25 @@ pub fn DocumentMenu() -> Html {
         }
     });
     let face = html! { <><span class="clipped">{ title }</span>{ Icon::DOWN.draw() }</> };
+    let shows_bin = use_state_eq(|| false);
+    let show_bin = use_callback(shows_bin.setter(), |shows, setter| setter.set(shows));
     html! {
-        <Menu {face} label="Lessons, examples and drafts" class="document-menu"><Documents /></Menu>
+        <>
+            <Menu {face} label="Lessons, examples and drafts" class="document-menu">
+                <Documents on_bin={show_bin.reform(|()| true)} />
+            </Menu>
+            if *shows_bin { <Bin on_close={show_bin.reform(|()| false)} /> }
+        </>
     }
 }
 
+#[derive(PartialEq, Properties)]
+struct DocumentsProps {
+    on_bin: Callback<()>,
+}
+
 #[component]
-fn Documents() -> Html {
+fn Documents(props: &DocumentsProps) -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let open = &snapshot.document.origin;
     let blank = Choice {
@@ -39,13 +55,22 @@ fn Documents() -> Html {
         ..Choice::default()
     };
     let is_own = |draft: &&Draft| LESSONS.iter().all(|lesson| lesson.draft_id() != draft.id);
-    let drafts = snapshot.drafts.iter().filter(is_own);
+    let drafts = snapshot.drafts.kept().into_iter().filter(is_own);
+    let deleted = snapshot.drafts.deleted().len() as u32;
+    let bin = (deleted > 0).then(|| Choice {
+        group: DRAFTS.into(),
+        title: "Bin".into(),
+        detail: format!("{} to restore.", words::counted(deleted, "deleted draft")),
+        pick: props.on_bin.clone(),
+        ..Choice::default()
+    });
     let lessons = LESSONS.iter().map(|it| lesson_choice(&session, it, open));
     let drafts = drafts.map(|draft| draft_choice(&session, draft, open));
     let examples = EXAMPLES.iter().map(|it| example_choice(&session, it, open));
     let choices: Vec<_> = [blank]
         .into_iter()
         .chain(drafts)
+        .chain(bin)
         .chain(lessons)
         .chain(examples)
         .collect();
@@ -79,26 +104,15 @@ fn example_choice(session: &Session, example: &'static Example, open: &Origin) -
 }
 
 fn draft_choice(session: &Session, draft: &Draft, open: &Origin) -> Choice {
-    let (to_open, to_delete) = (draft.clone(), draft.clone());
+    let (to_open, to_delete) = (draft.id.clone(), draft.id.clone());
     Choice {
-        group: "Your drafts".into(),
+        group: DRAFTS.into(),
         title: draft.title.clone(),
-        detail: format!("Used {}.", ago(browser::now() - draft.saved_at)),
+        detail: format!("Used {}.", words::ago(browser::now() - draft.used_at)),
         is_current: *open == Origin::Draft(draft.id.clone()),
-        pick: session.on(move |session| session.open_draft(to_open.clone())),
-        delete: Some(session.on(move |session| session.delete_draft(to_delete.clone()))),
+        pick: session.on(move |session| session.open_draft(&to_open)),
+        delete: Some(session.on(move |session| session.delete_draft(&to_delete))),
     }
-}
-
-fn ago(milliseconds: f64) -> String {
-    let minutes = (milliseconds / 60_000.0) as u32;
-    let span = match minutes {
-        0 => return "just now".into(),
-        1..60 => words::counted(minutes, "minute"),
-        60..1440 => words::counted(minutes / 60, "hour"),
-        _ => words::counted(minutes / 1440, "day"),
-    };
-    format!("{span} ago")
 }
 
 #[component]

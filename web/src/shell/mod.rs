@@ -1,5 +1,7 @@
 //! The frame around the views: the header, the three panes, and the step controls.
 
+mod bin;
+mod clicks;
 mod controls;
 mod documents;
 mod header;
@@ -33,6 +35,7 @@ fn Page() -> Html {
     use_effect_with(session.clone(), move |session| {
         session.start(Callback::from(move |()| redraw.force_update()));
     });
+    use_memo((), |()| clicks::guard());
     let snapshot = session.snapshot();
     let selection = use_reducer_eq(Selection::default);
 

@@ -1,9 +1,10 @@
-//! What the page has to say about the run: banners for states that last, a toast for events.
+//! What the page has to say about the run and the draft: banners for states that last, a toast for events.
 
 use gloo_timers::callback::Timeout;
 use passwalk_core::playground::Severity;
 use yew::prelude::*;
 
+use crate::drafts::Trouble;
 use crate::session::{Run, Session, Snapshot, plans, use_session, use_snapshot};
 use crate::source;
 use crate::widgets::{Icon, IconButton, words};
@@ -15,10 +16,36 @@ pub fn Banners() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     html! {
         <div class="banners" role="status">
+            { storage(&session, &snapshot) }
+            { deleted(&session, &snapshot) }
             { trouble(&session, &snapshot) }
             { offer(&session, &snapshot) }
         </div>
     }
+}
+
+fn storage(session: &Session, snapshot: &Snapshot) -> Option<Html> {
+    const MEANWHILE: &str =
+        "Your changes are kept only in this tab. Share can save them as a file.";
+    Some(match snapshot.storage.as_ref()? {
+        Trouble::Stalled => {
+            let text = format!("The browser's storage for drafts is not answering. {MEANWHILE}");
+            banner("warning", &text, Html::default())
+        }
+        Trouble::Refused(cause) => {
+            let text = format!("The browser would not store your drafts. {MEANWHILE} ({cause})");
+            let retry = button("Try again", session.on(Session::retry_storing));
+            banner("error", &text, retry)
+        }
+    })
+}
+
+fn deleted(session: &Session, snapshot: &Snapshot) -> Option<Html> {
+    let draft = snapshot.draft().filter(|it| it.deleted_at.is_some())?;
+    let id = draft.id.clone();
+    let restore = session.on(move |session| session.restore_draft(&id));
+    let text = "This draft was deleted, and is in the bin. Any change to it restores it.";
+    Some(banner("warning", text, button("Restore", restore)))
 }
 
 fn trouble(session: &Session, snapshot: &Snapshot) -> Option<Html> {

@@ -1,6 +1,6 @@
 //! The Rust side of `web/glue/editor.ts`.
 
-use passwalk_core::playground::{Diagnostic, Place};
+use passwalk_core::playground::{Diagnostic, Place, SourceFile};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -8,6 +8,7 @@ use yew::Callback;
 
 use super::mapping::Marks;
 use crate::selection::{Entity, Pointing, Selection};
+use crate::session::Typist;
 
 #[wasm_bindgen(js_namespace = passwalkGlue)]
 extern "C" {
@@ -16,7 +17,9 @@ extern "C" {
     #[wasm_bindgen(constructor, js_class = Editor)]
     fn new(parent: &Element, on_edit: &OnEdit, on_point: &OnPoint, on_line: &OnLine) -> Glue;
     #[wasm_bindgen(method, js_class = Editor)]
-    fn load(this: &Glue, edition: f64, file: usize, text: &str);
+    fn load(this: &Glue, edition: f64, file: usize, name: &str, text: &str);
+    #[wasm_bindgen(method, js_class = Editor)]
+    fn flush(this: &Glue);
     #[wasm_bindgen(method, js_class = Editor, js_name = showDiagnostics)]
     fn show_diagnostics(this: &Glue, diagnostics: JsValue);
     #[wasm_bindgen(method, js_class = Editor, js_name = showSelection)]
@@ -31,7 +34,8 @@ extern "C" {
     fn destroy(this: &Glue);
 }
 
-type OnEdit = Closure<dyn Fn(String)>;
+/// Takes the edition, the file, and its text.
+type OnEdit = Closure<dyn Fn(f64, usize, String)>;
 /// Takes whether it was a click, the function, and the name.
 type OnPoint = Closure<dyn Fn(bool, Option<String>, Option<String>)>;
 /// For C. Takes whether it was a click, the file, and the line.
@@ -43,10 +47,10 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// `on_edit` gets the text after each pause in typing.
+    /// `on_edit` gets the edition, the file and its text after each pause in typing.
     pub fn new(
         parent: &Element,
-        on_edit: Callback<String>,
+        on_edit: Callback<(u64, usize, String)>,
         on_point: Callback<Pointing>,
         on_pick_line: Callback<u32>,
     ) -> Self {
@@ -55,7 +59,8 @@ impl Editor {
             Some(line) if is_click => on_pick_line.emit(line),
             _ => on_hover.emit(Pointing::HoverSource(line.map(|line| (file, line)))),
         });
-        let on_edit = OnEdit::new(move |text| on_edit.emit(text));
+        let on_edit =
+            OnEdit::new(move |edition, file, text| on_edit.emit((edition as u64, file, text)));
         let on_point = OnPoint::new(
             move |is_click, function: Option<String>, name: Option<String>| {
                 let entity = name.map(|name| Entity::new(function.as_deref(), &name));
@@ -71,9 +76,10 @@ impl Editor {
         }
     }
 
-    /// Starts afresh with the text of this file, and with nothing to undo.
-    pub fn load(&self, edition: u64, file: usize, text: &str) {
-        self.glue.load(edition as f64, file, text);
+    /// Shows the file with this index. If it is showing already, the cursor and the undo history stay.
+    pub fn load(&self, edition: u64, index: usize, file: &SourceFile) {
+        self.glue
+            .load(edition as f64, index, &file.name, &file.text);
     }
 
     pub fn show_diagnostics(&self, diagnostics: &[Diagnostic]) {
@@ -95,6 +101,12 @@ impl Editor {
     /// Selects the place and takes the keyboard. Fails if another file is in the editor.
     pub fn go_to(&self, place: Place) -> bool {
         self.glue.go_to(to_js(&place))
+    }
+}
+
+impl Typist for Editor {
+    fn finish(&self) {
+        self.glue.flush();
     }
 }
 

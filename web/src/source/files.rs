@@ -4,8 +4,8 @@ use passwalk_core::playground::{Language, SourceFile};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use crate::session::{Notice, Session, use_session, use_snapshot};
-use crate::widgets::{Icon, IconButton};
+use crate::session::{Session, use_session, use_snapshot};
+use crate::widgets::{Icon, IconButton, Select};
 
 /// The first leaves the choice to the compiler.
 const CHOICES: [Option<Language>; 4] = [
@@ -43,17 +43,20 @@ pub fn FileBar() -> Html {
             (None, None) => format!("{} (detected)", title(shown.read_as())),
             (None, Some(_)) => "Detect".to_owned(),
         };
-        html! { <option selected={choice == shown.language}>{ text }</option> }
+        html! { <option>{ text }</option> }
     });
+    let chosen = CHOICES.iter().position(|&choice| choice == shown.language);
     html! {
         <div class={classes!("file-bar", (files.len() < 2).then_some("single"))}>
             <div class="tabs files" role="tablist" aria-label="Files">{ for tabs }</div>
             if files.len() > 1 {
-                <IconButton icon={Icon::CLOSE} label="Remove this file" onclick={session.on(remove)} />
+                <IconButton icon={Icon::CLOSE} label="Remove this file" onclick={session.on(Session::remove_file)} />
             }
             <input class="field" aria-label="Name of a new file" placeholder="+ new file" spellcheck="false"
                 onchange={session.callback(add)} />
-            <select class="field" aria-label="Language" onchange={session.callback(set_language)}>{ for options }</select>
+            <Select label="Language" chosen={chosen.unwrap_or(0)} onchange={session.callback(set_language)}>
+                { for options }
+            </Select>
         </div>
     }
 }
@@ -62,40 +65,24 @@ fn set_language(session: &Session, event: Event) {
     let chosen = event
         .target_unchecked_into::<HtmlSelectElement>()
         .selected_index();
-    let snapshot = session.snapshot();
-    let mut files = snapshot.document.files.to_vec();
-    files[snapshot.file].language = CHOICES.get(chosen as usize).copied().flatten();
-    session.set_files(files);
+    let (file, language) = (session.snapshot().file, CHOICES.get(chosen as usize));
+    session.edit_files(|files| files[file].language = language.copied().flatten());
 }
 
 fn add(session: &Session, event: Event) {
     let input: HtmlInputElement = event.target_unchecked_into();
     let name = input.value().trim().to_owned();
     input.set_value("");
-    let mut files = session.snapshot().document.files.to_vec();
+    let files = session.snapshot().document.files.clone();
     let index = files
         .iter()
         .position(|file| file.name == name)
         .unwrap_or(files.len());
     if index == files.len() && !name.is_empty() {
-        files.push(SourceFile::new(name, ""));
-        session.set_files(files);
+        session.edit_files(|files| files.push(SourceFile::new(name, "")));
     }
     if index < session.snapshot().document.files.len() {
         session.show_file(index);
         super::edit(session);
     }
-}
-
-fn remove(session: &Session) {
-    let snapshot = session.snapshot();
-    let mut files = snapshot.document.files.to_vec();
-    let removed = files.remove(snapshot.file);
-    session.set_files(files);
-    let text = format!("Removed {}.", removed.name);
-    let undo = session.on(move |session| {
-        let files = &session.snapshot().document.files;
-        session.set_files([&files[..], std::slice::from_ref(&removed)].concat());
-    });
-    session.notify(Notice::undoable(text, undo));
 }

@@ -8,7 +8,7 @@ mod queries;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use passwalk_core::playground::{Diagnostic, Place, Severity};
+use passwalk_core::playground::{Diagnostic, Place, Severity, SourceFile};
 use yew::prelude::*;
 
 use crate::browser;
@@ -54,9 +54,9 @@ fn SourceView() -> Html {
 
 /// Puts an editor in the element, and keeps it up with the document and the selection.
 #[hook]
-fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Editor>> {
+fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Rc<Editor>>> {
     let (session, snapshot, selection) = (use_session(), use_snapshot(), use_selection());
-    let editor = use_memo((), |()| OnceCell::<Editor>::new());
+    let editor = use_memo((), |()| OnceCell::<Rc<Editor>>::new());
 
     let pointer = selection.dispatcher();
     let on_point = session.callback(move |session, pointing| {
@@ -72,17 +72,24 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Editor>> {
         let file = session.snapshot().file;
         session.spawn(move |session| mapping::turn_to_line(session, file, line));
     });
-    let on_edit = session.callback(Session::edit_source);
-    let (cell, parent, files) = (
-        editor.clone(),
-        parent.clone(),
-        snapshot.document.files.clone(),
-    );
+    let on_edit = session.callback(|session, (edition, file, text)| {
+        session.edit_source(edition, file, text);
+    });
+    let (cell, parent, files) = (editor.clone(), parent.clone(), &snapshot.document.files);
     let shown = (snapshot.edition, snapshot.file, files.len());
-    use_effect_with(shown, move |&(edition, file, _)| {
-        if let Some(parent) = parent.cast() {
-            let editor = cell.get_or_init(|| Editor::new(&parent, on_edit, on_point, on_pick_line));
-            editor.load(edition, file, files.get(file).map_or("", |file| &file.text));
+    use_effect_with((shown, Identity(files.clone())), move |_| {
+        let Some(parent) = parent.cast() else {
+            return;
+        };
+        let editor = cell.get_or_init(|| {
+            let editor = Rc::new(Editor::new(&parent, on_edit, on_point, on_pick_line));
+            session.add_typist(Rc::<Editor>::downgrade(&editor));
+            editor
+        });
+        // The snapshot that was drawn may be some keys behind by now.
+        let now = session.snapshot();
+        if let Some(file) = now.document.files.get(now.file) {
+            editor.load(now.edition, now.file, file);
         }
     });
 
@@ -117,6 +124,15 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Editor>> {
         }
     });
     editor
+}
+
+/// Files that are equal only to themselves, since their text may be megabytes.
+struct Identity(Rc<[SourceFile]>);
+
+impl PartialEq for Identity {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 fn problem(diagnostic: &Diagnostic, go_to: &Callback<Place>) -> Html {

@@ -2,29 +2,18 @@
 
 use passwalk_core::playground::Plan;
 use passwalk_core::playground::vector::SUB_PASSES_OPTION;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::session::{Session, use_session, use_snapshot};
+use crate::session::{Session, use_session, use_snapshot, use_typing};
 
 #[component]
 pub fn SubPasses() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let (option, default) = SUB_PASSES_OPTION;
     let chosen = snapshot.document.plan.options.get(option).cloned();
-    let field = use_node_ref();
-    // The field is set only when the option changes, so that drawing again never undoes typing.
-    use_effect_with((field.clone(), chosen.clone()), move |(field, chosen)| {
-        if let Some(field) = field.cast::<HtmlInputElement>() {
-            field.set_value(chosen.as_deref().unwrap_or(default));
-        }
-    });
-    let onchange = session.callback(|session, event: Event| {
-        set(
-            session,
-            &event.target_unchecked_into::<HtmlInputElement>().value(),
-        )
-    });
+    let typing = use_typing(session.callback(|session, text: String| set(session, &text)));
+    let stored = || chosen.clone().unwrap_or(default.to_owned()).into();
+    let value = typing.text().unwrap_or_else(stored);
     html! {
         <section>
             <h3>
@@ -33,7 +22,8 @@ pub fn SubPasses() -> Html {
                     <button type="button" class="link" onclick={session.on(|session| set(session, ""))}>{ "Reset" }</button>
                 }
             </h3>
-            <input id="sub-passes" class="field" ref={field} spellcheck="false" {onchange} />
+            <input id="sub-passes" class="field" spellcheck="false" {value}
+                oninput={typing.on_input()} onchange={typing.on_finish()} onblur={typing.on_finish()} />
         </section>
     }
 }

@@ -23,14 +23,14 @@ pub fn Dialog(props: &DialogProps) -> Html {
         }
     });
     let on_close = props.on_close.clone();
-    let on_backdrop = move |event: PointerEvent| {
+    let on_backdrop = move |event: MouseEvent| {
         if event.target_dyn_into::<HtmlDialogElement>().is_some() {
             on_close.emit(());
         }
     };
     html! {
         <dialog class={classes!("dialog", props.class.clone())} ref={dialog} aria-label={&props.title}
-            onclose={props.on_close.reform(|_| ())} onpointerdown={on_backdrop}>
+            onclose={props.on_close.reform(|_| ())} onmousedown={on_backdrop}>
             <div class="dialog-body" tabindex="-1" autofocus=true>
                 <div class="dialog-head">
                     <h2>{ &props.title }</h2>

@@ -52,6 +52,18 @@ pub fn outcome(outcome: Outcome) -> Html {
     html! { <span class={classes!("badge", word)} {title}>{ word }</span> }
 }
 
+/// How long ago something was.
+pub fn ago(milliseconds: f64) -> String {
+    let minutes = (milliseconds / 60_000.0) as u32;
+    let span = match minutes {
+        0 => return "just now".into(),
+        1..60 => counted(minutes, "minute"),
+        60..1440 => counted(minutes / 60, "hour"),
+        _ => counted(minutes / 1440, "day"),
+    };
+    format!("{span} ago")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

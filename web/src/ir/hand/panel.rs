@@ -143,10 +143,15 @@ fn Form(FormProps { hand, target }: &FormProps) -> Html {
     let mut kinds = [*chosen, Typed::Rename, Typed::InsertBelow].into_iter();
     let kind = kinds.find(|&kind| target.allows(kind));
     let (text, placeholder) = kind.map(|it| target.prompt(it)).unwrap_or_default();
+    // What was typed stays when another kind of edit is chosen for the same line.
+    let prompted = use_mut_ref(|| None::<(Option<Spot>, String)>);
     let input = field.clone();
-    use_effect_with((kind, target.clone()), move |_| {
+    use_effect_with((kind, target.clone()), move |(_, target)| {
         if let Some(input) = input.cast::<HtmlInputElement>() {
-            input.set_value(&text);
+            let before = prompted.replace(Some((target.below.clone(), text.clone())));
+            if before.is_none_or(|(line, prompt)| line != target.below || prompt == input.value()) {
+                input.set_value(&text);
+            }
             let _ = input.focus();
         }
     });
