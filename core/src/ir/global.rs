@@ -101,6 +101,14 @@ impl Header {
         }
     }
 
+    /// The name of the section that it asks for.
+    pub fn section(&self, pool: &Pool) -> Option<Symbol> {
+        let mut clauses = self.clauses.iter();
+        clauses
+            .find(|&&(keyword, _)| pool.text(keyword) == "section")?
+            .1
+    }
+
     /// The constants that the header refers to.
     pub fn constants(&self) -> Vec<Const> {
         match &self.kind {

@@ -66,6 +66,20 @@ impl Pool {
         )
     }
 
+    /// A new node for `!llvm.loop`. It names itself first, which makes it one loop's alone.
+    pub fn loop_node(&self, contents: impl IntoIterator<Item = Meta>) -> MetaNode {
+        let node = self.reserve_node();
+        let fields = std::iter::once(Meta::Node(node)).chain(contents);
+        let data = NodeData {
+            kind: Symbol::EMPTY,
+            fields: fields.map(|field| (Symbol::EMPTY, field)).collect(),
+            distinct: true,
+            number: None,
+        };
+        self.define_node(node, data);
+        node
+    }
+
     /// A handle for a node that is defined later, so that nodes can refer to each other.
     pub fn reserve_node(&self) -> MetaNode {
         self.nodes.push(Box::new(OnceCell::new()));

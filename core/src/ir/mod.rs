@@ -5,6 +5,7 @@
 //! - Everything else is private, and changes only through a [`Change`]. An [`Editor`] builds
 //!   every larger edit out of those.
 
+mod assembly;
 mod attributes;
 mod cfg;
 mod change;
@@ -27,6 +28,7 @@ mod source;
 mod types;
 pub mod verify;
 
+pub use assembly::*;
 pub use attributes::*;
 pub use cfg::*;
 pub use change::*;

@@ -19,9 +19,7 @@ impl Decoder<'_> {
             }
             Some(callee) if module.header(callee).signature().is_some() => Target::Direct(callee),
             _ => match self.pool.as_const_kind(function.operand(inst, 0)) {
-                Some(ConstKind::InlineAsm(text)) => {
-                    return self.inline_assembly(inst, self.pool.text(*text));
-                }
+                Some(ConstKind::InlineAsm(_)) => return self.inline_assembly(inst),
                 _ => Target::Indirect(self.word(function.operand(inst, 0))?),
             },
         };
@@ -64,27 +62,17 @@ impl Decoder<'_> {
         Ok(())
     }
 
-    /// Only the empty statement, which programs use to keep the optimizer away. What it is said to
-    /// give is what it was given.
-    fn inline_assembly(&mut self, inst: Inst, text: &str) -> Attempt<()> {
-        let mut words = Registers::new();
-        for &argument in self.function.arguments(inst) {
-            words.extend(self.read(argument)?);
-        }
-        let is_empty = text
-            .split('"')
-            .nth(1)
-            .is_some_and(|code| code.trim().is_empty());
-        let gives_what_it_takes = self
-            .function
-            .arguments(inst)
-            .first()
-            .map(|&first| self.function.type_of(first))
-            == Some(self.function.type_of(inst));
-        if !is_empty || !(self.function.type_of(inst) == Type::VOID || gives_what_it_takes) {
+    fn inline_assembly(&mut self, inst: Inst) -> Attempt<()> {
+        let Some(assembly) = crate::ir::EmptyAssembly::of(self.function, inst) else {
             return Err(Problem::unsupported("inline assembly"));
+        };
+        for (value, address) in assembly.stores {
+            self.store(value, address)?;
         }
-        words.truncate(self.pieces(inst)?.len());
+        let mut words = Registers::new();
+        for result in assembly.results {
+            words.extend(self.read(result)?);
+        }
         self.alias(inst, words)
     }
 

@@ -15,7 +15,7 @@ pub fn find(name: &str) -> Option<Body> {
     Some(match name {
         "setlocale" => |call| give(call.constant_string("C")?),
         "localeconv" => conventions,
-        "getenv" | "signal" | "__sysv_signal" => |_| give(0),
+        "getenv" | "sched_yield" | "signal" | "__sysv_signal" => |_| give(0),
         "getpid" => |_| give(1000),
         // A null command asks whether there is a shell.
         "system" => |call| give(if call.unsigned(0)? == 0 { 0 } else { -1 }),

@@ -7,7 +7,7 @@ use crate::exec::libc::{Callback, Passed, Reply};
 use crate::exec::memory::Origin;
 use crate::exec::typed::Alone;
 use crate::ir::semantics::Format;
-use crate::ir::{GlobalKind, Value};
+use crate::ir::{Const, Global, GlobalKind, Module, Type, Value};
 use crate::sorting::OrderByKey;
 
 /// What is waiting for a call's result.
@@ -66,7 +66,14 @@ impl Machine {
             arguments,
             task,
         });
-        for function in self.hooks("llvm.global_ctors")?.into_iter().rev() {
+        for function in self
+            .hooks(
+                "llvm.global_ctors",
+                &[".preinit_array", ".init_array", ".ctors"],
+            )?
+            .into_iter()
+            .rev()
+        {
             self.process.jobs.push(Job {
                 function,
                 arguments: Vec::new(),
@@ -74,7 +81,7 @@ impl Machine {
             });
         }
         self.library.exit_handlers = self
-            .hooks("llvm.global_dtors")?
+            .hooks("llvm.global_dtors", &[".fini_array", ".dtors"])?
             .into_iter()
             .map(|function| (function, 0))
             .collect();
@@ -106,17 +113,12 @@ impl Machine {
             .to_vec())
     }
 
-    /// The functions of `llvm.global_ctors` or `llvm.global_dtors`, by rising priority.
-    fn hooks(&self, name: &str) -> Attempt<Vec<u64>> {
+    /// The functions of `llvm.global_ctors` or `llvm.global_dtors`, and those in the sections that
+    /// the loader reads for the same purpose, by rising priority.
+    fn hooks(&self, name: &str, sections: &[&str]) -> Attempt<Vec<u64>> {
         let (module, pool) = (&self.image.module, self.image.module.pool());
-        let Some(GlobalKind::Variable {
-            initializer: Some(list),
-            ..
-        }) = module.find(name).map(|list| &module.header(list).kind)
-        else {
-            return Ok(Vec::new());
-        };
-        let entries = pool.const_operands(*list).iter();
+        let list = module.find(name).and_then(|list| initializer(module, list));
+        let entries = list.iter().flat_map(|&list| pool.const_operands(list));
         let mut hooks: Vec<_> = entries
             .filter_map(|&entry| {
                 Some((
@@ -125,6 +127,12 @@ impl Machine {
                 ))
             })
             .collect();
+        hooks.extend(
+            module
+                .globals()
+                .filter_map(|global| hooks_in(module, global, sections))
+                .flatten(),
+        );
         hooks.retain(|&(_, function)| !pool.is_zero(Value::Const(function)));
         hooks.order_by_key(|&(priority, _)| priority);
         hooks
@@ -254,4 +262,33 @@ impl Machine {
             }
         }
     }
+}
+
+fn initializer(module: &Module, global: Global) -> Option<Const> {
+    match module.header(global).kind {
+        GlobalKind::Variable { initializer, .. } => initializer,
+        _ => None,
+    }
+}
+
+/// The pointers in a variable that lies in one of the sections, each with its priority.
+fn hooks_in(module: &Module, global: Global, sections: &[&str]) -> Option<Vec<(u128, Const)>> {
+    let pool = module.pool();
+    let section = pool.text(module.header(global).section(pool)?);
+    let priority = match sections
+        .iter()
+        .find_map(|name| section.strip_prefix(name))?
+    {
+        "" if section == ".preinit_array" => 0,
+        "" => u16::MAX.into(),
+        number => number.strip_prefix('.')?.parse().ok()?,
+    };
+    let (mut found, mut pending) = (Vec::new(), vec![initializer(module, global)?]);
+    while let Some(value) = pending.pop() {
+        match pool.const_type(value) {
+            Type::PTR => found.push((priority, value)),
+            _ => pending.extend(pool.const_operands(value).iter().rev()),
+        }
+    }
+    Some(found)
 }

@@ -67,8 +67,13 @@ impl File<'_> {
         let pool = self.module.pool();
         let is_thread_local = self.is_thread_local(header);
         if let Some(name) = self.named_section(header) {
-            // Variables that share a section must agree on its flags, so all are writable.
-            let flags = if is_thread_local { "awT" } else { "aw" };
+            // Variables that share a section must agree on its flags, so only its name decides them.
+            let flags = match name.trim_matches('"').split('.').collect::<Vec<_>>()[..] {
+                _ if is_thread_local => "awT",
+                ["", "rodata" | "note", ..] => "a",
+                ["", "text", ..] => "ax",
+                _ => "aw",
+            };
             return format!("{name},\"{flags}\"");
         }
         let is_constant = matches!(

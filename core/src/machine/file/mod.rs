@@ -201,9 +201,8 @@ impl File<'_> {
     /// The section that the global asks for, in quotes.
     fn named_section(&self, header: &Header) -> Option<String> {
         let pool = self.module.pool();
-        let mut clauses = header.clauses.iter();
-        let &(_, name) = clauses.find(|&&(keyword, _)| pool.text(keyword) == "section")?;
-        Some(values::quoted(&unescape(pool.text(name?).as_bytes())))
+        let name = pool.text(header.section(pool)?);
+        Some(values::quoted(&unescape(name.as_bytes())))
     }
 
     fn unsupported(&self, global: Global, what: &str) -> Complaint {

@@ -142,8 +142,8 @@ impl<'a> Selector<'a> {
         if let Some(name) = self.intrinsic_name(inst) {
             return self.intrinsic(name, ty, &arguments);
         }
-        if let Some(text) = self.inline_assembly(inst) {
-            return self.compiler_barrier(text, ty, &arguments);
+        if self.inline_assembly(inst).is_some() {
+            return self.compiler_barrier(inst, ty);
         }
         if self.function.flags(inst).contains(Flags::MUSTTAIL) {
             self.refuse("a musttail call must have all its arguments in registers");
@@ -156,18 +156,18 @@ impl<'a> Selector<'a> {
     }
 
     /// Assembly with no text only keeps the optimizer from seeing through it.
-    fn compiler_barrier(&mut self, text: &str, ty: Type, arguments: &[Term]) -> Option<Term> {
-        let quoted: Vec<&str> = text.split('"').skip(1).step_by(2).collect();
-        self.fresh_loads.clear();
-        match (&quoted[..], arguments) {
-            (["", _], _) if ty == Type::VOID => None,
-            (["", constraints], &[only])
-                if only.ty == ty && constraints.split(',').nth(1) == Some("0") =>
-            {
-                Some(only)
-            }
-            _ => Some(self.unsupported(ty, "inline assembly is not supported")),
+    fn compiler_barrier(&mut self, inst: Inst, ty: Type) -> Option<Term> {
+        let Some(assembly) = EmptyAssembly::of(self.function, inst) else {
+            return Some(self.unsupported(ty, "inline assembly is not supported"));
+        };
+        for (value, pointer) in assembly.stores {
+            let address = self.address_of(self.term(pointer));
+            self.store(self.term(value), &address);
         }
+        // No load from before it may be folded into an instruction after it.
+        self.fresh_loads.clear();
+        let results: Vec<Term> = assembly.results.iter().map(|&it| self.term(it)).collect();
+        (ty != Type::VOID).then(|| self.joined(ty, &results))
     }
 
     fn callee(&self, inst: Inst) -> Result<Reference, Term> {

@@ -10,20 +10,6 @@ use crate::trace::Step;
 
 pub const KIND: &str = "llvm.loop";
 
-/// A new node. It names itself first, which makes it one loop's alone.
-pub fn new_node(pool: &Pool, contents: impl Iterator<Item = Meta>) -> MetaNode {
-    let node = pool.reserve_node();
-    let fields = std::iter::once(Meta::Node(node)).chain(contents);
-    let data = NodeData {
-        kind: Symbol::EMPTY,
-        fields: fields.map(|field| (Symbol::EMPTY, field)).collect(),
-        distinct: true,
-        number: None,
-    };
-    pool.define_node(node, data);
-    node
-}
-
 fn contents(function: &Function, branch: Inst) -> impl Iterator<Item = Meta> {
     let node = function.attachment(branch, KIND);
     let fields = node.map_or(&[][..], |node| &function.pool().node_data(node).fields);
@@ -75,6 +61,6 @@ pub fn replace_hints(step: &mut Step, latch: Block, family: &str, name: &str) {
     let is_other =
         |&field: &Meta| as_hint(pool, field).is_none_or(|(name, _)| !name.starts_with(family));
     let added = Meta::Node(pool.tuple([Meta::String(pool.symbol(name))]));
-    let node = new_node(pool, contents(step, branch).filter(is_other).chain([added]));
+    let node = pool.loop_node(contents(step, branch).filter(is_other).chain([added]));
     step.set_attachment(branch, KIND, Some(node));
 }

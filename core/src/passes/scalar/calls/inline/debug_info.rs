@@ -108,7 +108,7 @@ impl Relocator {
             _ => Some(field),
         };
         let fields = pool.node_data(old).fields.iter().skip(1);
-        let new = loop_metadata::new_node(&pool, fields.filter_map(copy_field));
+        let new = pool.loop_node(fields.filter_map(copy_field));
         self.made.insert(old, new);
         new
     }
