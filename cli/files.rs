@@ -50,12 +50,38 @@ pub fn read_input(
     {
         file.defines = defines.to_vec();
     }
+    let mut unreadable = None;
     let read_header = |path: &str| {
         let path = Some(Path::new(path)).filter(|path| path.is_file())?;
-        Some(read_source(path).ok()?.text)
+        let header = read_source(path).map_err(|failure| _ = unreadable.get_or_insert(failure));
+        Some(header.ok()?.text)
     };
     files.extend(playground::included_files(&files, folders, read_header));
-    Ok(files)
+    unreadable.map_or(Ok(files), Err)
+}
+
+/// Where the files lie on this machine is nobody else's business. So a name keeps only as many
+/// folders as tell it from the others.
+pub fn without_folders(mut files: Vec<SourceFile>) -> Vec<SourceFile> {
+    let paths: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
+    let shorten = |path: &mut String| {
+        let separators = path.rmatch_indices(std::path::is_separator);
+        let mut endings = separators.map(|(separator, _)| &path[separator + 1..]);
+        let is_telling = |ending: &&str| {
+            let mut others = paths.iter().filter(|&other| other != path);
+            !others.any(|other| Path::new(other).ends_with(ending))
+        };
+        if let Some(ending) = endings.find(is_telling) {
+            *path = ending.to_owned();
+        }
+    };
+    for file in &mut files {
+        shorten(&mut file.name);
+        for (includer, _) in &mut file.included_by {
+            shorten(includer);
+        }
+    }
+    files
 }
 
 pub fn write(path: Option<&Path>, content: &[u8]) -> Result<(), Failure> {

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use passwalk_core::playground::check::Verdict;
-use passwalk_core::playground::{Arrival, Link, Move, Playground, Recipe, SourceFile};
+use passwalk_core::playground::{Arrival, Link, Move, Playground, Recipe};
 
 use crate::files;
 use crate::job::{Done, Job};
@@ -54,19 +54,9 @@ pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
 pub fn to_point(mut done: Done, motion: Move) -> Link {
     done.playground.go(motion);
     let mut recipe = Recipe::default();
-    recipe.files = done.files.into_iter().map(without_folders).collect();
+    recipe.files = files::without_folders(done.files);
     recipe.plan = done.playground.plan().clone();
     Link::new(recipe, done.playground.bookmark())
-}
-
-/// Where a file lies on this machine is nobody else's business.
-fn without_folders(mut file: SourceFile) -> SourceFile {
-    file.name = Path::new(&file.name)
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    file
 }
 
 fn url(link: &Link, base: Option<&str>) -> Result<String, Failure> {

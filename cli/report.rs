@@ -85,7 +85,7 @@ fn render(files: &[SourceFile], diagnostic: &Diagnostic) -> String {
 fn excerpt(text: &str, place: Place) -> (&str, std::ops::Range<usize>) {
     const REACH: usize = 100;
     let start = place.start as usize;
-    let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
+    let line_start = text[..start].rfind(['\r', '\n']).map_or(0, |end| end + 1);
     let line_end = text[start..]
         .find(['\r', '\n'])
         .map_or(text.len(), |length| start + length);

@@ -63,6 +63,23 @@ fn the_language_means_what_it_does_to_clang() {
 }
 
 #[test]
+fn the_back_end_carries_the_extensions() {
+    let folder = tempfile::tempdir().unwrap();
+    let assembly = folder.path().join("ours.s");
+    for name in ["assembly", "attributes", "label_values", "overflow"] {
+        let source =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/c/language/{name}.c"));
+        let text = passwalk().args(["asm", "-O2"]).arg(&source).output();
+        std::fs::write(&assembly, text).unwrap();
+        assert_eq!(
+            native_output(&[&assembly], b""),
+            native_output(&[&source], b""),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn whole_programs_run_natively() {
     let folder = tempfile::tempdir().unwrap();
     for source in files_in("programs", "c") {
@@ -106,12 +123,12 @@ fn the_headers_agree_with_the_systems() {
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("sizes.c");
     let headers = "errno float inttypes limits locale math setjmp signal stdarg stddef stdio stdlib sys/time time \
-        fcntl sys/param sys/resource sys/times unistd";
+        fcntl sys/mman sys/wait sys/param sys/resource sys/times unistd";
     let numbers = "sizeof(jmp_buf) sizeof(va_list) sizeof(fpos_t) sizeof(ldiv_t) sizeof(max_align_t) sizeof(int_fast16_t) \
         sizeof(struct/**/tm) sizeof(struct/**/timeval) CLOCKS_PER_SEC RAND_MAX BUFSIZ EOF ERANGE EILSEQ SIGABRT LC_ALL \
         FP_SUBNORMAL LONG_MIN UINT32_MAX DBL_EPSILON FLT_MAX LDBL_MIN LDBL_DIG M_PI M_LOG10E M_2_SQRTPI M_SQRT1_2 \
         sizeof(struct/**/lconv) sizeof(struct/**/rusage) sizeof(struct/**/tms) O_CREAT O_EXCL O_TRUNC O_APPEND S_IWGRP HZ \
-        _SC_CLK_TCK _SC_PAGESIZE";
+        _SC_CLK_TCK _SC_PAGESIZE PROT_WRITE MAP_ANONYMOUS MAP_NORESERVE WEXITSTATUS(770) WIFSIGNALED(9)";
     let includes: String = headers
         .split(' ')
         .map(|name| format!("#include <{name}.h>\n"))
@@ -253,6 +270,21 @@ fn what_is_too_deep_or_too_large_is_refused() {
             format!("#define M0 1,\n{doubling}int x[] = {{M40}};"),
             "limit",
         ),
+        (
+            format!(
+                "#define S \"{}\"\nchar s[] = {};",
+                "x".repeat(times),
+                "S ".repeat(1000)
+            ),
+            "limit",
+        ),
+        (
+            format!(
+                "char s[9999][{times}] = {{[0 ... 9998] = \"{}\"}};",
+                "x".repeat(times)
+            ),
+            "limit",
+        ),
         ("#include \"test.c\"".to_owned(), "includes itself"),
         ("int x[1L << 40][1L << 40];".to_owned(), "too large"),
     ] {
@@ -263,6 +295,47 @@ fn what_is_too_deep_or_too_large_is_refused() {
             &text[..15]
         );
     }
+}
+
+/// Each line doubles the work of a walk that remembers nothing.
+#[test]
+fn what_doubles_with_each_line_is_compiled() {
+    let chain = |first: &str, link: &str, last: &str| {
+        let line = |n: u32| {
+            link.replace("OLD", &n.to_string())
+                .replace("NEW", &(n + 1).to_string())
+        };
+        format!("{first}{}{last}", (0..60).map(line).collect::<String>())
+    };
+    for text in [
+        chain(
+            "struct s0 {};",
+            "struct sNEW { struct sOLD a, b; };",
+            "struct s60 x = {1};",
+        ),
+        chain(
+            "union u0 { int a; };",
+            "union uNEW { union uOLD a, b; };",
+            "void f(union u60 x) {}",
+        ),
+        chain(
+            "typedef void a0(), b0(int);",
+            "typedef void aNEW(aOLD, aOLD), bNEW(bOLD, bOLD);",
+            "a60 f; b60 f;",
+        ),
+        chain("const long c0 = 1;", "const long cNEW = cOLD + cOLD;", ""),
+    ] {
+        assert_eq!(errors_of(&text), [""; 0], "{text:.40}");
+    }
+}
+
+#[test]
+fn computed_gotos_share_one_branch() {
+    let source = files_in("c/language", "c")
+        .into_iter()
+        .find(|it| it.ends_with("label_values.c"));
+    let ir = passwalk().arg("opt").arg(source.unwrap()).output();
+    assert_eq!(ir.matches("indirectbr").count(), 2, "one for each function");
 }
 
 /// An error about the IR would mean that the front end let something wrong through.

@@ -150,7 +150,6 @@ fn the_way_that_a_file_was_saved_does_not_matter() {
         format!("{clean}```\n").into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(clean, u16::to_le_bytes),
         latin1(clean),
         marked.into_bytes(),
     ];
@@ -166,7 +165,21 @@ fn the_way_that_a_file_was_saved_does_not_matter() {
             "{spelling:?}"
         );
     }
-    assert!(read_bytes(&latin1("@s = constant [1 x i8] c\"é\"")).contains(r#"c"\E9""#));
+    let messages = |bytes: &[u8]| read_texts(&[&playground::decode(bytes).unwrap()]).messages;
+    for (refused, place) in [
+        (latin1("; é\n@s = constant [1 x i8] c\"é\""), "2:26"),
+        (latin1("; é\r@\"é\" = global i8 0"), "2:3"),
+        (latin1("@é = global i8 0"), "1:2"),
+        (utf16(clean, u16::to_le_bytes), "1:2"),
+    ] {
+        let said = messages(&refused);
+        assert!(said.starts_with(&format!("Error at {place}:")), "{said}");
+        assert!(said.contains("save the file as UTF-8"), "{said}");
+    }
+    assert_eq!(
+        messages("@s = constant [3 x i8] c\"\u{fffd}\"".as_bytes()),
+        ""
+    );
     assert!(
         playground::decode(b"BC\xc0\xde\x35\x14")
             .unwrap_err()

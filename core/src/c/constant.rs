@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use super::tree::*;
-use super::types::{CONST, Ty, VOLATILE};
+use super::types::Ty;
 use crate::ir::semantics::float;
 use crate::ir::{BinaryOp, low_mask, sign_extend};
 
@@ -19,6 +19,8 @@ pub enum Constant {
     Integer(i128),
     Float(u128),
     Address(Base, i64),
+    /// How many bytes the first label lies after the second. Only the assembler knows.
+    Gap(LabelId, LabelId),
 }
 
 /// What a constant address is counted from.
@@ -73,9 +75,7 @@ impl Unit<'_> {
         let (whole, index) = match *self.kind(place) {
             ExprKind::Object(object) => {
                 let object = &self.objects[object];
-                let qualifiers = self.types.innermost_element(object.ty).qualifiers;
-                let is_fixed =
-                    qualifiers & (CONST | VOLATILE) == CONST && !object.attributes.is_weak;
+                let is_fixed = self.types.is_unchanging(object.ty) && !object.attributes.is_weak;
                 return match &object.definition {
                     Definition::Value(init) if is_fixed => Some(init),
                     _ => None,
@@ -88,7 +88,7 @@ impl Unit<'_> {
         };
         match self.initializer_of_constant(whole)? {
             Init::Parts(parts) => parts.get(&index),
-            Init::Value(_) => None,
+            _ => None,
         }
     }
 
@@ -108,6 +108,7 @@ impl Unit<'_> {
     pub fn varying_part(&self, init: &Init) -> Option<ExprId> {
         match *init {
             Init::Parts(ref parts) => parts.values().find_map(|part| self.varying_part(part)),
+            Init::Amended(whole, _) => Some(whole),
             Init::Value(expr) if matches!(self.kind(expr), ExprKind::String(_)) => None,
             Init::Value(expr) if self.types.is_aggregate(self.ty(expr)) => Some(expr),
             Init::Value(expr) => self.evaluate(expr).is_none().then_some(expr),
@@ -138,7 +139,7 @@ impl Evaluator<'_, '_> {
                 Constant::Float(bits) => {
                     Constant::Float(bits ^ float::sign_bit(unit.types.float(ty)?))
                 }
-                Constant::Address(..) => return None,
+                _ => return None,
             },
             ExprKind::Complement(operand) => integer(!self.integer(operand)?),
             ExprKind::Not(operand) => integer((!self.truth(operand)?).into()),
@@ -275,7 +276,13 @@ impl Unit<'_> {
                 Constant::Integer(1)
             }
             (Constant::Address(..), None) if types.size(to) == Some(8) => value,
-            (Constant::Address(..), _) => return None,
+            // A gap that was cut short could not be told from a whole one once it is extended again.
+            (Constant::Gap(..), None)
+                if !is_to_bool && types.is_integer(to) && types.size(to) <= types.size(from) =>
+            {
+                value
+            }
+            (Constant::Address(..) | Constant::Gap(..), _) => return None,
         })
     }
 
@@ -320,6 +327,10 @@ impl Unit<'_> {
                 _ if operator.is_comparison() => compare(operator, Some(left.cmp(&right))),
                 _ => return None,
             },
+            (Subtract, Address(Base::Label(left), 0), Address(Base::Label(right), 0)) => {
+                Gap(left, right)
+            }
+            (Divide, Gap(..), Integer(1)) => left,
             (Equal | NotEqual, Address(base, _), Integer(0)) if self.is_never_null(base) => {
                 compare(operator, None)
             }

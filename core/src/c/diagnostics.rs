@@ -41,9 +41,13 @@ impl Diagnostics {
 
     pub fn warn(&mut self, span: Span, message: impl Into<String>) {
         let warning = Complaint::new(span, message);
-        if self.warnings.len() < MOST_COMPLAINTS && !self.warnings.contains(&warning) {
+        if self.has_room_for_warning() && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+
+    pub fn has_room_for_warning(&self) -> bool {
+        self.warnings.len() < MOST_COMPLAINTS
     }
 
     pub fn has_given_up(&self) -> bool {

@@ -81,7 +81,7 @@ pub fn looks_like_cpp(text: &str) -> bool {
 
 fn first_lines(text: &str) -> impl Iterator<Item = &str> {
     text.trim_start_matches('\u{feff}')
-        .lines()
+        .split(['\n', '\r'])
         .map(str::trim)
         .filter(|line| !line.is_empty())
         .take(LINES_THAT_VOTE)

@@ -4,10 +4,12 @@
 //! character becomes a token of its own, and is an error only if it reaches the parser.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use super::diagnostics::Diagnostics;
 use super::token::{Kind, Texts, Token};
 use crate::ir::Span;
+use crate::text::{BAD_BYTES, line_ends};
 
 /// Longest first, so that the first match is the right one.
 #[rustfmt::skip]
@@ -42,6 +44,7 @@ pub fn tokens<'a>(
     };
     let mut tokens = Vec::new();
     let mut starts_line = true;
+    let has_bad_bytes = text.contains(BAD_BYTES);
     loop {
         let previous_end = lexer.position;
         starts_line |= lexer.skip_blanks(diagnostics);
@@ -49,11 +52,22 @@ pub fn tokens<'a>(
         if start == lexer.text.len() {
             return tokens;
         }
-        let kind = lexer.scan();
+        let mut kind = lexer.scan();
+        let mut marked = start..lexer.position;
+        let mut text = without_digraph(&lexer.text[marked.clone()]);
+        if has_bad_bytes && let Some(offset) = text.find(BAD_BYTES) {
+            kind = Kind::BadBytes;
+            marked = start + offset..start + offset + BAD_BYTES.len_utf8();
+        } else if kind == Kind::Word && text.as_bytes().contains(&b'\\') {
+            match with_universal_names_read(text) {
+                Some(name) => text = texts.keep(name),
+                None => kind = Kind::Stray,
+            }
+        }
         tokens.push(Token {
             kind,
-            text: without_digraph(&lexer.text[start..lexer.position]),
-            span: lexer.span_from(start),
+            text,
+            span: lexer.span_of(marked),
             line: lexer.line + lexer.splices_passed as u32,
             starts_line,
             follows_space: start > previous_end,
@@ -76,10 +90,12 @@ fn join_lines(text: &str) -> (Cow<'_, str>, Vec<Splice>) {
     let mut splices = Vec::new();
     let mut copied = 0;
     for (backslash, _) in text.match_indices('\\') {
-        let rest = text[backslash + 1..].trim_start_matches([' ', '\t', '\r', '\u{a0}']);
-        if rest.starts_with('\n') {
+        let rest = text[backslash + 1..].trim_start_matches([' ', '\t', '\u{a0}']);
+        // A file that was converted to Windows' line ends twice has two CRs before each LF.
+        let after_line_feed = rest.trim_start_matches('\r').strip_prefix('\n');
+        if let Some(next_line) = after_line_feed.or(rest.strip_prefix('\r')) {
             joined.push_str(&text[copied..backslash]);
-            copied = text.len() - rest.len() + 1;
+            copied = text.len() - next_line.len();
             splices.push(Splice {
                 position: joined.len(),
                 removed: copied - joined.len(),
@@ -91,6 +107,19 @@ fn join_lines(text: &str) -> (Cow<'_, str>, Vec<Splice>) {
     }
     joined.push_str(&text[copied..]);
     (joined.into(), splices)
+}
+
+/// `gr\u00f6sse` and `grösse` are one name. `None` if an escape stands for no letter.
+fn with_universal_names_read(word: &str) -> Option<String> {
+    let mut pieces = word.split('\\');
+    let mut name = pieces.next()?.to_owned();
+    for piece in pieces {
+        let digits = if piece.starts_with('u') { 4 } else { 8 };
+        let code = u32::from_str_radix(piece.get(1..=digits)?, 16).ok()?;
+        name.push(char::from_u32(code).filter(|letter| !letter.is_ascii())?);
+        name.push_str(&piece[1 + digits..]);
+    }
+    Some(name)
 }
 
 fn without_digraph(text: &str) -> &str {
@@ -154,8 +183,8 @@ impl Lexer<'_> {
         }
     }
 
-    fn span_from(&mut self, start: usize) -> Span {
-        let (first, last) = (self.original(start), self.original(self.position - 1));
+    fn span_of(&mut self, range: Range<usize>) -> Span {
+        let (first, last) = (self.original(range.start), self.original(range.end - 1));
         match self.whereabouts {
             Whereabouts::At(span) => span,
             Whereabouts::From(base) => Span {
@@ -173,7 +202,7 @@ impl Lexer<'_> {
                 b' ' | b'\t' => self.position += 1,
                 end @ (b'\n' | b'\r') => {
                     has_line_end = true;
-                    self.line += u32::from(end == b'\n');
+                    self.line += u32::from(end == b'\n' || self.byte(1) != b'\n');
                     self.position += 1;
                 }
                 b'/' if self.byte(1) == b'/' => {
@@ -195,11 +224,11 @@ impl Lexer<'_> {
         let rest = &self.text[self.position..];
         match rest.find("*/") {
             Some(length) => {
-                self.line += rest[..length].matches('\n').count() as u32;
+                self.line += line_ends(&rest[..length]).count() as u32;
                 self.position += length + 2;
             }
             None => {
-                let opening = self.span_from(self.position - 2);
+                let opening = self.span_of(self.position - 2..self.position);
                 diagnostics.fatal(opening, "this comment is never closed with `*/`");
                 self.position = self.text.len();
             }
@@ -267,7 +296,7 @@ impl Lexer<'_> {
     fn quoted(&mut self) -> Kind {
         let (quote, opening) = (self.byte(0), self.position);
         self.position += 1;
-        while self.position < self.text.len() && self.byte(0) != b'\n' {
+        while self.position < self.text.len() && !matches!(self.byte(0), b'\n' | b'\r') {
             let byte = self.byte(0);
             self.position += if byte == b'\\' { 2 } else { 1 };
             match byte {
@@ -277,7 +306,8 @@ impl Lexer<'_> {
             }
         }
         // The rest of the line goes with the quote, or each later quote would scan it again.
-        let line = self.text[opening..].lines().next().unwrap_or_default();
+        let mut lines = self.text[opening..].split(['\n', '\r']);
+        let line = lines.next().unwrap_or_default();
         self.position = opening + line.find("/*").unwrap_or(line.len());
         Kind::Stray
     }

@@ -79,7 +79,7 @@ fn float(text: &str) -> Option<(Ty, u128)> {
         let parsed = Format::from_str_r(digits, Round::NearestTiesToEven).ok()?;
         Some(parsed.value.to_bits())
     }
-    let (digits, suffix) = text.split_at(text.len() - 1);
+    let (digits, suffix) = text.split_at_checked(text.len() - 1)?;
     match suffix {
         _ if text.len() > MOST_DIGITS => None,
         "f" => Some((Ty::FLOAT, exactly::<Single>(digits)?)),

@@ -6,8 +6,10 @@
 //!
 //! Each file becomes a module of its own, and [`link`] joins them.
 
+mod attributes;
 mod constant;
 mod diagnostics;
+mod finders;
 mod headers;
 mod language;
 mod lexer;
@@ -22,11 +24,11 @@ mod types;
 
 use std::borrow::Cow;
 
-use elsa::FrozenVec;
-
 use self::diagnostics::Diagnostics;
+use self::finders::{Among, folder_of};
+pub use self::finders::{FoundHeader, included_files};
 pub use self::language::Language;
-use self::preprocess::{Among, Finder, folder_of, preprocess, tidy_path};
+use self::preprocess::preprocess;
 use self::token::Texts;
 use crate::ir::{Complaint, Module, Span};
 use crate::text::{self, Reading};
@@ -40,12 +42,30 @@ pub struct File<'a> {
     pub language: Language,
     /// Each is `NAME` or `NAME=VALUE`.
     pub defines: &'a [String],
+    /// For a header from disk, each includer's name with its request.
+    pub included_by: &'a [(String, String)],
     /// The span at which it begins.
     pub base: u32,
 }
 
 /// Makes one module of files in any language.
 pub fn read_all(files: &[File]) -> Reading {
+    read_and_link(files).map_err(|errors| {
+        let cause = files.iter().find_map(about_zero_byte);
+        cause.map_or(errors, |cause| vec![cause])
+    })
+}
+
+/// A zero byte in a file that cannot be read is nearly always UTF-16 with no byte order mark, and
+/// the errors that it causes do not say so.
+fn about_zero_byte(file: &File) -> Option<Complaint> {
+    let start = file.base + file.text.find('\0')? as u32;
+    let end = start + 1;
+    let message = "this is a zero byte, which plain text does not have: save the file as UTF-8";
+    Some(Complaint::new(Span { start, end }, message))
+}
+
+fn read_and_link(files: &[File]) -> Reading {
     let of = |language| files.iter().filter(move |file| file.language == language);
     if let Some(file) = of(Language::Cpp).next() {
         return Err(vec![about_cpp(file)]);
@@ -92,8 +112,8 @@ fn compile(
     diagnostics: &mut Diagnostics,
 ) -> Option<Module> {
     let texts = Texts::default();
-    let tokens = preprocess(file, &mut Among(files), &texts, diagnostics);
-    let unit = parse::parse(tokens, &texts, diagnostics);
+    let preprocessed = preprocess(file, &mut Among(files), &texts, diagnostics);
+    let unit = parse::parse(preprocessed, &texts, diagnostics);
     let name = &file.name[folder_of(file.name).len()..];
     diagnostics
         .errors
@@ -118,63 +138,5 @@ fn unfenced(text: &str) -> Cow<'_, str> {
     match first.starts_with("```") || text.trim_end().ends_with("```") {
         true => text::fenced_code(text, |language| language == "c"),
         false => text.into(),
-    }
-}
-
-/// The name and text of each file that `files` include. `read` gives the text at a path.
-pub fn included_files(
-    files: &[File],
-    folders: &[String],
-    read: &mut dyn FnMut(&str) -> Option<String>,
-) -> Vec<(String, String)> {
-    let found = FrozenVec::new();
-    for &file in files.iter().filter(|file| file.language == Language::C) {
-        let (texts, mut ignored) = (Texts::default(), Diagnostics::default());
-        preprocess(
-            file,
-            &mut OnDisk {
-                folders,
-                read,
-                found: &found,
-            },
-            &texts,
-            &mut ignored,
-        );
-    }
-    found.into_vec().into_iter().map(|file| *file).collect()
-}
-
-/// Finds headers as a compiler does: beside the includer, and then in each folder.
-struct OnDisk<'a, 'r> {
-    folders: &'a [String],
-    read: &'r mut dyn FnMut(&str) -> Option<String>,
-    found: &'a FrozenVec<Box<(String, String)>>,
-}
-
-impl<'a> Finder<'a> for OnDisk<'a, '_> {
-    fn find(&mut self, name: &str, includer: &str) -> Option<File<'a>> {
-        let beside = format!(
-            "{}{name}",
-            if name.starts_with('/') {
-                ""
-            } else {
-                folder_of(includer)
-            }
-        );
-        let in_folders = self.folders.iter().map(|folder| format!("{folder}/{name}"));
-        let (name, text) = [beside].into_iter().chain(in_folders).find_map(|path| {
-            let path = tidy_path(&path);
-            let known = self.found.iter().find(|(known, _)| *known == path);
-            known.or_else(|| {
-                (self.read)(&path).map(|text| self.found.push_get(Box::new((path, text))))
-            })
-        })?;
-        Some(File {
-            name,
-            text,
-            language: Language::CHeader,
-            defines: &[],
-            base: 0,
-        })
     }
 }

@@ -17,8 +17,10 @@ pub enum Kind {
     Punctuator,
     /// A character that begins no token, or a quote that is not closed.
     Stray,
-    /// `#pragma pack`, for the parser. Its text is the alignment, or nothing for the default.
-    Pack,
+    /// It holds bytes that could not be decoded, and its span is that of the first.
+    BadBytes,
+    /// Inside the preprocessor: a whole `#pragma` line, but for the `#`.
+    Pragma,
     /// Inside the preprocessor: where the expansion of the macro with this name ends.
     MacroEnd,
     End,
@@ -84,7 +86,7 @@ pub fn keyword(word: &str) -> Option<&str> {
         | "volatile" | "while" | "_Alignas" | "_Alignof" | "_Atomic" | "_Bool" | "_Complex" | "_Generic" | "_Noreturn"
         | "_Static_assert" | "_Thread_local" | "typeof" | "asm" | "__attribute__" | "__extension__" | "__int128"
         | "__label__" | "__real__" | "__imag__" | "__auto_type" | "__typeof_unqual__" | "_BitInt" | "_Imaginary"
-        | "_Float16" | "__float128" | "_Decimal32" | "_Decimal64" | "_Decimal128" => word,
+        | "_Float16" | "__float128" | "_Decimal32" | "_Decimal64" | "_Decimal128" | "__declspec" => word,
         "__const" | "__const__" => "const",
         "__inline" | "__inline__" => "inline",
         "__restrict" | "__restrict__" => "restrict",

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 
+use super::attributes::Subject;
 use super::types::{Member, Ty, Types};
 use crate::ir::Span;
 
@@ -45,6 +46,22 @@ pub struct Object<'a> {
     pub position: usize,
 }
 
+/// The name of each compound literal.
+pub const LITERAL_NAME: &str = ".compoundliteral";
+
+impl Object<'_> {
+    /// The name by which the assembler knows it, unless the compiler has to make one up.
+    pub fn symbol(&self) -> Option<&str> {
+        let has_linkage = self.owner.is_none() && self.name != LITERAL_NAME;
+        let symbol = self
+            .attributes
+            .symbol
+            .as_deref()
+            .or(has_linkage.then_some(self.name));
+        symbol.filter(|_| self.storage != Storage::Automatic)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Storage {
     Automatic,
@@ -72,7 +89,10 @@ pub struct Attributes {
     pub least_align: u64,
     pub is_packed: bool,
     pub is_weak: bool,
+    pub is_common: bool,
     pub is_used: bool,
+    /// `inline` and `extern inline` have their meanings from before C99, which are the other way round.
+    pub is_gnu_inline: bool,
     pub is_thread_local: bool,
     /// With its priority.
     pub constructor: Option<i128>,
@@ -81,6 +101,18 @@ pub struct Attributes {
     pub integer_bytes: Option<u64>,
     /// The name that `asm("name")` gives it for the linker.
     pub symbol: Option<String>,
+    pub section: Option<String>,
+    pub visibility: Option<&'static str>,
+    /// What one declaration spells out, to be checked once it is known what it declares.
+    pub written: Vec<WrittenAttribute>,
+}
+
+#[derive(Clone)]
+pub struct WrittenAttribute {
+    pub name: String,
+    pub span: Span,
+    /// Those on which it has an effect.
+    pub subjects: &'static [Subject],
 }
 
 impl Attributes {
@@ -93,12 +125,16 @@ impl Attributes {
         self.least_align = self.least_align.max(other.least_align);
         self.is_packed |= other.is_packed;
         self.is_weak |= other.is_weak;
+        self.is_common |= other.is_common;
         self.is_used |= other.is_used;
+        self.is_gnu_inline |= other.is_gnu_inline;
         self.is_thread_local |= other.is_thread_local;
         self.constructor = self.constructor.or(other.constructor);
         self.destructor = self.destructor.or(other.destructor);
         self.integer_bytes = self.integer_bytes.or(other.integer_bytes);
         self.symbol = self.symbol.take().or_else(|| other.symbol.clone());
+        self.section = self.section.take().or_else(|| other.section.clone());
+        self.visibility = self.visibility.or(other.visibility);
     }
 }
 
@@ -113,12 +149,14 @@ pub struct Body {
 }
 
 /// An initializer. What it leaves out is zero.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Init {
     /// Already of the right type, but for a string, which may differ from its array in length.
     Value(ExprId),
     /// By the index of each element or member.
     Parts(BTreeMap<u64, Init>),
+    /// A struct's value, and then the parts that later designators set anew, each by its indices.
+    Amended(ExprId, Vec<(Vec<u64>, Init)>),
 }
 
 pub struct Label<'a> {
@@ -129,6 +167,10 @@ pub struct Label<'a> {
     pub is_defined: bool,
     /// How many variable-length arrays are alive at it.
     pub arrays_alive: usize,
+    /// The place of its token.
+    pub position: usize,
+    /// Its place in [`Body::addressed`].
+    pub address_number: Option<u32>,
 }
 
 pub struct Stmt {
@@ -144,14 +186,7 @@ pub enum StmtKind {
     Block(Vec<Stmt>),
     /// A whole chain of `else if`, and its last `else`.
     If(Vec<(ExprId, Stmt)>, Option<Box<Stmt>>),
-    While(ExprId, Box<Stmt>),
-    DoWhile(Box<Stmt>, ExprId),
-    /// The first clause is a statement before this one.
-    For {
-        condition: Option<ExprId>,
-        step: Option<ExprId>,
-        body: Box<Stmt>,
-    },
+    Loop(Box<Loop>),
     Switch(ExprId, Cases, Box<Stmt>),
     Label(LabelId),
     Goto(LabelId),
@@ -159,6 +194,57 @@ pub enum StmtKind {
     Break,
     Continue,
     Return(Option<ExprId>),
+    Assembly(Box<Assembly>),
+}
+
+pub struct Loop {
+    pub form: LoopForm,
+    pub body: Stmt,
+    pub unrolling: Option<Unrolling>,
+}
+
+#[derive(Clone, Copy)]
+pub enum LoopForm {
+    While(ExprId),
+    DoWhile(ExprId),
+    /// The first clause is a statement before the loop.
+    For {
+        condition: Option<ExprId>,
+        step: Option<ExprId>,
+    },
+}
+
+/// What a `#pragma unroll` asks for.
+#[derive(Clone, Copy)]
+pub enum Unrolling {
+    Disable,
+    Enable,
+    Full,
+    Count(u32),
+}
+
+/// An `asm` with no instructions. It hides values and memory from the optimizer.
+#[derive(Default)]
+pub struct Assembly {
+    pub is_volatile: bool,
+    pub outputs: Vec<AssemblyOutput>,
+    pub inputs: Vec<AssemblyInput>,
+    pub clobbers: Vec<String>,
+}
+
+pub struct AssemblyOutput {
+    pub place: ExprId,
+    pub is_in_memory: bool,
+    /// `"+r"`, and not `"=r"`.
+    pub is_read: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum AssemblyInput {
+    Register(ExprId),
+    Memory(ExprId),
+    /// It lies where the output with this index does, and so becomes that output's value.
+    Tied(ExprId, usize),
 }
 
 #[derive(Default)]
@@ -208,6 +294,8 @@ pub enum ExprKind {
     Dereference(ExprId),
     /// By its index.
     Member(ExprId, usize),
+    /// Holds a value that several parts of one initializer have. It is computed for the first.
+    Shared(ExprId),
 
     Read(ExprId),
     AddressOf(ExprId),
@@ -231,7 +319,8 @@ pub enum ExprKind {
     Call(ExprId, Vec<ExprId>),
     /// A call of one of LLVM's intrinsics, by its whole name.
     Intrinsic(String, Vec<ExprId>),
-    /// Stores a result through the last operand, and tells whether it overflowed.
+    /// Stores a result through the last operand, and tells whether it overflowed. The other two may
+    /// have any integer types.
     Checked(Operator, [ExprId; 3]),
     Alloca(ExprId),
     Unreachable,
@@ -334,7 +423,7 @@ impl ExprKind {
                 visit(only)
             }
             Convert(only) | Negate(only) | Complement(only) | Not(only) => visit(only),
-            Alloca(only) | VaArg(only) | Statements(_, Some(only)) => visit(only),
+            Shared(only) | Alloca(only) | VaArg(only) | Statements(_, Some(only)) => visit(only),
             Binary(_, left, right)
             | Offset(_, left, right)
             | Distance(left, right)
@@ -390,7 +479,7 @@ impl Unit<'_> {
             Init::Value(string) if let ExprKind::String(units) = self.kind(*string) => {
                 units.len() as u64
             }
-            Init::Value(_) => 0,
+            _ => 0,
         }
     }
 

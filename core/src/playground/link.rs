@@ -8,6 +8,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::{Arrival, Bookmark, Diagnostic, Playground, Recipe};
+use crate::text::{ABOUT_BAD_BYTES, BAD_BYTES};
 
 const FORMAT: &str = "passwalk";
 const VERSION: u32 = 1;
@@ -56,7 +57,9 @@ impl Link {
             version: VERSION,
             link: self,
         };
-        serde_json::to_string(&envelope).expect("a link is plain data")
+        let json = serde_json::to_string(&envelope).expect("a link is plain data");
+        // Escaped, a source's own bad bytes are told from damage to this file.
+        json.replace(BAD_BYTES, &format!("\\u{:x}", u32::from(BAD_BYTES)))
     }
 
     /// What follows the `#` of a URL.
@@ -83,6 +86,12 @@ impl Link {
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         let text = text.trim_start_matches('\u{feff}').trim();
         if text.starts_with('{') {
+            if let Some((before, _)) = text.split_once(BAD_BYTES) {
+                let line = before.split('\n').count();
+                let column = before.chars().rev().take_while(|&it| it != '\n').count() + 1;
+                let message = format!("line {line}, column {column}: {ABOUT_BAD_BYTES}");
+                return Err(Diagnostic::error(message));
+            }
             return Self::from_json(text.as_bytes(), "file");
         }
         // Mail wraps long lines, and a sentence may go on after the link.

@@ -72,7 +72,10 @@ pub struct Playground {
     previews: machine::Previews,
 }
 
-/// The text of a file, whichever way it was saved.
+pub use crate::text::{ABOUT_BAD_BYTES, BAD_BYTES};
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark. Bytes that are neither become
+/// [`BAD_BYTES`], which [`Playground::open`] accepts only in comments.
 pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
     text::decode(bytes).map_err(|complaint| Diagnostic::error(complaint.message))
 }

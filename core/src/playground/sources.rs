@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use super::{Diagnostic, Language, Place, Severity, SourceFile};
 use crate::c;
 use crate::ir::{Complaint, Module, Span};
+use crate::text::line_ends;
 
 /// All files together. Spans are 32 bits wide, and the page has to hold several times this.
 const LARGEST_INPUT: usize = 256 << 20;
@@ -23,9 +24,9 @@ struct Source {
 impl Source {
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            let ends = self.file.text.match_indices('\n');
+            let ends = line_ends(&self.file.text);
             std::iter::once(0)
-                .chain(ends.map(|(end, _)| end as u32 + 1))
+                .chain(ends.map(|end| end as u32 + 1))
                 .collect()
         })
     }
@@ -37,6 +38,7 @@ fn for_reading(file: &SourceFile, base: u32) -> c::File<'_> {
         text: &file.text,
         language: file.read_as(),
         defines: &file.defines,
+        included_by: &file.included_by,
         base,
     }
 }
@@ -49,9 +51,10 @@ pub fn included_files(
     mut read: impl FnMut(&str) -> Option<String>,
 ) -> Vec<SourceFile> {
     let files: Vec<c::File> = files.iter().map(|file| for_reading(file, 0)).collect();
-    let as_header = |(name, text)| SourceFile {
+    let as_header = |found: c::FoundHeader| SourceFile {
         language: Some(Language::CHeader),
-        ..SourceFile::new(name, text)
+        included_by: found.included_by.into_inner(),
+        ..SourceFile::new(found.path, found.text)
     };
     c::included_files(&files, folders, &mut read)
         .into_iter()

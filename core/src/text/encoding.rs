@@ -1,8 +1,15 @@
-//! From a file's bytes to its text, however an editor or a shell saved it.
+//! From a file's bytes to its text.
 
 use std::borrow::Cow;
 
 use crate::ir::Complaint;
+
+/// Stands in a decoded text for bytes that are no character. Only a language's reader knows whether
+/// they are in a comment, so the text carries them there, also through an editor or a link.
+/// Unicode reserves this code for a program's own use, so U+FFFD stays free for users to write.
+pub const BAD_BYTES: char = '\u{fdd0}';
+
+pub const ABOUT_BAD_BYTES: &str = "a byte here is not UTF-8: save the file as UTF-8";
 
 /// How files begin that people mistake for IR, and what to tell them.
 const BINARY_FORMATS: [(&[&[u8]], &str); 6] = [
@@ -37,8 +44,7 @@ const BINARY_FORMATS: [(&[&[u8]], &str); 6] = [
     (&[b"{\\rtf"], "this is rich text: save it as plain text"),
 ];
 
-/// Reads UTF-8 or UTF-16, with or without a byte order mark. A byte that is not UTF-8 is taken
-/// as Latin-1.
+/// Reads UTF-8, or the UTF-16 that a byte order mark announces.
 pub fn decode(bytes: &[u8]) -> Result<String, Complaint> {
     let is_format = |beginnings: &[&[u8]]| {
         beginnings
@@ -51,33 +57,20 @@ pub fn decode(bytes: &[u8]) -> Result<String, Complaint> {
     {
         return Err(Complaint::without_place(*message));
     }
-    Ok(match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => from_utf8_or_latin1(rest),
-        [0xff, 0xfe, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, 1..=255, 0, ..] => from_utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, 1..=255, ..] => from_utf16(bytes, u16::from_be_bytes),
-        _ => from_utf8_or_latin1(bytes),
+    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
+    Ok(match has_bad_bytes {
+        true => text.replace(char::REPLACEMENT_CHARACTER, &BAD_BYTES.to_string()),
+        false => text.into_owned(),
     })
 }
 
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-    char::decode_utf16(units)
-        .map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .collect()
-}
-
-fn from_utf8_or_latin1(bytes: &[u8]) -> String {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return text.to_owned();
-    }
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-    }
-    text
+/// The offset of the last byte of each line's end, which is LF, CR LF, or CR alone.
+pub fn line_ends(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    (0..bytes.len()).filter(move |&at| match bytes[at] {
+        b'\r' => bytes.get(at + 1) != Some(&b'\n'),
+        byte => byte == b'\n',
+    })
 }
 
 /// If the text is Markdown, blanks out all but its fenced code. If some fences name a language that

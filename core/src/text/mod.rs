@@ -18,7 +18,7 @@ mod read;
 mod tests;
 pub mod view;
 
-pub use encoding::{decode, fenced_code};
+pub use encoding::{ABOUT_BAD_BYTES, BAD_BYTES, decode, fenced_code, line_ends};
 pub use escape::{escaped, unescape};
 pub use highlight::{Class, highlight};
 pub use print::{print, print_functions};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use passwalk_core::playground::{SourceFile, Target};
+use passwalk_core::playground::{ABOUT_BAD_BYTES, BAD_BYTES, SourceFile, Target};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use crate::VIEWS;
@@ -155,6 +155,10 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn block(&mut self, tag: &Tag, range: Range<usize>) -> Result<(), Fault> {
         let source = &self.text[range];
+        // A program's own reader judges those in its fence.
+        if let (Some(offset), false) = (source.find(BAD_BYTES), matches!(tag, Tag::CodeBlock(_))) {
+            return Err((offset, ABOUT_BAD_BYTES.into()));
+        }
         let heading = || {
             source
                 .lines()

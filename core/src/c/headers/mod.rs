@@ -20,7 +20,8 @@ const HEADERS: &[(&str, &str)] = headers! {
     "stddef.h" "stdbool.h" "stdarg.h" "stdint.h" "stdio.h" "stdlib.h" "string.h" "strings.h" "math.h" "ctype.h" "assert.h"
     "limits.h" "float.h" "errno.h" "time.h" "setjmp.h" "inttypes.h" "signal.h" "locale.h" "iso646.h" "stdalign.h"
     "stdnoreturn.h" "wchar.h" "uchar.h" "unistd.h" "endian.h" "sys/types.h" "sys/time.h" "sys/param.h"
-    "wctype.h" "getopt.h" "fcntl.h" "sys/stat.h" "sys/times.h" "sys/resource.h"
+    "wctype.h" "getopt.h" "fcntl.h" "sys/stat.h" "sys/times.h" "sys/resource.h" "sys/mman.h" "sys/wait.h" "sched.h"
+    "byteswap.h"
 };
 
 /// Old names for part of another header.

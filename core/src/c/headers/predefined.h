@@ -92,7 +92,6 @@
 #define __LDBL_EPSILON__ 0x1p-63L
 #define __LDBL_DENORM_MIN__ 0x1p-16445L
 
-#define __has_attribute(name) 0
 #define __has_builtin(name) 0
 #define __has_feature(name) 0
 #define __has_extension(name) 0
@@ -104,10 +103,14 @@ typedef struct __va_list_tag {
   void *overflow_arg_area, *reg_save_area;
 } __builtin_va_list[1];
 
+/* These only advise the optimizer. Their arguments are still evaluated. */
 #define __builtin_expect(value, expected) ((long)((void)(expected), (value)))
 #define __builtin_prefetch(address, ...) ((void)(address))
-#define __builtin_assume_aligned(address, ...) ((void *)(address))
+#define __builtin_assume_aligned(address, ...) ((void)(__VA_ARGS__), (void *)(address))
+
+/* "The size is unknown" is always a right answer. */
 #define __builtin_object_size(address, kind) ((kind) < 2 ? -1UL : 0UL)
+
 #define __builtin_parity(x) (__builtin_popcount(x) & 1)
 #define __builtin_parityl(x) (__builtin_popcountl(x) & 1)
 #define __builtin_parityll(x) (__builtin_popcountll(x) & 1)

@@ -34,13 +34,20 @@ struct Leaf {
 }
 
 impl Lowering<'_, '_> {
-    /// `None` if some scalar is not aligned.
-    fn leaves(&self, ty: Ty, offset: u64, found: &mut Vec<Leaf>) -> Option<()> {
+    /// `None` if some scalar is not aligned. Unions can reach one part in very many ways, so the
+    /// parts that were `seen` are passed over.
+    fn leaves(
+        &self,
+        ty: Ty,
+        offset: u64,
+        seen: &mut FxHashSet<(Ty, u64)>,
+        found: &mut Vec<Leaf>,
+    ) -> Option<()> {
         match *self.types.shape(ty) {
-            _ if self.size(ty) == 0 => {}
+            _ if self.size(ty) == 0 || !seen.insert((ty, offset)) => {}
             Shape::Array(element, _) => {
                 for start in (0..self.size(ty)).step_by(self.size(element) as usize) {
-                    self.leaves(element, offset + start, found)?;
+                    self.leaves(element, offset + start, seen, found)?;
                 }
             }
             Shape::Record(_) => {
@@ -52,7 +59,7 @@ impl Lowering<'_, '_> {
                             size: bits.bytes.into(),
                             ty: Ty::INT,
                         }),
-                        None => self.leaves(member.ty, offset, found)?,
+                        None => self.leaves(member.ty, offset, seen, found)?,
                     }
                 }
             }
@@ -72,7 +79,11 @@ impl Lowering<'_, '_> {
         if self.types.record(ty).is_none() {
             return Passing::Direct(self.value_type(ty));
         }
-        if size > 16 || self.leaves(ty, 0, &mut leaves).is_none() {
+        if size > 16
+            || self
+                .leaves(ty, 0, &mut FxHashSet::default(), &mut leaves)
+                .is_none()
+        {
             return Passing::Memory;
         }
         let is_x87 = |leaf: &Leaf| leaf.ty == Ty::LONG_DOUBLE;

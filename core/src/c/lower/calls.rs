@@ -32,6 +32,7 @@ impl Lowering<'_, '_> {
         if let Some(Object {
             name,
             definition: Definition::None,
+            attributes: Attributes { symbol: None, .. },
             ..
         }) = named
             && let Some(result) = self.as_intrinsic(name, prototype, arguments)
@@ -86,14 +87,16 @@ impl Lowering<'_, '_> {
         match passing {
             Passing::Direct(_) => operands.push(self.scalar(argument)),
             Passing::Words(words) => {
-                let place = self.place_of(argument);
+                let place = self.settled_place(argument);
                 operands.extend(self.load_words(words, place));
             }
             // `byval` promises an alignment of at least 8.
             Passing::Memory => {
                 let ty = self.unit.ty(argument);
-                let (mut place, needed) =
-                    (self.place_of(argument), self.align(ty).max(alignment(8)));
+                let (mut place, needed) = (
+                    self.settled_place(argument),
+                    self.align(ty).max(alignment(8)),
+                );
                 if place.align < needed {
                     let lowered = self.memory_type(ty);
                     let aligned = Place {

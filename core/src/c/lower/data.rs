@@ -22,13 +22,16 @@ impl Lowering<'_, '_> {
                 self.record_data(ty, parts)
             }
             Init::Parts(ref parts) if let Some((element, _)) = self.types.array(ty) => {
-                let values = parts
-                    .iter()
-                    .map(|(&index, part)| (index, self.data(element, part)))
-                    .collect();
+                let parts: Vec<(&u64, &Init)> = parts.iter().collect();
+                let mut values = Vec::with_capacity(parts.len());
+                for equal in parts.chunk_by(|first, second| first.1 == second.1) {
+                    let value = self.data(element, equal[0].1);
+                    values.extend(equal.iter().map(|&(&index, _)| (index, value)));
+                }
                 self.array_data(ty, self.unit.length_of(init), values)
             }
             Init::Parts(_) => self.pool.zero(natural),
+            Init::Amended(..) => unreachable!("it is never constant"),
         }
     }
 
@@ -43,11 +46,24 @@ impl Lowering<'_, '_> {
             };
             pool.constant(result, ConstKind::Expr(expr))
         };
-        match self
-            .unit
-            .evaluate(expr)
-            .expect("the parser has checked that it is constant")
-        {
+        // The parser found it constant, but a later declaration may have made something in it weak.
+        let Some(constant) = self.unit.evaluate(expr) else {
+            let message = "this depends on something `weak`, so it is not a constant";
+            self.diagnostics.error(self.unit.span(expr), message);
+            return pool.zero(ty);
+        };
+        match constant {
+            Constant::Gap(later, earlier) => {
+                let ends = [later, earlier].map(|label| {
+                    let address = self.base_address(Base::Label(label));
+                    expression(Type::I64, Op::Cast(CastOp::PtrToInt), &[address])
+                });
+                let gap = expression(Type::I64, Op::Binary(BinaryOp::Sub), &ends);
+                match ty {
+                    Type::I64 => gap,
+                    _ => expression(ty, Op::Cast(CastOp::Trunc), &[gap]),
+                }
+            }
             Constant::Integer(0) => pool.zero(ty),
             Constant::Integer(value) if ty == Type::PTR => expression(
                 ty,
@@ -82,15 +98,11 @@ impl Lowering<'_, '_> {
             }
             Base::String(expr) => self.string(expr),
             Base::Label(label) => {
-                let function = self.unit.labels[label].function;
-                let index = match &self.unit.objects[function].definition {
-                    Definition::Function(body) => {
-                        body.addressed.iter().position(|&other| other == label)
-                    }
-                    _ => None,
-                };
-                let kind =
-                    ConstKind::BlockAddress(self.global(function), index.unwrap_or(0) as u32);
+                let label = &self.unit.labels[label];
+                let number = label
+                    .address_number
+                    .expect("the parser numbers each `&&label`");
+                let kind = ConstKind::BlockAddress(self.global(label.function), number);
                 self.pool.constant(Type::PTR, kind)
             }
         }
@@ -166,7 +178,7 @@ impl Lowering<'_, '_> {
             .iter()
             .map(|&(_, element)| pool.zero(element))
             .collect();
-        let mut is_natural = true;
+        let mut is_natural = elements.len().saturating_sub(parts.len()) as u64 <= MOST_ZEROS;
         for &(offset, value) in &pieces {
             let index = record.element_at(offset, pool.const_type(value));
             is_natural &= record.elements[index] == (offset, pool.const_type(value));

@@ -20,6 +20,10 @@ pub struct Frame {
     pub variables: FxHashMap<ObjectId, Value>,
     pub labels: FxHashMap<LabelId, Block>,
     pub addressed: Vec<Block>,
+    /// The block that every `goto *` goes through, and the address that each brings to it.
+    pub dispatch: Option<(Block, Vec<(Value, Block)>)>,
+    /// Where each [`ExprKind::Shared`] value lies, once it is computed.
+    pub shared: FxHashMap<ExprId, Place>,
     pub breaks: Vec<Exit>,
     pub continues: Vec<Exit>,
     /// For each variable-length array that is alive, where the stack pointer from before it is kept.

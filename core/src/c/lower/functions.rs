@@ -5,6 +5,14 @@ use super::*;
 use crate::c::diagnostics::quoted;
 use crate::c::types::RESTRICT;
 
+/// IR allows a function only one of each pair. The first wins.
+const RIVAL_ATTRIBUTES: [(&str, &str); 4] = [
+    ("noinline", "alwaysinline"),
+    ("optnone", "minsize"),
+    ("optnone", "optsize"),
+    ("cold", "hot"),
+];
+
 impl Lowering<'_, '_> {
     fn own_convention(&mut self, prototype: &Prototype, body: Option<&Body>) -> Convention {
         let mut params = prototype.params.clone();
@@ -30,8 +38,10 @@ impl Lowering<'_, '_> {
     ) {
         let convention = self.own_convention(prototype, body);
         let mut words = self.unit.objects[id].attributes.for_function.clone();
-        if words.contains(&"noinline") {
-            words.retain(|&word| word != "alwaysinline");
+        for (winner, loser) in RIVAL_ATTRIBUTES {
+            if words.contains(&winner) {
+                words.retain(|&word| word != loser);
+            }
         }
         if body.is_some() {
             words.push("nounwind");
@@ -144,6 +154,7 @@ impl Lowering<'_, '_> {
             }),
             None => self.at(body.end, |this| this.epilogue(&convention.result)),
         }
+        self.dispatch_block();
         self.erase_unreachable_blocks();
         let falls_off =
             last_return.is_none() && last_block.is_some_and(|last| self.function().contains(last));
@@ -179,7 +190,12 @@ impl Lowering<'_, '_> {
                 place.address
             }
         };
-        self.frame.variables.insert(param, address);
+        if self.unit.objects[param].attributes.least_align > self.types.align(ty) {
+            let aligned = self.object_place(param);
+            self.copy(aligned, self.place_at(address, ty));
+        } else {
+            self.frame.variables.insert(param, address);
+        }
     }
 
     fn epilogue(&mut self, passing: &Passing) {

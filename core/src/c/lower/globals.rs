@@ -1,6 +1,7 @@
 //! Static variables, strings, and the headers of functions.
 
 use super::*;
+use crate::c::diagnostics::quoted;
 
 /// Declarations and what the compiler adds come after the definitions.
 const LAST: usize = usize::MAX;
@@ -8,6 +9,7 @@ const LAST: usize = usize::MAX;
 impl Lowering<'_, '_> {
     /// Lowers all that other files can see, and all that that refers to.
     pub(super) fn definitions(&mut self) {
+        self.find_twins();
         for (id, object) in &self.unit.objects {
             let Attributes {
                 is_used,
@@ -33,19 +35,37 @@ impl Lowering<'_, '_> {
         }
         self.list_for_startup("llvm.global_ctors", |attributes| attributes.constructor);
         self.list_for_startup("llvm.global_dtors", |attributes| attributes.destructor);
+        self.list_used();
+    }
+
+    /// Of the objects that have one symbol, the definition stands for all, or else the first.
+    fn find_twins(&mut self) {
+        let objects = &self.unit.objects;
+        let is_defined = |id: ObjectId| !matches!(objects[id].definition, Definition::None);
+        let mut bearers = FxHashMap::<&str, ObjectId>::default();
+        for defines in [true, false] {
+            for (id, object) in objects.iter().filter(|&(id, _)| is_defined(id) == defines) {
+                let Some(symbol) = object.symbol() else {
+                    continue;
+                };
+                match *bearers.entry(symbol).or_insert(id) {
+                    bearer if bearer == id => {}
+                    _ if defines => {
+                        let message = format!("the symbol {} is defined twice", quoted(symbol));
+                        self.diagnostics.error(object.span, message);
+                    }
+                    bearer => _ = self.twins.insert(id, bearer),
+                }
+            }
+        }
     }
 
     pub(super) fn global(&mut self, id: ObjectId) -> Global {
+        let id = self.twins.get(&id).copied().unwrap_or(id);
         if let Some(&known) = self.globals.get(&id) {
             return known;
         }
         let object = &self.unit.objects[id];
-        // With `asm("name")`, a second declaration can stand for something that has a name already.
-        if let (Some(symbol), Definition::None) = (&object.attributes.symbol, &object.definition)
-            && let Some(same) = self.module.find(symbol)
-        {
-            return same;
-        }
         let global = self.editor().reserve_global();
         self.globals.insert(id, global);
         match (self.types.function(object.ty), &object.definition) {
@@ -62,32 +82,33 @@ impl Lowering<'_, '_> {
     pub(super) fn place_object(&mut self, id: ObjectId, kind: GlobalKind, body: Option<Function>) {
         let object = &self.unit.objects[id];
         let is_defined = !matches!(object.definition, Definition::None);
-        let linkage = match (object.storage, &object.definition) {
-            (_, Definition::None) if object.attributes.is_weak => Linkage::ExternWeak,
-            (_, Definition::None) => Linkage::External,
-            (Storage::Internal, _) => Linkage::Internal,
-            (Storage::Inline, _) => Linkage::LinkonceOdr,
-            _ if object.attributes.is_weak => Linkage::Weak,
-            (_, Definition::Tentative) if self.is_one_of_several && !self.is_constant(id) => {
-                Linkage::Common
-            }
-            _ => Linkage::External,
-        };
-        let name = match (&object.attributes.symbol, object.owner) {
-            (Some(symbol), _) => symbol.clone(),
-            (None, Some(owner)) => format!("{}.{}", self.unit.objects[owner].name, object.name),
-            (None, None) => object.name.to_owned(),
+        let (attributes, linkage) = (&object.attributes, self.linkage(object));
+        let name = match (object.symbol(), object.owner) {
+            (Some(symbol), _) => self.pool.name(&escaped(symbol)),
+            (None, Some(owner)) => self.numbered(&format!(
+                "{}.{}",
+                self.unit.objects[owner].name, object.name
+            )),
+            (None, None) => self.numbered(object.name),
         };
         let is_variable = matches!(kind, GlobalKind::Variable { .. });
+        let is_exported = is_defined && !linkage.is_local();
+        // A visibility implies `dso_local`. On a declaration it would be only a promise.
+        let visibility = attributes.visibility.filter(|&word| word != "default");
         let words = [
-            ("dso_local", is_defined && !linkage.is_local()),
-            ("thread_local", object.attributes.is_thread_local),
+            is_exported.then_some(visibility.unwrap_or("dso_local")),
+            attributes.is_thread_local.then_some("thread_local"),
         ];
         let header = Header {
             qualifiers: words
                 .iter()
-                .filter(|(_, holds)| *holds)
-                .map(|(word, _)| self.pool.symbol(word))
+                .flatten()
+                .map(|word| self.pool.symbol(word))
+                .collect(),
+            clauses: attributes
+                .section
+                .iter()
+                .map(|name| self.section(name))
                 .collect(),
             align: if is_variable {
                 Some(self.variable_align(id))
@@ -95,10 +116,43 @@ impl Lowering<'_, '_> {
                 Align::new(object.attributes.least_align)
             },
             span: object.span,
-            ..Header::new(self.pool.name(&escaped(&name)), linkage, kind)
+            ..Header::new(name, linkage, kind)
         };
         let position = if is_defined { object.position } else { LAST };
         self.place(self.globals[&id], header, body, position);
+    }
+
+    fn linkage(&self, object: &Object) -> Linkage {
+        let attributes = &object.attributes;
+        let may_be_common = (self.is_one_of_several || attributes.is_common)
+            && attributes.section.is_none()
+            && !self.types.is_unchanging(object.ty);
+        match (object.storage, &object.definition) {
+            (_, Definition::None) if attributes.is_weak => Linkage::ExternWeak,
+            (_, Definition::None) => Linkage::External,
+            (Storage::Internal, _) => Linkage::Internal,
+            _ if attributes.is_weak => Linkage::Weak,
+            (Storage::Inline, _) => Linkage::LinkonceOdr,
+            (_, Definition::Tentative) if may_be_common => Linkage::Common,
+            _ => Linkage::External,
+        }
+    }
+
+    fn section(&self, name: &str) -> (Symbol, Option<Symbol>) {
+        (
+            self.pool.symbol("section"),
+            Some(self.pool.symbol(&escaped(name))),
+        )
+    }
+
+    /// `name`, then `name.1`, and so on. Searching the module for a free one would be quadratic.
+    fn numbered(&mut self, name: &str) -> Name {
+        let count = self.name_counts.entry(name.to_owned()).or_default();
+        *count += 1;
+        match *count - 1 {
+            0 => self.pool.name(&escaped(name)),
+            earlier => self.pool.name(&format!("{}.{earlier}", escaped(name))),
+        }
     }
 
     /// Variables come before functions, and each in the order of `position`.
@@ -133,15 +187,6 @@ impl Lowering<'_, '_> {
         )
     }
 
-    fn is_constant(&self, id: ObjectId) -> bool {
-        use crate::c::types::{CONST, VOLATILE};
-        self.types
-            .innermost_element(self.unit.objects[id].ty)
-            .qualifiers
-            & (CONST | VOLATILE)
-            == CONST
-    }
-
     fn variable(&mut self, id: ObjectId) {
         let object = &self.unit.objects[id];
         let declared = self.memory_type(object.ty);
@@ -153,7 +198,7 @@ impl Lowering<'_, '_> {
         let ty = initializer.map_or(declared, |value| self.pool.const_type(value));
         let kind = GlobalKind::Variable {
             ty,
-            is_constant: self.is_constant(id),
+            is_constant: self.types.is_unchanging(object.ty),
             initializer,
             attrs: AttrSet::EMPTY,
         };
@@ -172,7 +217,7 @@ impl Lowering<'_, '_> {
             qualifiers: vec![self.pool.symbol("unnamed_addr")],
             align: Some(align),
             span: self.span,
-            ..Header::new(self.pool.name(&escaped(name)), Linkage::Private, kind)
+            ..Header::new(self.numbered(name), Linkage::Private, kind)
         };
         let global = self.editor().reserve_global();
         self.place(global, header, None, LAST);
@@ -184,12 +229,8 @@ impl Lowering<'_, '_> {
         let ty = self.unit.ty(expr);
         let value = self.data(ty, &Init::Value(expr));
         let global = self.strings.get(&value).copied().unwrap_or_else(|| {
-            let name = match self.strings.len() {
-                0 => ".str".to_owned(),
-                earlier => format!(".str.{earlier}"),
-            };
             self.at(self.unit.span(expr), |this| {
-                this.private_constant(&name, value, this.align(ty))
+                this.private_constant(".str", value, this.align(ty))
             })
         });
         self.strings.insert(value, global);
@@ -201,26 +242,53 @@ impl Lowering<'_, '_> {
         let entry_type = pool.struct_type(&[Type::I32, Type::PTR, Type::PTR]);
         let entry = |(id, object): (ObjectId, &Object)| {
             let priority = pool.int(Type::I32, priority(&object.attributes)?);
+            matches!(object.definition, Definition::Function(_)).then_some(())?;
             let function = self.module.address(*self.globals.get(&id)?);
             Some(pool.aggregate(entry_type, &[priority, function, pool.zero(Type::PTR)]))
         };
         let entries: Vec<Const> = self.unit.objects.iter().filter_map(entry).collect();
-        if !entries.is_empty() {
-            let ty = pool.array_type(entry_type, entries.len() as u64);
-            let initializer = Some(pool.aggregate(ty, &entries));
-            let kind = GlobalKind::Variable {
-                ty,
-                is_constant: false,
-                initializer,
-                attrs: AttrSet::EMPTY,
-            };
-            let global = self.editor().reserve_global();
-            self.place(
-                global,
-                Header::new(pool.name(name), Linkage::Appending, kind),
-                None,
-                LAST,
-            );
+        self.append_list(name, entry_type, &entries, Vec::new());
+    }
+
+    /// Keeps passes from removing or changing what is marked `used`.
+    fn list_used(&mut self) {
+        let is_used = |object: &Object| {
+            object.attributes.is_used && !matches!(object.definition, Definition::None)
+        };
+        let used = self
+            .unit
+            .objects
+            .iter()
+            .filter(|(_, object)| is_used(object));
+        let globals = used.filter_map(|(id, _)| self.globals.get(&id));
+        let entries: Vec<Const> = globals.map(|&global| self.module.address(global)).collect();
+        let clauses = vec![self.section("llvm.metadata")];
+        self.append_list("llvm.compiler.used", Type::PTR, &entries, clauses);
+    }
+
+    /// One of the arrays that mean something to LLVM, and that its linker joins.
+    fn append_list(
+        &mut self,
+        name: &str,
+        element: Type,
+        entries: &[Const],
+        clauses: Vec<(Symbol, Option<Symbol>)>,
+    ) {
+        if entries.is_empty() {
+            return;
         }
+        let ty = self.pool.array_type(element, entries.len() as u64);
+        let kind = GlobalKind::Variable {
+            ty,
+            is_constant: false,
+            initializer: Some(self.pool.aggregate(ty, entries)),
+            attrs: AttrSet::EMPTY,
+        };
+        let header = Header {
+            clauses,
+            ..Header::new(self.pool.name(name), Linkage::Appending, kind)
+        };
+        let global = self.editor().reserve_global();
+        self.place(global, header, None, LAST);
     }
 }

@@ -6,6 +6,9 @@ use super::*;
 /// each value that is given.
 const MOST_BYTES_FOR_A_VALUE: u64 = 64;
 
+/// So many equal elements in a row are copied from the first, and not stored one by one.
+const SHORTEST_COPIED_RUN: usize = 16;
+
 impl Lowering<'_, '_> {
     pub(super) fn declare(&mut self, id: ObjectId) {
         let object = &self.unit.objects[id];
@@ -22,7 +25,11 @@ impl Lowering<'_, '_> {
         if self.types.is_aggregate(object.ty) && self.is_worth_copying(object.ty, init) {
             return self.copy_constant(place, init, object.name);
         }
-        if self.types.is_aggregate(object.ty) && !self.sets_everything(object.ty, init) {
+        self.overwrite(place, init);
+    }
+
+    fn overwrite(&mut self, place: Place, init: &Init) {
+        if self.types.is_aggregate(place.ty) && !self.sets_everything(place.ty, init) {
             self.clear(place);
         }
         self.initialize(place, init);
@@ -43,7 +50,7 @@ impl Lowering<'_, '_> {
     fn value_count(&self, init: &Init) -> u64 {
         match init {
             Init::Parts(parts) => parts.values().map(|part| self.value_count(part)).sum(),
-            Init::Value(_) => self.unit.length_of(init).max(1),
+            _ => self.unit.length_of(init).max(1),
         }
     }
 
@@ -118,18 +125,47 @@ impl Lowering<'_, '_> {
                 self.write(place, zero.into());
             }
             Init::Parts(ref parts) => {
-                for (&index, part) in parts {
-                    let inner = match self.types.array(place.ty) {
-                        Some(_) => self.element_place(
-                            "arrayinit.element",
-                            place,
-                            self.int(Type::I64, index),
-                        ),
-                        None => self.member_place(place, index as usize),
-                    };
-                    self.initialize(inner, part);
+                let is_array = self.types.array(place.ty).is_some();
+                let parts: Vec<(&u64, &Init)> = parts.iter().collect();
+                for run in parts.chunk_by(|a, b| is_array && a.0 + 1 == *b.0 && a.1 == b.1) {
+                    self.initialize_run(place, run);
                 }
             }
+            Init::Amended(whole, ref changes) => {
+                self.evaluate_into(place, whole);
+                for (path, part) in changes {
+                    let inner = path
+                        .iter()
+                        .fold(place, |outer, &index| self.part_place(outer, index));
+                    self.overwrite(inner, part);
+                }
+            }
+        }
+    }
+
+    /// Neighbouring parts with one initializer. Each copy doubles the elements that are done.
+    fn initialize_run(&mut self, whole: Place, run: &[(&u64, &Init)]) {
+        let (&start, init) = run[0];
+        let (first, count) = (self.part_place(whole, start), run.len() as u64);
+        self.initialize(first, init);
+        let mut done = 1;
+        while done < count {
+            let next = self.part_place(whole, start + done);
+            if run.len() < SHORTEST_COPIED_RUN {
+                self.initialize(next, init);
+                done += 1;
+            } else {
+                let copied = done.min(count - done);
+                self.copy_bytes(next, first, copied * self.size(first.ty));
+                done += copied;
+            }
+        }
+    }
+
+    fn part_place(&mut self, whole: Place, index: u64) -> Place {
+        match self.types.array(whole.ty) {
+            Some(_) => self.element_place("arrayinit.element", whole, self.int(Type::I64, index)),
+            None => self.member_place(whole, index as usize),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! lowered only once something refers to it, so headers cost nothing.
 
 mod abi;
+mod assembly;
 mod calls;
 mod conditions;
 mod conversions;
@@ -12,6 +13,7 @@ mod emit;
 mod functions;
 mod globals;
 mod initializers;
+mod overflow;
 mod places;
 mod statements;
 mod types;
@@ -54,6 +56,8 @@ pub fn lower(
         records: FxHashMap::default(),
         named_types: Vec::new(),
         globals: FxHashMap::default(),
+        twins: FxHashMap::default(),
+        name_counts: FxHashMap::default(),
         placed: BTreeMap::new(),
         strings: FxHashMap::default(),
         waiting: VecDeque::new(),
@@ -81,6 +85,10 @@ struct Lowering<'u, 'a> {
     records: FxHashMap<Ty, Rc<types::LoweredRecord>>,
     named_types: Vec<Type>,
     globals: FxHashMap<ObjectId, Global>,
+    /// With `asm("name")`, two objects can be one symbol. Each of those, with the one that stands for it.
+    twins: FxHashMap<ObjectId, ObjectId>,
+    /// How many private globals have asked for each name.
+    name_counts: FxHashMap<String, u32>,
     /// Keeps globals in the order of the file, whichever is needed first.
     placed: BTreeMap<(usize, usize), Global>,
     strings: FxHashMap<Const, Global>,

@@ -83,6 +83,12 @@ impl Lowering<'_, '_> {
                     ..this.member_place(whole, index)
                 }
             }
+            ExprKind::Shared(value) => {
+                let known = this.frame.shared.get(&value).copied();
+                let place = known.unwrap_or_else(|| this.in_temporary(value));
+                this.frame.shared.insert(value, place);
+                place
+            }
             ExprKind::Read(inner) => this.place_of(inner),
             ExprKind::Assign(target, value) => {
                 let (target, value) = (this.place_of(target), this.place_of(value));
@@ -93,12 +99,25 @@ impl Lowering<'_, '_> {
                 this.discard(first);
                 this.place_of(second)
             }
-            _ => {
-                let temporary = this.temporary("tmp", ty);
-                this.evaluate_into(temporary, expr);
-                temporary
-            }
+            _ => this.in_temporary(expr),
         })
+    }
+
+    fn in_temporary(&mut self, expr: ExprId) -> Place {
+        let temporary = self.temporary("tmp", self.unit.ty(expr));
+        self.evaluate_into(temporary, expr);
+        temporary
+    }
+
+    /// Where a struct's value can be read with plain loads. One that is volatile is copied first.
+    pub(super) fn settled_place(&mut self, expr: ExprId) -> Place {
+        let place = self.place_of(expr);
+        if !self.types.holds_volatile(place.ty) {
+            return place;
+        }
+        let copy = self.temporary("tmp", place.ty.plain());
+        self.copy(copy, place);
+        copy
     }
 
     /// Puts a value in a place that nothing else can see yet, so a call may write there directly.
@@ -220,9 +239,13 @@ impl Lowering<'_, '_> {
             address = self.element_address(&member.name, record.ty, address, &indices);
             address = self.byte_address(address, member.offset - record.elements[element].0);
         }
+        let mut ty = member.ty;
+        if self.types.array(ty).is_none() {
+            ty.qualifiers |= whole.ty.qualifiers & VOLATILE;
+        }
         Place {
             address,
-            ty: member.ty,
+            ty,
             align: whole.align.at_offset(member.offset),
             bits: member.bits,
         }
@@ -330,17 +353,29 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn copy(&mut self, to: Place, from: Place) {
-        self.on_bytes("llvm.memcpy.p0.p0.i64", to, from.address, &[to, from]);
+        self.copy_bytes(to, from, self.size(to.ty));
+    }
+
+    pub(super) fn copy_bytes(&mut self, to: Place, from: Place, size: u64) {
+        self.on_bytes("llvm.memcpy.p0.p0.i64", from.address, size, &[to, from]);
     }
 
     pub(super) fn clear(&mut self, place: Place) {
-        self.on_bytes("llvm.memset.p0.i64", place, self.int(Type::I8, 0), &[place]);
+        self.on_bytes(
+            "llvm.memset.p0.i64",
+            self.int(Type::I8, 0),
+            self.size(place.ty),
+            &[place],
+        );
     }
 
-    fn on_bytes(&mut self, intrinsic: &str, target: Place, second: Value, accessed: &[Place]) {
-        let is_volatile = self
-            .pool
-            .bool(accessed.iter().any(|place| place.ty.is(VOLATILE)));
+    /// The first of the `accessed` places is written.
+    fn on_bytes(&mut self, intrinsic: &str, second: Value, size: u64, accessed: &[Place]) {
+        let is_volatile = self.pool.bool(
+            accessed
+                .iter()
+                .any(|place| self.types.holds_volatile(place.ty)),
+        );
         let aligned = |place: &Place| {
             self.pool.with_attr(
                 AttrSet::EMPTY,
@@ -348,10 +383,9 @@ impl Lowering<'_, '_> {
                 AttrValue::Number(place.align.bytes()),
             )
         };
-        let size = self.size(target.ty);
         if size > 0 {
             let arguments = [
-                target.address,
+                accessed[0].address,
                 second,
                 self.int(Type::I64, size),
                 is_volatile.into(),

@@ -21,15 +21,7 @@ impl Lowering<'_, '_> {
                 this.scoped(|this| statements.iter().for_each(|inner| this.statement(inner)));
             }
             StmtKind::If(ref arms, ref otherwise) => this.if_chain(arms, otherwise.as_deref()),
-            StmtKind::While(condition, ref body) => {
-                this.leading_loop("while", Some(condition), None, body)
-            }
-            StmtKind::For {
-                condition,
-                step,
-                ref body,
-            } => this.leading_loop("for", condition, step, body),
-            StmtKind::DoWhile(ref body, condition) => this.do_loop(body, condition),
+            StmtKind::Loop(ref whole) => this.any_loop(whole),
             StmtKind::Switch(value, ref cases, ref body) => this.switch(value, cases, body),
             StmtKind::Label(label) => {
                 let block = this.label_block(label);
@@ -42,20 +34,32 @@ impl Lowering<'_, '_> {
                     arrays_alive: this.unit.labels[label].arrays_alive,
                 }));
             }
-            StmtKind::GotoAddress(address) => {
-                let mut operands = vec![this.scalar(address)];
-                operands.extend(
-                    this.frame
-                        .addressed
-                        .iter()
-                        .map(|&block| Value::Block(block)),
-                );
-                this.terminate(Op::IndirectBr, &operands);
-            }
+            StmtKind::GotoAddress(address) => this.go_to_address(address),
+            StmtKind::Assembly(ref assembly) => this.assembly(assembly),
             StmtKind::Break => this.leave(this.frame.breaks.last().copied()),
             StmtKind::Continue => this.leave(this.frame.continues.last().copied()),
             StmtKind::Return(value) => this.return_with(value),
         });
+    }
+
+    /// If each `goto *` branched to every label by itself, the edges would grow with the square of
+    /// their number. So all go to one block, which branches on.
+    fn go_to_address(&mut self, address: ExprId) {
+        let arrival = (self.scalar(address), self.current_block());
+        let started = self.frame.dispatch.take();
+        let (block, mut incoming) = started.unwrap_or_else(|| (self.new_block(), Vec::new()));
+        incoming.push(arrival);
+        self.jump(block);
+        self.frame.dispatch = Some((block, incoming));
+    }
+
+    pub(super) fn dispatch_block(&mut self) {
+        if let Some((block, incoming)) = self.frame.dispatch.take() {
+            self.begin(block, "indirectgoto");
+            let mut operands = vec![self.phi("indirect.goto.dest", Type::PTR, &incoming)];
+            operands.extend(self.frame.addressed.iter().map(|&it| Value::Block(it)));
+            self.terminate(Op::IndirectBr, &operands);
+        }
     }
 
     pub(super) fn label_block(&mut self, label: LabelId) -> Block {
@@ -133,6 +137,52 @@ impl Lowering<'_, '_> {
         self.begin(end, "if.end");
     }
 
+    fn any_loop(
+        &mut self,
+        Loop {
+            form,
+            body,
+            unrolling,
+        }: &Loop,
+    ) {
+        let (before, head) = (self.frame.block, self.new_block());
+        match *form {
+            LoopForm::While(condition) => {
+                self.leading_loop("while", head, Some(condition), None, body)
+            }
+            LoopForm::For { condition, step } => {
+                self.leading_loop("for", head, condition, step, body)
+            }
+            LoopForm::DoWhile(condition) => self.do_loop(head, body, condition),
+        }
+        if let Some(unrolling) = *unrolling {
+            let node = self.loop_node(unrolling);
+            let mut editor = self.editor();
+            let latches = editor
+                .predecessors(head)
+                .filter(|&from| Some(from) != before);
+            let branches: Vec<Inst> = latches
+                .filter_map(|latch| editor.terminator(latch))
+                .collect();
+            for branch in branches {
+                editor.set_attachment(branch, "llvm.loop", Some(node));
+            }
+        }
+    }
+
+    fn loop_node(&self, unrolling: Unrolling) -> MetaNode {
+        let pool = self.pool;
+        let (hint, count) = match unrolling {
+            Unrolling::Disable => ("disable", None),
+            Unrolling::Enable => ("enable", None),
+            Unrolling::Full => ("full", None),
+            Unrolling::Count(count) => ("count", Some(pool.int(Type::I32, count.into()))),
+        };
+        let name = Meta::String(pool.symbol(&format!("llvm.loop.unroll.{hint}")));
+        let hint = pool.tuple([name].into_iter().chain(count.map(Meta::Const)));
+        pool.loop_node([Meta::Node(hint)])
+    }
+
     fn loop_body(&mut self, body: &Stmt, on_break: Block, on_continue: Block) {
         self.frame.breaks.push(self.exit_to(on_break));
         self.frame.continues.push(self.exit_to(on_continue));
@@ -145,11 +195,12 @@ impl Lowering<'_, '_> {
     fn leading_loop(
         &mut self,
         keyword: &str,
+        head: Block,
         condition: Option<ExprId>,
         step: Option<ExprId>,
         body: &Stmt,
     ) {
-        let (head, end) = (self.new_block(), self.new_block());
+        let end = self.new_block();
         let latch = if step.is_some() {
             self.new_block()
         } else {
@@ -170,8 +221,8 @@ impl Lowering<'_, '_> {
         self.begin(end, &format!("{keyword}.end"));
     }
 
-    fn do_loop(&mut self, body: &Stmt, condition: ExprId) {
-        let (head, test, end) = (self.new_block(), self.new_block(), self.new_block());
+    fn do_loop(&mut self, head: Block, body: &Stmt, condition: ExprId) {
+        let (test, end) = (self.new_block(), self.new_block());
         // Macros wrap statements in `do ... while (0)`, which needs no test.
         let runs_once = self.unit.evaluate_integer(condition) == Some(0);
         self.begin(head, "do.body");

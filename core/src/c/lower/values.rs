@@ -22,6 +22,7 @@ impl Lowering<'_, '_> {
                     .for_each(|statement| this.statement(statement));
                 last.into_iter().for_each(|last| this.discard(last));
             }),
+            ExprKind::Read(_) if this.types.is_aggregate(ty) => drop(this.settled_place(expr)),
             ExprKind::Read(place)
                 if !this.types.is_scalar(ty) || !this.unit.ty(place).is(VOLATILE) =>
             {
@@ -260,37 +261,6 @@ impl Lowering<'_, '_> {
         let new = self.convert(computed, update.via, place.ty);
         self.write(place, new);
         (place, old, new)
-    }
-
-    fn checked(&mut self, operator: Operator, [left, right, result]: [ExprId; 3]) -> Value {
-        let (via, target) = (
-            self.unit.ty(left),
-            self.types.pointee(self.unit.ty(result)).unwrap_or(Ty::INT),
-        );
-        let (operands, address) = ([self.scalar(left), self.scalar(right)], self.scalar(result));
-        let (ty, sign) = (
-            self.value_type(via),
-            if self.types.is_signed(via) { 's' } else { 'u' },
-        );
-        let stem = match operator {
-            Operator::Add => "add",
-            Operator::Subtract => "sub",
-            _ => "mul",
-        };
-        let name = format!(
-            "llvm.{sign}{stem}.with.overflow.{}",
-            self.pool.show_type(ty)
-        );
-        let pair = self.intrinsic(&name, self.pool.struct_type(&[ty, Type::I1]), &operands);
-        let (wide, overflows) = (self.field(pair, 0), self.field(pair, 1));
-        let narrow = self.convert(wide, via, target);
-        self.write(self.place_at(address, target), narrow);
-        if via == target.plain() {
-            return overflows;
-        }
-        let restored = self.convert(narrow, target, via);
-        let is_cut = self.compare("", IntPredicate::Ne, restored, wide);
-        self.binary("", BinaryOp::Or, overflows, is_cut)
     }
 
     pub(super) fn field(&mut self, pair: Value, index: u32) -> Value {

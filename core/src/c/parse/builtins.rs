@@ -2,27 +2,23 @@
 //! any other name is the library function without the prefix.
 
 use super::*;
+use crate::c::constant::{Base, Constant};
+use crate::c::literals;
+use crate::ir::low_mask;
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn builtin(&mut self, token: Token<'a>) -> Parsed<ExprId> {
         let name = token.text.trim_start_matches("__builtin_");
         match name {
             "va_arg" => self.in_parentheses(|parser| parser.va_arg(token.span)),
-            "nan" | "nanf" | "nanl" => {
-                self.arguments()?;
-                let nan = self.node(ExprKind::Float(0x7ff8 << 48), Ty::DOUBLE, token.span);
-                let ty = match name {
-                    "nanf" => Ty::FLOAT,
-                    "nanl" => Ty::LONG_DOUBLE,
-                    _ => Ty::DOUBLE,
-                };
-                Ok(self.convert(nan, ty))
-            }
+            "nan" => self.nan(Ty::DOUBLE, token.span),
+            "nanf" => self.nan(Ty::FLOAT, token.span),
+            "nanl" => self.nan(Ty::LONG_DOUBLE, token.span),
             "offsetof" => self.in_parentheses(Self::offset_of),
             "types_compatible_p" => self.in_parentheses(|parser| {
-                let first = parser.type_name()?;
+                let first = parser.unevaluated_type()?;
                 parser.expect(",")?;
-                let second = parser.type_name()?;
+                let second = parser.unevaluated_type()?;
                 let agree = parser.types().are_compatible(first.plain(), second.plain());
                 Ok(parser.integer(agree.into(), Ty::INT, token.span))
             }),
@@ -44,6 +40,28 @@ impl<'a> Parser<'a, '_> {
                 }
             },
         }
+    }
+
+    /// `'(' string ')'`: a quiet NaN, with the number in the string as its payload.
+    fn nan(&mut self, ty: Ty, start: Span) -> Parsed<ExprId> {
+        let (digits, span) = (
+            self.in_parentheses(Self::string_text)?,
+            self.span_from(start),
+        );
+        let payload = match literals::number(if digits.is_empty() { "0" } else { &digits }) {
+            Ok(number) if self.types().is_integer(number.ty) => number.bits,
+            _ => return Err(self.error(span, "the payload of a NaN must be an integer")),
+        };
+        let (quiet, payload_bits) = match ty {
+            Ty::FLOAT => (0x7fc << 20, 22),
+            Ty::DOUBLE => (0x7ff8 << 48, 51),
+            _ => (0x7fffc << 60, 62),
+        };
+        Ok(self.node(
+            ExprKind::Float(quiet | (payload & low_mask(payload_bits))),
+            ty,
+            span,
+        ))
     }
 
     fn builtin_on_values(
@@ -70,7 +88,15 @@ impl<'a> Parser<'a, '_> {
             ("trap", []) => self.intrinsic("trap", &[], Ty::VOID, span),
             ("unreachable", []) => Ok(self.node(ExprKind::Unreachable, Ty::VOID, span)),
             ("constant_p", &[value]) => {
-                Ok(self.integer(self.unit.evaluate(value).is_some().into(), Ty::INT, span))
+                let is_constant = matches!(
+                    self.unit.evaluate(value),
+                    Some(
+                        Constant::Integer(_)
+                            | Constant::Float(_)
+                            | Constant::Address(Base::String(_), 0)
+                    )
+                );
+                Ok(self.integer(is_constant.into(), Ty::INT, span))
             }
             ("alloca", &[size]) => {
                 let size = self.assigned(size, Ty::ULONG)?;
@@ -159,21 +185,16 @@ impl<'a> Parser<'a, '_> {
         [left, right, result]: [ExprId; 3],
         span: Span,
     ) -> Parsed<ExprId> {
-        let Some(target) = self
-            .types()
-            .pointee(self.ty(result))
-            .filter(|&ty| self.types().is_integer(ty))
-        else {
-            return Err(self.error(self.span(result), "this must point to an integer"));
-        };
-        let (left, right) = (
+        let target = self.types().pointee(self.ty(result));
+        if !target.is_some_and(|ty| self.types().is_integer(ty) && ty.plain() != Ty::BOOL) {
+            let message = "this must point to an integer, and not to a `_Bool`";
+            return Err(self.error(self.span(result), message));
+        }
+        let operands = [
             self.integer_operand(left, "this")?,
             self.integer_operand(right, "this")?,
-        );
-        // Where the three types differ, the operation is done in one that holds them all.
-        let is_uniform = self.ty(left) == target.plain() && self.ty(right) == target.plain();
-        let via = if is_uniform { target } else { Ty::INT128 };
-        let operands = [self.convert(left, via), self.convert(right, via), result];
+            result,
+        ];
         Ok(self.node(ExprKind::Checked(operator, operands), Ty::BOOL, span))
     }
 
@@ -188,8 +209,8 @@ impl<'a> Parser<'a, '_> {
             return Err(self.error(self.span(list), "this must be a `va_list`"));
         }
         self.expect(",")?;
-        let ty = self.type_name()?.plain();
-        let span = self.span_from(start);
+        let (ty, lengths) = self.type_with_lengths()?;
+        let (ty, span) = (ty.plain(), self.span_from(start));
         self.require_complete(ty, span)?;
         if self.types().array(ty).is_some() {
             return Err(self.error(
@@ -207,14 +228,18 @@ impl<'a> Parser<'a, '_> {
                 ),
             );
         }
-        Ok(self.node(ExprKind::VaArg(list), ty, span))
+        let argument = self.node(ExprKind::VaArg(list), ty, span);
+        Ok(self.after_lengths(lengths, argument))
     }
 
     /// `type-name ',' name ('.' name | '[' expression ']')*`: the address of that part in an object
     /// at address 0.
     fn offset_of(&mut self) -> Parsed<ExprId> {
         let start = self.token();
-        let (ty, dot) = (self.type_name()?, start.replaced_by(Kind::Punctuator, "."));
+        let (ty, dot) = (
+            self.unevaluated_type()?,
+            start.replaced_by(Kind::Punctuator, "."),
+        );
         self.expect(",")?;
         let pointer_type = self.unit.types.pointer_to(ty);
         let null = self.integer(0, pointer_type, start.span);

@@ -72,7 +72,8 @@ impl<'a> Parser<'a, '_> {
 
     /// A function that is called without being declared returns `int`, unless the library has it.
     pub(super) fn implicit_function(&mut self, name: Token<'a>) -> Parsed<ObjectId> {
-        if !self.linked.contains_key(name.text) {
+        // Looking for a similar name takes long, so it is not done for a warning that would be dropped.
+        if !self.linked.contains_key(name.text) && self.diagnostics.has_room_for_warning() {
             let message = format!(
                 "the function {} is not declared{}",
                 quoted(name.text),

@@ -10,7 +10,7 @@ impl<'a> Parser<'a, '_> {
         let first = self.token();
         match first.text {
             ";" => drop(self.advance()),
-            "asm" => drop(self.assembly()?),
+            "asm" => self.file_assembly()?,
             "}" => return Err(self.error(first.span, "this `}` closes nothing")),
             "if" | "else" | "for" | "while" | "do" | "switch" | "return" => {
                 return Err(self.error(first.span, "a statement must be inside a function"));
@@ -27,8 +27,13 @@ impl<'a> Parser<'a, '_> {
             return self.static_assertion();
         }
         let specifiers = self.specifiers()?;
+        if self.eat(";") {
+            self.check_subject(&specifiers.attributes, Subject::Other);
+            statements.extend(self.take_lengths());
+            return Ok(());
+        }
         let mut is_first = true;
-        while !(is_first && self.at(";")) {
+        loop {
             let mut declared = self.declarator(&specifiers)?;
             let Some(name) = declared.name else {
                 return Err(self.expected(if specifiers.is_implicit {
@@ -40,6 +45,7 @@ impl<'a> Parser<'a, '_> {
             if self.eat("asm") {
                 declared.attributes.symbol = Some(self.in_parentheses(Self::string_text)?);
                 self.attributes(&mut declared.attributes)?;
+                declared.ty = self.with_mode(declared.ty, &declared.attributes, name.span)?;
             }
             if specifiers.is_implicit {
                 let message = format!(
@@ -48,10 +54,15 @@ impl<'a> Parser<'a, '_> {
                 );
                 self.warn(name.span, message);
             }
+            self.check_specifiers(&specifiers, &declared, name)?;
             if is_first && self.is_at_body(&declared) {
                 return self.function_definition(&specifiers, declared, name);
             }
             statements.extend(self.take_lengths());
+            if self.types().is_variably_modified(declared.ty) {
+                let position = self.position;
+                self.scope().variably_modified.push(position);
+            }
             self.declare(&specifiers, declared, name, statements)?;
             is_first = false;
             if !self.eat(",") {
@@ -59,6 +70,46 @@ impl<'a> Parser<'a, '_> {
             }
         }
         self.expect_semicolon()
+    }
+
+    /// Whether each keyword and attribute means something for what is declared.
+    fn check_specifiers(
+        &mut self,
+        specifiers: &Specifiers,
+        declared: &Declared,
+        name: Token,
+    ) -> Parsed<()> {
+        let attributes = &declared.attributes;
+        let subject = match specifiers.class {
+            "typedef" => Subject::Typedef,
+            _ if self.types().function(declared.ty).is_some() => Subject::Function,
+            "static" | "extern" => Subject::StaticVariable,
+            _ if self.is_at_file_scope() => Subject::StaticVariable,
+            _ => Subject::LocalVariable,
+        };
+        self.check_subject(attributes, subject);
+        let is_labelled = attributes.symbol.is_some();
+        let problem = match (subject, specifiers.class) {
+            _ if attributes.is_thread_local && subject != Subject::StaticVariable => {
+                "can be `_Thread_local` only if it is a global or `static` variable"
+            }
+            _ if specifiers.is_inferred && !self.at("=") => {
+                "is `__auto_type`, so it needs an initializer"
+            }
+            (_, "static") if attributes.is_weak => "is `static`, so it cannot be `weak`",
+            (Subject::StaticVariable, "register") => {
+                "is a global `register` variable, which is not supported"
+            }
+            (Subject::LocalVariable, "" | "auto") | (Subject::Typedef, _) if is_labelled => {
+                self.warn(
+                    name.span,
+                    "this has no symbol, so its `asm` label is ignored",
+                );
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        Err(self.error(name.span, format!("{} {problem}", quoted(name.text))))
     }
 
     fn is_at_body(&self, declared: &Declared) -> bool {
@@ -86,15 +137,16 @@ impl<'a> Parser<'a, '_> {
         statements: &mut Vec<Stmt>,
     ) -> Parsed<()> {
         if specifiers.class == "typedef" {
-            self.declare_typedef(name, &declared);
-            return Ok(());
+            return self.declare_typedef(name, &declared);
         }
         let inferred = if specifiers.is_inferred && self.eat("=") {
             Some(self.assignment_value()?)
         } else {
             None
         };
-        declared.ty = inferred.map_or(declared.ty, |value| self.ty(value));
+        if let Some(value) = inferred {
+            declared.ty = (self.unit.types).qualified(self.unit.ty(value), declared.ty.qualifiers);
+        }
         let is_function = self.types().function(declared.ty).is_some();
         let has_linkage = is_function || self.is_at_file_scope() || specifiers.class == "extern";
         let object = if has_linkage {
@@ -105,7 +157,9 @@ impl<'a> Parser<'a, '_> {
         let is_automatic = self.unit.objects[object].storage == Storage::Automatic;
         let has_variable_size = self.types().has_variable_size(declared.ty);
         if let Some(value) = inferred {
-            self.unit.objects[object].definition = Definition::Value(Init::Value(value));
+            self.require_complete(declared.ty, name.span)?;
+            let init = self.whole_value(declared.ty, value)?;
+            self.define_value(object, init)?;
         } else if self.eat("=") {
             self.initialize(object, name)?;
         } else if !is_function && specifiers.class != "extern" {
@@ -130,10 +184,15 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn declare_typedef(&mut self, name: Token<'a>, declared: &Declared) {
+    fn declare_typedef(&mut self, name: Token<'a>, declared: &Declared) -> Parsed<()> {
         let mut ty = declared.ty;
-        if let Ok(align @ 1..) = u16::try_from(declared.attributes.least_align) {
-            ty.forced_align = align;
+        match u16::try_from(declared.attributes.least_align) {
+            Ok(0) => {}
+            Ok(align) => ty.forced_align = align,
+            Err(_) => {
+                let what = "a typedef that is `aligned` to more than 32768 bytes";
+                return Err(self.diagnostics.unsupported(name.span, what));
+            }
         }
         if let Shape::Record(index) = *self.types().shape(ty)
             && self.unit.types.records[index].tag.is_empty()
@@ -141,6 +200,7 @@ impl<'a> Parser<'a, '_> {
             self.unit.types.records[index].tag = name.text.to_owned();
         }
         self.define(name, Meaning::Typedef(ty));
+        Ok(())
     }
 
     fn declare_local(
@@ -179,11 +239,28 @@ impl<'a> Parser<'a, '_> {
         } else {
             self.conflict(name, id, declared.ty)?
         };
+        self.require_same_symbol(id, &declared.attributes, name)?;
         let is_at_file_scope = self.is_at_file_scope();
         let object = &mut self.unit.objects[id];
         object.ty = ty;
         object.attributes.add(&declared.attributes);
-        if storage == Storage::Internal || (object.storage == Storage::Inline && is_at_file_scope) {
+        let by_pragma = self.pragmas.visibility.at(self.position - 1);
+        object.attributes.visibility = object.attributes.visibility.or(by_pragma);
+        if object.attributes.is_gnu_inline
+            && object.storage != Storage::Internal
+            && storage != Storage::Internal
+        {
+            if specifiers.is_inline {
+                let is_extern = specifiers.class == "extern";
+                object.storage = if is_extern {
+                    Storage::Inline
+                } else {
+                    Storage::External
+                };
+            }
+        } else if storage == Storage::Internal
+            || (object.storage == Storage::Inline && is_at_file_scope)
+        {
             object.storage = storage;
         }
         if !matches!(self.scope().names.get(name.text), Some(&Meaning::Object(same)) if same == id)
@@ -193,10 +270,34 @@ impl<'a> Parser<'a, '_> {
         Ok(id)
     }
 
+    fn require_same_symbol(&mut self, id: ObjectId, later: &Attributes, name: Token) -> Parsed<()> {
+        let earlier = &self.unit.objects[id].attributes;
+        let differ = |first: &Option<String>, second: &Option<String>| {
+            first.is_some() && second.is_some() && first != second
+        };
+        let what = if differ(&earlier.symbol, &later.symbol) {
+            "`asm` label"
+        } else if differ(&earlier.section, &later.section) {
+            "`section`"
+        } else {
+            return Ok(());
+        };
+        Err(self.error(
+            name.span,
+            format!("{} had another {what} before", quoted(name.text)),
+        ))
+    }
+
     pub(super) fn linked_object(&mut self, name: Token<'a>, ty: Ty, storage: Storage) -> ObjectId {
         self.linked.get(name.text).copied().unwrap_or_else(|| {
             let id = self.new_object(name.text, name.span, ty, storage);
-            self.unit.objects[id].owner = None;
+            let object = &mut self.unit.objects[id];
+            object.owner = None;
+            if storage != Storage::Internal {
+                let symbol = self.pragmas.symbols.get(name.text);
+                object.attributes.symbol = symbol.map(|&symbol| symbol.to_owned());
+                object.attributes.is_weak = self.pragmas.weak_names.contains(name.text);
+            }
             self.linked.insert(name.text, id);
             id
         })

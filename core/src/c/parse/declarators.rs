@@ -49,12 +49,6 @@ impl<'a> Parser<'a, '_> {
         };
         let layers = self.nested(|parser| parser.layers(&mut declared))?;
         let span = declared.name.map_or(start, |name| name.span);
-        if let (Some(bytes), Some(integer)) = (
-            declared.attributes.integer_bytes,
-            self.types().integer(declared.ty),
-        ) {
-            declared.ty = Ty::integer_of(bytes, integer.is_signed);
-        }
         for layer in layers {
             declared.ty = self.wrapped(declared.ty, &layer, span)?;
             if self.types().depth(declared.ty) > DEEPEST_NESTING {
@@ -66,6 +60,7 @@ impl<'a> Parser<'a, '_> {
                 Layer::Pointer(_) => (None, 0),
             };
         }
+        declared.ty = self.with_mode(declared.ty, &declared.attributes, span)?;
         Ok(declared)
     }
 
@@ -120,7 +115,7 @@ impl<'a> Parser<'a, '_> {
         }
         if self.token().kind == Kind::Word {
             declared.name = Some(self.advance());
-        } else if self.is_at_inner_declarator()? {
+        } else if self.is_at_inner_declarator() {
             inner =
                 self.nested(|parser| parser.in_parentheses(|parser| parser.layers(declared)))?;
         }
@@ -137,15 +132,15 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Whether a `(` here encloses a declarator, rather than the parameters of a nameless one.
-    fn is_at_inner_declarator(&mut self) -> Parsed<bool> {
-        let start = self.position;
+    fn is_at_inner_declarator(&mut self) -> bool {
         if !self.eat("(") {
-            return Ok(false);
+            return false;
         }
-        self.skip_attributes()?;
-        let is_inner = !self.at(")") && !self.at("...") && !self.is_at_declaration();
-        self.position = start;
-        Ok(is_inner)
+        let is_inner = self.after_attributes(|parser| {
+            !parser.at(")") && !parser.at("...") && !parser.is_at_declaration()
+        });
+        self.position -= 1;
+        is_inner
     }
 
     fn qualifiers(&mut self, attributes: &mut Attributes) -> Parsed<u8> {
@@ -164,7 +159,9 @@ impl<'a> Parser<'a, '_> {
     /// `'[' ('static' | qualifier)* ('*' | assignment)? ']'`
     fn array_suffix(&mut self) -> Parsed<Layer<'a>> {
         self.advance();
-        let qualifiers = self.qualifiers(&mut Attributes::default())?;
+        let mut attributes = Attributes::default();
+        let qualifiers = self.qualifiers(&mut attributes)?;
+        self.check_subject(&attributes, Subject::Other);
         let length = if self.at("]") {
             Length::Unknown
         } else if self.at("*") && self.ahead(1).text == "]" {
@@ -243,7 +240,7 @@ impl<'a> Parser<'a, '_> {
         if !self.is_at_declaration() && start.text != "[" {
             return Err(self.expected("a parameter's type"));
         }
-        let specifiers = self.specifiers()?;
+        let specifiers = self.type_specifiers()?;
         let declared = self.declarator(&specifiers)?;
         match declared.ty.is_void() {
             true if is_first && declared.name.is_none() && self.at(")") => Ok(None),
@@ -265,6 +262,8 @@ impl<'a> Parser<'a, '_> {
             .name
             .map_or(("", self.previous_span()), |name| (name.text, name.span));
         let object = self.new_object(name, span, ty, Storage::Automatic);
+        self.check_subject(&declared.attributes, Subject::LocalVariable);
+        self.unit.objects[object].attributes.least_align = declared.attributes.least_align;
         if let Some(name) = declared.name {
             self.define(name, Meaning::Object(object));
         }

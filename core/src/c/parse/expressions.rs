@@ -94,14 +94,8 @@ impl<'a> Parser<'a, '_> {
         self.at("(") && self.begins_type(self.ahead(1))
     }
 
-    /// `'(' type-name ')'`, with what computes the lengths of its arrays.
-    fn enclosed_type(&mut self) -> Parsed<(Ty, Vec<ExprId>)> {
-        let outer = std::mem::take(&mut self.lengths);
-        let ty = self.in_parentheses(Self::type_name);
-        Ok((ty?, std::mem::replace(&mut self.lengths, outer)))
-    }
-
-    fn after_lengths(&mut self, lengths: Vec<ExprId>, expr: ExprId) -> ExprId {
+    /// Evaluates `expr` once the lengths in its type are known.
+    pub(super) fn after_lengths(&mut self, lengths: Vec<ExprId>, expr: ExprId) -> ExprId {
         lengths
             .into_iter()
             .rfold(expr, |rest, length| self.comma(length, rest))
@@ -113,9 +107,9 @@ impl<'a> Parser<'a, '_> {
         if !self.is_at_enclosed_type() {
             return self.unary();
         }
-        let (ty, lengths) = self.enclosed_type()?;
+        let (ty, lengths) = self.in_parentheses(Self::type_with_lengths)?;
         if self.at("{") {
-            let literal = self.compound_literal(ty, start)?;
+            let literal = self.compound_literal(ty, lengths, start)?;
             return self.postfix(literal);
         }
         let operand = self.nested(Self::cast)?;
@@ -135,9 +129,10 @@ impl<'a> Parser<'a, '_> {
             "&&" => {
                 self.advance();
                 let label = self.label()?;
-                let addressed = &mut self.function()?.addressed;
-                if !addressed.contains(&label) {
+                if self.unit.labels[label].address_number.is_none() {
+                    let addressed = &mut self.function()?.addressed;
                     addressed.push(label);
+                    self.unit.labels[label].address_number = Some(addressed.len() as u32 - 1);
                 }
                 Ok(self.node(
                     ExprKind::LabelAddress(label),
@@ -158,14 +153,11 @@ impl<'a> Parser<'a, '_> {
     fn size_of(&mut self) -> Parsed<ExprId> {
         let keyword = self.advance();
         let (ty, lengths, operand) = if self.is_at_enclosed_type() {
-            let (ty, lengths) = self.enclosed_type()?;
+            let (ty, lengths) = self.in_parentheses(Self::type_with_lengths)?;
             if self.at("{") {
-                let literal = self.compound_literal(ty, keyword.span)?;
-                (
-                    self.postfix(literal).map(|whole| self.ty(whole))?,
-                    lengths,
-                    None,
-                )
+                let literal = self.compound_literal(ty, lengths, keyword.span)?;
+                let operand = self.postfix(literal)?;
+                (self.ty(operand), Vec::new(), Some(operand))
             } else {
                 (ty, lengths, None)
             }
@@ -225,7 +217,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn compound_literal(&mut self, ty: Ty, start: Span) -> Parsed<ExprId> {
+    fn compound_literal(&mut self, ty: Ty, lengths: Vec<ExprId>, start: Span) -> Parsed<ExprId> {
         if self.types().has_variable_size(ty) {
             return Err(self.error(
                 self.span_from(start),
@@ -237,12 +229,16 @@ impl<'a> Parser<'a, '_> {
         } else {
             Storage::Internal
         };
-        let object = self.new_object(".compoundliteral", start, ty, storage);
+        let object = self.new_object(LITERAL_NAME, start, ty, storage);
         self.initializer_of(object)?;
-        Ok(self.node(
-            ExprKind::Literal(object),
-            self.unit.objects[object].ty,
-            self.span_from(start),
-        ))
+        let (ty, span) = (self.unit.objects[object].ty, self.span_from(start));
+        let literal = self.node(ExprKind::Literal(object), ty, span);
+        if lengths.is_empty() {
+            return Ok(literal);
+        }
+        // `*(lengths, &literal)` is still a place.
+        let address = self.prefixed("&", literal, span)?;
+        let address = self.after_lengths(lengths, address);
+        self.prefixed("*", address, span)
     }
 }

@@ -1,5 +1,6 @@
 //! Function definitions, and their labels.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::declarators::{Declared, Params};
@@ -17,8 +18,26 @@ pub struct OpenFunction<'a> {
     pub return_count: u32,
     /// How many loops enclose this point.
     pub loops: u32,
-    /// The switches that enclose this point, each with the type of its value.
-    pub switches: Vec<(Ty, Cases)>,
+    /// The switches that enclose this point.
+    pub switches: Vec<OpenSwitch>,
+    pub jumps: Vec<Jump>,
+    /// The scopes of declarations with a variable length. A jump into one would skip that length.
+    pub closed_to_jumps: Vec<Range<usize>>,
+}
+
+pub struct OpenSwitch {
+    /// Of its value.
+    pub ty: Ty,
+    pub position: usize,
+    pub cases: Cases,
+}
+
+/// A `goto`, or the way from a `switch` to one of its cases.
+pub struct Jump {
+    /// The position of a token.
+    pub from: usize,
+    pub to: LabelId,
+    pub span: Span,
 }
 
 impl<'a> Parser<'a, '_> {
@@ -52,23 +71,15 @@ impl<'a> Parser<'a, '_> {
             return_count: 0,
             loops: 0,
             switches: Vec::new(),
+            jumps: Vec::new(),
+            closed_to_jumps: Vec::new(),
         });
         self.lengths = params.lengths;
         let mut statements = self.take_lengths();
         let parsed = self.within(params.scope, Self::block_items);
         let function = self.function.take().expect("it was just opened");
         statements.extend(parsed?.0);
-        for label in function.used_labels {
-            if let Label {
-                is_defined: false,
-                name,
-                span,
-                ..
-            } = self.unit.labels[label]
-            {
-                self.error(span, format!("this function has no label {}", quoted(name)));
-            }
-        }
+        self.check_jumps(&function);
         let end = self.previous_span();
         let object = &mut self.unit.objects[id];
         (object.span, object.position) = (name.span, self.position);
@@ -80,6 +91,30 @@ impl<'a> Parser<'a, '_> {
             end,
         });
         Ok(())
+    }
+
+    fn check_jumps(&mut self, function: &OpenFunction) {
+        for &label in &function.used_labels {
+            let Label {
+                name,
+                span,
+                is_defined,
+                ..
+            } = self.unit.labels[label];
+            if !is_defined {
+                self.error(span, format!("this function has no label {}", quoted(name)));
+            }
+        }
+        for jump in &function.jumps {
+            let target = self.unit.labels[jump.to].position;
+            let enters =
+                |scope: &Range<usize>| scope.contains(&target) && !scope.contains(&jump.from);
+            if function.closed_to_jumps.iter().any(enters) {
+                let message =
+                    "this jump skips a declaration that has a variable length, into its scope";
+                self.error(jump.span, message);
+            }
+        }
     }
 
     /// Gives the type of the result.
@@ -120,7 +155,7 @@ impl<'a> Parser<'a, '_> {
             "this is an old-style definition, so calls to it are not checked",
         );
         while !self.at("{") {
-            let specifiers = self.specifiers()?;
+            let specifiers = self.type_specifiers()?;
             loop {
                 let declared = self.declarator(&specifiers)?;
                 match declared.name {
@@ -179,6 +214,8 @@ impl<'a> Parser<'a, '_> {
             span,
             is_defined: false,
             arrays_alive,
+            position: self.position,
+            address_number: None,
         }))
     }
 

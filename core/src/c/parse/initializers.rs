@@ -8,8 +8,11 @@ use std::collections::BTreeMap;
 
 use super::*;
 
-/// How many elements GNU's `[first ... last]` may set at once.
-const WIDEST_RANGE: u64 = 1 << 20;
+/// How many values a file's initializers may repeat, by GNU's `[first ... last]` or by naming a
+/// constant struct. A few lines can ask for billions.
+const MOST_COPIED_VALUES: u64 = 1 << 23;
+/// The parts of an array or a struct take at least as much memory as this many values.
+const VALUES_FOR_BRACES: u64 = 5;
 
 /// One step of the cursor: parts of an array or a record. Only a range has more than one.
 #[derive(Clone, Copy)]
@@ -32,9 +35,7 @@ impl Level {
 impl Parser<'_, '_> {
     /// Parses an object's initializer, which may give an array its length.
     pub(super) fn initializer_of(&mut self, id: ObjectId) -> Parsed<()> {
-        let Object {
-            ty, span, storage, ..
-        } = self.unit.objects[id];
+        let Object { ty, span, .. } = self.unit.objects[id];
         let array = self.types().array(ty);
         if array.is_none() {
             self.require_complete(ty, span)?;
@@ -57,6 +58,13 @@ impl Parser<'_, '_> {
                 return Err(self.error(span, "this array is too large"));
             }
         }
+        self.define_value(id, init)
+    }
+
+    pub(super) fn define_value(&mut self, id: ObjectId, mut init: Init) -> Parsed<()> {
+        let Object {
+            ty, span, storage, ..
+        } = self.unit.objects[id];
         if storage == Storage::Automatic {
             if self.unit.flexible_part(ty, &init).is_some() {
                 return Err(self.error(
@@ -69,6 +77,14 @@ impl Parser<'_, '_> {
                 self.span(varying),
                 "the initializer of a static variable must be a constant",
             ));
+        }
+        // Each constant of a chain is computed once, and not again for each that follows it.
+        if let Init::Value(expr) = &mut init
+            && storage != Storage::Automatic
+            && self.types().is_unchanging(ty)
+            && let Some(value) = self.unit.evaluate_integer(*expr)
+        {
+            *expr = self.integer(value, self.ty(*expr), self.span(*expr));
         }
         self.unit.objects[id].definition = Definition::Value(init);
         Ok(())
@@ -87,7 +103,7 @@ impl Parser<'_, '_> {
     }
 
     /// One expression for all of `ty`.
-    fn whole_value(&mut self, ty: Ty, expr: ExprId) -> Parsed<Init> {
+    pub(super) fn whole_value(&mut self, ty: Ty, expr: ExprId) -> Parsed<Init> {
         if let Some((_, length)) = self.types().array(ty) {
             if matches!(length, Length::Fixed(room) if self.unit.length_of(&Init::Value(expr)) - 1 > room)
             {
@@ -101,7 +117,55 @@ impl Parser<'_, '_> {
             .copied_initializer(value)
             .filter(|_| self.types().is_aggregate(ty));
         let constant = copied.filter(|init| self.unit.varying_part(init).is_none());
-        Ok(constant.cloned().unwrap_or(Init::Value(value)))
+        let Some(constant) = constant.cloned() else {
+            return Ok(Init::Value(value));
+        };
+        self.count_copies(self.weight(&constant), self.span(expr))?;
+        Ok(constant)
+    }
+
+    /// How many values an initializer counts as. A string's letters are small.
+    fn weight(&self, init: &Init) -> u64 {
+        let inside: u64 = match init {
+            Init::Value(_) => return 1 + self.unit.length_of(init) / 16,
+            Init::Parts(parts) => parts.values().map(|part| self.weight(part)).sum(),
+            Init::Amended(_, changes) => {
+                let change =
+                    |(path, part): &(Vec<u64>, Init)| path.len() as u64 + self.weight(part);
+                changes.iter().map(change).sum()
+            }
+        };
+        VALUES_FOR_BRACES + inside
+    }
+
+    fn count_copies(&mut self, values: u64, span: Span) -> Parsed<()> {
+        self.copied_values = self.copied_values.saturating_add(values);
+        if self.copied_values <= MOST_COPIED_VALUES {
+            return Ok(());
+        }
+        let message =
+            format!("initializers repeat more than the limit of {MOST_COPIED_VALUES} values here");
+        Err(self.diagnostics.fatal(span, message))
+    }
+
+    /// All the parts in a range get one value, whose effects happen once.
+    fn share_values(&mut self, init: &mut Init) {
+        let expr = match init {
+            Init::Parts(parts) => {
+                return parts.values_mut().for_each(|part| self.share_values(part));
+            }
+            Init::Value(expr) if self.unit.varying_part(&Init::Value(*expr)).is_none() => return,
+            Init::Value(expr) => expr,
+            Init::Amended(whole, changes) => {
+                changes
+                    .iter_mut()
+                    .for_each(|(_, part)| self.share_values(part));
+                whole
+            }
+        };
+        let (ty, span) = (self.ty(*expr), self.span(*expr));
+        let place = self.node(ExprKind::Shared(*expr), ty, span);
+        *expr = self.node(ExprKind::Read(place), ty, span);
     }
 
     /// `'{' (designator* '='? (braced | assignment)),* '}'`
@@ -125,7 +189,7 @@ impl Parser<'_, '_> {
         let is_designated = self.designators(cursor)?;
         let is_first = !is_designated && cursor.len() == 1 && cursor[0].last == 0;
         let part = self.next_part(cursor);
-        let init = if self.at("{") {
+        let mut init = if self.at("{") {
             self.braced(part.unwrap_or(ty))?
         } else {
             let expr = self.assignment()?;
@@ -145,6 +209,12 @@ impl Parser<'_, '_> {
                 format!("{} has no room for this, so it is dropped", self.spell(ty)),
             );
             return Ok(());
+        }
+        let widths = cursor.iter().map(|level| level.last - level.first + 1);
+        if let copies @ 2.. = widths.fold(1, u64::saturating_mul) {
+            let each = self.weight(&init) + VALUES_FOR_BRACES * (cursor.len() as u64 - 1);
+            self.count_copies(copies.saturating_mul(each), self.span_from(start))?;
+            self.share_values(&mut init);
         }
         match self.types().is_aggregate(ty) {
             true => self.store(whole, cursor, &init),
@@ -200,15 +270,17 @@ impl Parser<'_, '_> {
             let part = self.next_part(cursor)?;
             let is_same_record =
                 self.types().record(part).is_some() && part.plain() == self.ty(expr).plain();
-            // A part with no size could be passed over without end, so it takes the blame.
-            let is_empty = self.types().size(part) == Some(0)
-                && self.types().array(cursor[cursor.len() - 1].ty).is_some();
+            let is_empty = self.types().size(part) == Some(0);
+            let is_element = self.types().array(cursor[cursor.len() - 1].ty).is_some();
             if !self.types().is_aggregate(part) || is_same_record || self.is_string_for(part, expr)
             {
                 return Some(part);
-            } else if is_empty {
+            } else if is_empty && is_element {
+                // Elements with no size could be passed over without end, so they take the blame.
                 cursor.truncate(1);
                 cursor[0].last = u64::MAX;
+            } else if is_empty && self.types().size(self.ty(expr)) != Some(0) {
+                self.move_on(cursor);
             } else {
                 cursor.push(Level::at(part, 0));
             }
@@ -221,7 +293,7 @@ impl Parser<'_, '_> {
         let (mut ty, mut path) = (cursor[0].ty, Vec::new());
         while (is_old_form && path.is_empty()) || self.eat(".") || self.at("[") {
             if self.at("[") {
-                path.push(self.index_designator(ty, &path)?);
+                path.push(self.index_designator(ty)?);
                 ty = self.unit.part_type(ty, 0);
                 continue;
             }
@@ -239,7 +311,7 @@ impl Parser<'_, '_> {
         Ok(true)
     }
 
-    fn index_designator(&mut self, ty: Ty, outer: &[Level]) -> Parsed<Level> {
+    fn index_designator(&mut self, ty: Ty) -> Parsed<Level> {
         let start = self.advance().span;
         let first = self.constant_integer()?;
         let last = if self.eat("...") {
@@ -253,18 +325,10 @@ impl Parser<'_, '_> {
             first: first as u64,
             last: last as u64,
         };
-        let width = |level: &Level| level.last - level.first + 1;
         let problem = if self.types().array(ty).is_none() {
             format!("{} is not an array", self.spell(ty))
         } else if first < 0 || first > last || last >= self.part_count(ty).into() {
             format!("this is outside {}", self.spell(ty))
-        } else if outer
-            .iter()
-            .map(width)
-            .fold(width(&level), u64::saturating_mul)
-            > WIDEST_RANGE
-        {
-            format!("a range is limited to {WIDEST_RANGE} elements")
         } else {
             return Ok(level);
         };
@@ -277,9 +341,16 @@ impl Parser<'_, '_> {
             return;
         };
         if let Init::Value(earlier) = *whole {
-            *whole = Init::Parts(self.as_parts(earlier, level.ty));
+            *whole = self.ready_to_amend(earlier, level.ty);
         }
-        let Init::Parts(parts) = whole else { return };
+        let parts = match whole {
+            Init::Parts(parts) => parts,
+            Init::Amended(_, changes) => {
+                let reached = each_path(path).into_iter();
+                return changes.extend(reached.map(|indices| (indices, value.clone())));
+            }
+            Init::Value(_) => return,
+        };
         if self
             .types()
             .record(level.ty)
@@ -296,15 +367,25 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// What is left of an earlier value when one part is set anew. Of a string, the other letters.
-    fn as_parts(&mut self, earlier: ExprId, ty: Ty) -> BTreeMap<u64, Init> {
+    /// When one part of an earlier value is set anew, the other parts stay.
+    fn ready_to_amend(&mut self, earlier: ExprId, ty: Ty) -> Init {
         let ExprKind::String(units) = self.unit.kind(earlier) else {
-            return BTreeMap::new();
+            return Init::Amended(earlier, Vec::new());
         };
         let (units, element) = (units.clone(), self.unit.part_type(ty, 0).plain());
         let indices = 0..self.part_count(ty);
         let letter =
             |&unit: &u32| Init::Value(self.integer(unit.into(), element, self.span(earlier)));
-        indices.zip(units.iter().map(letter)).collect()
+        Init::Parts(indices.zip(units.iter().map(letter)).collect())
     }
+}
+
+/// The indices of each part that a cursor is at.
+fn each_path(cursor: &[Level]) -> Vec<Vec<u64>> {
+    cursor.iter().fold(vec![Vec::new()], |paths, level| {
+        let longer = |path: Vec<u64>| {
+            (level.first..=level.last).map(move |index| [&path[..], &[index]].concat())
+        };
+        paths.into_iter().flat_map(longer).collect()
+    })
 }

@@ -4,6 +4,7 @@
 //! Each function has its grammar rule above it. An error ends one statement or declaration, and
 //! parsing goes on with the next.
 
+mod assembly;
 mod attributes;
 mod builtins;
 mod calls;
@@ -25,7 +26,9 @@ use rustc_hash::FxHashMap;
 
 use self::functions::OpenFunction;
 use self::scope::{Meaning, Scope};
+use super::attributes::Subject;
 use super::diagnostics::{Diagnostics, Parsed, Reported, quoted, suggestion};
+use super::preprocess::{Pragmas, Preprocessed};
 use super::token::{Kind, Texts, Token, join};
 use super::tree::*;
 use super::types::*;
@@ -37,15 +40,14 @@ const DEEPEST_NESTING: u32 = 200;
 const TALLEST_EXPRESSION: u32 = 1000;
 
 pub fn parse<'a>(
-    mut tokens: Vec<Token<'a>>,
+    Preprocessed { tokens, pragmas }: Preprocessed<'a>,
     texts: &'a Texts,
     diagnostics: &mut Diagnostics,
 ) -> Unit<'a> {
-    let packings = take_packings(&mut tokens);
     let mut parser = Parser {
         tokens,
         position: 0,
-        packings,
+        pragmas,
         texts,
         diagnostics,
         unit: Unit::default(),
@@ -53,6 +55,7 @@ pub fn parse<'a>(
         linked: FxHashMap::default(),
         function: None,
         lengths: Vec::new(),
+        copied_values: 0,
         nesting: 0,
     };
     while !parser.is_at_end() {
@@ -63,33 +66,17 @@ pub fn parse<'a>(
         }
     }
     parser.complete_tentative_definitions();
+    for &(_, span) in parser.pragmas.unrolling.values() {
+        let message = "no loop follows this pragma, so it is ignored";
+        parser.diagnostics.warn(span, message);
+    }
     parser.unit
-}
-
-/// Takes out each `#pragma pack`, and tells from which token on it holds.
-fn take_packings(tokens: &mut Vec<Token>) -> Vec<(usize, Option<u64>)> {
-    let (mut packings, mut kept) = (Vec::new(), 0);
-    tokens.retain(|token| {
-        match token.kind {
-            Kind::Pack => packings.push((
-                kept,
-                token
-                    .text
-                    .parse()
-                    .ok()
-                    .filter(|limit: &u64| limit.is_power_of_two()),
-            )),
-            _ => kept += 1,
-        }
-        token.kind != Kind::Pack
-    });
-    packings
 }
 
 struct Parser<'a, 'd> {
     tokens: Vec<Token<'a>>,
     position: usize,
-    packings: Vec<(usize, Option<u64>)>,
+    pragmas: Pragmas<'a>,
     texts: &'a Texts,
     diagnostics: &'d mut Diagnostics,
     unit: Unit<'a>,
@@ -100,6 +87,8 @@ struct Parser<'a, 'd> {
     function: Option<OpenFunction<'a>>,
     /// Computes the lengths of the variable-length arrays that have just been parsed.
     lengths: Vec<ExprId>,
+    /// How many values initializers have repeated so far.
+    copied_values: u64,
     nesting: u32,
 }
 
@@ -220,19 +209,19 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// Skips a `(` and all up to its `)`.
-    fn skip_parentheses(&mut self) -> Parsed<()> {
-        self.expect("(")?;
-        let mut depth = 1;
-        while depth > 0 {
-            match self.advance() {
-                token if token.kind == Kind::End => return Err(self.expected("`)`")),
-                token if token.text == "(" => depth += 1,
-                token if token.text == ")" => depth -= 1,
+    /// Skips a `(` or a `[`, and all up to its partner or the end of the file.
+    fn skip_brackets(&mut self) {
+        let mut depth = 0;
+        loop {
+            match self.advance().text {
+                "(" | "[" => depth += 1,
+                ")" | "]" => depth -= 1,
                 _ => {}
             }
+            if depth <= 0 || self.token().kind == Kind::End {
+                return;
+            }
         }
-        Ok(())
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {

@@ -401,7 +401,15 @@ impl Parser<'_, '_> {
         let mut condition = self.scalar_operand(condition, "a condition")?;
         let if_true = match if_true {
             Some(given) => self.value(given)?,
-            None if self.unit.evaluate(condition).is_some() => condition,
+            // A copy, or in a nest of these the same operand would be evaluated again and again.
+            None if let Some(known) = self.unit.evaluate_integer(condition) => {
+                self.integer(known, self.ty(condition), self.span(condition))
+            }
+            None if self.unit.exprs[condition].depth <= 16
+                && self.unit.evaluate(condition).is_some() =>
+            {
+                condition
+            }
             None => {
                 let kept =
                     self.new_object("cond.value", span, self.ty(condition), Storage::Automatic);

@@ -66,6 +66,13 @@ impl<'a> Parser<'a, '_> {
             {
                 return self.builtin(name);
             }
+            None if ["__sync_", "__atomic_", "__c11_atomic_"]
+                .iter()
+                .any(|prefix| name.text.starts_with(prefix)) =>
+            {
+                let what = format!("the atomic operation {}", quoted(name.text));
+                return Err(self.diagnostics.unsupported(name.span, &what));
+            }
             None if self.at("(") => self.implicit_function(name)?,
             None => {
                 let message = format!(
@@ -183,7 +190,7 @@ impl<'a> Parser<'a, '_> {
             let candidate = if self.eat("default") {
                 None
             } else {
-                Some(self.type_name()?)
+                Some(self.unevaluated_type()?)
             };
             self.expect(":")?;
             let expr = self.assignment()?;

@@ -33,6 +33,7 @@ impl<'a> Parser<'a, '_> {
                 tag: name.to_owned(),
                 base: Ty::UINT,
                 is_complete: false,
+                forced_align: 0,
             });
             types.make(Shape::Enum(types.enums.len() - 1))
         } else {
@@ -55,6 +56,7 @@ impl<'a> Parser<'a, '_> {
         let ty = self.tagged_type(keyword, &mut attributes)?;
         let span = self.span_from(keyword.span);
         let (&Shape::Record(index), true) = (self.unit.types.shape(ty), self.at("{")) else {
+            self.check_subject(&attributes, Subject::Other);
             return Ok(ty);
         };
         self.advance();
@@ -65,12 +67,10 @@ impl<'a> Parser<'a, '_> {
                 self.recover(start);
             }
         }
-        let pragmas = &self.packings[..self
-            .packings
-            .partition_point(|&(from, _)| from <= self.position)];
-        let packing = pragmas.last().and_then(|&(_, limit)| limit);
+        let packing = self.pragmas.packing.at(self.position);
         self.expect("}")?;
         self.attributes(&mut attributes)?;
+        self.check_subject(&attributes, Subject::Record);
         if self.types().is_complete(ty) {
             return Err(self.defined_twice(ty, span));
         }
@@ -118,7 +118,7 @@ impl<'a> Parser<'a, '_> {
         if self.at("_Static_assert") {
             return self.static_assertion();
         }
-        let specifiers = self.specifiers()?;
+        let (start, specifiers) = (self.token().span, self.type_specifiers()?);
         let field = |name, ty, width, attributes: &Attributes| Field {
             name,
             ty,
@@ -132,7 +132,13 @@ impl<'a> Parser<'a, '_> {
                 .record(specifiers.ty)
                 .is_some_and(|inner| inner.tag.is_empty())
             {
+                self.check_subject(&specifiers.attributes, Subject::Member);
                 fields.push(field("", specifiers.ty, None, &specifiers.attributes));
+            } else if !matches!(self.types().shape(specifiers.ty), Shape::Enum(_)) {
+                self.warn(
+                    self.span_from(start),
+                    "this has no name, so it adds no member",
+                );
             }
             return Ok(());
         }
@@ -144,6 +150,13 @@ impl<'a> Parser<'a, '_> {
                 None
             };
             self.attributes(&mut declared.attributes)?;
+            self.check_subject(&declared.attributes, Subject::Member);
+            let ty = self.with_mode(declared.ty, &declared.attributes, start)?;
+            if width.is_some() && self.types().size(ty) < self.types().size(declared.ty) {
+                let what = "a `mode` that narrows a bit-field after its width";
+                return Err(self.diagnostics.unsupported(self.span_from(start), what));
+            }
+            declared.ty = ty;
             match declared.name {
                 Some(name) => self.check_member_type(name, declared.ty)?,
                 None if width.is_none() => return Err(self.expected("a member's name")),
@@ -204,19 +217,23 @@ impl<'a> Parser<'a, '_> {
         let ty = self.tagged_type(keyword, &mut attributes)?;
         let span = self.span_from(keyword.span);
         let has_base = self.at(":") && self.begins_type(self.ahead(1)) && self.eat(":");
-        let given_base = if has_base {
-            Some(self.specifiers()?.ty)
-        } else {
-            None
-        };
-        let (&Shape::Enum(index), true) = (self.unit.types.shape(ty), self.at("{")) else {
+        let given_base = has_base.then(|| self.enum_base()).transpose()?;
+        let &Shape::Enum(index) = self.unit.types.shape(ty) else {
             return Ok(ty);
         };
+        if !self.at("{") {
+            self.check_subject(&attributes, Subject::Other);
+            let enumeration = &mut self.unit.types.enums[index];
+            if let (Some(base), false) = (given_base, enumeration.is_complete) {
+                enumeration.base = base;
+            }
+            return Ok(ty);
+        }
         self.advance();
         let (mut next, mut lowest, mut highest) = (0i128, 0, 0);
         while !self.at("}") {
             let name = self.expect_name()?;
-            self.skip_attributes()?;
+            self.attributes_of_no_object()?;
             let value = if self.eat("=") {
                 self.constant_integer()?
             } else {
@@ -225,10 +242,14 @@ impl<'a> Parser<'a, '_> {
             let holding = [Ty::INT, Ty::UINT, Ty::LONG]
                 .into_iter()
                 .find(|&ty| self.unit.wrap(value, ty) == value);
-            self.define(
-                name,
-                Meaning::Enumerator(value, holding.unwrap_or(Ty::ULONG)),
-            );
+            let own = given_base.or(holding).unwrap_or(Ty::ULONG);
+            if given_base.is_some() && self.unit.wrap(value, own) != value {
+                self.error(
+                    name.span,
+                    format!("this value does not fit {}", self.spell(own)),
+                );
+            }
+            self.define(name, Meaning::Enumerator(value, own));
             (next, lowest, highest) =
                 (value.wrapping_add(1), value.min(lowest), value.max(highest));
             if !self.eat(",") {
@@ -248,16 +269,29 @@ impl<'a> Parser<'a, '_> {
                 .iter()
                 .all(|&end| self.unit.wrap(end, ty) == end)
         });
-        let given_base =
-            given_base.filter(|&base| matches!(self.types().shape(base), Shape::Integer(_)));
+        self.check_subject(&attributes, Subject::Enum);
+        let base = given_base
+            .or(holding)
+            .unwrap_or(Ty::integer_of(8, lowest < 0));
+        let base = self.with_mode(base, &attributes, span)?;
         let enumeration = &mut self.unit.types.enums[index];
         if std::mem::replace(&mut enumeration.is_complete, true) {
             return Err(self.defined_twice(ty, span));
         }
-        enumeration.base = given_base
-            .or(holding)
-            .unwrap_or(Ty::integer_of(8, lowest < 0))
-            .plain();
+        (enumeration.base, enumeration.forced_align) = (base, attributes.least_align);
         Ok(ty)
+    }
+
+    /// `specifiers`, after an enum's `:`.
+    fn enum_base(&mut self) -> Parsed<Ty> {
+        let (start, base) = (self.token().span, self.type_specifiers()?);
+        self.check_subject(&base.attributes, Subject::Other);
+        match self.types().shape(base.ty) {
+            Shape::Integer(_) => Ok(base.ty.plain()),
+            _ => Err(self.error(
+                self.span_from(start),
+                "an enum must be held in an integer type",
+            )),
+        }
     }
 }

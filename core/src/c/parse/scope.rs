@@ -11,6 +11,8 @@ pub struct Scope<'a> {
     pub labels: FxHashMap<&'a str, LabelId>,
     /// How many variable-length arrays it has declared so far.
     pub arrays: usize,
+    /// The position of each of its declarations whose type has a variable length in it.
+    pub variably_modified: Vec<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +44,13 @@ impl<'a> Parser<'a, '_> {
         self.scopes.push(scope);
         let result = parse(self);
         let scope = self.scopes.pop().unwrap_or_default();
+        if let Some(function) = &mut self.function {
+            let extents = scope
+                .variably_modified
+                .iter()
+                .map(|&from| from..self.position);
+            function.closed_to_jumps.extend(extents);
+        }
         Ok((result?, scope))
     }
 

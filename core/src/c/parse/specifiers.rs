@@ -1,6 +1,7 @@
 //! The words that begin a declaration: `static const unsigned long`.
 
 use super::*;
+use crate::c::attributes::ALIGNABLE;
 use crate::sorting::OrderByKey;
 
 pub struct Specifiers {
@@ -31,7 +32,7 @@ const UNSUPPORTED: [&str; 9] = [
     "_Decimal64",
     "_Decimal128",
 ];
-const OTHER_TYPE_WORDS: [&str; 7] = [
+const OTHER_TYPE_WORDS: [&str; 8] = [
     "struct",
     "union",
     "enum",
@@ -39,6 +40,7 @@ const OTHER_TYPE_WORDS: [&str; 7] = [
     "__typeof_unqual__",
     "_Alignas",
     "__attribute__",
+    "__declspec",
 ];
 
 pub fn qualifier(word: &str) -> Option<u8> {
@@ -146,6 +148,11 @@ impl<'a> Parser<'a, '_> {
                 "_Alignas" => {
                     let bytes = self.nested(|parser| parser.in_parentheses(Self::alignment))?;
                     result.attributes.least_align = result.attributes.least_align.max(bytes);
+                    result.attributes.written.push(WrittenAttribute {
+                        name: token.text.to_owned(),
+                        span: token.span,
+                        subjects: ALIGNABLE,
+                    });
                 }
                 "struct" | "union" => named.push(self.nested(|parser| parser.record(token))?),
                 "enum" => named.push(self.nested(|parser| parser.enumeration(token))?),
@@ -207,22 +214,59 @@ impl<'a> Parser<'a, '_> {
         Reported
     }
 
-    /// `'(' (type-name | expression) ')'`
+    /// Those of a member, a parameter or a type name, which give only a type.
+    pub(super) fn type_specifiers(&mut self) -> Parsed<Specifiers> {
+        let (start, found) = (self.token().span, self.specifiers()?);
+        let word = match found.class {
+            _ if found.is_inferred => "__auto_type",
+            _ if found.attributes.is_thread_local => "_Thread_local",
+            "" | "register" => return Ok(found),
+            class => class,
+        };
+        Err(self.error(
+            self.span_from(start),
+            format!("`{word}` cannot be used here"),
+        ))
+    }
+
+    /// `'(' (type-name | expression) ')'`. An expression is evaluated only if its type has a
+    /// variable length in it.
     fn type_of(&mut self) -> Parsed<Ty> {
-        self.in_parentheses(|parser| match parser.begins_type(parser.token()) {
-            true => parser.type_name(),
-            false => parser.expression().map(|expr| parser.ty(expr)),
+        self.in_parentheses(|parser| {
+            if parser.begins_type(parser.token()) {
+                return parser.type_name();
+            }
+            let expr = parser.expression()?;
+            if parser.types().is_variably_modified(parser.ty(expr)) {
+                let value = parser.value(expr)?;
+                parser.lengths.push(value);
+            }
+            Ok(parser.ty(expr))
         })
     }
 
+    /// `type-name`, with what computes the lengths of its arrays.
+    pub(super) fn type_with_lengths(&mut self) -> Parsed<(Ty, Vec<ExprId>)> {
+        let outer = std::mem::take(&mut self.lengths);
+        let ty = self.type_name();
+        let lengths = std::mem::replace(&mut self.lengths, outer);
+        Ok((ty?, lengths))
+    }
+
+    /// `type-name`, where the lengths of its arrays make no difference.
+    pub(super) fn unevaluated_type(&mut self) -> Parsed<Ty> {
+        Ok(self.type_with_lengths()?.0)
+    }
+
     /// `specifiers abstract-declarator`
-    pub(super) fn type_name(&mut self) -> Parsed<Ty> {
+    fn type_name(&mut self) -> Parsed<Ty> {
         let start = self.position;
-        let specifiers = self.specifiers()?;
+        let specifiers = self.type_specifiers()?;
         if self.position == start {
             return Err(self.expected("a type"));
         }
         let declared = self.declarator(&specifiers)?;
+        self.check_subject(&declared.attributes, Subject::TypeName);
         match declared.name {
             Some(name) => Err(self.error(
                 name.span,

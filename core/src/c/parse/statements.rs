@@ -1,5 +1,6 @@
 //! Statements. A label counts as a statement of its own, which does nothing.
 
+use super::functions::{Jump, OpenSwitch};
 use super::*;
 
 impl<'a> Parser<'a, '_> {
@@ -30,7 +31,7 @@ impl<'a> Parser<'a, '_> {
                 self.scope().labels.insert(name.text, label);
                 self.eat(",");
             }
-        } else if self.is_at_declaration() {
+        } else if self.after_attributes(Self::is_at_declaration) {
             self.declaration(statements)?;
         } else if !self.at("}") {
             statements.push(self.statement()?);
@@ -43,6 +44,9 @@ impl<'a> Parser<'a, '_> {
         // Cases in a row share a label.
         let mut shared = None;
         loop {
+            if self.after_attributes(Self::is_at_label) {
+                self.attributes_of_no_object()?;
+            }
             let first = self.token();
             let label = match first.text {
                 "case" | "default" => match shared {
@@ -63,7 +67,7 @@ impl<'a> Parser<'a, '_> {
                         *shared.insert(label)
                     }
                 },
-                _ if first.kind == Kind::Word && self.ahead(1).text == ":" => {
+                _ if self.is_at_label() => {
                     shared = None;
                     self.named_label()?
                 }
@@ -76,6 +80,11 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    fn is_at_label(&self) -> bool {
+        let is_named = self.token().kind == Kind::Word && self.ahead(1).text == ":";
+        is_named || self.at("case") || self.at("default")
+    }
+
     fn named_label(&mut self) -> Parsed<LabelId> {
         let (name, id, arrays_alive) = (self.token(), self.label()?, self.arrays_alive());
         let label = &mut self.unit.labels[id];
@@ -86,13 +95,18 @@ impl<'a> Parser<'a, '_> {
             ));
         }
         (label.is_defined, label.span, label.arrays_alive) = (true, name.span, arrays_alive);
+        label.position = self.position;
         self.advance();
-        self.skip_attributes().map(|()| id)
+        // Those in C23's spelling belong to what follows.
+        if self.at("__attribute__") {
+            self.attributes_of_no_object()?;
+        }
+        Ok(id)
     }
 
     fn case(&mut self, label: LabelId) -> Parsed<()> {
         let keyword = self.advance();
-        let Some(&(ty, _)) = self.function()?.switches.last() else {
+        let Some(&OpenSwitch { ty, position, .. }) = self.function()?.switches.last() else {
             return Err(self.error(
                 keyword.span,
                 format!("`{}` must be inside a `switch`", keyword.text),
@@ -109,7 +123,13 @@ impl<'a> Parser<'a, '_> {
             range = Some((self.unit.wrap(low, ty), self.unit.wrap(high, ty)));
         }
         let span = self.span_from(keyword.span);
-        let (_, cases) = self.function()?.switches.last_mut().ok_or(Reported)?;
+        let function = self.function()?;
+        function.jumps.push(Jump {
+            from: position,
+            to: label,
+            span,
+        });
+        let cases = &mut function.switches.last_mut().ok_or(Reported)?.cases;
         let is_repeated = match range {
             Some((low, high)) => !cases.add(low, high, label),
             None => cases.default.replace(label).is_some(),
@@ -125,7 +145,7 @@ impl<'a> Parser<'a, '_> {
             let first = parser.token();
             let mut labelled = Vec::new();
             parser.labels(&mut labelled)?;
-            parser.skip_attributes()?;
+            parser.attributes_of_no_object()?;
             if labelled.is_empty() {
                 return parser.plain_statement();
             }
@@ -184,7 +204,12 @@ impl<'a> Parser<'a, '_> {
                     let pointer = self.unit.types.pointer_to(code);
                     StmtKind::GotoAddress(self.assigned(address, pointer)?)
                 }
-                false => StmtKind::Goto(self.label()?),
+                false => {
+                    let (from, to) = (self.position, self.label()?);
+                    let span = self.span_from(first.span);
+                    self.function()?.jumps.push(Jump { from, to, span });
+                    StmtKind::Goto(to)
+                }
             },
             _ => {
                 let expr = self.expression()?;
@@ -266,38 +291,51 @@ impl<'a> Parser<'a, '_> {
         Ok(StmtKind::If(arms, Some(Box::new(self.statement()?))))
     }
 
-    fn loop_body(&mut self) -> Parsed<Box<Stmt>> {
+    /// Takes a loop's keyword, and gives what a pragma before it asks for.
+    fn loop_keyword(&mut self) -> Option<Unrolling> {
+        let asked = self.pragmas.unrolling.remove(&self.position);
+        self.advance();
+        asked.map(|(unrolling, _)| unrolling)
+    }
+
+    fn loop_body(&mut self) -> Parsed<Stmt> {
         self.function()?.loops += 1;
         let body = self.statement();
         self.function()?.loops -= 1;
-        body.map(Box::new)
+        body
     }
 
     /// `'while' '(' condition ')' statement`
     fn while_loop(&mut self) -> Parsed<StmtKind> {
-        self.advance();
-        Ok(StmtKind::While(
-            self.in_parentheses(Self::condition)?,
-            self.loop_body()?,
-        ))
+        let unrolling = self.loop_keyword();
+        let form = LoopForm::While(self.in_parentheses(Self::condition)?);
+        let body = self.loop_body()?;
+        Ok(StmtKind::Loop(Box::new(Loop {
+            form,
+            body,
+            unrolling,
+        })))
     }
 
     /// `'do' statement 'while' '(' condition ')' ';'`
     fn do_loop(&mut self) -> Parsed<StmtKind> {
-        self.advance();
-        let body = self.loop_body()?;
+        let (unrolling, body) = (self.loop_keyword(), self.loop_body()?);
         self.expect("while")?;
-        let condition = self.in_parentheses(Self::condition)?;
-        self.expect_semicolon()
-            .map(|()| StmtKind::DoWhile(body, condition))
+        let form = LoopForm::DoWhile(self.in_parentheses(Self::condition)?);
+        self.expect_semicolon()?;
+        Ok(StmtKind::Loop(Box::new(Loop {
+            form,
+            body,
+            unrolling,
+        })))
     }
 
     /// `'for' '(' (declaration | expression? ';') condition? ';' expression? ')' statement`
     fn for_loop(&mut self) -> Parsed<StmtKind> {
-        let keyword = self.advance();
+        let (keyword, unrolling) = (self.token(), self.loop_keyword());
         self.expect("(")?;
         let mut statements = Vec::new();
-        if self.is_at_declaration() {
+        if self.after_attributes(Self::is_at_declaration) {
             self.declaration(&mut statements)?;
         } else if let Some(first) = self.expression_before(";")? {
             statements.push(Stmt {
@@ -312,11 +350,12 @@ impl<'a> Parser<'a, '_> {
         };
         self.expect(";")?;
         let step = self.expression_before(")")?;
-        let kind = StmtKind::For {
-            condition,
-            step,
-            body: self.loop_body()?,
-        };
+        let (form, body) = (LoopForm::For { condition, step }, self.loop_body()?);
+        let kind = StmtKind::Loop(Box::new(Loop {
+            form,
+            body,
+            unrolling,
+        }));
         statements.push(Stmt {
             kind,
             span: keyword.span,
@@ -340,30 +379,14 @@ impl<'a> Parser<'a, '_> {
         self.advance();
         let written = self.in_parentheses(Self::expression)?;
         let value = self.integer_operand(written, "the value of a `switch`")?;
-        let ty = self.ty(value);
-        self.function()?.switches.push((ty, Cases::default()));
+        let (ty, position, cases) = (self.ty(value), self.position, Cases::default());
+        self.function()?.switches.push(OpenSwitch {
+            ty,
+            position,
+            cases,
+        });
         let body = self.statement();
-        let (_, cases) = self.function()?.switches.pop().ok_or(Reported)?;
+        let cases = self.function()?.switches.pop().ok_or(Reported)?.cases;
         Ok(StmtKind::Switch(value, cases, Box::new(body?)))
-    }
-
-    /// `'asm' qualifier* '(' string ... ')' ';'`. Benchmarks use an empty one as a barrier.
-    pub(super) fn assembly(&mut self) -> Parsed<StmtKind> {
-        let keyword = self.advance();
-        while self.eat("volatile") || self.eat("inline") {}
-        let start = self.position;
-        let is_empty = self.eat("(") && self.string_text()?.trim().is_empty();
-        self.position = start;
-        let is_closed = is_empty && self.skip_parentheses().is_ok();
-        let has_output = self.tokens[start..self.position]
-            .iter()
-            .any(|token| token.text.starts_with("\"="));
-        if !is_closed || has_output {
-            return Err(self
-                .diagnostics
-                .unsupported(keyword.span, "inline assembly"));
-        }
-        self.expect_semicolon()
-            .map(|()| StmtKind::Block(Vec::new()))
     }
 }

@@ -22,6 +22,7 @@ impl<'a> Preprocessor<'a, '_> {
     pub(super) fn directive(&mut self, hash: Token<'a>) -> Parsed<()> {
         let tokens = self.file().tokens.clone();
         let line = self.rest_of_line(&tokens);
+        self.require_decoded(line)?;
         let Some((&name, rest)) = line.split_first() else {
             return Ok(());
         };
@@ -40,7 +41,7 @@ impl<'a> Preprocessor<'a, '_> {
             }
             "elif" | "elifdef" | "elifndef" | "else" => self.next_group(name.text, rest, span)?,
             "endif" => _ = self.innermost_conditional(span)?,
-            "include" | "include_next" => self.include(rest, span)?,
+            "include" | "include_next" => self.include(rest, name.text != "include", span)?,
             "define" => {
                 let name = self.macro_name(rest, span)?;
                 // A macro that cannot be defined is reported, and reading goes on.
@@ -52,7 +53,10 @@ impl<'a> Preprocessor<'a, '_> {
             }
             "line" => self.renumber(rest, hash.line, span)?,
             _ if name.kind == Kind::Number => self.renumber(line, hash.line, span)?,
-            "pragma" => self.pragma(rest, span)?,
+            "pragma" => {
+                let text = self.texts.keep(spelled(line));
+                self.pending.push(Token::new(Kind::Pragma, text, span));
+            }
             "error" => {
                 let message = format!("#error {}", spelled(rest));
                 return Err(self.diagnostics.fatal(span, message));
@@ -152,65 +156,6 @@ impl<'a> Preprocessor<'a, '_> {
         if let Some(name) = rest.get(1) {
             file.claimed_name = name.text.trim_matches('"');
         }
-        Ok(())
-    }
-
-    /// `'_Pragma' '(' string ')'`
-    pub(super) fn pragma_operator(&mut self, name: Token<'a>) -> Parsed<()> {
-        let open = self.next_expanded()?;
-        let (string, close) = (self.next_expanded()?, self.next_expanded()?);
-        if (open.text, string.kind, close.text) != ("(", Kind::String, ")") {
-            let message = "`_Pragma` needs a string in parentheses";
-            return Err(self.diagnostics.fatal(name.span, message));
-        }
-        let inner = &string.text[1..string.text.len() - 1];
-        let text = self.texts.keep(inner.replace("\\\"", "\""));
-        let words = self.lex(text, Whereabouts::At(name.span));
-        self.pragma(&words, name.span)
-    }
-
-    /// Those that are not known here are ignored, as the standard asks.
-    fn pragma(&mut self, words: &[Token<'a>], span: Span) -> Parsed<()> {
-        let texts: Vec<&str> = words.iter().map(|word| word.text).collect();
-        match texts[..] {
-            ["once"] => self
-                .included_once
-                .extend(self.open.last().map(|file| file.name)),
-            ["pack", "(", .., ")"] => self.pack(&words[2..words.len() - 1], span)?,
-            ["push_macro", "(", name, ")"] => {
-                let name = name.trim_matches('"');
-                let saved = self.macros.get(name).cloned();
-                self.pushed_macros.entry(name).or_default().push(saved);
-            }
-            ["pop_macro", "(", name, ")"] => {
-                let name = name.trim_matches('"');
-                match self.pushed_macros.get_mut(name).and_then(Vec::pop) {
-                    Some(Some(saved)) => drop(self.macros.insert(name, saved)),
-                    Some(None) => drop(self.macros.remove(name)),
-                    None => {}
-                }
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// `pack(n)`, `pack()`, `pack(push)`, `pack(push, n)` or `pack(pop)`.
-    fn pack(&mut self, arguments: &[Token<'a>], span: Span) -> Parsed<()> {
-        let arguments = self.expand_all(arguments, span)?;
-        let current = self.packing.pop().unwrap_or_default();
-        let without_number = match arguments.first().map(|first| first.text) {
-            Some("push") => {
-                self.packing.push(current);
-                current
-            }
-            Some("pop") => self.packing.pop().unwrap_or_default(),
-            _ => "",
-        };
-        let number = arguments.iter().find(|word| word.kind == Kind::Number);
-        let new = number.map_or(without_number, |number| number.text);
-        self.packing.push(new);
-        self.pending.push(Token::new(Kind::Pack, new, span));
         Ok(())
     }
 }

@@ -6,13 +6,20 @@
 
 use super::macros::Piece;
 use super::*;
+use crate::c::attributes::{self, Treatment};
 use crate::c::token::join;
 
 /// Arguments are expanded by recursion.
 const DEEPEST_ARGUMENTS: u32 = 200;
 
 /// The macros that have no body, because their value changes.
-pub const COMPUTED_MACROS: [&str; 3] = ["__LINE__", "__FILE__", "__COUNTER__"];
+pub const COMPUTED_MACROS: [&str; 5] = [
+    "__LINE__",
+    "__FILE__",
+    "__COUNTER__",
+    "__has_attribute",
+    "__has_c_attribute",
+];
 
 /// One use of a macro.
 struct Invocation<'a, 'm> {
@@ -37,7 +44,11 @@ impl<'a> Preprocessor<'a, '_> {
                 return Ok(token);
             }
             let Some(definition) = self.macros.get(token.text).cloned() else {
-                return Ok(self.computed(token).unwrap_or(token));
+                return match token.text {
+                    "__has_attribute" => self.has_attribute(token, false),
+                    "__has_c_attribute" => self.has_attribute(token, true),
+                    _ => Ok(self.computed(token).unwrap_or(token)),
+                };
             };
             token.is_painted = definition.is_expanding.get();
             if token.is_painted || !self.expand(&definition, token)? {
@@ -62,6 +73,30 @@ impl<'a> Preprocessor<'a, '_> {
             _ => return None,
         };
         Some(token.replaced_by(kind, self.texts.keep(text)))
+    }
+
+    /// `'(' (namespace '::')? name ')'`. A program that is told "no" leaves the attribute out.
+    fn has_attribute(&mut self, operator: Token<'a>, is_c23: bool) -> Parsed<Token<'a>> {
+        let next = self.next_raw()?;
+        if next.text != "(" {
+            self.pending.push(next);
+            return Ok(operator);
+        }
+        let mut words = Vec::new();
+        loop {
+            match self.next_raw()? {
+                token if token.kind == Kind::End => {
+                    return Err(self.diagnostics.fatal(operator.span, "expected `)`"));
+                }
+                token if token.text == ")" => break,
+                token if token.text == ":" => {}
+                token => words.push(token.text),
+            }
+        }
+        let (name, namespace) = (words.pop().unwrap_or_default(), words.pop());
+        let is_accepted = !matches!(attributes::treatment(name), None | Some(Treatment::Refused))
+            && (!is_c23 || attributes::is_in_namespace(namespace, name));
+        Ok(operator.replaced_by(Kind::Number, if is_accepted { "1" } else { "0" }))
     }
 
     /// Expands these tokens alone, as if the input ended after them.

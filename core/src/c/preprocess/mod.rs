@@ -8,30 +8,41 @@ mod directives;
 mod expand;
 mod include;
 mod macros;
+mod pragmas;
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use self::include::{Among, Finder, folder_of, tidy_path};
 use self::macros::Macro;
+pub use self::pragmas::Pragmas;
 use super::diagnostics::{Diagnostics, Parsed, quoted};
+use super::finders::Finder;
 use super::lexer::{self, Whereabouts};
 use super::token::{Kind, Texts, Token, keyword};
 use super::{File, headers};
 use crate::ir::Span;
+use crate::text::ABOUT_BAD_BYTES;
 
 /// How many tokens macros and repeated includes may make, beyond a few for each one in the input.
 const TOKEN_BUDGET: usize = 3_000_000;
 const BUDGET_FOR_EACH_TOKEN: usize = 16;
+/// A long string counts as many tokens.
+const BYTES_FOR_A_TOKEN: usize = 16;
 
-/// The tokens of a translation unit. The last is [`Kind::End`].
+/// A translation unit, ready for the parser.
+pub struct Preprocessed<'a> {
+    /// The last is [`Kind::End`].
+    pub tokens: Vec<Token<'a>>,
+    pub pragmas: Pragmas<'a>,
+}
+
 pub fn preprocess<'a>(
     file: File<'a>,
     finder: &mut dyn Finder<'a>,
     texts: &'a Texts,
     diagnostics: &mut Diagnostics,
-) -> Vec<Token<'a>> {
+) -> Preprocessed<'a> {
     let mut preprocessor = Preprocessor {
         finder,
         texts,
@@ -42,7 +53,7 @@ pub fn preprocess<'a>(
         pushed_macros: FxHashMap::default(),
         lexed: FxHashMap::default(),
         included_once: FxHashSet::default(),
-        packing: vec![""],
+        pragmas: Pragmas::default(),
         counter: 0,
         budget: TOKEN_BUDGET,
         nesting: 0,
@@ -52,7 +63,10 @@ pub fn preprocess<'a>(
     preprocessor.run(file, &mut output).ok();
     let end = output.last().map_or(Span::default(), |last| last.span);
     output.push(Token::new(Kind::End, "", end));
-    output
+    Preprocessed {
+        tokens: output,
+        pragmas: preprocessor.pragmas,
+    }
 }
 
 struct Preprocessor<'a, 'b> {
@@ -68,8 +82,7 @@ struct Preprocessor<'a, 'b> {
     /// The tokens of each input file that has been read, by its name.
     lexed: FxHashMap<&'a str, Rc<[Token<'a>]>>,
     included_once: FxHashSet<&'a str>,
-    /// The stack of `#pragma pack`. It is never empty.
-    packing: Vec<&'a str>,
+    pragmas: Pragmas<'a>,
     /// The next value of `__COUNTER__`.
     counter: u32,
     budget: usize,
@@ -102,7 +115,10 @@ impl<'a> Preprocessor<'a, '_> {
             let token = self.next_expanded()?;
             match token.kind {
                 Kind::End => return Ok(()),
-                Kind::Word if token.text == "_Pragma" => self.pragma_operator(token)?,
+                Kind::Word if token.text == "_Pragma" => {
+                    self.pragma_operator(token, output.len())?
+                }
+                Kind::Pragma => self.pragma(token.text, token.span, output.len())?,
                 Kind::Word if let Some(plain) = keyword(token.text) => {
                     output.push(token.replaced_by(Kind::Keyword, plain));
                 }
@@ -110,7 +126,10 @@ impl<'a> Preprocessor<'a, '_> {
                     let message = about_stray(token.text);
                     return Err(self.diagnostics.fatal(token.span, message));
                 }
-                _ => output.push(token),
+                _ => {
+                    self.spend(token.text.len() / BYTES_FOR_A_TOKEN, token.span)?;
+                    output.push(token);
+                }
             }
         }
     }
@@ -134,12 +153,21 @@ impl<'a> Preprocessor<'a, '_> {
                         continue;
                     };
                     file.position += 1;
+                    self.require_decoded(&[token])?;
                     if !(token.starts_line && token.text == "#") {
                         return Ok(token);
                     }
                     self.directive(token)?;
                 }
             }
+        }
+    }
+
+    /// Bytes that could not be decoded are harmless only in comments and in skipped groups.
+    fn require_decoded(&mut self, tokens: &[Token]) -> Parsed<()> {
+        match tokens.iter().find(|token| token.kind == Kind::BadBytes) {
+            Some(bad) => Err(self.diagnostics.fatal(bad.span, ABOUT_BAD_BYTES)),
+            None => Ok(()),
         }
     }
 
@@ -173,6 +201,10 @@ impl<'a> Preprocessor<'a, '_> {
 
 fn about_stray(text: &str) -> String {
     match text.chars().next().unwrap_or_default() {
+        _ if text.len() > 1 && text.contains('\\') && !text.contains(['"', '\'']) => format!(
+            "{} needs 4 digits after `\\u`, or 8 after `\\U`, that name a letter outside ASCII",
+            quoted(text)
+        ),
         '“' | '”' | '„' => "this is a curly quote; C needs the plain one, `\"`".into(),
         '‘' | '’' => "this is a curly quote; C needs the plain one, `'`".into(),
         '–' | '—' | '−' => "this is a dash; C needs the plain minus sign, `-`".into(),

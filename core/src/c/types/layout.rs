@@ -15,6 +15,7 @@ pub struct Record {
     pub size: Option<u64>,
     pub align: u64,
     pub depth: u32,
+    pub holds_volatile: bool,
 }
 
 impl Record {
@@ -26,6 +27,7 @@ impl Record {
             size: None,
             align: 1,
             depth: 1,
+            holds_volatile: false,
         }
     }
 
@@ -76,7 +78,13 @@ impl Types {
         let is_union = self.records[index].is_union;
         let (mut next_bit, mut end, mut record_align) = (0u64, 0u64, least_align.max(1));
         let mut members = Vec::new();
+        // Where the members after the last field of width 0 begin. They share no word with earlier ones.
+        let mut unshared = 0;
         for field in fields {
+            if field.width == Some(0) && !is_union {
+                share_bytes(&mut members[unshared..]);
+                unshared = members.len();
+            }
             let natural = if field.is_packed {
                 1
             } else {
@@ -121,10 +129,12 @@ impl Types {
             });
         }
         if !is_union {
-            share_bytes(&mut members);
+            share_bytes(&mut members[unshared..]);
         }
         let depth = fields.iter().map(|field| self.depth(field.ty)).max();
+        let holds_volatile = members.iter().any(|member| self.holds_volatile(member.ty));
         let record = &mut self.records[index];
+        record.holds_volatile = holds_volatile;
         record.members = members;
         record.size = Some(end.div_ceil(8).next_multiple_of(record_align));
         record.align = record_align;

@@ -4,10 +4,11 @@ mod layout;
 mod rules;
 mod spell;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 pub use self::layout::{Bits, Field, Member, Record};
 use super::tree::ObjectId;
@@ -85,6 +86,8 @@ pub struct Enum {
     /// The integer type that holds it.
     pub base: Ty,
     pub is_complete: bool,
+    /// What `aligned` asks for, or 0.
+    pub forced_align: u64,
 }
 
 const fn integer(name: &'static str, bytes: u8, rank: u8, is_signed: bool) -> Shape {
@@ -169,6 +172,8 @@ pub struct Types {
     shapes: IndexSet<Shape, FxBuildHasher>,
     /// How deeply each shape nests. All code that walks a type recurses.
     depths: Vec<u32>,
+    /// The function types that were found compatible. Typedefs can name one pair very many times.
+    agreeing: RefCell<FxHashSet<(u32, u32)>>,
     pub records: Vec<Record>,
     pub enums: Vec<Enum>,
 }
@@ -179,6 +184,7 @@ impl Default for Types {
         Self {
             depths: vec![0; shapes.len()],
             shapes,
+            agreeing: RefCell::default(),
             records: Vec::new(),
             enums: Vec::new(),
         }
@@ -327,6 +333,30 @@ impl Types {
         })
     }
 
+    /// Whether it is such an array, or leads to one through pointers, elements and results.
+    pub fn is_variably_modified(&self, ty: Ty) -> bool {
+        match self.shape(ty) {
+            Shape::Array(_, Length::Variable(_)) => true,
+            Shape::Array(inner, _) | Shape::Pointer(inner) => self.is_variably_modified(*inner),
+            Shape::Function(prototype) => self.is_variably_modified(prototype.result),
+            _ => false,
+        }
+    }
+
+    /// Whether it is `volatile`, or any part of it is.
+    pub fn holds_volatile(&self, ty: Ty) -> bool {
+        let element = self.innermost_element(ty);
+        element.is(VOLATILE)
+            || self
+                .record(element)
+                .is_some_and(|record| record.holds_volatile)
+    }
+
+    /// Whether an object of this type keeps its first value for good.
+    pub fn is_unchanging(&self, ty: Ty) -> bool {
+        self.innermost_element(ty).is(CONST) && !self.holds_volatile(ty)
+    }
+
     /// Whether an object can have this type.
     pub fn is_complete(&self, ty: Ty) -> bool {
         self.size(ty).is_some() || self.has_variable_size(ty)
@@ -361,6 +391,7 @@ impl Types {
             _ if ty.forced_align != 0 => ty.forced_align.into(),
             Shape::Array(element, _) => self.align(element),
             Shape::Record(index) => self.records[index].align,
+            Shape::Enum(index) if let forced @ 1.. = self.enums[index].forced_align => forced,
             _ => self.size(ty).unwrap_or(1),
         }
     }

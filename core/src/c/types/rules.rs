@@ -56,7 +56,13 @@ impl Types {
                     matches!((first, second), (Length::Fixed(a), Length::Fixed(b)) if a != b);
                 !differ && self.are_compatible(*left, *right)
             }
-            (Shape::Function(left), Shape::Function(right)) => self.agree(left, right),
+            (Shape::Function(first), Shape::Function(second)) => {
+                let pair = (left.index, right.index);
+                let is_known = self.agreeing.borrow().contains(&pair);
+                let agree = is_known || self.agree(first, second);
+                self.agreeing.borrow_mut().extend(agree.then_some(pair));
+                agree
+            }
             (Shape::Enum(_), Shape::Enum(_)) => false,
             _ => self.underlying(left) == self.underlying(right),
         }
@@ -75,7 +81,8 @@ impl Types {
     /// Of two compatible types, the one that says more.
     pub fn composite(&self, earlier: Ty, later: Ty) -> Ty {
         match (self.shape(earlier), self.shape(later)) {
-            (_, Shape::Array(_, Length::Unknown)) => earlier,
+            (_, Shape::Array(_, Length::Unknown))
+            | (Shape::Array(_, Length::Fixed(_)), Shape::Array(_, Length::Variable(_))) => earlier,
             (Shape::Function(old), Shape::Function(new))
                 if new.is_old_style && (!old.is_old_style || new.params.is_empty()) =>
             {

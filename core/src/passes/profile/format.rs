@@ -20,6 +20,7 @@ use rustc_hash::FxBuildHasher;
 use super::places::{Kind, Place, profiled_functions, ways_in};
 use super::spanning_tree::{self, Arc};
 use crate::ir::{Block, Function, Global, Module};
+use crate::text::{ABOUT_BAD_BYTES, BAD_BYTES, decode};
 use crate::trace::profiles::{FunctionProfile, Profile};
 
 const MAGIC: &str = "passwalk-profile";
@@ -78,9 +79,9 @@ fn fingerprint(function: &Function) -> u64 {
 
 /// A file that has been read, and not yet matched with a module. Each error is a phrase that can
 /// follow the file's name.
-pub struct ProfileFile<'a> {
+pub struct ProfileFile {
     pub kind: Kind,
-    functions: IndexMap<&'a str, Section, FxBuildHasher>,
+    functions: IndexMap<String, Section, FxBuildHasher>,
 }
 
 /// What the file says of one function.
@@ -89,12 +90,18 @@ struct Section {
     lines: Vec<(Place<usize>, Option<u64>)>,
 }
 
-impl<'a> ProfileFile<'a> {
-    pub fn read(content: &'a [u8]) -> Result<Self, String> {
-        if !is_profile(content) && !MAGIC.as_bytes().starts_with(content) {
+impl ProfileFile {
+    pub fn read(content: &[u8]) -> Result<Self, String> {
+        let text = decode(content).map_err(|_| "is not a profile: it is not text")?;
+        if !text.starts_with(MAGIC) && !MAGIC.starts_with(&text) {
             return Err(format!("is not a profile: it does not begin with {MAGIC}"));
         }
-        let text = str::from_utf8(content).map_err(|_| "is damaged: it is not text")?;
+        if let Some(index) = text.lines().position(|line| line.contains(BAD_BYTES)) {
+            return Err(format!(
+                "is damaged at line {}: {ABOUT_BAD_BYTES}",
+                index + 1
+            ));
+        }
         let lines: Vec<&str> = text.lines().collect();
         let [first, body @ .., LAST_LINE] = lines.as_slice() else {
             return Err(format!("is truncated: its last line is not '{LAST_LINE}'"));
@@ -110,14 +117,18 @@ impl<'a> ProfileFile<'a> {
         Ok(file)
     }
 
-    fn read_line(&mut self, line: &'a str) -> Option<()> {
+    fn read_line(&mut self, line: &str) -> Option<()> {
         if let Some(heading) = line.strip_prefix("function ") {
             let (fingerprint, name) = heading.split_once(' ')?;
             let section = Section {
                 fingerprint: u64::from_str_radix(fingerprint, 16).ok()?,
                 lines: Vec::new(),
             };
-            return self.functions.insert(name, section).is_none().then_some(());
+            return self
+                .functions
+                .insert(name.to_owned(), section)
+                .is_none()
+                .then_some(());
         }
         let words: Vec<&str> = line.split(' ').collect();
         let (&count, place) = words.split_last()?;
@@ -140,8 +151,11 @@ impl<'a> ProfileFile<'a> {
 
     /// The counts of every function. The file must cover just those that the module has.
     pub fn for_module(&self, module: &Module) -> Result<Profile, String> {
-        let mut unmatched: IndexMap<&str, (), FxBuildHasher> =
-            self.functions.keys().map(|&name| (name, ())).collect();
+        let mut unmatched: IndexMap<&str, (), FxBuildHasher> = self
+            .functions
+            .keys()
+            .map(|name| (name.as_str(), ()))
+            .collect();
         let mut counts = Vec::new();
         for (global, _) in profiled_functions(module) {
             unmatched.swap_remove(function_name(module, global).as_str());

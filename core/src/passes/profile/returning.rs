@@ -97,9 +97,7 @@ fn classify(module: &Module, function: &Function, inst: Inst) -> Return {
         return Return::Unsure;
     };
     let has = |key| module.pool().has_attr(module.function_attrs(callee), key);
-    if effects::returns_twice(module, function, inst)
-        || module.is_replaceable(callee)
-    {
+    if effects::returns_twice(module, function, inst) || module.is_replaceable(callee) {
         return Return::Unsure;
     }
     if module.body(callee).is_some() {

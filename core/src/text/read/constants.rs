@@ -186,21 +186,12 @@ impl Reader<'_> {
     fn string_constant(&mut self, ty: Type) -> Parsed<Const> {
         let start = self.take().start;
         let text = unquoted(self.take().text);
-        let has_right_length =
-            |bytes: &Vec<u8>| self.pool.element_count(ty) == Some(bytes.len() as u64);
-        let mut bytes = unescape(text.as_bytes());
-        if !has_right_length(&bytes) {
-            // In a Latin-1 file each of these letters was one byte.
-            let latin1: Option<Vec<u8>> =
-                text.chars().map(|letter| letter.try_into().ok()).collect();
-            bytes = latin1
-                .map(|latin1| unescape(&latin1))
-                .filter(has_right_length)
-                .unwrap_or(bytes);
-        }
-        if !has_right_length(&bytes) {
+        let bytes = unescape(text.as_bytes());
+        if self.pool.element_count(ty) != Some(bytes.len() as u64) {
             let hint = if text.contains("\\n") {
                 " (a newline is written `\\0A`)"
+            } else if !text.is_ascii() {
+                " (in UTF-8, a letter outside ASCII takes several)"
             } else {
                 ""
             };

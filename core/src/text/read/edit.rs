@@ -40,6 +40,7 @@ fn within<'a, T>(
     text: &'a str,
     read: impl FnOnce(&mut Reader<'a>) -> Parsed<T>,
 ) -> Parsed<T> {
+    require_decoded(text, 0)?;
     let mut reader = Reader::new(module.pool().clone());
     reader.scope = scope_of(module, function);
     reader.preamble.data_layout = module.preamble().data_layout;

@@ -33,7 +33,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use self::edit::{read_inst, read_operand};
 pub use self::hints::nearest;
 use self::outline::{Item, ItemKind};
-use super::encoding::fenced_code;
+use super::encoding::{ABOUT_BAD_BYTES, BAD_BYTES, fenced_code};
 use super::lexer::{Kind, Token, Tokens};
 use crate::ir::*;
 use crate::sorting::OrderByKey;
@@ -73,6 +73,9 @@ pub fn read_all(files: &[(&str, u32)]) -> Reading {
         .iter()
         .map(|&(text, base)| (fenced_code(text, names_ir), base))
         .collect();
+    for (text, base) in &code {
+        require_decoded(text, *base).map_err(|error| vec![error])?;
+    }
     let outlines: Vec<Vec<Item>> = code
         .iter()
         .map(|(text, base)| outline::outline(text, *base))
@@ -84,6 +87,24 @@ pub fn read_all(files: &[(&str, u32)]) -> Reading {
         reader.file(items);
     }
     reader.finish()
+}
+
+/// Bytes that could not be decoded are harmless only in comments.
+fn require_decoded(text: &str, base: u32) -> Parsed<()> {
+    if !text.contains(BAD_BYTES) {
+        return Ok(());
+    }
+    let mut tokens = Tokens::new(text, base);
+    loop {
+        let token = tokens.significant();
+        if let Some(offset) = token.text.find(BAD_BYTES) {
+            let start = token.start + offset as u32;
+            let end = start + BAD_BYTES.len_utf8() as u32;
+            return Err(Complaint::new(Span { start, end }, ABOUT_BAD_BYTES));
+        } else if token.kind == Kind::End {
+            return Ok(());
+        }
+    }
 }
 
 /// The pool needs this before anything can be put into it.
