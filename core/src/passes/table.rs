@@ -1,5 +1,7 @@
 //! The table of passes. The page's list, the command and the docs all follow from it.
 
+use serde::{Deserialize, Serialize};
+
 use super::{poolalloc, profile, scalar, utility, vectorize, wrong};
 use crate::ir::Complaint;
 use crate::trace::{Context, Environment};
@@ -9,9 +11,22 @@ pub struct Pass {
     /// One line, for lists.
     pub summary: &'static str,
     pub work: Work,
+    pub level: PassLevel,
     /// What may stand between `<` and `>` after the name.
     pub parameters: &'static [&'static str],
     pub options: &'static [PassOption],
+}
+
+/// What a pass works on. A change to the IR drops the machine code, so this says where in a
+/// pipeline the pass can stand.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum PassLevel {
+    #[default]
+    Ir,
+    Machine,
+    /// It optimizes neither, and can stand anywhere.
+    Any,
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +70,7 @@ impl Pass {
             name,
             summary,
             work,
+            level: PassLevel::Ir,
             parameters: &[],
             options: &[],
         }
@@ -86,6 +102,10 @@ impl Pass {
 
     pub const fn with_parameters(self, parameters: &'static [&'static str]) -> Self {
         Self { parameters, ..self }
+    }
+
+    pub const fn at_level(self, level: PassLevel) -> Self {
+        Self { level, ..self }
     }
 
     pub const fn with_options(self, options: &'static [PassOption]) -> Self {

@@ -9,6 +9,7 @@ pub fn passes() -> Vec<PassInfo> {
         name: pass.name.to_owned(),
         family: family.to_owned(),
         summary: pass.summary.to_owned(),
+        level: pass.level,
         options: pass
             .options
             .iter()

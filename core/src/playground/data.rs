@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::history::recipe::Bytes;
 pub use crate::history::{Fork, Move, Point, Stride};
+pub use crate::passes::PassLevel;
 pub use crate::text::Class as TokenClass;
 pub use crate::trace::{Outcome, Token};
 
@@ -49,6 +50,8 @@ pub struct PassInfo {
     pub name: String,
     pub family: String,
     pub summary: String,
+    #[serde(default)]
+    pub level: PassLevel,
     /// The names that it looks for among a plan's options.
     pub options: Vec<String>,
 }

@@ -15,15 +15,19 @@ pub use tools::use_syntax;
 use crate::ir::LINE_HEIGHT;
 use crate::selection::use_selection;
 use crate::session::{use_snapshot, use_view_state};
-use crate::view::{Pane, View};
+use crate::view::{Pane, StateFormat, View, ViewId};
 use crate::widgets::{Empty, List, ScrollTo, Window, use_list, use_scroll};
 use crate::worker::use_following_query;
 
 pub const VIEW: View = View {
+    id: ViewId::Assembly,
     title: "Assembly",
     pane: Pane::Middle,
+    states: &[STAGE, tools::SYNTAX],
     render: || html! { <AssemblyView /> },
 };
+
+const STAGE: StateFormat = StateFormat::of::<(Option<u32>, Stage)>("assembly-stage");
 
 crate::queries! {
     VisibleAssembly => Result<(Assembly, ScrollTo), Diagnostic>, visible_assembly;
@@ -67,7 +71,7 @@ fn AssemblyView() -> Html {
     let snapshot = use_snapshot();
     let list = use_list(LINE_HEIGHT);
     // A stage that the user picks holds until the cursor enters another pass.
-    let (picked, store) = use_view_state::<(Option<u32>, Stage)>("assembly-stage");
+    let (picked, store) = use_view_state::<(Option<u32>, Stage)>(STAGE.key);
     let pass = snapshot.moment.point.pass;
     let mut query = AssemblyQuery::default();
     query.syntax = use_syntax().0;

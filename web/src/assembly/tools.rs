@@ -6,6 +6,7 @@ use yew::prelude::*;
 use super::AssemblyFile;
 use crate::browser;
 use crate::session::{Notice, Session, use_session, use_snapshot, use_view_state};
+use crate::view::StateFormat;
 use crate::widgets::{Icon, IconButton};
 
 const STAGES: [(Stage, &str, &str); 3] = [
@@ -22,10 +23,12 @@ const STAGES: [(Stage, &str, &str); 3] = [
     (Stage::Final, "Final", "With its frame and its bytes"),
 ];
 
+pub const SYNTAX: StateFormat = StateFormat::of::<Syntax>("assembly-syntax");
+
 /// The syntax of all machine code on the page, and the way to change it.
 #[hook]
 pub fn use_syntax() -> (Syntax, Callback<Option<Syntax>>) {
-    let (syntax, set) = use_view_state("assembly-syntax");
+    let (syntax, set) = use_view_state(SYNTAX.key);
     (syntax.unwrap_or(Syntax::Intel), set)
 }
 

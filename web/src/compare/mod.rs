@@ -14,17 +14,19 @@ use crate::browser;
 use crate::graph::Canvas;
 use crate::ir::{Listing, Shared};
 use crate::session::{Snapshot, ViewState, use_snapshot, use_view_state};
-use crate::view::{Pane, View};
+use crate::view::{Pane, StateFormat, View, ViewId};
 use crate::widgets::{Empty, use_list, use_scroll};
 use crate::worker::{use_following_query, use_query};
 
 pub const VIEW: View = View {
+    id: ViewId::Compare,
     title: "Compare",
     pane: Pane::Middle,
+    states: &[STATE],
     render: || html! { <CompareView /> },
 };
 
-const SETTINGS_KEY: &str = "compare";
+const STATE: StateFormat = StateFormat::of::<Settings>("compare");
 
 /// How the view is set. Links and drafts store this.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -36,7 +38,7 @@ struct Settings {
 
 /// Keeps the pin on its branch when that gets another number, or lets go if it has none.
 pub fn move_pin(states: &mut ViewState, renumber: impl FnOnce(usize) -> Option<usize>) {
-    if let Some(stored) = states.get_mut(SETTINGS_KEY)
+    if let Some(stored) = states.get_mut(STATE.key)
         && let Some(mut settings) = browser::from_json::<Settings>(stored)
     {
         settings.pin = settings
@@ -53,7 +55,7 @@ fn cursor(snapshot: &Snapshot) -> Pin {
 #[component]
 fn CompareView() -> Html {
     let snapshot = use_snapshot();
-    let (settings, store) = use_view_state::<Settings>(SETTINGS_KEY);
+    let (settings, store) = use_view_state::<Settings>(STATE.key);
     let settings = settings.unwrap_or_default();
     let change = |settings: Settings| store.reform(move |_: MouseEvent| Some(settings));
     let pin_at = |pin| {

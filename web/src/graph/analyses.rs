@@ -6,12 +6,14 @@ use yew::prelude::*;
 
 use super::panel::{Panel, Topic};
 use crate::session::use_view_state;
-use crate::view::{Pane, View};
+use crate::view::{Pane, StateFormat, View, ViewId, read_strictly, require_among};
 use crate::worker::Route;
 
 pub const VIEW: View = View {
+    id: ViewId::Analyses,
     title: "Analyses",
     pane: Pane::Right,
+    states: &[STATE],
     render: || html! { <AnalysesView /> },
 };
 
@@ -67,9 +69,17 @@ static TOPICS: [Topic; 8] = [
     },
 ];
 
+const STATE: StateFormat = StateFormat {
+    key: "analysis",
+    check: |json| {
+        let name: String = read_strictly(json)?;
+        require_among(&name, TOPICS.iter().map(|topic| topic.short_name))
+    },
+};
+
 #[component]
 fn AnalysesView() -> Html {
-    let (name, store) = use_view_state::<String>("analysis");
+    let (name, store) = use_view_state::<String>(STATE.key);
     let onchange = move |event: Event| {
         let index = event
             .target_unchecked_into::<HtmlSelectElement>()

@@ -7,6 +7,7 @@ use yew::prelude::*;
 use super::panel::{Panel, Toggle, Topic};
 use crate::run::{CountsButton, use_counting};
 use crate::session::use_view_state;
+use crate::view::StateFormat;
 
 /// Links and drafts store this.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -16,9 +17,11 @@ struct Marks {
     spanning_tree: bool,
 }
 
+pub const STATE: StateFormat = StateFormat::of::<Marks>("cfg");
+
 #[component]
 pub fn CfgView() -> Html {
-    let (marks, store) = use_view_state::<Marks>("cfg");
+    let (marks, store) = use_view_state::<Marks>(STATE.key);
     let marks @ Marks {
         critical,
         spanning_tree,

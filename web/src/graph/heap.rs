@@ -18,13 +18,15 @@ use super::save::SaveButtons;
 use crate::ir::FunctionMenu;
 use crate::selection::{Entity, Pointing, use_selection};
 use crate::session::{use_session, use_snapshot, use_view_state};
-use crate::view::{Pane, View};
+use crate::view::{Pane, StateFormat, View, ViewId, read_strictly, require_among};
 use crate::widgets::{Empty, tokens};
 use crate::worker::use_query;
 
 pub const VIEW: View = View {
+    id: ViewId::Heap,
     title: "Heap",
     pane: Pane::Right,
+    states: &[STATE],
     render: || html! { <HeapView /> },
 };
 
@@ -72,10 +74,18 @@ struct Choices {
     stage: Option<(String, u32)>,
 }
 
+const STATE: StateFormat = StateFormat {
+    key: "heap",
+    check: |json| match read_strictly::<Choices>(json)?.phase.as_str() {
+        "" => Ok(()),
+        phase => require_among(phase, PHASES.iter().map(|phase| phase.short_name)),
+    },
+};
+
 #[component]
 fn HeapView() -> Html {
     let function = use_snapshot().function.clone();
-    let (choices, choose) = use_view_state::<Choices>("heap");
+    let (choices, choose) = use_view_state::<Choices>(STATE.key);
     let choices = choices.unwrap_or_default();
     let phase = PHASES
         .iter()

@@ -19,11 +19,13 @@ pub use canvas::Canvas;
 pub use queries::QUERIES;
 use yew::html;
 
-use crate::view::{Pane, View};
+use crate::view::{Pane, View, ViewId};
 use cfg::CfgView;
 
 pub const VIEW: View = View {
+    id: ViewId::Cfg,
     title: "CFG",
     pane: Pane::Right,
+    states: &[cfg::STATE, panel::STATE],
     render: || html! { <CfgView /> },
 };

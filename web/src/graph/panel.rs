@@ -11,6 +11,7 @@ use super::footer::Footer;
 use super::queries::{use_about, use_drawing};
 use super::save::SaveButtons;
 use crate::session::{use_snapshot, use_view_state};
+use crate::view::StateFormat;
 use crate::widgets::{Empty, plain_text};
 
 /// A kind of graph, and the words for it.
@@ -57,6 +58,8 @@ struct Choices {
     stage: Option<u32>,
 }
 
+pub const STATE: StateFormat = StateFormat::of::<Choices>("graph");
+
 #[component]
 pub fn Panel(
     PanelProps {
@@ -66,7 +69,7 @@ pub fn Panel(
     }: &PanelProps,
 ) -> Html {
     let function = use_snapshot().function.clone();
-    let (stored, store) = use_view_state::<Choices>("graph");
+    let (stored, store) = use_view_state::<Choices>(STATE.key);
     let fresh = Choices {
         kind: topic.kind,
         ..Choices::default()

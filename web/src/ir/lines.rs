@@ -52,7 +52,7 @@ pub fn line(line: &Line, function: Option<&str>, selection: &SelectionHandle) ->
 pub fn Listing(props: &ListingProps) -> Html {
     let (answer, list) = (&props.answer.0, &props.list);
     let snapshot = use_snapshot();
-    let preferences = &snapshot.preferences;
+    let looks = snapshot.preferences.looks();
     let painter = Painter {
         function: match &answer.scope {
             Scope::Function(name) => Some(name),
@@ -60,12 +60,12 @@ pub fn Listing(props: &ListingProps) -> Html {
         },
         selection: use_selection(),
         points_at_source: snapshot.pins_source(),
-        shows_costs: preferences.shows_costs,
+        shows_costs: looks.shows_costs,
         hand: props.hand.as_ref(),
         counts: use_line_counts(),
     };
     let (lines, first, total) = (&answer.lines.lines, answer.lines.first, answer.lines.total);
-    if !props.side_by_side.unwrap_or(preferences.side_by_side) {
+    if !props.side_by_side.unwrap_or(looks.side_by_side) {
         let rows = lines.iter().map(|line| painter.line(Some(line)));
         return list.rows(total, first, rows.collect());
     }

@@ -8,14 +8,18 @@ use crate::session::{Notice, Session, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton};
 
 pub fn toggle_side_by_side(session: &Session) {
-    session.prefer(|it| it.side_by_side = !it.side_by_side);
+    let is_on = session.snapshot().preferences.looks().side_by_side;
+    session.prefer(|it| it.choose_looks(|looks| looks.side_by_side = !is_on));
 }
 
 #[component]
 pub fn Tools() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let disabled = !snapshot.has_result;
-    let costs = session.on(|session| session.prefer(|it| it.shows_costs = !it.shows_costs));
+    let looks = snapshot.preferences.looks();
+    let costs = session.on(move |session| {
+        session.prefer(|it| it.choose_looks(|it| it.shows_costs = !looks.shows_costs));
+    });
     html! {
         <div class="view-tools">
             <IconButton icon={Icon::PENCIL} label="Edit by hand" shortcut="H" {disabled}
@@ -23,11 +27,11 @@ pub fn Tools() -> Html {
                 onclick={session.on(Session::toggle_editing_by_hand)} />
             <crate::run::CountsButton />
             <IconButton icon={Icon::COLUMNS} label="Before and after side by side" shortcut="D"
-                pressed={snapshot.preferences.side_by_side}
+                pressed={looks.side_by_side}
                 onclick={session.on(toggle_side_by_side)} />
             <PinButton />
             <IconButton icon={Icon::GAUGE} label="Show each instruction's cost"
-                pressed={snapshot.preferences.shows_costs} onclick={costs} />
+                pressed={looks.shows_costs} onclick={costs} />
             <IconButton icon={Icon::COPY} label="Copy the IR at this step" {disabled}
                 onclick={session.on(|session| session.spawn(copy))} />
             <IconButton icon={Icon::DOWNLOAD} label="Save the IR at this step" {disabled}
@@ -39,7 +43,9 @@ pub fn Tools() -> Html {
 #[component]
 pub fn PinButton() -> Html {
     let (session, is_pinned) = (use_session(), use_snapshot().pins_source());
-    let pin = session.on(move |session| session.prefer(|it| it.pin_source = Some(!is_pinned)));
+    let pin = session.on(move |session| {
+        session.prefer(|it| it.choose_looks(|looks| looks.pin_source = Some(!is_pinned)));
+    });
     html! {
         <IconButton icon={Icon::ROWS} label="Keep the source in view" pressed={is_pinned} onclick={pin} />
     }

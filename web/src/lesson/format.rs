@@ -7,6 +7,7 @@ use passwalk_core::playground::{ABOUT_BAD_BYTES, BAD_BYTES, SourceFile, Target};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use crate::VIEWS;
+use crate::view::{View, ViewId};
 
 const VERSION: u32 = 1;
 const LARGEST_LESSON: usize = 1 << 20;
@@ -35,8 +36,7 @@ pub struct Scene {
     pub target: Target,
     /// A path of rows in the history, with ` / ` between them.
     pub at: String,
-    /// The titles of the views.
-    pub views: Vec<&'static str>,
+    pub views: Vec<ViewId>,
     pub function: Option<String>,
     /// The state of views, as JSON under their keys.
     pub states: BTreeMap<String, String>,
@@ -281,10 +281,9 @@ impl Reader<'_> {
     }
 }
 
-fn view_title(name: &str) -> Result<&'static str, String> {
-    let titles = || VIEWS.iter().map(|view| view.title);
-    let found = titles().find(|title| title.eq_ignore_ascii_case(name.trim()));
-    found.ok_or_else(|| {
+fn view_title(name: &str) -> Result<ViewId, String> {
+    let titles = || VIEWS.iter().map(|view| view.id.name());
+    View::named(name.trim()).map(|view| view.id).ok_or_else(|| {
         format!(
             "there is no view `{}`; they are {}",
             name.trim(),

@@ -15,13 +15,15 @@ use yew::prelude::*;
 use crate::assembly::use_syntax;
 use crate::graph::Canvas;
 use crate::session::{Session, plans, use_session, use_snapshot, use_view_state};
-use crate::view::{Pane, View};
+use crate::view::{Pane, StateFormat, View, ViewId};
 use crate::widgets::{Empty, words};
 use crate::worker::use_query;
 
 pub const VIEW: View = View {
+    id: ViewId::Outliner,
     title: "Outliner",
     pane: Pane::Right,
+    states: &[STATE],
     render: || html! { <OutlinerView /> },
 };
 
@@ -67,10 +69,12 @@ const PARTS: [(Part, &str); 5] = [
     (Part::Profile, "Profile"),
 ];
 
+const STATE: StateFormat = StateFormat::of::<Part>("outliner");
+
 #[component]
 fn OutlinerView() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let (part, choose) = use_view_state::<Part>("outliner");
+    let (part, choose) = use_view_state::<Part>(STATE.key);
     let part = part.unwrap_or_default();
     // A page that the user turns to holds until the cursor moves.
     let (page, point) = (use_state(|| None), snapshot.moment.point);

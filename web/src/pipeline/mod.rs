@@ -4,7 +4,7 @@ mod chips;
 mod target;
 mod text;
 
-use passwalk_core::playground::{Action, Move, PassInfo};
+use passwalk_core::playground::{Move, PassInfo};
 use yew::prelude::*;
 
 pub use target::TargetMenu;
@@ -49,7 +49,7 @@ fn Passes() -> Html {
             group: pass.family.clone(),
             title: pass.name.clone(),
             detail: pass.summary.clone(),
-            pick: session.on(move |session| add(session, &name)),
+            pick: session.on(move |session| add_pass(session, &name, Some(Move::End))),
             ..Choice::default()
         }
     };
@@ -57,25 +57,9 @@ fn Passes() -> Html {
     html! { <Picker placeholder="Find a pass" {choices} /> }
 }
 
-/// Appends the pass, and shows the result. A change to the IR would drop the machine code, so a
-/// pass that makes any goes before the back end.
-fn add(session: &Session, name: &str) {
-    const MACHINE: &str = "Machine code";
+/// Adds a pass to the current branch, and then makes the move, if one is given.
+pub fn add_pass(session: &Session, name: &str, landing: Option<Move>) {
     let snapshot = session.snapshot();
-    let is_of = |family: &str, name: &str| {
-        let mut passes = snapshot.passes.iter();
-        passes.any(|pass| pass.name == name && pass.family == family)
-    };
-    let changes_ir = !is_of(MACHINE, name) && !is_of("Utilities", name);
-    let must_follow = |action: &&Action| {
-        changes_ir
-            && action
-                .as_pass()
-                .is_some_and(|run| is_of(MACHINE, &run.name))
-    };
-    let plan = plans::edited(&snapshot.document.plan, |actions| {
-        let back_end = actions.iter().rev().take_while(must_follow).count();
-        actions.insert(actions.len() - back_end, Action::pass(name));
-    });
-    session.set_plan(plan, Some(Move::End));
+    let plan = plans::with_pass(&snapshot.document.plan, &snapshot.passes, name);
+    session.set_plan(plan, landing);
 }

@@ -13,12 +13,14 @@ pub use self::queries::QUERIES;
 use self::queries::{Study, use_study};
 use crate::run::numbers::counted;
 use crate::session::{Session, plans, use_session, use_snapshot, use_view_state};
-use crate::view::{Pane, View};
+use crate::view::{Pane, StateFormat, View, ViewId, read_strictly};
 use crate::widgets::{Empty, words};
 
 pub const VIEW: View = View {
+    id: ViewId::Pools,
     title: "Pools",
     pane: Pane::Right,
+    states: &[STATE],
     render: || html! { <PoolsView /> },
 };
 
@@ -35,10 +37,19 @@ struct Settings {
     function: Option<String>,
 }
 
+const STATE: StateFormat = StateFormat {
+    key: "pools",
+    check: |json| {
+        let is_offered = read_strictly::<Settings>(json)?.cache < CACHES.len();
+        let refusal = || format!("`cache` is a number from 0 to {}", CACHES.len() - 1);
+        is_offered.then_some(()).ok_or_else(refusal)
+    },
+};
+
 #[component]
 fn PoolsView() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let (settings, set_settings) = use_view_state::<Settings>("pools");
+    let (settings, set_settings) = use_view_state::<Settings>(STATE.key);
     let settings = settings.unwrap_or_default();
     let (kibibytes, ways) = CACHES[settings.cache % CACHES.len()];
     let study = use_study((kibibytes << 10, ways), settings.function.clone());

@@ -16,11 +16,13 @@ use yew::prelude::*;
 pub use queries::QUERIES;
 
 use crate::session::{Session, plans, use_view_state};
-use crate::view::{Pane, View};
+use crate::view::{Pane, StateFormat, View, ViewId};
 
 pub const VIEW: View = View {
+    id: ViewId::Rollback,
     title: "Rollback",
     pane: Pane::Right,
+    states: &[StateFormat::of::<Settings>(SETTINGS_KEY)],
     render: || html! { <RollbackView /> },
 };
 

@@ -150,7 +150,7 @@ impl Session {
     fn enqueue(&self, motion: Move) {
         // A step shows nothing in the source.
         if self.snapshot().tabs.shows(&source::VIEW) && self.snapshot().has_result {
-            self.update(|snapshot| snapshot.tabs.middle = ir::VIEW.title);
+            self.update(|snapshot| snapshot.tabs.middle = ir::VIEW.id);
         }
         let mut cursor = self.0.cursor.borrow_mut();
         // Only the last of a slider's many positions matters.

@@ -120,6 +120,7 @@ impl Session {
             snapshot.lesson = super::lessons::lesson_of(&document);
             snapshot.document = document;
             snapshot.edition += 1;
+            snapshot.preferences.borrowed_looks = None;
             snapshot.notice.take_if(|notice| notice.is_about_document);
             snapshot.file = 0;
             (snapshot.function, snapshot.shows_module) = (None, false);

@@ -115,10 +115,7 @@ impl Session {
             }),
         );
         self.forget_moves();
-        for view in VIEWS
-            .iter()
-            .filter(|view| scene.views.contains(&view.title))
-        {
+        for view in VIEWS.iter().filter(|view| scene.views.contains(&view.id)) {
             self.show(view);
         }
         self.update(|now| {

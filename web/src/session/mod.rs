@@ -108,8 +108,8 @@ impl Session {
         self.update(|snapshot| {
             snapshot.tabs.front = Some(view.pane);
             match view.pane {
-                Pane::Middle => snapshot.tabs.middle = view.title,
-                Pane::Right => snapshot.tabs.right = view.title,
+                Pane::Middle => snapshot.tabs.middle = view.id,
+                Pane::Right => snapshot.tabs.right = view.id,
             }
         });
         self.keep_cursor(self.snapshot().edition);

@@ -1,6 +1,6 @@
 //! Reading and editing a plan: the current branch's pipeline, and the tree of branches.
 
-use passwalk_core::playground::{Action, Branch, Plan};
+use passwalk_core::playground::{Action, Branch, PassInfo, PassLevel, Plan};
 
 const STRIP_O0: &str = "strip-o0";
 
@@ -25,6 +25,29 @@ pub fn edited(plan: &Plan, edit: impl FnOnce(&mut Vec<Action>)) -> Plan {
     }
     edit(&mut plan.branches[plan.current].actions);
     plan
+}
+
+/// What an action works on. A hand edit changes the IR.
+pub fn level(catalog: &[PassInfo], action: &Action) -> PassLevel {
+    let name = action.as_pass().and_then(|run| run.name.split('<').next());
+    let info = catalog.iter().find(|info| Some(info.name.as_str()) == name);
+    info.map_or(PassLevel::Ir, |info| info.level)
+}
+
+/// The plan with one more pass, as late as it can stand. A change to the IR drops the machine
+/// code, so a pass on IR goes before the back end.
+pub fn with_pass(plan: &Plan, catalog: &[PassInfo], name: &str) -> Plan {
+    let added = Action::pass(name);
+    edited(plan, |actions| {
+        let is_at = |index: usize, wanted| level(catalog, &actions[index]) == wanted;
+        let back_end = (0..actions.len())
+            .rev()
+            .take_while(|&index| !is_at(index, PassLevel::Ir))
+            .filter(|&index| is_at(index, PassLevel::Machine))
+            .last()
+            .filter(|_| level(catalog, &added) == PassLevel::Ir);
+        actions.insert(back_end.unwrap_or(actions.len()), added);
+    })
 }
 
 /// These passes in place of the old ones. One that was there keeps its vetoes, and a hand edit
@@ -66,7 +89,8 @@ pub fn ends_by_hand(plan: &Plan) -> bool {
 
 /// The plan with `strip-o0` in front, or `None` if it runs that already.
 pub fn with_strip_o0(plan: &Plan) -> Option<Plan> {
-    let strips = |name: &String| name == STRIP_O0 || name.starts_with("default<");
+    let optimizes = |name: &str| name.starts_with("default<") && name != "default<O0>";
+    let strips = |name: &String| name == STRIP_O0 || optimizes(name);
     let prepend = |actions: &mut Vec<Action>| actions.insert(0, Action::pass(STRIP_O0));
     (!pipeline(plan).iter().any(strips)).then(|| edited(plan, prepend))
 }
@@ -196,6 +220,29 @@ mod tests {
         ] {
             let names: Vec<_> = typed.split(' ').map(String::from).collect();
             assert_eq!(with_pipeline(&old, &names), spelled(expected));
+        }
+    }
+
+    #[test]
+    fn a_pass_on_ir_is_added_before_the_back_end() {
+        let catalog = passwalk_core::playground::passes();
+        for (before, added, expected) in [
+            ("sroa", "gvn", "sroa gvn"),
+            (
+                "sroa codegen machine-outliner",
+                "gvn<dsa>",
+                "sroa gvn<dsa> codegen machine-outliner",
+            ),
+            (
+                "verify codegen verify",
+                "instnamer",
+                "verify instnamer codegen verify",
+            ),
+            ("codegen", "checkpoint-save", "codegen checkpoint-save"),
+            ("codegen", "machine-outliner", "codegen machine-outliner"),
+        ] {
+            let plan = with_pass(&Plan::of_passes(before.split(' ')), &catalog, added);
+            assert_eq!(pipeline(&plan).join(" "), expected);
         }
     }
 

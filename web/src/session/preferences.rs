@@ -16,6 +16,18 @@ pub enum Theme {
     Dark,
 }
 
+/// How the program is shown. These are the preferences that a link carries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Looks {
+    /// Changes are shown in two columns, and not inline.
+    pub side_by_side: bool,
+    /// The source stays in view above the middle pane's other views. `None` means only for C.
+    pub pin_source: Option<bool>,
+    /// Each instruction shows its cost on the target.
+    pub shows_costs: bool,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
@@ -24,12 +36,11 @@ pub struct Preferences {
     /// Widths of the outer panes, in percent of the page's.
     pub history_width: f64,
     pub right_width: f64,
-    /// Changes are shown in two columns, and not inline.
-    pub side_by_side: bool,
-    /// The source stays in view above the middle pane's other views. `None` means only for C.
-    pub pin_source: Option<bool>,
-    /// Each instruction shows its cost on the target.
-    pub shows_costs: bool,
+    #[serde(flatten)]
+    own_looks: Looks,
+    /// Those of a link's sender. They hold while the link is open, and are never stored.
+    #[serde(skip)]
+    pub(super) borrowed_looks: Option<Looks>,
     pub last_opened: Origin,
     /// The address of a copy of the page that others can reach, for links.
     pub public_base: String,
@@ -41,9 +52,8 @@ impl Default for Preferences {
             theme: None,
             history_width: 21.0,
             right_width: 36.0,
-            side_by_side: false,
-            pin_source: None,
-            shows_costs: false,
+            own_looks: Looks::default(),
+            borrowed_looks: None,
             last_opened: Origin::default(),
             public_base: String::new(),
         }
@@ -51,6 +61,16 @@ impl Default for Preferences {
 }
 
 impl Preferences {
+    pub fn looks(&self) -> Looks {
+        self.borrowed_looks.unwrap_or(self.own_looks)
+    }
+
+    /// What the user chooses shows now, and is theirs from now on.
+    pub fn choose_looks(&mut self, choose: impl Fn(&mut Looks)) {
+        choose(&mut self.own_looks);
+        self.borrowed_looks.iter_mut().for_each(choose);
+    }
+
     pub(super) fn load() -> Self {
         let stored = storage().and_then(|storage| storage.get_item(KEY).ok()?);
         let preferences = stored.and_then(|text| browser::from_json(&text));

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::preferences::Looks;
 use super::{Snapshot, ViewState};
-use crate::view::Pane;
-use crate::{VIEWS, browser};
+use crate::browser;
+use crate::view::{Pane, View};
 
 const KEY: &str = "page";
 
@@ -12,7 +13,7 @@ const KEY: &str = "page";
 #[serde(default)]
 pub struct Screen {
     pub title: String,
-    /// The titles of the views that were showing.
+    /// The names of the views that were showing.
     views: Vec<String>,
     file: usize,
     function: Option<String>,
@@ -25,15 +26,16 @@ pub struct Screen {
 impl Screen {
     /// The document's view states, with the screen as one more.
     pub fn with_view_states(snapshot: &Snapshot) -> ViewState {
+        let (tabs, looks) = (snapshot.tabs, snapshot.preferences.looks());
         let screen = Self {
             title: snapshot.document.title.clone(),
-            views: vec![snapshot.tabs.middle.into(), snapshot.tabs.right.into()],
+            views: vec![tabs.middle.name().into(), tabs.right.name().into()],
             file: snapshot.file,
             function: snapshot.function.clone(),
             shows_module: snapshot.shows_module,
-            side_by_side: snapshot.preferences.side_by_side,
-            pin_source: snapshot.preferences.pin_source,
-            shows_costs: snapshot.preferences.shows_costs,
+            side_by_side: looks.side_by_side,
+            pin_source: looks.pin_source,
+            shows_costs: looks.shows_costs,
         };
         let mut states = ViewState::clone(&snapshot.document.view);
         states.insert(KEY.into(), browser::to_json(&screen));
@@ -50,21 +52,20 @@ impl Screen {
 
     /// For a link, which shows what its sender saw.
     pub fn restore(self, snapshot: &mut Snapshot) {
-        snapshot.preferences.side_by_side = self.side_by_side;
-        snapshot.preferences.pin_source = self.pin_source;
-        snapshot.preferences.shows_costs = self.shows_costs;
+        snapshot.preferences.borrowed_looks = Some(Looks {
+            side_by_side: self.side_by_side,
+            pin_source: self.pin_source,
+            shows_costs: self.shows_costs,
+        });
         self.restore_views(snapshot);
     }
 
     /// For a draft, whose owner may have changed preferences since.
     pub fn restore_views(self, snapshot: &mut Snapshot) {
-        for view in VIEWS
-            .iter()
-            .filter(|view| self.views.iter().any(|it| it == view.title))
-        {
+        for view in self.views.iter().filter_map(|name| View::named(name)) {
             match view.pane {
-                Pane::Middle => snapshot.tabs.middle = view.title,
-                Pane::Right => snapshot.tabs.right = view.title,
+                Pane::Middle => snapshot.tabs.middle = view.id,
+                Pane::Right => snapshot.tabs.right = view.id,
             }
         }
         if self.file < snapshot.document.files.len() {

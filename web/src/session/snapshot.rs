@@ -9,7 +9,7 @@ use yew::Callback;
 use super::{Embed, Preferences, ViewState};
 use crate::browser;
 use crate::drafts::{Scratch, Shelf, Trouble};
-use crate::view::{Pane, View};
+use crate::view::{Pane, View, ViewId};
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -90,7 +90,12 @@ impl Snapshot {
         let by_default = || self.embed.is_none() && self.edits_c() && !is_crowded();
         // A comparison has two programs to show, and no room for a third.
         let has_room = !self.tabs.shows(&crate::compare::VIEW);
-        has_room && self.preferences.pin_source.unwrap_or_else(by_default)
+        has_room
+            && self
+                .preferences
+                .looks()
+                .pin_source
+                .unwrap_or_else(by_default)
     }
 
     pub fn shows_source(&self) -> bool {
@@ -221,21 +226,20 @@ impl Notice {
     }
 }
 
-/// Which view each pane shows, by title.
+/// Which view each pane shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Tabs {
-    pub middle: &'static str,
-    pub right: &'static str,
+    pub middle: ViewId,
+    pub right: ViewId,
     /// The pane that a narrow screen shows. `None` is the history.
     pub front: Option<Pane>,
 }
 
 impl Default for Tabs {
     fn default() -> Self {
-        let first_right = Pane::Right.views().next();
         Self {
-            middle: crate::ir::VIEW.title,
-            right: first_right.map_or("", |view| view.title),
+            middle: ViewId::Ir,
+            right: ViewId::Cfg,
             front: Some(Pane::Middle),
         }
     }
@@ -244,8 +248,8 @@ impl Default for Tabs {
 impl Tabs {
     pub fn shows(&self, view: &View) -> bool {
         match view.pane {
-            Pane::Middle => self.middle == view.title,
-            Pane::Right => self.right == view.title,
+            Pane::Middle => self.middle == view.id,
+            Pane::Right => self.right == view.id,
         }
     }
 }

@@ -14,15 +14,17 @@ use yew::prelude::*;
 use crate::browser;
 use crate::selection::{Pointing, use_selection};
 use crate::session::{Session, use_session, use_snapshot};
-use crate::view::{Pane, View};
+use crate::view::{Pane, View, ViewId};
 use crate::widgets::{Icon, words};
 use editor::Editor;
 use files::FileBar;
 pub use queries::QUERIES;
 
 pub const VIEW: View = View {
+    id: ViewId::Source,
     title: "Source",
     pane: Pane::Middle,
+    states: &[],
     render: || html! { <SourceView /> },
 };
 

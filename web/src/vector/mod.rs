@@ -12,13 +12,15 @@ use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use crate::session::{Session, plans, use_session, use_snapshot};
-use crate::view::{Pane, View};
+use crate::view::{Pane, View, ViewId};
 use crate::widgets::Empty;
 use crate::worker::use_query;
 
 pub const VIEW: View = View {
+    id: ViewId::Vector,
     title: "Vector",
     pane: Pane::Right,
+    states: &[],
     render: || html! { <VectorView /> },
 };
 

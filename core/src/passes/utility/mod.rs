@@ -7,7 +7,7 @@ pub mod strip_o0;
 
 use crate::analysis::Validity;
 use crate::ir::Complaint;
-use crate::passes::Pass;
+use crate::passes::{Pass, PassLevel};
 use crate::trace::Context;
 
 pub const PASSES: &[Pass] = &[
@@ -26,18 +26,21 @@ pub const PASSES: &[Pass] = &[
         mergereturn::run,
         "Gives each function a single return",
     ),
-    Pass::module("checkpoint-save", checkpoint::save, "Opens a checkpoint"),
+    Pass::module("checkpoint-save", checkpoint::save, "Opens a checkpoint")
+        .at_level(PassLevel::Any),
     Pass::module(
         "checkpoint-rollback",
         checkpoint::rollback,
         "Undoes everything since the innermost checkpoint",
-    ),
+    )
+    .at_level(PassLevel::Any),
     Pass::module(
         "checkpoint-accept",
         checkpoint::accept,
         "Closes the innermost checkpoint and keeps its changes",
-    ),
-    Pass::module("verify", verify, "Checks that the IR is well formed"),
+    )
+    .at_level(PassLevel::Any),
+    Pass::module("verify", verify, "Checks that the IR is well formed").at_level(PassLevel::Any),
 ];
 
 fn verify(cx: &mut Context) -> Result<(), Complaint> {
