@@ -106,6 +106,7 @@ impl Job {
         }
         result.map_err(|error| Failure::diagnostics(&files, &[error]))?;
         self.report_passes(&playground)?;
+        eprint!("{}", report::render_all(&files, &playground.warnings()));
         if self.audit {
             audit::run(&playground)?;
         }

@@ -101,6 +101,8 @@ pub fn replay(arguments: &ReplayArguments) -> Result<ExitCode, Failure> {
         .map_err(|error| failure(&[error]))?;
     // The shared moment may well come before a pass that fails.
     let stopped = playground.finish().err();
+    let warnings = playground.warnings();
+    eprint!("{}", crate::report::render_all(&recipe.files, &warnings));
     let arrival = playground.go_to_bookmark(&bookmark);
     if arrival != Arrival::Exact {
         eprintln!("warning: {arrival}");

@@ -23,6 +23,9 @@ pub struct Bookmark {
     pub change: Option<u32>,
     /// Of the IR at the point.
     pub digest: String,
+    /// The link leaves out some of the input or the profiles that its sender had.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lacks_input: bool,
 }
 
 /// How well a bookmark fits the history that this release makes.
@@ -44,6 +47,10 @@ pub enum Arrival {
         serialize = "This release optimizes differently from the one that made the link, and does not reach the pass that was shared. This is the end of the pipeline."
     )]
     End,
+    #[strum(
+        serialize = "The sender left the program's input or a profile out of this link, and the passes depend on it. This is as near to the shared step as they get."
+    )]
+    WithoutInput,
 }
 
 impl History {
@@ -65,10 +72,20 @@ impl History {
             steps_on: point.step.map(|step| step - first),
             change: point.change,
             digest: self.digest_at(point),
+            lacks_input: false,
         }
     }
 
     pub fn find_bookmark(&mut self, bookmark: &Bookmark) -> (Point, Arrival) {
+        match self.approach(bookmark) {
+            (point, arrival) if arrival != Arrival::Exact && bookmark.lacks_input => {
+                (point, Arrival::WithoutInput)
+            }
+            found => found,
+        }
+    }
+
+    fn approach(&mut self, bookmark: &Bookmark) -> (Point, Arrival) {
         match self.locate(bookmark) {
             Ok(point) if self.digest_at(point) == bookmark.digest => (point, Arrival::Exact),
             // What came after the keyed step is not to be trusted any more.

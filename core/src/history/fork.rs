@@ -4,8 +4,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::recipe::{Action, Branch, PassRun, Plan};
-use super::{HandEdit, History, Point};
-use crate::trace::{Outcome, StepKey};
+use super::{HandEdit, History, Point, Run};
+use crate::trace::{Choice, Outcome, StepKey};
 
 /// A way to start a new branch at the cursor's top-level step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,21 +39,21 @@ impl History {
 
     /// The plan with an edit made at `point`, and the point just after that edit. At the end of a
     /// branch the edit is added to it. Anywhere else it starts a new one.
-    pub fn edit(&mut self, point: Point, mut edit: HandEdit) -> Result<(Plan, Point), String> {
+    pub fn edit(&mut self, point: Point, edit: HandEdit) -> Result<(Plan, Point), String> {
         let whole = self.whole_step(point);
         let position = self.stretch(point).1;
         if position != self.stretch(whole).1 {
             return Err("this is the middle of a step; go to its end first".to_owned());
         }
         self.seek(position);
-        edit.anchor(self.module());
+        let edit = self.relocated(&edit)?;
         edit.prepare(self.module(), self.recorder().cursor.checkpoints().len())?;
         let mut actions = self.actions_up_to(whole);
         let (is_at_end, after) = (
             actions == self.actions(),
             Point::at_step(actions.len() as u32, 0),
         );
-        actions.push(Action::Edit(edit));
+        actions.push(Action::Edit(self.anchored(edit)));
         let mut plan = self.plan.clone();
         match plan.branches.get_mut(plan.current) {
             Some(branch) if is_at_end => branch.actions.extend(actions.pop()),
@@ -127,10 +127,15 @@ impl History {
         let mut actions = self.actions()[..=pass as usize].to_vec();
         if self.pass_goes_on_after(point) {
             match (actions.pop(), self.key_at_or_before(point)) {
-                (Some(Action::Pass(run)), Some((_, key))) => actions.push(Action::Pass(PassRun {
-                    stop_after: Some(key),
-                    ..run
-                })),
+                (Some(Action::Pass(mut asked)), Some((last, _))) => {
+                    let run = self.run(pass);
+                    asked.retain_choices(|choice, key| {
+                        run.step_met_by(choice, key)
+                            .is_some_and(|step| step <= last)
+                    });
+                    asked.stop_after = Some(self.anchored_key(run, last));
+                    actions.push(Action::Pass(asked));
+                }
                 _ => { /* The pass had done nothing yet. */ }
             }
         }
@@ -148,11 +153,13 @@ impl History {
             .zip(self.step(point))
             .ok_or("go to a step first")?;
         let mut actions = self.actions().to_vec();
-        match (&mut actions[pass as usize], self.key_at_or_before(point)) {
+        match (&mut actions[pass as usize], point.step) {
             _ if step.outcome == Outcome::Missed => {
                 return Err("a missed step is not legal, so there is no choice to make");
             }
-            (Action::Pass(run), Some((_, key))) if step.asked => answer(run, key, step.outcome)?,
+            (Action::Pass(asked), Some(index)) if step.asked => {
+                answer(self, asked, self.run(pass), index)?
+            }
             _ => {
                 return Err(
                     "this step cannot be refused; take its pass out of the pipeline instead",
@@ -212,25 +219,32 @@ impl History {
     }
 }
 
-type Answer = fn(&mut PassRun, StepKey, Outcome) -> Result<(), &'static str>;
+/// Changes what is asked of a pass, for one step of its run.
+type Answer = fn(&History, &mut PassRun, &Run, u32) -> Result<(), &'static str>;
 
-fn veto(run: &mut PassRun, key: StepKey, outcome: Outcome) -> Result<(), &'static str> {
-    if outcome != Outcome::Kept {
+fn veto(history: &History, asked: &mut PassRun, run: &Run, step: u32) -> Result<(), &'static str> {
+    if run.step(step).outcome != Outcome::Kept {
         return Err("this step changed nothing, so there is nothing to veto");
     }
+    withdraw(asked, run, Choice::Force, step);
     // To veto a step that was forced is to let its cost decide again.
-    match run.forces.iter().position(|forced| *forced == key) {
-        Some(forced) => drop(run.forces.remove(forced)),
-        None => run.vetoes.push(key),
+    if !run.step(step).forced {
+        asked.vetoes.push(history.anchored_key(run, step));
     }
     Ok(())
 }
 
-fn force(run: &mut PassRun, key: StepKey, outcome: Outcome) -> Result<(), &'static str> {
-    match outcome {
-        Outcome::Vetoed => run.vetoes.retain(|vetoed| *vetoed != key),
-        Outcome::Reverted => run.forces.push(key),
+fn force(history: &History, asked: &mut PassRun, run: &Run, step: u32) -> Result<(), &'static str> {
+    match run.step(step).outcome {
+        Outcome::Vetoed => withdraw(asked, run, Choice::Veto, step),
+        Outcome::Reverted => asked.forces.push(history.anchored_key(run, step)),
         _ => return Err("only a step that was reverted or vetoed can be forced"),
     }
     Ok(())
+}
+
+fn withdraw(asked: &mut PassRun, run: &Run, unwanted: Choice, step: u32) {
+    asked.retain_choices(|choice, key| {
+        choice != unwanted || run.step_met_by(choice, key) != Some(step)
+    });
 }

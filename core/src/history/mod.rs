@@ -7,6 +7,7 @@
 pub mod audit;
 mod bookmark;
 pub mod check;
+mod choices;
 pub mod explain;
 mod fork;
 mod hand;
@@ -14,6 +15,7 @@ mod keyframes;
 mod navigate;
 pub mod recipe;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 pub use bookmark::{Arrival, Bookmark};
@@ -26,6 +28,7 @@ use crate::analysis::Validity;
 use crate::ir::{Complaint, Door, Module};
 use crate::journal::{Journal, Position};
 use crate::passes::{Driver, Invocation, Status};
+use crate::trace::anchor::Input;
 use crate::trace::{Environment, Permissions, Recorder, RunLog, State, StateChange, Step};
 
 /// What one action did.
@@ -68,6 +71,8 @@ pub enum Advance {
 pub struct History {
     editor: Step,
     input_size: u32,
+    /// Made only for anchors, since a copy makes every later change to a body copy it.
+    input: OnceCell<Input>,
     plan: Plan,
     /// The actions of each branch, with named pipelines spelled out.
     branches: Vec<Vec<Action>>,
@@ -82,6 +87,7 @@ impl History {
     pub fn new(state: State) -> Self {
         Self {
             input_size: state.module.size(),
+            input: OnceCell::new(),
             editor: Step::new(Recorder::new(state), None),
             plan: Plan::default(),
             branches: Vec::new(),
@@ -130,9 +136,11 @@ impl History {
 
     /// The actions of the current branch, with named pipelines spelled out.
     pub fn actions(&self) -> &[Action] {
-        self.branches
-            .get(self.plan.current)
-            .map_or(&[], Vec::as_slice)
+        self.actions_of(self.plan.current)
+    }
+
+    pub fn actions_of(&self, branch: usize) -> &[Action] {
+        self.branches.get(branch).map_or(&[], Vec::as_slice)
     }
 
     /// Each action of the current branch as the plan has it, with the actions that it stands for.
@@ -277,12 +285,7 @@ impl History {
             return Err(Complaint::without_place(message));
         }
         let invocation = Invocation::parse(&run.name).expect("the plan has been checked");
-        let permissions = Permissions::new(
-            &run.vetoes,
-            &run.forces,
-            run.stop_after.as_ref(),
-            self.steps_left(),
-        );
+        let permissions = self.permissions(run);
         let start = self
             .editor
             .door_mut()
@@ -298,7 +301,9 @@ impl History {
         self.seek(self.tip());
         let start = self.editor.door_mut().begin_run("", Permissions::default());
         self.editor.set_focus(None);
-        let prepared = edit.prepare(self.module(), self.recorder().cursor.checkpoints().len());
+        let open_checkpoints = self.recorder().cursor.checkpoints().len();
+        let prepared =
+            (self.relocated(edit)).and_then(|edit| edit.prepare(self.module(), open_checkpoints));
         let refusal = prepared
             .map(|prepared| prepared.perform(&mut self.editor.context()))
             .err();

@@ -9,6 +9,7 @@ use super::HandEdit;
 pub use crate::c::Language;
 pub use crate::exec::{Bytes, ProgramInput};
 pub use crate::target::Target;
+use crate::trace::Choice;
 pub use crate::trace::StepKey;
 
 /// The input files, and what to do with them.
@@ -145,4 +146,19 @@ pub struct PassRun {
     pub forces: Vec<StepKey>,
     /// The last step that the pass is allowed.
     pub stop_after: Option<StepKey>,
+}
+
+impl PassRun {
+    pub(crate) fn choices(&self) -> impl Iterator<Item = (Choice, &StepKey)> {
+        let vetoes = self.vetoes.iter().map(|key| (Choice::Veto, key));
+        let forces = self.forces.iter().map(|key| (Choice::Force, key));
+        let stop = self.stop_after.iter().map(|key| (Choice::StopAfter, key));
+        vetoes.chain(forces).chain(stop)
+    }
+
+    pub(crate) fn retain_choices(&mut self, keep: impl Fn(Choice, &StepKey) -> bool) {
+        self.vetoes.retain(|key| keep(Choice::Veto, key));
+        self.forces.retain(|key| keep(Choice::Force, key));
+        self.stop_after.take_if(|key| !keep(Choice::StopAfter, key));
+    }
 }

@@ -1,6 +1,9 @@
 //! What passes there are, and how a pipeline names them.
 
-use super::{Diagnostic, PassInfo, Plan};
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Diagnostic, PassInfo, Plan, Playground};
+use crate::history::Run;
 use crate::passes::{self, Invocation, PassOption};
 
 /// Every pass and named pipeline.
@@ -38,6 +41,49 @@ pub fn suggested_pipeline(source: &str) -> Option<Vec<String>> {
 
 fn names(passes: &[Invocation]) -> Vec<String> {
     passes.iter().map(Invocation::text).collect()
+}
+
+/// How far the current branch has got with some pass.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Standing {
+    Absent,
+    NotReached,
+    Failed(String),
+    Ran,
+}
+
+/// Whether an action of a history runs this pass. Aliases and named pipelines are spelled out there.
+pub(super) fn is_run_of(action: &Action, pass: &str) -> bool {
+    invocation_of(action).is_some_and(|it| it.pass.name == pass)
+}
+
+pub(super) fn invocation_of(action: &Action) -> Option<Invocation> {
+    Invocation::parse(&action.as_pass()?.name).ok()
+}
+
+impl Playground {
+    /// It counts however it is written: with parameters, by an alias, or in a named pipeline.
+    pub fn standing_of(&self, pass: &str) -> Standing {
+        let is_meant = |action: &Action| is_run_of(action, pass);
+        match self.history.runs().find(|run| is_meant(&run.action)) {
+            Some(run) => (run.failure.as_ref())
+                .map_or(Standing::Ran, |it| Standing::Failed(it.message.clone())),
+            None if self.history.actions().iter().any(is_meant) => Standing::NotReached,
+            None => Standing::Absent,
+        }
+    }
+
+    /// The pass's last run at or before the cursor, or else its first, with its place on the branch.
+    pub(super) fn nearest_run_of(&self, pass: &str) -> Option<(u32, &Run)> {
+        let mut runs = (0..)
+            .zip(self.history.runs())
+            .filter(|(_, run)| is_run_of(&run.action, pass));
+        let reached = runs
+            .clone()
+            .take_while(|&(place, _)| Some(place) <= self.point.pass);
+        reached.last().or_else(|| runs.next())
+    }
 }
 
 impl Plan {

@@ -26,6 +26,9 @@ pub struct Comparison {
     pub sides: [Side; 2],
     /// How many top-level steps the ways to the two have in common.
     pub shared_steps: u32,
+    /// The same steps lead to both, but they have not got equally far into the last.
+    #[serde(default)]
+    pub differ_within_step: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +42,28 @@ pub struct Side {
     pub cost: u64,
     /// The first step that only the way here takes, with its pass. `None` if it goes no further.
     pub parting: Option<(String, Row)>,
+}
+
+/// The top-level steps that lead to a point.
+struct Way {
+    steps: Vec<Waypoint>,
+    /// How many changes of the last step come after the point.
+    changes_short: u32,
+}
+
+struct Waypoint {
+    pass: String,
+    /// A pass does the same on the same IR, but two hand edits of one title may do anything.
+    edit: Option<Action>,
+    row: Row,
+}
+
+impl Waypoint {
+    fn is_like(&self, other: &Self) -> bool {
+        let (a, b) = (&self.row, &other.row);
+        (&self.pass, &self.edit) == (&other.pass, &other.edit)
+            && (&a.title, &a.function, a.outcome) == (&b.title, &b.function, b.outcome)
+    }
 }
 
 impl Playground {
@@ -69,18 +94,22 @@ impl Playground {
 
     pub fn compare(&mut self, pin: Pin) -> Result<Comparison, Diagnostic> {
         let (pinned, here) = (self.visiting(pin, Self::side)?, self.side());
-        let alike = |(a, b): &(&(String, Row), &(String, Row))| {
-            (&a.0, &a.1.title, &a.1.function, a.1.outcome)
-                == (&b.0, &b.1.title, &b.1.function, b.1.outcome)
-        };
-        let shared = pinned.1.iter().zip(&here.1).take_while(alike).count();
+        let pairs = pinned.1.steps.iter().zip(&here.1.steps);
+        let shared = pairs.take_while(|(a, b)| a.is_like(b)).count();
+        let is_one_way = [&pinned, &here].iter().all(|it| it.1.steps.len() == shared);
+        let differ_within_step = is_one_way && pinned.1.changes_short != here.1.changes_short;
         let sides = [pinned, here].map(|(side, way)| Side {
-            parting: way.into_iter().nth(shared),
+            parting: way
+                .steps
+                .into_iter()
+                .nth(shared)
+                .map(|it| (it.pass, it.row)),
             ..side
         });
         Ok(Comparison {
             sides,
             shared_steps: shared as u32,
+            differ_within_step,
         })
     }
 
@@ -97,7 +126,7 @@ impl Playground {
         ])
     }
 
-    fn side(&mut self) -> (Side, Vec<(String, Row)>) {
+    fn side(&mut self) -> (Side, Way) {
         let size = self.module_at_cursor().size();
         let side = Side {
             pin: Pin::new(self.plan().current, self.point),
@@ -109,20 +138,27 @@ impl Playground {
         (side, self.way_here())
     }
 
-    /// The top-level steps up to the cursor, each with its pass.
-    fn way_here(&self) -> Vec<(String, Row)> {
+    fn way_here(&self) -> Way {
         let steps = self.history.runs().zip(0..).flat_map(|(run, pass)| {
-            run.log
-                .top_level
-                .iter()
-                .map(move |&step| (run.action.title(), Point::at_step(pass, step)))
+            run.log.top_level.iter().map(move |&step| Waypoint {
+                pass: run.action.title(),
+                edit: Some(&run.action)
+                    .filter(|it| it.as_pass().is_none())
+                    .cloned(),
+                row: self.row(Point::at_step(pass, step)),
+            })
         });
-        let taken = steps.take(self.history.step_number(self.point) as usize);
-        taken.map(|(pass, point)| (pass, self.row(point))).collect()
+        let end_of = |point| self.history.stretch(point).1;
+        Way {
+            steps: steps
+                .take(self.history.step_number(self.point) as usize)
+                .collect(),
+            changes_short: end_of(self.history.whole_step(self.point)).since(end_of(self.point)),
+        }
     }
 
     /// Looks at another point, and comes back.
-    fn visiting<T>(
+    pub(super) fn visiting<T>(
         &mut self,
         pin: Pin,
         look: impl FnOnce(&mut Self) -> T,

@@ -27,7 +27,9 @@ mod link;
 pub mod machine;
 mod moment;
 mod origins;
+mod pin;
 pub mod pools;
+mod profile_file;
 mod reports;
 pub mod rollback;
 mod rows;
@@ -35,6 +37,7 @@ pub mod run;
 mod sources;
 mod tokens;
 pub mod vector;
+mod warnings;
 pub mod weights;
 
 use std::rc::Rc;
@@ -44,6 +47,8 @@ pub use compare::*;
 pub use data::*;
 pub use link::Link;
 pub use origins::BlockOfLine;
+pub use pin::PinMark;
+pub use profile_file::ProfileFit;
 use sources::Sources;
 pub use sources::included_files;
 

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use petgraph::graph::DiGraph;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::moment::reason;
 use super::*;
 use crate::graph::{Diagram, Drawing, GraphEdge, GraphLine, GraphNode, Mark, abridge};
 use crate::history::Run;
-use crate::ir::Inst;
+use crate::ir::{Inst, Value};
 pub use crate::passes::vectorize::report::{Bill, BillLine, BundleVerdict};
 use crate::passes::vectorize::report::{CycleLink, Dependence, Report};
 use crate::passes::vectorize::{self, SUB_PASSES};
@@ -52,21 +52,25 @@ pub struct BundleRow {
 #[non_exhaustive]
 pub struct TargetRow {
     pub title: String,
-    /// In the order of [`Target::ALL`]: the outcome, and the scalar and the vector cost. `None`
-    /// where the seed is not tried.
+    /// The block that the seed is in, which tells apart seeds of one title.
+    #[serde(default)]
+    pub block: Option<String>,
+    /// In the order of [`Target::ALL`]: the outcome, and the scalar and the vector cost, which
+    /// are both 0 if it was not costed. `None` where the seed is not tried.
     pub verdicts: Vec<Option<(Outcome, u32, u32)>>,
 }
 
 fn is_vectorizer(run: &Run) -> bool {
-    run.action.as_pass().is_some_and(|pass| pass.name == PASS)
+    is_run_of(&run.action, PASS)
 }
 
 impl Playground {
-    /// The run, the top-level step and the report of the region that the cursor is in.
-    fn region_at_cursor(&self) -> Option<(&Run, Point, &Report)> {
+    /// The run, the top-level step and the report of the region that the cursor is in. A vetoed one
+    /// has no report.
+    fn region_at_cursor(&self) -> Option<(&Run, Point, Option<&Report>)> {
         let point = self.history.whole_step(self.point);
-        let run = self.history.run(point.pass?);
-        Some((run, point, run.log.details(point.step?)?))
+        let (run, step) = (self.history.run(point.pass?), point.step?);
+        is_vectorizer(run).then(|| (run, point, run.log.details(step)))
     }
 
     /// The next region on the branch, or else the first.
@@ -91,7 +95,8 @@ impl Playground {
     /// The region that the cursor is in.
     pub fn vector_region(&self) -> Option<VectorRegion> {
         let (run, point, report) = self.region_at_cursor()?;
-        let module = self.history.module();
+        let untried = Report::default();
+        let (module, report) = (self.history.module(), report.unwrap_or(&untried));
         let mut bundles = Vec::new();
         let mut pending: Vec<(usize, u32)> =
             Vec::from_iter((!report.bundles.is_empty()).then_some((0, 0)));
@@ -137,61 +142,71 @@ impl Playground {
             .function
             .filter(|&(global, _)| global == function)?;
         let is_inst = |lane: &Captured| lane.local() == Some(inst.into());
-        let mut bundles = report
+        let mut bundles = report?
             .bundles
             .iter()
             .filter(|bundle| matches!(bundle.verdict, BundleVerdict::Widen | BundleVerdict::Pack));
         bundles.find_map(|bundle| Some(bundle.lanes.iter().position(is_inst)? as u32))
     }
 
-    /// Runs the vectorizer on a copy of one function for each target: as it was before the run
-    /// that the cursor is in, or else before the first.
+    /// Runs the vectorizer on a copy of one function for each target, with no veto or force. The
+    /// copy is from before the last run that the cursor has reached, or else before the first.
     pub fn verdicts_by_target(&self, function: &str) -> Vec<TargetRow> {
-        const MOST_ROWS: usize = 60;
-        let at_cursor = self.point.pass.map(|pass| self.history.run(pass));
-        let Some(run) = at_cursor
-            .into_iter()
-            .chain(self.history.runs())
-            .find(|run| is_vectorizer(run))
-        else {
+        let Some((_, run)) = self.nearest_run_of(PASS) else {
             return Vec::new();
         };
         let copy = self.history.recorder().copy_at(run.start);
         let module = &copy.state().module;
-        let Some(function) = module.function_named(function) else {
+        let Some(global) = module.function_named(function) else {
             return Vec::new();
         };
-        let mut rows = IndexMap::<String, Vec<_>, FxBuildHasher>::default();
+        let function = module.function(global);
+        let parameter = invocation_of(&run.action)
+            .map(|it| it.parameter)
+            .unwrap_or_default();
+        let blocks: FxHashMap<Value, _> = (function.all_insts())
+            .map(|inst| (inst.into(), function.block_of(inst)))
+            .collect();
+        // A seed is known by its first instruction, which is the same in every copy, and by its length.
+        let mut rows = IndexMap::<(Option<Value>, u32), TargetRow, FxBuildHasher>::default();
         // The widest target goes first, so that a seed comes before its narrower slices.
         for (column, &target) in Target::ALL.iter().enumerate().rev() {
             let environment = Environment {
                 target,
                 ..Environment::clone(&self.history.recorder().environment)
             };
-            let log = vectorize_copy(copy.state().clone(), environment, function);
+            let log = vectorize_copy(copy.state().clone(), environment, global, &parameter);
             for &index in &log.top_level {
-                let step = &log.steps[index as usize];
-                let bill = log
-                    .details::<Report>(index)
-                    .and_then(|report| report.bill.as_ref());
+                let (step, question) = (&log.steps[index as usize], log.question(index));
+                let report = log.details::<Report>(index);
+                let bill = report.and_then(|report| report.bill.as_ref());
                 let (scalar, vector) = bill.map(Bill::totals).unwrap_or_default();
-                let row = rows
-                    .entry(log.title(module, step))
-                    .or_insert_with(|| vec![None; Target::ALL.len()]);
-                row[column].get_or_insert((step.outcome, scalar, vector));
+                let seed = question.subject(module);
+                let row = rows.entry((seed, question.wording(module)));
+                let row = row.or_insert_with(|| TargetRow {
+                    title: log.title(module, step),
+                    block: seed.and_then(|seed| Some(function.spell(*blocks.get(&seed)?))),
+                    verdicts: vec![None; Target::ALL.len()],
+                });
+                // A sum is tried in ever narrower vectors until one pays, so the last try decides.
+                row.verdicts[column] = Some((step.outcome, scalar, vector));
             }
         }
-        rows.into_iter()
-            .take(MOST_ROWS)
-            .map(|(title, verdicts)| TargetRow { title, verdicts })
-            .collect()
+        rows.into_values().collect()
     }
 }
 
-fn vectorize_copy(state: State, environment: Environment, function: Global) -> RunLog {
+fn vectorize_copy(
+    state: State,
+    environment: Environment,
+    function: Global,
+    parameter: &str,
+) -> RunLog {
     let mut editor = Step::new(Recorder::new(state), Some(function));
     editor.door_mut().environment = Rc::new(environment);
-    editor.door_mut().begin_run("", Permissions::default());
+    editor
+        .door_mut()
+        .begin_run(parameter, Permissions::default());
     vectorize::run(&mut editor.context());
     editor.door_mut().end_run().0
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Captured, Piece, Rule, StepKey, sentence};
+use super::{Captured, Choice, Piece, Question, Rule, StepKey, sentence};
 use crate::ir::{Global, Module, Name, Pool};
 use crate::journal::Position;
 
@@ -70,6 +70,8 @@ pub struct RunLog {
     pub(super) facts: Vec<Captured>,
     /// What the pass has attached to some of its top-level steps, in their order.
     pub(super) details: Vec<(u32, Rc<dyn Any>)>,
+    /// Each of the user's choices that has met its step, after the index of that step.
+    pub choices: Vec<(u32, Choice, StepKey)>,
     /// What the pass counted, besides its steps.
     pub counters: BTreeMap<&'static str, u64>,
     /// What the pass printed.
@@ -81,6 +83,15 @@ pub struct RunLog {
 impl RunLog {
     pub fn facts(&self, step: &StepRecord) -> &[Captured] {
         &self.facts[step.facts.start as usize..step.facts.end as usize]
+    }
+
+    pub fn question(&self, step: u32) -> Question<'_> {
+        let step = &self.steps[step as usize];
+        Question {
+            function: step.function,
+            rule: step.rule,
+            facts: self.facts(step),
+        }
     }
 
     /// What the pass has attached to a top-level step, if it is of this type.
@@ -102,13 +113,15 @@ impl RunLog {
 
     /// Each step that the pass asked about: its index, and its key.
     pub fn keys(&self, pool: &Pool) -> impl Iterator<Item = (u32, StepKey)> {
+        self.keys_of(pool, true)
+    }
+
+    /// The same for the top-level steps that it asked about, or for the others.
+    pub fn keys_of(&self, pool: &Pool, asked: bool) -> impl Iterator<Item = (u32, StepKey)> {
         let mut occurrences = rustc_hash::FxHashMap::<StepKey, u32>::default();
-        let asked = self
-            .top_level
-            .iter()
-            .copied()
-            .filter(|&index| self.steps[index as usize].asked);
-        asked.map(move |index| {
+        let steps = self.top_level.iter().copied();
+        let steps = steps.filter(move |&index| self.steps[index as usize].asked == asked);
+        steps.map(move |index| {
             let step = &self.steps[index as usize];
             let mut key = first_key(pool, step.function, step.rule, self.facts(step).first());
             let seen = occurrences.entry(key.clone()).or_default();
@@ -134,6 +147,6 @@ pub(super) fn first_key(
         subject: subject
             .and_then(|subject| subject.spelled_name(pool))
             .unwrap_or_default(),
-        occurrence: 0,
+        ..StepKey::default()
     }
 }

@@ -11,6 +11,7 @@
 //! The step may be refused, and then the closure is not called. So each top-level step must leave
 //! a module that verifies and behaves as before, whichever other steps were refused.
 
+pub mod anchor;
 mod context;
 mod footprint;
 mod log;

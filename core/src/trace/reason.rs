@@ -25,6 +25,8 @@ pub struct Rule {
 pub enum Fact {
     /// A constant, or a value or block of the function in focus.
     Value(Value),
+    /// A store, which sentences name by its address alone.
+    AddressOf(Inst),
     Global(Global),
     Type(Type),
     Number(i64),
@@ -82,12 +84,16 @@ pub enum Captured {
         sigil: char,
         name: Name,
     },
+    /// A store, known by its address, which is a constant with no name.
+    AtConstant(Inst, Const),
     Other(Fact),
 }
 
 /// How a sentence refers to an instruction that has no name.
 #[derive(Clone, Copy, Debug, strum::IntoStaticStr)]
 pub enum Phrase {
+    #[strum(serialize = "")]
+    AddressAlone,
     #[strum(serialize = "the store to ")]
     StoreTo,
     #[strum(serialize = "the store in ")]
@@ -120,8 +126,25 @@ impl Captured {
             {
                 Self::nameless(module, function, inst)
             }
+            (Fact::AddressOf(store), Some(function)) => Self::by_address(module, function, store),
             (Fact::Value(value), Some(function)) => Self::Local(value, function.name(value)),
             _ => Self::Other(fact),
+        }
+    }
+
+    fn by_address(module: &Module, function: &Function, inst: Inst) -> Self {
+        let (sigil, name) = match function.operand(inst, 1) {
+            Value::Const(constant) => match module.pool().as_global(constant) {
+                Some(global) => ('@', module.header(global).name),
+                None => return Self::AtConstant(inst, constant),
+            },
+            local => ('%', function.name(local)),
+        };
+        Self::Nameless {
+            inst,
+            phrase: Phrase::AddressAlone,
+            sigil,
+            name,
         }
     }
 
@@ -162,7 +185,7 @@ impl Captured {
     pub fn local(&self) -> Option<Value> {
         match *self {
             Self::Local(value, _) => Some(value),
-            Self::Nameless { inst, .. } => Some(inst.into()),
+            Self::Nameless { inst, .. } | Self::AtConstant(inst, _) => Some(inst.into()),
             _ => None,
         }
     }
@@ -172,7 +195,7 @@ impl Captured {
             Self::Local(_, name) => Some(pool.spell('%', name)),
             Self::Global(_, name) => Some(pool.spell('@', name)),
             Self::Nameless { sigil, name, .. } => Some(pool.spell(sigil, name)),
-            Self::Other(_) => None,
+            Self::AtConstant(..) | Self::Other(_) => None,
         }
     }
 
@@ -184,7 +207,7 @@ impl Captured {
             pieces.push(Piece::prose(phrase.into()));
         }
         pieces.push(match *self {
-            Self::Other(Fact::Value(Value::Const(constant))) => {
+            Self::AtConstant(_, constant) | Self::Other(Fact::Value(Value::Const(constant))) => {
                 let mut shown = text::view::constant(module, constant);
                 if let Some((cut, _)) = shown.char_indices().nth(LONGEST_CONSTANT) {
                     shown.replace_range(cut.., "…");

@@ -5,7 +5,6 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::log::first_key;
 use super::permission::Answer;
 use super::*;
 use crate::analysis::Analyses;
@@ -175,18 +174,25 @@ impl Recorder {
         facts: &[Fact],
     ) -> Answer {
         let module = &self.cursor.state().module;
-        let subject = facts.first().copied();
-        self.recording
-            .permissions
-            .ask((focus, rule.name, subject), || {
-                let subject = subject.map(|subject| Captured::new(module, focus, subject));
-                first_key(
-                    module.pool(),
-                    with_name(module, focus),
-                    rule,
-                    subject.as_ref(),
-                )
-            })
+        let Recording {
+            permissions, log, ..
+        } = &mut self.recording;
+        permissions.ask((focus, rule.name, facts.first().copied()), |permissions| {
+            let capture = |&fact: &Fact| Captured::new(module, focus, fact);
+            let question = Question {
+                function: with_name(module, focus),
+                rule,
+                facts: &Vec::from_iter(facts.iter().map(capture)),
+            };
+            let (step, met) = (
+                log.steps.len() as u32,
+                permissions.take_choices(&question, module),
+            );
+            let choices = met.iter().map(|&(choice, _)| choice).collect();
+            log.choices
+                .extend(met.into_iter().map(|(choice, key)| (step, choice, key)));
+            choices
+        })
     }
 
     /// Whether a missed step is worth a row: it is new, and there are not too many.

@@ -149,6 +149,16 @@ impl ProfileFile {
         Some(())
     }
 
+    pub fn function_count(&self) -> usize {
+        self.functions.len()
+    }
+
+    /// Whether the file has counts for this function, taken when it had the CFG that it has now.
+    pub fn has_cfg_of(&self, module: &Module, global: Global) -> bool {
+        let section = self.functions.get(function_name(module, global).as_str());
+        section.is_some_and(|it| it.fingerprint == fingerprint(module.function(global)))
+    }
+
     /// The counts of every function. The file must cover just those that the module has.
     pub fn for_module(&self, module: &Module) -> Result<Profile, String> {
         let mut unmatched: IndexMap<&str, (), FxBuildHasher> = self

@@ -10,8 +10,14 @@
 use super::places::{Kind, profiled_functions};
 use super::{DUMP_OUTPUT, load};
 use crate::ir::{Complaint, Function, Global, Module};
-use crate::trace::Context;
-use crate::trace::profiles::{FunctionProfile, Profiles};
+use crate::trace::profiles::{FunctionProfile, Profile};
+use crate::trace::{Context, Rule, facts};
+
+static DISAGREE: Rule = Rule {
+    name: "disagree",
+    title: "list the two profiles apart",
+    why: "The block profile and the edge profile disagree about {0}, so they are not of one run.",
+};
 
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {
     for kind in [Kind::Blocks, Kind::Edges] {
@@ -29,42 +35,75 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
             "neither {blocks} nor {edges} is there; a program writes them when it is run after bb-profiler and edge-profiler"
         )));
     }
-    let listings: Vec<String> = profiled_functions(cx.module())
-        .map(|(global, _)| listing(cx.module(), global, cx.profiles()))
-        .collect();
+    let profiles = cx.profiles().clone();
+    let (blocks, edges) = (profiles.blocks.as_deref(), profiles.edges.as_deref());
+    let both = blocks.zip(edges);
+    let text = match both.and_then(|(blocks, edges)| disagreement(cx.module(), blocks, edges)) {
+        None => listings(cx.module(), &[edges, blocks]),
+        Some((function, detail)) => {
+            let remark = format!(
+                "the block profile and the edge profile are not of one run, so they are listed apart: {detail}"
+            );
+            cx.missed(&DISAGREE, facts![function]);
+            cx.print(&format!("warning: {remark}\n"));
+            let [blocks, edges] = [blocks, edges].map(|it| listings(cx.module(), &[it]));
+            format!(
+                "Warning: {remark}.\n\nThe block profile\n\n{blocks}\nThe edge profile\n\n{edges}"
+            )
+        }
+    };
     let name = DUMP_OUTPUT.value(cx.environment()).to_owned();
-    cx.write_file(&name, listings.join("\n").into_bytes());
+    cx.write_file(&name, text.into_bytes());
     Ok(())
 }
 
-/// The two files may come from different runs, so each gives the counts that it measured.
-fn listing(module: &Module, global: Global, profiles: &Profiles) -> String {
-    let [of_blocks, of_edges] = [&profiles.blocks, &profiles.edges]
-        .map(|profile| profile.as_ref().and_then(|it| it.of(module, global)));
-    let (function, name) = (module.function(global), module.spell(global));
-    let Some(of_blocks) = of_blocks.or(of_edges) else {
-        return format!("{name}: no counts, since its CFG has changed\n");
-    };
-    let times = if of_blocks.calls == 1 {
-        "time"
-    } else {
-        "times"
-    };
-    let heading = format!("{name}: called {} {times}\n", of_blocks.calls);
-    heading + &block_lines(function, of_blocks, of_edges.unwrap_or(of_blocks))
+/// The first function in which the two count some block differently, and how.
+fn disagreement(module: &Module, blocks: &Profile, edges: &Profile) -> Option<(Global, String)> {
+    profiled_functions(module).find_map(|(global, function)| {
+        let (blocks, edges) = (blocks.of(module, global)?, edges.of(module, global)?);
+        function.blocks().find_map(|block| {
+            let (one, other) = (blocks.block_count(block)?, edges.block_count(block)?);
+            (one != other).then(|| {
+                let (block, function) = (function.spell(block), module.spell(global));
+                (
+                    global,
+                    format!("they count {block} of {function} as {one} and as {other}"),
+                )
+            })
+        })
+    })
 }
 
-fn block_lines(
-    function: &Function,
-    of_blocks: &FunctionProfile,
-    of_edges: &FunctionProfile,
-) -> String {
+/// Each function's counts, from the first of the profiles that has them.
+fn listings(module: &Module, profiles: &[Option<&Profile>]) -> String {
+    let list = |(global, _)| {
+        let mut profiles = profiles.iter().flatten();
+        listing(
+            module,
+            global,
+            profiles.find_map(|it| it.of(module, global)),
+        )
+    };
+    Vec::from_iter(profiled_functions(module).map(list)).join("\n")
+}
+
+fn listing(module: &Module, global: Global, profile: Option<&FunctionProfile>) -> String {
+    let (function, name) = (module.function(global), module.spell(global));
+    let Some(profile) = profile else {
+        return format!("{name}: no counts, since its CFG has changed\n");
+    };
+    let times = if profile.calls == 1 { "time" } else { "times" };
+    let heading = format!("{name}: called {} {times}\n", profile.calls);
+    heading + &block_lines(function, profile)
+}
+
+fn block_lines(function: &Function, profile: &FunctionProfile) -> String {
     let mut text = String::new();
     for block in function.blocks() {
-        let count = of_blocks.block_count(block).unwrap_or(0);
+        let count = profile.block_count(block).unwrap_or(0);
         text += &format!("  {}: {count}\n", function.spell(block));
-        let weights = of_edges.edge_weights(block);
-        let counts = of_edges.edge_counts(block).unwrap_or_default();
+        let weights = profile.edge_weights(block);
+        let counts = profile.edge_counts(block).unwrap_or_default();
         for (slot, (target, count)) in function.successors(block).zip(counts).enumerate() {
             let weight = weights
                 .as_ref()

@@ -22,6 +22,9 @@ pub struct Outlining {
     /// The module's code. It may shrink by more than the candidates save, as branches get shorter.
     pub bytes_before: u64,
     pub bytes_after: u64,
+    /// The later action after which the branch has no outlined code, so that nothing is saved in the end.
+    #[serde(default)]
+    pub undone_by: Option<String>,
     /// How many candidates were chosen, and the place among them of the first on this page.
     pub total: u32,
     pub first: u32,
@@ -107,14 +110,8 @@ fn surveys(run: &Run) -> impl Iterator<Item = (u32, &Survey)> {
 }
 
 impl Playground {
-    /// The outliner's run that holds the cursor, or else its first on the branch.
     fn outliner_run(&self) -> Option<(u32, &Run)> {
-        let is_outliner = |run: &Run| run.action.as_pass().is_some_and(|it| it.name == OUTLINER);
-        let mut runs = (0..)
-            .zip(self.history.runs())
-            .filter(|it| is_outliner(it.1));
-        let here = runs.clone().find(|it| Some(it.0) == self.point.pass);
-        here.or_else(|| runs.next())
+        self.nearest_run_of(OUTLINER)
     }
 
     pub(super) fn survey(&self, round: u32) -> Option<&Survey> {
@@ -151,6 +148,7 @@ impl Playground {
         Some(Outlining {
             bytes_before: counter(BYTES_BEFORE),
             bytes_after: counter(BYTES_AFTER),
+            undone_by: self.end_of_outlining().map(|end| end.run.action.title()),
             total: chosen.len() as u32,
             first,
             chosen: (page

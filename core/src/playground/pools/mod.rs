@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 pub use self::map::{HeapMap, MapPiece, ROW_BYTES};
-use super::{Playground, Point};
+use super::{Playground, Point, is_run_of};
 use crate::exec::watch::{CacheShape, Descriptor, Traffic, Watch, WatchOptions};
 use crate::exec::{Ending, Run, RunOptions};
 use crate::ir::{Global, Module};
@@ -73,10 +73,9 @@ pub struct HeapTraffic {
 impl Playground {
     /// Begins a study of the branch's first `poolalloc`, on the plan's input, if that pass has run.
     pub fn study_pools(&mut self, cache_bytes: u32, ways: u32) -> Option<PoolStudy> {
-        let pass = self.history.runs().position(|run| {
-            let name = run.action.as_pass().map(|pass| pass.name.as_str());
-            name.is_some_and(|name| name.split('<').next() == Some(PASS))
-        })?;
+        let is_success =
+            |run: &crate::history::Run| is_run_of(&run.action, PASS) && run.failure.is_none();
+        let pass = self.history.runs().position(is_success)?;
         let (start, end) = self.history.stretch(Point {
             pass: Some(pass as u32),
             ..Point::default()

@@ -15,7 +15,7 @@ use super::sandbox::Sandbox;
 use crate::analysis::address::Address;
 use crate::ir::*;
 use crate::sorting::OrderByKey;
-use crate::trace::{Context, facts};
+use crate::trace::{Context, Fact, facts};
 
 pub enum Seed {
     /// Instructions to do as one: adjacent stores, or phis.
@@ -81,7 +81,7 @@ impl Collector<'_> {
                 if is_free && (start % width == 0 || is_taken[start - 1] || starts_other_work()) {
                     let region = Region::new(cx, [], Some(Seed::Bundle(slice.to_vec())));
                     let subject = match cx.op(slice[0]) {
-                        Op::Store(_) => cx.operand(slice[0], 1),
+                        Op::Store(_) => Fact::AddressOf(slice[0]),
                         _ => slice[0].into(),
                     };
                     let is_done =

@@ -2,10 +2,13 @@
 //!
 //! An edit may leave invalid IR. That is shown and can be rolled back; passes wait meanwhile.
 
+mod anchoring;
+
 use serde::{Deserialize, Serialize};
 
 use crate::ir::*;
 use crate::text;
+use crate::trace::anchor::Anchor;
 use crate::trace::{Context, Fact, Rule, Step};
 
 /// Values and functions are named as the IR view spells them.
@@ -46,6 +49,12 @@ pub enum HandEdit {
     Save,
     Rollback,
     Accept,
+    /// How a plan keeps an edit that has no [`Spot`] to hold its anchors.
+    #[non_exhaustive]
+    Anchored {
+        edit: Box<HandEdit>,
+        anchors: Vec<Anchor>,
+    },
 }
 
 /// An instruction's place. The index does not count debug records; one past the last is the block's end.
@@ -55,10 +64,13 @@ pub struct Spot {
     pub function: String,
     pub block: String,
     pub index: u32,
-    /// How the instruction there began when the edit was made, as `%sum = add` or `store`. If the
-    /// program changes, this keeps the edit from landing on another.
+    /// How the instruction there began when the edit was made, as `%sum = add` or `store`. An edit
+    /// with no anchors goes by this.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     expects: Option<String>,
+    /// In an edit's first spot: one for each of its spots, and then one for each name in its text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    anchors: Vec<Anchor>,
 }
 
 impl Spot {
@@ -67,7 +79,7 @@ impl Spot {
             function: function.into(),
             block: block.into(),
             index,
-            expects: None,
+            ..Self::default()
         }
     }
 }
@@ -123,23 +135,6 @@ impl Prepared {
 }
 
 impl HandEdit {
-    /// Notes which instructions the edit is about.
-    pub(crate) fn anchor(&mut self, module: &Module) {
-        let spots = match self {
-            Self::Insert { before: at, .. }
-            | Self::Retype { at, .. }
-            | Self::Erase { at }
-            | Self::Split { at } => vec![at],
-            Self::Move { at, before } => vec![at, before],
-            _ => Vec::new(),
-        };
-        for spot in spots {
-            let found = spot.inst(module).ok();
-            spot.expects =
-                found.map(|(global, inst)| beginning(module, module.function(global), inst));
-        }
-    }
-
     /// Resolves the names and reads the text. The error says what is wrong with the edit.
     pub(crate) fn prepare(
         &self,
@@ -179,6 +174,7 @@ impl HandEdit {
                 value,
                 with,
             } => replace_uses(module, function, value, with),
+            Self::Anchored { edit, .. } => edit.prepare(module, open_checkpoints),
             Self::Save => Ok(Prepared::new(
                 None,
                 &SAVE,
