@@ -87,6 +87,14 @@ impl Playground {
 }
 
 impl Plan {
+    /// Whether each of its passes exists, and takes the parameters that it is given.
+    pub fn check_passes(&self) -> Result<(), Diagnostic> {
+        let actions = self.branches.iter().flat_map(|branch| &branch.actions);
+        let mut runs = actions.filter_map(Action::as_pass);
+        runs.try_for_each(|run| Invocation::parse(&run.name).map(drop))
+            .map_err(Diagnostic::error)
+    }
+
     /// The names of the files that the plan's passes look for in `data_files`.
     pub fn files_read(&self) -> Vec<String> {
         let value = |option: &PassOption| {

@@ -3,20 +3,20 @@
 mod queries;
 mod summary;
 
-use passwalk_core::playground::{Pin, Scope};
+use passwalk_core::playground::{Pin, PinMark, Scope};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 pub use queries::QUERIES;
-use queries::{ComparedGraphs, ComparedLines};
+use queries::{ComparedGraphs, ComparedLines, FindPin, MarkPin};
 
 use crate::browser;
 use crate::graph::Canvas;
 use crate::ir::{Listing, Shared};
-use crate::session::{Snapshot, ViewState, use_snapshot, use_view_state};
+use crate::session::{Snapshot, ViewState, use_session, use_snapshot, use_view_state};
 use crate::view::{Pane, StateFormat, View, ViewId};
 use crate::widgets::{Empty, use_list, use_scroll};
-use crate::worker::{use_following_query, use_query};
+use crate::worker::{use_following_query, use_history_query, use_query};
 
 pub const VIEW: View = View {
     id: ViewId::Compare,
@@ -29,10 +29,13 @@ pub const VIEW: View = View {
 const STATE: StateFormat = StateFormat::of::<Settings>("compare");
 
 /// How the view is set. Links and drafts store this.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 struct Settings {
+    /// As it was set. Its point means that step only until the history changes.
     pin: Option<Pin>,
+    /// What the pin was set on, by which its step is found from then on.
+    mark: Option<PinMark>,
     shows_graphs: bool,
 }
 
@@ -57,28 +60,48 @@ fn CompareView() -> Html {
     let snapshot = use_snapshot();
     let (settings, store) = use_view_state::<Settings>(STATE.key);
     let settings = settings.unwrap_or_default();
-    let change = |settings: Settings| store.reform(move |_: MouseEvent| Some(settings));
+    let change = |settings: Settings| store.reform(move |_: MouseEvent| Some(settings.clone()));
     let pin_at = |pin| {
         change(Settings {
             pin: Some(pin),
-            ..settings
+            mark: None,
+            shows_graphs: settings.shows_graphs,
         })
     };
     let pin_here = pin_at(cursor(&snapshot));
-    let branches = snapshot.document.plan.branches.len();
-    let Some(pin) = settings.pin.filter(|pin| pin.branch < branches) else {
+    let branches = snapshot.document.plan.branches.len().max(1);
+    let branch = settings
+        .pin
+        .map(|pin| pin.branch)
+        .filter(|&it| it < branches);
+    use_marking(settings.clone(), store.clone());
+    let sought = branch.zip(settings.mark.clone());
+    let found = use_history_query(sought.map(|(branch, mark)| FindPin(branch, mark)));
+    let pin = found.latest.filter(|_| found.is_current).map(|it| *it);
+    let unpinned = match (branch, pin) {
+        (None, _) => Some((
+            "Pin a point to compare with",
+            "Then go anywhere, on any branch, to see the two side by side.",
+        )),
+        (_, Some(None)) => Some((
+            "The pinned point is not in this history",
+            "The source or the pipeline has changed since. Change it back, or pin another point.",
+        )),
+        _ => None,
+    };
+    if let Some((title, hint)) = unpinned {
         return html! {
-            <Empty title="Pin a point to compare with" hint="Then go anywhere, on any branch, to see the two side by side.">
+            <Empty {title} {hint}>
                 <button type="button" class="button" onclick={pin_here}>{ "Pin this point" }</button>
                 <button type="button" class="button" onclick={pin_at(Pin::default())}>{ "Pin the input" }</button>
             </Empty>
         };
-    };
-    // Looking at another branch would make a pass that is under way start again.
-    let asked = (!snapshot.is_busy()).then_some(pin);
+    }
+    // Nothing is asked during a run: looking at another branch would make its pass start again.
+    let asked = pin.flatten();
     let part = |label: &'static str, shows_graphs: bool| {
         let pressed = (settings.shows_graphs == shows_graphs).to_string();
-        html! { <button type="button" aria-pressed={pressed} onclick={change(Settings { shows_graphs, ..settings })}>{ label }</button> }
+        html! { <button type="button" aria-pressed={pressed} onclick={change(Settings { shows_graphs, ..settings.clone() })}>{ label }</button> }
     };
     html! {
         <>
@@ -89,6 +112,28 @@ fn CompareView() -> Html {
             if settings.shows_graphs { <Graphs pin={asked} /> } else { <Lines pin={asked} /> }
         </>
     }
+}
+
+/// Gives the pin its mark, if it has none yet.
+#[hook]
+fn use_marking(settings: Settings, store: Callback<Option<Settings>>) {
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let is_due = settings.mark.is_none() && !snapshot.is_busy();
+    use_effect_with((is_due, settings), move |(is_due, settings)| {
+        let (Some(pin), true) = (settings.pin, *is_due) else {
+            return;
+        };
+        let settings = settings.clone();
+        session.spawn(async move |session| {
+            let stored = || session.snapshot().document.view.get(STATE.key).cloned();
+            let before = stored();
+            if let Ok(mark) = session.client().ask(&MarkPin(pin)).await
+                && stored() == before
+            {
+                store.emit(Some(Settings { mark, ..settings }));
+            }
+        });
+    });
 }
 
 #[derive(PartialEq, Properties)]

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use passwalk_core::playground::graphs::{Drawing, GraphQuery};
-use passwalk_core::playground::{Comparison, LineQuery, Lines, Pin, Playground, Scope};
+use passwalk_core::playground::{Comparison, LineQuery, Lines, Pin, PinMark, Playground, Scope};
 use serde::{Deserialize, Serialize};
 
 use crate::ir::LinesInView;
@@ -11,6 +11,8 @@ use crate::widgets::{ScrollTo, Window};
 
 crate::queries! {
     Compared => Option<Comparison>, |playground, query| playground.compare(query.0).ok();
+    MarkPin => Option<PinMark>, |playground, query| playground.mark_pin(query.0).ok();
+    FindPin => Option<Pin>, |playground, query| playground.find_pin(query.0, &query.1);
     Executed => Option<[Option<u64>; 2]>, |playground, query| playground.compare_executed(query.pin, SLICE);
     ComparedLines => LinesInView, compared_lines;
     ComparedGraphs => [Option<Rc<Drawing>>; 2], compared_graphs;
@@ -18,6 +20,13 @@ crate::queries! {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Compared(pub Pin);
+
+#[derive(Serialize, Deserialize)]
+pub struct MarkPin(pub Pin);
+
+/// On the branch with this number.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct FindPin(pub usize, pub PinMark);
 
 /// How many instructions the worker runs before it lets other requests in.
 const SLICE: u64 = 500_000;

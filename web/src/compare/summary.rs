@@ -4,9 +4,10 @@ use passwalk_core::playground::{Comparison, Move, Pin, Row, Side};
 use yew::prelude::*;
 
 use super::queries::{Compared, Executed};
+use crate::run::numbers::grouped;
 use crate::session::{Session, plans, use_session};
 use crate::widgets::hoverable_tokens;
-use crate::widgets::words::{self, counted, number};
+use crate::widgets::words::{self, counted};
 use crate::worker::use_query;
 
 #[derive(PartialEq, Properties)]
@@ -23,6 +24,7 @@ pub fn Summary(props: &SummaryProps) -> Html {
     let Some(Some(Comparison {
         sides: [pinned, here],
         shared_steps,
+        differ_within_step,
         ..
     })) = answer.as_deref()
     else {
@@ -31,7 +33,10 @@ pub fn Summary(props: &SummaryProps) -> Html {
     let pin = pinned.pin;
     let link = |label: &'static str, onclick: Callback<MouseEvent>| html! { <button type="button" class="link" {onclick}>{ label }</button> };
     let parting = match (&pinned.parting, &here.parting) {
+        _ if *differ_within_step => "They are two moments of the same step.".to_owned(),
         (None, None) => "The same steps lead to both.".to_owned(),
+        (None, Some(_)) => "The pin is on the way here.".to_owned(),
+        (Some(_), None) => "This point is on the way to the pin.".to_owned(),
         _ if *shared_steps == 0 => "They part at once.".to_owned(),
         _ => format!(
             "They share {}, and then part.",
@@ -84,9 +89,7 @@ fn side(session: &Session, side: &Side, executed: Option<u64>) -> Html {
         .then(|| format!(", on “{}”", plans::label(&plan, side.pin.branch)));
     let place = format!("{}{}", side.title, branch.unwrap_or_default());
     let figure = |label: &'static str, value: Option<u64>| {
-        let shown = value.map_or("–".to_owned(), |value| {
-            number(value.try_into().unwrap_or(u32::MAX))
-        });
+        let shown = value.map_or("–".to_owned(), grouped);
         html! { <div><dd>{ shown }</dd><dt>{ label }</dt></div> }
     };
     html! {

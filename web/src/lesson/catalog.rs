@@ -41,6 +41,7 @@ impl BuiltIn {
 mod tests {
     use passwalk_core::playground::{LineQuery, Playground, Scope};
 
+    use super::super::faults::CheckLesson;
     use super::super::{format, markdown, places};
     use super::*;
     use crate::widgets::plain_text;
@@ -78,10 +79,13 @@ mod tests {
             );
             let mut playground = Playground::open(&lesson.files).expect(built_in.file);
             assert_eq!(playground.notes(), []);
-            for page in &lesson.pages {
+            assert_eq!(lesson.faults, [], "{}", built_in.file);
+            for (index, page) in lesson.pages.iter().enumerate() {
                 let place = format!("{}, {}", built_in.file, page.title);
                 playground.set_plan(page.scene.plan()).expect(&place);
                 let _ = playground.finish();
+                let faults = CheckLesson::new(&lesson, Some(index)).run(&mut playground);
+                assert_eq!(faults, [], "{place}");
                 assert!(
                     places::find(&mut playground, &page.scene.at).is_some(),
                     "{place}"
@@ -104,6 +108,91 @@ mod tests {
         }
     }
 
+    /// Its next line is number 10.
+    const ONE_PAGE: &str =
+        "\n---\nlesson: 1\n---\n```c\nint f(void) { return 1; }\n```\n## One\n```show\n";
+
+    #[test]
+    fn a_line_with_no_effect_is_a_fault_and_the_lesson_opens() {
+        for (lines, line, cause) in [
+            ("set count: true", 10, "`count` is not one of"),
+            ("set page: {}", 10, "`page` is not one of"),
+            ("set cfg: {critical: true}", 10, "is not JSON"),
+            (
+                "set cfg: {\"critcal\": true}",
+                10,
+                "`critcal` is not one of critical",
+            ),
+            ("set counts: 1", 10, "expected a boolean"),
+            (
+                "set analysis: \"dominators\"",
+                10,
+                "is not one of dom, postdom",
+            ),
+            (
+                "set heap: {\"phase\": \"local\"}",
+                10,
+                "is not one of dsa-local",
+            ),
+            ("set outliner: \"all\"", 10, "unknown variant"),
+            ("set pools: {\"cache\": 32}", 10, "from 0 to 2"),
+            ("at: dce\npasses: dce", 10, "`passes` in line 11"),
+            ("at: end\nat: input", 10, "line 11 sets it again"),
+            ("views: CFG, Heap", 10, "tabs of one pane"),
+            ("```\n\nat: end\n\n```", 12, "in a `show` fence"),
+            ("```\n```Show\nat: end", 12, "in a `show` fence"),
+            ("```\n# Two\n```", 11, "names the whole lesson"),
+            ("passes: dce,mem2rag", 10, "there is no pass 'mem2rag'"),
+            ("passes: dce\nat: gvn", 11, "no step “gvn”"),
+            ("function: g", 10, "no function `@g`"),
+        ] {
+            let lesson = format::parse(&format!("{ONE_PAGE}{lines}\n```\n")).expect(lines);
+            let mut playground = Playground::open(&lesson.files).unwrap();
+            if playground.set_plan(lesson.pages[0].scene.plan()).is_ok() {
+                playground.finish().unwrap();
+            }
+            let found = CheckLesson::new(&lesson, Some(0)).run(&mut playground);
+            let faults = [lesson.faults, found].concat();
+            let is_expected =
+                matches!(&faults[..], [it] if it.line == line && it.cause.contains(cause));
+            assert!(is_expected, "{lines}: {faults:?}");
+        }
+    }
+
+    #[test]
+    fn an_entry_of_a_saved_file_sets_the_state() {
+        for (line, key, state) in [
+            (
+                r#""cfg":"{\"critical\":true}","#,
+                "cfg",
+                r#"{"critical":true}"#,
+            ),
+            (
+                r#"set cfg: "{\"critical\":true}""#,
+                "cfg",
+                r#"{"critical":true}"#,
+            ),
+            (r#"set "analysis": "\"loops\"""#, "analysis", r#""loops""#),
+            (r#"set counts: "true""#, "counts", "true"),
+        ] {
+            let lesson = format::parse(&format!("{ONE_PAGE}{line}\n```\n")).expect(line);
+            assert_eq!(lesson.faults, []);
+            assert_eq!(lesson.pages[0].scene.states[key], state);
+        }
+    }
+
+    #[test]
+    fn the_opening_block_sets_the_first_page() {
+        let text = ONE_PAGE.replace("lesson: 1", "lesson: 1\nfunction: f\nset counts: true");
+        let lesson = format::parse(&format!("{text}```\n## Two\n")).unwrap();
+        let [first, second] = [0, 1].map(|page| &lesson.pages[page].scene);
+        assert_eq!(
+            (first.function.as_deref(), first.states.len()),
+            (Some("@f"), 1)
+        );
+        assert_eq!((second.function.as_deref(), second.states.len()), (None, 0));
+    }
+
     #[test]
     fn a_faulty_lesson_is_refused_with_its_line() {
         let start = "---\nlesson: 1\n---\n```c\nint x;\n```\n## One\n";
@@ -118,7 +207,7 @@ mod tests {
             ),
             (
                 format!("{start}### Why?\n- [ ] No\n"),
-                "the question in “One” needs a right choice",
+                "line 8: the question in “One” needs a right choice",
             ),
             (
                 start.replace(": 1", ": 2"),

@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use passwalk_core::playground::{ABOUT_BAD_BYTES, BAD_BYTES, SourceFile, Target};
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use serde::{Deserialize, Serialize};
 
-use crate::VIEWS;
-use crate::view::{View, ViewId};
+use super::settings::{self, Settings};
+use crate::view::ViewId;
 
-const VERSION: u32 = 1;
 const LARGEST_LESSON: usize = 1 << 20;
 
 #[derive(Default)]
@@ -18,12 +18,30 @@ pub struct Lesson {
     pub files: Vec<SourceFile>,
     /// There is at least one.
     pub pages: Vec<Page>,
+    /// Those that show without running anything.
+    pub faults: Vec<Fault>,
+}
+
+/// A line that does not do what its author meant.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Fault {
+    pub line: u32,
+    pub cause: String,
+}
+
+/// Where the lesson gives those settings of a page that only a run can check.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lines {
+    pub passes: u32,
+    pub at: u32,
+    pub function: u32,
 }
 
 #[derive(Clone, Default)]
 pub struct Page {
     pub title: String,
     pub scene: Scene,
+    pub lines: Lines,
     /// In Markdown, as all the texts here.
     pub text: String,
     pub question: Option<Question>,
@@ -44,6 +62,7 @@ pub struct Scene {
 
 #[derive(Clone, Default)]
 pub struct Question {
+    line: u32,
     pub text: String,
     /// Each with whether it is right.
     pub choices: Vec<(String, bool)>,
@@ -70,31 +89,25 @@ pub fn parse(text: &str) -> Result<Lesson, String> {
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
         .replace('\u{a0}', " ");
-    let text = text.trim_start();
-    let mut reader = Reader {
-        text,
-        lesson: Lesson::default(),
-        scene: Scene::default(),
-        has_version: false,
-    };
-    for (tag, range) in blocks(text) {
-        reader
-            .block(&tag, range.clone())
-            .map_err(|(offset, cause)| {
-                format!(
-                    "line {}: {cause}",
-                    text[..range.start + offset].matches('\n').count() + 1
-                )
-            })?;
+    let body = text.trim_start();
+    let blank_lines = text[..text.len() - body.len()].matches('\n').count();
+    let mut reader = Reader::default();
+    let (mut line, mut counted) = (blank_lines as u32 + 1, 0);
+    for (tag, range) in blocks(body) {
+        line += body[counted..range.start].matches('\n').count() as u32;
+        counted = range.start;
+        let read = reader.block(&tag, &body[range], line);
+        read.map_err(|Fault { line, cause }| format!("line {line}: {cause}"))?;
     }
-    let lesson = reader.lesson;
-    let has_no_answer = |page: &&Page| {
-        page.question
-            .as_ref()
-            .is_some_and(|it| it.choices.iter().all(|choice| !choice.1))
-    };
-    match lesson.pages.iter().find(has_no_answer) {
-        _ if !reader.has_version => {
+    let Reader {
+        mut lesson,
+        settings,
+    } = reader;
+    lesson.faults = settings.faults;
+    let lacks_answer = |it: &&Question| it.choices.iter().all(|choice| !choice.1);
+    let mut pages = lesson.pages.iter();
+    match pages.find_map(|page| Some((page, page.question.as_ref().filter(lacks_answer)?))) {
+        _ if !settings.has_version => {
             Err("line 1: a lesson begins with `---`, `lesson: 1` and `---`, each on a line".into())
         }
         _ if lesson.files.is_empty() => {
@@ -103,9 +116,9 @@ pub fn parse(text: &str) -> Result<Lesson, String> {
         _ if lesson.pages.is_empty() => {
             Err("it has no page: each begins with `## ` and a title".into())
         }
-        Some(page) => Err(format!(
-            "the question in “{}” needs a right choice, marked `- [x]`",
-            page.title
+        Some((page, question)) => Err(format!(
+            "line {}: the question in “{}” needs a right choice, marked `- [x]`",
+            question.line, page.title
         )),
         None => Ok(lesson),
     }
@@ -141,23 +154,21 @@ fn fenced(block: &str) -> String {
     inside.filter_map(text).collect()
 }
 
-/// Where in its block the fault is, and its cause.
-type Fault = (usize, String);
-
-struct Reader<'a> {
-    text: &'a str,
+#[derive(Default)]
+struct Reader {
     lesson: Lesson,
-    /// What the next page starts from.
-    scene: Scene,
-    has_version: bool,
+    settings: Settings,
 }
 
-impl Reader<'_> {
-    fn block(&mut self, tag: &Tag, range: Range<usize>) -> Result<(), Fault> {
-        let source = &self.text[range];
+impl Reader {
+    /// `line` is the block's first. An error refuses the whole lesson.
+    fn block(&mut self, tag: &Tag, source: &str, line: u32) -> Result<(), Fault> {
         // A program's own reader judges those in its fence.
-        if let (Some(offset), false) = (source.find(BAD_BYTES), matches!(tag, Tag::CodeBlock(_))) {
-            return Err((offset, ABOUT_BAD_BYTES.into()));
+        let mut lines = source.lines().zip(line..);
+        let damaged = lines.find(|(text, _)| text.contains(BAD_BYTES));
+        if let (Some((_, line)), false) = (damaged, matches!(tag, Tag::CodeBlock(_))) {
+            let cause = ABOUT_BAD_BYTES.into();
+            return Err(Fault { line, cause });
         }
         let heading = || {
             source
@@ -169,25 +180,30 @@ impl Reader<'_> {
         };
         let has_pages = !self.lesson.pages.is_empty();
         match tag {
-            Tag::MetadataBlock(_) => self.settings(source)?,
+            Tag::MetadataBlock(_) => self.read_settings(source, line)?,
             Tag::Heading {
                 level: HeadingLevel::H1,
                 ..
-            } => self.lesson.title = heading(),
+            } => {
+                if has_pages {
+                    let cause = "`# ` names the whole lesson; a page begins with `## `";
+                    self.settings.fault(line, cause);
+                }
+                self.lesson.title = heading();
+            }
             Tag::Heading {
                 level: HeadingLevel::H2,
                 ..
             } => {
-                // The pipeline, the place and the views carry over.
-                (self.scene.function, self.scene.states) = Default::default();
+                self.settings.begin_page(!has_pages);
                 self.lesson.pages.push(Page {
                     title: heading(),
-                    scene: self.scene.clone(),
                     ..Page::default()
                 });
+                self.set_scene();
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) if &**info == "show" => {
-                self.settings(source)?
+                self.read_settings(source, line)?
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) if !has_pages => {
                 let name = info.split_whitespace().nth(1).unwrap_or("program");
@@ -195,101 +211,76 @@ impl Reader<'_> {
                     .files
                     .push(SourceFile::new(name, fenced(source)));
             }
-            _ => match (self.lesson.pages.last_mut(), tag) {
-                (None, _) => {}
-                (
-                    Some(Page {
-                        question: Some(_), ..
-                    }),
-                    Tag::Heading { .. },
-                ) => {
-                    return Err((
-                        0,
-                        "a page can have one question; begin another page with `## `".into(),
-                    ));
+            _ => {
+                self.find_stray_settings(tag, source, line);
+                match (self.lesson.pages.last_mut(), tag) {
+                    (None, Tag::Heading { .. }) => {
+                        let cause = "a question before the first page is never asked";
+                        self.settings.fault(line, cause);
+                    }
+                    (None, _) => {}
+                    (
+                        Some(Page {
+                            question: Some(_), ..
+                        }),
+                        Tag::Heading { .. },
+                    ) => {
+                        let cause =
+                            "a page can have one question; begin another page with `## `".into();
+                        return Err(Fault { line, cause });
+                    }
+                    (Some(page), Tag::Heading { .. }) => {
+                        page.question = Some(Question {
+                            line,
+                            text: heading(),
+                            ..Question::default()
+                        })
+                    }
+                    (
+                        Some(Page {
+                            question: Some(question),
+                            ..
+                        }),
+                        _,
+                    ) => add_to_question(question, source),
+                    (Some(page), _) => page.text += &format!("{source}\n\n"),
                 }
-                (Some(page), Tag::Heading { .. }) => {
-                    page.question = Some(Question {
-                        text: heading(),
-                        ..Question::default()
-                    })
-                }
-                (
-                    Some(Page {
-                        question: Some(question),
-                        ..
-                    }),
-                    _,
-                ) => add_to_question(question, source),
-                (Some(page), _) => page.text += &format!("{source}\n\n"),
-            },
+            }
         }
         Ok(())
     }
 
     /// Lines of `key: value` between two fences.
-    fn settings(&mut self, source: &str) -> Result<(), Fault> {
-        let mut offset = 0;
-        for line in source.split_inclusive('\n') {
-            if !line.trim().trim_matches(['-', '`', '~']).is_empty() && offset > 0 {
-                let (key, value) = line
-                    .split_once(':')
-                    .ok_or((offset, "a setting is `key: value`".to_owned()))?;
-                self.set(key.trim(), value.trim())
-                    .map_err(|cause| (offset, cause))?;
+    fn read_settings(&mut self, source: &str, first_line: u32) -> Result<(), Fault> {
+        for (text, line) in source.lines().zip(first_line..).skip(1) {
+            if !text.trim().trim_matches(['-', '`', '~']).is_empty() {
+                let read = self.settings.read(line, text);
+                read.map_err(|cause| Fault { line, cause })?;
             }
-            offset += line.len();
         }
+        self.set_scene();
+        Ok(())
+    }
+
+    fn set_scene(&mut self) {
         if let Some(page) = self.lesson.pages.last_mut() {
-            page.scene = self.scene.clone();
+            (page.scene, page.lines) = (self.settings.scene.clone(), self.settings.lines);
         }
-        Ok(())
     }
 
-    fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
-        let scene = &mut self.scene;
-        match key {
-            "lesson" if value.parse().is_ok_and(|version: u32| version <= VERSION) => {
-                self.has_version = true
-            }
-            "lesson" => {
-                return Err(format!(
-                    "this release reads lessons of format {VERSION}, and this has {value}"
-                ));
-            }
-            "passes" => (scene.passes, scene.at) = (value.to_owned(), String::new()),
-            "target" => {
-                scene.target = value
-                    .parse()
-                    .map_err(|_| "the targets are sse2, avx and avx2")?
-            }
-            "at" => scene.at = value.to_owned(),
-            "function" => scene.function = Some(format!("@{}", value.trim_start_matches('@'))),
-            "views" => scene.views = value.split(',').map(view_title).collect::<Result<_, _>>()?,
-            // A claim about the screen, which only tests read.
-            "expect" => {}
-            _ if let Some(view) = key.strip_prefix("set ") => {
-                scene.states.insert(view.to_owned(), value.to_owned());
-            }
-            _ => {
-                return Err(format!(
-                    "`{key}` is no setting; they are passes, target, at, function, views, expect and set"
-                ));
-            }
+    /// Such as those of a fence that is misnamed, or that is inside a list.
+    fn find_stray_settings(&mut self, tag: &Tag, source: &str, first_line: u32) {
+        let mut lines = source.lines().zip(first_line..);
+        let stray =
+            lines.find(|(text, _)| settings::is_setting(text.trim_start_matches(['>', ' '])));
+        // A listing of a program may well have such a label.
+        let is_listing = matches!(tag, Tag::CodeBlock(CodeBlockKind::Fenced(info))
+            if ["c", "llvm", "ll", "asm", "text"].contains(&&**info));
+        if let Some((_, line)) = stray.filter(|_| !is_listing) {
+            let cause = "this setting has no effect here; put it in a `show` fence, outside any list or quote";
+            self.settings.fault(line, cause);
         }
-        Ok(())
     }
-}
-
-fn view_title(name: &str) -> Result<ViewId, String> {
-    let titles = || VIEWS.iter().map(|view| view.id.name());
-    View::named(name.trim()).map(|view| view.id).ok_or_else(|| {
-        format!(
-            "there is no view `{}`; they are {}",
-            name.trim(),
-            Vec::from_iter(titles()).join(", ")
-        )
-    })
 }
 
 fn add_to_question(question: &mut Question, source: &str) {

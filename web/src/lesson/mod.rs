@@ -1,10 +1,12 @@
 //! Lessons: pages of text, each tied to a step and to views, with questions that hide what comes next.
 
 pub mod catalog;
+mod faults;
 pub mod format;
 mod markdown;
 mod panel;
 pub mod places;
+mod settings;
 
 use passwalk_core::playground::{Action, Branch, Plan};
 use serde::{Deserialize, Serialize};

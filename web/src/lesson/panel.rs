@@ -26,6 +26,7 @@ pub fn LessonPanel() -> Html {
                 <IconButton icon={Icon::UNDO} label="Start the lesson over" onclick={session.on(Session::restart_lesson)} />
                 <IconButton icon={Icon::CLOSE} label="Leave the lesson, and keep its program" onclick={session.on(Session::leave_lesson)} />
             </div>
+            <super::faults::Faults />
             <div class="lesson-page" key={index} tabindex="0" role="group" aria-label={page.title.clone()}>
                 <h3>{ &page.title }</h3>
                 { markdown::draw(&page.text, function) }

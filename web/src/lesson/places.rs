@@ -6,6 +6,8 @@
 use passwalk_core::playground::{Move, Playground, Point, RowQuery};
 use serde::{Deserialize, Serialize};
 
+use super::faults::CheckLesson;
+use super::format::Fault;
 use crate::widgets::plain_text;
 
 /// A lesson's program is small.
@@ -13,6 +15,7 @@ const MOST_ROWS_SEARCHED: u32 = 50_000;
 
 crate::queries! {
     FindPlace => Option<Point>, |playground, query| find(playground, &query.0);
+    CheckLesson => Vec<Fault>, |playground, query| query.run(playground);
 }
 
 #[derive(Serialize, Deserialize)]

@@ -8,12 +8,13 @@ use std::rc::Rc;
 
 use passwalk_core::playground::graphs::Drawing;
 use passwalk_core::playground::machine::*;
-use passwalk_core::playground::{Action, Diagnostic, Move};
+use passwalk_core::playground::{Action, Diagnostic, Move, PassLevel};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use crate::assembly::use_syntax;
 use crate::graph::Canvas;
+use crate::pipeline::use_stand_in;
 use crate::session::{Session, plans, use_session, use_snapshot, use_view_state};
 use crate::view::{Pane, StateFormat, View, ViewId};
 use crate::widgets::{Empty, words};
@@ -80,25 +81,16 @@ fn OutlinerView() -> Html {
     let (page, point) = (use_state(|| None), snapshot.moment.point);
     let first = page.filter(|&(at, _)| at == point).map(|(_, first)| first);
     let answer = use_query(Some(OutliningFrom(first)));
-    if !plans::pipeline(&snapshot.document.plan)
-        .iter()
-        .any(|pass| pass == OUTLINER)
-    {
-        return html! {
-            <Empty title="The outliner is not in the pipeline" hint="It finds machine instructions that repeat, and makes functions of them where that saves bytes.">
-                <button type="button" class="button" onclick={session.on(add_outliner)}>{ "Add machine-outliner" }</button>
-            </Empty>
-        };
-    }
-    let outlining = match answer.as_deref() {
-        Some(Some(outlining)) => outlining.clone(),
-        Some(None) if !snapshot.is_busy() => {
-            return html! {
-                <Empty title="The outliner has not run" hint="A pass before it has failed, or there is no machine code for this program." />
-            };
-        }
-        _ => return Html::default(),
+    let absent = html! {
+        <Empty title="The outliner is not in the pipeline" hint="It finds machine instructions that repeat, and makes functions of them where that saves bytes.">
+            <button type="button" class="button" onclick={session.on(add_outliner)}>{ "Add machine-outliner" }</button>
+        </Empty>
     };
+    let stand_in = use_stand_in(OUTLINER, absent);
+    let (None, Some(Some(outlining))) = (&stand_in, answer.as_deref()) else {
+        return stand_in.unwrap_or_default();
+    };
+    let outlining = outlining.clone();
     let buttons = PARTS.map(|(choice, name)| {
         let onclick = choose.reform(move |_| Some(choice));
         html! { <button type="button" aria-pressed={(part == choice).to_string()} {onclick}>{ name }</button> }
@@ -127,10 +119,14 @@ fn sizes(outlining: &Outlining) -> Html {
     let (before, after) = (outlining.bytes_before, outlining.bytes_after);
     let share = 100.0 * before.saturating_sub(after) as f64 / before.max(1) as f64;
     let [before, after] = [before, after].map(|bytes| words::number(bytes as u32));
+    let verdict = match &outlining.undone_by {
+        Some(action) => format!("nothing saved in the end: “{action}” undoes it"),
+        None => format!("{share:.1}% saved"),
+    };
     html! {
         <div class="outliner-sizes" key="sizes">
             <strong>{ format!("{before} → {after} bytes") }</strong>
-            <span>{ format!("{share:.1}% saved") }</span>
+            <span>{ verdict }</span>
             <div class="meter" aria-hidden="true"><i style={format!("width: {}%", 100.0 - share)} /></div>
         </div>
     }
@@ -158,11 +154,12 @@ fn Tree() -> Html {
 }
 
 fn add_outliner(session: &Session) {
-    let plan = plans::edited(&session.snapshot().document.plan, |actions| {
+    let snapshot = session.snapshot();
+    let plan = plans::edited(&snapshot.document.plan, |actions| {
         // The outliner would make the code itself, but without showing its progress.
-        let codegen = Action::pass("codegen");
-        if actions.last() != Some(&codegen) {
-            actions.push(codegen);
+        let levels = actions.iter().map(|it| plans::level(&snapshot.passes, it));
+        if levels.rev().find(|&it| it != PassLevel::Any) != Some(PassLevel::Machine) {
+            actions.push(Action::pass("codegen"));
         }
         actions.push(Action::pass(OUTLINER));
     });

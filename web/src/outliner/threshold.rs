@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::machine::{HOT_COUNT_OPTION, OUTLINER, Outlining};
-use passwalk_core::playground::{Action, Plan};
+use passwalk_core::playground::machine::{HOT_COUNT_OPTION, Outlining};
+use passwalk_core::playground::{Action, PassLevel, Plan};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -107,17 +107,10 @@ fn set(session: &Session, threshold: u64) {
     session.set_plan(plan, None);
 }
 
-/// Annotating changes the IR, so it must come before any machine code is made.
+/// The counts must be there for the first code that is made, whatever comes after that.
 fn add_profile(session: &Session) {
     let snapshot = session.snapshot();
-    let family_of = |name: &str| {
-        snapshot
-            .passes
-            .iter()
-            .find(|it| it.name == name)
-            .map(|it| &it.family)
-    };
-    let makes_code = |action: &Action| matches!(action, Action::Pass(run) if family_of(&run.name) == family_of(OUTLINER));
+    let makes_code = |action: &Action| plans::level(&snapshot.passes, action) == PassLevel::Machine;
     let plan = plans::edited(&snapshot.document.plan, |actions| {
         let place = actions.iter().position(makes_code).unwrap_or(actions.len());
         actions.insert(place, Action::pass("profile-run"));

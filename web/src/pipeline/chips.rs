@@ -73,7 +73,7 @@ fn chip(
     );
     let edits = || words::counted(actions.len() as u32, "edit");
     let name = run.map_or_else(edits, |run| run.name.clone());
-    let pass = snapshot.passes.iter().find(|pass| pass.name == name);
+    let pass = run.and_then(|run| plans::pass_info(&snapshot.passes, run));
     let summary = pass.map(|pass| pass.summary.clone());
 
     let setter = drag.setter();

@@ -1,16 +1,26 @@
 //! The pipeline bar: the current branch's passes, as chips or as the text that `opt` takes.
 
 mod chips;
+mod standing;
 mod target;
 mod text;
+mod warnings;
 
-use passwalk_core::playground::{Move, PassInfo};
+use passwalk_core::playground::{Diagnostic, Move, PassInfo, Plan, Standing};
 use yew::prelude::*;
 
+pub use standing::use_stand_in;
 pub use target::TargetMenu;
+pub use warnings::Warnings;
 
 use crate::session::{Session, plans, use_session, use_snapshot};
 use crate::widgets::{Choice, Icon, IconButton, Menu, Picker};
+
+crate::queries! {
+    standing::StandingOf => Standing, |playground, query| playground.standing_of(&query.0);
+    warnings::BranchWarnings => (Vec<Diagnostic>, bool), |playground, _| (playground.warnings(), playground.without_lapsed_choices().is_some());
+    warnings::WithoutLapsedChoices => Option<Plan>, |playground, _| playground.without_lapsed_choices();
+}
 
 #[component]
 pub fn PipelineBar() -> Html {

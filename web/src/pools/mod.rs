@@ -4,15 +4,15 @@ mod map;
 mod queries;
 mod traffic;
 
-use passwalk_core::playground::Action;
 use passwalk_core::playground::pools::{self, LINE_BYTES, PoolReport};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 pub use self::queries::QUERIES;
 use self::queries::{Study, use_study};
+use crate::pipeline::{add_pass, use_stand_in};
 use crate::run::numbers::counted;
-use crate::session::{Session, plans, use_session, use_snapshot, use_view_state};
+use crate::session::{use_session, use_view_state};
 use crate::view::{Pane, StateFormat, View, ViewId, read_strictly};
 use crate::widgets::{Empty, words};
 
@@ -48,24 +48,21 @@ const STATE: StateFormat = StateFormat {
 
 #[component]
 fn PoolsView() -> Html {
-    let (session, snapshot) = (use_session(), use_snapshot());
+    let session = use_session();
     let (settings, set_settings) = use_view_state::<Settings>(STATE.key);
     let settings = settings.unwrap_or_default();
     let (kibibytes, ways) = CACHES[settings.cache % CACHES.len()];
     let study = use_study((kibibytes << 10, ways), settings.function.clone());
-    let is_planned =
-        (plans::pipeline(&snapshot.document.plan).iter()).any(|pass| pass.starts_with(pools::PASS));
+    let absent = html! {
+        <Empty title="Pool allocation is not in the pipeline" hint="It gives each structure on the heap a pool of its own. This view then runs the program with pools and without, and compares their cache misses.">
+            <button type="button" class="button" onclick={session.on(|it| add_pass(it, pools::PASS, None))}>{ "Add poolalloc" }</button>
+        </Empty>
+    };
+    if let Some(stand_in) = use_stand_in(pools::PASS, absent) {
+        return stand_in;
+    }
     let report = match study {
-        _ if !is_planned => {
-            return html! {
-                <Empty title="Pool allocation is not in the pipeline" hint="It gives each structure on the heap a pool of its own. This view then runs the program with pools and without, and compares their cache misses.">
-                    <button type="button" class="button" onclick={session.on(add_pass)}>{ "Add poolalloc" }</button>
-                </Empty>
-            };
-        }
-        Study::Absent => {
-            return html! { <Empty title="The pipeline stops before poolalloc" hint="Once that pass has run, this view compares the heap before it and after it." /> };
-        }
+        Study::Absent => return Html::default(),
         Study::Running => {
             return html! { <Empty title="Running the program twice…" hint="Once on malloc and once with pools, with a model of the cache." /> };
         }
@@ -139,11 +136,4 @@ fn legend(report: &PoolReport) -> Html {
         html! { <li><span class={classes!("swatch", class)}>{ letter }</span>{ name }<small>{ size }</small></li> }
     };
     html! { <ul class="pool-legend">{ for report.structures.iter().zip(0..).map(entry) }</ul> }
-}
-
-fn add_pass(session: &Session) {
-    let plan = plans::edited(&session.snapshot().document.plan, |actions| {
-        actions.push(Action::pass(pools::PASS))
-    });
-    session.set_plan(plan, None);
 }

@@ -33,7 +33,7 @@ impl Shelf {
 }
 
 pub fn is_profile(name: &str) -> bool {
-    name.ends_with(".prof")
+    name.to_ascii_lowercase().ends_with(".prof")
 }
 
 /// Loads a `.prof` file for the document that is open.
@@ -60,13 +60,12 @@ async fn read(file: &File) -> Result<Bytes, String> {
 }
 
 fn store(session: &Session, shelf: Shelf, name: String, content: Bytes) {
-    if matches!(shelf, Shelf::Profiles) {
-        let text = format!(
-            "Loaded {name}. Its counts show wherever the CFG is the one that was profiled."
-        );
-        session.notify(Notice::plain(text));
+    match shelf {
+        Shelf::ProgramFiles => {
+            edit_plan(session, |plan| drop(shelf.of(plan).insert(name, content)))
+        }
+        Shelf::Profiles => session.spawn(move |it| super::profiles::load(it, name, content)),
     }
-    edit_plan(session, |plan| drop(shelf.of(plan).insert(name, content)));
 }
 
 /// A callback that fetches something from the worker, and then uses it.

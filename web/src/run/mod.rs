@@ -8,6 +8,7 @@ mod input;
 mod monitor;
 pub mod numbers;
 mod outcome;
+mod profiles;
 mod queries;
 mod tasks;
 mod verdict;

@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use passwalk_core::playground::check::{CheckReport, Verdict};
 use passwalk_core::playground::run::{Execution, RunEnding};
 use passwalk_core::playground::weights::{FunctionCount, WeightQuery, Weights};
-use passwalk_core::playground::{Bytes, Playground, ProgramInput};
+use passwalk_core::playground::{Bytes, Diagnostic, Playground, ProfileFit, ProgramInput};
 use serde::{Deserialize, Serialize};
 
+use super::profiles::JudgeProfile;
 use crate::browser;
 
 /// How long the worker runs the program before it lets other requests in.
@@ -23,6 +24,7 @@ crate::queries! {
     WeightsNow => Weights, weights_now;
     AdvanceRun => Option<RunAnswer>, advance_run;
     Fetch => Option<Bytes>, fetch;
+    JudgeProfile => Result<ProfileFit, Diagnostic>, |playground, query| playground.judge_profile(&query.name, &query.content.0);
     Callable => Callables, callables;
     PassFiles => Vec<(String, usize)>, |playground, _| pass_files(playground).map(|(name, it)| (name, it.0.len())).collect();
 }

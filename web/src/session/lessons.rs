@@ -12,7 +12,7 @@ use crate::lesson::{Lesson, Progress, format};
 use crate::{VIEWS, browser};
 
 const TEXT_KEY: &str = "lesson";
-const PROGRESS_KEY: &str = "lesson-progress";
+pub(super) const PROGRESS_KEY: &str = "lesson-progress";
 
 /// The lesson that a document has, if any can be read.
 pub(super) fn lesson_of(document: &Document) -> Option<Rc<Lesson>> {

@@ -2,13 +2,26 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Link, Move, SourceFile};
+use passwalk_core::playground::{Link, Move, Plan, SourceFile};
 
 use super::engine::Landing;
+use super::lessons::PROGRESS_KEY;
 use super::screen::Screen;
 use super::{Document, Notice, Origin, Run, Session};
-use crate::drafts;
 use crate::worker::queries::{LinkForm, ParseLink, WriteLink};
+use crate::{browser, drafts};
+
+/// A part of the document that a link can do without, and that may be private.
+#[derive(Clone, PartialEq)]
+pub enum Extra {
+    /// With the function that they are for.
+    Arguments,
+    StandardInput,
+    ProgramFile(String),
+    Profile(String),
+    /// To a lesson's questions.
+    Answers,
+}
 
 /// The title that the sender saw, or else the name of the first file.
 fn title_of(link: &Link) -> String {
@@ -20,12 +33,30 @@ fn title_of(link: &Link) -> String {
 
 impl Session {
     /// A link to this very moment: a URL's fragment, or the text of a file.
-    pub async fn write_link(&self, form: LinkForm) -> Result<String, String> {
+    pub async fn write_link(&self, form: LinkForm, left_out: &[Extra]) -> Result<String, String> {
         let snapshot = self.snapshot();
+        let mut plan = Plan::clone(&snapshot.document.plan);
+        let mut view = Screen::with_view_states(&snapshot);
+        for extra in left_out {
+            match extra {
+                Extra::Arguments => {
+                    (plan.input.function, plan.input.arguments) = Default::default()
+                }
+                Extra::StandardInput => plan.input.stdin = Default::default(),
+                Extra::ProgramFile(name) => drop(plan.input.files.remove(name)),
+                Extra::Profile(name) => drop(plan.data_files.remove(name)),
+                Extra::Answers => {
+                    let mut progress = snapshot.lesson_progress();
+                    progress.answers.clear();
+                    view.insert(PROGRESS_KEY.into(), browser::to_json(&progress));
+                }
+            }
+        }
         let query = WriteLink {
             files: snapshot.document.files.clone(),
-            plan: snapshot.document.plan.clone(),
-            view: Screen::with_view_states(&snapshot),
+            lacks_input: plan != *snapshot.document.plan,
+            plan: Rc::new(plan),
+            view,
             has_cursor: !matches!(snapshot.run, Run::Reading | Run::Unreadable),
             form,
         };

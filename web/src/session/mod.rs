@@ -26,6 +26,7 @@ use std::rc::{Rc, Weak};
 use yew::prelude::*;
 
 pub use address::Embed;
+pub use links::Extra;
 pub use preferences::{Preferences, Theme};
 pub use snapshot::{Document, Notice, Origin, Run, Snapshot, Tabs};
 pub use typing::{Typist, use_typing};

@@ -1,6 +1,6 @@
 //! Reading and editing a plan: the current branch's pipeline, and the tree of branches.
 
-use passwalk_core::playground::{Action, Branch, PassInfo, PassLevel, Plan};
+use passwalk_core::playground::{Action, Branch, PassInfo, PassLevel, PassRun, Plan};
 
 const STRIP_O0: &str = "strip-o0";
 
@@ -27,10 +27,17 @@ pub fn edited(plan: &Plan, edit: impl FnOnce(&mut Vec<Action>)) -> Plan {
     plan
 }
 
+/// The catalog's entry for a pass, whatever its parameters.
+pub fn pass_info<'a>(catalog: &'a [PassInfo], run: &PassRun) -> Option<&'a PassInfo> {
+    let bare = run.name.split('<').next();
+    catalog
+        .iter()
+        .find(|info| info.name == run.name || Some(info.name.as_str()) == bare)
+}
+
 /// What an action works on. A hand edit changes the IR.
 pub fn level(catalog: &[PassInfo], action: &Action) -> PassLevel {
-    let name = action.as_pass().and_then(|run| run.name.split('<').next());
-    let info = catalog.iter().find(|info| Some(info.name.as_str()) == name);
+    let info = action.as_pass().and_then(|run| pass_info(catalog, run));
     info.map_or(PassLevel::Ir, |info| info.level)
 }
 
@@ -162,7 +169,7 @@ fn kinship(a: &Branch, b: &Branch) -> (usize, usize) {
 
 #[cfg(test)]
 mod tests {
-    use passwalk_core::playground::{HandEdit, PassRun, StepKey};
+    use passwalk_core::playground::{HandEdit, StepKey};
 
     use super::*;
 

@@ -1,5 +1,6 @@
 //! Sharing the current moment: as a link, as a file, or as a frame for another page.
 
+mod contents;
 mod embed;
 
 use passwalk_core::playground::Link;
@@ -9,7 +10,7 @@ use yew::prelude::*;
 pub use embed::OpenInFull;
 
 use crate::browser;
-use crate::session::{Notice, Session, use_session, use_snapshot};
+use crate::session::{Extra, Notice, Session, use_session, use_snapshot};
 use crate::widgets::{Dialog, Icon, words};
 use crate::worker::queries::LinkForm;
 
@@ -37,16 +38,30 @@ pub fn ShareButton() -> Html {
 #[component]
 fn Sharing() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let fragment = use_state(|| None);
-    let (writer, setter) = (session.clone(), fragment.setter());
-    use_effect_with(snapshot.revision, move |_| {
-        writer.spawn(async move |session| {
-            let fragment = session.write_link(LinkForm::Fragment).await;
-            setter.set(Some(fragment.map(AttrValue::from)));
-        });
-    });
+    let left_out = use_state(Vec::new);
+    let written = use_state(|| None);
+    let (writer, setter) = (session.clone(), written.setter());
+    use_effect_with(
+        (snapshot.revision, left_out.to_vec()),
+        move |(_, left_out)| {
+            let left_out = left_out.clone();
+            writer.spawn(async move |session| {
+                let fragment = session.write_link(LinkForm::Fragment, &left_out).await;
+                setter.set(Some((left_out, fragment.map(AttrValue::from))));
+            });
+        },
+    );
+    // A link that holds what has just been left out must not be there to copy.
+    let fragment = written
+        .as_ref()
+        .filter(|it| it.0 == *left_out)
+        .map(|it| &it.1);
+    let setter = left_out.setter();
+    let on_change = move |left_out| setter.set(left_out);
+    let omitted = left_out.to_vec();
+    let save = session.on(move |session| session.spawn(|it| save(it, omitted.clone())));
     let base = base(&snapshot.preferences.public_base);
-    let link = match &*fragment {
+    let link = match fragment {
         None => html! { <p class="hint">{ "Making the link…" }</p> },
         Some(Err(cause)) => warning(&format!("There is no link: {cause}.")),
         Some(Ok(fragment)) if fragment.len() > LONGEST_ADDRESS => {
@@ -54,17 +69,15 @@ fn Sharing() -> Html {
         }
         Some(Ok(fragment)) => link_section(&base, fragment),
     };
-    let embed = fragment.as_ref().and_then(|it| it.as_ref().ok());
+    let embed = fragment.and_then(|it| it.as_ref().ok());
     let embed = embed.filter(|fragment| fragment.len() <= LONGEST_ADDRESS);
     html! {
         <>
-            <p class="hint">
-                { "The link holds the source, the branches, this step and the open views. No server is involved." }
-            </p>
+            <contents::Contents left_out={left_out.to_vec()} {on_change} />
             <div class="share-link">{ link }</div>
             { base_field(&session, &snapshot.preferences.public_base) }
             <div class="share-row">
-                <button type="button" class="button" onclick={session.on(|it| it.spawn(save))}>
+                <button type="button" class="button" onclick={save}>
                     { Icon::DOWNLOAD.draw() }{ "Save as a file" }
                 </button>
                 <p class="hint">{ "For any length. Drop it on the page to open it." }</p>
@@ -144,9 +157,9 @@ fn is_loopback(address: &str) -> bool {
     is_named || host.starts_with("127.") || host.ends_with(".localhost")
 }
 
-async fn save(session: Session) {
+async fn save(session: Session, left_out: Vec<Extra>) {
     let name = format!("{}.passwalk", session.snapshot().document.title);
-    match session.write_link(LinkForm::File).await {
+    match session.write_link(LinkForm::File, &left_out).await {
         Ok(text) => browser::save_file(&name, "application/octet-stream", &text),
         Err(cause) => session.notify(Notice::error(format!("Nothing was saved: {cause}."))),
     }

@@ -19,6 +19,7 @@ pub fn Banners() -> Html {
             { storage(&session, &snapshot) }
             { deleted(&session, &snapshot) }
             { trouble(&session, &snapshot) }
+            <crate::pipeline::Warnings />
             { offer(&session, &snapshot) }
         </div>
     }

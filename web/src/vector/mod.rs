@@ -7,11 +7,12 @@ mod targets;
 use std::rc::Rc;
 
 use passwalk_core::playground::vector::{self, TargetRow, VectorRegion};
-use passwalk_core::playground::{Action, Move, Point};
+use passwalk_core::playground::{Move, Point};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
-use crate::session::{Session, plans, use_session, use_snapshot};
+use crate::pipeline::{add_pass, use_stand_in};
+use crate::session::{use_session, use_snapshot};
 use crate::view::{Pane, View, ViewId};
 use crate::widgets::Empty;
 use crate::worker::use_query;
@@ -40,17 +41,14 @@ fn VectorView() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let answer = use_query(Some(RegionHere));
     let button = |label: &'static str, onclick: Callback<MouseEvent>| html! { <button type="button" class="button" {onclick}>{ label }</button> };
-    if !plans::pipeline(&snapshot.document.plan)
-        .iter()
-        .any(|pass| pass == vector::PASS)
-    {
-        return html! {
-            <Empty title="The vectorizer is not in the pipeline" hint="It does like operations on adjacent memory as one, and keeps the result only if that is cheaper.">
-                { button("Add sandbox-vectorizer", session.on(add_vectorizer)) }
-            </Empty>
-        };
-    }
-    let here = match answer.as_deref() {
+    let absent = html! {
+        <Empty title="The vectorizer is not in the pipeline" hint="It does like operations on adjacent memory as one, and keeps the result only if that is cheaper.">
+            { button("Add sandbox-vectorizer", session.on(|session| add_pass(session, vector::PASS, None))) }
+        </Empty>
+    };
+    let stand_in = use_stand_in(vector::PASS, absent);
+    let has_run = stand_in.is_none();
+    let here = stand_in.unwrap_or_else(|| match answer.as_deref() {
         None => Html::default(),
         Some((Some(region), _)) => html! { <region::Region region={region.clone()} /> },
         Some(&(None, Some(next))) => html! {
@@ -61,19 +59,21 @@ fn VectorView() -> Html {
         Some((None, None)) => html! {
             <Empty title="The vectorizer found no seed" hint="It starts from stores to adjacent addresses, from long sums, and from like phis. Put default<O2> before it, to get those out of loops and stack slots." />
         },
-    };
+    });
+    // Faulty sub-passes stop the pass, and this field is where they are mended.
+    let has_sub_passes = snapshot
+        .document
+        .plan
+        .options
+        .contains_key(vector::SUB_PASSES_OPTION.0);
+    if !has_run && !has_sub_passes {
+        return here;
+    }
     html! {
         <div class="vector" tabindex="0" role="group" aria-label="Vectorizer">
             { here }
-            <targets::Targets />
+            if has_run { <targets::Targets /> }
             <sub_passes::SubPasses />
         </div>
     }
-}
-
-fn add_vectorizer(session: &Session) {
-    let plan = plans::edited(&session.snapshot().document.plan, |actions| {
-        actions.push(Action::pass(vector::PASS))
-    });
-    session.set_plan(plan, None);
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::vector::{Bill, BillLine, BundleRow, VectorRegion};
+use passwalk_core::playground::vector::{Bill, BillLine, BundleRow, BundleVerdict, VectorRegion};
 use passwalk_core::playground::{Move, Outcome, Token};
 use yew::prelude::*;
 
@@ -31,6 +31,7 @@ pub fn Region(RegionProps { region }: &RegionProps) -> Html {
         <>
             <section>
                 <h3>{ hoverable_tokens(&region.row.title, function) }{ words::outcome(region.row.outcome) }</h3>
+                if region.bundles.is_empty() { <p>{ hoverable_tokens(&region.why, function) }</p> }
                 <ol class="bundles">{ for bundles }</ol>
             </section>
             if let Some(drawing) = (*cycle).clone() {
@@ -53,7 +54,8 @@ fn bundle(session: &Session, row: &BundleRow, function: Option<&str>, is_current
     let verdict = row.verdict.to_string();
     let why = plain_text(&row.why);
     // The reason of a pack is what the reader came for, so it is spelled out.
-    let cause = (verdict == "pack").then(|| why.rsplit(": ").next().unwrap_or_default().to_owned());
+    let cause = (row.verdict == BundleVerdict::Pack)
+        .then(|| why.rsplit(": ").next().unwrap_or_default().to_owned());
     let class = classes!(
         "bundle",
         is_current.then_some("current"),

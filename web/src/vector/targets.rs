@@ -1,12 +1,14 @@
 //! The verdict on each of the function's seeds, under all three targets.
 
 use passwalk_core::playground::vector::TargetRow;
-use passwalk_core::playground::{Outcome, Plan, Target};
+use passwalk_core::playground::{Action, Outcome, Plan, Target};
 use yew::prelude::*;
 
 use super::VerdictsOf;
-use crate::session::{use_session, use_snapshot};
+use crate::session::{plans, use_session, use_snapshot};
 use crate::worker::use_query;
+
+const MOST_ROWS: usize = 60;
 
 #[component]
 pub fn Targets() -> Html {
@@ -24,25 +26,57 @@ pub fn Targets() -> Html {
         let pressed = (snapshot.document.plan.target == target).to_string();
         html! { <th scope="col"><button type="button" aria-pressed={pressed} title="Use this target" {onclick}>{ target.to_string().to_uppercase() }</button></th> }
     };
-    let row = |row: &TargetRow| {
+    let row = |(index, row): (usize, &TargetRow)| {
         html! {
-            <tr><th scope="row">{ row.title.trim_start_matches("vectorize ") }</th>{ for row.verdicts.iter().map(cell) }</tr>
+            <tr>
+                <th scope="row">
+                    { row.title.trim_start_matches("vectorize ") }
+                    { distinction(&rows, index).map(|text| html! { <small>{ text }</small> }) }
+                </th>
+                { for row.verdicts.iter().map(cell) }
+            </tr>
         }
     };
+    let mut runs = plans::actions(&snapshot.document.plan)
+        .iter()
+        .filter_map(Action::as_pass);
+    let has_choices = runs
+        .any(|run| !run.vetoes.is_empty() || !run.forces.is_empty() || run.stop_after.is_some());
     html! {
         <section>
             <h3>{ "Under each target" }</h3>
             <table class="targets">
                 <thead><tr><td />{ for Target::ALL.iter().map(heading) }</tr></thead>
-                <tbody>{ for rows.iter().map(row) }</tbody>
+                <tbody>{ for rows.iter().enumerate().take(MOST_ROWS).map(row) }</tbody>
             </table>
+            if rows.len() > MOST_ROWS {
+                <p class="hint">{ format!("The first {MOST_ROWS} of {} seeds.", rows.len()) }</p>
+            }
+            if has_choices {
+                <p class="hint">{ "These are the vectorizer's own verdicts, with none of its steps vetoed or forced." }</p>
+            }
         </section>
     }
 }
 
+/// What tells a seed from others of the same title.
+fn distinction(rows: &[TargetRow], index: usize) -> Option<String> {
+    let TargetRow { title, block, .. } = &rows[index];
+    let namesakes = |rows: &[TargetRow]| rows.iter().filter(|it| it.title == *title).count();
+    let earlier = rows[..index]
+        .iter()
+        .filter(|it| (&it.title, &it.block) == (title, block));
+    let block = block.as_ref().filter(|_| namesakes(rows) > 1)?;
+    Some(match earlier.count() {
+        0 => format!("in {block}"),
+        earlier => format!("in {block}, number {}", earlier + 1),
+    })
+}
+
 fn cell(verdict: &Option<(Outcome, u32, u32)>) -> Html {
     let costed = |decision: &'static str, scalar: u32, vector: u32| {
-        html! { <td><span class={classes!("decision", decision)}>{ decision }</span><small>{ format!("{scalar} → {vector}") }</small></td> }
+        let costs = (scalar + vector > 0).then(|| format!("{scalar} → {vector}"));
+        html! { <td><span class={classes!("decision", decision)}>{ decision }</span><small>{ costs }</small></td> }
     };
     match *verdict {
         Some((Outcome::Kept, scalar, vector)) => costed("accept", scalar, vector),

@@ -42,6 +42,39 @@ where
     (*answer).clone()
 }
 
+pub struct HistoryAnswer<A> {
+    pub latest: Option<Rc<A>>,
+    /// It is the answer to this query, about the history as it is now.
+    pub is_current: bool,
+}
+
+/// For a query about the whole history: it is asked when a run has ended, and not at each step.
+#[hook]
+pub fn use_history_query<Q>(query: Option<Q>) -> HistoryAnswer<Q::Answer>
+where
+    Q: Query + Clone + PartialEq,
+{
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let answered = use_state(|| None);
+    let query = query.filter(|_| !snapshot.is_busy());
+    let wanted = query.map(|query| (query, snapshot.history_revision));
+    let deliver = answered.setter();
+    use_effect_with(wanted.clone(), move |wanted| {
+        if let Some(asked) = wanted.clone() {
+            session.spawn(async move |session| {
+                if let Ok(answer) = session.client().ask(&asked.0).await {
+                    deliver.set(Some((asked, Rc::new(answer))));
+                }
+            });
+        }
+    });
+    HistoryAnswer {
+        latest: answered.as_ref().map(|(_, answer)| Rc::clone(answer)),
+        is_current: wanted.is_some()
+            && answered.as_ref().map(|(asked, _)| asked) == wanted.as_ref(),
+    }
+}
+
 struct Asker<Q> {
     /// The query to ask next, and the revision that it was made for.
     wanted: Option<(Q, u64)>,

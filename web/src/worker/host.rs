@@ -48,6 +48,7 @@ fn routes() -> impl Iterator<Item = &'static Route> {
         super::queries::QUERIES,
         crate::history::QUERIES,
         crate::lesson::places::QUERIES,
+        crate::pipeline::QUERIES,
     ];
     let tables = SHELL_QUERIES.iter().chain(crate::VIEW_QUERIES);
     tables.copied().flatten()

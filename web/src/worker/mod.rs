@@ -9,7 +9,7 @@ pub mod host;
 pub mod queries;
 
 pub use client::{Client, Event, Failure};
-pub use hook::{use_following_query, use_query};
+pub use hook::{use_following_query, use_history_query, use_query};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -156,6 +156,8 @@ pub struct ParseLink(pub String);
 pub struct WriteLink {
     pub files: Rc<[SourceFile]>,
     pub plan: Rc<Plan>,
+    /// The plan is not the one that has run: some of its input is left out.
+    pub lacks_input: bool,
     pub view: ViewState,
     /// Not so if the files cannot be read: the cursor is then in an earlier input's history.
     pub has_cursor: bool,
@@ -178,6 +180,7 @@ fn write_link(host: &mut Host, query: WriteLink) -> Result<String, Diagnostic> {
         playground.map(Playground::bookmark).unwrap_or_default(),
     );
     link.view = query.view;
+    link.bookmark.lacks_input = query.lacks_input;
     match query.form {
         LinkForm::Fragment => link.to_fragment(),
         LinkForm::File => Ok(link.to_file()),
