@@ -93,6 +93,33 @@ fn a_change_to_the_ir_drops_the_code_and_a_rollback_brings_it_back() {
 }
 
 #[test]
+fn outlining_that_a_later_pass_undoes_is_reported() {
+    for (passes, undone_by, warnings) in [
+        ("machine-outliner,dce", None, 0),
+        ("machine-outliner,instnamer,codegen", Some("instnamer"), 1),
+        ("machine-outliner,instnamer,machine-outliner", None, 0),
+        (
+            "machine-outliner,checkpoint-save,instnamer,checkpoint-rollback",
+            None,
+            0,
+        ),
+        (
+            "checkpoint-save,machine-outliner,checkpoint-rollback",
+            Some("checkpoint-rollback"),
+            0,
+        ),
+    ] {
+        let playground = after(passes);
+        let outlining = playground.outlining(None).unwrap();
+        assert_eq!(
+            (outlining.undone_by.as_deref(), playground.warnings().len()),
+            (undone_by, warnings),
+            "{passes}"
+        );
+    }
+}
+
+#[test]
 fn the_listing_follows_the_passes_and_previews_the_rest() {
     let mut playground = after("x86-isel");
     let reached = listing(&mut playground, "@f0", None);

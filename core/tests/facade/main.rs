@@ -1,11 +1,13 @@
 //! Tests that use the core as the page and the command do.
 
+mod anchors;
 mod hand_edits;
 mod history;
 mod layers;
 mod links;
 mod machine;
 mod rollback;
+mod views;
 
 use passwalk_core::playground::*;
 
