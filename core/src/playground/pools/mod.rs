@@ -170,9 +170,15 @@ impl PoolStudy {
     }
 
     fn interruption(&self) -> Option<String> {
-        match self.before.ending() {
-            Some(Ending::Fault(fault) | Ending::CannotRun(fault)) => Some(fault.message.clone()),
-            Some(_) if !watch(&self.before).is_full() => None,
+        match (self.before.ending(), self.after.ending()) {
+            (Some(Ending::Fault(fault) | Ending::CannotRun(fault)), _) => {
+                Some(fault.message.clone())
+            }
+            // A run that ends early misses less, which must not pass for a gain.
+            (_, Some(Ending::Fault(fault) | Ending::CannotRun(fault))) => {
+                Some(format!("the run with pools stopped: {}", fault.message))
+            }
+            (Some(_), _) if !watch(&self.before).is_full() => None,
             _ => Some("the run is long, so only its beginning is counted".to_owned()),
         }
     }
