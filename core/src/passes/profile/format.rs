@@ -102,7 +102,8 @@ impl ProfileFile {
                 index + 1
             ));
         }
-        let lines: Vec<&str> = text.lines().collect();
+        let text = text.trim_end().replace("\r\n", "\n");
+        let lines: Vec<&str> = text.split(['\n', '\r']).map(str::trim_end).collect();
         let [first, body @ .., LAST_LINE] = lines.as_slice() else {
             return Err(format!("is truncated: its last line is not '{LAST_LINE}'"));
         };
