@@ -16,7 +16,8 @@ pub enum Subject {
     Record,
     Enum,
     TypeName,
-    /// A label, a statement, an enumerator, or a declaration that declares no name.
+    Return,
+    /// A label, another statement, an enumerator, or a declaration that declares no name.
     Other,
 }
 
@@ -35,6 +36,7 @@ pub enum Effect {
     GnuInline,
     Constructor,
     Destructor,
+    MustTail,
     /// It changes nothing unless it names one of [`OPTIONS_WITH_MEANING`].
     Optimize,
 }
@@ -71,6 +73,7 @@ const EFFECTIVE: &[(&str, Effect, &[Subject])] = &[
     ("optimize",      Effect::Optimize,                       &[Function]),
     ("constructor",   Effect::Constructor,                    &[Function]),
     ("destructor",    Effect::Destructor,                     &[Function]),
+    ("musttail",      Effect::MustTail,                       &[Return]),
     ("weak",          Effect::Weak,                           GLOBALS),
     ("weak_import",   Effect::Weak,                           GLOBALS),
     ("section",       Effect::Section,                        GLOBALS),
@@ -124,7 +127,7 @@ const REFUSED: &[&str] = &[
     "ms_abi regcall vectorcall swiftcall swiftasynccall preserve_most preserve_all preserve_none intel_ocl_bicc
      no_caller_saved_registers no_callee_saved_registers interrupt naked force_align_arg_pointer ms_hook_prologue
      patchable_function_entry zero_call_used_regs function_return indirect_branch indirect_return fentry_name
-     fentry_section speculative_load_hardening strub musttail no_builtin pass_object_size pass_dynamic_object_size
+     fentry_section speculative_load_hardening strub no_builtin pass_object_size pass_dynamic_object_size
      swift_context swift_error_result swift_indirect_result volatile",
     // They change what a name means, or what the linker does.
     "alias weakref ifunc symver copy overloadable enable_if cpu_specific cpu_dispatch target_version selectany
@@ -199,7 +202,7 @@ impl Subject {
             Record => "on a struct or union",
             Enum => "on an enum",
             TypeName => "in a type name",
-            Other => "here",
+            Return | Other => "here",
         }
     }
 }

@@ -94,6 +94,8 @@ pub struct Attributes {
     /// `inline` and `extern inline` have their meanings from before C99, which are the other way round.
     pub is_gnu_inline: bool,
     pub is_thread_local: bool,
+    /// `musttail`, on a `return`.
+    pub is_tail_call: bool,
     /// With its priority.
     pub constructor: Option<i128>,
     pub destructor: Option<i128>,
@@ -194,6 +196,8 @@ pub enum StmtKind {
     Break,
     Continue,
     Return(Option<ExprId>),
+    /// A `return` of a call that must take the caller's frame: the callee, and the arguments.
+    TailCall(ExprId, Vec<ExprId>),
     Assembly(Box<Assembly>),
 }
 

@@ -20,7 +20,7 @@ extern void missing(void) __attribute__((weak));
 _Pragma("weak present") int present = 1;
 
 extern int other_name asm("real_name");
-int real_name = 6;
+int real_name __attribute__((aligned(2))) = 6;
 #pragma redefine_extname length strlen
 size_t length(const char *);
 double own_floor(double x) { return x + 100; }
@@ -54,7 +54,7 @@ int main(void) {
   printf("%d %d %d %d\n", elsewhere(), &absent == 0, missing == 0, present);
   printf("%d %zu %g %d %d\n", other_name, length("four"), floor(1.5), old_inline(), slow());
   printf("%zu %zu %zu %zu\n", sizeof(struct two), sizeof(struct one), sizeof(struct natural), sizeof(struct asked));
-  printf("%zu %zu %zu\n", sizeof(enum small), _Alignof(enum spaced), sizeof HELD);
+  printf("%zu %zu %zu %zu\n", __alignof__(real_name), sizeof(enum small), _Alignof(enum spaced), sizeof HELD);
   printf("%zu %zu %d\n", offsetof(struct modes, after), sizeof(byte), is_aligned(3, 3));
 
   [[maybe_unused]] [[gnu::aligned(32)]] char local = 0;

@@ -2,8 +2,8 @@
 // RUN: for n in $(seq 1 22); do ! passwalk opt %s -DCASE=$n -disable-output 2> said && grep -qF "$(sed -n "/CASE == $n /s/.*\/\/ //p" %s)" said || { echo $n; cat said; exit 1; }; done
 #if CASE == 1 // attribute `naked`
 __attribute__((naked)) void f(void) {}
-#elif CASE == 2 // attribute `musttail`
-int f(int n) { [[clang::musttail]] return f(n); }
+#elif CASE == 2 // `musttail` needs a call
+int f(int n) { [[clang::musttail]] return f(n) + 1; }
 #elif CASE == 3 // `__declspec`
 __declspec(align(16)) int x;
 #elif CASE == 4 // `wrapv`

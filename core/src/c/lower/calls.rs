@@ -83,6 +83,29 @@ impl Lowering<'_, '_> {
         result
     }
 
+    /// Nothing may come between a `musttail` call and its `ret`.
+    pub(super) fn tail_call(&mut self, pointer: ExprId, arguments: &[ExprId]) {
+        let result = self.call(pointer, arguments, None);
+        // A callee that never returns has ended the block.
+        let Some(block) = self.frame.block else {
+            return;
+        };
+        let (module, function) = (&self.module, self.function());
+        // What became an intrinsic is no call, and needs no frame.
+        let is_real = |&call: &Inst| {
+            let callee = function.callee(call);
+            callee.is_none_or(|callee| semantics::Intrinsic::of(module, callee).is_none())
+        };
+        let call = function.insts(block).next_back().filter(is_real);
+        if let Some(call) = call {
+            self.editor().set_flags(call, Flags::MUSTTAIL);
+        }
+        match self.type_of(result) {
+            Type::VOID => self.terminate(Op::Ret, &[]),
+            _ => self.terminate(Op::Ret, &[result]),
+        }
+    }
+
     fn pass(&mut self, passing: &Passing, argument: ExprId, operands: &mut Vec<Value>) {
         match passing {
             Passing::Direct(_) => operands.push(self.scalar(argument)),

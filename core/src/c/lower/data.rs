@@ -173,23 +173,21 @@ impl Lowering<'_, '_> {
                 }
             }
         }
-        let mut elements: Vec<Const> = record
-            .elements
-            .iter()
-            .map(|&(_, element)| pool.zero(element))
-            .collect();
-        let mut is_natural = elements.len().saturating_sub(parts.len()) as u64 <= MOST_ZEROS;
-        for &(offset, value) in &pieces {
-            let index = record.element_at(offset, pool.const_type(value));
-            is_natural &= record.elements[index] == (offset, pool.const_type(value));
-            elements[index] = value;
-        }
+        let is_natural = |&(offset, value): &(u64, Const)| {
+            let ty = pool.const_type(value);
+            record.elements[record.element_at(offset, ty)] == (offset, ty)
+        };
         let is_union = self.types.record(ty).is_some_and(|record| record.is_union);
-        if is_natural && (bit_field_bytes.is_empty() || !is_union) {
-            for (&(start, element), value) in record.elements.iter().zip(&mut elements) {
-                *value = self
-                    .gathered(&bit_field_bytes, start, element)
-                    .unwrap_or(*value);
+        let is_sparse = record.elements.len().saturating_sub(parts.len()) as u64 > MOST_ZEROS;
+        if !is_sparse && pieces.iter().all(is_natural) && (bit_field_bytes.is_empty() || !is_union)
+        {
+            let without_pieces = |&(start, element): &(u64, Type)| {
+                let gathered = self.gathered(&bit_field_bytes, start, element);
+                gathered.unwrap_or_else(|| pool.zero(element))
+            };
+            let mut elements: Vec<Const> = record.elements.iter().map(without_pieces).collect();
+            for (offset, value) in pieces {
+                elements[record.element_at(offset, pool.const_type(value))] = value;
             }
             return pool.aggregate(record.ty, &elements);
         }

@@ -39,6 +39,7 @@ impl Lowering<'_, '_> {
             StmtKind::Break => this.leave(this.frame.breaks.last().copied()),
             StmtKind::Continue => this.leave(this.frame.continues.last().copied()),
             StmtKind::Return(value) => this.return_with(value),
+            StmtKind::TailCall(callee, ref arguments) => this.tail_call(callee, arguments),
         });
     }
 

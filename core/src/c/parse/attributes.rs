@@ -31,7 +31,7 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Those of a label, a statement or an enumerator.
+    /// Those of a label or an enumerator.
     pub(super) fn attributes_of_no_object(&mut self) -> Parsed<()> {
         let mut found = Attributes::default();
         self.attributes(&mut found)?;
@@ -138,6 +138,7 @@ impl Parser<'_, '_> {
             Effect::Common => into.is_common = true,
             Effect::Used => into.is_used = true,
             Effect::GnuInline => into.is_gnu_inline = true,
+            Effect::MustTail => into.is_tail_call = true,
             Effect::Section => into.section = Some(self.in_parentheses(Self::string_text)?),
             Effect::Visibility => into.visibility = Some(self.in_parentheses(Self::visibility)?),
             Effect::Constructor => into.constructor = Some(self.priority()?),

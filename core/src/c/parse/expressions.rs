@@ -180,10 +180,11 @@ impl<'a> Parser<'a, '_> {
             }
             _ => match (member, operand.map(|operand| self.unit.kind(operand))) {
                 (Some(member), _) => member.align,
-                (_, Some(&ExprKind::Object(object))) => self
-                    .types()
-                    .align(ty)
-                    .max(self.unit.objects[object].attributes.least_align),
+                (_, Some(&ExprKind::Object(object)))
+                    if let asked @ 1.. = self.unit.objects[object].attributes.least_align =>
+                {
+                    asked
+                }
                 _ => self.types().align(ty),
             },
         };

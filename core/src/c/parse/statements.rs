@@ -97,8 +97,8 @@ impl<'a> Parser<'a, '_> {
         (label.is_defined, label.span, label.arrays_alive) = (true, name.span, arrays_alive);
         label.position = self.position;
         self.advance();
-        // Those in C23's spelling belong to what follows.
-        if self.at("__attribute__") {
+        // Those in C23's spelling belong to what follows, and so does a `musttail`.
+        if self.at("__attribute__") && !self.after_attributes(|parser| parser.at("return")) {
             self.attributes_of_no_object()?;
         }
         Ok(id)
@@ -145,16 +145,63 @@ impl<'a> Parser<'a, '_> {
             let first = parser.token();
             let mut labelled = Vec::new();
             parser.labels(&mut labelled)?;
-            parser.attributes_of_no_object()?;
-            if labelled.is_empty() {
-                return parser.plain_statement();
+            let is_tail_call = parser.statement_attributes()?;
+            let mut statement = parser.plain_statement()?;
+            if is_tail_call {
+                statement.kind = parser.tail_call(&statement)?;
             }
-            labelled.push(parser.plain_statement()?);
+            if labelled.is_empty() {
+                return Ok(statement);
+            }
+            labelled.push(statement);
             Ok(Stmt {
                 kind: StmtKind::Block(labelled),
                 span: first.span,
             })
         })
+    }
+
+    /// Tells whether they ask for a tail call.
+    fn statement_attributes(&mut self) -> Parsed<bool> {
+        let mut found = Attributes::default();
+        self.attributes(&mut found)?;
+        let is_return = self.at("return");
+        self.check_subject(
+            &found,
+            if is_return {
+                Subject::Return
+            } else {
+                Subject::Other
+            },
+        );
+        Ok(is_return && found.is_tail_call)
+    }
+
+    /// A `return` with `musttail`.
+    fn tail_call(&mut self, statement: &Stmt) -> Parsed<StmtKind> {
+        let caller = self.function()?.object;
+        let (own, types) = (self.unit.objects[caller].ty, self.types());
+        let is_plain = |ty: Ty| {
+            types.function(ty).is_some_and(|it| {
+                let mut passed = it.params.iter().chain([&it.result]);
+                !it.is_variadic && !passed.any(|&ty| types.is_aggregate(ty))
+            })
+        };
+        if let StmtKind::Return(Some(value)) = statement.kind
+            && let ExprKind::Call(callee, arguments) = self.unit.kind(value)
+            && let (Some(called), Some(prototype)) =
+                (types.pointee(self.ty(*callee)), types.function(own))
+            && types.are_compatible(called, own)
+            && is_plain(own)
+            && arguments
+                .iter()
+                .map(|&it| self.ty(it))
+                .eq(prototype.params.iter().copied())
+        {
+            return Ok(StmtKind::TailCall(*callee, arguments.clone()));
+        }
+        let message = "`musttail` needs a call of a function with the caller's own type, and no structs or `...` in that";
+        Err(self.error(statement.span, message))
     }
 
     fn plain_statement(&mut self) -> Parsed<Stmt> {
