@@ -1,6 +1,6 @@
 //! One lane of one operation, with the rules for poison and undefined bits.
 
-use super::{Format, Intrinsic, Scalar, float, partial, wide};
+use super::{FixedPoint, Format, Intrinsic, Scalar, float, partial, wide};
 use crate::ir::{BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Op, low_mask};
 
 /// What can be done to scalars.
@@ -291,6 +291,7 @@ fn integer_intrinsic(
         FShr => x.unbounded_shl(width - rotation()) | y >> rotation(),
         Expect => x,
         PtrMask => x & y,
+        _ if let Some(fixed) = FixedPoint::of(intrinsic) => return fixed.apply(width, [x, y, z]),
         _ => return Err(self::Trap::Unsupported),
     }))
 }

@@ -39,6 +39,7 @@ intrinsics! {
 
         SAddSat "sadd.sat", UAddSat "uadd.sat", SSubSat "ssub.sat", USubSat "usub.sat",
         SShlSat "sshl.sat", UShlSat "ushl.sat", FpToSiSat "fptosi.sat", FpToUiSat "fptoui.sat",
+        SMulFix "smul.fix", UMulFix "umul.fix", SMulFixSat "smul.fix.sat", UMulFixSat "umul.fix.sat",
 
         CtPop "ctpop", Ctlz "ctlz", Cttz "cttz", BSwap "bswap", BitReverse "bitreverse", FShl "fshl", FShr "fshr",
 
@@ -66,6 +67,7 @@ intrinsics! {
         IsConstant "is.constant", ObjectSize "objectsize", ThreadLocalAddress "threadlocal.address",
     }
     other {
+        SDivFix "sdiv.fix", UDivFix "udiv.fix", SDivFixSat "sdiv.fix.sat", UDivFixSat "udiv.fix.sat",
         LifetimeStart "lifetime.start", LifetimeEnd "lifetime.end",
         InvariantStart "invariant.start", InvariantEnd "invariant.end",
         MemCpy "memcpy" | "memcpy.inline", MemMove "memmove", MemSet "memset" | "memset.inline",

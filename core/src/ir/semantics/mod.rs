@@ -8,6 +8,7 @@
 
 mod address;
 mod computation;
+mod fixed_point;
 pub mod float;
 mod float_mode;
 mod fold;
@@ -21,6 +22,7 @@ mod tests;
 
 pub use address::base_and_offset;
 pub use computation::{Computation, Operation, Trap};
+pub use fixed_point::FixedPoint;
 pub use float_mode::{fold_in, keeps_denormals};
 pub use fold::fold;
 pub use integer::{narrow, wide};

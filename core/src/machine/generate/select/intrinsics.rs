@@ -1,7 +1,7 @@
 //! Calls of `llvm.*`: which code each one gets.
 
 use super::*;
-use crate::ir::semantics::Intrinsic;
+use crate::ir::semantics::{FixedPoint, Intrinsic};
 
 /// Those that the C library does, with the names for `float` and for `double`.
 #[rustfmt::skip]
@@ -41,6 +41,11 @@ impl Selector<'_> {
                 .then(|| self.processor_intrinsic(name, ty, arguments));
         };
         match (intrinsic, arguments) {
+            (_, &[left, right, scale]) if let Some(kind) = FixedPoint::of(intrinsic) => {
+                return Some(self.each_lane(ty, &[left, right], |this, lanes| {
+                    this.fixed_point(kind, [lanes[0], lanes[1], scale])
+                }));
+            }
             _ if intrinsic.is_pure() => {
                 return Some(self.pure_intrinsic(intrinsic, name, ty, arguments));
             }

@@ -23,6 +23,7 @@ mod convention;
 mod divide;
 mod emit;
 mod extend;
+mod fixed_point;
 mod float;
 mod integer;
 mod intrinsics;
