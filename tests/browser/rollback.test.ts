@@ -1,5 +1,6 @@
 // The Rollback view and the Compare view.
 
+import assert from "node:assert/strict";
 import { pageTest } from "./suite.ts";
 
 pageTest(
@@ -30,6 +31,25 @@ pageTest("the audit fails when tracking is switched off, and names the cause", a
   await visit.shows(".leftover .line.new", "%n");
   await visit.shows(".findings .entry", /set operand.*promote/s);
 });
+
+pageTest(
+  "each finding names the change that left it, when a whole kind is forgotten",
+  async (visit) => {
+    await visit.open("Checkpoints and a broken rollback");
+    for (const right of ["Next", /Newest first/, "Next", /still uses/, "Next"]) {
+      await visit.page.locator(".lesson").getByRole("button", { name: right }).click();
+      await visit.settled();
+    }
+    await visit.shows(".audit .verdict", "not exact");
+    const stepsFor = (what: string) =>
+      visit.page
+        .locator(".findings > li", { has: visit.page.locator("p", { hasText: what }) })
+        .locator(".entry-step")
+        .allTextContents();
+    assert.deepEqual(await stepsFor("the line of %mul"), ["make %mul a shift"]);
+    assert.match((await stepsFor("the line of ret")).join(), /^%add is/);
+  },
+);
 
 pageTest("a ready-made fault opens with its audit", async (visit) => {
   await visit.showTab("Rollback");

@@ -96,6 +96,8 @@ pub struct Finding {
     pub found: String,
     /// The change that was not tracked, and so caused this.
     pub cause: Option<JournalEntry>,
+    /// If no one change is enough to cause it, the others that play a part.
+    pub other_causes: Vec<JournalEntry>,
 }
 
 impl Audit {
@@ -296,8 +298,8 @@ impl Playground {
                 .filter(move |difference| difference.facet == facet)
         };
         let finding = |difference: &Difference| {
-            let culprit =
-                replay.and_then(|replay| replay.culprit(self.history.journal(), difference));
+            let culprits = replay.map(|replay| replay.culprits(self.history.journal(), difference));
+            let mut causes = self.entries(culprits.unwrap_or_default()).into_iter();
             Finding {
                 facet: difference.facet,
                 function: difference
@@ -306,7 +308,8 @@ impl Playground {
                 what: difference.what.clone(),
                 expected: difference.expected.clone(),
                 found: difference.found.clone(),
-                cause: self.entries(culprit).pop(),
+                cause: causes.next(),
+                other_causes: causes.collect(),
             }
         };
         Audit {

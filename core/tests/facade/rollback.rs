@@ -136,3 +136,57 @@ fn forgetting_case_order_reorders_the_switch() {
         ["- i32 1, label %other", "+ i32 1, label %other"]
     );
 }
+
+/// The audit lists only a few findings, so a change is held guilty only of those that it shows.
+#[test]
+fn a_finding_is_blamed_on_a_change_that_leaves_it_when_forgotten_alone() {
+    let programs = [
+        SUM,
+        include_str!("../../../static/examples/wrong_phi.c"),
+        include_str!("../../../static/examples/wrong_division.c"),
+        include_str!("../../../static/examples/wrong_nsw.c"),
+    ];
+    let pipelines: [&[&str]; 3] = [
+        &["mem2reg", "instcombine"],
+        &["simplifycfg", "gvn"],
+        &["sroa", "inline", "loop-rotate", "licm"],
+    ];
+    let mut confirmed = 0;
+    for (program, passes) in programs
+        .iter()
+        .flat_map(|it| pipelines.map(|passes| (it, passes)))
+    {
+        let playground = open(
+            program,
+            &[&["checkpoint-save"], passes, &["checkpoint-rollback"]].concat(),
+        );
+        let last = playground.rollbacks().len() as u32 - 1;
+        let audit = |sabotage| playground.audit(last, Some(sabotage)).unwrap();
+        for (kind, _) in playground.rollbacks().remove(last as usize).kinds {
+            let whole = audit(Sabotage::Kind(kind));
+            for finding in &whole.findings {
+                let cause = finding.cause.as_ref().unwrap();
+                assert_eq!(cause.kind, Some(kind));
+                let Some(index) = whole.changes.iter().position(|it| it.point == cause.point)
+                else {
+                    continue;
+                };
+                let alone = audit(Sabotage::OneChange(index as u32));
+                let is_cut_short = alone
+                    .verdicts
+                    .iter()
+                    .any(|&(facet, count)| facet == finding.facet && count > 5);
+                let is_shown = alone
+                    .findings
+                    .iter()
+                    .any(|it| (it.facet, &it.what) == (finding.facet, &finding.what));
+                assert!(
+                    is_shown || is_cut_short || !finding.other_causes.is_empty(),
+                    "{kind}: {finding:?}"
+                );
+                confirmed += u32::from(is_shown);
+            }
+        }
+    }
+    assert!(confirmed > 200, "{confirmed}");
+}

@@ -122,8 +122,10 @@ fn leftover(audit: &Audit, selection: &SelectionHandle) -> Option<Html> {
 
 fn findings(session: &Session, audit: &Audit) -> Option<Html> {
     let finding = |finding: &Finding| {
-        let cause = finding.cause.as_ref().map(|cause| {
-            html! { <><dt>{ "cause" }</dt><dd>{ entry::link(session, cause, Classes::new()) }</dd></> }
+        let first = finding.cause.iter().map(|cause| ("cause", cause));
+        let others = finding.other_causes.iter().map(|cause| ("and", cause));
+        let causes = first.chain(others).map(|(label, cause)| {
+            html! { <><dt>{ label }</dt><dd>{ entry::link(session, cause, Classes::new()) }</dd></> }
         });
         html! {
             <li>
@@ -131,7 +133,7 @@ fn findings(session: &Session, audit: &Audit) -> Option<Html> {
                 <dl>
                     <dt>{ "at the save" }</dt><dd><code>{ &finding.expected }</code></dd>
                     <dt>{ "now" }</dt><dd><code>{ &finding.found }</code></dd>
-                    { cause }
+                    { for causes }
                 </dl>
             </li>
         }

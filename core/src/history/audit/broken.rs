@@ -9,7 +9,7 @@ use super::{Difference, Rollback, differences};
 use crate::analysis::Analyses;
 use crate::history::explain::ChangeKind;
 use crate::ir::{BodyChange, Change, Dominators, Function, Module, Op, Value};
-use crate::journal::{Entry, Journal, Position, Reversible, Ticket};
+use crate::journal::{Entry, Position, Reversible, Ticket};
 use crate::trace::{Recorder, State, StateChange};
 
 /// What the tracker forgets.
@@ -45,12 +45,17 @@ pub enum Fate {
 pub struct Undo {
     /// Where the change was made.
     pub made: Position,
+    /// Where the real rollback undid it.
+    pub undone: Position,
     pub fate: Fate,
 }
 
 /// A rollback, played and audited.
 pub struct Replay {
+    pub sabotage: Option<Sabotage>,
     pub saved: State,
+    /// The state before the first undo.
+    pub turned: State,
     pub result: State,
     pub undos: Vec<Undo>,
     pub differences: Vec<Difference>,
@@ -59,22 +64,23 @@ pub struct Replay {
 /// Plays a rollback on a copy, with or without sabotage.
 pub fn replay(recorder: &Recorder, rollback: Rollback, sabotage: Option<Sabotage>) -> Replay {
     let journal = &recorder.journal;
-    let [saved, mut result] =
+    let [saved, turned] =
         [rollback.save, rollback.turn].map(|position| recorder.copy_at(position).state().clone());
     // The passes that made the changes leave dominator trees of their results behind.
     let analyses = Analyses::default();
     for (undo, _) in journal.changes(rollback.turn, rollback.end) {
         if let StateChange::Ir(Change::Body(global, _)) = *undo {
-            analyses.of_function::<Dominators>(&result.module, global);
+            analyses.of_function::<Dominators>(&turned.module, global);
         }
     }
-    let mut undos = Vec::new();
+    let (mut result, mut undos) = (turned.clone(), Vec::new());
     for turn in 1..rollback.end.since(rollback.turn) {
+        let undone = rollback.turn.plus(turn);
         if let Entry::Change {
             forward: undo,
             inverse: original,
             ticket,
-        } = journal.entry(rollback.turn.plus(turn))
+        } = journal.entry(undone)
         {
             let untracked = [
                 Sabotage::Kind(ChangeKind::of(original)),
@@ -86,55 +92,23 @@ pub fn replay(recorder: &Recorder, rollback: Rollback, sabotage: Option<Sabotage
             };
             undos.push(Undo {
                 made: ticket.position(),
+                undone,
                 fate,
             });
         }
     }
     let differences = differences(&saved, &result, &analyses);
     Replay {
+        sabotage,
         saved,
+        turned,
         result,
         undos,
         differences,
     }
 }
 
-impl Replay {
-    /// Where the change was made that is most to blame for a difference: the first whose undo went
-    /// wrong and that concerns the same thing, or else the same function.
-    pub fn culprit(
-        &self,
-        journal: &Journal<StateChange>,
-        difference: &Difference,
-    ) -> Option<Position> {
-        let closeness = |&made: &Position| {
-            let Entry::Change {
-                forward, inverse, ..
-            } = journal.entry(made)
-            else {
-                return (false, false);
-            };
-            let changes = || {
-                [forward, inverse]
-                    .into_iter()
-                    .filter_map(StateChange::as_ir)
-            };
-            let concerns =
-                |local| changes().any(|change| involves(&self.result.module, change, local));
-            (
-                changes().next().and_then(Change::global) == difference.global,
-                difference.local.is_some_and(concerns),
-            )
-        };
-        let suspects = self
-            .undos
-            .iter()
-            .filter(|undo| matches!(undo.fate, Fate::Untracked | Fate::PartlyTracked));
-        suspects.rev().map(|undo| undo.made).max_by_key(closeness)
-    }
-}
-
-fn undo_one(
+pub(super) fn undo_one(
     state: &mut State,
     undo: &StateChange,
     ticket: Ticket,
@@ -183,34 +157,16 @@ impl Sabotage {
         match (self, undo) {
             (
                 Self::UseOrder,
-                BodyChange::SetOperand { before, .. } | BodyChange::InsertOperand { before, .. },
-            ) => before.is_some(),
+                BodyChange::SetOperand { value, .. } | BodyChange::InsertOperand { value, .. },
+            ) => is_listed(&value),
             (Self::UseOrder, BodyChange::Attach { inst, .. }) => {
                 function.operands(inst).iter().any(is_listed)
             }
             (Self::CaseOrder, BodyChange::InsertOperand { operand, .. }) => {
                 function.op(function.user(operand)) == Op::Switch
             }
-            (Self::Analyses, _) => {
-                function.shapes_cfg(undo) || matches!(undo, BodyChange::DetachBlock { .. })
-            }
+            (Self::Analyses, _) => true,
             _ => false,
         }
     }
-}
-
-/// Whether the change is to `local`, or to its use list.
-fn involves(module: &Module, change: &Change, local: Value) -> bool {
-    let Change::Body(global, change) = *change else {
-        return false;
-    };
-    let function = module.function(global);
-    change.subject(function) == local
-        || match change {
-            BodyChange::SetOperand { value, .. } | BodyChange::InsertOperand { value, .. } => {
-                value == local
-            }
-            BodyChange::Attach { inst, .. } => function.operands(inst).contains(&local),
-            _ => false,
-        }
 }

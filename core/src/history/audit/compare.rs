@@ -41,9 +41,38 @@ pub struct Difference {
     pub found: String,
 }
 
+impl Difference {
+    /// Whether the other is about the same thing, whatever it found there.
+    pub fn has_subject_of(&self, other: &Self) -> bool {
+        (self.facet, self.global, self.local, &self.what)
+            == (other.facet, other.global, other.local, &other.what)
+    }
+}
+
 /// `analyses` is the cache that a pass would consult after the rollback.
 pub fn differences(saved: &State, now: &State, analyses: &Analyses) -> Vec<Difference> {
+    compare(saved, now, analyses, None)
+}
+
+/// What is found now about the subject of an earlier difference. It looks at little else.
+pub fn difference_like(
+    earlier: &Difference,
+    saved: &State,
+    now: &State,
+    analyses: &Analyses,
+) -> Option<Difference> {
+    let mut found = compare(saved, now, analyses, Some(earlier)).into_iter();
+    found.find(|difference| difference.has_subject_of(earlier))
+}
+
+fn compare(
+    saved: &State,
+    now: &State,
+    analyses: &Analyses,
+    focus: Option<&Difference>,
+) -> Vec<Difference> {
     let mut comparison = Comparison {
+        focus,
         sides: [&saved.module, &now.module],
         global: None,
         found: Vec::new(),
@@ -71,6 +100,8 @@ pub fn differences(saved: &State, now: &State, analyses: &Analyses) -> Vec<Diffe
 struct Comparison<'a> {
     /// At the save, and now.
     sides: [&'a Module; 2],
+    /// If given, other functions and values than this one's may be skipped.
+    focus: Option<&'a Difference>,
     global: Option<Global>,
     found: Vec<Difference>,
 }
@@ -147,6 +178,9 @@ impl<'a> Comparison<'a> {
             );
         }
         for &global in &lasting[0] {
+            if self.focus.is_some_and(|focus| focus.global != Some(global)) {
+                continue;
+            }
             self.global = Some(global);
             self.headers(global);
             // A body that has not been written to since the clone is still the very same one.
@@ -154,7 +188,12 @@ impl<'a> Comparison<'a> {
                 && !std::ptr::eq(before, after)
             {
                 self.bodies(global);
-                self.dominators(global, analyses);
+                if self
+                    .focus
+                    .is_none_or(|focus| focus.facet == Facet::Analyses)
+                {
+                    self.dominators(global, analyses);
+                }
             }
         }
     }
@@ -188,7 +227,9 @@ impl<'a> Comparison<'a> {
             .sides
             .map(|module| everything_in(module.function(global)));
         let (lasting, strays) = sort_out(&lists);
-        for (side, value) in strays {
+        let focus = self.focus;
+        let matters = |value: Value| focus.is_none_or(|focus| focus.local == Some(value));
+        for (side, value) in strays.into_iter().filter(|&(_, value)| matters(value)) {
             let what = if value.as_block().is_some() {
                 "a block"
             } else {
@@ -216,7 +257,7 @@ impl<'a> Comparison<'a> {
                 lines,
             );
         }
-        for &value in &lasting[0] {
+        for &value in lasting[0].iter().filter(|&&value| matters(value)) {
             self.values(global, value);
         }
         self.shown(Facet::Names, None, "the next free number", |module| {

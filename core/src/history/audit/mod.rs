@@ -3,6 +3,7 @@
 //! The audit does not trust the journal. It keeps a clone of the whole state from the save, and
 //! compares the two afterwards, facet by facet.
 
+mod blame;
 mod broken;
 mod compare;
 #[cfg(test)]

@@ -275,9 +275,28 @@ proptest! {
         text::print(&replay.result.module);
         verify::module(&replay.result.module);
         for difference in &replay.differences {
-            prop_assert!(difference.facet == Facet::Analyses || replay.culprit(&editor.door().journal, difference).is_some());
+            prop_assert!(difference.facet == Facet::Analyses || !replay.culprits(&editor.door().journal, difference).is_empty());
         }
         prop_assert_eq!(dump(editor.module()), dump(&input()));
+    }
+
+    #[test]
+    fn the_blame_agrees_with_forgetting_each_change_alone(edits in prop::collection::vec(any_edit(), 1..12)) {
+        let (editor, rollback) = rolled_back(|step| edits.iter().for_each(|&edit| _ = make(step, edit)));
+        let count = replay(editor.door(), rollback, None).undos.len() as u32;
+        let alone = |index| replay(editor.door(), rollback, Some(Sabotage::OneChange(index))).differences;
+        let truth: Vec<Vec<Difference>> = (0..count).map(alone).collect();
+        for kind in ChangeKind::iter() {
+            let broken = replay(editor.door(), rollback, Some(Sabotage::Kind(kind)));
+            let forgotten = broken.undos.iter().rev().zip(&truth).filter(|(undo, _)| undo.fate == Fate::Untracked);
+            for difference in &broken.differences {
+                let guilty = forgotten.clone().filter(|(_, left)| left.contains(difference));
+                let guilty: Vec<Position> = guilty.map(|(undo, _)| undo.made).collect();
+                let blamed = broken.culprits(&editor.door().journal, difference);
+                prop_assert!(!blamed.is_empty(), "{difference:?}");
+                prop_assert!(guilty.is_empty() || (blamed.len() == 1 && guilty.contains(&blamed[0])), "{kind}: {difference:?}");
+            }
+        }
     }
 }
 
@@ -318,7 +337,7 @@ fn the_audit_names_each_kind_of_change_that_is_not_tracked() {
         assert!(
             of_kind(
                 &editor,
-                broken.culprit(&editor.door().journal, difference).unwrap()
+                broken.culprits(&editor.door().journal, difference)[0]
             ),
             "{kind}"
         );
