@@ -65,6 +65,9 @@ pub fn run(arguments: &Arguments, done: &mut Done) -> Result<(), Failure> {
     }
     let report = check_to_the_end(&mut done.playground);
     eprint!("{}", table(&report));
+    for remark in &report.remarks {
+        eprintln!("note: {remark}");
+    }
     if let Some(fault) = report.fault {
         return Err(Failure::diagnostics(&done.files, &[fault]));
     }

@@ -145,6 +145,7 @@ fn report(playground: &mut Playground, recipe: &Recipe, arrival: Arrival) -> Str
             _ => "not_checked",
         },
         "summary": check.summary,
+        "remarks": check.remarks,
         "wrong_step": check.wrong_step.map(|step| step.number),
         "valid": moment.complaints.is_empty(),
     });

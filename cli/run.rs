@@ -138,7 +138,8 @@ fn explain(files: &[SourceFile], fault: &FaultReport) -> String {
 }
 
 /// The command's own streams, and the files that the program may touch: those under the working
-/// folder, and those that its arguments name. A teacher can so run what a student hands in.
+/// folder, and those that its arguments name. It can overwrite and remove any of those, as it
+/// could in a native run, so this is no sandbox.
 #[derive(Clone)]
 struct Terminal {
     folder: Option<PathBuf>,
@@ -218,5 +219,9 @@ impl Surroundings for Terminal {
             .read_to_end(&mut bytes)
             .ok()?;
         Some(bytes)
+    }
+
+    fn has_folder(&mut self, name: &str) -> bool {
+        Path::new(name).is_dir()
     }
 }

@@ -28,8 +28,11 @@ fn run(playground: &mut Playground, plan: Plan) {
 }
 
 fn conclude(playground: &mut Playground) -> CheckReport {
+    // The slices start small, so that even a short run is cut, and grow for the sake of long ones.
+    let mut slice = 1000;
     loop {
-        let report = playground.check(1000);
+        let report = playground.check(slice);
+        slice += slice / 4;
         if report.verdict != Verdict::Checking {
             return report;
         }
@@ -174,7 +177,7 @@ fn a_fault_of_the_original_is_never_blamed_on_a_pass() {
     let report = check(DIVISION, "mem2reg,wrong-hoist-division,instcombine");
     assert_eq!(
         verdicts(&report),
-        [Verdict::Same, Verdict::Differs, Verdict::NotChecked]
+        [Verdict::Same, Verdict::Differs, Verdict::Differs]
     );
 }
 
@@ -183,7 +186,7 @@ fn what_cannot_be_judged_is_not_checked_and_says_why() {
     let address = "@format = constant [3 x i8] c\"%p\\00\"
         declare i32 @printf(ptr, ...)
         define i32 @main() {
-          %unused = alloca i64
+          %unused = alloca i128
           %local = alloca i64
           call i32 (ptr, ...) @printf(ptr @format, ptr %local)
           ret i32 0
@@ -211,14 +214,46 @@ fn what_cannot_be_judged_is_not_checked_and_says_why() {
 }
 
 #[test]
-fn a_loop_that_a_pass_made_endless_differs_only_if_its_output_already_does() {
+fn a_program_that_no_longer_ends_differs_once_it_has_had_far_longer() {
     let spin = "%stop = icmp eq i32 %chosen, 65\nbr label %spin\nspin:\nbr i1 %stop, label %done, label %spin\ndone:\nret i32 0";
     let printing = format!("call i32 @putchar(i32 %chosen)\n{spin}");
-    for (rest, verdict) in [(spin, Verdict::NotChecked), (&printing, Verdict::Differs)] {
+    let recursion = "%stop = icmp eq i32 %chosen, 65\nbr i1 %stop, label %done, label %again\nagain:\ncall i32 @main()\nbr label %done\ndone:\nret i32 0";
+    for (rest, fuel, verdict) in [
+        (spin, Some(5000), Verdict::Differs),
+        (spin, Some(50), Verdict::NotChecked),
+        (&printing, Some(50), Verdict::Differs),
+        (recursion, None, Verdict::Differs),
+    ] {
         let ir = choosing("65", "66", rest);
-        let mut playground = prepare(&ir, "wrong-swap-phi", |input| input.fuel = Some(5000));
-        assert_eq!(conclude(&mut playground).verdict, verdict);
+        let report = conclude(&mut prepare(&ir, "wrong-swap-phi", |input| {
+            input.fuel = fuel
+        }));
+        assert_eq!(report.verdict, verdict, "{rest}");
+        let title = report.wrong_step.map(|step| step.title);
+        assert_eq!(
+            title.as_deref(),
+            (verdict == Verdict::Differs).then_some("reorder %chosen")
+        );
     }
+}
+
+#[test]
+fn each_point_is_judged_against_the_input() {
+    use Verdict::{Differs, Same};
+    let mended = "mem2reg,checkpoint-save,wrong-swap-phi,instcombine,checkpoint-rollback";
+    let report = check(PHI, mended);
+    assert_eq!(verdicts(&report), [Same, Same, Differs, Differs, Same]);
+    assert_eq!((report.verdict, &report.wrong_step), (Same, &None));
+    let since: Vec<_> = report
+        .passes
+        .iter()
+        .map(|pass| pass.wrong_since.and_then(|it| it.pass))
+        .collect();
+    assert_eq!(since, [None, None, Some(2), Some(2), None]);
+
+    // The step to blame is the one whose harm lasts.
+    let report = check(PHI, &format!("{mended},wrong-swap-phi"));
+    assert_eq!(report.wrong_step.unwrap().point.pass, Some(5));
 }
 
 #[test]

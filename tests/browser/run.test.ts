@@ -1,7 +1,8 @@
 // Running the program, its counts, and the behaviour check.
 
 import assert from "node:assert/strict";
-import { clang, eventually, type Visit } from "./harness.ts";
+import { readFileSync } from "node:fs";
+import { clang, eventually, passwalk, type Visit } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
 async function run(visit: Visit): Promise<void> {
@@ -145,4 +146,57 @@ pageTest("one click puts the weights of a run on the CFG, at any step", async (v
   await visit.shows(".graph-caption", "Counts from a run of this IR.");
   await counts.click();
   await eventually(async () => assert.doesNotMatch((await graph.textContent()) ?? "", /%\)/));
+});
+
+pageTest(
+  "a rollback mends a wrong edit, and each row is judged against the input",
+  async (visit) => {
+    await visit.drop("sum.ll", "define i32 @main() {\n  %sum = add i32 1, 2\n  ret i32 %sum\n}\n");
+    await visit.press("h");
+    await visit.button("Save").click();
+    await visit.shows(".hand-bar", "1 open checkpoint");
+    await visit.pickLine("%sum = add");
+    await visit.typeEdit("Retype", "%sum = add i32 1, 3");
+    await visit.shows(".line.new", "1, 3");
+    await visit.pickLine("%sum = add");
+    await visit.typeEdit("Rename", "total");
+    await visit.shows(".row[aria-current]", "rename");
+    await visit.button("Rollback").first().click();
+    await visit.shows(".hand-bar", "0 open checkpoints");
+    await visit.showTab("Run");
+
+    await visit.shows(".check-summary", "Same on this input");
+    await visit.shows(".check-remark", /Step 2 changed the behaviour, and .* mended that/);
+    const marks = await visit.page
+      .locator(".row-verdict:is(.same, .differs)")
+      .evaluateAll((all) => all.map((mark) => mark.classList.contains("same")));
+    assert.deepEqual(marks, [true, false, false, true]);
+    await visit.page.locator(".row-verdict.differs").last().click();
+    await visit.shows(".row[aria-current]", /%sum.*wrong/);
+  },
+);
+
+pageTest("a step after which the program no longer ends is named", async (_, visitAfresh) => {
+  const ir = readFileSync("tests/scripts/check/endless_loop.ll", "utf8");
+  const link = passwalk(["share", "-passes=wrong-swap-phi", "--run-fuel=100000"], ir).trim();
+  const visit = await visitAfresh({ suffix: link.slice(link.indexOf("#")) });
+  await visit.showTab("Run");
+  await visit.shows(".check-summary", "wrong-swap-phi changes the behaviour");
+  await visit.shows(".conducts", /exits with status 0.*has not ended after/s);
+});
+
+pageTest("a right fold of strcmp is not blamed for the magnitude", async (visit) => {
+  await visit.drop("order.c", readFileSync("tests/scripts/check/open_strcmp.c", "utf8"));
+  await visit.button("Add pass").click();
+  await visit.page.getByRole("option", { name: /^instcombine/ }).click();
+  await visit.showTab("Run");
+  await visit.shows(".check-remark", /strcmp.*leaves open/);
+  await visit.shows(".check-summary", "Same on this input");
+});
+
+pageTest("after a fault, the table of counts adds up to the total", async (visit) => {
+  await visit.drop("zero.ll", "define i32 @main() {\n  %q = sdiv i32 1, 0\n  ret i32 %q\n}\n");
+  await run(visit);
+  await visit.shows(".run-status", "Fault");
+  await visit.lists(".run-functions .heated", [String(await executed(visit))]);
 });

@@ -6,7 +6,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use super::choices::Choices;
 use super::problem::{Place, Problem};
+use super::promise::{Promise, Strictness};
 use super::word::Word;
 use crate::ir::semantics::{Computation, Format};
 use crate::ir::{Block, Flags, FloatPredicate, Global, Inst, IntPredicate};
@@ -129,6 +131,11 @@ pub enum Instruction {
         align: u8,
     },
 
+    /// Checks one of [`Code::promises`].
+    Promise {
+        index: u32,
+    },
+
     Jump {
         edge: u32,
     },
@@ -226,6 +233,12 @@ pub enum Special {
         to: Register,
         table: Register,
         offset: Register,
+    },
+    /// How many bytes of its object lie at and after an address.
+    ObjectSize {
+        to: Register,
+        address: Register,
+        width: Width,
     },
     Assume {
         condition: Register,
@@ -341,6 +354,7 @@ pub struct Code {
     pub switches: Vec<SwitchTable>,
     pub sites: Vec<CallSite>,
     pub specials: Vec<Special>,
+    pub promises: Vec<Promise>,
     pub returned: Vec<Register>,
     /// The index of the first edge of each block that can be reached. The others follow it.
     pub first_edges: Vec<(Block, u32)>,
@@ -353,7 +367,10 @@ pub struct Code {
     pub named_arguments: Option<usize>,
     pub entry_cost: u32,
 
+    pub choices: Rc<Choices>,
     pub calls: Cell<u64>,
+    /// Which of the promises that are checked only on request it has broken.
+    pub broken: Cell<Strictness>,
     /// The registers of calls that have returned. The constants in them are still good.
     pub spare_registers: RefCell<Vec<Box<[Word]>>>,
 }

@@ -21,8 +21,14 @@ pub enum Exit {
 pub struct Meters {
     /// Goes below zero by at most the length of one block.
     pub fuel: i64,
-    /// The last instruction that made poison out of good operands.
-    pub last_poison: Option<Place>,
+    pub last_poison: Option<Poisoning>,
+}
+
+/// An instruction that made poison out of good operands.
+pub struct Poisoning {
+    pub place: Place,
+    /// How it broke a promise, if that was one of an attribute, of metadata or of `inbounds`.
+    pub promise: Option<String>,
 }
 
 /// Runs from instruction `*next`, and leaves that at the one after the last that was begun.
@@ -57,7 +63,7 @@ struct Cpu<'a> {
 
 impl Cpu<'_> {
     #[inline(always)]
-    fn run(&mut self, last_poison: &mut Option<Place>) -> Attempt<Exit> {
+    fn run(&mut self, last_poison: &mut Option<Poisoning>) -> Attempt<Exit> {
         use {BinaryOp as Op, Instruction::*};
         let code = self.code;
         let (instructions, edges) = (&code.instructions[..], &code.edges[..]);
@@ -187,6 +193,11 @@ impl Cpu<'_> {
                         self.memory
                             .push_local(size, 1 << align, code.place(self.next - 1))?;
                     self.set(to, Word::known(address))
+                }
+                Promise { index } => {
+                    let (promise, at) = (&code.promises[index as usize], (code, self.next - 1));
+                    promise.check(at, self.registers, self.memory, last_poison)?;
+                    continue;
                 }
 
                 Jump { edge } => take!(edge),
@@ -359,7 +370,7 @@ fn compute_in_full(
     code: &Code,
     index: usize,
     registers: &mut [Word],
-    last_poison: &mut Option<Place>,
+    last_poison: &mut Option<Poisoning>,
 ) -> Attempt<()> {
     let Lane {
         computation,
@@ -369,13 +380,17 @@ fn compute_in_full(
     let words = operands.map(|pair| pair.map(|register| registers[register as usize]));
     let scalars = [0, 1, 2]
         .map(|operand| Word::to_scalar(words[operand], computation.operands[operand].bits()));
-    let mut result = computation
+    let usual = computation
         .apply(scalars)
         .map_err(|trap| explain_trap(trap, words[1]))?;
+    let mut result = code.choices.result(computation, scalars, usual);
     if !result.is_known() {
         let inherits_poison = words.as_flattened().iter().any(|word| word.has_poison());
         if result.poison && !inherits_poison {
-            *last_poison = Some(code.place(index));
+            *last_poison = Some(Poisoning {
+                place: code.place(index),
+                promise: None,
+            });
         }
         result.poison |= inherits_poison;
     }

@@ -5,9 +5,11 @@ use std::rc::Rc;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 
+use super::choices::Choices;
 use super::libc::Library;
 use super::memory::{Memory, Origin};
 use super::problem::{Attempt, Problem};
+use super::promise::Strictness;
 use super::shape::{Shapes, is_packed};
 use super::watch::PoolCall;
 use super::word::Word;
@@ -21,6 +23,8 @@ const LONGEST_ALIAS_CHAIN: usize = 64;
 pub struct Image {
     pub module: Rc<Module>,
     pub shapes: Shapes,
+    pub strictness: Strictness,
+    pub choices: Rc<Choices>,
     /// `Some` if the heap is watched.
     pub watched_pool_functions: Option<FxHashMap<Global, PoolCall>>,
     addresses: SecondaryMap<Global, u64>,
@@ -29,11 +33,13 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn new(module: Rc<Module>) -> Self {
+    pub fn new(module: Rc<Module>, strictness: Strictness, choices: Rc<Choices>) -> Self {
         let shapes = Shapes::new(module.pool().clone());
         Self {
             module,
             shapes,
+            strictness,
+            choices,
             watched_pool_functions: None,
             addresses: SecondaryMap::new(),
             variables: Vec::new(),
@@ -87,8 +93,14 @@ impl Image {
                 initializer: Some(_),
                 ..
             } => {
-                let align = header.align.unwrap_or_default().max(pool.abi_align(ty));
-                let address = memory.allocate(pool.alloc_size(ty), align.bytes(), origin)?;
+                let (size, natural) = (pool.alloc_size(ty), pool.abi_align(ty));
+                let address = match header.align {
+                    Some(align) => {
+                        memory.allocate_for_good(size, align.max(natural).bytes(), origin)
+                    }
+                    // A compiler that is not told may count on more than the type needs.
+                    None => memory.allocate(size, natural.bytes(), origin),
+                }?;
                 self.variables.push(address);
                 Ok(address)
             }
@@ -102,22 +114,30 @@ impl Image {
         }
     }
 
-    fn follow_aliases(&self, start: Global) -> Attempt<u64> {
-        let (mut global, mut total) = (start, 0);
+    /// What a global stands for at the end of its aliases, and the offset in that.
+    fn resolve(&self, start: Global) -> Option<(Global, i64)> {
+        let (mut global, mut total) = (start, 0i64);
         for _ in 0..LONGEST_ALIAS_CHAIN {
             let GlobalKind::Alias { target, .. } = self.module.header(global).kind else {
-                return Ok(self.addresses[global].wrapping_add_signed(total));
+                return Some((global, total));
             };
-            let Some((next, offset)) = semantics::base_and_offset(self.module.pool(), target)
-            else {
-                break;
-            };
+            let (next, offset) = semantics::base_and_offset(self.module.pool(), target)?;
             (global, total) = (next, total.wrapping_add(offset));
         }
-        Err(Problem::unsupported(format!(
-            "the alias {}",
-            self.module.spell(start)
-        )))
+        None
+    }
+
+    fn follow_aliases(&self, start: Global) -> Attempt<u64> {
+        let unsupported =
+            || Problem::unsupported(format!("the alias {}", self.module.spell(start)));
+        let (global, offset) = self.resolve(start).ok_or_else(unsupported)?;
+        Ok(self.addresses[global].wrapping_add_signed(offset))
+    }
+
+    /// The function with a body that this global is, or is an alias of.
+    pub fn function_behind(&self, named: Global) -> Option<Global> {
+        let (global, offset) = self.resolve(named)?;
+        (offset == 0 && self.module.body(global).is_some()).then_some(global)
     }
 
     pub fn address(&self, global: Global) -> u64 {

@@ -80,4 +80,9 @@ pub trait Surroundings {
     /// A file that the run does not hold yet. One longer than `limit` bytes ends the run, so
     /// there is no need to read much further.
     fn read_file(&mut self, name: &str, limit: u64) -> Option<Vec<u8>>;
+
+    /// Whether there is a folder of this name, in which the program may then make files.
+    fn has_folder(&mut self, _name: &str) -> bool {
+        false
+    }
 }

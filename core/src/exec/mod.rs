@@ -6,9 +6,12 @@
 //! | [`dispatch`] | Runs those, within one call |
 //! | [`machine`] | Calls and returns, on a stack of its own; starting and ending |
 //! | [`memory`], [`image`] | Objects with exact bounds and lifetimes; loading the globals |
+//! | [`promise`] | What attributes and metadata claim of values |
+//! | [`choices`] | What the language leaves open |
 //! | [`libc`] | The C library |
 //! | [`watch`] | On request: a map of the heap, and a model of the cache |
 
+mod choices;
 mod code;
 mod decode;
 mod dispatch;
@@ -20,6 +23,7 @@ mod memory;
 mod outcome;
 mod platform;
 mod problem;
+mod promise;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -28,20 +32,22 @@ mod varargs;
 pub mod watch;
 mod word;
 
+pub use choices::{Freedom, Leaning, Variation};
 pub use image::wide_integer;
 pub use input::*;
 #[cfg(test)]
 pub use machine::sightings::{Birth, Sighting};
 pub use outcome::*;
+pub use promise::Strictness;
 
 use self::machine::Machine;
 use crate::ir::{Global, Module};
 
 #[derive(Default)]
 pub struct RunOptions {
-    /// Gives objects other addresses, in another order. If that changes the output, the output
-    /// depends on addresses.
-    pub shift_addresses: bool,
+    /// Has the run choose otherwise in one thing that the language leaves open.
+    pub variation: Option<Variation>,
+    pub strictness: Strictness,
     pub surroundings: Option<Box<dyn Surroundings>>,
     pub watch: Option<watch::WatchOptions>,
 }
@@ -105,6 +111,22 @@ impl Run {
     /// spending its fuel, the whole of the current block counts.
     pub fn instructions(&self) -> u64 {
         self.machine.instructions()
+    }
+
+    /// For each call that has not returned: its function, and how many instructions of the block
+    /// that it is in have not run. [`Self::counts`] counts that block whole.
+    pub fn unexecuted(&self) -> impl Iterator<Item = (Global, u64)> {
+        self.machine.unexecuted()
+    }
+
+    /// Where the run could have chosen otherwise.
+    pub fn freedoms_met(&self) -> Vec<Freedom> {
+        self.machine.image.choices.met()
+    }
+
+    /// Which of the promises that the options asked for it has broken, even if no harm came of it.
+    pub fn broken_promises(&self) -> Strictness {
+        self.machine.broken_promises()
     }
 
     /// What the heap has seen, if the options asked for that.

@@ -59,6 +59,8 @@ pub enum FaultKind {
     Poison,
     /// A call of something that is not a function, or that breaks the callee's rules.
     BadCall,
+    /// An attribute, metadata or an alignment says something of a value that is not so.
+    BrokenPromise,
     /// `abort`, a failed `assert`, or `llvm.trap`.
     Aborted,
     StackOverflow,

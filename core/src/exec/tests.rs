@@ -114,9 +114,10 @@ define { i1, i8 } @f() {
         function: Some("f".into()),
         ..ProgramInput::default()
     };
-    let [plain, shifted] = [false, true].map(|shift_addresses| {
+    let [plain, shifted] = [None, Some(Leaning::Low)].map(|leaning| {
+        let freedom = Freedom::Addresses;
         let options = RunOptions {
-            shift_addresses,
+            variation: leaning.map(|leaning| Variation { freedom, leaning }),
             ..RunOptions::default()
         };
         match Run::with_options(module(source), &input, options).finish() {

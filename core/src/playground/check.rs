@@ -16,14 +16,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Diagnostic, Place, Playground, Point};
-use crate::exec::Ending;
+use crate::exec::{Ending, Fault};
 use crate::history::check::{
     self, Behaviour, Culprit, Difference, Findings, Judgement, Observation, PassFinding, Stream,
 };
 
 const SAME: &str = "same on this input";
-const DEPENDS_ON_ADDRESSES: &str = "not checked: what the program does depends on addresses";
-const MACHINE_CODE: &str = "not checked: the interpreter cannot run machine code";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -52,11 +50,15 @@ pub struct CheckReport {
     pub passes: Vec<PassCheck>,
     /// Where the original program faults.
     pub fault: Option<Diagnostic>,
+    /// The step since which the program differs from the input, if it still does at the end.
     pub wrong_step: Option<WrongStep>,
+    /// What the user should know besides the verdict, each in a line.
+    pub remarks: Vec<String>,
     /// How many instructions the run that is under way has got through.
     pub progress: u64,
 }
 
+/// The program after a pass, against the input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PassCheck {
@@ -65,9 +67,11 @@ pub struct PassCheck {
     pub summary: String,
     /// How many instructions the program runs after the pass, if it runs to its end.
     pub executed: Option<u64>,
+    /// The step since which the program differs, in this pass or in an earlier one.
+    pub wrong_since: Option<Point>,
 }
 
-/// The first step that changes what the program does.
+/// A step that changes what the program does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct WrongStep {
@@ -108,10 +112,10 @@ impl Playground {
             passes: passes
                 .map(|(run, found)| pass_check(run.action.title(), found))
                 .collect(),
-            wrong_step: findings
-                .culprit
-                .as_ref()
-                .map(|culprit| self.wrong_step(culprit)),
+            wrong_step: (findings.original.as_ref().zip(findings.culprit.as_ref()))
+                .filter(|_| findings.is_complete)
+                .map(|(original, culprit)| self.wrong_step(original, culprit)),
+            remarks: self.remarks(&findings),
             progress: self.observer.progress(),
             ..CheckReport::default()
         };
@@ -120,7 +124,7 @@ impl Playground {
             && let Some(original) = &findings.original
         {
             report.fault = Some(Diagnostic {
-                place: self.place_of_fault(&original.behaviour),
+                place: self.place_of_ending(&original.behaviour),
                 ..Diagnostic::error(report.summary.clone())
             });
         }
@@ -144,20 +148,24 @@ impl Playground {
         function.args().map(spell).collect()
     }
 
-    fn wrong_step(&self, culprit: &Culprit) -> WrongStep {
+    fn wrong_step(&self, original: &Observation, culprit: &Culprit) -> WrongStep {
         let run = self.history.run(culprit.point.pass.unwrap_or_default());
         let (module, step) = (self.history.module(), self.history.step(culprit.point));
-        let (before, after) = (&culprit.before.behaviour, &culprit.after.behaviour);
-        let stream = match before.difference(after) {
-            Some(Difference::Output(stream)) => stream,
-            _ => Stream::Stdout,
+        let (stream, right_lines) = match &culprit.difference {
+            Difference::Output(stream, right_lines) => (stream.clone(), *right_lines),
+            Difference::Ending | Difference::Endless => (Stream::Stdout, 0),
         };
-        let outputs = [before, after].map(|behaviour| behaviour.output(&stream));
-        let conduct = |behaviour: &Behaviour| {
-            let (lines, differing_line) = excerpt(behaviour.output(&stream), outputs);
+        let outputs = [original, &culprit.after].map(|run| run.behaviour.output(&stream));
+        let conduct = |run: &Observation| {
+            let behaviour = &run.behaviour;
+            let (lines, differing_line) = excerpt(behaviour.output(&stream), outputs, right_lines);
+            let mut ending = describe(run);
+            if culprit.difference == Difference::Endless && behaviour.is_finished() {
+                ending += &format!(", after {} instructions", run.instructions);
+            }
             Conduct {
-                ending: describe(&behaviour.ending),
-                fault: self.place_of_fault(behaviour),
+                ending,
+                fault: self.place_of_ending(behaviour),
                 lines,
                 differing_line,
             }
@@ -168,8 +176,8 @@ impl Playground {
             pass: run.action.title(),
             title: step.map_or(run.action.title(), |step| run.log.title(module, step)),
             function: step.and_then(|step| super::moment::function_of(step, module)),
-            before: conduct(before),
-            after: conduct(after),
+            before: conduct(original),
+            after: conduct(&culprit.after),
             stream: match &stream {
                 Stream::Stdout => "standard output".to_owned(),
                 Stream::Stderr => "standard error".to_owned(),
@@ -178,25 +186,81 @@ impl Playground {
         }
     }
 
-    fn place_of_fault(&self, behaviour: &Behaviour) -> Option<Place> {
-        let Ending::Fault(fault) = &behaviour.ending else {
-            return None;
-        };
+    fn place_of_ending(&self, behaviour: &Behaviour) -> Option<Place> {
+        match &behaviour.ending {
+            Ending::Fault(fault) => self.place_of_fault(fault),
+            _ => None,
+        }
+    }
+
+    fn place_of_fault(&self, fault: &Fault) -> Option<Place> {
         let mut sites = fault.stack.iter();
         sites.find_map(|site| self.sources.place(site.span))
+    }
+
+    fn remarks(&self, findings: &Findings) -> Vec<String> {
+        let runs_to_its_end = findings.original.as_deref().and_then(Observation::executed);
+        let excused = findings
+            .excused
+            .iter()
+            .filter(|_| runs_to_its_end.is_some());
+        let excuse = |fault: &Fault| {
+            let line = self
+                .place_of_fault(fault)
+                .map(|it| format!(" at line {}", it.line));
+            format!(
+                "the input has undefined behaviour{}, which a pass may rely on, and which is not checked further ({})",
+                line.unwrap_or_default(),
+                fault.message
+            )
+        };
+        let mending = |(run, found): (&crate::history::Run, &PassFinding)| {
+            let wrong = found.wrong_before.filter(|_| found.wrong_after.is_none())?;
+            Some(format!(
+                "step {} changed the behaviour, and {} mended that",
+                self.history.step_number(wrong),
+                run.action.title()
+            ))
+        };
+        let mended = self
+            .history
+            .runs()
+            .zip(&findings.passes)
+            .filter_map(mending);
+        let mut judgements = findings
+            .passes
+            .iter()
+            .filter_map(|it| it.judgement.as_ref());
+        let open = match judgements.next_back() {
+            Some(Judgement::SameBut(freedom)) => Some(format!(
+                "the runs differ in {freedom}, which the language leaves open"
+            )),
+            _ => None,
+        };
+        excused.map(excuse).chain(mended).chain(open).collect()
     }
 }
 
 fn pass_check(pass: String, found: &PassFinding) -> PassCheck {
-    let (verdict, summary) = match found.judgement {
-        Judgement::Same => (Verdict::Same, SAME.to_owned()),
-        Judgement::Differs => (Verdict::Differs, "changes the behaviour".to_owned()),
-        Judgement::Inconclusive => (Verdict::NotChecked, not_checked(&found.after)),
-        Judgement::DependsOnAddresses => (Verdict::NotChecked, DEPENDS_ON_ADDRESSES.to_owned()),
-        Judgement::MachineCode => (Verdict::NotChecked, MACHINE_CODE.to_owned()),
-        Judgement::FaultedBefore => (
+    use Judgement::*;
+    let was_wrong = found.wrong_before.is_some();
+    let (verdict, summary) = match &found.judgement {
+        Some(Same) if was_wrong => (Verdict::Same, format!("{SAME} again")),
+        Some(Same) => (Verdict::Same, SAME.to_owned()),
+        Some(Differs(_)) if was_wrong => (Verdict::Differs, "still differs from the input".into()),
+        Some(Differs(_)) => (Verdict::Differs, "changes the behaviour".to_owned()),
+        Some(DependsOn(freedom)) => (
             Verdict::NotChecked,
-            "not checked: an earlier pass has broken the program".to_owned(),
+            format!("not checked: the runs differ only in what depends on {freedom}"),
+        ),
+        Some(SameBut(freedom)) => (
+            Verdict::Same,
+            format!("{SAME}, but for {freedom}, which the language leaves open"),
+        ),
+        Some(Inconclusive) => (Verdict::NotChecked, not_checked(&found.after)),
+        None => (
+            Verdict::NotChecked,
+            "not checked: the interpreter cannot run machine code".to_owned(),
         ),
     };
     PassCheck {
@@ -204,6 +268,7 @@ fn pass_check(pass: String, found: &PassFinding) -> PassCheck {
         verdict,
         summary,
         executed: found.after.executed(),
+        wrong_since: found.wrong_after,
     }
 }
 
@@ -224,21 +289,24 @@ fn conclusion(findings: &Findings, report: &CheckReport) -> (Verdict, String) {
     if !original.behaviour.is_finished() {
         return (Verdict::NotChecked, not_checked(original));
     }
-    let is_on_ir = |pass: &&PassCheck| pass.summary != MACHINE_CODE;
-    let ends_in_machine_code = report.passes.last().is_some_and(|last| !is_on_ir(&last));
-    let last = report.passes.iter().rfind(is_on_ir);
-    match (&report.wrong_step, last.or(report.passes.last())) {
-        (Some(step), _) => (Verdict::Differs, blame(step)),
-        (None, Some(last)) if ends_in_machine_code && last.verdict == Verdict::Same => (
-            Verdict::Same,
-            format!("{SAME}; the machine code is not checked"),
-        ),
-        (None, Some(last)) => (last.verdict, last.summary.clone()),
-        (None, None) => (
-            Verdict::NotChecked,
-            "not checked: no pass has run".to_owned(),
-        ),
+    if let Some(step) = &report.wrong_step {
+        return (Verdict::Differs, blame(step));
     }
+    let on_ir = |found: &PassFinding| found.judgement.is_some();
+    let last = findings.passes.iter().rposition(on_ir);
+    let Some(last) = last.or(findings.passes.len().checked_sub(1)) else {
+        let summary = "not checked: no pass has run".to_owned();
+        return (Verdict::NotChecked, summary);
+    };
+    let verdict = report.passes[last].verdict;
+    let mut summary = match verdict {
+        Verdict::Same => SAME.to_owned(),
+        _ => report.passes[last].summary.clone(),
+    };
+    if verdict == Verdict::Same && last + 1 < findings.passes.len() {
+        summary += "; the machine code is not checked";
+    }
+    (verdict, summary)
 }
 
 fn blame(step: &WrongStep) -> String {
@@ -267,10 +335,10 @@ pub(super) fn why_unfinished(observation: &Observation) -> String {
     }
 }
 
-fn describe(ending: &Ending) -> String {
+fn describe(run: &Observation) -> String {
     const LONGEST_VALUE: usize = 300;
     let shown = |value: &str| clip(value, 0, LONGEST_VALUE);
-    match ending {
+    match &run.behaviour.ending {
         Ending::Exited(status) => format!("exits with status {status}"),
         Ending::Returned(returned) => {
             let arrays = returned.arrays.iter();
@@ -280,20 +348,27 @@ fn describe(ending: &Ending) -> String {
         }
         Ending::Fault(fault) => format!("faults: {}", fault.message),
         Ending::CannotRun(fault) => format!("stops: {}", fault.message),
-        Ending::FuelSpent => "is still running when its fuel is spent".to_owned(),
+        Ending::FuelSpent => format!("has not ended after {} instructions", run.instructions),
     }
 }
 
-/// The lines of `output` around the place where the two `outputs` part, and the number of that line.
-/// If they do not part, the last lines.
-fn excerpt(output: &[u8], outputs: [&[u8]; 2]) -> (Vec<(u32, String)>, Option<u32>) {
+/// The lines of `output` around the place where the two `outputs` part, after so many lines that are
+/// right, and the number of that line. If they do not part, the last lines.
+fn excerpt(
+    output: &[u8],
+    outputs: [&[u8]; 2],
+    right_lines: usize,
+) -> (Vec<(u32, String)>, Option<u32>) {
     const LINES_AROUND: usize = 3;
     const WIDTH: usize = 160;
-    let [before, after] = outputs;
+    let [before, after] = outputs.map(|output| {
+        let lines = output.split_inclusive(|&byte| byte == b'\n');
+        &output[lines.take(right_lines).map(<[u8]>::len).sum()..]
+    });
     let common = before.iter().zip(after).take_while(|(a, b)| a == b).count();
-    let mut common_lines = output[..common].split(|&byte| byte == b'\n');
+    let mut common_lines = before[..common].split(|&byte| byte == b'\n');
     let column = common_lines.next_back().map_or(0, <[u8]>::len);
-    let line = common_lines.count();
+    let line = right_lines + common_lines.count();
     let show = |(index, bytes): (usize, &[u8])| {
         let from = if index == line {
             column.saturating_sub(WIDTH / 2)

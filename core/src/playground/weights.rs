@@ -6,7 +6,7 @@ use super::Playground;
 use super::check::why_unfinished;
 use super::run::Execution;
 use crate::exec::Ending;
-use crate::history::check::{Addresses, Observation};
+use crate::history::check::Observation;
 use crate::ir::{Block, Function, Global, Module};
 use crate::passes::profile::format::ProfileFile;
 use crate::passes::profile::places::{Kind, Place, ways_in};
@@ -166,7 +166,7 @@ impl Playground {
         self.module_at_cursor();
         let position = self.history.recorder().cursor.position();
         let mut session = self.observer.session(&self.history, slice);
-        session.observe(position, Addresses::Usual).ok()
+        session.count(position).ok()
     }
 
     fn counts_from_run(&mut self, global: Global) -> Found {
@@ -223,6 +223,10 @@ impl Execution {
     /// The functions that have been called so far, the busiest first.
     pub fn function_counts(&self) -> Vec<FunctionCount> {
         let (run, module) = (self.run(), self.run().module());
+        let mut unexecuted = cranelift_entity::SecondaryMap::<Global, u64>::new();
+        for (function, count) in run.unexecuted() {
+            unexecuted[function] += count;
+        }
         let count = |(global, function): (Global, &Function)| {
             let counts = run.counts(global);
             let blocks = counts.blocks.iter();
@@ -230,7 +234,7 @@ impl Execution {
             (counts.calls > 0).then(|| FunctionCount {
                 name: module.spell(global),
                 calls: counts.calls,
-                instructions: sizes.sum(),
+                instructions: sizes.sum::<u64>().saturating_sub(unexecuted[global]),
             })
         };
         let mut called: Vec<_> = module.functions().filter_map(count).collect();

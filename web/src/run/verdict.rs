@@ -56,6 +56,9 @@ pub fn CheckPanel() -> Html {
     let wrong_step = report
         .as_ref()
         .and_then(|report| report.wrong_step.as_ref());
+    let remarks = report.iter().flat_map(|report| &report.remarks);
+    let remark =
+        |remark: &String| html! { <p class="run-note check-remark">{ sentence(remark) }</p> };
     html! {
         <section class={classes!("check", class)} aria-label="Behaviour check">
             <div class="check-head">
@@ -68,6 +71,7 @@ pub fn CheckPanel() -> Html {
                 </label>
             </div>
             { wrong_step.map(|step| comparison(&session, step)) }
+            { for remarks.map(remark) }
         </section>
     }
 }
@@ -142,18 +146,18 @@ pub fn RowVerdict(props: &RowVerdictProps) -> Html {
     let Some(report) = use_check() else {
         return Html::default();
     };
-    let wrong_point = report.wrong_step.as_ref().map(|step| step.point);
+    let checked = point.pass.and_then(|pass| report.passes.get(pass as usize));
+    let wrong_point = checked.and_then(|checked| checked.wrong_since);
     if point.step.is_some() {
         return html! {
             if wrong_point == Some(point) {
-                <span class="badge wrong" title="The first step that changes the behaviour">{ "wrong" }</span>
+                <span class="badge wrong" title="This step changes the behaviour">{ "wrong" }</span>
             }
         };
     }
     let Some((executed, verdict, summary)) = standing(&report, point.pass) else {
         return Html::default();
     };
-    let wrong_point = wrong_point.filter(|wrong| wrong.pass == point.pass);
     let onclick = session.callback(move |session, event: MouseEvent| match wrong_point {
         Some(wrong_point) => {
             event.stop_propagation();

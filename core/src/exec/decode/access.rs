@@ -221,16 +221,14 @@ impl Decoder<'_> {
         Ok(steps)
     }
 
-    /// Only an access is checked, so an address may leave its object and come back.
+    /// Unless `inbounds` is checked, an address may leave its object and come back.
     pub(super) fn gep(&mut self, inst: Inst, stepped: Type) -> Attempt<()> {
         let operands = self.function.operands(inst);
         let steps = self.steps(stepped, &operands[1..])?;
-        let mut addresses: Registers = self
-            .read(operands[0])?
-            .into_iter()
-            .cycle()
-            .take(self.pieces(inst)?.len())
-            .collect();
+        let bases = self.read(operands[0])?;
+        let lanes = self.pieces(inst)?.len();
+        let mut addresses: Registers = bases.iter().copied().cycle().take(lanes).collect();
+        let stays_put = steps.offset == 0 && steps.scaled.is_empty();
         for (index, scale) in steps.scaled {
             let (words, pieces) = (self.read(index)?, self.pieces(index)?);
             let indices = words
@@ -240,6 +238,17 @@ impl Decoder<'_> {
             for (address, &index) in addresses.iter_mut().zip(indices) {
                 *address = self.add_scaled(*address, index, pieces[0].width, scale);
             }
+        }
+        // An access checks the bounds itself.
+        if self.must_stay_in_bounds(inst) && !stays_put && !self.is_only_accessed(inst) {
+            if steps.offset != 0 {
+                let offset = self.number(steps.offset);
+                for address in &mut addresses {
+                    *address = self.add_scaled(*address, offset, 64, 1);
+                }
+            }
+            self.vouch_for_bounds(&bases, &addresses);
+            return self.alias(inst, addresses);
         }
         if steps.offset == 0 {
             return self.alias(inst, addresses);

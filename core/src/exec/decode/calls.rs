@@ -1,7 +1,7 @@
 //! Decodes calls. An intrinsic is not called: it is decoded like an instruction.
 
 use super::*;
-use crate::exec::FaultKind;
+use crate::exec::{FaultKind, Freedom, Leaning};
 use crate::ir::semantics::{Format, Intrinsic};
 
 impl Decoder<'_> {
@@ -9,6 +9,7 @@ impl Decoder<'_> {
         let (function, module) = (self.function, &self.image.module);
         let target = match function.callee(inst) {
             Some(callee) if let Some(intrinsic) = Intrinsic::of(module, callee) => {
+                self.vouch_for_intrinsic(inst, intrinsic)?;
                 return self.intrinsic(inst, intrinsic);
             }
             Some(callee) if module.name_text(callee).starts_with("llvm.") => {
@@ -48,7 +49,7 @@ impl Decoder<'_> {
                 passing: byval.map_or_else(|| self.passing(ty), in_memory),
                 is_byval: byval.is_some(),
             });
-            site.words.extend(self.read(value)?);
+            site.words.extend(self.vouched_argument(inst, position)?);
         }
         site.results = self
             .define(inst)?
@@ -156,6 +157,11 @@ impl Decoder<'_> {
                 offset: self.word(offset)?,
                 to: self.define_word(inst)?,
             },
+            (ObjectSize, &[address, ..]) if self.knows_more() => Special::ObjectSize {
+                address: self.word(address)?,
+                width: self.result_width(inst)?,
+                to: self.define_word(inst)?,
+            },
             (Assume, &[condition]) => Special::Assume {
                 condition: self.word(condition)?,
             },
@@ -178,6 +184,11 @@ impl Decoder<'_> {
         Ok(())
     }
 
+    /// Whether to answer as an optimizer would that could prove everything.
+    fn knows_more(&self) -> bool {
+        self.image.choices.meet(Freedom::Knowledge) == Some(Leaning::High)
+    }
+
     fn define_word(&mut self, inst: Inst) -> Attempt<Register> {
         self.define(inst)?;
         self.word(inst.into())
@@ -193,7 +204,7 @@ impl Decoder<'_> {
         let same_as = match (intrinsic, arguments) {
             (Intrinsic::Expect | Intrinsic::ThreadLocalAddress, &[value, ..]) => Some(value),
             // Both may always answer that they do not know.
-            (Intrinsic::IsConstant, _) => Some(self.pool.bool(false).into()),
+            (Intrinsic::IsConstant, _) => Some(self.pool.bool(self.knows_more()).into()),
             (Intrinsic::ObjectSize, &[_, wants_least, ..]) => Some(
                 self.pool
                     .int(
@@ -235,13 +246,22 @@ impl Decoder<'_> {
         for &argument in arguments {
             words.extend(self.read(argument)?);
         }
+        // These two speak of the lanes and the result, and not of what is in between.
+        let flags = self.function.flags(inst) - Flags::NNAN - Flags::NINF;
         let mut lanes = words.chunks_exact(self.words_per_lane(ty)?);
         let first = lanes
             .next()
             .filter(|first| first.len() <= 2)
             .ok_or_else(|| Problem::unsupported("this reduction"))?;
         let result = lanes.fold(first.into(), |so_far: Registers, lane| {
-            self.combine(step, format, &so_far, lane)
+            let to: Registers = lane.iter().map(|_| self.fresh()).collect();
+            self.compute(
+                step,
+                flags,
+                &[(format, &so_far), (format, lane)],
+                (format, &to),
+            );
+            to
         });
         self.alias(inst, result)
     }

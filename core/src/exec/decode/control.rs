@@ -41,9 +41,10 @@ impl Decoder<'_> {
     pub(super) fn terminator(&mut self, inst: Inst) -> Attempt<()> {
         match (self.function.op(inst), self.function.operands(inst)) {
             (Op::Ret, operands) => {
+                self.require_right_to_return()?;
                 let start = self.code.returned.len() as u32;
                 if let Some(&value) = operands.first() {
-                    let registers = self.read(value)?;
+                    let registers = self.vouched_return(value)?;
                     self.code.returned.extend(registers);
                 }
                 self.emit(Instruction::Return {

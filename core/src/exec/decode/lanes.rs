@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::*;
+use crate::exec::Freedom;
 use crate::ir::semantics::{Computation, Format, Intrinsic};
 
 /// One scalar operand: its format and its one or two registers.
@@ -66,6 +67,7 @@ impl Decoder<'_> {
     ) {
         if let (Operation::Intrinsic(Intrinsic::FMulAdd), &[left, right, addend]) =
             (operation, operands)
+            && self.image.choices.meet(Freedom::Fusing).is_none()
         {
             let product: Registers = to.iter().map(|_| self.fresh()).collect();
             self.compute(
@@ -110,6 +112,9 @@ impl Decoder<'_> {
             operands: [format, ..],
             result,
         } = lane.computation;
+        if self.image.choices.varies_under(flags) {
+            return None;
+        }
         let narrow = |format: Format| (format.bits() <= 64).then_some(format.bits() as Width);
         let (width, result_width, promises) =
             (narrow(format)?, narrow(result)?, Promises::of(flags));

@@ -10,8 +10,10 @@
 mod access;
 mod bits;
 mod calls;
+mod claims;
 mod control;
 mod lanes;
+mod promises;
 mod variables;
 mod watching;
 
@@ -45,7 +47,7 @@ pub fn decode(image: &Image, global: Global) -> Attempt<Code> {
         image,
         pool: image.module.pool(),
         function,
-        code: empty_code(global),
+        code: empty_code(image, global),
         values: SecondaryMap::new(),
         parameters: Vec::new(),
         constants: FxHashMap::default(),
@@ -66,7 +68,7 @@ pub fn decode(image: &Image, global: Global) -> Attempt<Code> {
     Ok(decoder.code)
 }
 
-fn empty_code(function: Global) -> Code {
+fn empty_code(image: &Image, function: Global) -> Code {
     Code {
         function,
         instructions: Vec::new(),
@@ -76,6 +78,7 @@ fn empty_code(function: Global) -> Code {
         switches: Vec::new(),
         sites: Vec::new(),
         specials: Vec::new(),
+        promises: Vec::new(),
         returned: Vec::new(),
         first_edges: Vec::new(),
         template: Vec::new(),
@@ -83,7 +86,9 @@ fn empty_code(function: Global) -> Code {
         variable_count: 0,
         named_arguments: None,
         entry_cost: 0,
+        choices: image.choices.clone(),
         calls: 0.into(),
+        broken: Default::default(),
         spare_registers: Default::default(),
     }
 }
@@ -122,6 +127,7 @@ impl Decoder<'_> {
         self.survey(&blocks);
         self.code.entry_cost = self.costs[blocks[0]];
         self.source.remaining = self.code.entry_cost;
+        self.vouch_for_parameters();
         self.copy_byval_parameters()?;
         for &block in &blocks {
             self.block_starts[block] = self.code.instructions.len() as u32;
@@ -175,18 +181,23 @@ impl Decoder<'_> {
             flags,
             ..
         } = *self.function.inst(inst);
+        self.vouch_for_alignment(inst)?;
         match op {
             Op::Phi => self.read(inst.into()).map(drop),
             Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Unreachable => {
                 self.terminator(inst)
             }
-            Op::Call(_) => self.call(inst),
-            Op::Invoke(_) => self
-                .call(inst)
-                .and_then(|()| self.jump_to_first_successor(inst)),
+            Op::Call(_) => self.call(inst).map(|()| self.vouch_for_result(inst)),
+            Op::Invoke(_) => {
+                self.call(inst)?;
+                self.vouch_for_result(inst);
+                self.jump_to_first_successor(inst)
+            }
             Op::VaArg => self.va_arg(inst),
             Op::Alloca(element, align) => self.alloca(inst, element, align),
-            Op::Load(_) | Op::AtomicLoad(_) => self.load(inst),
+            Op::Load(_) | Op::AtomicLoad(_) => {
+                self.load(inst).map(|()| self.vouch_for_result(inst))
+            }
             Op::Store(_) | Op::AtomicStore(_) => self.store(operands[0], operands[1]),
             Op::Gep(stepped) => self.gep(inst, stepped),
             // There is one thread, so everything is atomic.

@@ -16,6 +16,11 @@ pub fn find(name: &str) -> Option<Body> {
         },
         "read" => |call| {
             with_stream(call, |call, stream| {
+                if !call.note_reading(stream)? {
+                    return give(-1);
+                }
+                // A descriptor does not remember that it has met the end.
+                call.handle(stream)?.stream.is_at_end = false;
                 let bytes = call.take(stream, call.unsigned(2)?, None)?;
                 call.memory.write(call.unsigned(1)?, &bytes)?;
                 give(bytes.len())

@@ -52,7 +52,7 @@ impl Mode {
 
 pub struct Stream {
     target: Target,
-    mode: Mode,
+    pub mode: Mode,
     position: u64,
     pub pushed_back: Vec<u8>,
     pub is_at_end: bool,
@@ -202,6 +202,31 @@ impl Files {
         Ok(Some(index))
     }
 
+    /// The working folder and `/tmp` are always there, and so is any that a known file is in.
+    fn has_folder(&mut self, name: &str) -> bool {
+        let inside = format!("{name}/");
+        let mut later = self.names.range(inside.clone()..);
+        matches!(name, "" | "." | "/tmp")
+            || later
+                .next()
+                .is_some_and(|(file, _)| file.starts_with(&inside))
+            || (self.store.surroundings.as_mut()).is_some_and(|outside| outside.has_folder(name))
+    }
+
+    /// Why no file can be made under a name that none has.
+    fn obstacle(&mut self, name: &str) -> Option<Errno> {
+        let folder = name.rsplit_once('/').map_or("", |(folder, _)| folder);
+        if self.has_folder(name) {
+            Some(Errno::IsAFolder)
+        } else if self.has_folder(folder) {
+            None
+        } else if matches!(self.names.get(folder), Some(Some(_))) {
+            Some(Errno::NotAFolder)
+        } else {
+            Some(Errno::NoSuchFile)
+        }
+    }
+
     /// A file with no name is a temporary one.
     pub(super) fn open(
         &mut self,
@@ -228,6 +253,9 @@ impl Files {
         {
             Some(_) if mode.must_be_new => return Ok(Err(Errno::FileExists)),
             None if !mode.creates && !is_null => return Ok(Err(Errno::NoSuchFile)),
+            None if let Some(errno) = name.and_then(|name| self.obstacle(name)) => {
+                return Ok(Err(errno));
+            }
             Some(index) => index,
             None => {
                 memory.charge(FILE_OVERHEAD + name.map_or(0, str::len) as u64)?;
@@ -256,18 +284,26 @@ impl Files {
         }))
     }
 
-    /// Moves a file to another name, or to none. Says whether it existed.
-    pub fn rename(&mut self, memory: &mut Memory, from: &str, to: Option<&str>) -> Attempt<bool> {
+    /// Moves a file to another name, or to none.
+    pub(super) fn rename(
+        &mut self,
+        memory: &mut Memory,
+        from: &str,
+        to: Option<&str>,
+    ) -> Attempt<Result<(), Errno>> {
         let Some(index) = self.find(memory, from)? else {
-            return Ok(false);
+            return Ok(Err(Errno::NoSuchFile));
         };
+        if let Some(errno) = to.and_then(|to| self.obstacle(to)) {
+            return Ok(Err(errno));
+        }
         self.names.insert(from.to_owned(), None);
         if let Some(to) = to {
             memory.charge(to.len() as u64)?;
             self.store.contents[index].is_changed = true;
             self.names.insert(to.to_owned(), Some(index));
         }
-        Ok(true)
+        Ok(Ok(()))
     }
 
     /// Gives the stream a `FILE`, and the lowest free descriptor.
@@ -330,8 +366,10 @@ impl Handle<'_> {
             return Some(byte);
         }
         let bytes = match stream.target {
+            // The end stays the end until it is cleared, even if the file has grown since.
+            _ if stream.is_at_end => return None,
             Target::Stdin if stream.mode.reads => {
-                if stream.position >= store.stdin.len() as u64 && !stream.is_at_end {
+                if stream.position >= store.stdin.len() as u64 {
                     // A prompt must show before the program waits.
                     store.flush();
                     if let Some(surroundings) = &mut store.surroundings {

@@ -38,9 +38,12 @@ fn find_plain(name: &str) -> Option<Body> {
         "sinh" = Sinh, "cosh" = Cosh, "tanh" = Tanh, "exp" = Exp, "exp2" = Exp2, "exp10" | "__exp10" = Exp10,
         "log" = Log, "log2" = Log2, "log10" = Log10, "pow" = Pow,
         ;
-        cbrt(x), hypot(x, y), expm1(x), log1p(x), asinh(x), acosh(x), atanh(x), erf(x), erfc(x),
-        tgamma(x), lgamma(x), remainder(x, y), fdim(x, y), j0(x), j1(x), y0(x), y1(x),
+        cbrt(x), hypot(x, y), expm1(x), log1p(x), asinh(x), acosh(x), atanh(x), erf(x),
+        lgamma(x), remainder(x, y), fdim(x, y), j0(x), j1(x), y0(x), y1(x),
         ;
+        "erfc" => |call| never_zero(call, libm::erfc),
+        "tgamma" => |call| never_zero(call, libm::tgamma),
+        "remquo" => remainder_and_quotient,
         "fmod" => |call| {
             let bits = compute(call, Operation::Binary(BinaryOp::FRem), 2)?;
             checked(call, bits)
@@ -48,13 +51,12 @@ fn find_plain(name: &str) -> Option<Body> {
         "frexp" => |call| in_two_parts(call, Intrinsic::Frexp),
         "modf" => |call| in_two_parts(call, Intrinsic::Modf),
         "sincos" => sine_and_cosine,
-        "ilogb" => |call| give(libm::ilogb(double(call, 0)?)),
-        "logb" => |call| in_double(call, |[x]| if x.is_finite() && x != 0.0 { libm::ilogb(x).into() } else { libm::log(x.abs()) }),
-        "nextafter" => |call| match call.float(0)?.0 {
-            FloatKind::Float => in_double(call, |[x, y]| libm::nextafterf(x as f32, y as f32).into()),
-            FloatKind::Double => in_double(call, |[x, y]| libm::nextafter(x, y)),
-            _ => Err(Problem::unsupported("this function on `long double`")),
+        "ilogb" => |call| match double(call, 0)? {
+            x if x == 0.0 || !x.is_finite() => call.fail(Errno::Domain, libm::ilogb(x).into()),
+            x => give(libm::ilogb(x)),
         },
+        "logb" => |call| give_bits(through_double(call, |[x]| if x.is_finite() && x != 0.0 { libm::ilogb(x).into() } else { libm::log(x.abs()) })?),
+        "nextafter" => next_after,
         "isnan" | "__isnan" => |call| give(class(call)? & 0x3 != 0),
         "finite" | "__finite" => |call| give(class(call)? & 0x1f8 != 0),
         "isinf" | "__isinf" => |call| give(class(call).map(|class| i32::from(class == 0x200) - i32::from(class == 0x4))?),
@@ -63,6 +65,7 @@ fn find_plain(name: &str) -> Option<Body> {
         "__fpclassify" => |call| give(class(call).map(|class| [0x3, 0x204, 0x60, 0x90].iter().take_while(|&mask| class & mask == 0).count())?),
         "nan" => |_| give(f64::NAN.to_bits()),
         "nanf" => |_| give(f32::NAN.to_bits()),
+        "nanl" => |call| give_bits(float::from_f64(call.library.platform.long_double, f64::NAN)),
 
         "__muldc3" | "__mulsc3" => |call| complex(call, |[a, b, c, d]| (a * c - b * d, a * d + b * c)),
         "__divdc3" | "__divsc3" => |call| complex(call, divide_complex),
@@ -122,37 +125,102 @@ fn compute(call: &Call, operation: Operation, count: usize) -> Attempt<u128> {
     }
     computation
         .apply(scalars)
-        .map(|result| result.bits)
+        .map(|usual| {
+            call.library
+                .choices
+                .result(&computation, scalars, usual)
+                .bits
+        })
         .map_err(|_| Problem::unsupported("these arguments"))
 }
 
 fn by_intrinsic(call: &mut Call, intrinsic: Intrinsic) -> Attempt<Reply> {
+    use Intrinsic::*;
     let bits = compute(call, Operation::Intrinsic(intrinsic), 3)?;
-    if matches!(intrinsic, Intrinsic::LRound | Intrinsic::LRint) {
-        give_bits(bits)
-    } else {
-        checked(call, bits)
+    match intrinsic {
+        LRound | LRint | Fma => give_bits(bits),
+        Exp | Exp2 | Exp10 | Pow | Ldexp | Atan2 => {
+            note_underflow(call, bits, matches!(intrinsic, Pow | Ldexp | Atan2))?;
+            checked(call, bits)
+        }
+        _ => checked(call, bits),
     }
+}
+
+fn through_double<const COUNT: usize>(
+    call: &Call,
+    function: impl Fn([f64; COUNT]) -> f64,
+) -> Attempt<u128> {
+    let (kind, first) = call.float(0)?;
+    let result = float::from_f64(kind, function(doubles(call)?));
+    Ok(float::settle_nan(kind, result, &[first]))
 }
 
 fn in_double<const COUNT: usize>(
     call: &mut Call,
-    function: fn([f64; COUNT]) -> f64,
+    function: impl Fn([f64; COUNT]) -> f64,
 ) -> Attempt<Reply> {
+    let usual = through_double(call, function)?;
+    checked(
+        call,
+        call.library.choices.approximate(call.float(0)?.0, usual),
+    )
+}
+
+/// For a function that gives zero at a finite argument only when the result is too small to hold.
+fn never_zero(call: &mut Call, function: fn(f64) -> f64) -> Attempt<Reply> {
+    note_underflow(call, through_double(call, |[x]| function(x))?, false)?;
+    in_double(call, |[x]| function(x))
+}
+
+/// Sets `errno` if finite arguments gave zero. `keeps_zero` excuses a first argument that is zero.
+fn note_underflow(call: &mut Call, result: u128, keeps_zero: bool) -> Attempt<()> {
     let (kind, first) = call.float(0)?;
-    let result = float::from_f64(kind, function(doubles(call)?));
-    checked(call, float::settle_nan(kind, result, &[first]))
+    let is_zero = |bits: u128| bits & !float::sign_bit(kind) == 0;
+    let is_exact = (keeps_zero && is_zero(first)) || has_argument(call, float::is_infinite);
+    match is_zero(result) && !is_exact {
+        true => call.set_errno(Errno::Range),
+        false => Ok(()),
+    }
+}
+
+fn has_argument(call: &Call, is_wanted: fn(FloatKind, u128) -> bool) -> bool {
+    let mut floats = (0..call.passed.len()).filter_map(|position| call.float(position).ok());
+    floats.any(|(kind, bits)| is_wanted(kind, bits))
+}
+
+fn next_after(call: &mut Call) -> Attempt<Reply> {
+    /// Zeros and subnormal numbers, as a mask of classes.
+    const TINY: u128 = 0xf0;
+    let (kind, [from, to]) = (call.float(0)?.0, doubles(call)?);
+    let next = match kind {
+        FloatKind::Float => {
+            through_double(call, |[x, y]| libm::nextafterf(x as f32, y as f32).into())
+        }
+        FloatKind::Double => through_double(call, |[x, y]| libm::nextafter(x, y)),
+        _ => Err(Problem::unsupported("this function on `long double`")),
+    }?;
+    let is_out_of_range = float::is_infinite(kind, next) || float::class(kind, next) & TINY != 0;
+    if is_out_of_range && from != to && from != 0.0 {
+        call.set_errno(Errno::Range)?;
+    }
+    give_bits(next)
+}
+
+fn remainder_and_quotient(call: &mut Call) -> Attempt<Reply> {
+    let [x, y] = doubles(call)?;
+    let (remainder, quotient) = libm::remquo(x, y);
+    // Only the sign and the last three bits are promised, and glibc gives no more.
+    call.write_optional(2, 4, (quotient % 8) as u128)?;
+    give_bits(through_double(call, |[_]| remainder)?)
 }
 
 /// Replies with a float, and sets `errno` if finite arguments gave something that is not.
 fn checked(call: &mut Call, result: u128) -> Attempt<Reply> {
     let kind = call.float(0)?.0;
-    let arguments = || (0..call.passed.len()).filter_map(|position| call.float(position).ok());
-    if float::is_nan(kind, result) && !arguments().any(|(kind, bits)| float::is_nan(kind, bits)) {
+    if float::is_nan(kind, result) && !has_argument(call, float::is_nan) {
         call.set_errno(Errno::Domain)?;
-    } else if float::is_infinite(kind, result)
-        && !arguments().any(|(kind, bits)| float::is_infinite(kind, bits))
-    {
+    } else if float::is_infinite(kind, result) && !has_argument(call, float::is_infinite) {
         call.set_errno(Errno::Range)?;
     }
     give_bits(result)

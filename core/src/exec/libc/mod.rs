@@ -5,7 +5,10 @@
 
 mod aliases;
 mod ctype;
+mod date_text;
 mod descriptors;
+mod directives;
+mod errors;
 mod files;
 mod float_text;
 mod math;
@@ -22,12 +25,15 @@ mod string;
 mod time;
 mod wide;
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::files::Files;
 pub use self::numbers::parse_float;
 pub use self::sort::Callback;
+use super::choices::Choices;
 use super::memory::{Memory, Origin};
 use super::platform::Platform;
 use super::problem::{Attempt, Place, Problem};
@@ -45,6 +51,8 @@ enum Errno {
     BadDescriptor = 9,
     NoMemory = 12,
     FileExists = 17,
+    NotAFolder = 20,
+    IsAFolder = 21,
     Invalid = 22,
     IllegalSeek = 29,
     Domain = 33,
@@ -58,6 +66,7 @@ pub struct Library {
     /// Functions to call at exit, last first, each with its argument.
     pub exit_handlers: Vec<(u64, u64)>,
     platform: Platform,
+    choices: Rc<Choices>,
     /// The library's own objects, each made when it is first needed, by description.
     statics: FxHashMap<&'static str, u64>,
     random: random::Generators,
@@ -182,11 +191,13 @@ impl Library {
         platform: Platform,
         input: &ProgramInput,
         surroundings: Option<Box<dyn Surroundings>>,
+        choices: Rc<Choices>,
     ) -> Self {
         Self {
             files: Files::new(input, surroundings),
             exit_handlers: Vec::new(),
             platform,
+            choices,
             statics: FxHashMap::default(),
             random: random::Generators::default(),
             token_rest: 0,
@@ -323,6 +334,11 @@ impl Call<'_> {
 
     fn errno_address(&mut self) -> Attempt<u64> {
         self.buffer("errno", 4)
+    }
+
+    fn errno(&mut self) -> Attempt<i32> {
+        let address = self.errno_address()?;
+        Ok(self.memory.read_number(address, 4)? as i32)
     }
 
     fn set_errno(&mut self, errno: Errno) -> Attempt<()> {

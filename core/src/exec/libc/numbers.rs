@@ -22,6 +22,8 @@ pub struct Scanner<'a> {
     pub limit: u64,
     /// How far the last number went. That may be short of what was consumed, as in `1e+`.
     pub number_end: u64,
+    /// Whether it is harmless to consume more than the number.
+    pub reads_ahead: bool,
 }
 
 /// A number, and whether it was out of range.
@@ -37,6 +39,7 @@ impl<'a> Scanner<'a> {
             consumed: 0,
             limit: u64::MAX,
             number_end: 0,
+            reads_ahead: true,
         }
     }
 
@@ -152,7 +155,7 @@ impl<'a> Scanner<'a> {
             Some(b'i') if self.eat_to_end("inf")? => self
                 .eat_to_end("inity")
                 .map(|_| Some(special(Quad::INFINITY)))?,
-            Some(b'n') if self.eat_to_end("nan")? => Some(special(Quad::NAN)),
+            Some(b'n') if self.eat_to_end("nan")? => Some(special(Quad::qnan(self.payload(kind)?))),
             Some(b'i' | b'n') => None,
             _ => self.finite_float()?.and_then(|text| convert(&text, kind)),
         };
@@ -160,6 +163,20 @@ impl<'a> Scanner<'a> {
             bits: scanned.bits | sign,
             ..scanned
         }))
+    }
+
+    /// The `(123)` that may follow `nan`, as the bits of an `fp128` that rounds to such a NaN.
+    fn payload(&mut self, kind: FloatKind) -> Attempt<Option<u128>> {
+        // `scanf` could not put back what turned out to be no part of the number.
+        if !self.reads_ahead || !self.eat("(")? {
+            return Ok(None);
+        }
+        let name = self.take_while(|byte| byte.is_ascii_alphanumeric() || byte == b'_')?;
+        let mut inside = Scanner::new(Text::Bytes(&name));
+        let number = inside.integer(0, false, 64)?;
+        let counts = self.eat_to_end(")")? && inside.number_end == name.len() as u64;
+        let spare_bits = Quad::PRECISION as u32 - float::precision(kind);
+        Ok(number.filter(|_| counts).map(|it| it.bits << spare_bits))
     }
 
     /// The number in a regular spelling, with digits on both sides of a point, and an exponent.

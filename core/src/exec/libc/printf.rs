@@ -1,12 +1,9 @@
 //! The `printf` family.
 
+use super::directives::{Directives, Length, Rest, WIDEST_FIELD};
 use super::*;
-use crate::exec::code::{Class, Passing};
-use crate::exec::varargs::VaList;
+use crate::exec::Freedom;
 use crate::ir::semantics::float;
-
-/// No width or precision is larger.
-const WIDEST_FIELD: usize = 1 << 26;
 
 pub fn find(name: &str) -> Option<Body> {
     Some(match name {
@@ -64,167 +61,6 @@ fn to_heap(call: &mut Call, has_list: bool) -> Attempt<Reply> {
     give(text.len())
 }
 
-/// The arguments after a format: the call's own, or those of a `va_list`.
-pub enum Rest {
-    Own { first: usize, next: usize },
-    List(VaList),
-}
-
-impl Rest {
-    pub fn after(call: &Call, format_position: usize, has_list: bool) -> Attempt<Self> {
-        let first = format_position + 1;
-        match has_list {
-            true => Ok(Self::List(VaList::from_argument(
-                call.library.platform.va_list,
-                call.memory,
-                call.unsigned(first)?,
-            )?)),
-            false => Ok(Self::Own { first, next: first }),
-        }
-    }
-
-    /// Turns to the argument that `%3$d` numbers.
-    fn turn_to(&mut self, number: usize) -> Attempt<()> {
-        let Self::Own { first, next } = self else {
-            return Err(Problem::unsupported("numbered arguments in a `va_list`"));
-        };
-        *next = *first + number - 1;
-        Ok(())
-    }
-
-    /// An integer or a pointer, of which only the low `bits` matter.
-    pub fn integer(&mut self, call: &Call, bits: u32) -> Attempt<u64> {
-        let word = match self {
-            Self::Own { next, .. } => {
-                *next += 1;
-                match call.passed.get(*next - 1) {
-                    Some(Passed {
-                        words,
-                        format: Some(Format::Int(_)),
-                        ..
-                    }) => words[0],
-                    _ => Word::known(call.unsigned(*next - 1)?),
-                }
-            }
-            Self::List(list) => call.memory.load(
-                list.advance(Passing {
-                    class: Class::Integer,
-                    size: 8,
-                    align: 8,
-                }),
-                8,
-            )?,
-        };
-        word.cut_to(bits as u8).require("an argument is")
-    }
-
-    fn float(&mut self, call: &Call, kind: FloatKind) -> Attempt<u128> {
-        match self {
-            Self::Own { next, .. } => {
-                *next += 1;
-                call.float(*next - 1)
-                    .map(|(passed, bits)| float::convert(passed, kind, bits))
-            }
-            Self::List(list) => {
-                let (size, stored) = (
-                    if kind.bits() > 64 { 16 } else { 8 },
-                    kind.bits() as usize / 8,
-                );
-                let class = if kind == FloatKind::X86Fp80 {
-                    Class::Memory
-                } else {
-                    Class::Float
-                };
-                let address = list.advance(Passing {
-                    class,
-                    size,
-                    align: size,
-                });
-                let high = if stored > 8 {
-                    call.memory
-                        .read_number(address.wrapping_add(8), stored - 8)?
-                } else {
-                    0
-                };
-                Ok(u128::from(high) << 64 | u128::from(call.memory.read_number(address, 8)?))
-            }
-        }
-    }
-}
-
-/// A format, as it is read from left to right.
-pub struct Directives<'a>(pub &'a [u8]);
-
-/// What a length modifier such as `ll` asks for.
-#[derive(Clone, Copy)]
-pub struct Length {
-    pub bits: u32,
-    /// `l`, which also means `double` to `scanf` and wide characters to both.
-    pub is_long: bool,
-    pub is_long_double: bool,
-}
-
-impl Directives<'_> {
-    pub fn next(&mut self) -> Option<u8> {
-        self.0.split_off_first().copied()
-    }
-
-    pub fn eat(&mut self, text: &str) -> bool {
-        self.0
-            .strip_prefix(text.as_bytes())
-            .map(|rest| self.0 = rest)
-            .is_some()
-    }
-
-    pub fn number(&mut self) -> Option<usize> {
-        let digits;
-        (digits, self.0) = self.0.split_at(
-            self.0
-                .iter()
-                .take_while(|byte| byte.is_ascii_digit())
-                .count(),
-        );
-        digits
-            .iter()
-            .map(|digit| usize::from(digit - b'0'))
-            .reduce(|number, digit| (10 * number + digit).min(WIDEST_FIELD))
-    }
-
-    /// The `3$` of `%3$d`.
-    fn argument_number(&mut self) -> Option<usize> {
-        let mut ahead = Directives(self.0);
-        let number = ahead
-            .number()
-            .filter(|&number| number > 0 && ahead.eat("$"))?;
-        self.0 = ahead.0;
-        Some(number)
-    }
-
-    pub fn length(&mut self, platform: Platform) -> Length {
-        let modifiers = [
-            ("hh", 8),
-            ("h", 16),
-            ("ll", 64),
-            ("l", platform.long_bits),
-            ("L", 64),
-            ("q", 64),
-            ("j", 64),
-            ("z", 64),
-            ("t", 64),
-            ("I64", 64),
-        ];
-        let (modifier, bits) = modifiers
-            .into_iter()
-            .find(|(modifier, _)| self.eat(modifier))
-            .unwrap_or(("", 32));
-        Length {
-            bits,
-            is_long: modifier == "l",
-            is_long_double: matches!(modifier, "L" | "ll"),
-        }
-    }
-}
-
 /// One `%` directive.
 #[derive(Default)]
 struct Field {
@@ -239,8 +75,12 @@ struct Field {
 
 fn format(call: &mut Call, format_position: usize, has_list: bool) -> Attempt<Vec<u8>> {
     let text = call.string(format_position)?.to_vec();
+    let mut rest = Rest::after(call, format_position, has_list)?;
+    if let Rest::List { floats, .. } = &mut rest {
+        floats.extend(numbered_floats(&text, call.library.platform));
+    }
     let mut printer = Printer {
-        rest: Rest::after(call, format_position, has_list)?,
+        rest,
         call,
         out: Vec::with_capacity(64),
     };
@@ -260,6 +100,29 @@ fn format(call: &mut Call, format_position: usize, has_list: bool) -> Attempt<Ve
     Ok(printer.out)
 }
 
+fn float_kind(length: Length, platform: Platform) -> FloatKind {
+    match length.is_long_double {
+        true => platform.long_double,
+        false => FloatKind::Double,
+    }
+}
+
+/// Each directive such as `%2$f`, as its number and its format.
+fn numbered_floats(format: &[u8], platform: Platform) -> impl Iterator<Item = (usize, FloatKind)> {
+    format
+        .split(|&byte| byte == b'%')
+        .skip(1)
+        .filter_map(move |text| {
+            let mut directive = Directives(text);
+            let number = directive.argument_number()?;
+            directive.flags(b"-+ #'0123456789.*$");
+            let kind = float_kind(directive.length(platform), platform);
+            b"fFeEgGaA"
+                .contains(&directive.next()?)
+                .then_some((number, kind))
+        })
+}
+
 struct Printer<'a, 'b> {
     call: &'a mut Call<'b>,
     rest: Rest,
@@ -273,7 +136,9 @@ impl Printer<'_, '_> {
         let number = directives.argument_number();
         let field = self.field(directives)?;
         let length = directives.length(self.call.library.platform);
-        number.map_or(Ok(()), |number| self.rest.turn_to(number))?;
+        if let Some(number) = number {
+            self.rest.turn_to(number);
+        }
         match directives.next() {
             Some(conversion @ (b'd' | b'i' | b'u' | b'o' | b'x' | b'X' | b'b' | b'B')) => {
                 let bits = self.rest.integer(self.call, length.bits)?;
@@ -282,13 +147,18 @@ impl Printer<'_, '_> {
             Some(conversion @ (b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A')) => {
                 self.float(field, conversion, length)?
             }
-            Some(b'c') => {
+            Some(b'c' | b'C') => {
                 let character = self.rest.integer(self.call, 8)? as u8;
                 self.text(field, &[character]);
             }
-            Some(b's') => {
-                let text = self.string(field.precision, length)?;
+            Some(conversion @ (b's' | b'S')) => {
+                let text = self.string(field.precision, length.is_long || conversion == b'S')?;
                 self.text(field, &text);
+            }
+            Some(b'm') => {
+                let mut text = errors::text(self.call.errno()?);
+                text.truncate(field.precision.unwrap_or(usize::MAX));
+                self.text(field, text.as_bytes());
             }
             Some(b'p') => match self.rest.integer(self.call, 64)? {
                 0 => self.text(field, b"(nil)"),
@@ -312,8 +182,7 @@ impl Printer<'_, '_> {
 
     fn field(&mut self, directives: &mut Directives) -> Attempt<Field> {
         let mut field = Field::default();
-        while let Some(&flag) = directives.0.first().filter(|flag| b"-+ #0'".contains(flag)) {
-            directives.next();
+        for flag in directives.flags(b"-+ #0'") {
             match flag {
                 b'-' => field.is_left_aligned = true,
                 b'+' => field.positive_sign = "+",
@@ -339,9 +208,9 @@ impl Printer<'_, '_> {
         if !directives.eat("*") {
             return Ok(directives.number().unwrap_or(0) as i32);
         }
-        directives
-            .argument_number()
-            .map_or(Ok(()), |number| self.rest.turn_to(number))?;
+        if let Some(number) = directives.argument_number() {
+            self.rest.turn_to(number);
+        }
         Ok(self.rest.integer(self.call, 32)? as i32)
     }
 
@@ -376,15 +245,24 @@ impl Printer<'_, '_> {
         );
     }
 
-    fn string(&mut self, precision: Option<usize>, length: Length) -> Attempt<Vec<u8>> {
+    fn string(&mut self, precision: Option<usize>, is_wide: bool) -> Attempt<Vec<u8>> {
         let (address, limit) = (
             self.rest.integer(self.call, 64)?,
             precision.map_or(u64::MAX, |precision| precision as u64),
         );
         Ok(match address {
+            0 if self
+                .call
+                .library
+                .choices
+                .meet(Freedom::NullString)
+                .is_some() =>
+            {
+                self.call.memory.string(address)?.to_vec()
+            }
             0 if limit < 6 => Vec::new(),
             0 => b"(null)".to_vec(),
-            _ if length.is_long => self.call.wide_string(address, limit)?.into_bytes(),
+            _ if is_wide => self.call.wide_string(address, limit)?.into_bytes(),
             _ => self
                 .call
                 .memory
@@ -434,11 +312,7 @@ impl Printer<'_, '_> {
     }
 
     fn float(&mut self, mut field: Field, conversion: u8, length: Length) -> Attempt<()> {
-        let kind = if length.is_long_double {
-            self.call.library.platform.long_double
-        } else {
-            FloatKind::Double
-        };
+        let kind = float_kind(length, self.call.library.platform);
         let bits = self.rest.float(self.call, kind)?;
         let mut prefix = if bits & float::sign_bit(kind) != 0 {
             "-"

@@ -1,7 +1,7 @@
 //! The `scanf` family.
 
+use super::directives::{Directives, Length, Rest};
 use super::numbers::{Scanner, Text};
-use super::printf::{Directives, Rest};
 use super::*;
 
 pub fn find(name: &str) -> Option<Body> {
@@ -23,6 +23,8 @@ struct Item {
     is_counted: bool,
     /// `%ms` stores the address of a copy on the heap.
     is_allocated: bool,
+    /// The `2` of `%2$d`.
+    number: Option<usize>,
 }
 
 #[derive(PartialEq)]
@@ -43,6 +45,9 @@ fn scan(
         call.string(format_position)?.to_vec(),
         call.library.platform,
     );
+    if let Some(stream) = stream {
+        call.note_reading(stream)?;
+    }
     let text = match stream {
         Some(stream) => Text::Stream(call.library.files.handle(call.memory, stream)?),
         None => Text::String(call.memory, call.unsigned(0)?),
@@ -53,10 +58,14 @@ fn scan(
         platform,
         items: Vec::new(),
     };
+    matcher.scanner.reads_ahead = false;
     let (outcome, items) = (matcher.run()?, matcher.items);
 
     let mut rest = Rest::after(call, format_position, has_list)?;
     for item in &items {
+        if let Some(number) = item.number {
+            rest.turn_to(number);
+        }
         let address = rest.integer(call, 64)?;
         if item.is_allocated {
             let copy = call
@@ -105,16 +114,17 @@ impl Matcher<'_> {
         })
     }
 
-    // conversion = "%" ["*"] [width] ["m"] [length] letter
+    // conversion = "%" [number "$"] ("*" | "'")* [width] ["m"] [length] letter
     fn conversion(&mut self) -> Attempt<Outcome> {
-        let is_skipped = self.directives.eat("*");
+        let number = self.directives.argument_number();
+        let is_skipped = self.directives.flags(b"*'").contains(&b'*');
         let width = self.directives.number().filter(|&width| width > 0);
         let is_allocated = self.directives.eat("m");
         let length = self.directives.length(self.platform);
         let Some(letter) = self.directives.next() else {
             return Ok(Outcome::Mismatched);
         };
-        if !matches!(letter, b'c' | b'[' | b'n') {
+        if !matches!(letter, b'c' | b'C' | b'[' | b'n') {
             self.scanner.skip_space()?;
         }
         if letter == b'%' {
@@ -123,7 +133,7 @@ impl Matcher<'_> {
         if letter != b'n' && self.scanner.peek()?.is_none() {
             return Ok(Outcome::InputEnded);
         }
-        let width = width.or((letter == b'c').then_some(1));
+        let width = width.or(matches!(letter, b'c' | b'C').then_some(1));
         self.scanner.limit = width.map_or(u64::MAX, |width| self.scanner.consumed + width as u64);
         let bytes = self.value(letter, length)?;
         self.scanner.limit = u64::MAX;
@@ -135,40 +145,26 @@ impl Matcher<'_> {
                 bytes,
                 is_counted: letter != b'n',
                 is_allocated,
+                number,
             });
         }
         Ok(Outcome::Matched)
     }
 
-    fn value(&mut self, letter: u8, length: printf::Length) -> Attempt<Option<Vec<u8>>> {
+    fn value(&mut self, letter: u8, length: Length) -> Attempt<Option<Vec<u8>>> {
         let low_bytes = |bits: u128, width: u32| bits.to_le_bytes()[..width as usize / 8].to_vec();
-        let terminated = |text: Vec<u8>| (!text.is_empty()).then(|| [text, vec![0]].concat());
         let (base, width) = match letter {
             b'd' | b'u' => (10, length.bits),
             b'i' => (0, length.bits),
             b'o' => (8, length.bits),
             b'x' | b'X' => (16, length.bits),
+            b'p' if self.scanner.peek()? == Some(b'(') => {
+                return Ok(self.scanner.eat("(nil)")?.then(|| low_bytes(0, 64)));
+            }
             b'p' => (16, 64),
             b'n' => return Ok(Some(low_bytes(self.scanner.consumed.into(), length.bits))),
-            b'c' | b's' | b'[' if length.is_long => {
-                return Err(Problem::unsupported("reading wide characters"));
-            }
-            b'c' => return self.scanner.take_while(|_| true).map(Some),
-            b's' => {
-                return self
-                    .scanner
-                    .take_while(|byte| !ctype::is_space(byte))
-                    .map(terminated);
-            }
-            b'[' => {
-                let Some(set) = self.set() else {
-                    return Ok(None);
-                };
-                return self
-                    .scanner
-                    .take_while(|byte| set[usize::from(byte)])
-                    .map(terminated);
-            }
+            b'c' | b's' | b'[' => return self.text(letter, length.is_long),
+            b'C' | b'S' => return self.text(letter.to_ascii_lowercase(), true),
             b'f' | b'F' | b'e' | b'E' | b'g' | b'G' | b'a' | b'A' => {
                 let plain = if length.is_long {
                     FloatKind::Double
@@ -191,6 +187,29 @@ impl Matcher<'_> {
             .scanner
             .integer(base, matches!(letter, b'd' | b'i'), 64)?;
         Ok(scanned.map(|scanned| low_bytes(scanned.bits, width)))
+    }
+
+    fn text(&mut self, letter: u8, is_wide: bool) -> Attempt<Option<Vec<u8>>> {
+        let mut text = match letter {
+            b'c' => self.scanner.take_while(|_| true)?,
+            b's' => self.scanner.take_while(|byte| !ctype::is_space(byte))?,
+            _ if let Some(set) = self.set() => {
+                self.scanner.take_while(|byte| set[usize::from(byte)])?
+            }
+            _ => Vec::new(),
+        };
+        // In the "C" locale only ASCII has wide characters.
+        if text.is_empty() || (is_wide && !text.is_ascii()) {
+            return Ok(None);
+        }
+        text.extend((letter != b'c').then_some(0));
+        let size = if is_wide {
+            self.platform.wide_char_size
+        } else {
+            1
+        };
+        let unit = |byte: u8| u64::from(byte).to_le_bytes().into_iter().take(size);
+        Ok(Some(text.into_iter().flat_map(unit).collect()))
     }
 
     /// The rest of `%[^a-z]`: whether each byte belongs.

@@ -107,7 +107,7 @@ impl Call<'_> {
         self.library.files.standard[1]
     }
 
-    fn handle(&mut self, stream: u64) -> Attempt<Handle<'_>> {
+    pub(super) fn handle(&mut self, stream: u64) -> Attempt<Handle<'_>> {
         self.library.files.handle(self.memory, stream)
     }
 
@@ -131,9 +131,19 @@ impl Call<'_> {
         limit: u64,
         delimiter: Option<u8>,
     ) -> Attempt<Vec<u8>> {
+        self.note_reading(stream)?;
         Ok(self
             .handle(stream)?
             .read(limit.min(FARTHEST_POSITION as u64), delimiter))
+    }
+
+    /// Says whether the stream can be read, and sets `errno` if not.
+    pub(super) fn note_reading(&mut self, stream: u64) -> Attempt<bool> {
+        let reads = self.handle(stream)?.stream.mode.reads;
+        if !reads {
+            self.set_errno(Errno::BadDescriptor)?;
+        }
+        Ok(reads)
     }
 }
 
@@ -204,19 +214,21 @@ fn temporary_name(call: &mut Call) -> Attempt<Reply> {
 
 fn rename(call: &mut Call, to: Option<String>) -> Attempt<Reply> {
     let from = file_name(call, 0)?;
-    if call
+    match call
         .library
         .files
         .rename(call.memory, &from, to.as_deref())?
     {
-        give(0)
-    } else {
-        call.fail(Errno::NoSuchFile, -1)
+        Ok(()) => give(0),
+        Err(errno) => call.fail(errno, -1),
     }
 }
 
 fn get_character(call: &mut Call, stream: u64) -> Attempt<Reply> {
-    give(call.handle(stream)?.read_byte().map_or(EOF, i64::from))
+    match call.handle(stream)?.read_byte() {
+        Some(byte) => give(byte),
+        None => call.note_reading(stream).and_then(|_| give(EOF)),
+    }
 }
 
 fn unget_character(call: &mut Call) -> Attempt<Reply> {
@@ -301,11 +313,11 @@ fn put_character(call: &mut Call, character: i32, stream: u64) -> Attempt<Reply>
 /// Structs are written whole, padding and all, so uninitialized bytes pass, as zeros.
 pub(super) fn write_bytes(call: &mut Call, stream: u64, from: u64, size: u64) -> Attempt<i64> {
     let (bytes, shadow) = call.memory.read_with_shadow(from, size)?;
-    let defined: Vec<u8> = bytes
-        .iter()
-        .zip(shadow)
-        .map(|(byte, shadow)| byte & !shadow)
-        .collect();
+    let settle = |(&byte, &shadow): (&u8, &u8)| match shadow {
+        0 => byte,
+        _ => byte & !shadow | call.library.choices.undefined_bits() as u8 & shadow,
+    };
+    let defined: Vec<u8> = bytes.iter().zip(shadow).map(settle).collect();
     call.put(stream, &defined)
 }
 
@@ -315,8 +327,7 @@ fn print_error(call: &mut Call) -> Attempt<Reply> {
     } else {
         call.text(0)?
     };
-    let errno = call.errno_address()?;
-    let cause = string::error_text(call.memory.read_number(errno, 4)? as i32);
+    let cause = errors::text(call.errno()?);
     let separator = if prefix.is_empty() { "" } else { ": " };
     give(call.put(
         call.library.files.standard[2],

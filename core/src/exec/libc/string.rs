@@ -17,7 +17,7 @@ pub fn find(name: &str) -> Option<Body> {
         "memset" => |call| fill(call, call.int(1)? as u8, call.unsigned(2)?),
         "bzero" | "explicit_bzero" => |call| fill(call, 0, call.unsigned(1)?),
         "memset_pattern16" => fill_with_pattern,
-        "memcmp" | "bcmp" => compare_memory,
+        "memcmp" | "bcmp" | "__memcmpeq" => compare_memory,
         "memchr" => |call| find_byte(call, call.unsigned(2)?),
         "rawmemchr" => |call| find_byte(call, NO_LIMIT),
         "memrchr" => |call| {
@@ -84,7 +84,7 @@ pub fn find(name: &str) -> Option<Body> {
         "strtok_r" => next_token_reentrant,
         "strsep" => separate,
 
-        "strerror" => describe_error,
+        "strerror" => errors::describe,
         "ffs" | "ffsl" | "ffsll" => |call| {
             give(call.unsigned(0).map(|bits| {
                 if bits == 0 {
@@ -193,7 +193,7 @@ fn compare_memory(call: &mut Call) -> Attempt<Reply> {
             .read_number(start + index as u64, 1)
             .map(|byte| byte as i32)
     };
-    give(byte(first)? - byte(second)?)
+    give(call.library.choices.order(byte(first)? - byte(second)?))
 }
 
 fn compare_strings(call: &Call, limit: u64, fold: impl Fn(u8) -> u8) -> Attempt<Reply> {
@@ -207,7 +207,11 @@ fn compare_strings(call: &Call, limit: u64, fold: impl Fn(u8) -> u8) -> Attempt<
         let (left, right) = (byte(first)?, byte(second)?);
         if left != right || left == 0 {
             call.memory.note_work(index as usize);
-            return give(i32::from(left) - i32::from(right));
+            return give(
+                call.library
+                    .choices
+                    .order(i32::from(left) - i32::from(right)),
+            );
         }
     }
     call.memory.note_work(limit as usize);
@@ -299,41 +303,4 @@ fn separate(call: &mut Call) -> Attempt<Reply> {
         call.write_optional(0, 8, rest.into())?;
     }
     give(start)
-}
-
-pub fn error_text(errno: i32) -> String {
-    let text = match errno {
-        0 => "Success",
-        1 => "Operation not permitted",
-        2 => "No such file or directory",
-        4 => "Interrupted system call",
-        5 => "Input/output error",
-        9 => "Bad file descriptor",
-        11 => "Resource temporarily unavailable",
-        12 => "Cannot allocate memory",
-        13 => "Permission denied",
-        17 => "File exists",
-        20 => "Not a directory",
-        21 => "Is a directory",
-        22 => "Invalid argument",
-        28 => "No space left on device",
-        29 => "Illegal seek",
-        33 => "Numerical argument out of domain",
-        34 => "Numerical result out of range",
-        _ => return format!("Unknown error {errno}"),
-    };
-    text.to_owned()
-}
-
-/// Each number has a string of its own, so that two can be printed in one call.
-fn describe_error(call: &mut Call) -> Attempt<Reply> {
-    const SLOT: u64 = 64;
-    let (errno, table) = (
-        call.int(0)?,
-        call.buffer("the strings of strerror", 64 * SLOT as usize)?,
-    );
-    let address = table + SLOT * (errno as u64).min(63);
-    call.memory
-        .write_string(address, error_text(errno).as_bytes())?;
-    give(address)
 }

@@ -1,5 +1,6 @@
 //! `<time.h>`. The clock stands still at the start of the year 2000, and the time zone is UTC.
 
+use super::date_text::Zone;
 use super::*;
 
 const NOW: i64 = 946_684_800;
@@ -7,30 +8,6 @@ const SECONDS_PER_DAY: i64 = 86_400;
 
 /// The Gregorian calendar repeats every 400 years, which have this many days.
 const DAYS_PER_ERA: i64 = 146_097;
-
-const WEEKDAYS: [&str; 7] = [
-    "Sunday",
-    "Monday",
-    "Tuesday",
-    "Wednesday",
-    "Thursday",
-    "Friday",
-    "Saturday",
-];
-const MONTHS: [&str; 12] = [
-    "January",
-    "February",
-    "March",
-    "April",
-    "May",
-    "June",
-    "July",
-    "August",
-    "September",
-    "October",
-    "November",
-    "December",
-];
 
 pub fn find(name: &str) -> Option<Body> {
     Some(match name {
@@ -52,27 +29,24 @@ pub fn find(name: &str) -> Option<Body> {
         },
         "clock" | "sleep" | "usleep" | "nanosleep" | "tzset" => |_| give(0),
         "difftime" => |call| give((call.signed(0)?.wrapping_sub(call.signed(1)?) as f64).to_bits()),
-        "gmtime" | "localtime" => |call| {
-            let result = call.buffer("the result of localtime", 56)?;
-            Date::given(call)?
-                .write(call, result)
-                .and_then(|()| give(result))
-        },
-        "gmtime_r" | "localtime_r" => |call| {
-            let result = call.unsigned(1)?;
-            Date::given(call)?
-                .write(call, result)
-                .and_then(|()| give(result))
-        },
+        "gmtime" => |call| break_down(call, None, "GMT"),
+        "localtime" => |call| break_down(call, None, "UTC"),
+        "gmtime_r" => |call| break_down(call, Some(call.unsigned(1)?), "GMT"),
+        "localtime_r" => |call| break_down(call, Some(call.unsigned(1)?), "UTC"),
         "mktime" | "timegm" => |call| {
             let address = call.unsigned(0)?;
             let seconds = Date::read(call, address, 6)?.seconds();
             Date::at(seconds)
-                .write(call, address)
+                .write(call, address, "UTC")
                 .and_then(|()| give(seconds))
         },
-        "asctime" => |call| to_text(call, Date::read(call, call.unsigned(0)?, 7)?),
-        "ctime" => |call| to_text(call, Date::given(call)?),
+        "asctime" => |call| to_text(call, Date::read(call, call.unsigned(0)?, 7)?, None),
+        "asctime_r" => |call| {
+            let date = Date::read(call, call.unsigned(0)?, 7)?;
+            to_text(call, date, Some(call.unsigned(1)?))
+        },
+        "ctime" => |call| to_text(call, Date::given(call)?, None),
+        "ctime_r" => |call| to_text(call, Date::given(call)?, Some(call.unsigned(1)?)),
         "strftime" => format_time,
         _ => return None,
     })
@@ -80,21 +54,21 @@ pub fn find(name: &str) -> Option<Body> {
 
 /// The fields of a `struct tm`.
 #[derive(Clone, Copy)]
-struct Date {
-    second: i64,
-    minute: i64,
-    hour: i64,
-    day: i64,
+pub struct Date {
+    pub second: i64,
+    pub minute: i64,
+    pub hour: i64,
+    pub day: i64,
     /// From 0.
-    month: i64,
+    pub month: i64,
     /// In full.
-    year: i64,
-    weekday: i64,
-    day_of_year: i64,
+    pub year: i64,
+    pub weekday: i64,
+    pub day_of_year: i64,
 }
 
 /// The days from 1970 to the first of a month, which may be out of range.
-fn days_to(year: i64, month: i64) -> i64 {
+pub fn days_to(year: i64, month: i64) -> i64 {
     // With years that begin in March, the leap day comes last.
     let (year, month) = (
         year + (month - 2).div_euclid(12),
@@ -137,7 +111,7 @@ impl Date {
         ))
     }
 
-    fn seconds(self) -> i64 {
+    pub fn seconds(self) -> i64 {
         (days_to(self.year, self.month) + self.day - 1) * SECONDS_PER_DAY
             + 3600 * self.hour
             + 60 * self.minute
@@ -168,7 +142,7 @@ impl Date {
         })
     }
 
-    fn write(self, call: &mut Call, address: u64) -> Attempt<()> {
+    fn write(self, call: &mut Call, address: u64, zone: &'static str) -> Attempt<()> {
         let fields = [
             self.second,
             self.minute,
@@ -188,81 +162,42 @@ impl Date {
         )?;
         // Windows has no fields for the zone.
         if call.library.platform.long_bits == 64 {
-            let zone = call.constant_string("UTC")?;
+            let zone = call.constant_string(zone)?;
             call.memory
                 .write_number(address + 40, 16, u128::from(zone) << 64)?;
         }
         Ok(())
     }
-
-    fn format(self, format: &[u8]) -> Vec<u8> {
-        let (mut text, mut bytes) = (Vec::new(), format.iter().copied());
-        while let Some(byte) = bytes.next() {
-            match (byte == b'%')
-                .then(|| bytes.find(|letter| !b"EO".contains(letter)))
-                .flatten()
-            {
-                Some(letter) => text.extend(self.field(letter)),
-                None => text.push(byte),
-            }
-        }
-        text
-    }
-
-    fn field(self, letter: u8) -> Vec<u8> {
-        let name = |names: &[&'static str], index: i64| {
-            usize::try_from(index)
-                .ok()
-                .and_then(|index| names.get(index).copied())
-                .unwrap_or("???")
-        };
-        let text = match letter {
-            b'c' => return self.format(b"%a %b %e %T %Y"),
-            b'D' | b'x' => return self.format(b"%m/%d/%y"),
-            b'F' => return self.format(b"%Y-%m-%d"),
-            b'T' | b'X' => return self.format(b"%H:%M:%S"),
-            b'R' => return self.format(b"%H:%M"),
-            b'r' => return self.format(b"%I:%M:%S %p"),
-            b'A' => name(&WEEKDAYS, self.weekday).to_owned(),
-            b'a' => name(&WEEKDAYS, self.weekday)[..3].to_owned(),
-            b'B' => name(&MONTHS, self.month).to_owned(),
-            b'b' | b'h' => name(&MONTHS, self.month)[..3].to_owned(),
-            b'Y' => self.year.to_string(),
-            b'y' => format!("{:02}", self.year.rem_euclid(100)),
-            b'C' => format!("{:02}", self.year.div_euclid(100)),
-            b'm' => format!("{:02}", self.month + 1),
-            b'd' => format!("{:02}", self.day),
-            b'e' => format!("{:2}", self.day),
-            b'j' => format!("{:03}", self.day_of_year + 1),
-            b'U' => format!("{:02}", (self.day_of_year + 7 - self.weekday) / 7),
-            b'W' => format!("{:02}", (self.day_of_year + 7 - (self.weekday + 6) % 7) / 7),
-            b'w' => self.weekday.to_string(),
-            b'u' => ((self.weekday + 6) % 7 + 1).to_string(),
-            b'H' => format!("{:02}", self.hour),
-            b'I' => format!("{:02}", (self.hour + 11) % 12 + 1),
-            b'M' => format!("{:02}", self.minute),
-            b'S' => format!("{:02}", self.second),
-            b's' => self.seconds().to_string(),
-            b'p' => if self.hour < 12 { "AM" } else { "PM" }.to_owned(),
-            b'Z' => "UTC".to_owned(),
-            b'z' => "+0000".to_owned(),
-            b'n' => "\n".to_owned(),
-            b't' => "\t".to_owned(),
-            b'%' => "%".to_owned(),
-            other => return vec![b'%', other],
-        };
-        text.into_bytes()
-    }
 }
 
-fn to_text(call: &mut Call, date: Date) -> Attempt<Reply> {
-    let result = call.buffer("the result of asctime", 128)?;
-    call.memory.write_string(result, &date.format(b"%c\n"))?;
+/// With no place given for the result, it goes to the library's own.
+fn break_down(call: &mut Call, result: Option<u64>, zone: &'static str) -> Attempt<Reply> {
+    let result = result.map_or_else(|| call.buffer("the result of localtime", 56), Ok)?;
+    Date::given(call)?.write(call, result, zone)?;
     give(result)
 }
 
+fn to_text(call: &mut Call, date: Date, result: Option<u64>) -> Attempt<Reply> {
+    let result = result.map_or_else(|| call.buffer("the result of asctime", 128), Ok)?;
+    call.memory
+        .write_string(result, &date.format(b"%c\n", Zone::UTC))?;
+    give(result)
+}
+
+/// What the last two fields of a `struct tm` say, if the program has set them.
+fn zone_of<'a>(call: &'a Call, date: u64) -> Zone<'a> {
+    let field = |offset| call.memory.read_number(date.wrapping_add(offset), 8).ok();
+    let name = field(48).and_then(|name| call.memory.string(name).ok());
+    Zone {
+        name: name.unwrap_or(Zone::UTC.name),
+        offset: field(40).unwrap_or(0) as i64,
+    }
+}
+
 fn format_time(call: &mut Call) -> Attempt<Reply> {
-    let text = Date::read(call, call.unsigned(3)?, 0)?.format(call.string(2)?);
+    let date = call.unsigned(3)?;
+    let text = Date::read(call, date, 0)?.format(call.string(2)?, zone_of(call, date));
+    call.memory.note_work(text.len());
     if text.len() as u64 >= call.unsigned(1)? {
         return give(0);
     }

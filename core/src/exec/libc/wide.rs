@@ -61,7 +61,7 @@ fn copy(call: &mut Call, index: usize) -> Attempt<Reply> {
 
 fn compare(call: &mut Call, limit: u64) -> Attempt<Reply> {
     let (left, right) = (call.wide_argument(0, limit)?, call.wide_argument(1, limit)?);
-    give(left.cmp(&right) as i32)
+    give(call.library.choices.order(left.cmp(&right) as i32))
 }
 
 fn search(call: &mut Call, from_end: bool) -> Attempt<Reply> {

@@ -6,14 +6,16 @@ use crate::ir::Block;
 
 impl Machine {
     pub fn instructions(&self) -> u64 {
+        let unexecuted = self.unexecuted().map(|(_, count)| count);
+        self.fuel_spent() - self.bulk_paid - unexecuted.sum::<u64>()
+    }
+
+    /// For each call that has not returned: its function, and what is left of its block.
+    pub fn unexecuted(&self) -> impl Iterator<Item = (Global, u64)> {
         // A paused call may stand at the start of a block, where its last instruction tells nothing.
         let is_paused = matches!(self.ending, None | Some(Ending::FuelSpent));
         let waiting = self.frames.iter().rev().skip(is_paused.into());
-        self.fuel_spent()
-            - self.bulk_paid
-            - waiting
-                .map(|frame| u64::from(frame.unexecuted()))
-                .sum::<u64>()
+        waiting.map(|frame| (frame.code.function, frame.unexecuted().into()))
     }
 
     pub fn counts(&self, global: Global) -> FunctionCounts {

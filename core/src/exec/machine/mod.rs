@@ -14,17 +14,18 @@ use cranelift_entity::SecondaryMap;
 
 use self::calls::Callee;
 use self::process::{Process, Task};
+use super::choices::Choices;
 use super::code::Code;
-use super::dispatch::{self, Exit, Meters};
+use super::dispatch::{self, Exit, Meters, Poisoning};
 use super::image::Image;
 use super::libc::Library;
-use super::memory::Memory;
+use super::memory::{Memory, Placement};
 use super::platform::Platform;
 use super::problem::{Attempt, Place, Problem};
 use super::varargs::VaList;
 use super::watch::Watch;
 use super::word::Word;
-use super::{Ending, Fault, FaultKind, ProgramInput, RunOptions};
+use super::{Ending, Fault, FaultKind, Freedom, ProgramInput, RunOptions, Strictness};
 use crate::ir::{BinaryOp, Flags, Global, Module, Op};
 
 /// Filling, copying or scanning this many bytes costs as much fuel as an instruction. Otherwise a
@@ -93,10 +94,15 @@ impl Machine {
     pub fn start(module: Module, input: &ProgramInput, options: RunOptions) -> Self {
         let module = Rc::new(module);
         let platform = Platform::of(&module);
+        let choices = Rc::new(Choices::new(options.variation));
+        let placement = match choices.meet(Freedom::Addresses) {
+            Some(leaning) => Placement::shifted(leaning),
+            None => Placement::usual(options.strictness.contains(Strictness::ALIGNED)),
+        };
         let mut machine = Self {
-            memory: Memory::new(module.clone(), input.memory_limit, options.shift_addresses),
-            library: Library::new(platform, input, options.surroundings),
-            image: Image::new(module),
+            memory: Memory::new(module.clone(), input.memory_limit, placement),
+            library: Library::new(platform, input, options.surroundings, choices.clone()),
+            image: Image::new(module, options.strictness, choices),
             ending: None,
             platform,
             process: Process::default(),
@@ -127,6 +133,14 @@ impl Machine {
 
     pub fn watch_mut(&mut self) -> Option<&mut Watch> {
         self.memory.watch.as_deref_mut()
+    }
+
+    pub fn broken_promises(&self) -> Strictness {
+        let broken = |callee: &Callee| match callee {
+            Callee::Defined(code) => code.broken.get(),
+            Callee::Library(..) => Strictness::empty(),
+        };
+        self.callees.values().flatten().map(broken).collect()
     }
 
     fn fuel_spent(&self) -> u64 {
@@ -185,15 +199,14 @@ impl Machine {
     fn fail(&mut self, mut problem: Problem) {
         let module = &self.image.module;
         if problem.kind == FaultKind::Poison
-            && let Some(place) = self.meters.last_poison
+            && let Some(Poisoning { place, promise }) = self.meters.last_poison.take()
         {
-            problem.notes.push((
-                format!(
-                    "the latest poison was made here, by {}",
-                    cause_of_poison(module, place)
-                ),
-                place,
-            ));
+            let cause = match promise {
+                Some(broken) => format!("a broken promise: {broken}"),
+                None => cause_of_poison(module, place).to_owned(),
+            };
+            let note = format!("the latest poison was made here, by {cause}");
+            problem.notes.push((note, place));
         }
         let fault = Fault {
             kind: problem.kind,

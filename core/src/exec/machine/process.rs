@@ -44,9 +44,9 @@ impl Machine {
         }
         let name = input.function.as_deref().unwrap_or("main");
         let entry = module
-            .functions()
-            .map(|(global, _)| global)
-            .find(|&global| module.spell(global)[1..] == *name || module.name_text(global) == name);
+            .globals()
+            .find(|&global| module.spell(global)[1..] == *name || module.name_text(global) == name)
+            .and_then(|named| self.image.function_behind(named));
         let entry = entry.ok_or_else(|| {
             FaultKind::Unsupported.because(format!("there is no function @{name} to run"))
         })?;

@@ -99,6 +99,12 @@ impl Machine {
             Special::Fail(ref problem) => return Err(problem.clone()),
 
             Special::StackSave { to } => (to, memory.stack_mark() as u64),
+            Special::ObjectSize { to, address, width } => {
+                let address = frame.get(address).bits;
+                let end = memory.object(address).map(|it| it.base + it.size);
+                let left = end.map_or(u64::MAX, |end| end.saturating_sub(address));
+                (to, narrow::truncate(left, width.into()))
+            }
             Special::VaArg { to, list, passing } => {
                 let mut arguments = VaList::read(platform.va_list, memory, address(list)?)?;
                 let found = arguments.advance(passing);

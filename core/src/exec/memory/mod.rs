@@ -13,6 +13,7 @@
 mod access;
 mod diagnose;
 mod heap;
+mod placement;
 mod tags;
 mod watching;
 
@@ -20,6 +21,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use self::heap::Heap;
+pub use self::placement::Placement;
 use self::tags::{Lifetime, Tags};
 use super::FaultKind;
 use super::problem::{Attempt, Place};
@@ -103,8 +105,9 @@ pub struct Memory {
     records: Vec<Record>,
     tags: Tags,
     heap: Heap,
-    /// The tags of the objects on the stack, oldest first.
-    locals: Vec<u32>,
+    placement: Placement,
+    /// The tags of the objects on the stack, oldest first, each with where the top was before it.
+    locals: Vec<(u32, u32)>,
     stack_top: u32,
     used: u64,
     limit: u64,
@@ -122,19 +125,18 @@ fn position_of(address: u64) -> u32 {
 }
 
 impl Memory {
-    /// With `shifted`, objects get other addresses, and come in another order.
-    pub fn new(module: Rc<Module>, limit: u64, shifted: bool) -> Self {
-        let start = if shifted { 0x1350 } else { 0x1000 };
+    pub fn new(module: Rc<Module>, limit: u64, placement: Placement) -> Self {
         Self {
             module,
             bytes: vec![0; STACK_SIZE as usize],
             shadow: vec![0; STACK_SIZE as usize],
             bounds: Vec::new(),
             records: Vec::new(),
-            tags: Tags::new(shifted),
-            heap: Heap::new(STACK_SIZE + start, if shifted { 16 } else { 0 }),
+            tags: Tags::new(placement.first_tag, placement.scramble),
+            heap: Heap::new(STACK_SIZE + placement.heap_start, placement.padding),
+            placement,
             locals: Vec::new(),
-            stack_top: start,
+            stack_top: placement.stack_start,
             used: 0,
             limit,
             bulk_work: 0.into(),
@@ -174,6 +176,32 @@ impl Memory {
         })
     }
 
+    /// An object whose size is known. That of a global which is only declared is not.
+    fn sized_object(&self, address: u64) -> Option<Object> {
+        let is_sized = |it: &Object| it.size > 0 || !matches!(it.origin, Origin::Global(_));
+        self.object(address).filter(is_sized)
+    }
+
+    /// Whether there may be `size` bytes to read at `address`.
+    pub fn may_hold(&self, address: u64, size: u64) -> bool {
+        match self.sized_object(address) {
+            Some(_) => self.locate(address, size, Access::Read).is_ok(),
+            None => size == 0 || self.object(address).is_some(),
+        }
+    }
+
+    /// Whether `inbounds` may be true of a step between two addresses. Of what is no longer an
+    /// object, or never was, there is no telling.
+    #[inline]
+    pub fn may_step(&self, from: u64, to: u64) -> bool {
+        let holds_both = |it: Object| {
+            [from, to]
+                .iter()
+                .all(|at| at.wrapping_sub(it.base) <= it.size)
+        };
+        from == to || self.sized_object(from).is_none_or(holds_both)
+    }
+
     /// Counts bytes that the program holds outside its memory, in files, against the limit.
     pub fn charge(&mut self, size: u64) -> Attempt<()> {
         if size > self.room() {
@@ -210,6 +238,20 @@ impl Memory {
         self.forget(position, size as u32);
         self.note_block_made(position, size, origin);
         Ok(self.create(position, size as u32, origin, Lifetime::Long))
+    }
+
+    /// For a variable that is never released.
+    pub fn allocate_for_good(&mut self, size: u64, align: u64, origin: Origin) -> Attempt<u64> {
+        let slack = self.placement.aligned(0, align);
+        let room = self.allocate(size.saturating_add(slack), align + slack, origin)?;
+        let (tag, base, size) = (tag_of(room), room + slack, size as u32);
+        self.records[tag].size = size;
+        self.bounds[tag] = Bounds {
+            base,
+            readable: size,
+            writable: size,
+        };
+        Ok(base)
     }
 
     fn grow_to(&mut self, end: u32) -> bool {
@@ -332,7 +374,7 @@ impl Memory {
     /// A new object on the stack, all uninitialized.
     #[inline]
     pub fn push_local(&mut self, size: u64, align: u64, at: Place) -> Attempt<u64> {
-        let position = (u64::from(self.stack_top) + align - 1) & !(align - 1);
+        let position = self.placement.aligned(self.stack_top.into(), align);
         let end = position.saturating_add(size.max(1));
         if end > STACK_SIZE.into() {
             let message = format!(
@@ -341,7 +383,7 @@ impl Memory {
             );
             return Err(FaultKind::StackOverflow.because(message));
         }
-        self.stack_top = end as u32;
+        let top_before = std::mem::replace(&mut self.stack_top, end as u32);
         self.forget(position as u32, size as u32);
         let base = self.create(
             position as u32,
@@ -349,7 +391,7 @@ impl Memory {
             Origin::Local(at),
             Lifetime::Short,
         );
-        self.locals.push(tag_of(base) as u32);
+        self.locals.push((tag_of(base) as u32, top_before));
         Ok(base)
     }
 
@@ -362,9 +404,9 @@ impl Memory {
     #[inline]
     pub fn pop_locals(&mut self, mark: usize) {
         while self.locals.len() > mark
-            && let Some(tag) = self.locals.pop()
+            && let Some((tag, top_before)) = self.locals.pop()
         {
-            self.stack_top = position_of(self.bounds[tag as usize].base);
+            self.stack_top = top_before;
             self.destroy(tag as usize, Lifetime::Short);
         }
     }

@@ -25,8 +25,7 @@ pub struct Tags {
 }
 
 impl Tags {
-    pub fn new(shifted: bool) -> Self {
-        let (made, scramble) = if shifted { (128, 63) } else { (64, 0) };
+    pub fn new(made: u32, scramble: u32) -> Self {
         Self {
             retired: Default::default(),
             made,

@@ -1,8 +1,8 @@
-//! What can be seen of a run from outside, and when two runs differ.
+//! What can be seen of a run from outside.
 
 use std::collections::BTreeMap;
 
-use crate::exec::{Ending, Returned, Run};
+use crate::exec::{Ending, Run};
 use crate::passes::profile::format::is_profile;
 
 /// Of a run that was cut short, only this much of each stream is kept.
@@ -23,12 +23,6 @@ pub enum Stream {
     Stdout,
     Stderr,
     File(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Difference {
-    Output(Stream),
-    Ending,
 }
 
 impl Behaviour {
@@ -77,79 +71,13 @@ impl Behaviour {
         }
     }
 
-    /// How `after` surely differs from this run, which is finished. One that met a limit differs
-    /// only if it had already written something else by then.
-    pub fn difference(&self, after: &Self) -> Option<Difference> {
-        if std::ptr::eq(self, after) {
-            return None;
-        }
-        let differs = |stream: &Stream| match after.is_finished() {
-            true => self.output(stream) != after.output(stream),
-            false => !self.output(stream).starts_with(after.output(stream)),
-        };
-        let ends_otherwise = match (&self.ending, &after.ending) {
-            (_, Ending::Fault(fault)) if !fault.kind.is_limit() => return Some(Difference::Ending),
-            (_, Ending::Fault(_) | Ending::FuelSpent | Ending::CannotRun(_)) => false,
-            (Ending::Returned(old), Ending::Returned(new)) => !is_refinement(old, new),
-            (old, new) => old != new,
-        };
-        let stream = [Stream::Stdout, Stream::Stderr].into_iter().find(differs);
-        let stream = stream.or_else(|| self.differing_file(after));
-        let ending = ends_otherwise.then_some(Difference::Ending);
-        stream.map(Difference::Output).or(ending)
+    /// The files that were written or removed.
+    pub(super) fn file_names(&self) -> impl Iterator<Item = &String> {
+        self.files.keys()
     }
 
-    fn differing_file(&self, after: &Self) -> Option<Stream> {
-        let mut names = self.files.keys().chain(after.files.keys());
-        let name = names.find(|&name| self.files.get(name) != after.files.get(name))?;
-        after.is_finished().then(|| Stream::File(name.clone()))
-    }
-}
-
-fn is_refinement(old: &Returned, new: &Returned) -> bool {
-    let mut arrays = old.arrays.iter().zip(&new.arrays);
-    refines(&old.value, &new.value) && arrays.all(|((_, old), (_, new))| refines(old, new))
-}
-
-/// Whether two values are equal part by part, where a pass may make `poison` into anything, and
-/// `undef` into anything but `poison`.
-fn refines(old: &str, new: &str) -> bool {
-    let (old, new) = (parts(old), parts(new));
-    let is_allowed = |(&old, &new): (&&str, &&str)| match old {
-        "poison" => true,
-        "undef" => new != "poison",
-        _ => old == new,
-    };
-    match old.as_slice() {
-        [whole @ ("poison" | "undef")] => new.iter().all(|part| is_allowed((whole, part))),
-        _ => old.len() == new.len() && old.iter().zip(&new).all(is_allowed),
-    }
-}
-
-/// The scalars in a value such as `{ 1, [undef, "a, b"] }`.
-fn parts(value: &str) -> Vec<&str> {
-    let (mut in_string, mut escaped) = (false, false);
-    let is_separator = |character: char| {
-        in_string ^= character == '"' && !escaped;
-        escaped = character == '\\' && !escaped;
-        !in_string && ",[]{}<>".contains(character)
-    };
-    let parts = value.split(is_separator).map(str::trim);
-    parts.filter(|part| !part.is_empty()).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::refines;
-
-    #[test]
-    fn undefined_parts_may_become_defined_but_not_the_reverse() {
-        assert!(refines("{ 1, undef }", "{ 1, 7 }"));
-        assert!(refines("poison", "<1, 2>"));
-        assert!(refines("[poison, 2]", "[undef, 2]"));
-        assert!(!refines("[undef, 2]", "[poison, 2]"));
-        assert!(!refines("{ 1, 7 }", "{ 1, undef }"));
-        assert!(!refines("{ 1, undef }", "{ 2, 7 }"));
-        assert!(!refines(r#""a, undef, b""#, r#""a, 7, b""#));
+    /// Whether a file was written, was removed, or with `None` was left alone.
+    pub(super) fn keeps_file(&self, name: &str) -> Option<bool> {
+        self.files.get(name).map(Option::is_some)
     }
 }

@@ -1,22 +1,27 @@
-//! The behaviour check: run the program before and after each pass, and on a difference bisect to
-//! the step that made it.
+//! The behaviour check: run the program after each pass, and compare with the input. Where it
+//! begins to differ, bisect to the step that made it.
 //!
 //! [`check`] is written as if runs were instant. It asks an [`Observer`] what the program does at
 //! some position; the observer either remembers, or runs it for a while and perhaps says
 //! [`Unfinished`]. So the caller just calls again, and gets a little further each time.
 //!
-//! A program that faults has no behaviour to keep, so a pass after a fault is never blamed.
+//! An input that faults has no behaviour to keep, so then no pass is blamed.
 
 mod behaviour;
+mod difference;
+mod judge;
 mod observer;
 
 use std::rc::Rc;
 
-pub use behaviour::{Behaviour, Difference, Stream};
-pub use observer::{Addresses, Observation, Observer, Session, Unfinished};
+pub use behaviour::{Behaviour, Stream};
+pub use difference::Difference;
+use judge::Judge;
+pub use judge::Judgement;
+pub use observer::{Manner, Observation, Observer, Session, Unfinished};
 
-use super::{History, Point, Run};
-use crate::exec::Ending;
+use super::{Point, Run};
+use crate::exec::Fault;
 use crate::passes::machine::is_machine_pass;
 
 /// What is known so far.
@@ -24,36 +29,29 @@ use crate::passes::machine::is_machine_pass;
 pub struct Findings {
     /// The run of the input.
     pub original: Option<Rc<Observation>>,
-    pub depends_on_addresses: bool,
+    /// How the input breaks a promise that it works in spite of. That kind is then not checked.
+    pub excused: Option<Fault>,
     /// One for each pass that has been looked at.
     pub passes: Vec<PassFinding>,
-    /// The first step that changes the behaviour.
+    /// The step since which the program differs, if it still does.
     pub culprit: Option<Culprit>,
     pub is_complete: bool,
 }
 
 pub struct PassFinding {
     pub after: Rc<Observation>,
-    pub judgement: Judgement,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Judgement {
-    Same,
-    Differs,
-    /// The run after the pass met a limit, or its IR is invalid.
-    Inconclusive,
-    /// An earlier pass left a program that faults.
-    FaultedBefore,
-    DependsOnAddresses,
-    /// The pass works on machine code, which the interpreter cannot run.
-    MachineCode,
+    /// `None` if the pass works on machine code, which the interpreter cannot run.
+    pub judgement: Option<Judgement>,
+    /// The step that had made the program differ before this pass, if one had.
+    pub wrong_before: Option<Point>,
+    /// The same after this pass.
+    pub wrong_after: Option<Point>,
 }
 
 pub struct Culprit {
     pub point: Point,
-    pub before: Rc<Observation>,
     pub after: Rc<Observation>,
+    pub difference: Difference,
 }
 
 /// Checks the current branch, as far as the session's budget goes.
@@ -64,78 +62,70 @@ pub fn check(session: &mut Session) -> Findings {
 }
 
 fn investigate(session: &mut Session, findings: &mut Findings) -> Result<(), Unfinished> {
-    let history: &History = session.history();
-    let original = session.observe(Default::default(), Addresses::Usual)?;
-    findings.original = Some(original.clone());
-    if !original.behaviour.is_finished() {
+    let judge = Judge::new(session)?;
+    findings.original = Some(judge.original.clone());
+    findings.excused.clone_from(&judge.excused);
+    if !judge.original.behaviour.is_finished() {
         return Ok(());
     }
-    let shifted = session.observe(Default::default(), Addresses::Shifted)?;
-    findings.depends_on_addresses = shifted.behaviour != original.behaviour;
-
-    // The latest run that was not inconclusive. Hand edits, say, may pass through invalid IR.
-    let mut before = original;
-    for (run, pass) in history.runs().zip(0..) {
-        let after = session.observe(run.end, Addresses::Usual)?;
+    for (run, pass) in session.history().runs().zip(0..) {
+        let (after, judgement) = judge.at(session, run.end)?;
+        let wrong_before = findings.culprit.as_ref().map(|culprit| culprit.point);
+        match &judgement {
+            Judgement::Differs(difference) if wrong_before.is_none() => {
+                let at_end = Culprit {
+                    point: Point::at_pass(pass),
+                    after: after.clone(),
+                    difference: difference.clone(),
+                };
+                findings.culprit = Some(bisect(session, &judge, (run, pass), at_end)?);
+            }
+            // Hand edits, say, may pass through invalid IR, which neither breaks nor mends.
+            Judgement::Differs(_) | Judgement::Inconclusive => {}
+            _ => findings.culprit = None,
+        }
         let is_machine_code = (run.action.as_pass()).is_some_and(|it| is_machine_pass(&it.name));
-        let judgement = match findings.depends_on_addresses {
-            _ if is_machine_code => Judgement::MachineCode,
-            true => Judgement::DependsOnAddresses,
-            false => judge(&before.behaviour, &after.behaviour),
-        };
-        if judgement == Judgement::Differs && findings.culprit.is_none() {
-            findings.culprit = Some(bisect(session, run, pass, &before, &after)?);
-        }
-        if judgement != Judgement::Inconclusive {
-            before = after.clone();
-        }
-        findings.passes.push(PassFinding { after, judgement });
+        findings.passes.push(PassFinding {
+            after,
+            judgement: (!is_machine_code).then_some(judgement),
+            wrong_before,
+            wrong_after: findings.culprit.as_ref().map(|culprit| culprit.point),
+        });
     }
     Ok(())
 }
 
-fn judge(before: &Behaviour, after: &Behaviour) -> Judgement {
-    match (before.is_finished(), &after.ending) {
-        (false, _) => Judgement::FaultedBefore,
-        _ if before.difference(after).is_some() => Judgement::Differs,
-        (_, Ending::Exited(_) | Ending::Returned(_)) => Judgement::Same,
-        _ => Judgement::Inconclusive,
-    }
-}
-
-/// The step of a pass after which the program first behaves otherwise than `before`.
+/// The step of a pass after which the program first differs, as it does at the end.
 ///
 /// A later step may hide what an earlier one broke, and then halving finds some wrong step but not
 /// the first. So a few short runs are simply tried in order.
 fn bisect(
     session: &mut Session,
-    run: &Run,
-    pass: u32,
-    before: &Rc<Observation>,
-    at_end: &Rc<Observation>,
+    judge: &Judge,
+    (run, pass): (&Run, u32),
+    mut culprit: Culprit,
 ) -> Result<Culprit, Unfinished> {
     const MOST_TRIED_IN_ORDER: usize = 64;
     const SHORT_RUN: u64 = 1 << 20;
     let steps = run.log.top_level.iter().copied();
     let steps: Vec<u32> = steps.filter(|&step| run.step(step).length() > 0).collect();
-    let is_short = before.instructions < SHORT_RUN && u64::from(run.size_after) * 100 < SHORT_RUN;
+    let is_short =
+        judge.original.instructions < SHORT_RUN && u64::from(run.size_after) * 100 < SHORT_RUN;
     let in_order = is_short && steps.len() <= MOST_TRIED_IN_ORDER;
 
     // The steps before `low` are cleared, and the program is wrong after the one at `high`.
     let (mut low, mut high) = (0, steps.len().saturating_sub(1));
-    let mut after = at_end.clone();
     while low < high {
         let middle = if in_order { low } else { low.midpoint(high) };
-        let seen = session.observe(run.step(steps[middle]).end, Addresses::Usual)?;
-        match before.behaviour.difference(&seen.behaviour) {
-            Some(_) => (high, after) = (middle, seen),
-            None => low = middle + 1,
+        match judge.at(session, run.step(steps[middle]).end)? {
+            (after, Judgement::Differs(difference)) => {
+                (high, culprit.after, culprit.difference) = (middle, after, difference);
+            }
+            _ => low = middle + 1,
         }
     }
-    let at_step = |&step: &u32| Point::at_step(pass, step);
-    Ok(Culprit {
-        point: steps.get(high).map_or(Point::at_pass(pass), at_step),
-        before: before.clone(),
-        after,
-    })
+    if let Some(&step) = steps.get(high) {
+        culprit.point = Point::at_step(pass, step);
+    }
+    Ok(culprit)
 }

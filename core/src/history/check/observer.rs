@@ -3,12 +3,15 @@
 //! It seeks a copy of the state, so the cursor stays where the user left it. What it has seen is
 //! filed under the module's stamp: a pass that changed nothing, or a rollback, costs no run.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::Behaviour;
-use crate::exec::{Ending, Fault, FaultKind, ProgramInput, Run, RunOptions};
+use super::{Behaviour, Judgement};
+use crate::exec::{
+    Ending, Fault, FaultKind, Freedom, ProgramInput, Run, RunOptions, Strictness, Variation,
+};
 use crate::history::History;
 use crate::ir::{Module, Pool, verify};
 use crate::journal::{Cursor, Position, Stamp};
@@ -31,6 +34,12 @@ pub struct Observation {
     pub instructions: u64,
     /// The counts of the functions that were called.
     pub counts: Profile,
+    /// How many instructions the module has.
+    pub(super) size: u32,
+    pub(super) freedoms_met: Vec<Freedom>,
+    pub(super) broken_promises: Strictness,
+    /// Comparing long outputs takes time, and the check asks again after every slice.
+    pub(super) judgement: OnceCell<Judgement>,
 }
 
 impl Observation {
@@ -40,16 +49,19 @@ impl Observation {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Addresses {
-    Usual,
-    Shifted,
+/// How the program is run. By default, as it is for the user.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Manner {
+    pub strictness: Strictness,
+    pub variation: Option<Variation>,
+    /// In place of the input's.
+    pub fuel: Option<u64>,
 }
 
 /// The budget is spent. Asking again carries on from there.
 pub struct Unfinished;
 
-type Key = (Stamp, Addresses);
+type Key = (Stamp, Manner);
 
 #[derive(Default)]
 pub struct Observer {
@@ -61,6 +73,8 @@ pub struct Observer {
     copy: Option<Cursor<State>>,
     stamps: FxHashMap<Position, Stamp>,
     seen: FxHashMap<Key, Rc<Observation>>,
+    /// For each state, a run to its end that made the usual choices, however strict it was.
+    finished: FxHashMap<Stamp, Rc<Observation>>,
     /// The one that was resumed last is last.
     under_way: Vec<(Key, Run)>,
     /// Most runs behave alike, and then share one copy of their output.
@@ -114,7 +128,15 @@ impl Observer {
             behaviour,
             instructions: run.map_or(0, Run::instructions),
             counts: run.map(counts_of_called).unwrap_or_default(),
+            size: run.map_or(0, |run| run.module().size()),
+            freedoms_met: run.map(Run::freedoms_met).unwrap_or_default(),
+            broken_promises: run.map(Run::broken_promises).unwrap_or_default(),
+            judgement: OnceCell::new(),
         });
+        let (stamp, manner) = key;
+        if manner.variation.is_none() && observation.behaviour.is_finished() {
+            self.finished.entry(stamp).or_insert(observation.clone());
+        }
         self.seen.insert(key, observation.clone());
         observation
     }
@@ -125,13 +147,22 @@ impl<'a> Session<'a> {
         self.history
     }
 
+    /// A run to take counts from: one that the check has made, or else a plain one.
+    pub fn count(&mut self, position: Position) -> Result<Rc<Observation>, Unfinished> {
+        let stamp = self.stamp_at(position)?;
+        match self.observer.finished.get(&stamp) {
+            Some(observation) => Ok(observation.clone()),
+            None => self.observe(position, Manner::default()),
+        }
+    }
+
     /// What the program does as it is at this position.
     pub fn observe(
         &mut self,
         position: Position,
-        addresses: Addresses,
+        manner: Manner,
     ) -> Result<Rc<Observation>, Unfinished> {
-        let key = (self.stamp_at(position)?, addresses);
+        let key = (self.stamp_at(position)?, manner);
         if let Some(observation) = self.observer.seen.get(&key) {
             return Ok(observation.clone());
         }
@@ -139,7 +170,7 @@ impl<'a> Session<'a> {
         let under_way = &mut self.observer.under_way;
         let mut run = match under_way.iter().position(|(other, _)| *other == key) {
             Some(index) => under_way.remove(index).1,
-            None => match self.start(position, addresses) {
+            None => match self.start(position, manner) {
                 Ok(run) => run,
                 Err(refusal) => {
                     let behaviour = Behaviour::silent(Ending::CannotRun(*refusal));
@@ -184,7 +215,7 @@ impl<'a> Session<'a> {
         &copy.state().module
     }
 
-    fn start(&mut self, position: Position, addresses: Addresses) -> Result<Run, Box<Fault>> {
+    fn start(&mut self, position: Position, manner: Manner) -> Result<Run, Box<Fault>> {
         let module = self.module_at(position).clone();
         self.spend(u64::from(module.size()) * COST_OF_LOADING);
         if let Some(complaint) = verify::module(&module).first() {
@@ -197,14 +228,13 @@ impl<'a> Session<'a> {
             }));
         }
         let options = RunOptions {
-            shift_addresses: addresses == Addresses::Shifted,
+            strictness: manner.strictness,
+            variation: manner.variation,
             ..RunOptions::default()
         };
-        Ok(Run::with_options(
-            module,
-            &with_fuel(&self.observer.input),
-            options,
-        ))
+        let mut input = with_fuel(&self.observer.input);
+        input.fuel = manner.fuel.or(input.fuel);
+        Ok(Run::with_options(module, &input, options))
     }
 
     fn require_budget(&self) -> Result<(), Unfinished> {

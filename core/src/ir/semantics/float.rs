@@ -67,6 +67,11 @@ pub fn sign_bit(kind: FloatKind) -> u128 {
     1 << (kind.bits() - 1)
 }
 
+/// How many bits the significand has.
+pub fn precision(kind: FloatKind) -> u32 {
+    with_format!(kind, Soft => Soft::PRECISION as u32)
+}
+
 #[inline]
 pub fn is_nan(kind: FloatKind, bits: u128) -> bool {
     match kind {

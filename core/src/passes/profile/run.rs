@@ -11,7 +11,7 @@ use crate::trace::profiles::FunctionProfile;
 use crate::trace::{Context, Rule, facts};
 
 /// How many instructions a run for counts or for a check may take, unless its input says.
-const DEFAULT_FUEL: u64 = 250_000_000;
+pub const DEFAULT_FUEL: u64 = 250_000_000;
 
 static RUN: Rule = Rule {
     name: "run",
