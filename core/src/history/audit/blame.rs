@@ -112,6 +112,9 @@ impl<'a> Inquiry<'a> {
         if let Some(alone) = others.find(|&suspect| self.forgetting(&[suspect]) == Outcome::Same) {
             return vec![alone];
         }
+        if partial.is_empty() {
+            partial.push(self.first_needed(&suspects, last_needed));
+        }
         if !partial.contains(&last_needed) {
             partial.push(last_needed);
         }
@@ -123,6 +126,14 @@ impl<'a> Inquiry<'a> {
         let counts = Vec::from_iter(1..suspects.len());
         let is_too_few = |&count: &usize| self.forgetting(&suspects[..count]) != Outcome::Same;
         suspects[counts.partition_point(is_too_few)]
+    }
+
+    /// Bisects to the newest suspect that must be forgotten as well, for `last` to bring it about.
+    fn first_needed(&self, suspects: &[usize], last: usize) -> usize {
+        let suspects = &suspects[..suspects.partition_point(|&suspect| suspect <= last)];
+        let starts = Vec::from_iter(1..suspects.len());
+        let is_enough = |&start: &usize| self.forgetting(&suspects[start..]) == Outcome::Same;
+        suspects[starts.partition_point(is_enough)]
     }
 
     /// Plays the rollback with the sabotage confined to these undos, which are in order.

@@ -78,6 +78,7 @@ fn compare(
         found: Vec::new(),
     };
     comparison.modules(analyses);
+    comparison.global = None;
     if !std::rc::Rc::ptr_eq(&saved.profiles, &now.profiles) {
         comparison.report(
             Facet::Analyses,
@@ -227,7 +228,8 @@ impl<'a> Comparison<'a> {
             .sides
             .map(|module| everything_in(module.function(global)));
         let (lasting, strays) = sort_out(&lists);
-        let focus = self.focus;
+        // Whether the analyses are right depends on whether anything else differs.
+        let focus = self.focus.filter(|focus| focus.facet != Facet::Analyses);
         let matters = |value: Value| focus.is_none_or(|focus| focus.local == Some(value));
         for (side, value) in strays.into_iter().filter(|&(_, value)| matters(value)) {
             let what = if value.as_block().is_some() {
