@@ -47,6 +47,7 @@ fn module(text: &str, language: Language) -> Module {
         language,
         defines: &[],
         base: 0,
+        included_by: &[],
     };
     read_all(&[file]).expect("the input is valid").0
 }
