@@ -47,7 +47,7 @@ pageTest(
         .locator(".entry-step")
         .allTextContents();
     assert.deepEqual(await stepsFor("the line of %mul"), ["make %mul a shift"]);
-    assert.match((await stepsFor("the line of ret")).join(), /^%add is/);
+    assert.match((await stepsFor("the line of the return")).join(), /^%add is/);
   },
 );
 
