@@ -118,7 +118,8 @@ impl Aliases {
         match (first.address.base, second.address.base) {
             (base, other) if base == other => offsets_may_overlap(first, second),
             (base, other) => {
-                let agrees = |dsa: &Dsa| dsa.may_overlap(self.function, first, second);
+                let [one, other_bytes] = [first, second].map(|it| (&it.address, it.size));
+                let agrees = |dsa: &Dsa| dsa.may_overlap(self.function, one, other_bytes);
                 self.may_share_object(module, base, other) && self.dsa.as_deref().is_none_or(agrees)
             }
         }

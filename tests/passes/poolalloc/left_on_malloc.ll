@@ -4,6 +4,7 @@
 
 declare ptr @malloc(i64)
 declare ptr @realloc(ptr, i64)
+declare ptr @aligned_alloc(i64, i64)
 declare void @free(ptr)
 declare void @unknown(ptr)
 
@@ -36,10 +37,10 @@ define weak ptr @replaceable() {
   ret ptr %made
 }
 
-define void @other_type() {
-  %narrow = call ptr @malloc(i32 8)
-  %wide = call ptr @malloc(i64 8)
-  %either = select i1 true, ptr %narrow, ptr %wide
+define void @other_allocator() {
+  %aligned = call ptr @aligned_alloc(i64 64, i64 64)
+  %plain = call ptr @malloc(i64 8)
+  %either = select i1 true, ptr %aligned, ptr %plain
   call void @free(ptr %either)
   ret void
 }

@@ -1,7 +1,5 @@
 //! The workings of the analysis, for a view that steps through them.
 
-use super::local::FunctionGraph;
-use super::{Cell, Heap};
 use crate::ir::{Global, Inst};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,52 +34,14 @@ pub enum Action {
     CallLibrary(Inst, Global),
     /// Bottom-up: a call through a pointer may reach unknown code.
     CallUnknown(Inst),
+    /// Bottom-up: a call through a pointer has too many targets to clone, and shares their nodes.
+    ShareCallees(Inst),
+    /// Before Bottom-up: pointers that are made from numbers meet the objects that they may reach.
+    Unmask,
     /// Top-down: what a caller passes at its call is copied beside this graph.
     CloneCaller(Global, Inst),
     /// Top-down: the copy is merged with the parameters and the result.
     MergeCaller(Global, Inst),
     /// Top-down: code outside the module may call the function.
     CalledFromOutside,
-}
-
-/// The state just after an event.
-pub struct Scene<'a> {
-    pub heap: &'a Heap,
-    pub graph: &'a FunctionGraph,
-    /// After a clone: the copies of the parameters or arguments, and last that of the result.
-    pub copies: &'a [Option<Cell>],
-}
-
-pub trait Sink {
-    fn hear(&mut self, phase: Phase, event: Event, scene: Scene);
-}
-
-/// The sink, if there is one.
-pub(super) struct Listener<'a>(pub Option<&'a mut dyn Sink>);
-
-impl Listener<'_> {
-    /// Makes the event the reason for what happens to the nodes from now on.
-    pub fn begin(&self, heap: &mut Heap, function: Global, action: Action) {
-        if self.0.is_some() {
-            heap.reason = Some(Event { function, action });
-        }
-    }
-
-    /// Reports the event that was begun last.
-    pub fn end(
-        &mut self,
-        phase: Phase,
-        heap: &Heap,
-        graph: &FunctionGraph,
-        copies: &[Option<Cell>],
-    ) {
-        if let (Some(sink), Some(event)) = (&mut self.0, heap.reason) {
-            let scene = Scene {
-                heap,
-                graph,
-                copies,
-            };
-            sink.hear(phase, event, scene);
-        }
-    }
 }

@@ -17,9 +17,15 @@ use crate::ir::Type;
 
 pub type NodeSet = IndexSet<NodeId, FxBuildHasher>;
 
-/// The most nodes that are cloned for one call. A graph can double with each level of calls, so a
-/// larger one moves to the globals graph, where its callers share it.
-const MOST_CLONED: usize = 300;
+/// What becomes of a node once a pointer to it is exposed or computed. See `disguises`.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Suspects {
+    #[default]
+    Stay,
+    /// They are merged with this cell.
+    Meet(Cell),
+    Escape,
+}
 
 #[derive(Clone, Default)]
 pub struct Heap {
@@ -27,7 +33,8 @@ pub struct Heap {
     notebook: Notebook,
     /// Work that a merge has left to do. Both are empty between calls from outside.
     pending_merges: Vec<(Cell, Cell)>,
-    pending_marks: Vec<(NodeId, NodeFlags)>,
+    pending_marks: Vec<(Cell, NodeFlags)>,
+    suspects: Suspects,
     /// What is being done, if anyone wants to know.
     pub(super) reason: Option<Event>,
     /// How many times two nodes that pointers point to have become one.
@@ -150,15 +157,24 @@ impl Heap {
     }
 
     pub(super) fn mark(&mut self, cell: Cell, flags: NodeFlags) {
-        let node = self.find(cell).node;
+        let cell = self.find(cell);
         if flags.contains(NodeFlags::READ) {
-            self.note_reason(node, Note::Read);
+            self.note_reason(cell.node, Note::Read);
         }
         if flags.contains(NodeFlags::MODIFIED) {
-            self.note_reason(node, Note::Modified);
+            self.note_reason(cell.node, Note::Modified);
         }
-        self.add_flags(node, flags);
+        self.add_flags(cell, flags);
         self.settle();
+    }
+
+    /// Treats the suspects that there are, and from now on each new one.
+    pub(super) fn treat_suspects(&mut self, suspects: Suspects) {
+        self.suspects = suspects;
+        for node in self.ids() {
+            self.treat_if_suspect(node);
+            self.settle();
+        }
     }
 
     pub(super) fn merge(&mut self, first: Cell, second: Cell) {
@@ -191,27 +207,58 @@ impl Heap {
     /// Records an access, and gives what the bytes point to.
     pub(super) fn link(&mut self, cell: Cell, size: i64, ty: Option<Type>) -> Cell {
         let (node, index) = self.field_at(cell, size, ty);
-        let holder = &self.nodes[node.index()];
-        let (known, inherited) = (
-            holder.fields[index].link,
-            holder.flags & NodeFlags::INHERITED,
-        );
-        let link = known.unwrap_or_else(|| self.add(inherited));
-        self.nodes[node.index()].fields[index].link = Some(link);
+        let known = self.nodes[node.index()].fields[index].link;
+        let link = known.unwrap_or_else(|| self.add_pointee(node));
+        let field = &mut self.nodes[node.index()].fields[index];
+        field.link = Some(link);
+        field.is_loose |= ty != Some(Type::PTR);
+        self.reconcile(node, index);
         self.settle();
         link
     }
 
-    /// Copies all that the roots reach outside the globals graph, and gives the roots' copies.
-    pub(super) fn clone_from_roots(&mut self, roots: &[Option<Cell>]) -> Vec<Option<Cell>> {
-        let is_private = |node: &Node| !node.flags.contains(NodeFlags::SHARED);
-        let originals = self.reachable(roots.iter().flatten().copied(), MOST_CLONED, is_private);
-        if originals.len() > MOST_CLONED {
-            for &root in roots.iter().flatten() {
-                self.mark(root, NodeFlags::SHARED);
-            }
-            return roots.to_vec();
+    /// As `link`, for a [`NumberMember`].
+    pub(super) fn member_link(
+        &mut self,
+        cell: Cell,
+        size: i64,
+        ty: Type,
+        struct_size: i64,
+    ) -> Cell {
+        let (node, index) = self.field_at(cell, size, Some(ty));
+        let known = self.nodes[node.index()].fields[index].member;
+        let link = known.map_or_else(|| self.add_pointee(node), |member| member.link);
+        let struct_size = known.map_or(struct_size, |it| it.struct_size.min(struct_size));
+        self.nodes[node.index()].fields[index].member = Some(NumberMember { link, struct_size });
+        self.reconcile(node, index);
+        self.settle();
+        link
+    }
+
+    fn add_pointee(&mut self, holder: NodeId) -> Cell {
+        self.add(self.nodes[holder.index()].flags.passed_on())
+    }
+
+    /// Merges a field's two links, unless only the node's stride has brought them together.
+    fn reconcile(&mut self, node: NodeId, index: usize) {
+        let Node { stride, fields, .. } = &self.nodes[node.index()];
+        let field = &fields[index];
+        if let (Some(link), Some(member)) = (field.link, field.member)
+            && (field.is_loose || *stride == 0 || *stride >= member.struct_size)
+        {
+            self.pending_merges.push((link, member.link));
         }
+    }
+
+    /// What the roots reach outside the globals graph. It gives up soon after `most` nodes.
+    pub(super) fn private_nodes(&self, roots: &[Option<Cell>], most: usize) -> NodeSet {
+        let is_private = |node: &Node| !node.flags.contains(NodeFlags::SHARED);
+        self.reachable(roots.iter().flatten().copied(), most, is_private)
+    }
+
+    /// Copies the roots' private nodes, and gives the roots' copies.
+    pub(super) fn clone_from_roots(&mut self, roots: &[Option<Cell>]) -> Vec<Option<Cell>> {
+        let originals = self.private_nodes(roots, usize::MAX);
         let first = self.nodes.len();
         let copy_of = |heap: &mut Self, cell: Cell| {
             let mut cell = heap.find(cell);
@@ -224,6 +271,9 @@ impl Heap {
             let mut copy = self.nodes[original.index()].clone();
             for field in &mut copy.fields {
                 field.link = field.link.map(|link| copy_of(self, link));
+                if let Some(member) = &mut field.member {
+                    member.link = copy_of(self, member.link);
+                }
             }
             self.nodes.push(copy);
         }
@@ -237,9 +287,9 @@ impl Heap {
         loop {
             if let Some((first, second)) = self.pending_merges.pop() {
                 self.merge_one(first, second);
-            } else if let Some((node, flags)) = self.pending_marks.pop() {
-                let node = self.find(Cell { node, offset: 0 }).node;
-                self.add_flags(node, flags);
+            } else if let Some((cell, flags)) = self.pending_marks.pop() {
+                let cell = self.find(cell);
+                self.add_flags(cell, flags);
             } else {
                 return;
             }
@@ -278,8 +328,9 @@ impl Heap {
             layout.offset += shift;
             self.offer_layout(node, layout);
         }
-        self.add_flags(node, old.flags);
         self.repeat_every(node, old.stride);
+        let offset = old.anchor + shift;
+        self.add_flags(Cell { node, offset }, old.flags);
         for mut field in old.fields {
             field.offset += shift;
             self.insert(node, field);
@@ -293,12 +344,23 @@ impl Heap {
         }
     }
 
-    fn add_flags(&mut self, id: NodeId, flags: NodeFlags) {
+    fn add_flags(&mut self, Cell { node: id, offset }: Cell, mut flags: NodeFlags) {
         let node = &mut self.nodes[id.index()];
-        let inherited = (flags - node.flags) & NodeFlags::INHERITED;
-        node.flags |= flags;
+        if flags.intersects(NodeFlags::DISGUISED) {
+            if !node.flags.intersects(NodeFlags::DISGUISED) {
+                node.anchor = offset;
+            } else if node.fold(node.anchor) != node.fold(offset) {
+                flags |= NodeFlags::MOVED;
+            }
+        }
+        let added = flags - node.flags;
+        if added.is_empty() {
+            return;
+        }
+        node.flags |= added;
+        let inherited = added.passed_on();
         if !inherited.is_empty() {
-            let marks = node.links().map(|link| (link.node, inherited));
+            let marks = node.links().map(|link| (link, inherited));
             self.pending_marks.extend(marks);
         }
         // `p = &s->a[i]` stands at `a[0]`, so `p[-1]` would seem to be the member before `a`.
@@ -307,6 +369,28 @@ impl Heap {
             .contains(NodeFlags::INDEXED_MEMBER | NodeFlags::STEPPED_BACK)
         {
             self.collapse_node(id);
+        }
+        self.treat_if_suspect(id);
+    }
+
+    fn treat_if_suspect(&mut self, node: NodeId) {
+        let Node { flags, anchor, .. } = self.nodes[node.index()];
+        if !flags.contains(NodeFlags::POINTED_TO) || !flags.intersects(NodeFlags::DISGUISED) {
+            return;
+        }
+        let cell = Cell {
+            node,
+            offset: anchor,
+        };
+        match self.suspects {
+            Suspects::Stay => {}
+            Suspects::Escape => self.pending_marks.push((cell, NodeFlags::EXTERNAL)),
+            Suspects::Meet(place) => {
+                self.pending_merges.push((cell, place));
+                if flags.intersects(NodeFlags::MOVED | NodeFlags::UNKNOWN) {
+                    self.collapse_node(node);
+                }
+            }
         }
     }
 
@@ -338,6 +422,8 @@ impl Heap {
             size: size.max(1),
             ty,
             link: None,
+            is_loose: false,
+            member: None,
         };
         (node, self.insert(node, field))
     }
@@ -353,15 +439,15 @@ impl Heap {
             (field.offset, field.size) = (0, self.nodes[id.index()].stride);
         }
         let node = &mut self.nodes[id.index()];
-        let inherited = node.flags & NodeFlags::INHERITED;
-        if let Some(link) = field.link.filter(|_| !inherited.is_empty()) {
-            self.pending_marks.push((link.node, inherited));
+        let inherited = node.flags.passed_on();
+        if !inherited.is_empty() {
+            (self.pending_marks).extend(field.links().map(|link| (link, inherited)));
         }
         let overlapped = node.overlapping(field.offset, field.end());
         for old in &node.fields[overlapped.clone()] {
-            if let (Some(old), Some(new)) = (old.link, field.link) {
-                self.pending_merges.push((old, new));
-            }
+            let members = old.member.zip(field.member);
+            self.pending_merges.extend(old.link.zip(field.link));
+            (self.pending_merges).extend(members.map(|(old, new)| (old.link, new.link)));
             field = joined(old, &field);
         }
         if overlapped.len() == 1 {
@@ -369,6 +455,7 @@ impl Heap {
         } else {
             node.fields.splice(overlapped.clone(), [field]);
         }
+        self.reconcile(id, overlapped.start);
         overlapped.start
     }
 }
@@ -382,6 +469,8 @@ fn joined(old: &Field, new: &Field) -> Field {
         size,
         ty: type_if_whole(old).or(type_if_whole(new)),
         link: old.link.or(new.link),
+        is_loose: old.is_loose || new.is_loose,
+        member: (old.member.into_iter().chain(new.member)).min_by_key(|it| it.struct_size),
     }
 }
 

@@ -11,11 +11,19 @@
 //! Neither clones what a global can reach. Those nodes are the *globals graph*, which all functions
 //! share. Without it each function would hold a copy of every global that its callees use.
 
-use super::events::{Action, Listener, Phase};
-use super::library::{self, Effect, LibraryCall};
-use super::local::{Call, FunctionGraph};
+use rustc_hash::FxHashMap;
+
+use super::binding::Binding;
+use super::budget::{Budget, share};
+use super::events::{Action, Phase};
+use super::graph::{Call, FunctionGraph};
+use super::heap::Heap;
+use super::library::{LibraryCall, apply_unknown};
+use super::listener::Listener;
+use super::node::{Cell, NodeFlags};
+use super::program::Program;
 use super::targets::Targets;
-use super::{Cell, Heap, Program};
+use crate::analysis::library;
 use crate::ir::{Global, Module};
 
 pub(super) struct Inliner<'a, 'sink> {
@@ -25,25 +33,120 @@ pub(super) struct Inliner<'a, 'sink> {
     pub listener: &'a mut Listener<'sink>,
 }
 
+/// Where the calls that have the same many targets meet those, in the globals graph. With it,
+/// `m` calls of `n` targets take `m + n` merges, and not `m * n` clones.
+struct Hub {
+    /// As [`Call::roots`] has them.
+    roots: Vec<Option<Cell>>,
+    /// The targets that the library's table describes.
+    described: Vec<Global>,
+}
+
+/// The first of the targets, and how the arguments are passed.
+type HubKey = (Global, Binding, usize);
+
 impl Inliner<'_, '_> {
     pub fn bottom_up(&mut self, heap: &mut Heap) {
         let (program, targets) = (self.program, self.targets);
-        for &function in targets.groups.iter().flatten() {
-            let caller = &program.graphs[&function];
-            self.perform(Phase::BottomUp, heap, caller, Action::Start, |_| {});
-            for call in &caller.calls {
-                let callees = targets.callees(function, call);
-                for &callee in &callees.functions {
-                    self.inline_callee(heap, caller, call, callee);
-                }
-                if callees.may_be_unknown {
-                    let action = Action::CallUnknown(call.inst);
-                    self.perform(Phase::BottomUp, heap, caller, action, |heap| {
-                        library::apply_unknown(heap, call)
-                    });
+        let hubs = self.make_hubs(heap);
+        let mut budget = Budget::new(program.size);
+        for group in &targets.groups {
+            for function in group {
+                self.inline_callees(heap, &program.graphs[function], &hubs);
+            }
+            // This is settled before the first clone, so that all callers agree on what is shared.
+            for function in group {
+                let clones = targets.calls_from_other_groups.get(function).copied();
+                if clones.is_some() || group.len() > 1 {
+                    let roots = program.graphs[function].roots();
+                    budget.pay_or_share(heap, &roots, clones.unwrap_or(0));
                 }
             }
         }
+    }
+
+    fn inline_callees(
+        &mut self,
+        heap: &mut Heap,
+        caller: &FunctionGraph,
+        hubs: &FxHashMap<HubKey, Hub>,
+    ) {
+        let (module, phase) = (self.module, Phase::BottomUp);
+        self.perform(phase, heap, caller, Action::Start, |_| {});
+        for call in &caller.calls {
+            let callees = self.targets.callees(caller.function, call);
+            if let Some(key) = self.hub_key(caller.function, call) {
+                let hub = &hubs[&key];
+                self.perform(
+                    phase,
+                    heap,
+                    caller,
+                    Action::ShareCallees(call.inst),
+                    |heap| {
+                        for pair in call.roots().into_iter().zip(&hub.roots) {
+                            if let (Some(own), &Some(shared)) = pair {
+                                heap.merge(own, shared);
+                            }
+                        }
+                        for &callee in &hub.described {
+                            call_library(module, heap, caller.function, call, callee);
+                        }
+                    },
+                );
+            }
+            for &callee in callees.inlined() {
+                self.inline_callee(heap, caller, call, callee);
+            }
+            if callees.may_be_unknown {
+                self.perform(
+                    phase,
+                    heap,
+                    caller,
+                    Action::CallUnknown(call.inst),
+                    |heap| apply_unknown(heap, call),
+                );
+            }
+        }
+    }
+
+    fn hub_key(&self, caller: Global, call: &Call) -> Option<HubKey> {
+        let callees = self.targets.callees(caller, call);
+        callees.is_wide().then(|| {
+            let binding = Binding::new(self.module, caller, call);
+            (callees.functions[0], binding, call.arguments.len())
+        })
+    }
+
+    fn make_hubs(&self, heap: &mut Heap) -> FxHashMap<HubKey, Hub> {
+        let mut hubs = FxHashMap::default();
+        for (&caller, graph) in &self.program.graphs {
+            for call in &graph.calls {
+                if let Some(key) = self.hub_key(caller, call) {
+                    (hubs.entry(key))
+                        .or_insert_with_key(|key| self.make_hub(heap, caller, call, &key.1));
+                }
+            }
+        }
+        hubs
+    }
+
+    fn make_hub(&self, heap: &mut Heap, caller: Global, call: &Call, binding: &Binding) -> Hub {
+        (self.listener).begin(heap, caller, Action::ShareCallees(call.inst));
+        let roots = (0..=call.arguments.len()).map(|_| Some(heap.add(NodeFlags::empty())));
+        let (roots, mut described) = (Vec::from_iter(roots), Vec::new());
+        share(heap, &roots);
+        for &callee in self.targets.callees(caller, call).functions.iter() {
+            if let Some(graph) = self.program.graphs.get(&callee) {
+                binding.merge(heap, &graph.roots(), &roots);
+            } else if library::describe(self.module, callee).is_some_and(|it| !it.is_opaque()) {
+                described.push(callee);
+            } else {
+                for &root in roots.iter().flatten() {
+                    heap.mark(root, NodeFlags::EXTERNAL);
+                }
+            }
+        }
+        Hub { roots, described }
     }
 
     fn inline_callee(
@@ -76,11 +179,16 @@ impl Inliner<'_, '_> {
 
     pub fn top_down(&mut self, heap: &mut Heap) {
         let (program, targets, phase) = (self.program, self.targets, Phase::TopDown);
+        let (module, mut budget) = (self.module, Budget::new(program.size));
         for graph in program.graphs.values() {
             self.perform(phase, heap, graph, Action::Start, |_| {});
             if let Some(&flags) = targets.outside.get(&graph.function) {
                 self.perform(phase, heap, graph, Action::CalledFromOutside, |heap| {
-                    for root in graph.roots().into_iter().flatten() {
+                    for root in program
+                        .roots_for_outside(module, graph)
+                        .into_iter()
+                        .flatten()
+                    {
                         heap.mark(root, flags);
                     }
                 });
@@ -88,10 +196,11 @@ impl Inliner<'_, '_> {
         }
         for &caller in targets.groups.iter().rev().flatten() {
             for call in &program.graphs[&caller].calls {
-                for callee in &targets.callees(caller, call).functions {
+                for callee in targets.callees(caller, call).inlined() {
                     if let Some(graph) = program.graphs.get(callee)
                         && targets.group_of[callee] != targets.group_of[&caller]
                     {
+                        budget.pay_or_share(heap, &call.roots(), 1);
                         self.inline_caller(heap, caller, call, graph);
                     }
                 }
@@ -146,91 +255,8 @@ impl Inliner<'_, '_> {
 /// A function without a body that is called through a pointer.
 fn call_library(module: &Module, heap: &mut Heap, caller: Global, call: &Call, callee: Global) {
     // The calls that it would make in turn are not in the call graph.
-    let calls_back = |effect: &Effect| matches!(effect, Effect::CallsBack(..));
-    match library::effects(module, callee) {
-        Some(effects) if !effects.iter().any(calls_back) => {
-            LibraryCall {
-                module,
-                caller,
-                call,
-            }
-            .apply(heap, effects);
-        }
-        _ => library::apply_unknown(heap, call),
-    }
-}
-
-/// Matches the two sides of a call.
-pub(super) struct Binding {
-    /// The positions of the arguments that are structs. Under `...` they lie among the arguments
-    /// themselves, and not behind a pointer.
-    structs: Vec<usize>,
-}
-
-/// One side of a call meets the other.
-pub(super) enum Meeting {
-    Directly {
-        formal: Cell,
-        actual: Cell,
-    },
-    /// The argument is a pointer that is stored in the memory for `...`.
-    InVarargs {
-        area: Cell,
-        actual: Cell,
-    },
-}
-
-impl Binding {
-    pub fn new(module: &Module, caller: Global, call: &Call) -> Self {
-        let (function, pool) = (module.function(caller), module.pool());
-        let signature = function
-            .op(call.inst)
-            .signature()
-            .filter(|_| !call.is_callback);
-        let is_struct = |&position: &usize| {
-            signature.is_some_and(|signature| {
-                pool.has_attr(pool.signature_data(signature).param(position), "byval")
-                    || pool.is_aggregate(function.type_of(function.arguments(call.inst)[position]))
-            })
-        };
-        Self {
-            structs: (0..call.arguments.len()).filter(is_struct).collect(),
-        }
-    }
-
-    /// `formals` are as [`FunctionGraph::roots`] gives them, and `actuals` as [`Call::roots`] does.
-    pub fn meetings(&self, formals: &[Option<Cell>], actuals: &[Option<Cell>]) -> Vec<Meeting> {
-        let ([parameters @ .., varargs, returned], [arguments @ .., result]) = (formals, actuals)
-        else {
-            return Vec::new();
-        };
-        let directly = |formal: Option<Cell>, actual: Option<Cell>| {
-            Some(Meeting::Directly {
-                formal: formal?,
-                actual: actual?,
-            })
-        };
-        let meet = |(position, &actual): (usize, &Option<Cell>)| match parameters.get(position) {
-            Some(&formal) => directly(formal, actual),
-            None if self.structs.contains(&position) => directly(*varargs, actual),
-            None => Some(Meeting::InVarargs {
-                area: (*varargs)?,
-                actual: actual?,
-            }),
-        };
-        let of_arguments = arguments.iter().enumerate().filter_map(meet);
-        of_arguments.chain(directly(*returned, *result)).collect()
-    }
-
-    fn merge(&self, heap: &mut Heap, formals: &[Option<Cell>], actuals: &[Option<Cell>]) {
-        for meeting in self.meetings(formals, actuals) {
-            match meeting {
-                Meeting::Directly { formal, actual } => heap.merge(actual, formal),
-                Meeting::InVarargs { area, actual } => {
-                    let held = heap.link(area, 1, None);
-                    heap.merge(actual, held);
-                }
-            }
-        }
+    match library::describe(module, callee).filter(|known| !known.calls_back()) {
+        Some(description) => LibraryCall::new(module, caller, call, heap).apply(description),
+        None => apply_unknown(heap, call),
     }
 }

@@ -1,147 +1,17 @@
-//! What the C library and LLVM's intrinsics do with pointers. A function that is declared and is
-//! not in the table may do anything: all that it is given or gives back becomes external.
+//! What a call of a function without a body does to the nodes. One that the library's table does
+//! not describe may do anything: all that it is given or gives back becomes external.
 
-use std::sync::LazyLock;
-
-use rustc_hash::FxHashMap;
-
-use super::local::Call;
+use super::constants::is_plain_data;
+use super::graph::{Call, HeapUse};
+use super::heap::Heap;
 use super::memory::{pointer_size, size_of};
-use super::{Cell, Heap, NodeFlags, Site};
-use crate::ir::semantics::{Intrinsic, base_and_offset};
+use super::node::{Cell, NodeFlags};
+use super::notes::Site;
+use super::numbers::{is_number, is_pointer_like};
+use crate::analysis::library::{self, Description, Dialect, Extent, Outcome, Parameter, formats};
+use crate::ir::semantics::base_and_offset;
 use crate::ir::*;
-use Effect::*;
 
-/// The numbers are positions of arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    Reads(usize),
-    Writes(usize),
-    /// Reads what every argument points to.
-    ReadsAll,
-    /// Writes through this argument and all after it.
-    WritesFrom(usize),
-    Allocates,
-    /// Stores a pointer to a new object through the argument.
-    AllocatesInto(usize),
-    /// The result was allocated inside the library.
-    Foreign,
-    Frees(usize),
-    Returns(usize),
-    /// Returns a pointer to somewhere in the argument's object.
-    ReturnsWithin(usize),
-    /// Returns memory that the library keeps using.
-    ReturnsOwn,
-    /// Stores, through the second argument, a pointer to somewhere in the first.
-    StoresEnd,
-    Copies {
-        to: usize,
-        from: usize,
-        length: usize,
-    },
-    /// Copies one `va_list` to another.
-    CopiesList,
-    /// Treats the argument as an array whose elements have this size.
-    Indexes {
-        array: usize,
-        size: usize,
-    },
-    /// Calls the function with these arguments.
-    CallsBack(usize, &'static [usize]),
-}
-
-const COPY: Effect = Copies {
-    to: 0,
-    from: 1,
-    length: 2,
-};
-
-#[rustfmt::skip]
-const TABLE: &[(&str, &[Effect])] = &[
-    ("malloc calloc aligned_alloc memalign valloc", &[Allocates]),
-    ("_Znwm _Znam __rust_alloc __rust_alloc_zeroed", &[Allocates, Foreign]),
-    ("realloc reallocarray", &[Allocates, Frees(0), Returns(0)]),
-    ("__rust_realloc", &[Allocates, Foreign, Frees(0), Returns(0)]),
-    ("free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm __rust_dealloc", &[Frees(0)]),
-    ("strdup strndup", &[Reads(0), Allocates, Foreign]),
-    ("posix_memalign getline getdelim", &[AllocatesInto(0), WritesFrom(1)]),
-    ("asprintf vasprintf", &[AllocatesInto(0), ReadsAll]),
-
-    ("memcpy memmove", &[COPY, Returns(0)]),
-    ("mempcpy", &[COPY, ReturnsWithin(0)]),
-    ("bcopy", &[Copies { to: 1, from: 0, length: 2 }]),
-    ("memset bzero explicit_bzero fgets", &[Writes(0), Returns(0)]),
-    ("strcpy strncpy strcat strncat", &[Writes(0), Reads(1), Returns(0)]),
-    ("stpcpy stpncpy", &[Writes(0), Reads(1), ReturnsWithin(0)]),
-    ("strchr strrchr strstr strpbrk memchr memrchr strcasestr", &[ReadsAll, ReturnsWithin(0)]),
-    ("strtol strtoul strtoll strtoull strtoimax strtoumax strtod strtof strtold", &[Reads(0), StoresEnd]),
-    ("strlen strnlen strcmp strncmp strcasecmp strncasecmp strcoll strspn strcspn memcmp bcmp \
-      atoi atol atoll atof", &[ReadsAll]),
-
-    ("qsort", &[Reads(0), Writes(0), Indexes { array: 0, size: 2 }, CallsBack(3, &[0, 0])]),
-    ("bsearch", &[Reads(1), Indexes { array: 1, size: 3 }, CallsBack(4, &[0, 1]), Returns(1)]),
-    ("atexit", &[CallsBack(0, &[])]),
-
-    ("printf fprintf dprintf vprintf vfprintf puts fputs fwrite write perror remove rename \
-      __assert_fail", &[ReadsAll]),
-    ("sprintf snprintf vsprintf vsnprintf strftime", &[Writes(0), ReadsAll]),
-    ("scanf", &[WritesFrom(1)]),
-    ("sscanf fscanf", &[Reads(0), WritesFrom(2)]),
-    ("fread time gettimeofday setjmp _setjmp __sigsetjmp sigsetjmp", &[Writes(0)]),
-    ("longjmp _longjmp siglongjmp", &[Reads(0)]),
-    ("read clock_gettime frexp frexpf modf modff", &[Writes(1)]),
-    ("fopen fdopen tmpfile getenv strerror __errno_location __ctype_b_loc __ctype_tolower_loc \
-      __ctype_toupper_loc", &[ReadsAll, ReturnsOwn]),
-
-    ("putchar putc fputc getchar getc fgetc ungetc fclose fflush feof ferror clearerr fseek ftell \
-      rewind fileno exit _exit _Exit abort rand srand random srandom clock difftime abs labs llabs \
-      toupper tolower isalpha isdigit isalnum isspace isupper islower ispunct isprint isxdigit \
-      iscntrl isgraph __stack_chk_fail", &[]),
-    ("sqrt cbrt pow exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh \
-      tanh hypot fabs floor ceil trunc round lround rint fmod fmin fmax ldexp copysign sqrtf powf \
-      expf logf sinf cosf tanf atan2f fabsf floorf ceilf roundf fmodf fminf fmaxf ldexpf", &[]),
-];
-
-static BY_NAME: LazyLock<FxHashMap<&str, &[Effect]>> = LazyLock::new(|| {
-    let rows = TABLE
-        .iter()
-        .flat_map(|&(names, effects)| names.split(' ').map(move |name| (name, effects)));
-    rows.collect()
-});
-
-/// What a function without a body does, if that is known.
-pub fn effects(module: &Module, callee: Global) -> Option<&'static [Effect]> {
-    use Intrinsic::*;
-    if module.body(callee).is_some() {
-        return None;
-    }
-    let name = module.name_text(callee);
-    match Intrinsic::named(name) {
-        Some(MemCpy | MemMove) => Some(&[COPY]),
-        Some(MemSet) => Some(&[Writes(0)]),
-        Some(VaCopy) => Some(&[CopiesList]),
-        Some(
-            MemSetPattern | MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | LoadRelative,
-        ) => None,
-        Some(_) => Some(&[]),
-        None if name.starts_with("llvm.dbg.") => Some(&[]),
-        None => {
-            let plain = ["__isoc99_", "__isoc23_"]
-                .iter()
-                .find_map(|prefix| name.strip_prefix(prefix));
-            BY_NAME.get(plain.unwrap_or(name)).copied()
-        }
-    }
-}
-
-/// Whether the call is known to keep none of the numbers that it is passed.
-pub fn ignores_numbers(module: &Module, function: &Function, call: Inst) -> bool {
-    function
-        .callee(call)
-        .is_some_and(|callee| effects(module, callee).is_some())
-}
-
-/// Does to the nodes what a call of unknown code may do.
 pub fn apply_unknown(heap: &mut Heap, call: &Call) {
     for cell in call.roots().into_iter().flatten() {
         heap.mark(
@@ -151,14 +21,220 @@ pub fn apply_unknown(heap: &mut Heap, call: &Call) {
     }
 }
 
-/// One call of a known function.
+/// One call of a described function.
 pub struct LibraryCall<'a> {
-    pub module: &'a Module,
-    pub caller: Global,
-    pub call: &'a Call,
+    module: &'a Module,
+    pool: &'a Pool,
+    caller: Global,
+    call: &'a Call,
+    heap: &'a mut Heap,
+    /// The call that the library makes in turn.
+    pub callback: Option<Call>,
+    pub heap_uses: Vec<HeapUse>,
 }
 
-impl LibraryCall<'_> {
+impl<'a> LibraryCall<'a> {
+    pub fn new(module: &'a Module, caller: Global, call: &'a Call, heap: &'a mut Heap) -> Self {
+        Self {
+            module,
+            pool: module.pool(),
+            caller,
+            call,
+            heap,
+            callback: None,
+            heap_uses: Vec::new(),
+        }
+    }
+
+    pub fn apply(&mut self, description: &Description) {
+        if description.is_opaque() {
+            return apply_unknown(self.heap, self.call);
+        }
+        let parameters = description.parameters;
+        // An effect on an argument that is missing, or points nowhere, is no effect.
+        for (position, &parameter) in parameters.iter().enumerate() {
+            self.take(position, parameter);
+        }
+        for position in parameters.len()..self.call.arguments.len() {
+            if self.has_type(self.value(position), is_number) {
+                self.take(position, Parameter::Number);
+            }
+        }
+        self.give(description.result);
+    }
+
+    fn take(&mut self, position: usize, parameter: Parameter) -> Option<()> {
+        let (pool, cell) = (self.pool, self.argument(position)?);
+        match parameter {
+            Parameter::Handle | Parameter::Anything => {}
+            Parameter::Number => self.heap.mark(cell, NodeFlags::EXPOSED),
+            Parameter::Reads(_) if self.is_constant_data(position) => {
+                self.heap.mark(cell, NodeFlags::READ);
+            }
+            Parameter::Reads(extent) => self.read(cell, extent),
+            Parameter::Writes(extent) => self.write(cell, self.length(extent)),
+            Parameter::Filled if !self.is_zero(position + 1) => {
+                self.write(cell, self.number(position + 2));
+            }
+            Parameter::Filled | Parameter::Cleared => self.heap.mark(cell, NodeFlags::MODIFIED),
+            Parameter::Copied => self.heap.mark(cell, NodeFlags::READ),
+            Parameter::CopyOf { source, length } if self.is_constant_data(source) => {
+                self.write(cell, self.number(length));
+            }
+            Parameter::CopyOf { source, length } => {
+                self.heap.mark(cell, NodeFlags::MODIFIED);
+                (self.heap).copy(pool, cell, self.argument(source)?, self.number(length));
+            }
+            Parameter::CopyOfList => self.heap.merge(cell, self.argument(position + 1)?),
+            Parameter::Freed => {
+                self.heap.mark(cell, NodeFlags::FREED);
+                self.note_use(cell, false);
+            }
+            Parameter::Kept => {
+                let flags = NodeFlags::EXTERNAL | NodeFlags::READ | NodeFlags::MODIFIED;
+                self.heap.mark(cell, flags);
+            }
+            Parameter::Allocation => self.allocate_into(cell),
+            Parameter::End if self.is_zero(position) => {}
+            Parameter::End => {
+                self.heap.index(self.argument(0)?, 1);
+                self.store(cell, self.argument(0)?);
+            }
+            Parameter::Elements { size, is_written } => {
+                let mut flags = NodeFlags::READ;
+                flags.set(NodeFlags::MODIFIED, is_written);
+                self.heap.mark(cell, flags);
+                let element = self.number(size).map(|it| pool.array_type(Type::I8, it));
+                (self.heap).index(cell, element.and_then(|it| size_of(pool, it)).unwrap_or(1));
+            }
+            Parameter::Callback(arguments) => {
+                self.callback = Some(Call {
+                    inst: self.call.inst,
+                    is_indirect: true,
+                    is_callback: true,
+                    pointer: Some(cell),
+                    arguments: arguments.iter().map(|&it| self.argument(it)).collect(),
+                    result: None,
+                });
+            }
+            Parameter::Format(dialect) => self.format(position, dialect),
+            Parameter::ListFormat(dialect) => {
+                self.take(position, Parameter::Reads(Extent::Item));
+                let area = self.heap.area_of(self.argument(position + 1)?);
+                let any_argument = self.heap.link(area, 1, None);
+                self.convert_anyhow(any_argument, dialect);
+            }
+        }
+        Some(())
+    }
+
+    fn give(&mut self, outcome: Outcome) -> Option<()> {
+        let result = self.call.result?;
+        let has_type = |test| self.has_type(Some(self.call.inst.into()), test);
+        match outcome {
+            Outcome::Value if has_type(is_pointer_like) => {}
+            Outcome::Value if has_type(is_number) => self.heap.mark(result, NodeFlags::COMPUTED),
+            Outcome::Value => self.heap.compute_bytes(self.pool, result, None),
+            Outcome::Allocated => self.allocate(result),
+            Outcome::Resized => {
+                self.allocate(result);
+                self.give(Outcome::Same(0));
+            }
+            Outcome::Duplicate => {
+                self.allocate(result);
+                self.heap.mark(result, NodeFlags::FOREIGN);
+                self.heap.compute_bytes(self.pool, result, Some(1));
+            }
+            Outcome::SameOrDuplicate(position) => {
+                self.give(Outcome::Duplicate);
+                self.give(Outcome::Same(position));
+            }
+            Outcome::Same(position) => self.heap.merge(result, self.argument(position)?),
+            Outcome::Within(position) => {
+                self.heap.index(self.argument(position)?, 1);
+                self.give(Outcome::Same(position));
+            }
+            Outcome::Own => (self.heap).mark(result, NodeFlags::FOREIGN | NodeFlags::EXTERNAL),
+        }
+        Some(())
+    }
+
+    fn format(&mut self, position: usize, dialect: Dialect) {
+        self.take(position, Parameter::Reads(Extent::Item));
+        let text = self.value(position);
+        let text = text.and_then(|text| library::constant_string(self.module, text));
+        let parameters = text.and_then(|text| formats::parameters(dialect, text));
+        let positions = position + 1..self.call.arguments.len();
+        match parameters {
+            Some(parameters) => {
+                for (position, parameter) in positions.zip(parameters) {
+                    self.take(position, parameter);
+                }
+            }
+            None => {
+                for &cell in self.call.arguments[positions].iter().flatten() {
+                    self.convert_anyhow(cell, dialect);
+                }
+            }
+        }
+    }
+
+    /// Does to an argument all that some conversion of a format would do.
+    fn convert_anyhow(&mut self, argument: Cell, dialect: Dialect) {
+        match dialect {
+            Dialect::Print => {
+                self.heap.mark(argument, NodeFlags::EXPOSED);
+                self.read(argument, Extent::Item);
+                self.write(argument, Some(1));
+            }
+            Dialect::Scan => {
+                self.allocate_into(argument);
+                self.write(argument, None);
+            }
+        }
+    }
+
+    fn read(&mut self, cell: Cell, extent: Extent) {
+        self.heap.mark(cell, NodeFlags::READ);
+        self.heap.expose_bytes(self.pool, cell, self.length(extent));
+    }
+
+    fn write(&mut self, cell: Cell, length: Option<u64>) {
+        self.heap.mark(cell, NodeFlags::MODIFIED);
+        self.heap.compute_bytes(self.pool, cell, length);
+    }
+
+    fn store(&mut self, address: Cell, pointee: Cell) {
+        self.heap.mark(address, NodeFlags::MODIFIED);
+        let link = (self.heap).link(address, pointer_size(self.pool), Some(Type::PTR));
+        self.heap.merge(link, pointee);
+    }
+
+    fn allocate(&mut self, object: Cell) {
+        (self.heap).allocate_in(object, Site::Heap(self.caller, self.call.inst));
+        self.note_use(object, true);
+        // The library would get the memory from the program's own allocator.
+        let is_replaced = |name: &&str| library::is_replaced(self.module, name);
+        if library::ALLOCATOR.iter().any(is_replaced) {
+            self.heap.mark(object, NodeFlags::EXTERNAL);
+        }
+    }
+
+    /// `getline` also frees the object that was there before.
+    fn allocate_into(&mut self, address: Cell) {
+        let object = self.heap.add(NodeFlags::FOREIGN | NodeFlags::FREED);
+        self.allocate(object);
+        self.store(address, object);
+    }
+
+    fn note_use(&mut self, object: Cell, allocates: bool) {
+        self.heap_uses.push(HeapUse {
+            call: self.call.inst,
+            object,
+            allocates,
+        });
+    }
+
     fn argument(&self, position: usize) -> Option<Cell> {
         *self.call.arguments.get(position)?
     }
@@ -166,109 +242,40 @@ impl LibraryCall<'_> {
     /// A callback's arguments are not those of the instruction.
     fn value(&self, position: usize) -> Option<Value> {
         let arguments = self.module.function(self.caller).arguments(self.call.inst);
-        arguments
-            .get(position)
-            .copied()
-            .filter(|_| !self.call.is_callback)
+        let value = arguments.get(position).copied();
+        value.filter(|_| !self.call.is_callback)
+    }
+
+    fn has_type(&self, value: Option<Value>, test: fn(&Pool, Type) -> bool) -> bool {
+        let function = self.module.function(self.caller);
+        value.is_some_and(|value| test(self.pool, function.type_of(value)))
+    }
+
+    fn is_zero(&self, position: usize) -> bool {
+        self.value(position).is_some_and(|it| self.pool.is_zero(it))
     }
 
     fn number(&self, position: usize) -> Option<u64> {
-        self.module
-            .pool()
-            .as_int(self.value(position)?)?
-            .try_into()
-            .ok()
+        self.pool.as_int(self.value(position)?)?.try_into().ok()
+    }
+
+    /// An item overlaps a pointer only if its first byte does.
+    fn length(&self, extent: Extent) -> Option<u64> {
+        let times = |product: u64, &factor: &usize| product.checked_mul(self.number(factor)?);
+        match extent {
+            Extent::Item => Some(1),
+            Extent::Bytes(factors) => factors.iter().try_fold(1, times),
+            Extent::Whole => None,
+        }
     }
 
     /// Whether the argument points into a constant that holds no pointer, such as a string.
-    fn is_plain_data(&self, position: usize) -> bool {
-        let pool = self.module.pool();
+    fn is_constant_data(&self, position: usize) -> bool {
         let constant = self.value(position).and_then(Value::as_const);
-        let Some((global, _)) = constant.and_then(|constant| base_and_offset(pool, constant))
-        else {
+        let Some((global, _)) = constant.and_then(|it| base_and_offset(self.pool, it)) else {
             return false;
         };
-        let header = self.module.header(global);
-        !self.module.is_replaceable(global)
-            && matches!(header.kind, GlobalKind::Variable { is_constant: true, initializer: Some(data), .. }
-                if matches!(pool.const_kind(data), ConstKind::Bytes(_) | ConstKind::Zero))
-    }
-
-    /// Gives the calls that the library makes in turn.
-    pub fn apply(&self, heap: &mut Heap, effects: &[Effect]) -> Vec<Call> {
-        let mut callbacks = Vec::new();
-        for &effect in effects {
-            // An effect on an argument that is missing, or points nowhere, is no effect.
-            self.apply_one(heap, effect, &mut callbacks);
-        }
-        callbacks
-    }
-
-    fn apply_one(&self, heap: &mut Heap, effect: Effect, callbacks: &mut Vec<Call>) -> Option<()> {
-        let pool = self.module.pool();
-        let site = Site::Heap(self.caller, self.call.inst);
-        let mut mark_from = |first: usize, flags: NodeFlags| {
-            for &cell in self.call.arguments.iter().skip(first).flatten() {
-                heap.mark(cell, flags);
-            }
-        };
-        match effect {
-            ReadsAll => mark_from(0, NodeFlags::READ),
-            WritesFrom(first) => mark_from(first, NodeFlags::MODIFIED),
-            Reads(position) => heap.mark(self.argument(position)?, NodeFlags::READ),
-            Writes(position) => heap.mark(self.argument(position)?, NodeFlags::MODIFIED),
-            Frees(position) => heap.mark(self.argument(position)?, NodeFlags::FREED),
-            Allocates => heap.allocate_in(self.call.result?, site),
-            AllocatesInto(position) => {
-                let object = heap.add_object(site);
-                heap.mark(object, NodeFlags::FOREIGN | NodeFlags::FREED);
-                self.store(heap, self.argument(position)?, object);
-            }
-            Foreign => heap.mark(self.call.result?, NodeFlags::FOREIGN),
-            ReturnsOwn => heap.mark(self.call.result?, NodeFlags::FOREIGN | NodeFlags::EXTERNAL),
-            Returns(position) => heap.merge(self.call.result?, self.argument(position)?),
-            ReturnsWithin(position) => {
-                heap.index(self.argument(position)?, 1);
-                heap.merge(self.call.result?, self.argument(position)?);
-            }
-            StoresEnd if self.value(1).is_some_and(|end| pool.is_zero(end)) => {}
-            StoresEnd => {
-                heap.index(self.argument(0)?, 1);
-                self.store(heap, self.argument(1)?, self.argument(0)?);
-            }
-            Copies { to, from, length } => {
-                let (destination, source) = (self.argument(to)?, self.argument(from)?);
-                heap.mark(destination, NodeFlags::MODIFIED);
-                heap.mark(source, NodeFlags::READ);
-                if !self.is_plain_data(from) {
-                    heap.copy(pool, destination, source, self.number(length));
-                }
-            }
-            CopiesList => heap.merge(self.argument(0)?, self.argument(1)?),
-            Indexes { array, size } => {
-                let size = self
-                    .number(size)
-                    .and_then(|size| size_of(pool, pool.array_type(Type::I8, size)));
-                heap.index(self.argument(array)?, size.unwrap_or(1));
-            }
-            CallsBack(function, arguments) => callbacks.push(Call {
-                inst: self.call.inst,
-                is_indirect: true,
-                is_callback: true,
-                pointer: self.argument(function),
-                arguments: arguments
-                    .iter()
-                    .map(|&position| self.argument(position))
-                    .collect(),
-                result: None,
-            }),
-        }
-        Some(())
-    }
-
-    fn store(&self, heap: &mut Heap, address: Cell, pointee: Cell) {
-        heap.mark(address, NodeFlags::MODIFIED);
-        let link = heap.link(address, pointer_size(self.module.pool()), Some(Type::PTR));
-        heap.merge(link, pointee);
+        let contents = self.module.fixed_contents(global);
+        contents.is_some_and(|data| self.pool.is_zero(data) || is_plain_data(self.pool, data))
     }
 }

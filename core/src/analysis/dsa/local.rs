@@ -10,76 +10,21 @@
 //! and merges the value with what the field points to, and a phi merges its inputs. The order of
 //! the instructions makes no difference. Calls of other functions are only written down.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use super::carriers::{Carriers, Flow, flow, is_pointer_like};
-use super::events::{Action, Listener, Phase};
-use super::library::{self, LibraryCall};
-use super::memory::{Constants, GlobalCells, Member, forged, size_of};
-use super::{Cell, Heap, NodeFlags, Site};
-use crate::analysis::address::fixed_size;
+use super::constants::{Constants, GlobalCells, forged};
+use super::events::{Action, Phase};
+use super::graph::{Call, FunctionGraph};
+use super::heap::Heap;
+use super::library::{LibraryCall, apply_unknown};
+use super::listener::Listener;
+use super::memory::{Member, size_of};
+use super::node::{Cell, NodeFlags};
+use super::notes::Site;
+use super::numbers::{Flow, flow, is_number, is_pointer_like};
+use crate::analysis::address::{Address, fixed_size};
 use crate::analysis::effects::returns_twice;
+use crate::analysis::library;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
-
-/// A call node: a call whose effect is not in the Local graph.
-#[derive(Clone, Debug)]
-pub struct Call {
-    pub inst: Inst,
-    pub is_indirect: bool,
-    /// The instruction calls a library function, which makes this call.
-    pub is_callback: bool,
-    /// Where the function pointer points.
-    pub pointer: Option<Cell>,
-    pub arguments: Vec<Option<Cell>>,
-    pub result: Option<Cell>,
-}
-
-impl Call {
-    /// The arguments, and then the result.
-    pub fn roots(&self) -> Vec<Option<Cell>> {
-        self.arguments
-            .iter()
-            .copied()
-            .chain([self.result])
-            .collect()
-    }
-}
-
-/// Where the values of one function point. The nodes themselves are in a [`Heap`]; later phases
-/// only merge those, so this serves them all.
-#[derive(Clone, Debug)]
-pub struct FunctionGraph {
-    pub function: Global,
-    /// In order of first mention.
-    pub values: IndexMap<Value, Cell, FxBuildHasher>,
-    pub parameters: Vec<Option<Cell>>,
-    /// The memory that holds the arguments for `...`.
-    pub varargs: Option<Cell>,
-    pub result: Option<Cell>,
-    pub calls: Vec<Call>,
-    /// The arguments and result of each call, the library's too, unless it may return twice.
-    pub passed: FxHashMap<Inst, Vec<Option<Cell>>>,
-}
-
-impl FunctionGraph {
-    /// What callers see: the parameters, the arguments for `...`, and then the result.
-    pub fn roots(&self) -> Vec<Option<Cell>> {
-        self.parameters
-            .iter()
-            .copied()
-            .chain([self.varargs, self.result])
-            .collect()
-    }
-
-    /// Every cell that the function mentions.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        let of_calls = self.calls.iter().flat_map(Call::roots);
-        let others = self.roots().into_iter().chain(of_calls).flatten();
-        self.values.values().copied().chain(others)
-    }
-}
 
 pub(super) fn build(
     module: &Module,
@@ -95,16 +40,7 @@ pub(super) fn build(
         function,
         heap,
         globals,
-        carriers: Carriers::new(module, function),
-        graph: FunctionGraph {
-            function: global,
-            values: IndexMap::default(),
-            parameters: Vec::new(),
-            varargs: None,
-            result: None,
-            calls: Vec::new(),
-            passed: FxHashMap::default(),
-        },
+        graph: FunctionGraph::new(global),
     };
     listener.begin(builder.heap, global, Action::Start);
     builder.graph.parameters = function
@@ -117,6 +53,12 @@ pub(super) fn build(
         builder.visit(inst);
         listener.end(Phase::Local, builder.heap, &builder.graph, &[]);
     }
+    // A coroutine goes on using its values in later calls, which are not given them.
+    if module.has_attr(global, "presplitcoroutine") {
+        for cell in builder.graph.cells() {
+            builder.heap.mark(cell, NodeFlags::EXTERNAL);
+        }
+    }
     builder.graph
 }
 
@@ -126,7 +68,6 @@ struct Builder<'a> {
     function: &'a Function,
     heap: &'a mut Heap,
     globals: &'a mut GlobalCells,
-    carriers: Carriers<'a>,
     graph: FunctionGraph,
 }
 
@@ -134,7 +75,8 @@ impl Builder<'_> {
     fn visit(&mut self, inst: Inst) {
         let (function, pool) = (self.function, self.pool);
         match (function.op(inst), function.operands(inst)) {
-            (Op::Alloca(ty, _), _) => {
+            (Op::Alloca(ty, _), count) => {
+                self.expose(count);
                 let object = self.heap.add_object(Site::Stack(self.graph.function, inst));
                 self.heap.declare(pool, object, ty);
                 self.define(inst, object);
@@ -143,26 +85,40 @@ impl Builder<'_> {
                 let (start, member) = (self.address(base), self.member(base));
                 let cell = self.heap.follow(pool, start, stepped, indices, member);
                 self.define(inst, cell);
+                self.expose(indices);
+                self.note_offset(cell, stepped, base, indices);
             }
             (Op::Load(_) | Op::AtomicLoad(_), &[pointer]) => {
                 let address = self.accessed(pointer, NodeFlags::READ);
-                self.load(inst, address);
+                match self.number_member(pointer, address, function.type_of(inst)) {
+                    Some(held) => self.define(inst, held),
+                    None => self.load(inst, address),
+                }
             }
             (Op::Store(_) | Op::AtomicStore(_), &[value, pointer]) => {
                 let address = self.accessed(pointer, NodeFlags::MODIFIED);
-                self.store(value, address);
+                match self.number_member(pointer, address, function.type_of(value)) {
+                    Some(held) => {
+                        let cell = self.cell(value);
+                        self.heap.merge(held, cell.unwrap_or(held));
+                    }
+                    None => self.store(value, address),
+                }
             }
             (Op::AtomicRmw(op, _), &[pointer, value]) => {
                 let address = self.accessed(pointer, NodeFlags::READ | NodeFlags::MODIFIED);
-                self.store(value, address);
                 self.load(inst, address);
-                if op != RmwOp::Xchg {
+                if op == RmwOp::Xchg {
+                    self.store(value, address);
+                } else {
+                    self.expose(&[value]);
                     let held = self.heap.link_as(pool, address, function.type_of(value));
-                    self.heap.collapse(held);
+                    (self.heap).mark(held, NodeFlags::DISGUISED | NodeFlags::MOVED);
                 }
             }
-            (Op::CmpXchg(..), &[pointer, _, value]) => {
+            (Op::CmpXchg(..), &[pointer, expected, value]) => {
                 let address = self.accessed(pointer, NodeFlags::READ | NodeFlags::MODIFIED);
+                self.expose(&[expected]);
                 self.store(value, address);
                 let pair = self.address(inst.into());
                 self.heap.copy(
@@ -185,7 +141,7 @@ impl Builder<'_> {
             }
             (Op::VaArg, &[list]) => {
                 let list = self.accessed(list, NodeFlags::READ | NodeFlags::MODIFIED);
-                let area = self.area_of(list);
+                let area = self.heap.area_of(list);
                 self.load(inst, area);
             }
             (Op::Ret, &[value]) => {
@@ -203,13 +159,14 @@ impl Builder<'_> {
             }
             (op, _) => match flow(self.module, function, inst) {
                 Flow::Other if op.signature().is_some() => self.call(inst),
-                flow if self.carriers.contains(inst) => self.compute(inst, flow),
-                _ => {}
+                flow => self.compute(inst, flow),
             },
         }
     }
 
     /// What the value points to. One that is not defined yet gets an empty node for now.
+    ///
+    /// A computed number gets a new node each time, so the places that hold it are not merged.
     fn cell(&mut self, value: Value) -> Option<Cell> {
         if let Some(&cell) = self.graph.values.get(&value) {
             return Some(cell);
@@ -217,20 +174,80 @@ impl Builder<'_> {
         let cell = match value {
             Value::Const(constant) => {
                 let (module, heap, globals) = (self.module, &mut *self.heap, &mut *self.globals);
-                Constants {
+                let cell = Constants {
                     module,
                     heap,
                     globals,
                 }
-                .cell(constant)?
+                .cell(constant)?;
+                if !self
+                    .heap
+                    .node(cell.node)
+                    .flags
+                    .contains(NodeFlags::POINTED_TO)
+                {
+                    return Some(cell);
+                }
+                cell
             }
-            Value::Inst(_) | Value::Arg(_) if self.carriers.contains(value) => {
+            _ if let Some(flags) = self.flags_if_computed(value) => {
+                return Some(self.heap.add(flags));
+            }
+            Value::Inst(_) | Value::Arg(_) if self.function.type_of(value) != Type::VOID => {
                 self.heap.add(self.flags_for(value))
             }
             _ => return None,
         };
         self.graph.values.insert(value, cell);
         Some(cell)
+    }
+
+    fn flags_if_computed(&self, value: Value) -> Option<NodeFlags> {
+        let is_number = |&inst: &Inst| is_number(self.pool, self.function.type_of(inst));
+        match flow(
+            self.module,
+            self.function,
+            value.as_inst().filter(is_number)?,
+        ) {
+            Flow::Arithmetic { may_move: false } => Some(NodeFlags::COMPUTED),
+            Flow::Arithmetic { may_move: true } | Flow::Distance(_) => {
+                Some(NodeFlags::COMPUTED | NodeFlags::MOVED)
+            }
+            _ => None,
+        }
+    }
+
+    /// What a number points to, if it may be the copy of a pointer.
+    fn copied_number(&mut self, value: Value) -> Option<Cell> {
+        let may_be_copy = match value {
+            Value::Inst(_) | Value::Arg(_) => self.flags_if_computed(value).is_none(),
+            Value::Const(constant) => !self.pool.const_operands(constant).is_empty(),
+            _ => false,
+        };
+        (may_be_copy && is_number(self.pool, self.function.type_of(value)))
+            .then(|| self.cell(value))?
+    }
+
+    /// Says that the numbers among these values are looked at.
+    fn expose(&mut self, values: &[Value]) {
+        for &value in values {
+            if let Some(cell) = self.copied_number(value) {
+                self.heap.mark(cell, NodeFlags::EXPOSED);
+            }
+        }
+    }
+
+    /// `(char *)0 + n` is an old way to write `(char *)n`. If the base is null only at run time,
+    /// it shows later in that `n` is an address.
+    fn note_offset(&mut self, result: Cell, stepped: Type, base: Value, indices: &[Value]) {
+        let is_constant = |&index: &Value| self.pool.as_int(index).is_some();
+        if self.pool.is_zero(base) && !indices.iter().all(is_constant) {
+            (self.heap).mark(result, NodeFlags::COMPUTED | NodeFlags::UNKNOWN);
+        } else if let (Type::I8, &[index]) = (stepped, indices)
+            && let Some(number) = self.copied_number(index)
+        {
+            self.graph.offsets.push((result, number));
+        }
     }
 
     /// As `cell`, with a node of its own for `null`.
@@ -265,10 +282,8 @@ impl Builder<'_> {
             let register = self.address(inst.into());
             self.heap
                 .copy(self.pool, register, address, fixed_size(self.pool, ty));
-        } else if let Some(held) =
-            self.heap
-                .access(self.pool, address, ty, self.carriers.contains(inst))
-        {
+        } else {
+            let held = self.heap.link_as(self.pool, address, ty);
             self.define(inst, held);
         }
     }
@@ -303,8 +318,8 @@ impl Builder<'_> {
         cell
     }
 
-    /// Whether the pointer is plainly the address of a struct's member.
-    fn member(&self, pointer: Value) -> Option<Member> {
+    /// The struct, its fields and the position, if the pointer is plainly the address of a member.
+    fn as_member(&self, pointer: Value) -> Option<(Type, &[Type], usize)> {
         let inst = pointer.as_inst()?;
         let (Op::Gep(stepped), &[_, _, index]) =
             (self.function.op(inst), self.function.operands(inst))
@@ -314,7 +329,27 @@ impl Builder<'_> {
         let TypeKind::Struct { fields, .. } = self.pool.shape(stepped) else {
             return None;
         };
-        let position = self.pool.as_int(index)? as usize;
+        Some((stepped, fields, self.pool.as_int(index)? as usize))
+    }
+
+    /// What the accessed number points to, if it is a member of a struct that has pointers too.
+    fn number_member(&mut self, pointer: Value, address: Cell, ty: Type) -> Option<Cell> {
+        let (pool, (whole, fields, position)) = (self.pool, self.as_member(pointer)?);
+        let declared = *fields.get(position)?;
+        if !is_number(pool, declared) || !fields.contains(&Type::PTR) {
+            return None;
+        }
+        let (size, struct_size) = (size_of(pool, declared)?, size_of(pool, whole)?);
+        if ty == declared && pool.scalar_type(ty) == ty {
+            return Some(self.heap.member_link(address, size, ty, struct_size));
+        }
+        // It is used as something else, as when a short `memcpy` has become a store.
+        self.heap.link(address, size, None);
+        None
+    }
+
+    fn member(&self, pointer: Value) -> Option<Member> {
+        let (_, fields, position) = self.as_member(pointer)?;
         // In a union, or after a cast, the array may be larger than the member that it lies on.
         let is_array = matches!(
             self.pool.kind(*fields.get(position)?),
@@ -324,42 +359,106 @@ impl Builder<'_> {
     }
 
     fn compute(&mut self, inst: Inst, flow: Flow) {
-        let (Flow::Copy(sources) | Flow::Arithmetic(sources) | Flow::Distance(sources)) = flow
-        else {
-            return;
-        };
-        let mut merged = None;
-        for &source in sources {
-            if let Some(cell) = self.cell(source) {
-                self.heap.merge(*merged.get_or_insert(cell), cell);
+        let operands = self.function.operands(inst);
+        match flow {
+            Flow::Copy(sources) => {
+                if sources.len() < operands.len() {
+                    let others = operands.iter().filter(|it| !sources.contains(it));
+                    self.expose(&others.copied().collect::<Vec<_>>());
+                }
+                self.copy(inst, sources);
             }
-        }
-        if self.function.op(inst) == Op::Cast(CastOp::IntToPtr) {
-            let cell = *merged.get_or_insert_with(|| forged(self.heap));
-            self.heap.mark(cell, NodeFlags::UNKNOWN);
-        }
-        match (flow, merged) {
-            (Flow::Copy(_), Some(cell)) => self.define(inst, cell),
-            (Flow::Arithmetic(_), Some(cell)) => {
+            Flow::Masked(pointer) => {
+                let cell = self.accessed(pointer, NodeFlags::EXPOSED);
                 self.heap.collapse(cell);
-                if self.pool.is_aggregate(self.function.type_of(inst)) {
-                    let register = self.address(inst.into());
-                    let held = self.area_of(register);
-                    self.heap.merge(held, cell);
-                } else {
-                    self.define(inst, cell);
+                self.define(inst, cell);
+            }
+            Flow::Distance(ends) => {
+                if let Some(cell) = self.merged(ends) {
+                    self.heap.mark(cell, NodeFlags::MEASURED);
                 }
             }
-            _ => {}
+            Flow::Arithmetic { .. } if self.pool.is_aggregate(self.function.type_of(inst)) => {
+                self.expose(operands);
+                let register = self.address(inst.into());
+                let held = self.heap.area_of(register);
+                self.heap.mark(held, NodeFlags::COMPUTED | NodeFlags::MOVED);
+            }
+            Flow::Arithmetic { .. } | Flow::Other => self.expose(operands),
         }
     }
 
-    /// All that a `va_list` points to, whatever the target keeps in one.
-    fn area_of(&mut self, list: Cell) -> Cell {
-        self.heap.collapse(list);
-        let area = self.heap.link(list, 1, None);
-        self.heap.collapse(area);
-        area
+    fn merged(&mut self, values: &[Value]) -> Option<Cell> {
+        let mut merged = None;
+        for &value in values {
+            if let Some(cell) = self.cell(value) {
+                self.heap.merge(*merged.get_or_insert(cell), cell);
+            }
+        }
+        merged
+    }
+
+    fn copy(&mut self, inst: Inst, sources: &[Value]) {
+        let (op, ty) = (self.function.op(inst), self.function.type_of(inst));
+        let is_forged = op == Op::Cast(CastOp::IntToPtr) && self.pool.as_int(sources[0]).is_some();
+        let Some(cell) = (is_forged.then(|| forged(self.heap))).or_else(|| self.merged(sources))
+        else {
+            return;
+        };
+        let flags = match op {
+            Op::Cast(CastOp::IntToPtr) => NodeFlags::UNKNOWN,
+            Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => NodeFlags::AS_INTEGER,
+            // C widens bytes to compute with them.
+            Op::Cast(CastOp::Trunc)
+                if ty == Type::I8 && self.flags_if_computed(sources[0]).is_some() =>
+            {
+                NodeFlags::MOVED
+            }
+            _ => NodeFlags::empty(),
+        };
+        self.heap.mark(cell, flags);
+        self.define(inst, cell);
+    }
+
+    /// Points a `va_list` at the arguments for `...`.
+    fn start_list(&mut self, list: Value) {
+        let cell = self.address(list);
+        let area = match self.pointers_in_list(list) {
+            None => self.heap.area_of(cell),
+            Some(offsets) => {
+                let area = self.heap.add(NodeFlags::empty());
+                self.heap.collapse(area);
+                for offset in offsets {
+                    let link = self.heap.link_as(self.pool, cell.plus(offset), Type::PTR);
+                    self.heap.merge(link, area);
+                }
+                area
+            }
+        };
+        (self.heap).mark(area, NodeFlags::STACK | NodeFlags::POINTED_TO);
+        (self.heap).merge(*self.graph.varargs.get_or_insert(area), area);
+    }
+
+    /// Where a `va_list` holds pointers, if its variable's type shows that. Its counters then stay
+    /// apart from them, and do not look like pointers that are computed.
+    fn pointers_in_list(&self, list: Value) -> Option<Vec<i64>> {
+        let (pool, address) = (self.pool, Address::of(self.function, list));
+        let Op::Alloca(mut ty, _) = self.function.op(address.base.as_inst()?) else {
+            return None;
+        };
+        if let TypeKind::Array { element, .. } = *pool.kind(ty) {
+            ty = element;
+        }
+        let TypeKind::Struct { fields, .. } = pool.shape(ty) else {
+            return None;
+        };
+        let is_plain = |&field: &Type| field == Type::I32 || field == Type::PTR;
+        let is_list = fields.iter().all(is_plain) && fields.contains(&Type::I32);
+        let pointers = (0..fields.len()).filter(|&position| fields[position] == Type::PTR);
+        let offsets =
+            pointers.map(|position| Some(pool.element_offset(ty, position as u64)? as i64));
+        (is_list && fields.contains(&Type::PTR) && address.constant_offset() == Some(0))
+            .then(|| offsets.collect())?
     }
 
     fn call(&mut self, inst: Inst) {
@@ -386,30 +485,22 @@ impl Builder<'_> {
             call.pointer = self.cell(function.operand(inst, 0));
             return match call.pointer {
                 Some(_) => self.graph.calls.push(call),
-                None => library::apply_unknown(self.heap, &call),
+                None => apply_unknown(self.heap, &call),
             };
         };
         if module.body(callee).is_some() {
             self.graph.calls.push(call);
         } else if Intrinsic::of(module, callee) == Some(Intrinsic::VaStart) {
-            if let Some(&Some(list)) = call.arguments.first() {
-                let area = self.area_of(list);
-                self.heap
-                    .mark(area, NodeFlags::STACK | NodeFlags::POINTED_TO);
-                self.heap
-                    .merge(*self.graph.varargs.get_or_insert(area), area);
+            if let Some(&list) = function.arguments(inst).first() {
+                self.start_list(list);
             }
-        } else if let Some(effects) = library::effects(module, callee) {
-            let (caller, call) = (self.graph.function, &call);
-            let callbacks = LibraryCall {
-                module,
-                caller,
-                call,
-            }
-            .apply(self.heap, effects);
-            self.graph.calls.extend(callbacks);
+        } else if let Some(description) = library::of_call(module, function, inst) {
+            let mut known = LibraryCall::new(module, self.graph.function, &call, self.heap);
+            known.apply(description);
+            self.graph.calls.extend(known.callback);
+            self.graph.heap_uses.extend(known.heap_uses);
         } else {
-            library::apply_unknown(self.heap, &call);
+            apply_unknown(self.heap, &call);
         }
     }
 }

@@ -1,10 +1,8 @@
-//! What address arithmetic, copies and constants do to the nodes. Instructions, initializers and
+//! What address arithmetic, accesses and copies do to the nodes. Instructions, initializers and
 //! library calls all come down to these.
 
-use rustc_hash::FxHashMap;
-
-use super::node::ENDLESS;
-use super::{Cell, Heap, NodeFlags, Site};
+use super::heap::Heap;
+use super::node::{Cell, ENDLESS, NodeFlags};
 use crate::analysis::address::fixed_size;
 use crate::ir::*;
 
@@ -23,9 +21,6 @@ pub fn size_of(pool: &Pool, ty: Type) -> Option<i64> {
 pub fn pointer_size(pool: &Pool) -> i64 {
     i64::from(pool.layout().pointer_bits / 8).max(1)
 }
-
-/// The node of each global that has been mentioned.
-pub type GlobalCells = FxHashMap<Global, Cell>;
 
 impl Heap {
     /// What the bytes at `address` point to, when they are accessed as one number or pointer.
@@ -77,6 +72,36 @@ impl Heap {
             let destination = self.link(to.plus(offset), size, None);
             self.merge(destination, source);
         }
+    }
+
+    /// Says that some bytes are read as numbers, which exposes the pointers that they hold.
+    pub(super) fn expose_bytes(&mut self, pool: &Pool, start: Cell, length: Option<u64>) {
+        self.mark_pointees(pool, start, length, NodeFlags::BYTES_READ);
+    }
+
+    /// Says that some bytes are written with numbers that are no copies of pointers.
+    pub(super) fn compute_bytes(&mut self, pool: &Pool, start: Cell, length: Option<u64>) {
+        self.mark_pointees(pool, start, length, NodeFlags::BYTES_WRITTEN);
+    }
+
+    /// `whole` is the flag that would say the same of all the node's bytes.
+    fn mark_pointees(&mut self, pool: &Pool, start: Cell, length: Option<u64>, whole: NodeFlags) {
+        let Some(length) = length.filter(|&length| length <= LONGEST_COPY) else {
+            return self.mark(start, whole);
+        };
+        let (length, word) = (length as i64, pointer_size(pool));
+        for offset in (0..length).step_by(word as usize) {
+            let pointee = self.link(start.plus(offset), word.min(length - offset), None);
+            self.mark(pointee, whole.passed_on());
+        }
+    }
+
+    /// All that a `va_list` points to, whatever the target keeps in one.
+    pub(super) fn area_of(&mut self, list: Cell) -> Cell {
+        self.collapse(list);
+        let area = self.link(list, 1, None);
+        self.collapse(area);
+        area
     }
 
     /// Says that an object of this type lies at the cell, which gives the view its names.
@@ -160,7 +185,7 @@ impl Heap {
         }
     }
 
-    fn moved(&mut self, cell: Cell, distance: Option<i64>) -> Cell {
+    pub(super) fn moved(&mut self, cell: Cell, distance: Option<i64>) -> Cell {
         match distance {
             Some(distance @ 0..=LONGEST_STEP) => cell.plus(distance),
             Some(distance) if (-LONGEST_STEP..0).contains(&distance) => {
@@ -209,94 +234,4 @@ impl Member {
             _ => Self::Inner,
         }
     }
-}
-
-/// Turns constants into cells.
-pub struct Constants<'a> {
-    pub module: &'a Module,
-    pub heap: &'a mut Heap,
-    pub globals: &'a mut GlobalCells,
-}
-
-impl Constants<'_> {
-    pub fn global(&mut self, global: Global) -> Cell {
-        *self.globals.entry(global).or_insert_with(|| {
-            let cell = self.heap.add_object(Site::Global(global));
-            if let GlobalKind::Variable { ty, .. } = self.module.header(global).kind {
-                self.heap.declare(self.module.pool(), cell, ty);
-            }
-            cell
-        })
-    }
-
-    /// Where a constant points, if anywhere. The reader bounds how deeply constants nest.
-    pub fn cell(&mut self, constant: Const) -> Option<Cell> {
-        let pool = self.module.pool();
-        let operands = pool.const_operands(constant);
-        match pool.const_kind(constant) {
-            &ConstKind::Global(global) => Some(self.global(global)),
-            ConstKind::Aggregate(_) if pool.is_aggregate(pool.const_type(constant)) => {
-                let register = self.heap.add(NodeFlags::REGISTER);
-                self.store(register, constant);
-                Some(register)
-            }
-            ConstKind::Expr(ConstExpr {
-                op: Op::Gep(stepped),
-                ..
-            }) => {
-                let indices: Vec<Value> = operands[1..].iter().map(|&index| index.into()).collect();
-                let base = self.cell(operands[0]).unwrap_or_else(|| forged(self.heap));
-                Some(self.heap.follow(pool, base, *stepped, &indices, None))
-            }
-            ConstKind::Expr(ConstExpr {
-                op: Op::Cast(CastOp::IntToPtr),
-                ..
-            }) => Some(self.cell(operands[0]).unwrap_or_else(|| forged(self.heap))),
-            kind => {
-                let cells: Vec<Cell> = operands
-                    .iter()
-                    .filter_map(|&operand| self.cell(operand))
-                    .collect();
-                let &first = cells.first()?;
-                for &other in &cells[1..] {
-                    self.heap.merge(first, other);
-                }
-                if matches!(
-                    kind,
-                    ConstKind::Expr(ConstExpr {
-                        op: Op::Binary(_),
-                        ..
-                    })
-                ) {
-                    self.heap.collapse(first);
-                }
-                Some(first)
-            }
-        }
-    }
-
-    /// Lays a constant into memory.
-    pub fn store(&mut self, address: Cell, constant: Const) {
-        let pool = self.module.pool();
-        let ty = pool.const_type(constant);
-        if !pool.is_aggregate(ty) {
-            if let Some(pointee) = self.cell(constant) {
-                let link = self.heap.link_as(pool, address, ty);
-                self.heap.merge(link, pointee);
-            }
-            return;
-        }
-        for (position, &element) in pool.const_operands(constant).iter().enumerate() {
-            let offset = pool.element_offset(ty, position as u64);
-            let place = self
-                .heap
-                .moved(address, offset.and_then(|offset| offset.try_into().ok()));
-            self.store(place, element);
-        }
-    }
-}
-
-/// What a pointer points to that was made from a plain number.
-pub fn forged(heap: &mut Heap) -> Cell {
-    heap.add(NodeFlags::UNKNOWN | NodeFlags::EXTERNAL | NodeFlags::POINTED_TO)
 }

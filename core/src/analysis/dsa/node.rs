@@ -63,6 +63,24 @@ bitflags! {
         const INDEXED_MEMBER = 1 << 15;
         /// A pointer to it is moved backwards by a constant.
         const STEPPED_BACK = 1 << 16;
+        /// The program looks at the bits of a pointer to it, and does not just copy them.
+        const EXPOSED = 1 << 17;
+        /// A number that is no copy of a pointer lies where a pointer to it may be read.
+        const COMPUTED = 1 << 18;
+        /// Such a number may be an address of any part of it.
+        const MOVED = 1 << 19;
+        /// Any of its bytes may be looked at, so all that its fields point to is exposed.
+        const BYTES_READ = 1 << 20;
+        /// Any of its bytes may be written as numbers, so all its fields are computed.
+        const BYTES_WRITTEN = 1 << 21;
+        /// A pointer that is made from a computed number reaches it.
+        const BLURRED = 1 << 22;
+        /// A pointer to it is cast to an integer.
+        const AS_INTEGER = 1 << 23;
+        /// One pointer to it is subtracted from another.
+        const MEASURED = 1 << 24;
+        /// It is in the globals graph because cloning it would cost too much.
+        const UNCLONED = 1 << 25;
     }
 }
 
@@ -72,7 +90,21 @@ impl NodeFlags {
     pub const ESCAPED: Self = Self::EXTERNAL.union(Self::INCOMPLETE);
 
     /// What holds for all that a node points to, once it holds for the node.
-    pub(super) const INHERITED: Self = Self::ESCAPED.union(Self::SHARED);
+    const INHERITED: Self = Self::ESCAPED
+        .union(Self::SHARED)
+        .union(Self::BLURRED)
+        .union(Self::UNCLONED);
+
+    /// The two ends of a pointer's way through numbers that are not followed.
+    pub(super) const DISGUISED: Self = Self::EXPOSED.union(Self::COMPUTED);
+
+    /// What a node with these flags makes of the nodes that its fields point to.
+    pub(super) fn passed_on(self) -> Self {
+        let mut flags = self & Self::INHERITED;
+        flags.set(Self::EXPOSED, self.contains(Self::BYTES_READ));
+        flags.set(Self::COMPUTED, self.contains(Self::BYTES_WRITTEN));
+        flags
+    }
 
     /// Whether the node may have objects, or pointers to it, that the graph does not show.
     pub fn is_open(self) -> bool {
@@ -92,9 +124,28 @@ pub struct Field {
     pub ty: Option<Type>,
     /// Where a pointer that is stored in it points.
     pub link: Option<Cell>,
+    /// Whether `link` is also reached as bytes or numbers, and not only as a pointer.
+    pub(super) is_loose: bool,
+    pub(super) member: Option<NumberMember>,
+}
+
+/// What a field holds as a member of a struct that declares a number there, and pointers elsewhere.
+///
+/// Where a node repeats more often than the struct is long, the two share a field although the
+/// program never mixes them. A link of its own keeps such numbers from looking like pointers.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct NumberMember {
+    pub link: Cell,
+    pub struct_size: i64,
 }
 
 impl Field {
+    /// Where its pointers point, and then its numbers if those are apart.
+    pub fn links(&self) -> impl Iterator<Item = Cell> + use<> {
+        let of_member = self.member.map(|member| member.link);
+        self.link.into_iter().chain(of_member)
+    }
+
     pub fn end(&self) -> i64 {
         self.offset + self.size
     }
@@ -117,6 +168,8 @@ pub struct Node {
     pub fields: Vec<Field>,
     /// The largest that was seen. It only names things: nothing is concluded from it.
     pub layout: Option<Layout>,
+    /// The offset of the pointers that are exposed or computed, if any are.
+    pub(super) anchor: i64,
     pub(super) notes: Notes,
     /// Once it is merged away, where its offset 0 went.
     pub(super) forward: Option<Cell>,
@@ -139,6 +192,6 @@ impl Node {
     }
 
     pub fn links(&self) -> impl Iterator<Item = Cell> {
-        self.fields.iter().filter_map(|field| field.link)
+        self.fields.iter().flat_map(Field::links)
     }
 }

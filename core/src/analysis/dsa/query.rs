@@ -5,14 +5,22 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::inlining::{Binding, Meeting};
-use super::*;
-use crate::analysis::alias::Location;
+use super::binding::{Binding, Meeting};
+use super::graph::{Call, FunctionGraph};
+use super::heap::Heap;
+use super::node::{Cell, Node, NodeFlags, NodeId};
+use super::solver::Dsa;
+use super::surroundings::Surroundings;
+use super::targets::Callees;
+use crate::analysis::address::Address;
 use crate::ir::semantics::base_and_offset;
-use crate::ir::{Inst, Type, Value};
+use crate::ir::{Global, Inst, Type, Value};
 
 /// How many nodes are searched for what a call can reach.
 const MOST_SEARCHED: usize = 200;
+
+/// Where an access begins, and how many bytes it has if that is known.
+pub type Bytes<'a> = (&'a Address, Option<u64>);
 
 /// The graphs of all functions after one phase.
 #[derive(Clone, Copy)]
@@ -23,7 +31,18 @@ pub struct Graphs<'a> {
 
 impl Dsa {
     pub fn is_whole_program(&self) -> bool {
+        self.program.surroundings != Surroundings::Unknown
+    }
+
+    pub fn has_main(&self) -> bool {
         self.program.main.is_some()
+    }
+
+    /// Whether code that the analysis cannot see may call the function from another thread.
+    pub fn may_start_thread(&self, function: Global) -> bool {
+        self.program.surroundings != Surroundings::Described
+            && self.targets.outside.contains_key(&function)
+            && Some(function) != self.program.main
     }
 
     /// Each graph holds what its function and that one's callees do, whoever calls it.
@@ -65,7 +84,15 @@ impl Dsa {
 
     /// Whether the function has callers that cannot be changed.
     pub fn is_called_from_outside(&self, function: Global) -> bool {
-        self.targets.outside.contains_key(&function) || self.targets.callbacks.contains(&function)
+        let targets = &self.targets;
+        targets.outside.contains_key(&function)
+            || targets.callbacks.contains(&function)
+            || targets.widely_called.contains(&function)
+    }
+
+    /// Whether it is one of the many targets of some call. See [`Callees::is_wide`].
+    pub fn is_widely_called(&self, function: Global) -> bool {
+        self.targets.widely_called.contains(&function)
     }
 
     /// For the nodes of the callee's Bottom-up interface, what each is in the caller at this call.
@@ -94,16 +121,21 @@ impl Dsa {
             for field in &original.fields {
                 let offset = image.fold(field.offset - inner.offset + outer.offset);
                 let counterpart = image.fields[image.overlapping(offset, offset + 1)].first();
-                pending.extend(field.link.zip(counterpart.and_then(|field| field.link)));
+                let Some(counterpart) = counterpart else {
+                    continue;
+                };
+                let members = field.member.zip(counterpart.member);
+                pending.extend(field.link.zip(counterpart.link));
+                pending.extend(members.map(|(inner, outer)| (inner.link, outer.link)));
             }
         }
         map.into_iter().collect()
     }
 
     /// Whether two accesses during one call of the function may touch the same byte.
-    pub fn may_overlap(&self, function: Global, first: &Location, second: &Location) -> bool {
+    pub fn may_overlap(&self, function: Global, first: Bytes, second: Bytes) -> bool {
         let graphs = self.top_down();
-        let cell = |location: &Location| graphs.cell_of(function, location.address.base);
+        let cell = |(address, _): Bytes| graphs.cell_of(function, address.base);
         let (Some(one), Some(other)) = (cell(first), cell(second)) else {
             return true;
         };
@@ -111,8 +143,10 @@ impl Dsa {
         if is_mystery(node.flags) || is_mystery(other_node.flags) {
             return true;
         }
-        if one.node != other.node || node.flags.is_open() {
-            return node.flags.is_open() && other_node.flags.is_open();
+        let is_vague =
+            |node: &Node| node.flags.is_open() || node.flags.contains(NodeFlags::BLURRED);
+        if one.node != other.node || is_vague(node) {
+            return is_vague(node) && is_vague(other_node);
         }
         match (
             self.bytes_of(node, one, first),
@@ -124,13 +158,13 @@ impl Dsa {
     }
 
     /// The bytes of a node that an access may touch: its own, and all of each field that it meets.
-    fn bytes_of(&self, node: &Node, base: Cell, location: &Location) -> Option<Range<i64>> {
-        if location.address.terms().next().is_some() {
+    fn bytes_of(&self, node: &Node, base: Cell, (address, size): Bytes) -> Option<Range<i64>> {
+        if address.terms().next().is_some() {
             return None;
         }
         let (offset, size) = (
-            i32::try_from(location.address.offset).ok()?,
-            i32::try_from(location.size?).ok()?,
+            i32::try_from(address.offset).ok()?,
+            i32::try_from(size?).ok()?,
         );
         let start = node.fold(base.offset + i64::from(offset));
         let end = start + i64::from(size);
@@ -157,9 +191,7 @@ impl Dsa {
         let Some(passed) = self.graph(function).passed.get(&call) else {
             return true;
         };
-        let roots = passed.iter().flatten().copied();
-        let is_private = |node: &Node| !node.flags.contains(NodeFlags::SHARED);
-        let reached = graphs.heap.reachable(roots, MOST_SEARCHED, is_private);
+        let reached = graphs.heap.private_nodes(passed, MOST_SEARCHED);
         reached.len() > MOST_SEARCHED || reached.contains(&node)
     }
 }
@@ -201,16 +233,8 @@ impl Graphs<'_> {
 
     /// The nodes outside the globals graph that the function's callers can reach.
     pub fn interface(self, function: Global) -> Vec<NodeId> {
-        let roots = self.dsa.graph(function).roots().into_iter().flatten();
-        let is_private = |node: &Node| !node.flags.contains(NodeFlags::SHARED);
-        self.heap
-            .reachable(roots, usize::MAX, is_private)
-            .into_iter()
-            .collect()
-    }
-
-    pub fn sites(self, node: NodeId) -> Vec<Site> {
-        self.heap.sites(node)
+        let roots = self.dsa.graph(function).roots();
+        Vec::from_iter(self.heap.private_nodes(&roots, usize::MAX))
     }
 
     pub fn struct_type(self, node: NodeId) -> Option<Type> {

@@ -16,6 +16,7 @@ use std::process::Command;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::query::Graphs;
+use super::solver::MOST_ROUNDS;
 use super::*;
 use crate::analysis::alias::Location;
 use crate::exec::{Birth, Ending, ProgramInput, Run, Sighting};
@@ -161,7 +162,7 @@ impl Judge<'_> {
         let sites = self
             .sites
             .entry(node)
-            .or_insert_with(|| graphs.sites(node).into_iter().collect());
+            .or_insert_with(|| graphs.heap.sites(node).into_iter().collect());
         let is_listed = match seen.birth {
             Birth::Global(global) => sites.contains(&Site::Global(global)),
             Birth::Heap(function, inst) => sites.contains(&Site::Heap(function, inst)),
@@ -232,9 +233,11 @@ impl Judge<'_> {
                 .insert((object, byte), seen.probe)
                 && self.judged_overlaps.insert((earlier, seen.probe))
                 && let Some(other) = &probes[earlier].access
-                && !self
-                    .dsa
-                    .may_overlap(probes[earlier].function, access, other)
+                && !self.dsa.may_overlap(
+                    probes[earlier].function,
+                    (&access.address, access.size),
+                    (&other.address, other.size),
+                )
             {
                 self.fault(seen.probe, "missed overlap");
             }

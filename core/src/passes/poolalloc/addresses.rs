@@ -1,19 +1,31 @@
 //! Replaces some functions' addresses with their clones', wherever the module holds them.
 //!
-//! Constants have no use lists, so this scans the module. A direct call keeps its callee, since
+//! Constants have no use lists, so this scans the globals that name them. A direct call keeps its callee, since
 //! its arguments are those of the original.
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::call_graph::{GlobalSet, references};
 use crate::ir::*;
 use crate::trace::Step;
 
-pub fn replace(step: &mut Step, pairs: impl Iterator<Item = (Global, Global)>) {
+/// For each global, those whose headers or bodies name it.
+pub fn find_users(module: &Module) -> FxHashMap<Global, Vec<Global>> {
+    let mut users = FxHashMap::<Global, Vec<Global>>::default();
+    for user in module.globals() {
+        for used in references(module, user) {
+            users.entry(used).or_default().push(user);
+        }
+    }
+    users
+}
+
+pub fn replace(step: &mut Step, pairs: impl Iterator<Item = (Global, Global)>, users: GlobalSet) {
     let (module, pool) = (step.module(), step.pool().clone());
     let mut replaced: FxHashMap<Const, Const> = pairs
         .map(|(old, new)| (module.address(old), module.address(new)))
         .collect();
-    for global in Vec::from_iter(module.globals()) {
+    for global in users {
         step.edit_header(global, |header| {
             if let GlobalKind::Variable {
                 initializer: Some(constant),

@@ -7,7 +7,7 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules;
+use super::{addresses, rules};
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::dsa::{self, Dsa};
 use crate::ir::*;
@@ -18,7 +18,9 @@ pub struct Call {
     pub inst: Inst,
     /// Where it is in [`Dsa::calls`] of the caller.
     pub index: usize,
+    /// None for a call with so many that DSA puts all that it passes into the globals graph.
     pub targets: Vec<Global>,
+    pub is_wide: bool,
     pub is_direct: bool,
     pub is_callback: bool,
     /// Why it can carry no pools, if it cannot.
@@ -37,6 +39,8 @@ pub struct Family {
 pub struct Calls {
     pub all: Vec<Call>,
     pub families: Vec<Family>,
+    /// For each global, those that name it.
+    pub users: FxHashMap<Global, Vec<Global>>,
     family_of: FxHashMap<Global, usize>,
     incoming: FxHashMap<Global, Vec<usize>>,
     graph: CallGraph,
@@ -47,6 +51,7 @@ impl Calls {
         let mut calls = Self {
             all: Vec::new(),
             families: Vec::new(),
+            users: addresses::find_users(module),
             family_of: FxHashMap::default(),
             incoming: FxHashMap::default(),
             graph: CallGraph::new(module),
@@ -163,19 +168,13 @@ fn describe(
     can_be_cloned: &FxHashSet<Global>,
 ) -> Call {
     let (body, callees) = (module.function(caller), dsa.callees(caller, call));
-    let type_of = |signature: Option<Signature>| {
-        signature.map(|signature| module.pool().signature_data(signature).ty)
-    };
-    let takes_pools = |target: &Global| {
-        can_be_cloned.contains(target)
-            && type_of(module.header(*target).signature())
-                == type_of(body.op(call.inst).signature())
-    };
+    let takes_pools =
+        |&target: &Global| can_be_cloned.contains(&target) && fits(module, body, call.inst, target);
     let is_plain = matches!(body.op(call.inst), Op::Call(_) | Op::Invoke(_))
         && !body.flags(call.inst).contains(Flags::MUSTTAIL);
     let obstacle = if call.is_callback {
         Some(&rules::CALLBACK)
-    } else if callees.may_be_unknown || !is_plain || !callees.functions.iter().all(takes_pools) {
+    } else if callees.may_be_unknown || !is_plain || !callees.inlined().iter().all(takes_pools) {
         Some(&rules::FIXED_SIGNATURE)
     } else {
         None
@@ -185,11 +184,39 @@ fn describe(
         caller,
         inst: call.inst,
         index,
-        targets: callees.functions.clone(),
-        is_direct: named.is_some_and(|named| callees.functions == [named]),
+        targets: callees.inlined().to_vec(),
+        is_wide: callees.is_wide(),
+        is_direct: named.is_some_and(|named| *callees.functions == [named]),
         is_callback: call.is_callback,
         obstacle,
     }
+}
+
+/// Whether arguments that are added to the call would reach parameters that are added to the target.
+/// A call without a prototype has another type than its target, but passes the same things.
+fn fits(module: &Module, body: &Function, call: Inst, target: Global) -> bool {
+    let pool = module.pool();
+    let (Some(used), Some(declared)) =
+        (body.op(call).signature(), module.header(target).signature())
+    else {
+        return false;
+    };
+    if pool.signature_data(used).ty == pool.signature_data(declared).ty {
+        return true;
+    }
+    let (declared, arguments) = (pool.signature_type(declared), body.arguments(call));
+    let is_word = |ty| pool.int_bits(ty).is_some_and(|bits| bits <= 64);
+    let is_passed_alike = |(&argument, &parameter): (&Value, &Type)| {
+        let ty = body.type_of(argument);
+        ty == parameter || is_word(ty) && is_word(parameter)
+    };
+    let is_in_register = |ty| ty == Type::VOID || ty == Type::PTR || is_word(ty);
+    let results = [body.type_of(call), declared.result];
+    !declared.variadic
+        && arguments.len() == declared.params.len()
+        && arguments.iter().zip(declared.params).all(is_passed_alike)
+        && (results[0] == results[1]
+            || body.is_unused(call) && results.into_iter().all(is_in_register))
 }
 
 fn can_be_cloned(module: &Module, function: Global, body: &Function) -> bool {

@@ -30,7 +30,8 @@ impl<'a> Clones<'a> {
             }
             let parameters = &mut parameters[plan.calls.family_of(need.function)];
             let fits = |served: &&mut Vec<usize>| {
-                served.iter().all(|&other| can_share(plan, index, other))
+                let is_other = |&other: &usize| plan.flow.needs[other].function != need.function;
+                served.iter().all(is_other) && can_share(plan, index, served[0])
             };
             match parameters.iter_mut().find(fits) {
                 Some(served) => served.push(index),
@@ -95,9 +96,20 @@ impl<'a> Clones<'a> {
     fn redirect(&self, step: &mut Step, family: usize, first: usize, count: usize) {
         let (calls, pool) = (&self.plan.calls, step.pool().clone());
         let family = &calls.families[family];
+        let declared = step.module().header(family.functions[0]).signature();
+        let is_variadic = declared.is_some_and(|it| pool.signature_type(it).variadic);
         for call in family.calls.iter().map(|&call| &calls.all[call]) {
             step.focus_on(self.current(call.caller));
-            edit_call_signature(step, call.inst, |data| add_parameters(&pool, data, count));
+            // A call without a prototype gets one, which says where the pools go.
+            let arguments = step.arguments(call.inst).iter();
+            let types: Vec<Type> = arguments.map(|&it| step.type_of(it)).collect();
+            let prototype = pool.function_type(step.type_of(call.inst), &types, false);
+            edit_call_signature(step, call.inst, |data| {
+                if !is_variadic {
+                    data.ty = prototype;
+                }
+                add_parameters(&pool, data, count);
+            });
             for _ in 0..count {
                 step.insert_operand(call.inst, first + 1, pool.zero(Type::PTR));
             }
@@ -113,22 +125,23 @@ impl<'a> Clones<'a> {
         }
         if family.is_indirect {
             let pairs = family.functions.iter().map(|&it| (it, self.current(it)));
-            addresses::replace(step, pairs);
+            let users = family.functions.iter().filter_map(|it| calls.users.get(it));
+            let users = users.flatten().map(|&user| self.current(user));
+            addresses::replace(step, pairs, users.collect());
         }
     }
 }
 
-/// Two functions can take their pools in the same place if every call that may reach both has the
-/// same pool for both.
+/// Two functions of a family can take their pools in the same place if every call through a
+/// pointer has the same pool for both.
 fn can_share(plan: &Plan, first: usize, second: usize) -> bool {
-    let function = |need: usize| plan.flow.needs[need].function;
-    let callers = |need: usize, other: usize| {
+    let callers = |need: usize| {
         let links = plan.flow.incoming(need);
         links
-            .filter(move |link| plan.calls.all[link.call].targets.contains(&function(other)))
+            .filter(|link| !plan.calls.all[link.call].is_direct)
             .map(|link| (link.call, link.caller))
     };
-    function(first) != function(second) && callers(first, second).eq(callers(second, first))
+    callers(first).eq(callers(second))
 }
 
 fn clone(step: &mut Step, original: Global, pools: &[Name]) -> Global {

@@ -7,10 +7,17 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Calls;
-use super::{C_ALLOCATOR, order, rules};
-use crate::analysis::dsa::{Dsa, NodeFlags, NodeId};
+use super::routine::Routine;
+use super::rules;
+use crate::analysis::dsa::{Cell, Dsa, HeapUse, NodeFlags, NodeId};
+use crate::analysis::library::{self, Outcome};
 use crate::ir::*;
 use crate::trace::Rule;
+
+/// How many links the needs of global pools may have, in any program and for each call. They only
+/// tell the order of allocations and frees, and `n` globals under `n` levels of calls have `n * n`.
+const GLOBAL_LINKS: usize = 10_000;
+const GLOBAL_LINKS_PER_CALL: usize = 16;
 
 /// Why a structure stays on `malloc`, and the function to blame.
 pub type Obstacle = (&'static Rule, Global);
@@ -23,48 +30,6 @@ pub enum Source {
     Global,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Routine {
-    Malloc,
-    Calloc,
-    Realloc,
-    Free,
-}
-
-impl Routine {
-    /// The routine that a call names, if it has the type that C gives it.
-    pub fn of(module: &Module, body: &Function, inst: Inst) -> Option<Self> {
-        let (Op::Call(signature), Some(callee)) = (body.op(inst), body.callee(inst)) else {
-            return None;
-        };
-        let (routine, result, parameters): (_, _, &[Type]) = match module.name_text(callee) {
-            "malloc" => (Self::Malloc, Type::PTR, &[Type::I64]),
-            "calloc" => (Self::Calloc, Type::PTR, &[Type::I64, Type::I64]),
-            "realloc" => (Self::Realloc, Type::PTR, &[Type::PTR, Type::I64]),
-            "free" => (Self::Free, Type::VOID, &[Type::PTR]),
-            _ => return None,
-        };
-        let (pool, data) = (module.pool(), module.pool().signature_data(signature));
-        let is_plain = data.ty == pool.function_type(result, parameters, false)
-            && data.bundles.is_empty()
-            && !body.flags(inst).contains(Flags::MUSTTAIL);
-        is_plain.then_some(routine)
-    }
-
-    pub fn allocates(self) -> bool {
-        self != Self::Free
-    }
-
-    /// `realloc` is taken to keep the number of objects as it is.
-    pub fn creates(self) -> bool {
-        matches!(self, Self::Malloc | Self::Calloc)
-    }
-
-    pub fn frees(self) -> bool {
-        matches!(self, Self::Realloc | Self::Free)
-    }
-}
-
 /// One function's need of one node's pool.
 pub struct Need {
     pub function: Global,
@@ -74,7 +39,14 @@ pub struct Need {
     /// Indices of [`Flow::links`]: to the needs of callees, and from those of callers.
     pub outgoing: Vec<usize>,
     pub incoming: Vec<usize>,
+    /// Its own, or else the nearest in its callees.
     pub obstacle: Option<Obstacle>,
+    /// It allocates with a call that no pool can take over.
+    pub has_other_allocation: bool,
+    /// It calls an allocator with a type that is not the library's.
+    pub is_misdeclared: bool,
+    /// It is of a global pool, and has not climbed to its function's callers.
+    pub is_cut_off: bool,
     /// Some call has no pool to give for it.
     pub may_get_null: bool,
     /// What it does, or its callees do.
@@ -85,6 +57,14 @@ pub struct Need {
     pub before_allocation: FxHashSet<Inst>,
     /// One of its sites or calls may create an object after one has been created already.
     pub creates_again: bool,
+}
+
+impl Need {
+    /// Says that a call which cannot be rewritten allocates its objects, or else frees them.
+    fn rule_out(&mut self, allocates: bool) {
+        self.obstacle = Some((&rules::OTHER_ALLOCATOR, self.function));
+        self.has_other_allocation |= allocates;
+    }
 }
 
 /// A call at which a caller's need stands for a callee's.
@@ -113,6 +93,7 @@ impl Flow {
             known: FxHashMap::default(),
             interfaces: FxHashMap::default(),
             maps: FxHashMap::default(),
+            global_links_left: GLOBAL_LINKS + GLOBAL_LINKS_PER_CALL * calls.all.len(),
         };
         builder.find_sites();
         let mut next = 0;
@@ -122,7 +103,6 @@ impl Flow {
         }
         let mut flow = builder.flow;
         flow.summarize();
-        order::find_later_allocations(module, calls, &mut flow);
         flow
     }
 
@@ -141,7 +121,22 @@ impl Flow {
         self.reach(start, |need| self.outgoing(need).map(|link| link.callee))
     }
 
-    fn reach<Next: Iterator<Item = usize>>(
+    /// For each need, whether the test holds for it or for any that it hands its pool down to.
+    pub fn any_below(&self, test: impl Fn(usize, &Need) -> bool) -> Vec<bool> {
+        let start = (0..self.needs.len()).filter(|&need| test(need, &self.needs[need]));
+        let mut holds = vec![false; self.needs.len()];
+        for need in self.above(start) {
+            holds[need] = true;
+        }
+        holds
+    }
+
+    fn above(&self, start: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        self.reach(start, |need| self.incoming(need).map(|link| link.caller))
+    }
+
+    /// All that `next` leads to, nearest first.
+    pub fn reach<Next: Iterator<Item = usize>>(
         &self,
         start: impl IntoIterator<Item = usize>,
         next: impl Fn(usize) -> Next,
@@ -158,19 +153,19 @@ impl Flow {
 
     fn summarize(&mut self) {
         let questions = [Routine::allocates, Routine::creates, Routine::frees];
-        let [allocating, creating, freeing] = questions.map(|does| {
-            let has_site = |&need: &usize| self.needs[need].sites.iter().any(|site| does(site.1));
-            let start = (0..self.needs.len()).filter(has_site);
-            self.reach(start, |need| self.incoming(need).map(|link| link.caller))
-        });
-        for need in allocating {
-            self.needs[need].allocates = true;
+        let [allocating, creating, freeing] = questions
+            .map(|does| self.any_below(|_, need| need.sites.iter().any(|site| does(site.1))));
+        let allocating_otherwise = self.any_below(|_, need| need.has_other_allocation);
+        for (index, need) in self.needs.iter_mut().enumerate() {
+            need.allocates = allocating[index] || allocating_otherwise[index];
+            (need.creates, need.frees) = (creating[index], freeing[index]);
         }
-        for need in creating {
-            self.needs[need].creates = true;
-        }
-        for need in freeing {
-            self.needs[need].frees = true;
+        let blocked = (0..self.needs.len()).filter(|&need| self.needs[need].obstacle.is_some());
+        for need in self.above(blocked) {
+            let mut callees = self.outgoing(need).map(|link| link.callee);
+            let inherited = callees.find_map(|callee| self.needs[callee].obstacle);
+            drop(callees);
+            self.needs[need].obstacle = self.needs[need].obstacle.or(inherited);
         }
     }
 }
@@ -184,44 +179,70 @@ struct Builder<'a> {
     interfaces: FxHashMap<Global, FxHashSet<NodeId>>,
     /// For a call and one of its targets, the caller's node for each of the callee's.
     maps: FxHashMap<(usize, Global), FxHashMap<NodeId, NodeId>>,
+    global_links_left: usize,
 }
 
 impl Builder<'_> {
     fn find_sites(&mut self) {
-        let (module, graphs) = (self.module, self.dsa.bottom_up());
-        let is_allocator = |callee: &Global| C_ALLOCATOR.contains(&module.name_text(*callee));
+        let (module, dsa) = (self.module, self.dsa);
+        let allocator =
+            |callee| library::describe(module, callee).filter(|it| it.may_allocate() || it.frees());
         for (function, body) in module.functions() {
-            for inst in body.all_insts() {
-                if let Some(routine) = Routine::of(module, body, inst) {
-                    let object = match routine {
-                        Routine::Free => body.operand(inst, 1),
-                        _ => inst.into(),
-                    };
-                    if let Some(node) = graphs.node_of(function, object) {
-                        let need = self.need(function, node);
-                        self.flow.needs[need].sites.push((inst, routine));
+            for &HeapUse {
+                call,
+                object,
+                allocates,
+            } in &dsa.graph(function).heap_uses
+            {
+                match Routine::of(module, body, call) {
+                    // This is the old object of a `realloc`, which is in the node of the new one.
+                    Some(Routine::Realloc) if !allocates => {}
+                    Some(routine) => self.need_at(function, object).sites.push((call, routine)),
+                    None => self.need_at(function, object).rule_out(allocates),
+                }
+            }
+            for call in body.all_insts() {
+                if let Some(known) = body.callee(call).and_then(allocator)
+                    && library::of_call(module, body, call).is_none()
+                    && let Some(passed) = dsa.graph(function).passed.get(&call)
+                    && let Some(&Some(object)) = match known.result {
+                        Outcome::Value => passed.first(),
+                        _ => passed.last(),
                     }
-                } else if body.callee(inst).as_ref().is_some_and(is_allocator) {
-                    self.rule_out(function, inst);
+                {
+                    let need = self.need_at(function, object);
+                    need.rule_out(known.may_allocate());
+                    need.is_misdeclared = true;
                 }
             }
         }
-        for call in &self.calls.all {
-            if call.targets.iter().any(is_allocator) {
-                self.rule_out(call.caller, call.inst);
+        // Calls that share a target share all, so the first stands for the others.
+        let mut allocators = FxHashMap::<Global, Vec<_>>::default();
+        for call in self.calls.all.iter().filter(|call| !call.is_direct) {
+            let made = &dsa.calls(call.caller)[call.index];
+            let targets = &dsa.callees(call.caller, made).functions;
+            let find = || targets.iter().copied().filter_map(allocator).collect();
+            let Some(known) = targets
+                .first()
+                .map(|&it| allocators.entry(it).or_insert_with(find))
+            else {
+                continue;
+            };
+            if let (Some(object), true) = (made.result, known.iter().any(|it| it.may_allocate())) {
+                self.need_at(call.caller, object).rule_out(true);
+            }
+            if let (Some(&Some(object)), true) =
+                (made.arguments.first(), known.iter().any(|it| it.frees()))
+            {
+                self.need_at(call.caller, object).rule_out(false);
             }
         }
     }
 
-    /// The call may allocate or free, and cannot be rewritten.
-    fn rule_out(&mut self, function: Global, call: Inst) {
-        let arguments = self.module.function(function).arguments(call);
-        for &value in arguments.iter().chain([&call.into()]) {
-            if let Some(node) = self.dsa.bottom_up().node_of(function, value) {
-                let need = self.need(function, node);
-                self.flow.needs[need].obstacle = Some((&rules::OTHER_ALLOCATOR, function));
-            }
-        }
+    fn need_at(&mut self, function: Global, object: Cell) -> &mut Need {
+        let node = self.dsa.bottom_up().heap.representative(object.node);
+        let need = self.need(function, node);
+        &mut self.flow.needs[need]
     }
 
     fn need(&mut self, function: Global, node: NodeId) -> usize {
@@ -247,6 +268,9 @@ impl Builder<'_> {
             outgoing: Vec::new(),
             incoming: Vec::new(),
             obstacle: None,
+            has_other_allocation: false,
+            is_misdeclared: false,
+            is_cut_off: false,
             may_get_null: source == Source::Caller && self.dsa.is_called_from_outside(function),
             allocates: false,
             creates: false,
@@ -269,6 +293,16 @@ impl Builder<'_> {
         let is_hopeless = source == Source::Global && self.dsa.bottom_up().flags(node).is_open();
         if source == Source::Own || is_hopeless {
             return;
+        }
+        if source == Source::Global {
+            let Some(left) = self
+                .global_links_left
+                .checked_sub(self.calls.to(function).len())
+            else {
+                self.flow.needs[callee].is_cut_off = true;
+                return;
+            };
+            self.global_links_left = left;
         }
         for &index in self.calls.to(function) {
             let call = &self.calls.all[index];

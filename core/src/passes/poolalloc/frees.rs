@@ -10,9 +10,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::flow::Routine;
 use super::plan::Plan;
 use super::rewrite::Rewriter;
+use super::routine::Routine;
 use super::rules;
 use crate::trace::{Context, facts};
 
@@ -23,10 +23,12 @@ pub fn drop_needless(cx: &mut Context, plan: &Plan, rewriter: &Rewriter) {
     let without_pool = all()
         .filter(|&(index, need)| need.may_get_null || !rewriter.is_pooled[index])
         .map(|(index, _)| index);
-    let at_any_time = plan.untimely.iter().flat_map(|&need| {
-        let node = flow.needs[need].node;
-        all().filter(move |(_, other)| other.node == node)
-    });
+    let untimely: FxHashSet<_> = plan
+        .untimely
+        .iter()
+        .map(|&it| flow.needs[it].node)
+        .collect();
+    let at_any_time = all().filter(|(_, need)| untimely.contains(&need.node));
     let before_allocation = flow.links.iter().filter(|link| {
         let call = plan.calls.all[link.call].inst;
         flow.needs[link.caller].before_allocation.contains(&call)
@@ -40,6 +42,7 @@ pub fn drop_needless(cx: &mut Context, plan: &Plan, rewriter: &Rewriter) {
         for &(inst, routine) in &need.sites {
             if routine == Routine::Free && !need.before_allocation.contains(&inst) {
                 cx.focus_on(rewriter.current(need.function));
+                let inst = rewriter.current_site(need.function, inst);
                 cx.step(&rules::DROP_FREE, facts![inst], |step| step.erase(inst));
             }
         }

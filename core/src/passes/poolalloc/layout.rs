@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::calls::Calls;
-use super::flow::{Flow, Routine};
+use super::flow::Flow;
+use super::routine::Routine;
 use crate::analysis::address::Address;
+use crate::analysis::dsa::NodeFlags;
 use crate::ir::*;
 
 /// Whether all of a pool's allocations ask for the same constant size. A size that is a parameter,
@@ -63,17 +65,22 @@ pub fn has_one_size(module: &Module, calls: &Calls, flow: &Flow, needs: &[usize]
     sizes.len() == 1 && sizes.iter().all(|&size| size <= u32::MAX.into())
 }
 
-/// `malloc` aligns to 16 bytes, which would pad a node of 24 to 32. A pool aligns to 8, unless
-/// something in the module could tell.
-pub fn alignment(module: &Module) -> u64 {
-    let could_tell = |body: &Function| body.all_insts().any(|inst| counts_on_16(body, inst));
-    match module.functions().any(|(_, body)| could_tell(body)) {
+/// `malloc` aligns to 16 bytes, which would pad a node of 24 to 32. A pool aligns to 8, unless the
+/// program could tell: by the bits of an address, or by an access that counts on more.
+pub fn alignment(node: NodeFlags, counts_on_16: bool) -> u64 {
+    match counts_on_16 || node.intersects(NodeFlags::EXPOSED | NodeFlags::MEASURED) {
         true => 16,
         false => 8,
     }
 }
 
-fn counts_on_16(body: &Function, inst: Inst) -> bool {
+/// Whether any access that may be to the heap is aligned to more than 8 bytes.
+pub fn counts_on_16(module: &Module) -> bool {
+    let mut bodies = module.functions();
+    bodies.any(|(_, body)| body.all_insts().any(|inst| is_wide_access(body, inst)))
+}
+
+fn is_wide_access(body: &Function, inst: Inst) -> bool {
     let (pool, operands) = (body.pool(), body.operands(inst));
     let is_wide = |bytes: u64, pointer: Value| bytes > 8 && may_be_on_heap(body, pointer);
     match body.op(inst) {
@@ -83,11 +90,6 @@ fn counts_on_16(body: &Function, inst: Inst) -> bool {
         Op::AtomicLoad(atomic) | Op::AtomicRmw(_, atomic) | Op::CmpXchg(_, atomic) => {
             is_wide(atomic.align.bytes(), operands[0])
         }
-        // The low bits of an address may be tested or tagged. A difference or an order hides them.
-        Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => {
-            let hides = |user| matches!(body.op(user), Op::Binary(BinaryOp::Sub) | Op::ICmp(_));
-            may_be_on_heap(body, operands[0]) && !body.users(inst).all(hides)
-        }
         Op::Call(signature) | Op::Invoke(signature) => {
             let data = pool.signature_data(signature);
             let mut arguments = body.arguments(inst).iter().enumerate();
@@ -95,8 +97,11 @@ fn counts_on_16(body: &Function, inst: Inst) -> bool {
                 let align = pool.attr(data.param(position), "align");
                 matches!(align, Some(AttrValue::Number(bytes)) if is_wide(bytes, argument))
             });
-            // An optimizer that was told how `malloc` aligns may have used that already.
-            has_wide_argument || pool.has_attr(data.result_attrs, "align")
+            // An optimizer that was told how `malloc` aligns may have used that already, and
+            // an `llvm.assume` says it in a bundle.
+            has_wide_argument
+                || !data.bundles.is_empty()
+                || pool.has_attr(data.result_attrs, "align")
         }
         _ => false,
     }

@@ -20,7 +20,7 @@
 //! | --- | --- |
 //! | [`calls`] | Which calls can carry pools, and which functions must share a signature |
 //! | [`flow`], [`order`] | Which function needs which node's pool, and whether it allocates later |
-//! | [`plan`], [`layout`], [`names`] | The pools: what forbids one, its kind, alignment and name |
+//! | [`plan`], [`obstacles`], [`layout`], [`names`] | The pools: what forbids one, its kind, alignment and name |
 //! | [`rewrite`], [`clones`], [`addresses`] | The edits of one pool's step |
 //! | [`frees`] | Drops the frees that nothing profits from |
 //! | [`runtime`] | The allocator, which is copied into the module |
@@ -34,17 +34,20 @@ mod flow;
 mod frees;
 mod layout;
 mod names;
+mod obstacles;
 mod order;
 mod plan;
 mod rewrite;
+mod routine;
 mod rules;
 mod runtime;
 
 pub use self::runtime::{pool_functions, runtime_name};
 
-use self::plan::{Kind, Plan, Structure};
+use self::plan::{Kind, Lifetime, Plan, Structure};
 use self::rewrite::Rewriter;
 use crate::analysis::dsa::Dsa;
+use crate::analysis::library;
 use crate::ir::*;
 use crate::passes::Pass;
 use crate::trace::{Context, Fact, Outcome, facts};
@@ -57,8 +60,6 @@ pub const PASSES: &[Pass] = &[Pass::module(
     "Gives each disjoint heap structure a pool of its own, so that its objects lie together",
 )
 .with_parameters(&["all"])];
-
-const C_ALLOCATOR: [&str; 4] = ["malloc", "calloc", "realloc", "free"];
 
 fn run(cx: &mut Context) -> Result<(), Complaint> {
     if !is_suitable(cx) {
@@ -80,19 +81,15 @@ fn run(cx: &mut Context) -> Result<(), Complaint> {
 
 fn is_suitable(cx: &mut Context) -> bool {
     let module = cx.module();
-    let allocator: Vec<Global> = C_ALLOCATOR
-        .iter()
-        .filter_map(|name| module.find(name))
-        .collect();
-    let is_defined = |&&global: &&Global| {
-        module.body(global).is_some() || module.header(global).signature().is_none()
-    };
+    let allocates =
+        |global| library::named(module.name_text(global)).is_some_and(|it| it.may_allocate());
+    let replaced = runtime::imports().find(|name| library::is_replaced(module, name));
     let in_runtime = module
         .globals()
         .find(|&global| runtime_name(module, global).is_some());
-    if allocator.is_empty() {
+    if !module.globals().any(allocates) {
         return false;
-    } else if let Some(&own) = allocator.iter().find(is_defined) {
+    } else if let Some(own) = replaced.and_then(|name| module.find(name)) {
         cx.missed(&rules::OWN_ALLOCATOR, facts![own]);
     } else if let Some(found) = in_runtime {
         cx.missed(&rules::ALREADY_POOLED, facts![found]);
@@ -105,13 +102,22 @@ fn is_suitable(cx: &mut Context) -> bool {
 }
 
 fn try_pool(cx: &mut Context, rewriter: &mut Rewriter, structure: &Structure) {
-    let lifetime = match structure.is_global {
-        true => "A global reaches it, so its pool is a global too, set up in",
-        false => "No pointer to it outlives the call, so its pool lives in",
+    let lifetime = match structure.lifetime {
+        Lifetime::Call => "No pointer to it outlives the call, so its pool lives in",
+        Lifetime::Global => "A global reaches it, so its pool is a global too, set up in",
+        Lifetime::Uncloned => {
+            "It crosses a call whose graph or targets are too many for DSA to clone, so its pool is a global, set up in"
+        }
+        Lifetime::Blurred => {
+            "A pointer to it may be rebuilt from numbers anywhere, as through a union, so its pool is a global, set up in"
+        }
     };
     let kind = match structure.kind {
         Kind::Bump => "nothing is allocated after a free, so allocating only bumps a pointer",
         Kind::OneSize => "its objects have one size, so a freed one is the next to be used",
+        Kind::AnySize if structure.is_untimely => {
+            "not all calls that lead to it are followed, so it takes any size and keeps every free"
+        }
         Kind::AnySize => "its objects differ in size, so each size has its own free list",
     };
     let facts: [Fact; 4] = [

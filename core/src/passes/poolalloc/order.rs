@@ -50,8 +50,7 @@ pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
 
 struct Order {
     places: FxHashMap<Inst, usize>,
-    /// No edge leads to a block of lower rank.
-    ranks: FxHashMap<Block, usize>,
+    regions: Regions,
     /// A `longjmp` may go back to an earlier place, which the CFG does not show.
     may_jump_back: bool,
 }
@@ -60,7 +59,7 @@ impl Order {
     fn new(module: &Module, body: &Function) -> Self {
         Self {
             places: body.all_insts().zip(0..).collect(),
-            ranks: ranks(body),
+            regions: Regions::new(body),
             may_jump_back: body
                 .all_insts()
                 .any(|inst| returns_twice(module, body, inst)),
@@ -69,49 +68,59 @@ impl Order {
 
     /// Each event comes with whether it allocates.
     fn followed_by_allocation(&self, body: &Function, events: &[(Inst, bool)]) -> Vec<Inst> {
-        let mut last_in_block = FxHashMap::<Block, usize>::default();
-        let mut pending = Vec::new();
+        let region = |inst| self.regions.of_block[&body.block_of(inst)];
+        let mut last_in_region = FxHashMap::<usize, usize>::default();
         for &(inst, _) in events.iter().filter(|(_, allocates)| *allocates) {
-            let last = last_in_block.entry(body.block_of(inst)).or_default();
+            let last = last_in_region.entry(region(inst)).or_default();
             *last = self.places[&inst].max(*last);
-            pending.push(body.block_of(inst));
         }
+        let mut pending: Vec<usize> = last_in_region.keys().copied().collect();
         let mut leads_to_one = FxHashSet::default();
         // What comes before the first event does not matter, which keeps the search short.
-        let ranks = events
-            .iter()
-            .map(|&(inst, _)| self.ranks[&body.block_of(inst)]);
-        let first = ranks.min().unwrap_or(0);
-        while let Some(block) = pending.pop() {
-            let earlier = body
-                .predecessors(block)
-                .filter(|it| self.ranks[it] >= first);
-            pending.extend(earlier.filter(|&it| leads_to_one.insert(it)));
+        let first = events.iter().map(|&(inst, _)| region(inst)).min();
+        while let Some(later) = pending.pop() {
+            let earlier = self.regions.predecessors[later].iter().copied();
+            pending.extend(earlier.filter(|&it| Some(it) >= first && leads_to_one.insert(it)));
         }
-        let is_followed = |inst: &Inst| {
-            let block = body.block_of(*inst);
-            let is_later = |&last: &usize| last > self.places[inst];
+        let is_followed = |&inst: &Inst| {
+            let is_later = |&last: &usize| last > self.places[&inst];
             self.may_jump_back
-                || leads_to_one.contains(&block)
-                || last_in_block.get(&block).is_some_and(is_later)
+                || leads_to_one.contains(&region(inst))
+                || last_in_region.get(&region(inst)).is_some_and(is_later)
         };
         let insts = events.iter().map(|&(inst, _)| inst);
         insts.filter(is_followed).collect()
     }
 }
 
-/// Numbers the CFG's strongly connected components in topological order.
-fn ranks(body: &Function) -> FxHashMap<Block, usize> {
-    let mut graph = DiGraph::<Block, ()>::new();
-    let nodes: FxHashMap<_, _> = body.blocks().map(|it| (it, graph.add_node(it))).collect();
-    for block in body.blocks() {
-        for successor in body.successors(block) {
-            graph.add_edge(nodes[&block], nodes[&successor], ());
+/// The CFG's strongly connected components, numbered in topological order. Each is one block, or
+/// a loop, which is its own predecessor.
+struct Regions {
+    of_block: FxHashMap<Block, usize>,
+    predecessors: Vec<FxHashSet<usize>>,
+}
+
+impl Regions {
+    fn new(body: &Function) -> Self {
+        let mut graph = DiGraph::<Block, ()>::new();
+        let nodes: FxHashMap<_, _> = body.blocks().map(|it| (it, graph.add_node(it))).collect();
+        for block in body.blocks() {
+            for successor in body.successors(block) {
+                graph.add_edge(nodes[&block], nodes[&successor], ());
+            }
+        }
+        let components = kosaraju_scc(&graph);
+        let mut of_block = FxHashMap::default();
+        for (region, component) in components.iter().rev().enumerate() {
+            of_block.extend(component.iter().map(|&node| (graph[node], region)));
+        }
+        let mut predecessors = vec![FxHashSet::default(); components.len()];
+        for block in body.blocks() {
+            predecessors[of_block[&block]].extend(body.predecessors(block).map(|it| of_block[&it]));
+        }
+        Self {
+            of_block,
+            predecessors,
         }
     }
-    let mut ranks = FxHashMap::default();
-    for (rank, component) in kosaraju_scc(&graph).into_iter().rev().enumerate() {
-        ranks.extend(component.into_iter().map(|node| (graph[node], rank)));
-    }
-    ranks
 }

@@ -1,10 +1,11 @@
 //! The edits of one pool's step: create it, hand it down, and allocate from it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clones::{Clones, edit_call_signature};
-use super::flow::{Routine, Source};
+use super::flow::Source;
 use super::plan::{Kind, Plan, Structure};
+use super::routine::Routine;
 use super::rules;
 use super::runtime::Runtime;
 use crate::ir::*;
@@ -38,6 +39,10 @@ pub struct Rewriter<'a> {
     runtime: Option<Runtime>,
     /// Those of each function that has a pool, by its original.
     ends: FxHashMap<Global, Ends>,
+    /// What stands in the place of a `free` that had a result, by its function's original.
+    replacements: FxHashMap<(Global, Inst), Inst>,
+    /// The functions whose callers have lost their stale attributes by `forget_in_callers`.
+    has_forgetful_callers: FxHashSet<Global>,
     /// For each need, whether it has been rewritten to use its pool.
     pub is_pooled: Vec<bool>,
 }
@@ -70,6 +75,8 @@ impl<'a> Rewriter<'a> {
             clones: Clones::new(plan),
             runtime: None,
             ends: FxHashMap::default(),
+            replacements: FxHashMap::default(),
+            has_forgetful_callers: FxHashSet::default(),
             is_pooled: vec![false; plan.flow.needs.len()],
         }
     }
@@ -79,19 +86,26 @@ impl<'a> Rewriter<'a> {
         self.clones.current(original)
     }
 
+    /// The call that now does the work of a site.
+    pub fn current_site(&self, function: Global, site: Inst) -> Inst {
+        *self.replacements.get(&(function, site)).unwrap_or(&site)
+    }
+
     pub fn make_pool(&mut self, step: &mut Step, structure: &Structure) {
-        let needs = &self.plan.flow.needs;
-        for need in structure.needs.iter().map(|&need| &needs[need]) {
+        let (flow, needs) = (&self.plan.flow, &self.plan.flow.needs);
+        // An earlier pool may have come the same way.
+        let reached = flow.reach(structure.roots.iter().copied(), |need| {
+            let callees = flow.outgoing(need).map(|link| link.callee);
+            callees.filter(|&callee| !self.is_pooled[callee])
+        });
+        for need in reached.iter().map(|&need| &needs[need]) {
             if need.source == Source::Caller {
                 self.clones.ensure(step, need.function);
             }
         }
         let descriptor = self.create(step, structure);
-        for &need in &structure.needs {
-            // An earlier pool may have come this way.
-            if std::mem::replace(&mut self.is_pooled[need], true) {
-                continue;
-            }
+        for need in reached {
+            self.is_pooled[need] = true;
             step.focus_on(self.current(needs[need].function));
             let pool = match needs[need].source {
                 Source::Own | Source::Global => descriptor,
@@ -101,6 +115,33 @@ impl<'a> Rewriter<'a> {
                 }
             };
             self.use_pool(step, need, pool);
+            if needs[need].is_cut_off {
+                self.forget_in_callers(step, needs[need].function);
+            }
+        }
+    }
+
+    /// Where a need has no links, this reaches the calls and functions that those would.
+    fn forget_in_callers(&mut self, step: &mut Step, function: Global) {
+        let (calls, pool) = (&self.plan.calls, step.pool().clone());
+        let mut pending = vec![function];
+        while let Some(callee) = pending.pop() {
+            if !self.has_forgetful_callers.insert(callee) {
+                continue;
+            }
+            for call in calls.to(callee).iter().map(|&call| &calls.all[call]) {
+                step.focus_on(self.current(call.caller));
+                edit_call_signature(step, call.inst, |data| forget_attributes(&pool, data));
+                forget_own_attributes(step);
+                pending.push(call.caller);
+            }
+        }
+    }
+
+    fn displace(&mut self, function: Global, old: Inst, new: Inst) {
+        self.replacements.insert((function, old), new);
+        if let Some(ends) = self.ends.get_mut(&function).filter(|it| it.first == old) {
+            ends.first = new;
         }
     }
 
@@ -112,12 +153,13 @@ impl<'a> Rewriter<'a> {
     fn create(&mut self, step: &mut Step, structure: &Structure) -> Value {
         let (pool, home) = (step.pool().clone(), self.current(structure.home));
         let init = self.runtime().function(step, "poolinit");
-        let destroy = (!structure.is_global).then(|| self.runtime().function(step, "pooldestroy"));
+        let destroy =
+            (!structure.is_global()).then(|| self.runtime().function(step, "pooldestroy"));
         let ty = self.runtime().descriptor_type(step);
         let name = pool.derived_name(Name::text(structure.name), ".pool");
         let number = |value: u64| pool.int(Type::I64, value.into());
-        let (kind, alignment) = (number(structure.kind as u64), self.plan.alignment);
-        let rule = match structure.is_global {
+        let (kind, alignment) = (number(structure.kind as u64), structure.alignment);
+        let rule = match structure.is_global() {
             true => &rules::CREATE_GLOBAL,
             false => &rules::CREATE,
         };
@@ -125,7 +167,7 @@ impl<'a> Rewriter<'a> {
         let ends = (self.ends.entry(structure.home)).or_insert_with(|| Ends::of(step));
         step.sub_step(rule, facts![structure.name, home], |step| {
             let at = At::Before(ends.first);
-            let descriptor: Value = if structure.is_global {
+            let descriptor: Value = if structure.is_global() {
                 // It starts out as `poolinit` leaves it, for a function that is run without `main`.
                 let mut fields = vec![pool.zero(Type::PTR); 5];
                 fields.extend([number(alignment - 1), kind]);
@@ -153,17 +195,22 @@ impl<'a> Rewriter<'a> {
             flow, calls, kinds, ..
         } = self.plan;
         let (constants, kind) = (step.pool().clone(), kinds[need].expect("a pool reaches it"));
-        step.edit_header(step.global(), |header| {
-            if let GlobalKind::Function { signature, .. } = &mut header.kind {
-                let mut data = constants.signature_data(*signature).clone();
-                forget_attributes(&constants, &mut data);
-                *signature = constants.signature(data);
-            }
-        });
+        forget_own_attributes(step);
         for &(inst, routine) in &flow.needs[need].sites {
             let new = self.runtime().function(step, routine_name(routine, kind));
             let old = step.operand(inst, 0);
             step.sub_step(&rules::USE_POOL, facts![inst, old, new, pool], |step| {
+                if routine == Routine::Free && step.type_of(inst) != Type::VOID {
+                    let arguments = [pool, step.operand(inst, 1)];
+                    let call = step
+                        .build(At::Before(inst))
+                        .like(inst)
+                        .call(new, &arguments);
+                    step.erase(inst);
+                    self.displace(flow.needs[need].function, inst, call);
+                    return;
+                }
+                widen_sizes(step, inst);
                 let declared = step.module().header(new).signature();
                 let ty = constants
                     .signature_data(declared.expect("it is a function"))
@@ -193,6 +240,23 @@ impl<'a> Rewriter<'a> {
     }
 }
 
+/// Old C passes sizes as `int` or `unsigned`, and the runtime takes them as `size_t`.
+fn widen_sizes(step: &mut Step, call: Inst) {
+    for (size, operand) in step.arguments(call).to_vec().into_iter().zip(1..) {
+        if [Type::I64, Type::PTR].contains(&step.type_of(size)) {
+            continue;
+        }
+        let wide: Value = match step.pool().as_int(size) {
+            Some(constant) => step.pool().int(Type::I64, constant as i128).into(),
+            None => {
+                let builder = step.build(At::Before(call)).named("size");
+                builder.cast(CastOp::ZExt, size, Type::I64).into()
+            }
+        };
+        step.set_operand(call, operand, wide);
+    }
+}
+
 fn routine_name(routine: Routine, kind: Kind) -> &'static str {
     let by_kind = match routine {
         Routine::Malloc => ["poolalloc_bump", "poolalloc", "poolalloc_any"],
@@ -201,6 +265,18 @@ fn routine_name(routine: Routine, kind: Kind) -> &'static str {
         Routine::Realloc => ["poolrealloc"; 3],
     };
     by_kind[kind as usize]
+}
+
+/// Those of the function in focus.
+fn forget_own_attributes(step: &mut Step) {
+    let pool = step.pool().clone();
+    step.edit_header(step.global(), |header| {
+        if let GlobalKind::Function { signature, .. } = &mut header.kind {
+            let mut data = pool.signature_data(*signature).clone();
+            forget_attributes(&pool, &mut data);
+            *signature = pool.signature(data);
+        }
+    });
 }
 
 fn forget_attributes(pool: &Pool, data: &mut SignatureData) {

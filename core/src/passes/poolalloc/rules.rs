@@ -20,6 +20,12 @@ pub static RUNTIME: Rule = Rule {
     why: "The allocator is copied into the module as it is needed, so the result links with no library of ours.",
 };
 
+pub static RENAME: Rule = Rule {
+    name: "rename",
+    title: "rename {0}",
+    why: "{0} is static and has the name of a C library function that the allocator calls, so it gets another.",
+};
+
 pub static CLONE: Rule = Rule {
     name: "clone",
     title: "clone {0}",
@@ -92,8 +98,12 @@ obstacles! {
     "A pointer to the structure {0} may have been made from an integer, so its objects cannot all be followed."
     OUTSIDE_CALLER "outside-caller"
     "The structure {0} escapes {1}, whose callers are not all in the module, and those might free it. Link them in, with a main."
+    NO_CALLER "no-caller"
+    "{1} allocates the structure {0} for its callers, and nothing that runs calls it."
+    MISDECLARED "misdeclared"
+    "The structure {0} is allocated or freed by a call that has a number where the C library's function has a pointer, or the other way round. Include the function's header."
     FOREIGN "foreign"
-    "The structure {0} also holds memory of the C library's own, and a free could not tell whose an object is."
+    "The structure {0} holds memory of the C library's own, as strdup, getline or scanf's %ms allocate, and a free could not tell whose an object is."
     OTHER_ALLOCATOR "other-allocator"
     "An object of {0} may be allocated or freed in {1} other than by a plain call to malloc, calloc, realloc or free."
     CALLBACK "callback"
@@ -105,7 +115,7 @@ obstacles! {
     NO_EXIT "no-exit"
     "{1} bounds the life of {0}, but may be left by longjmp, an exception or a musttail call, with no place to destroy the pool."
     THREADS "threads"
-    "A global reaches the structure {0}, the program starts threads with {1}, and a pool has no lock."
+    "A global reaches the structure {0}, and code that is not in the module may call {1}, which uses its pool, from another thread. A pool has no lock."
     NO_START "no-start"
     "A global reaches the structure {0}, and its pool needs a main that runs first and only once, to be set up in."
 }
@@ -113,7 +123,7 @@ obstacles! {
 pub static OWN_ALLOCATOR: Rule = Rule {
     name: "own-allocator",
     title: "leave the heap as it is",
-    why: "The module defines {0} itself, so what it does is not known to be what the C library's does.",
+    why: "The module defines {0} itself, and the pool allocator needs the C library's.",
 };
 
 pub static ALREADY_POOLED: Rule = Rule {

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::rules;
+use crate::analysis::library::ALLOCATOR;
 use crate::exec::watch::PoolCall;
 use crate::ir::*;
 use crate::text;
@@ -18,6 +19,14 @@ use crate::trace::{Step, facts};
 const SOURCE: &str = include_str!("runtime.ll");
 const MARK: &str = "passwalk-runtime";
 const DESCRIPTOR: &str = "passwalk.pool";
+
+/// The intrinsics that the runtime uses, and the functions that code generators turn them into.
+const LOWERED: [(&str, &str); 2] = [("llvm.memset.", "memset"), ("llvm.memcpy.", "memcpy")];
+
+/// The functions of the C library that the runtime calls.
+pub fn imports() -> impl Iterator<Item = &'static str> {
+    ALLOCATOR.into_iter().chain(LOWERED.map(|(_, name)| name))
+}
 
 /// The function's name in `runtime.ll`, if it is one of the runtime's.
 pub fn runtime_name(module: &Module, function: Global) -> Option<&str> {
@@ -86,6 +95,7 @@ impl Runtime {
         let signature = source.header(original).signature();
         let mut signature = self.copy_signature(step, signature.expect("it has only functions"));
         let Some(body) = source.body(original) else {
+            make_way_for(step, name);
             return step.declare_function(name, pool.signature(signature));
         };
         let mark = AttrValue::Quoted(pool.symbol(name));
@@ -200,6 +210,20 @@ impl Runtime {
         let body = pool.struct_type(&copy_all(&fields));
         named_struct(step, from.name_text(name), body)
     }
+}
+
+/// Renames the `static` function or variable, if any, that a call of the library would bind to.
+fn make_way_for(step: &mut Step, callee: &str) {
+    let lowered = LOWERED.iter().find(|(start, _)| callee.starts_with(start));
+    let namesake = step.module().find(lowered.map_or(callee, |(_, name)| name));
+    let Some(global) = namesake.filter(|&it| step.module().header(it).linkage.is_local()) else {
+        return;
+    };
+    let old = step.module().header(global).name;
+    let new = step.pool().derived_name(old, ".own");
+    step.sub_step(&rules::RENAME, facts![global], |step| {
+        step.edit_header(global, |header| header.name = new);
+    });
 }
 
 fn copy_name(pool: &Rc<Pool>, body: &Function, value: impl Into<Value>) -> Name {

@@ -6,35 +6,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::analysis::library::{self, Control};
 use crate::analysis::{Analyses, ModuleAnalysis, effects};
 use crate::ir::*;
-
-/// C library functions that always return, and call none of the program's. Any other is suspect.
-const HARMLESS: &str = "\
-    abs atof atoi atol bcmp calloc ceil cos exp fabs fclose feof fflush fgetc fgets floor fmod fopen \
-    fprintf fputc fputs fread free fwrite getc getchar isalnum isalpha isdigit islower isspace isupper \
-    labs log malloc memchr memcmp memcpy memmove memset pow printf putc putchar puts rand realloc \
-    sin snprintf sprintf sqrt srand strcat strchr strcmp strcpy strdup strlen strncmp strncpy strrchr \
-    strstr strtod strtol strtoul tolower toupper __ctype_b_loc __errno_location __isoc99_scanf \
-    __isoc99_sscanf __isoc23_scanf __isoc23_sscanf";
-
-/// The intrinsics that need not return begin with one of these.
-const SUSPECT_INTRINSICS: &[&str] = &[
-    "llvm.trap",
-    "llvm.debugtrap",
-    "llvm.ubsantrap",
-    "llvm.eh.",
-    "llvm.coro.",
-    "llvm.experimental.",
-    "llvm.wasm.",
-];
-
-/// Once a signal has a handler, the program may exit or longjmp from any instruction.
-const INSTALL_HANDLERS: &[&str] = &["signal", "sigaction", "sigset", "__sysv_signal"];
 
 pub struct Returning {
     /// The functions with a body from which control may not come back.
     unreliable: FxHashSet<Global>,
+    /// Once a signal has a handler, the program may exit or longjmp from any instruction.
     has_signal_handlers: bool,
 }
 
@@ -64,10 +43,13 @@ impl ModuleAnalysis for Returning {
                 pending.extend(callers.remove(&function).unwrap_or_default());
             }
         }
-        let is_declared = |name: &&str| module.find(name).is_some();
+        let installs_handler = |global| {
+            let known = library::named(module.name_text(global));
+            known.is_some_and(|known| known.control == Control::InstallsHandler)
+        };
         Self {
             unreliable,
-            has_signal_handlers: INSTALL_HANDLERS.iter().any(is_declared),
+            has_signal_handlers: module.globals().any(installs_handler),
         }
     }
 }
@@ -105,15 +87,9 @@ fn classify(module: &Module, function: &Function, inst: Inst) -> Return {
     }
     let is_declaration = module.header(callee).signature().is_some();
     let is_promised = has("willreturn") && has("nounwind");
-    match is_declaration && (is_promised || is_harmless(module.name_text(callee))) {
+    let is_known = library::of_call(module, function, inst).is_some_and(|it| it.always_returns());
+    match is_declaration && (is_promised || is_known) {
         true => Return::Sure,
         false => Return::Unsure,
-    }
-}
-
-fn is_harmless(name: &str) -> bool {
-    match name.starts_with("llvm.") {
-        true => !SUSPECT_INTRINSICS.iter().any(|bad| name.starts_with(bad)),
-        false => HARMLESS.split(' ').any(|harmless| harmless == name),
     }
 }

@@ -13,6 +13,7 @@
 //! ```
 
 use super::places::{Kind, RESERVED_PREFIX, profiled_functions};
+use crate::analysis::library::{self, Control};
 use crate::ir::*;
 use crate::trace::{Rule, Step, facts};
 
@@ -41,9 +42,6 @@ static BEFORE_SUDDEN_EXIT: Rule = Rule {
 };
 
 const LIBRARY: [&str; 4] = ["fopen", "fprintf", "fclose", "perror"];
-
-/// These end the program without running its destructors.
-const SUDDEN_EXITS: &[&str] = &["_exit", "_Exit", "quick_exit"];
 
 const DESTRUCTORS: &str = "llvm.global_dtors";
 
@@ -329,7 +327,7 @@ fn add_destructor(step: &mut Step, destructor: Global) {
 
 fn sudden_exits(module: &Module) -> Vec<(Global, Inst)> {
     let is_sudden_exit = |callee: Global| {
-        module.body(callee).is_none() && SUDDEN_EXITS.contains(&module.name_text(callee))
+        library::describe(module, callee).is_some_and(|it| it.control == Control::ExitsAtOnce)
     };
     let mut calls = Vec::new();
     for (global, function) in profiled_functions(module) {

@@ -138,7 +138,9 @@ fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {
 /// The instruction that an event is about, and its function.
 fn subject(Event { function, action }: Event) -> (Global, Option<Inst>) {
     match action {
-        Action::Start | Action::Initializer | Action::CalledFromOutside => (function, None),
+        Action::Start | Action::Initializer | Action::Unmask | Action::CalledFromOutside => {
+            (function, None)
+        }
         Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
             (caller, Some(call))
         }
@@ -147,6 +149,7 @@ fn subject(Event { function, action }: Event) -> (Global, Option<Inst>) {
         | Action::MergeCallee(inst, _)
         | Action::MergeRecursive(inst, _)
         | Action::CallLibrary(inst, _)
+        | Action::ShareCallees(inst)
         | Action::CallUnknown(inst) => (function, Some(inst)),
     }
 }

@@ -17,6 +17,18 @@ const FLAGS: [(NodeFlags, char, &str); 9] = [
     (NodeFlags::EXTERNAL, 'E', "external"),
 ];
 
+/// Why some nodes are coarser than the three phases alone would make them.
+const CAVEATS: [(NodeFlags, &str); 2] = [
+    (
+        NodeFlags::UNCLONED,
+        "Some nodes are shared among calls, not cloned: a graph was too large, or a call had too many targets.",
+    ),
+    (
+        NodeFlags::BLURRED,
+        "Pointers are read from where numbers are put, so all objects whose addresses are used as numbers are one node.",
+    ),
+];
+
 const OLDER_TERMS: [&str; 3] = [
     "In older slides, a shadow node is one without H, S or G: memory that is known only through a pointer.",
     "A cast node is memory that is used as another type: here, a node with O or U.",
@@ -61,14 +73,20 @@ pub fn phase_name(phase: Phase) -> &'static str {
     }
 }
 
-pub fn add(study: &Study, diagram: &mut Diagram, left_out: usize) {
+pub fn add(study: &Study, diagram: &mut Diagram, left_out: usize, drawn: NodeFlags) {
     if left_out > 0 {
         diagram.note(&format!("{left_out} more nodes are not drawn."));
     }
-    diagram.note(match study.dsa.is_whole_program() {
-        true => "With its main, this is the whole program.",
-        false => "There is no main: what exported functions get stays incomplete.",
+    diagram.note(match (study.dsa.is_whole_program(), study.dsa.has_main()) {
+        (true, _) => "With its main, this is the whole program.",
+        (false, true) => {
+            "Part of the program is elsewhere: what this part exports stays incomplete."
+        }
+        (false, false) => "There is no main: what exported functions get stays incomplete.",
     });
+    for (_, caveat) in CAVEATS.iter().filter(|(flag, _)| drawn.contains(*flag)) {
+        diagram.note(caveat);
+    }
     let meanings: Vec<String> = set(NodeFlags::all(), true)
         .map(|(letter, word)| format!("{letter} {word}"))
         .collect();

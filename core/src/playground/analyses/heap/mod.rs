@@ -64,7 +64,7 @@ impl Playground {
         if let Some(before) = &walk.before {
             mark_against(&mut diagram, &Picture::new(&study, before).diagram);
         }
-        legend::add(&study, &mut diagram, picture.left_out);
+        legend::add(&study, &mut diagram, picture.left_out, picture.flags);
         diagram.caption = caption;
         diagram.stage = Some(Stage {
             at: walk.at,

@@ -21,6 +21,11 @@ struct Member {
     type_name: String,
 }
 
+enum Column<'a> {
+    Accessed(&'a Field),
+    Declared(&'a Member),
+}
+
 pub struct Names<'a> {
     module: &'a Module,
     /// The `DICompositeType` for each name of a struct or a typedef.
@@ -49,21 +54,20 @@ impl<'a> Names<'a> {
     ) -> Vec<(GraphField, Option<Cell>)> {
         let members = self.members(node);
         let start = |member: &Member| node.fold(member.offset);
+        // What a library function does to a string leaves a field of one byte with no type.
+        let is_shown = |field: &Field| {
+            let is_trace = field.ty.is_none() && field.size == 1 && field.size != node.stride;
+            !is_trace || field.links().any(&is_drawn)
+        };
         let mut columns = Vec::new();
-        for field in &node.fields {
-            let overlaps = |member: &&Member| {
-                start(member) < field.end() && field.offset < start(member) + member.size
-            };
-            let overlapped: Vec<&Member> = members.iter().filter(overlaps).collect();
-            let link = field.link.filter(|&link| is_drawn(link));
-            columns.push((field.offset, self.label(node, field, &overlapped), link));
+        for field in node.fields.iter().filter(|field| is_shown(field)) {
+            let link = field.links().find(|&link| is_drawn(link));
+            columns.push((field.offset, Column::Accessed(field), link));
         }
         for member in &members {
-            if node
-                .overlapping(start(member), start(member) + member.size)
-                .is_empty()
-            {
-                columns.push((start(member), label(&member.name, &member.type_name), None));
+            let overlapped = node.overlapping(start(member), start(member) + member.size);
+            if !node.fields[overlapped].iter().any(is_shown) {
+                columns.push((start(member), Column::Declared(member), None));
             }
         }
         columns.order_by_key(|&(offset, ..)| offset);
@@ -71,8 +75,21 @@ impl<'a> Names<'a> {
         let wanted = columns
             .into_iter()
             .filter(|(_, _, link)| count <= MOST_FIELDS || link.is_some());
+        let name = |column| match column {
+            Column::Declared(member) => label(&member.name, &member.type_name),
+            Column::Accessed(field) => {
+                let overlaps = |member: &&Member| {
+                    start(member) < field.end() && field.offset < start(member) + member.size
+                };
+                self.label(
+                    node,
+                    field,
+                    &Vec::from_iter(members.iter().filter(overlaps)),
+                )
+            }
+        };
         let mut shown: Vec<_> = wanted
-            .map(|(_, field, link)| (field, link))
+            .map(|(_, column, link)| (name(column), link))
             .take(MOST_FIELDS)
             .collect();
         if shown.len() < count {
@@ -114,11 +131,11 @@ impl<'a> Names<'a> {
             return Vec::new();
         };
         let (source, debug_names) = (pool.source_struct(layout.ty), self.debug_names(layout.ty));
+        // Of bit-fields that share an offset, the first gives the name.
+        let declared = source.iter().flat_map(|source| source.fields.iter().rev());
+        let by_offset: FxHashMap<_, _> = declared.map(|it| (it.offset, it)).collect();
         let member = |(&ty, &offset): (&Type, &u64)| {
-            let in_source = source
-                .iter()
-                .flat_map(|source| &source.fields)
-                .find(|it| it.offset == offset);
+            let in_source = by_offset.get(&offset);
             let in_debug = || Some(pool.text(*debug_names.get(&offset)?).to_owned());
             Member {
                 offset: layout.offset + offset as i64,

@@ -32,6 +32,8 @@ pub struct Picture {
     pub structures: usize,
     /// How many objects there was no room for.
     pub left_out: usize,
+    /// Those that any object in the drawing has.
+    pub flags: NodeFlags,
 }
 
 /// A name for a pointer, and where it points.
@@ -75,6 +77,7 @@ impl Picture {
             incomplete: incomplete_nodes(study, state),
             structures: 0,
             left_out,
+            flags: objects.iter().map(|&node| heap.node(node).flags).collect(),
         };
         let mut edges = picture.add_scalars(heap, &objects, scalars);
         for (call, ports) in calls {

@@ -1,5 +1,7 @@
 //! Runs a phase again, and keeps the state at the stage that was asked for.
 
+use rustc_hash::FxHashSet;
+
 use super::Study;
 use crate::analysis::dsa::{
     Action, Cell, Dsa, Event, FunctionGraph, Heap, NodeFlags, Phase, Scene, Sink,
@@ -15,7 +17,7 @@ pub struct State {
     /// What was just done. `None` once the phase is over.
     pub event: Option<Event>,
     /// The calls that Bottom-up has begun to inline.
-    pub inlined: Vec<Inst>,
+    pub inlined: FxHashSet<Inst>,
 }
 
 pub struct Walk {
@@ -33,7 +35,7 @@ impl Walk {
             wanted: stage,
             count: 0,
             merges: 0,
-            inlined: Vec::new(),
+            inlined: FxHashSet::default(),
             now: None,
             before: None,
         };
@@ -87,7 +89,7 @@ struct Recorder<'a> {
     /// The stages so far, and the heap's count of merges at the last.
     count: u32,
     merges: usize,
-    inlined: Vec<Inst>,
+    inlined: FxHashSet<Inst>,
     now: Option<State>,
     before: Option<State>,
 }
@@ -102,9 +104,10 @@ impl Sink for Recorder<'_> {
         if let Action::MergeCallee(call, _)
         | Action::MergeRecursive(call, _)
         | Action::CallLibrary(call, _)
+        | Action::ShareCallees(call)
         | Action::CallUnknown(call) = event.action
         {
-            self.inlined.push(call);
+            self.inlined.insert(call);
         }
         let state = || State {
             heap: scene.heap.clone(),

@@ -2,7 +2,8 @@
 
 use super::Study;
 use crate::analysis::dsa::{Action, Event, Phase};
-use crate::ir::{CastOp, Global, Inst, Module, Op, Value};
+use crate::analysis::library::{self, Outcome, Parameter};
+use crate::ir::{CastOp, Function, Global, Inst, Module, Op, Value};
 use crate::playground::{Token, tokens};
 use crate::text::view;
 
@@ -105,6 +106,14 @@ fn wording(study: &Study, Event { function, action }: Event) -> (&'static str, V
             "The call may reach unknown code, so what it passes is external.",
             vec![],
         ),
+        Action::ShareCallees(_) => (
+            "The function pointer has too many targets to clone each, so what it passes meets their parameters in the globals graph.",
+            vec![],
+        ),
+        Action::Unmask => (
+            "The program reads a pointer from where it puts a computed number. That may be the address of any object whose address it looks at as a number.",
+            vec![],
+        ),
         Action::CloneCaller(caller, _) => (
             "What {} passes at one call is cloned into this graph.",
             vec![name(caller)],
@@ -173,11 +182,11 @@ fn instruction(module: &Module, global: Global, inst: Inst) -> (&'static str, Ve
             &[result],
         ),
         (Op::Binary(_), _) => (
-            "{} is computed from an address, and may point anywhere in its node.",
+            "{} is the distance between two pointers, so they point into one node.",
             &[result],
         ),
         (op, &[callee, ..]) if op.signature().is_some() => {
-            (call_wording(module, function.callee(inst)), &[callee])
+            (call_wording(module, function, inst), &[callee])
         }
         _ if function.type_of(inst) == crate::ir::Type::VOID => {
             ("The instruction's pointers are followed.", &[])
@@ -187,22 +196,24 @@ fn instruction(module: &Module, global: Global, inst: Inst) -> (&'static str, Ve
     (template, show(values))
 }
 
-fn call_wording(module: &Module, callee: Option<Global>) -> &'static str {
-    use crate::analysis::dsa::{Effect, library_effects};
-    let Some(callee) = callee.filter(|&callee| module.body(callee).is_none()) else {
+fn call_wording(module: &Module, function: &Function, call: Inst) -> &'static str {
+    if function
+        .callee(call)
+        .is_none_or(|it| module.body(it).is_some())
+    {
         return "The call of {} becomes a call node, for Bottom-up to resolve.";
+    }
+    let Some(known) = library::of_call(module, function, call).filter(|it| !it.is_opaque()) else {
+        return "Nothing is known of {}, so what it gets and returns is external.";
     };
-    match library_effects(module, callee) {
-        None => "Nothing is known of {}, so what it gets and returns is external.",
-        Some([Effect::Allocates, Effect::Frees(_), ..]) => {
+    match known.result {
+        Outcome::Resized => {
             "{} may return the block that it gets, or a new one: they are one node."
         }
-        Some(effects) if effects.contains(&Effect::Allocates) => {
-            "{} allocates a heap object, which gets a node."
-        }
-        Some([Effect::Copies { .. }, ..]) => {
+        Outcome::Allocated | Outcome::Duplicate => "{} allocates a heap object, which gets a node.",
+        _ if known.parameters.contains(&Parameter::Copied) => {
             "{} copies memory, so both sides point to the same places."
         }
-        Some(_) => "What {} does to memory is in the table of library functions.",
+        _ => "What {} does to memory is in the table of library functions.",
     }
 }

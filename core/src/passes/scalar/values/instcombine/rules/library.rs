@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 
 use super::{Rewrite, Site};
-use crate::analysis::effects;
-use crate::ir::{semantics, *};
+use crate::analysis::{effects, library};
+use crate::ir::*;
 use crate::trace::facts;
 
 super::define_rules! {
@@ -41,27 +41,13 @@ fn library_function<'a>(site: &'a Site) -> Option<&'a str> {
     (!is_forbidden).then_some(name)
 }
 
-/// The bytes before the terminating zero of a string that can never change.
-fn string<'a>(site: &'a Site, pointer: Value) -> Option<&'a [u8]> {
-    let (global, offset) = semantics::base_and_offset(site.pool(), pointer.as_const()?)?;
-    let GlobalKind::Variable { ty, .. } = site.module.header(global).kind else {
-        return None;
-    };
-    site.pool().element_count(ty)?;
-    let contents = semantics::load(site.module, site.module.address(global), ty)?;
-    let rest = match site.pool().const_kind(contents) {
-        ConstKind::Bytes(bytes) => bytes.get(usize::try_from(offset).ok()?..)?,
-        ConstKind::Zero if offset == 0 => &[0],
-        _ => return None,
-    };
-    Some(&rest[..rest.iter().position(|&byte| byte == 0)?])
-}
-
 fn constant_string(site: &Site) -> Option<Rewrite> {
     let (pool, data) = (site.pool(), site.data());
     let result = match (library_function(site)?, site.arguments(site.inst)) {
-        ("strlen", &[text]) => string(site, text)?.len() as i128,
-        ("strcmp", &[left, right]) => match string(site, left)?.cmp(string(site, right)?) {
+        ("strlen", &[text]) => library::constant_string(site.module, text)?.len() as i128,
+        ("strcmp", &[left, right]) => match library::constant_string(site.module, left)?
+            .cmp(library::constant_string(site.module, right)?)
+        {
             Ordering::Less => -1,
             Ordering::Equal => 0,
             Ordering::Greater => 1,
@@ -79,7 +65,7 @@ fn simple_printf(site: &Site) -> Option<Rewrite> {
     if !is_plain || !site.is_unused(site.inst) || library_function(site)? != "printf" {
         return None;
     }
-    let (name, what, argument) = match (string(site, format)?, arguments) {
+    let (name, what, argument) = match (library::constant_string(site.module, format)?, arguments) {
         (b"%s\n", &[text]) if site.type_of(text) == Type::PTR => ("puts", "line", text),
         (b"%c", &[code]) if site.type_of(code) == Type::I32 => ("putchar", "character", code),
         (&[byte], []) if byte != b'%' => (
