@@ -46,6 +46,7 @@ fn module(text: &str, language: Language) -> Module {
         text,
         language,
         defines: &[],
+        included_by: &[],
         base: 0,
         included_by: &[],
     };
