@@ -214,19 +214,14 @@ impl Playground {
                 fault.message
             )
         };
-        let mending = |(run, found): (&crate::history::Run, &PassFinding)| {
+        let mending = |found: &PassFinding| {
             let wrong = found.wrong_before.filter(|_| found.wrong_after.is_none())?;
+            let number = self.history.step_number(wrong);
             Some(format!(
-                "step {} changed the behaviour, and {} mended that",
-                self.history.step_number(wrong),
-                run.action.title()
+                "step {number} changed the behaviour, and a later step mended that"
             ))
         };
-        let mended = self
-            .history
-            .runs()
-            .zip(&findings.passes)
-            .filter_map(mending);
+        let mended = findings.passes.iter().filter_map(mending);
         let mut judgements = findings
             .passes
             .iter()
