@@ -46,7 +46,6 @@ fn module(text: &str, language: Language) -> Module {
         text,
         language,
         defines: &[],
-        included_by: &[],
         base: 0,
         included_by: &[],
     };
