@@ -144,6 +144,7 @@ run_trunk() {
   if [[ ${1:-} == --dev ]]; then
     trunk "$command" "${@:2}"
   else
+    need_system_packages xz-utils xz
     trunk "$command" --release "$@"
   fi
 }
@@ -217,7 +218,6 @@ test_install() {
 
 # Leaves the archive's path in $archive.
 package() {
-  need_system_packages xz-utils xz
   run_trunk build --dist target/site-release
   cargo build --release --locked
   local command=${CARGO_TARGET_DIR:-target}/release/passwalk name
@@ -240,7 +240,6 @@ bench_rust() {
 }
 
 bench_browser() {
-  need_system_packages xz-utils xz
   need_duktape
   need_browser
   run_trunk build --dist target/site-release

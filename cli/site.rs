@@ -45,8 +45,11 @@ impl Site {
     }
 
     fn in_folder(folder: &Path) -> Option<Self> {
-        let has = |name| folder.join(name).is_file();
-        (has("index.html") && has("worker.js")).then(|| Self::Folder(folder.to_owned()))
+        // The code is beside `index.html`, or in a folder that is named for its content.
+        let below = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+        let mut places = below.chain([folder.to_owned()]);
+        let has_code = places.any(|place| place.join("worker.js").is_file());
+        (has_code && folder.join("index.html").is_file()).then(|| Self::Folder(folder.to_owned()))
     }
 
     pub fn file(&self, name: &str) -> Option<Cow<'static, [u8]>> {

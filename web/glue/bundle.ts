@@ -1,21 +1,19 @@
 // Trunk's build hook: bundles the glue into glue.js, and every stylesheet into styles.css. For a
 // release it also packs the WebAssembly with xz, which makes it a quarter smaller than a host's gzip would.
 
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { fileByContent } from "./release.ts";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const minify = process.env.TRUNK_PROFILE === "release";
 
-const isPacked = minify && spawnSync("xz", ["--version"]).status === 0;
-if (isPacked) {
+if (minify) {
   const files = ["page_bg.wasm", "worker_bg.wasm"];
   const settings = ["--check=crc32", "--lzma2=preset=6e,pb=0,lc=4"];
   execFileSync("xz", ["--force", ...settings, ...files], { cwd: site });
-} else if (minify) {
-  console.warn("xz is not installed, so this site is a larger download than it need be.");
 }
 
 // The shared sheets come first, so that a view's own rules win over them.
@@ -26,7 +24,7 @@ const imports = [...sheets].map((sheet) => `@import "./${sheet}";`).join("\n");
 await Promise.all([
   build({
     entryPoints: ["web/glue/index.ts"],
-    define: { IS_PACKED: String(isPacked) },
+    define: { IS_PACKED: String(minify) },
     globalName: "passwalkGlue",
     outfile: join(site, "glue.js"),
     bundle: true,
@@ -39,3 +37,5 @@ await Promise.all([
     minify,
   }),
 ]);
+
+fileByContent(site);

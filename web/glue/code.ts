@@ -6,8 +6,11 @@ import { XzReadableStream } from "xz-decompress";
 /** Whether bundle.ts has packed the WebAssembly files with xz. */
 declare const IS_PACKED: boolean;
 
+/** This script's address. The rest of its release is in the same folder. */
+const RELEASE = (document.currentScript as HTMLScriptElement).src;
+
 async function download(name: string, type: string, isPacked: boolean): Promise<Blob> {
-  const { ok, status, body } = await fetch(isPacked ? `${name}.xz` : name);
+  const { ok, status, body } = await fetch(new URL(isPacked ? `${name}.xz` : name, RELEASE));
   if (!ok || body === null) {
     throw new Error(`${name}: ${status}`);
   }

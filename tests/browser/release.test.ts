@@ -1,0 +1,42 @@
+// A browser must never run files of two releases together.
+
+import assert from "node:assert/strict";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileByContent } from "../../web/glue/release.ts";
+import { pageTest } from "./suite.ts";
+
+test("a change to any file gives every file another address", () => {
+  const indexFor = (worker: string) => {
+    const site = mkdtempSync(join(tmpdir(), "site-"));
+    const files = { "index.html": '<script src="glue.js">', "glue.js": "", "worker.js": worker };
+    for (const [name, text] of Object.entries(files)) {
+      writeFileSync(join(site, name), text);
+    }
+    fileByContent(site);
+    const index = readFileSync(join(site, "index.html"), "utf8");
+    rmSync(site, { recursive: true });
+    return index;
+  };
+  assert.equal(indexFor("one"), indexFor("one"));
+  assert.notEqual(indexFor("one"), indexFor("two"));
+});
+
+pageTest("all code comes from one release's folder, and its loss is reported", async (visit) => {
+  const folders = new Set<string>();
+  visit.page.on("request", (request) => {
+    if (/\.(js|css|wasm|xz)$/.test(request.url())) {
+      folders.add(new URL(".", request.url()).pathname);
+    }
+  });
+  await visit.page.reload();
+  await visit.settled();
+  assert.match([...folders].join(), /^[^,]*\/[0-9a-f]{16}\/$/);
+  await visit.page.locator(".header img").evaluate((logo: HTMLImageElement) => logo.decode());
+
+  await visit.page.route(/\/[0-9a-f]{16}\//, (route) => route.fulfill({ status: 404 }));
+  await visit.page.reload();
+  await visit.shows(".loading", "Try reloading the page");
+});
