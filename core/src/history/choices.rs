@@ -56,11 +56,12 @@ impl History {
                 question.wording_and_text(&self.module_at(record.start)),
             ),
         };
-        key.anchor = Some(StepAnchor {
-            title: log.title(module, record),
+        let title = log.title(module, record);
+        key.anchor = Some(Box::new(StepAnchor {
+            title,
             wording,
             ground,
-        });
+        }));
         key
     }
 

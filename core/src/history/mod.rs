@@ -268,7 +268,7 @@ impl History {
         let fraction = running.driver.fraction();
         match status {
             Status::Unfinished => self.running = Some(running),
-            Status::Ended(log, failure) => self.end(running.start, log, failure),
+            Status::Ended(log, failure) => self.end(running.start, *log, failure),
         }
         Ok(fraction)
     }

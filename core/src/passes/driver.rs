@@ -13,7 +13,7 @@ pub struct Driver {
 pub enum Status {
     Unfinished,
     /// With the reason, if it stopped short. The steps up to there are in the log all the same.
-    Ended(RunLog, Option<Complaint>),
+    Ended(Box<RunLog>, Option<Complaint>),
 }
 
 impl Driver {
@@ -55,6 +55,6 @@ impl Driver {
             (Work::EachFunction(_), None) | (Work::Pipeline(_), _) => {}
         }
         let (log, failure) = editor.door_mut().end_run();
-        Status::Ended(log, failure.or(refusal))
+        Status::Ended(Box::new(log), failure.or(refusal))
     }
 }

@@ -22,7 +22,7 @@ pub struct StepKey {
     pub occurrence: u32,
     /// Keeps a veto or a force from landing on another step that has come to have these names.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) anchor: Option<StepAnchor>,
+    pub(crate) anchor: Option<Box<StepAnchor>>,
 }
 
 impl StepKey {
