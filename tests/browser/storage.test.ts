@@ -48,12 +48,31 @@ pageTest("what is done while the database is blocked is stored later", async (vi
   await visit.typeSource("// meanwhile");
   await visit.open("Euclid's algorithm");
   await visit.open("A first loop (edited)");
+  await visit.reload();
   await visit.shows(".cm-content", "// meanwhile");
   await blocker.close();
   await visit.lists(".banner", []);
   await visit.reload();
   await visit.shows(".cm-content", "// meanwhile");
   await visit.hasDrafts("mine.c", "A first loop (edited)");
+});
+
+pageTest("keys survive a tab that closes while the database is busy", async (visit) => {
+  await visit.drop("mine.c", MINE);
+  const other = await visit.blankTab();
+  await other.evaluate(`new Promise((resolve) => {
+    indexedDB.open("passwalk").onsuccess = ({ target }) => {
+      const records = target.result.transaction("drafts", "readwrite").objectStore("drafts");
+      const stayBusy = () => { records.get("").onsuccess = stayBusy; resolve(); };
+      stayBusy();
+    };
+  })`);
+  await visit.typeSource("// last");
+  await visit.page.close();
+  await other.close();
+  const next = await visit.secondTab();
+  await next.shows(".cm-content", "// last");
+  await next.hasDrafts("mine.c");
 });
 
 pageTest("a failed write shows until it has been made up for", async (visit) => {
@@ -86,7 +105,7 @@ pageTest("a draft can be erased from a database that is full", async (visit) => 
   await visit.page.evaluate(FULL);
   await visit.openMenu();
   await visit.page.getByRole("option", { name: /^Bin/ }).click();
-  await visit.button("Erase old.c").click();
+  await visit.button("Empty the bin").click();
   await visit.button("Erase for good").click();
   await visit.shows(".bin", "empty");
   const other = await visit.secondTab();

@@ -95,6 +95,11 @@ fn listen_in<E: JsCast>(
     })
 }
 
+/// `None` where the browser refuses it.
+pub fn local_storage() -> Option<web_sys::Storage> {
+    window().local_storage().ok()?
+}
+
 pub fn to_json(value: &impl Serialize) -> String {
     let value = value.serialize(&Serializer::json_compatible());
     let text = js_sys::JSON::stringify(&value.unwrap_or_default());

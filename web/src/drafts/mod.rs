@@ -5,6 +5,7 @@
 
 mod checkout;
 mod database;
+mod leftovers;
 mod outbox;
 mod records;
 mod shelf;

@@ -37,6 +37,7 @@ impl Outbox {
         let is_outdated = |earlier: &Change| match (&change, earlier) {
             (Change::Save { draft, .. }, Change::Save { draft: old, .. }) => {
                 old.revision.writer == draft.revision.writer
+                    && old.revision.count <= draft.revision.count
             }
             (Change::Erase { id }, _) => earlier.saved().is_some() && earlier.draft_id() == id,
             _ => false,
@@ -102,10 +103,14 @@ impl Outbox {
         refused.find_map(|(parcel, cause)| parcel.work.is_some().then_some(cause))
     }
 
-    /// Whether closing the page now might lose work.
+    /// What may never reach the database if the page closes now.
+    pub fn unposted(&self) -> impl Iterator<Item = &Parcel> {
+        let parcels = self.parcels.iter();
+        parcels.filter(|it| it.progress != Progress::Posted)
+    }
+
     pub fn has_unposted_work(&self) -> bool {
-        let mut parcels = self.parcels.iter();
-        parcels.any(|it| it.work.is_some() && it.progress != Progress::Posted)
+        self.unposted().any(|it| it.work.is_some())
     }
 
     pub fn work(&self, revision: &Revision) -> Option<Rc<Work>> {

@@ -11,7 +11,9 @@ use wasm_bindgen_futures::spawn_local;
 use yew::Callback;
 
 use super::outbox::{Outbox, Parcel};
-use super::{Change, Conflict, Revision, Shelf, Work, database, new_id, records, version1};
+use super::{
+    Change, Conflict, Revision, Shelf, Work, database, leftovers, new_id, records, version1,
+};
 use crate::browser;
 
 /// After this long without an answer, the page says so, and goes on without the database.
@@ -90,9 +92,21 @@ impl Store {
         refused.or((state.overdue > 0).then_some(Trouble::Stalled))
     }
 
-    /// Whether work would be lost with this page.
+    /// Whether work might be lost with this page.
     pub fn has_stranded_work(&self) -> bool {
         self.trouble().is_some() && self.0.borrow().outbox.has_unposted_work()
+    }
+
+    /// The page is going. Any work that the database has not taken is left for the next tab.
+    pub fn close(&self) {
+        let state = self.0.borrow();
+        if state.outbox.has_unposted_work() {
+            let leftover = |it: &Parcel| (it.change.clone(), it.work.as_deref().cloned());
+            leftovers::leave(
+                &state.tab,
+                &Vec::from_iter(state.outbox.unposted().map(leftover)),
+            );
+        }
     }
 
     /// Makes a change, which for a save comes with its work. The write begins at once.
@@ -155,6 +169,9 @@ impl Store {
     }
 
     async fn settle(&self) -> Result<Vec<Conflict>, String> {
+        for (change, work) in leftovers::take() {
+            self.submit(change, work);
+        }
         let imported = self.import().await;
         let next_posting = || self.0.borrow_mut().postings.pop_front();
         while let Some((number, posting)) = next_posting() {

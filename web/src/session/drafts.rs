@@ -71,6 +71,8 @@ impl Session {
             let session = self.clone();
             browser::intercept(name, move |event| session.prepare_to_close(event)).forget();
         }
+        let store = self.0.store.clone();
+        browser::listen("pagehide", move |_: &web_sys::Event| store.close()).forget();
     }
 
     /// Opens a draft once it has been read, unless the user has turned to something else by then.

@@ -12,20 +12,27 @@ pub struct BinProps {
     pub on_close: Callback<()>,
 }
 
+/// What the user is being asked about erasing.
+#[derive(Clone, PartialEq)]
+enum Doomed {
+    Nothing,
+    Draft(String),
+    Everything,
+}
+
 #[component]
 pub fn Bin(props: &BinProps) -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    // The id of the draft that the user is being asked about.
-    let doomed = use_state_eq(|| None::<String>);
+    let doomed = use_state_eq(|| Doomed::Nothing);
     use_effect_with((*doomed).clone(), |_| {
         browser::focus_once_drawn(".bin .keep".into())
     });
     let row = |draft: &Draft| {
         let age = browser::now() - draft.deleted_at.unwrap_or_default();
-        let (detail, actions) = match doomed.as_ref() == Some(&draft.id) {
+        let (detail, actions) = match *doomed == Doomed::Draft(draft.id.clone()) {
             true => (
                 "This cannot be undone.".to_owned(),
-                question(&session, draft, &doomed),
+                question(&session, &[draft], &doomed),
             ),
             false => (
                 format!("Deleted {}.", words::ago(age)),
@@ -43,13 +50,21 @@ pub fn Bin(props: &BinProps) -> Html {
         }
     };
     let deleted = snapshot.drafts.deleted();
-    let hint = match deleted.is_empty() {
-        true => "The bin is empty.".to_owned(),
-        false => format!("What is deleted stays here for {DAYS_IN_BIN} days."),
+    let doom_all = doomed.setter();
+    let (hint, actions) = match *doomed {
+        _ if deleted.is_empty() => ("The bin is empty.".to_owned(), Html::default()),
+        Doomed::Everything => (
+            "Erase all of these? That cannot be undone.".to_owned(),
+            question(&session, &deleted, &doomed),
+        ),
+        _ => (
+            format!("What is deleted stays here for {DAYS_IN_BIN} days."),
+            html! { <button type="button" class="button" onclick={move |_| doom_all.set(Doomed::Everything)}>{ "Empty the bin" }</button> },
+        ),
     };
     html! {
         <Dialog title="Bin" class="bin" on_close={&props.on_close}>
-            <p class="hint">{ hint }</p>
+            <div class="bin-head"><p class="hint">{ hint }</p>{ actions }</div>
             <ul>{ for deleted.into_iter().map(row) }</ul>
         </Dialog>
     }
@@ -58,7 +73,7 @@ pub fn Bin(props: &BinProps) -> Html {
 fn offers(
     session: &Session,
     draft: &Draft,
-    doomed: &UseStateHandle<Option<String>>,
+    doomed: &UseStateHandle<Doomed>,
     on_close: &Callback<()>,
 ) -> Html {
     let (id, on_close) = (draft.id.clone(), on_close.clone());
@@ -74,18 +89,22 @@ fn offers(
                 { Icon::UNDO.draw() }{ "Restore" }
             </button>
             <IconButton icon={Icon::TRASH} label={format!("Erase {}", draft.title)}
-                onclick={move |_| doomed.set(Some(id.clone()))} />
+                onclick={move |_| doomed.set(Doomed::Draft(id.clone()))} />
         </>
     }
 }
 
-fn question(session: &Session, draft: &Draft, doomed: &UseStateHandle<Option<String>>) -> Html {
-    let (id, doomed) = (draft.id.clone(), doomed.setter());
-    let erase = session.on(move |session| session.erase_draft(&id));
+fn question(session: &Session, drafts: &[&Draft], doomed: &UseStateHandle<Doomed>) -> Html {
+    let ids = Vec::from_iter(drafts.iter().map(|draft| draft.id.clone()));
+    let (answered, doomed) = (doomed.setter(), doomed.setter());
+    let erase = session.on(move |session| {
+        ids.iter().for_each(|id| session.erase_draft(id));
+        answered.set(Doomed::Nothing);
+    });
     html! {
         <>
             <button type="button" class="button" onclick={erase}>{ "Erase for good" }</button>
-            <button type="button" class="button keep" onclick={move |_| doomed.set(None)}>{ "Keep" }</button>
+            <button type="button" class="button keep" onclick={move |_| doomed.set(Doomed::Nothing)}>{ "Keep" }</button>
         </>
     }
 }
