@@ -1,14 +1,18 @@
 // What a student does on their own during a lesson.
 
 import assert from "node:assert/strict";
-import type { Visit } from "./harness.ts";
+import { eventually, type Visit } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
 const LESSON = "SSA construction";
 
 async function renameByHand(visit: Visit): Promise<void> {
   await visit.press("h");
-  await visit.pickLine("%total = alloca");
+  // The lines may still move, as the pinned source makes room.
+  await eventually(async () => {
+    await visit.pickLine("%total = alloca");
+    assert.match(await visit.page.getByLabel("Text of the edit").inputValue(), /^%total/);
+  });
   await visit.typeEdit("Rename", "mine");
 }
 

@@ -29,17 +29,13 @@ pageTest(
   },
 );
 
-pageTest("a key that is held on the bin deletes one draft", async (visit) => {
-  for (const [name, text] of Object.entries(THREE_FILES)) {
-    await visit.drop(name, text);
-  }
-  await visit.openMenu();
-  await visit.button("Delete b.c").focus();
-  await visit.page.keyboard.down("Enter");
-  await visit.shows(".toast", "b.c");
-  await visit.page.keyboard.down("Enter");
+pageTest("a key that is held on a chip removes one pass", async (visit) => {
+  await visit.button("mem2reg").focus();
+  await visit.page.keyboard.down("Delete");
+  await visit.lists(".chip-name", ["instcombine", "simplifycfg"]);
+  await visit.page.keyboard.down("Delete");
   await visit.reload();
-  await visit.hasDrafts("a.c", "c.c");
+  await visit.lists(".chip-name", ["instcombine", "simplifycfg"]);
 });
 
 pageTest("a double click removes one file, which Undo and the bin bring back", async (visit) => {

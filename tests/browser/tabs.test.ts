@@ -111,3 +111,13 @@ pageTest("an open pipeline field does not undo what another tab did", async (one
   await two.page.keyboard.type(",gvn");
   await one.shows(".chips", /1 vetoed.*gvn/);
 });
+
+pageTest("a tab leaves the preferences that another has changed", async (one) => {
+  const two = await one.secondTab();
+  await one.button("Share").click();
+  await one.page.getByLabel("Public address").fill("https://example.org/");
+  await two.open("Euclid's algorithm");
+  await two.reload();
+  await two.button("Share").click();
+  await two.holds("Public address of the page", "https://example.org/");
+});

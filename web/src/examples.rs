@@ -1,8 +1,6 @@
 //! The examples. They are C, except where the IR is the point.
 
-use crate::graph::heap;
-use crate::view::View;
-use crate::{assembly, outliner, pools, rollback, run, vector};
+use crate::view::ViewId;
 
 pub struct Example {
     pub file: &'static str,
@@ -11,7 +9,7 @@ pub struct Example {
     pub summary: &'static str,
     pub pipeline: &'static str,
     /// The tabs that it is about, which come to the front when it is picked.
-    pub views: &'static [&'static View],
+    pub views: &'static [ViewId],
 }
 
 macro_rules! example {
@@ -22,7 +20,7 @@ macro_rules! example {
             title: $title,
             summary: $summary,
             pipeline: $pipeline,
-            views: &[$(&$view::VIEW),*],
+            views: &[$(ViewId::$view),*],
         }
     };
 }
@@ -84,21 +82,21 @@ pub const EXAMPLES: &[Example] = &[
         "Save and roll back",
         "Two passes run inside a checkpoint, and are then undone exactly.",
         "mem2reg,checkpoint-save,instcombine,simplifycfg,checkpoint-rollback",
-        rollback
+        Rollback
     ),
     example!(
         "two_lists.c",
         "Two lists",
         "In the Heap view, the constructor's one node becomes two in main.",
         "mem2reg",
-        heap
+        Heap
     ),
     example!(
         "add_list.c",
         "addList",
         "The classic of Data Structure Analysis: step through its merges in the Heap view.",
         "mem2reg",
-        heap
+        Heap
     ),
     example!(
         "disjoint.c",
@@ -111,22 +109,22 @@ pub const EXAMPLES: &[Example] = &[
         "Vectorizing, where the target decides",
         "Whether four shifts pay depends on the target, and overlapping stores cannot be scheduled.",
         "mem2reg,instcombine,sandbox-vectorizer",
-        vector
+        Vector
     ),
     example!(
         "pools.c",
         "Two lists, two pools",
         "One constructor builds two lists, and each gets its own pool. The Pools tab shows why that pays.",
         "mem2reg,poolalloc",
-        pools
+        Pools
     ),
     example!(
         "outline.c",
         "Outlining repeated machine code",
         "Lines that were copied and pasted become functions, priced in real bytes.",
         "mem2reg,instcombine,codegen,machine-outliner",
-        assembly,
-        outliner
+        Assembly,
+        Outliner
     ),
     example!(
         "plain.ll",
@@ -145,7 +143,7 @@ pub const EXAMPLES: &[Example] = &[
         "An endless loop",
         "Run it, stop it, and see from the counts where it spins.",
         "mem2reg",
-        run
+        Run
     ),
     example!(
         "wrong_division.c",

@@ -15,14 +15,13 @@ pub use tools::use_syntax;
 use crate::ir::LINE_HEIGHT;
 use crate::selection::use_selection;
 use crate::session::{use_snapshot, use_view_state};
-use crate::view::{Pane, StateFormat, View, ViewId};
+use crate::view::{StateFormat, View, ViewId};
 use crate::widgets::{Empty, List, ScrollTo, Window, use_list, use_scroll};
 use crate::worker::use_following_query;
 
 pub const VIEW: View = View {
     id: ViewId::Assembly,
     title: "Assembly",
-    pane: Pane::Middle,
     states: &[STAGE, tools::SYNTAX],
     render: || html! { <AssemblyView /> },
 };

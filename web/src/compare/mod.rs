@@ -14,14 +14,13 @@ use crate::browser;
 use crate::graph::Canvas;
 use crate::ir::{Listing, Shared};
 use crate::session::{Snapshot, ViewState, use_session, use_snapshot, use_view_state};
-use crate::view::{Pane, StateFormat, View, ViewId};
+use crate::view::{StateFormat, View, ViewId};
 use crate::widgets::{Empty, use_list, use_scroll};
 use crate::worker::{use_following_query, use_history_query, use_query};
 
 pub const VIEW: View = View {
     id: ViewId::Compare,
     title: "Compare",
-    pane: Pane::Middle,
     states: &[STATE],
     render: || html! { <CompareView /> },
 };
@@ -40,7 +39,7 @@ struct Settings {
 }
 
 /// Keeps the pin on its branch when that gets another number, or lets go if it has none.
-pub fn move_pin(states: &mut ViewState, renumber: impl FnOnce(usize) -> Option<usize>) {
+pub fn move_pin(states: &mut ViewState, renumber: &dyn Fn(usize) -> Option<usize>) {
     if let Some(stored) = states.get_mut(STATE.key)
         && let Some(mut settings) = browser::from_json::<Settings>(stored)
     {

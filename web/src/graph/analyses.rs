@@ -6,13 +6,12 @@ use yew::prelude::*;
 
 use super::panel::{Panel, Topic};
 use crate::session::use_view_state;
-use crate::view::{Pane, StateFormat, View, ViewId, read_strictly, require_among};
+use crate::view::{StateFormat, View, ViewId, read_strictly, require_among};
 use crate::worker::Route;
 
 pub const VIEW: View = View {
     id: ViewId::Analyses,
     title: "Analyses",
-    pane: Pane::Right,
     states: &[STATE],
     render: || html! { <AnalysesView /> },
 };

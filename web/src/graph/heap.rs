@@ -18,14 +18,13 @@ use super::save::SaveButtons;
 use crate::ir::FunctionMenu;
 use crate::selection::{Entity, Pointing, use_selection};
 use crate::session::{use_session, use_snapshot, use_view_state};
-use crate::view::{Pane, StateFormat, View, ViewId, read_strictly, require_among};
+use crate::view::{StateFormat, View, ViewId, read_strictly, require_among};
 use crate::widgets::{Empty, tokens};
 use crate::worker::use_query;
 
 pub const VIEW: View = View {
     id: ViewId::Heap,
     title: "Heap",
-    pane: Pane::Right,
     states: &[STATE],
     render: || html! { <HeapView /> },
 };

@@ -19,13 +19,12 @@ pub use canvas::Canvas;
 pub use queries::QUERIES;
 use yew::html;
 
-use crate::view::{Pane, View, ViewId};
+use crate::view::{View, ViewId};
 use cfg::CfgView;
 
 pub const VIEW: View = View {
     id: ViewId::Cfg,
     title: "CFG",
-    pane: Pane::Right,
     states: &[cfg::STATE, panel::STATE],
     render: || html! { <CfgView /> },
 };

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use crate::compare;
 use crate::session::{plans, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton};
 
@@ -16,7 +17,7 @@ pub fn Branches() -> Html {
     let draw = |&(branch, depth): &(usize, usize)| {
         let label = plans::label(plan, branch).to_owned();
         let switch = session.on(move |session| session.switch_branch(branch));
-        let delete = session.on(move |session| session.delete_branch(branch));
+        let delete = session.on(move |session| session.delete_branch(branch, compare::move_pin));
         html! {
             <li class={classes!("branch", (depth > 0).then_some("child"))}
                 style={format!("--depth: {depth}")}>

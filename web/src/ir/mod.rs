@@ -18,7 +18,7 @@ pub use tools::{PinButton, toggle_side_by_side};
 
 use crate::selection::use_selection;
 use crate::session::{Run, Session, Snapshot, use_session, use_snapshot};
-use crate::view::{Pane, View, ViewId};
+use crate::view::{View, ViewId};
 use crate::widgets::{Empty, List, use_list, use_scroll};
 use crate::worker::use_following_query;
 use crate::{examples, source};
@@ -27,7 +27,6 @@ use queries::{FindDefinition, VisibleLines};
 pub const VIEW: View = View {
     id: ViewId::Ir,
     title: "IR",
-    pane: Pane::Middle,
     states: &[],
     render: || html! { <IrView /> },
 };

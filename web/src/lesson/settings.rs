@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::format::{Fault, Lines, Scene};
 use crate::VIEWS;
-use crate::view::{View, require_among};
+use crate::view::{ViewId, require_among};
 
 const VERSION: u32 = 1;
 
@@ -118,7 +118,7 @@ impl Settings {
 
     fn set_views(&mut self, line: u32, value: &str) -> Result<(), String> {
         let view = |name: &str| {
-            View::named(name.trim()).ok_or_else(|| {
+            ViewId::named(name.trim()).ok_or_else(|| {
                 let names = Vec::from_iter(VIEWS.iter().map(|view| view.id.name()));
                 format!(
                     "there is no view `{}`; they are {}",
@@ -127,18 +127,18 @@ impl Settings {
                 )
             })
         };
-        let views: Vec<&View> = value.split(',').map(view).collect::<Result<_, _>>()?;
+        let views: Vec<ViewId> = value.split(',').map(view).collect::<Result<_, _>>()?;
         for (index, view) in views.iter().enumerate() {
-            let is_rival = |other: &&&View| other.pane == view.pane && other.id != view.id;
+            let is_rival = |other: &&ViewId| other.pane() == view.pane() && *other != view;
             if let Some(rival) = views[..index].iter().find(is_rival) {
-                let [one, other] = [rival, view].map(|it| it.id.name());
+                let [one, other] = [rival, view].map(|it| it.name());
                 self.fault(
                     line,
                     format!("{one} and {other} are tabs of one pane, so only one of them shows"),
                 );
             }
         }
-        self.scene.views = views.iter().map(|view| view.id).collect();
+        self.scene.views = views;
         Ok(())
     }
 

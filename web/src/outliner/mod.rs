@@ -16,14 +16,13 @@ use crate::assembly::use_syntax;
 use crate::graph::Canvas;
 use crate::pipeline::use_stand_in;
 use crate::session::{Session, plans, use_session, use_snapshot, use_view_state};
-use crate::view::{Pane, StateFormat, View, ViewId};
+use crate::view::{StateFormat, View, ViewId};
 use crate::widgets::{Empty, words};
 use crate::worker::use_query;
 
 pub const VIEW: View = View {
     id: ViewId::Outliner,
     title: "Outliner",
-    pane: Pane::Right,
     states: &[STATE],
     render: || html! { <OutlinerView /> },
 };

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use passwalk_core::playground::{Action, Move, PassRun, Plan, Point};
+use passwalk_core::playground::{Action, Move, PassRun, Point};
 use yew::prelude::*;
 
 use crate::browser;
-use crate::session::{Notice, Session, Snapshot, plans, use_session, use_snapshot};
+use crate::session::{Session, Snapshot, plans, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton, words};
 use crate::worker::queries::ActionEnds;
 use crate::worker::use_query;
@@ -163,24 +163,12 @@ fn reorder(session: &Session, from: usize, to: usize) {
     });
 }
 
-/// A pass is easily added again, but hand edits and vetoes are not, so losing those can be undone.
 fn remove(session: &Session, range: Range<usize>) {
-    let before = session.snapshot();
-    let Some(removed) = plans::actions(&before.document.plan).get(range.clone()) else {
-        return;
-    };
-    let is_plain = |action: &Action| action.as_pass().is_some_and(|run| remark(run).is_none());
-    edit(session, |actions| drop(actions.drain(range)));
-    if !removed.iter().all(is_plain) {
-        let text = format!("Removed “{}” from the pipeline.", removed[0].title());
-        let after = session.snapshot().document.plan.clone();
-        let undo = session.on(move |session| {
-            if session.snapshot().document.plan == after {
-                session.set_plan(Plan::clone(&before.document.plan), None);
-            }
-        });
-        session.notify(Notice::undoable(text, undo));
-    }
+    edit(session, |actions| {
+        if range.end <= actions.len() {
+            actions.drain(range);
+        }
+    });
 }
 
 fn edit(session: &Session, change: impl FnOnce(&mut Vec<Action>)) {

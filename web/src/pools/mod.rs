@@ -13,13 +13,12 @@ use self::queries::{Study, use_study};
 use crate::pipeline::{add_pass, use_stand_in};
 use crate::run::numbers::counted;
 use crate::session::{use_session, use_view_state};
-use crate::view::{Pane, StateFormat, View, ViewId, read_strictly};
+use crate::view::{StateFormat, View, ViewId, read_strictly};
 use crate::widgets::{Empty, words};
 
 pub const VIEW: View = View {
     id: ViewId::Pools,
     title: "Pools",
-    pane: Pane::Right,
     states: &[STATE],
     render: || html! { <PoolsView /> },
 };

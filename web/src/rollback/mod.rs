@@ -16,12 +16,11 @@ use yew::prelude::*;
 pub use queries::QUERIES;
 
 use crate::session::{Session, plans, use_view_state};
-use crate::view::{Pane, StateFormat, View, ViewId};
+use crate::view::{StateFormat, View, ViewId};
 
 pub const VIEW: View = View {
     id: ViewId::Rollback,
     title: "Rollback",
-    pane: Pane::Right,
     states: &[StateFormat::of::<Settings>(SETTINGS_KEY)],
     render: || html! { <RollbackView /> },
 };

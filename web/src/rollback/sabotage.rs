@@ -5,6 +5,7 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::{Settings, entry};
+use crate::widgets::Select;
 use crate::widgets::words::{counted, number};
 
 struct Choice<T> {
@@ -125,26 +126,4 @@ fn menu<T: Copy + PartialEq + 'static>(
         }
     });
     html! { <label><span>{ label }</span><Select {chosen} {onchange}>{ options }</Select></label> }
-}
-
-#[derive(PartialEq, Properties)]
-struct SelectProps {
-    chosen: usize,
-    onchange: Callback<Event>,
-    children: Html,
-}
-
-/// A browser stops obeying `selected` once the user has chosen, so this sets the choice itself.
-#[component]
-fn Select(props: &SelectProps) -> Html {
-    let node = use_node_ref();
-    use_effect({
-        let (node, chosen) = (node.clone(), props.chosen);
-        move || {
-            node.cast::<HtmlSelectElement>()
-                .into_iter()
-                .for_each(|select| select.set_selected_index(chosen as i32))
-        }
-    });
-    html! { <select class="field" ref={node} onchange={&props.onchange}>{ props.children.clone() }</select> }
 }

@@ -24,13 +24,12 @@ pub use tasks::Provider;
 pub use verdict::RowVerdict;
 
 use crate::session::{Session, use_snapshot};
-use crate::view::{Pane, StateFormat, View, ViewId};
+use crate::view::{StateFormat, View, ViewId};
 use crate::widgets::Empty;
 
 pub const VIEW: View = View {
     id: ViewId::Run,
     title: "Run",
-    pane: Pane::Right,
     states: &[StateFormat::of::<bool>(counts::COUNTS_KEY)],
     render: || html! { <RunView /> },
 };

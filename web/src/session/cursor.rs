@@ -1,13 +1,10 @@
 //! Moving through the history: stepping, playing, and starting and changing branches.
 
-use std::rc::Rc;
-
 use gloo_timers::callback::{Interval, Timeout};
 use passwalk_core::playground::{Fork, HandEdit, Moment, Move, Plan, Point, Scope, Stride};
 
-use super::{Notice, Run, Session, Snapshot, plans};
-use crate::worker::queries::{Go, Reached};
-use crate::{compare, ir, source};
+use super::{Notice, Session, Snapshot, ViewState, plans};
+use crate::view::ViewId;
 
 /// Long enough to read a step's title.
 const PLAY_INTERVAL_MS: u32 = 1100;
@@ -16,12 +13,12 @@ const REST_MS: u32 = 400;
 
 #[derive(Default)]
 pub struct Cursor {
-    /// Moves that wait for the worker to finish the ones before.
-    queued: Vec<Move>,
-    is_moving: bool,
     player: Option<Interval>,
     resting: Option<Timeout>,
 }
+
+/// Changes the views' states that name a branch, given each branch's new number, if it has one.
+pub type Renumber = fn(&mut ViewState, &dyn Fn(usize) -> Option<usize>);
 
 impl Session {
     /// A move that the user asked for.
@@ -100,24 +97,19 @@ impl Session {
         self.set_plan(plan, None);
     }
 
-    pub fn delete_branch(&self, branch: usize) {
-        let snapshot = self.snapshot();
-        let plan = snapshot.document.plan.clone();
+    pub fn delete_branch(&self, branch: usize, renumber: Renumber) {
+        let plan = self.snapshot().document.plan.clone();
         let text = format!("Deleted the branch “{}”.", plans::label(&plan, branch));
-        self.renumber_branches(|it| (it != branch).then(|| it - usize::from(it > branch)));
         self.set_plan(plans::without_branch(&plan, branch), None);
+        let after = |it| (it != branch).then(|| it - usize::from(it > branch));
+        self.edit_views(|views| renumber(views, &after));
         let undo = self.on(move |session| {
-            session.renumber_branches(|it| it.checked_add(usize::from(it >= branch)));
+            let before = |it: usize| it.checked_add(usize::from(it >= branch));
             let now = &session.snapshot().document.plan;
             session.set_plan(plans::with_branch_restored(now, &plan, branch), None);
+            session.edit_views(|views| renumber(views, &before));
         });
         self.notify(Notice::undoable(text, undo));
-    }
-
-    fn renumber_branches(&self, renumber: impl FnOnce(usize) -> Option<usize>) {
-        self.update(|snapshot| {
-            compare::move_pin(Rc::make_mut(&mut snapshot.document.view), renumber)
-        });
     }
 
     pub(super) fn pause(&self) {
@@ -126,15 +118,7 @@ impl Session {
         }
     }
 
-    /// Takes note of where the cursor now is. The views follow it to its function.
-    pub(super) fn arrive(&self, Reached { moment, scope }: Reached) {
-        self.update(|snapshot| {
-            if let Some(scope) = scope {
-                snapshot.turn_to(scope);
-            }
-            snapshot.moment = moment;
-            snapshot.revision += 1;
-        });
+    pub(super) fn keep_cursor_at_rest(&self) {
         let (session, edition) = (self.clone(), self.snapshot().edition);
         let resting = Timeout::new(REST_MS, move || session.keep_cursor(edition));
         self.0.cursor.borrow_mut().resting = Some(resting);
@@ -149,54 +133,16 @@ impl Session {
 
     fn enqueue(&self, motion: Move) {
         // A step shows nothing in the source.
-        if self.snapshot().tabs.shows(&source::VIEW) && self.snapshot().has_result {
-            self.update(|snapshot| snapshot.tabs.middle = ir::VIEW.id);
+        if self.snapshot().tabs.shows(ViewId::Source) && self.snapshot().has_result {
+            self.update(|snapshot| snapshot.tabs.choose(ViewId::Ir));
         }
-        let mut cursor = self.0.cursor.borrow_mut();
-        // Only the last of a slider's many positions matters.
-        if !matches!(motion, Move::Forward(_) | Move::Back(_)) {
-            cursor.queued.clear();
-        }
-        cursor.queued.push(motion);
-        drop(cursor);
+        self.engine().wish_move(motion);
         self.release_moves();
-    }
-
-    /// Sends the moves that are waiting, unless the history is about to change under them.
-    pub(super) fn release_moves(&self) {
-        let mut cursor = self.0.cursor.borrow_mut();
-        if !cursor.queued.is_empty() && !std::mem::replace(&mut cursor.is_moving, true) {
-            self.spawn(Self::make_queued_moves);
-        }
     }
 
     pub(super) fn forget_moves(&self) {
         self.pause();
-        self.0.cursor.borrow_mut().queued.clear();
-    }
-
-    async fn make_queued_moves(self) {
-        while !matches!(self.snapshot().run, Run::Reading | Run::Starting) {
-            let moves = std::mem::take(&mut self.0.cursor.borrow_mut().queued);
-            let Some(&last) = moves.last() else {
-                break;
-            };
-            self.replace_landing(last);
-            let (scope, horizon) = (self.snapshot().scope(), self.snapshot().horizon());
-            match self
-                .client()
-                .ask(&Go {
-                    moves,
-                    scope,
-                    horizon,
-                })
-                .await
-            {
-                Ok(arrival) => self.arrive(arrival),
-                Err(_) => self.pause(),
-            }
-        }
-        self.0.cursor.borrow_mut().is_moving = false;
+        self.engine().forget_moves();
     }
 }
 

@@ -6,11 +6,12 @@ use passwalk_core::playground::{Link, Move, Plan, SourceFile};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
-use super::engine::Landing;
+use super::engine::{Landing, Provenance};
 use super::{Document, Notice, Origin, Run, Session};
+use crate::drafts;
 use crate::examples::Example;
+use crate::view::ViewId;
 use crate::worker::queries::Decode;
-use crate::{drafts, ir, source};
 
 /// What a file is given to begin with.
 const USUAL_PIPELINE: [&str; 4] = ["mem2reg", "instcombine", "simplifycfg", "dce"];
@@ -56,18 +57,13 @@ impl Session {
             ..Document::default()
         };
         self.open(document, Landing::Move(Move::Start));
-        self.expect_new_input();
+        let edition = self.snapshot().edition;
+        self.engine().expect(Provenance::Brought(edition));
         self.keep();
     }
 
     /// Opens several files as one draft, in which they are linked.
     pub fn open_files(&self, files: Vec<File>) {
-        if files
-            .iter()
-            .all(|file| crate::run::is_profile(&file.name()))
-        {
-            return files.into_iter().for_each(|file| self.open_file(file));
-        }
         self.spawn(async move |session| {
             let mut sources = Vec::new();
             for file in files {
@@ -83,9 +79,6 @@ impl Session {
     }
 
     pub fn open_file(&self, file: File) {
-        if crate::run::is_profile(&file.name()) {
-            return crate::run::open_profile(self, file);
-        }
         self.spawn(async move |session| match session.read(&file).await {
             Ok(text) => session.open_text(&file.name(), text),
             Err(cause) => session.notify(Notice::error(format!("{}: {cause}", file.name()))),
@@ -136,8 +129,8 @@ impl Session {
 
     /// A document opens on its result, and not in the editor.
     pub(super) fn leave_source(&self) {
-        if self.snapshot().tabs.shows(&source::VIEW) {
-            self.show(&ir::VIEW);
+        if self.snapshot().tabs.shows(ViewId::Source) {
+            self.show(ViewId::Ir);
         }
     }
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use passwalk_core::playground::Move;
 
-use super::engine::Landing;
+use super::engine::{Landing, Provenance};
 use super::screen::Screen;
 use super::{Document, Notice, Origin, Session, Snapshot, ViewState};
 use crate::drafts::{Change, Checkout, Conflict, Draft, Event, Standing, Work, new_id};
@@ -293,7 +293,7 @@ impl Session {
         self.check_out(Some(draft));
         if let Some(screen) = screen {
             self.update(|snapshot| screen.restore_views(snapshot));
-            self.keep_scope_on_landing();
+            self.engine().keep_scope_on_landing();
             self.leave_source();
         }
         self.finish_pipeline_text();
@@ -367,7 +367,8 @@ impl Session {
             snapshot.document = document;
             snapshot.notice.take_if(|notice| notice.is_about_document);
         });
-        self.expect_followed_input();
+        let files = self.snapshot().document.files.clone();
+        self.engine().expect(Provenance::Followed(files));
         let (now, old_page) = (self.snapshot(), before.lesson_progress().page);
         let page = Some(now.lesson_progress().page).filter(|&page| page != old_page);
         let page = now

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use passwalk_core::playground::{Action, Move, Plan, SourceFile};
 
 use super::engine::Landing;
-use super::{Notice, Session, losses, plans};
+use super::{Notice, Session, ViewState, losses, plans};
 use crate::drafts::Scratch;
 use crate::worker::queries::ParsePipeline;
 
@@ -98,6 +98,15 @@ impl Session {
         let before = self.snapshot().document.scratch.clone();
         self.update(|snapshot| edit(Rc::make_mut(&mut snapshot.document.scratch)));
         if self.snapshot().document.scratch != before {
+            self.keep();
+        }
+    }
+
+    /// For states that are part of the work, and that other tabs must follow.
+    pub(super) fn edit_views(&self, edit: impl FnOnce(&mut ViewState)) {
+        let before = self.snapshot().document.view.clone();
+        self.update(|snapshot| edit(Rc::make_mut(&mut snapshot.document.view)));
+        if self.snapshot().document.view != before {
             self.keep();
         }
     }

@@ -7,9 +7,9 @@ use std::rc::Rc;
 
 use super::engine::Landing;
 use super::{Document, Notice, Origin, Session, Snapshot, ViewState};
+use crate::browser;
 use crate::lesson::catalog::{BuiltIn, LESSONS};
 use crate::lesson::{Lesson, Progress, format};
-use crate::{VIEWS, browser};
 
 const TEXT_KEY: &str = "lesson";
 pub(super) const PROGRESS_KEY: &str = "lesson-progress";
@@ -115,12 +115,10 @@ impl Session {
             }),
         );
         self.forget_moves();
-        for view in VIEWS.iter().filter(|view| scene.views.contains(&view.id)) {
-            self.show(view);
-        }
         self.update(|now| {
             now.notice.take_if(|notice| notice.is_about_plan);
-            (now.document.view, now.tabs.front) = (Rc::new(view), snapshot.tabs.front);
+            now.document.view = Rc::new(view);
+            scene.views.iter().for_each(|&view| now.tabs.choose(view));
             if *now.document.plan != plan {
                 now.document.plan = Rc::new(plan);
             }
@@ -129,7 +127,7 @@ impl Session {
             }
         });
         if scene.function.is_some() {
-            self.keep_scope_on_landing();
+            self.engine().keep_scope_on_landing();
         }
         self.run_and_land(Some(Landing::Place(scene.at.clone())));
         // To read through a link is not yet to change it.
@@ -141,11 +139,7 @@ impl Session {
     pub fn answer_question(&self, choice: usize) {
         let mut progress = self.snapshot().lesson_progress();
         progress.answers.push((progress.page, choice));
-        self.update(|snapshot| {
-            let view = Rc::make_mut(&mut snapshot.document.view);
-            view.insert(PROGRESS_KEY.into(), browser::to_json(&progress));
-        });
-        self.keep();
+        self.edit_views(|view| drop(view.insert(PROGRESS_KEY.into(), browser::to_json(&progress))));
     }
 
     /// Makes the lesson what it was at first. What the student has changed stays behind as a draft

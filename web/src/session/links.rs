@@ -117,7 +117,7 @@ impl Session {
         self.open(document, landing);
         if let Some(screen) = screen {
             self.update(|snapshot| screen.restore(snapshot));
-            self.keep_scope_on_landing();
+            self.engine().keep_scope_on_landing();
         }
     }
 }

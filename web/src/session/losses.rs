@@ -17,6 +17,7 @@ pub fn lost(before: &Plan, after: &Plan) -> Option<String> {
         (lacks(before, after, hand_edit), "a hand edit"),
         (lacks_key(|run| &run.vetoes), "a veto"),
         (lacks_key(|run| &run.forces), "a forced step"),
+        (lacks_key(|run| run.stop_after.as_slice()), "a rollback"),
     ];
     let kind = kinds.into_iter().find(|&(is_lost, _)| is_lost);
     (kind.map(|(_, name)| name.to_owned()))

@@ -2,12 +2,13 @@
 //!
 //! All that the page shows is either in the [`Snapshot`] or asked of the worker. Components read
 //! the snapshot with [`use_snapshot`], and change it only through the methods of [`Session`],
-//! which are spread over this folder by subject.
+//! which are spread over this folder by subject. The session knows views only by their ids.
 
 mod address;
 mod cursor;
 mod documents;
 mod drafts;
+mod driver;
 mod editing;
 mod engine;
 mod lessons;
@@ -20,7 +21,7 @@ mod snapshot;
 mod typing;
 mod view_state;
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::{Rc, Weak};
 
 use yew::prelude::*;
@@ -34,7 +35,7 @@ pub use view_state::use_view_state;
 
 use crate::drafts::Store;
 pub use crate::drafts::ViewState;
-use crate::view::{Pane, View};
+use crate::view::ViewId;
 use crate::worker::{Client, queries};
 
 /// A handle on the one session. Clones share it.
@@ -105,14 +106,8 @@ impl Session {
     }
 
     /// Brings a view's tab to the front.
-    pub fn show(&self, view: &View) {
-        self.update(|snapshot| {
-            snapshot.tabs.front = Some(view.pane);
-            match view.pane {
-                Pane::Middle => snapshot.tabs.middle = view.id,
-                Pane::Right => snapshot.tabs.right = view.id,
-            }
-        });
+    pub fn show(&self, view: impl Into<ViewId>) {
+        self.update(|snapshot| snapshot.tabs.show(view.into()));
         self.keep_cursor(self.snapshot().edition);
     }
 
@@ -121,17 +116,20 @@ impl Session {
         self.update(|snapshot| snapshot.tabs.front = None);
     }
 
-    pub fn prefer(&self, change: impl FnOnce(&mut Preferences)) {
+    pub fn prefer(&self, change: impl Fn(&mut Preferences)) {
         self.update(|snapshot| change(&mut snapshot.preferences));
         if self.snapshot().embed.is_none() {
-            self.snapshot().preferences.store();
+            // Another tab may have stored other preferences since this one read them.
+            let mut stored = Preferences::load();
+            change(&mut stored);
+            stored.store();
         }
     }
 
     pub fn toggle_editing_by_hand(&self) {
-        let is_shown = self.snapshot().tabs.shows(&crate::ir::VIEW);
+        let is_shown = self.snapshot().tabs.shows(ViewId::Ir);
         self.update(|snapshot| snapshot.edits_by_hand = !(snapshot.edits_by_hand && is_shown));
-        self.show(&crate::ir::VIEW);
+        self.show(ViewId::Ir);
     }
 
     /// Puts another of the document's files in the editor.
@@ -150,8 +148,16 @@ impl Session {
 
     fn update(&self, change: impl FnOnce(&mut Snapshot)) {
         change(Rc::make_mut(&mut self.0.snapshot.borrow_mut()));
+        self.redraw();
+    }
+
+    fn redraw(&self) {
         let on_change = self.0.on_change.borrow().clone();
         on_change.emit(());
+    }
+
+    fn engine(&self) -> RefMut<'_, engine::Engine> {
+        self.0.engine.borrow_mut()
     }
 
     async fn load_passes(self) {

@@ -1,7 +1,6 @@
 //! How the user likes the page, kept in the browser's local storage.
 
 use serde::{Deserialize, Serialize};
-use web_sys::Storage;
 
 use super::Origin;
 use crate::browser;
@@ -72,19 +71,15 @@ impl Preferences {
     }
 
     pub(super) fn load() -> Self {
-        let stored = storage().and_then(|storage| storage.get_item(KEY).ok()?);
+        let stored = browser::local_storage().and_then(|storage| storage.get_item(KEY).ok()?);
         let preferences = stored.and_then(|text| browser::from_json(&text));
         preferences.unwrap_or_default()
     }
 
     pub(super) fn store(&self) {
-        if let Some(storage) = storage() {
+        if let Some(storage) = browser::local_storage() {
             // Where storage is refused, preferences last as long as the page.
             let _ = storage.set_item(KEY, &browser::to_json(self));
         }
     }
-}
-
-fn storage() -> Option<Storage> {
-    browser::window().local_storage().ok()?
 }

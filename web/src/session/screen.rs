@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::preferences::Looks;
 use super::{Snapshot, ViewState};
 use crate::browser;
-use crate::view::{Pane, View};
+use crate::view::ViewId;
 
 const KEY: &str = "page";
 
@@ -62,11 +62,8 @@ impl Screen {
 
     /// For a draft, whose owner may have changed preferences since.
     pub fn restore_views(self, snapshot: &mut Snapshot) {
-        for view in self.views.iter().filter_map(|name| View::named(name)) {
-            match view.pane {
-                Pane::Middle => snapshot.tabs.middle = view.id,
-                Pane::Right => snapshot.tabs.right = view.id,
-            }
+        for view in self.views.iter().filter_map(|name| ViewId::named(name)) {
+            snapshot.tabs.choose(view);
         }
         if self.file < snapshot.document.files.len() {
             snapshot.file = self.file;

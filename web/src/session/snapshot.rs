@@ -9,7 +9,8 @@ use yew::Callback;
 use super::{Embed, Preferences, ViewState};
 use crate::browser;
 use crate::drafts::{Scratch, Shelf, Trouble};
-use crate::view::{Pane, View, ViewId};
+use crate::view::{Pane, ViewId};
+use crate::worker::queries::Reached;
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -79,6 +80,15 @@ impl Snapshot {
         }
     }
 
+    /// Takes note of where the cursor now is. The views follow it to its function.
+    pub(super) fn arrive(&mut self, Reached { moment, scope }: Reached) {
+        if let Some(scope) = scope {
+            self.turn_to(scope);
+        }
+        self.moment = moment;
+        self.revision += 1;
+    }
+
     /// Whether the file in the editor is read as anything but IR.
     pub fn edits_c(&self) -> bool {
         let file = self.document.files.get(self.file);
@@ -89,7 +99,7 @@ impl Snapshot {
         let is_crowded = || self.edits_by_hand || browser::matches_media("(max-height: 600px)");
         let by_default = || self.embed.is_none() && self.edits_c() && !is_crowded();
         // A comparison has two programs to show, and no room for a third.
-        let has_room = !self.tabs.shows(&crate::compare::VIEW);
+        let has_room = !self.tabs.shows(ViewId::Compare);
         has_room
             && self
                 .preferences
@@ -99,7 +109,7 @@ impl Snapshot {
     }
 
     pub fn shows_source(&self) -> bool {
-        self.pins_source() || self.tabs.shows(&crate::source::VIEW)
+        self.pins_source() || self.tabs.shows(ViewId::Source)
     }
 
     pub fn is_busy(&self) -> bool {
@@ -113,12 +123,8 @@ impl Snapshot {
 
     /// Whether the page has this pane. `None` is the history.
     pub fn has_pane(&self, pane: Option<Pane>) -> bool {
-        let has_views = pane.is_none_or(|pane| pane.views().next().is_some());
-        has_views
-            && self
-                .embed
-                .as_ref()
-                .is_none_or(|it| it.panes.contains(&pane))
+        let embed = self.embed.as_ref();
+        embed.is_none_or(|it| it.panes.contains(&pane))
     }
 
     /// Whether the views show an earlier input than the one in the editor.
@@ -246,10 +252,21 @@ impl Default for Tabs {
 }
 
 impl Tabs {
-    pub fn shows(&self, view: &View) -> bool {
-        match view.pane {
-            Pane::Middle => self.middle == view.id,
-            Pane::Right => self.right == view.id,
+    pub fn shows(&self, view: impl Into<ViewId>) -> bool {
+        [self.middle, self.right].contains(&view.into())
+    }
+
+    /// Chooses the view for its pane.
+    pub(super) fn choose(&mut self, view: ViewId) {
+        match view.pane() {
+            Pane::Middle => self.middle = view,
+            Pane::Right => self.right = view,
         }
+    }
+
+    /// Also brings that pane to the front.
+    pub(super) fn show(&mut self, view: ViewId) {
+        self.choose(view);
+        self.front = Some(view.pane());
     }
 }

@@ -115,7 +115,7 @@ fn warning(text: &str) -> Html {
 fn base_field(session: &Session, base: &str) -> Html {
     let oninput = session.callback(|session, event: InputEvent| {
         let text = event.target_unchecked_into::<HtmlInputElement>().value();
-        session.prefer(|preferences| preferences.public_base = text);
+        session.prefer(|preferences| preferences.public_base.clone_from(&text));
     });
     let is_invalid = !base.trim().is_empty() && web_address(base).is_none();
     html! {

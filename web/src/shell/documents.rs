@@ -11,7 +11,7 @@ use crate::examples::{EXAMPLES, Example};
 use crate::lesson::catalog::{BuiltIn, LESSONS};
 use crate::session::{Origin, Session, use_session, use_snapshot};
 use crate::widgets::{Choice, Icon, IconButton, Menu, Picker, words};
-use crate::{browser, source};
+use crate::{browser, run, source};
 
 const DRAFTS: &str = "Your drafts";
 
@@ -97,7 +97,7 @@ fn example_choice(session: &Session, example: &'static Example, open: &Origin) -
         is_current: *open == Origin::Example(example.file.into()),
         pick: session.on(move |session| {
             session.open_example(example);
-            example.views.iter().for_each(|view| session.show(view));
+            example.views.iter().for_each(|&view| session.show(view));
         }),
         delete: None,
     }
@@ -146,7 +146,12 @@ fn open_files(session: &Session, files: Option<FileList>) {
         .iter()
         .flat_map(|list| (0..list.length()).filter_map(|it| list.get(it)));
     match files.collect::<Vec<_>>().as_slice() {
-        [] => {}
+        // A profile is for the document that is open.
+        files if files.iter().all(|file| run::is_profile(&file.name())) => {
+            for file in files {
+                run::open_profile(session, file.clone());
+            }
+        }
         [file] => session.open_file(file.clone()),
         files => session.open_files(files.to_vec()),
     }

@@ -24,9 +24,9 @@ pub fn Panes() -> Html {
     let pane_class = |name, pane| classes!("pane", name, (front == pane).then_some("front"));
     let narrow_tabs = VIEWS
         .iter()
-        .filter(|view| snapshot.has_pane(Some(view.pane)));
+        .filter(|view| snapshot.has_pane(Some(view.id.pane())));
     let narrow_tabs = narrow_tabs.map(|view| {
-        let is_front = snapshot.tabs.shows(view) && front == Some(view.pane);
+        let is_front = snapshot.tabs.shows(view) && front == Some(view.id.pane());
         view_tab(&session, view, is_front)
     });
     let first_tab = match snapshot.lesson {
@@ -92,7 +92,7 @@ fn middle_pane(session: &Session, snapshot: &Snapshot) -> Html {
 }
 
 fn shown_view(snapshot: &Snapshot, pane: Pane) -> Html {
-    let shown = pane.views().filter(|view| snapshot.tabs.shows(view));
+    let shown = pane.views().filter(|view| snapshot.tabs.shows(view.id));
     let draw = |view: &View| {
         html! {
             <div class="view result" key={view.title} role="tabpanel" aria-label={view.title}>

@@ -14,7 +14,7 @@ use yew::prelude::*;
 use crate::browser;
 use crate::selection::{Pointing, use_selection};
 use crate::session::{Session, use_session, use_snapshot};
-use crate::view::{Pane, View, ViewId};
+use crate::view::{View, ViewId};
 use crate::widgets::{Icon, words};
 use editor::Editor;
 use files::FileBar;
@@ -23,7 +23,6 @@ pub use queries::QUERIES;
 pub const VIEW: View = View {
     id: ViewId::Source,
     title: "Source",
-    pane: Pane::Middle,
     states: &[],
     render: || html! { <SourceView /> },
 };

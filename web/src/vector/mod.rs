@@ -13,14 +13,13 @@ use yew::prelude::*;
 
 use crate::pipeline::{add_pass, use_stand_in};
 use crate::session::{use_session, use_snapshot};
-use crate::view::{Pane, View, ViewId};
+use crate::view::{View, ViewId};
 use crate::widgets::Empty;
 use crate::worker::use_query;
 
 pub const VIEW: View = View {
     id: ViewId::Vector,
     title: "Vector",
-    pane: Pane::Right,
     states: &[],
     render: || html! { <VectorView /> },
 };

@@ -26,6 +26,34 @@ pub enum ViewId {
 }
 
 impl ViewId {
+    const ALL: [Self; 12] = [
+        Self::Source,
+        Self::Ir,
+        Self::Assembly,
+        Self::Compare,
+        Self::Cfg,
+        Self::Analyses,
+        Self::Heap,
+        Self::Vector,
+        Self::Pools,
+        Self::Outliner,
+        Self::Run,
+        Self::Rollback,
+    ];
+
+    /// The view with this [`Self::name`], in upper or lower case.
+    pub fn named(name: &str) -> Option<Self> {
+        let mut ids = Self::ALL.into_iter();
+        ids.find(|id| id.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn pane(self) -> Pane {
+        match self {
+            Self::Source | Self::Ir | Self::Assembly | Self::Compare => Pane::Middle,
+            _ => Pane::Right,
+        }
+    }
+
     /// What links, drafts and lessons call the view. A tab's title may change, but this never does.
     pub fn name(self) -> &'static str {
         match self {
@@ -55,7 +83,9 @@ pub enum Pane {
 
 impl Pane {
     pub fn views(self) -> impl Iterator<Item = &'static View> {
-        crate::VIEWS.iter().filter(move |view| view.pane == self)
+        crate::VIEWS
+            .iter()
+            .filter(move |view| view.id.pane() == self)
     }
 }
 
@@ -63,18 +93,15 @@ pub struct View {
     pub id: ViewId,
     /// The text of its tab.
     pub title: &'static str,
-    pub pane: Pane,
     /// What it keeps with `use_view_state`, and so what a lesson can `set`.
     pub states: &'static [StateFormat],
     /// Draws it into a flex column that fills the pane. Only a view that is showing is drawn.
     pub render: fn() -> Html,
 }
 
-impl View {
-    /// The view with this [`ViewId::name`], in upper or lower case.
-    pub fn named(name: &str) -> Option<&'static View> {
-        let mut views = crate::VIEWS.iter();
-        views.find(|view| view.id.name().eq_ignore_ascii_case(name))
+impl From<&View> for ViewId {
+    fn from(view: &View) -> Self {
+        view.id
     }
 }
 
@@ -87,3 +114,15 @@ macro_rules! views {
     };
 }
 pub(crate) use views;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_view_is_found_by_its_name() {
+        for view in crate::VIEWS {
+            assert_eq!(ViewId::named(view.id.name()), Some(view.id));
+        }
+    }
+}
