@@ -281,7 +281,7 @@ impl<'a> Comparison<'a> {
             );
         }
         let uses =
-            [before, after].map(|function| function.uses(value).chain(function.debug_uses(value)));
+            [before, after].map(|function| function.uses(value).chain(function.weak_uses(value)));
         if !uses[0].clone().eq(uses[1].clone()) {
             let users = |side: usize| {
                 let user = |operand| {

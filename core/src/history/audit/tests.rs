@@ -77,6 +77,7 @@ fn make<D: Door>(editor: &mut Editor<D>, (kind, [a, b, c]): Edit) -> Option<()> 
         3 => editor.set_operand(inst, operand?, value),
         4 => editor.insert_operand(inst, operand?, value),
         5 => editor.remove_operand(inst, operand?),
+        6 if editor.op(inst) == Op::Phi => return None,
         6 => editor.set_op(inst, Op::Binary(BinaryOp::Mul)),
         7 => editor.set_flags(inst, Flags::NUW),
         8 => editor.set_attachment(inst, "note", node),
@@ -156,7 +157,7 @@ fn dump(module: &Module) -> String {
             };
             let uses: Vec<_> = function
                 .uses(value)
-                .chain(function.debug_uses(value))
+                .chain(function.weak_uses(value))
                 .map(place)
                 .collect();
             writeln!(out, "{} {uses:?}", function.spell(value)).unwrap();

@@ -336,7 +336,9 @@ fn retype(module: &Module, at: &Spot, text: &str) -> Result<Prepared, String> {
         &[inst.into()],
         move |step| {
             let name = new.name;
-            let result = if new.ty == step.type_of(inst) {
+            let result = if new.ty == step.type_of(inst)
+                && (new.op == Op::Phi) == (step.op(inst) == Op::Phi)
+            {
                 alter(step, inst, &new)
             } else {
                 remake(step, inst, new)
@@ -365,7 +367,7 @@ fn alter(step: &mut Step, inst: Inst, new: &InstData) -> Inst {
     inst
 }
 
-/// An instruction's type never changes, so for another type there has to be another instruction.
+/// An instruction's type never changes, nor whether it is a phi. For that there has to be another.
 fn remake(step: &mut Step, old: Inst, data: InstData) -> Inst {
     let new = step.insert(At::Before(old), data);
     if step.type_of(new) != Type::VOID {

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::*;
+use crate::ir::function::WIDE_PHI;
 
 impl<D: Door> Editor<D> {
     /// A block that can already be branched to, but is not in the function until it is placed.
@@ -43,24 +44,30 @@ impl<D: Door> Editor<D> {
         });
     }
 
-    /// Each phi of `block`, with the operand index of its first value from `predecessor`.
+    /// Each phi of `block`, with the operand index of a value from `predecessor`.
     fn phi_inputs(&self, block: Block, predecessor: Block) -> SmallVec<[(Inst, usize); 4]> {
-        let input = |phi| {
-            Some((
-                phi,
-                2 * self
-                    .incoming(phi)
-                    .position(|(_, from)| from == predecessor)?,
-            ))
-        };
+        let input = |phi| Some((phi, self.incoming_index(phi, predecessor)?));
         self.phis(block).filter_map(input).collect()
     }
 
     /// Tells the phis of `block` that one edge from `predecessor` is gone.
     pub fn remove_phi_inputs(&mut self, block: Block, predecessor: Block) {
         for (phi, index) in self.phi_inputs(block, predecessor) {
-            self.remove_pair(phi, index);
+            self.remove_phi_input(phi, index);
         }
+    }
+
+    /// Removes the input whose value is the operand at `index`. In a wide phi the last input takes
+    /// its place, so that the others need not move up.
+    pub fn remove_phi_input(&mut self, phi: Inst, mut index: usize) {
+        if let [.., value, block] = *self.operands(phi)
+            && self.operands(phi).len() > WIDE_PHI
+        {
+            self.set_operand(phi, index, value);
+            self.set_operand(phi, index + 1, block);
+            index = self.operands(phi).len() - 2;
+        }
+        self.remove_pair(phi, index);
     }
 
     /// Tells the phis of `block` that one edge from `old` now comes from `new`.

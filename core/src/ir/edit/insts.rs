@@ -42,7 +42,7 @@ impl<D: Door> Editor<D> {
     /// Takes an instruction out for good: only a rollback brings it back. A variable that it held
     /// becomes unavailable to a debugger. Its other uses are the caller's to replace or erase.
     pub fn erase(&mut self, inst: Inst) {
-        while let Some(weak) = self.first_debug_use(inst.into()) {
+        while let Some(weak) = self.first_weak_use(inst.into()) {
             self.set_use(weak, self.pool().poison(self.type_of(inst)));
         }
         self.commit(BodyChange::Detach {
@@ -114,7 +114,9 @@ impl<D: Door> Editor<D> {
 
     /// Changes the operation in place, and drops the flags that it cannot have. The type stays.
     pub fn set_op(&mut self, inst: Inst, op: Op) {
+        // These two decide which use lists the operands are in.
         debug_assert_eq!(self.op(inst).is_debug(), op.is_debug());
+        debug_assert_eq!(self.op(inst) == Op::Phi, op == Op::Phi);
         self.set_flags(inst, self.flags(inst) & op.allowed_flags());
         if self.op(inst) != op {
             self.commit(BodyChange::SetOp { inst, op });
@@ -158,14 +160,14 @@ impl<D: Door> Editor<D> {
         }
     }
 
-    fn first_debug_use(&self, value: Value) -> Option<Use> {
-        self.debug_uses(value).next()
+    fn first_weak_use(&self, value: Value) -> Option<Use> {
+        self.weak_uses(value).next()
     }
 
     fn first_use_of_either_kind(&self, value: Value) -> Option<Use> {
         self.uses(value)
             .next()
-            .or_else(|| self.first_debug_use(value))
+            .or_else(|| self.first_weak_use(value))
     }
 
     /// Makes every use of `old`, those of debug records too, use `new`.

@@ -341,7 +341,7 @@ impl Function {
 
     /// The list that this operand belongs in, unless it holds a constant.
     fn use_list_of(&mut self, operand: Use) -> Option<(&mut Links<Use>, &mut List<Use>)> {
-        let is_weak = self.op(self.user(operand)).is_debug();
+        let is_weak = self.is_weak(operand, self.used_value(operand));
         let lists = match self.used_value(operand) {
             Value::Inst(inst) => &mut self.insts[inst].uses,
             Value::Arg(arg) => &mut self.args[arg].uses,

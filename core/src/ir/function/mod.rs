@@ -14,6 +14,7 @@ use cranelift_entity::packed_option::PackedOption;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(super) use self::shapes::WIDE_PHI;
 use super::list::{Links, List};
 use super::*;
 use crate::journal::Stamp;
@@ -56,7 +57,9 @@ impl InstData {
     }
 }
 
-/// Debug records have a list of their own, so that `-g` never changes what a pass sees.
+/// Weak uses only mention a value, and have a list of their own. They are those of debug records,
+/// so that `-g` never changes what a pass sees, and the blocks that phis name, so that finding a
+/// block's predecessors does not take longer with every phi.
 #[derive(Clone, Copy, Default)]
 struct UseLists {
     real: List<Use>,
@@ -314,13 +317,20 @@ impl Function {
         }
     }
 
-    /// The operand slots that hold this value, oldest first. Constants keep no such list.
+    /// Whether an operand slot that holds this value is in its weak list.
+    fn is_weak(&self, operand: Use, value: Value) -> bool {
+        let op = self.op(self.user(operand));
+        op.is_debug() || matches!((op, value), (Op::Phi, Value::Block(_)))
+    }
+
+    /// The operand slots that hold this value, oldest first, but for the weak ones. Constants keep
+    /// no such list.
     pub fn uses(&self, value: impl Into<Value>) -> impl DoubleEndedIterator<Item = Use> + Clone {
         self.use_links.iter(self.use_lists(value.into()).real)
     }
 
-    /// The operand slots of debug records that hold this value.
-    pub fn debug_uses(
+    /// The operand slots of debug records that hold this value, or of phis that name this block.
+    pub fn weak_uses(
         &self,
         value: impl Into<Value>,
     ) -> impl DoubleEndedIterator<Item = Use> + Clone {

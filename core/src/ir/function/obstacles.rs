@@ -98,7 +98,7 @@ impl Function {
 
     /// Whether `other` is in the use list that `operand` joins by holding `value`.
     fn share_list(&self, operand: Use, value: Value, other: Use) -> bool {
-        let is_weak = |operand| self.op(self.user(operand)).is_debug();
+        let is_weak = |operand| self.is_weak(operand, value);
         self.used_value(other) == value && is_weak(operand) == is_weak(other)
     }
 

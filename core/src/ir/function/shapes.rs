@@ -4,6 +4,9 @@
 
 use super::*;
 
+/// A phi with more operands than this is never searched or shifted if that can be avoided.
+pub(in crate::ir) const WIDE_PHI: usize = 64;
+
 impl Function {
     /// The block's last instruction, if that is a terminator.
     #[inline]
@@ -82,18 +85,23 @@ impl Function {
     }
 
     pub fn incoming_from(&self, phi: Inst, predecessor: Block) -> Option<Value> {
-        /// With more operands than this, a search of the block's uses is likely to be shorter.
-        const WIDE: usize = 64;
-        if self.operands(phi).len() > WIDE
+        Some(self.operand(phi, self.incoming_index(phi, predecessor)?))
+    }
+
+    /// Which of a phi's operands is a value that comes from `predecessor`.
+    pub fn incoming_index(&self, phi: Inst, predecessor: Block) -> Option<usize> {
+        // Then a search of the block's uses is likely to be shorter.
+        if self.operands(phi).len() > WIDE_PHI
             && self.contains(phi)
-            && self.uses(predecessor).nth(WIDE).is_none()
+            && self.weak_uses(predecessor).nth(WIDE_PHI).is_none()
         {
-            let slot = self.uses(predecessor).find(|&it| self.user(it) == phi)?;
-            return Some(self.operand(phi, self.operand_index(slot) & !1));
+            let slot = self
+                .weak_uses(predecessor)
+                .find(|&it| self.user(it) == phi)?;
+            return Some(self.operand_index(slot) & !1);
         }
-        self.incoming(phi)
-            .find(|&(_, block)| block == predecessor)
-            .map(|(value, _)| value)
+        let mut pairs = self.operands(phi).chunks_exact(2);
+        Some(2 * pairs.position(|pair| pair[1] == predecessor.into())?)
     }
 
     /// The block in which an operand is read: for a phi, the end of the predecessor.

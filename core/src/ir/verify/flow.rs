@@ -114,7 +114,7 @@ impl Body<'_> {
             .filter(|operand| operand.as_const().is_none())
             .count();
         for value in function.locals() {
-            for slot in function.uses(value).chain(function.debug_uses(value)) {
+            for slot in function.uses(value).chain(function.weak_uses(value)) {
                 let user = function.user(slot);
                 let is_held = function.contains(user)
                     && function.operands(user).get(function.operand_index(slot)) == Some(&value);

@@ -296,7 +296,7 @@ fn touch(global: Global, function: &Function, change: BodyChange, touched: &mut 
     // A label lists the block's predecessors, so it changes with the edges and names of those.
     match change {
         BodyChange::SetName { value, .. } => {
-            let uses = function.uses(value).chain(function.debug_uses(value));
+            let uses = function.uses(value).chain(function.weak_uses(value));
             touched.extend(uses.map(|operand| Item::Inst(function.user(operand))));
             touched.extend(
                 value

@@ -59,6 +59,10 @@ use crate::machine::{Label, Reference};
 use crate::sorting::OrderByKey;
 use crate::target::Target;
 
+/// The code of more IR instructions than this falls through into a new block. An edit within a
+/// block moves all the rest of it, so outlining from one very long block would take quadratic time.
+const LONGEST_BLOCK: usize = 1024;
+
 pub fn select(module: &Module, global: Global, target: Target) -> Result<Selected, Complaint> {
     let function = module.function(global);
     let estimate = Estimate::new(function);
@@ -168,7 +172,12 @@ impl<'a> Selector<'a> {
             self.built.clear();
             self.start(label);
         }
-        for inst in self.function.insts(block) {
+        for (inst, count) in self.function.insts(block).zip(1..) {
+            if count % LONGEST_BLOCK == 0 {
+                let onward = self.new_block(self.estimate.blocks[block]);
+                self.jump(onward, Vec::new());
+                self.start(onward);
+            }
             self.inst = Some(inst);
             self.check_types(inst);
             if self.complaint.is_some() {

@@ -166,7 +166,7 @@ fn take_inputs(step: &mut Step, phi: Inst, sources: &BlockSet) -> Vec<(Value, Bl
         .filter(|(_, (_, from))| sources.contains(from))
         .collect();
     for &(position, _) in taken.iter().rev() {
-        step.remove_pair(phi, 2 * position);
+        step.remove_phi_input(phi, 2 * position);
     }
     taken.into_iter().map(|(_, input)| input).collect()
 }

@@ -18,6 +18,27 @@ enum Source {
     StartOf(usize),
 }
 
+/// The last phi that each block has been given. Variables that are repaired one after another share
+/// this, since finding the end of a block's phis anew for each would take quadratic time.
+#[derive(Default)]
+pub struct LastPhis(FxHashMap<Block, Inst>);
+
+impl LastPhis {
+    fn append(&mut self, step: &mut Step, block: Block, name: Name, ty: Type) -> Inst {
+        let last = self
+            .0
+            .get(&block)
+            .copied()
+            .or_else(|| step.phis(block).last());
+        let phi = step
+            .build(last.map_or(At::Start(block), At::After))
+            .name(name)
+            .phi(ty, []);
+        self.0.insert(block, phi);
+        phi
+    }
+}
+
 /// One variable, with its definitions.
 pub struct Variable {
     ty: Type,
@@ -51,6 +72,7 @@ impl Variable {
     pub fn place_phis(
         &mut self,
         step: &mut Step,
+        last_phis: &mut LastPhis,
         wanted: impl IntoIterator<Item = Block>,
     ) -> Vec<Inst> {
         self.live.extend(wanted);
@@ -59,9 +81,7 @@ impl Variable {
         let mut phis = Vec::new();
         for index in 0..self.live.len() {
             if self.sources[index] == Source::StartOf(index) {
-                let block = self.live[index];
-                let after_phis = step.phis(block).last().map_or(At::Start(block), At::After);
-                let phi = step.build(after_phis).name(self.name).phi(self.ty, []);
+                let phi = last_phis.append(step, self.live[index], self.name, self.ty);
                 self.sources[index] = Source::Value(phi.into());
                 phis.push(phi);
             }
@@ -157,12 +177,17 @@ pub struct StrayUse {
 
 /// Leads each use to the definition that reaches it, and gives the phis that this took. A use in
 /// a block that has a definition is taken to follow it.
-pub fn repair(step: &mut Step, variable: &mut Variable, uses: &[StrayUse]) -> Vec<Inst> {
+pub fn repair(
+    step: &mut Step,
+    last_phis: &mut LastPhis,
+    variable: &mut Variable,
+    uses: &[StrayUse],
+) -> Vec<Inst> {
     let wanted = uses.iter().map(|stray| stray.look_at);
     let wanted: Vec<Block> = wanted
         .filter(|&block| !variable.is_defined_in(block))
         .collect();
-    let phis = variable.place_phis(step, wanted);
+    let phis = variable.place_phis(step, last_phis, wanted);
     for stray in uses {
         let value = variable
             .at_end(stray.look_at)

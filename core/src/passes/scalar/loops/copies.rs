@@ -5,7 +5,7 @@ use crate::analysis::loops::{BlockSet, Loop};
 use crate::ir::*;
 use crate::passes::scalar::control::cloning::ValueMap;
 use crate::passes::scalar::control::edges;
-use crate::passes::scalar::control::ssa_repair::{self, StrayUse, Variable};
+use crate::passes::scalar::control::ssa_repair::{self, LastPhis, StrayUse, Variable};
 use crate::trace::Step;
 
 /// Tells the phis of `target` of a new edge from the copy of `source`.
@@ -51,7 +51,7 @@ impl Escape {
         let escape = |value: Inst| Self {
             value,
             uses: function.uses(value).filter_map(stray).collect(),
-            records: function.debug_uses(value).filter_map(stray).collect(),
+            records: function.weak_uses(value).filter_map(stray).collect(),
         };
         let values = copied.iter().flat_map(|&block| function.insts(block));
         values
@@ -61,7 +61,13 @@ impl Escape {
     }
 
     /// Leads its uses to the original or to a copy, and gives the phis that this took.
-    pub fn repair(&self, step: &mut Step, copies: &[ValueMap], suffix: &str) -> Vec<Inst> {
+    pub fn repair(
+        &self,
+        step: &mut Step,
+        last_phis: &mut LastPhis,
+        copies: &[ValueMap],
+        suffix: &str,
+    ) -> Vec<Inst> {
         let name = step.pool().derived_name(step.name(self.value), suffix);
         let mut variable = Variable::new(step.type_of(self.value), name);
         let home = step.block_of(self.value);
@@ -69,7 +75,7 @@ impl Escape {
         for copy in copies {
             variable.define(copy.block(home), copy.get(self.value));
         }
-        let phis = ssa_repair::repair(step, &mut variable, &self.uses);
+        let phis = ssa_repair::repair(step, last_phis, &mut variable, &self.uses);
         ssa_repair::repair_records(step, &mut variable, &self.records);
         phis
     }

@@ -20,6 +20,7 @@ use crate::analysis::loops::{BlockSet, Loop};
 use crate::ir::*;
 use crate::passes::scalar::control::cloning::{self, Template, ValueMap};
 use crate::passes::scalar::control::edges::{self, Branch};
+use crate::passes::scalar::control::ssa_repair::LastPhis;
 use crate::passes::scalar::control::{loop_metadata, weights};
 use crate::passes::scalar::values::instcombine;
 use crate::trace::{Context, Rule, Step, facts};
@@ -141,8 +142,9 @@ impl<'a> Rotation<'a> {
         let guard = copy[0].block(header);
         let mut heirs = Vec::new();
         step.sub_step(&JOIN_VALUES, facts![header], |step| {
+            let mut last_phis = LastPhis::default();
             for escape in &escapes {
-                let phis = escape.repair(step, &copy, ".rotated");
+                let phis = escape.repair(step, &mut last_phis, &copy, ".rotated");
                 let heir = phis
                     .into_iter()
                     .find(|&phi| step.block_of(phi) == self.body);

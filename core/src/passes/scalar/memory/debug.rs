@@ -17,7 +17,7 @@ impl Declarations {
             kind: DebugKind::Declare,
             list: None,
         };
-        let records = function.debug_uses(slot).map(|weak| function.user(weak));
+        let records = function.weak_uses(slot).map(|weak| function.user(weak));
         Self(
             records
                 .filter(|&record| function.op(record) == declare)

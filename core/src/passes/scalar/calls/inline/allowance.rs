@@ -66,13 +66,13 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// The first case that applies decides.
+    /// The first case that applies decides. A callee `may_move` if no other call of it is left.
     pub fn of(
         cx: &Context,
         site: &Site,
         callee: &Callee,
         threshold: i64,
-        is_last_use: bool,
+        may_move: bool,
         is_caller_recursive: bool,
     ) -> Self {
         let module = cx.module();
@@ -93,7 +93,7 @@ impl Allowance {
             )
         } else if cx.size() > LARGEST_CALLER {
             (0, "a caller that is very large already")
-        } else if is_last_use && size <= LARGEST_MOVED {
+        } else if may_move && size <= LARGEST_MOVED {
             (
                 i64::from(size) + threshold,
                 "the last call of a local function, which can then be erased",

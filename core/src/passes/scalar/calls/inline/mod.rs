@@ -46,6 +46,9 @@ pub const THRESHOLD: PassOption = PassOption {
 
 /// How many instructions may be copied in vain for one callee, with constants in the same places.
 const MOST_WASTED: u32 = 200;
+/// The last call of a function is nearly free to inline, as its code only moves. But in a long chain
+/// of such calls the same code would move again at every link. This is how often it may, on average.
+const MOST_MOVES: f64 = 8.0;
 /// Inlining moves the rest of the call's block aside, so a block longer than this is cut up first.
 const LONGEST_BLOCK: usize = 256;
 
@@ -82,6 +85,8 @@ struct Inliner {
     /// By callee, and by which of the arguments were constants.
     wasted: FxHashMap<(Global, Vec<bool>), u32>,
     inlined: FxHashSet<Global>,
+    /// For each function, how often its instructions have been copied, added up.
+    moves: FxHashMap<Global, f64>,
 }
 
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {
@@ -117,6 +122,7 @@ impl Inliner {
             calls_to,
             wasted: FxHashMap::default(),
             inlined: FxHashSet::default(),
+            moves: FxHashMap::default(),
         }
     }
 
@@ -158,8 +164,13 @@ impl Inliner {
             && cx.module().header(target).linkage.is_local()
             && !self.graph.is_address_taken(target);
         let is_recursive = self.graph.is_recursive(cx.global());
-        let allowance = Allowance::of(cx, site, &callee, self.threshold, is_last_use, is_recursive);
         let size = cx.module().function(target).size();
+        let moves_each = self
+            .moves
+            .get(&target)
+            .map_or(0.0, |moves| moves / f64::from(size));
+        let may_move = is_last_use && moves_each < MOST_MOVES;
+        let allowance = Allowance::of(cx, site, &callee, self.threshold, may_move, is_recursive);
         let constants = cx
             .arguments(call)
             .iter()
@@ -172,10 +183,13 @@ impl Inliner {
         if i64::from(size) > allowance.instructions && *wasted > MOST_WASTED {
             return cx.missed(&HOPELESS, facts);
         }
+        let size_before = cx.size();
         if cx.attempt(&INLINE, facts, |step| {
             try_inlining(step, call, &callee, allowance)
         }) {
             self.inlined.insert(target);
+            let growth = f64::from(cx.size().saturating_sub(size_before));
+            *self.moves.entry(cx.global()).or_default() += growth * (moves_each + 1.0);
             *self.calls_to.entry(target).or_default() -= 1;
             // The callee's own calls now have twins, unless it is about to be erased.
             for &inner in callee.calls.iter().filter(|_| !is_last_use) {

@@ -21,7 +21,7 @@ use crate::analysis::alias::Location;
 use crate::analysis::effects;
 use crate::analysis::loops::BlockSet;
 use crate::ir::*;
-use crate::passes::scalar::control::ssa_repair::Variable;
+use crate::passes::scalar::control::ssa_repair::{LastPhis, Variable};
 use crate::trace::{Context, Rule, Step, facts};
 
 static PROMOTE: Rule = Rule {
@@ -221,7 +221,7 @@ impl Cell {
         let wanted = first_loads
             .map(|&(_, block, _)| block)
             .chain(exits.iter().copied());
-        variable.place_phis(step, wanted);
+        variable.place_phis(step, &mut LastPhis::default(), wanted);
         let mut at_start = |block| variable.at_start(block).expect("it was asked for");
 
         let stores: Vec<Inst> = self.stores(step).collect();

@@ -13,6 +13,7 @@ use super::trip_count::CountedExit;
 use crate::analysis::loops::Loop;
 use crate::ir::*;
 use crate::passes::scalar::control::cloning::{self, Template, ValueMap};
+use crate::passes::scalar::control::ssa_repair::LastPhis;
 use crate::passes::scalar::control::{edges, loop_metadata, weights};
 
 use crate::trace::{Rule, Step, facts};
@@ -86,8 +87,9 @@ pub fn unroll(
     }
     step.sub_step(&CLOSE, facts![header], |step| {
         chain(step, header, latch, &maps);
+        let mut last_phis = LastPhis::default();
         for escape in &escapes {
-            escape.repair(step, &maps[1..], ".out");
+            escape.repair(step, &mut last_phis, &maps[1..], ".out");
         }
     });
     drop_known_tests(step, exit, &maps);
