@@ -17,3 +17,4 @@ mod sorting;
 mod target;
 mod text;
 mod trace;
+mod transform;

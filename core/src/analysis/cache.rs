@@ -9,13 +9,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{self, Complaint, Dominators, Function, Global, Module};
+use crate::ir::{self, Complaint, Dominators, Global, Module};
 use crate::journal::Stamp;
 
 /// An analysis of one function.
 pub trait FunctionAnalysis: Any {
-    /// The stamp of all that the result depends on: [`Function::cfg_stamp`] or [`Function::body_stamp`].
-    fn stamp(function: &Function) -> Stamp;
+    /// The stamp of all that the result depends on: that of the function's CFG, of its body, or of the module.
+    fn stamp(module: &Module, function: Global) -> Stamp;
 
     /// `analyses` gives the other analyses that this one builds on.
     fn compute(module: &Module, function: Global, analyses: &Analyses) -> Self;
@@ -39,7 +39,7 @@ pub struct Analyses {
 
 impl Analyses {
     pub fn of_function<A: FunctionAnalysis>(&self, module: &Module, function: Global) -> Rc<A> {
-        let stamp = A::stamp(module.function(function));
+        let stamp = A::stamp(module, function);
         self.cached(Some(function), stamp, || A::compute(module, function, self))
     }
 
@@ -67,8 +67,8 @@ impl Analyses {
 }
 
 impl FunctionAnalysis for Dominators {
-    fn stamp(function: &Function) -> Stamp {
-        function.cfg_stamp()
+    fn stamp(module: &Module, function: Global) -> Stamp {
+        module.function(function).cfg_stamp()
     }
 
     fn compute(module: &Module, function: Global, _: &Analyses) -> Self {

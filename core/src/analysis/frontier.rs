@@ -56,8 +56,8 @@ impl Frontiers {
 }
 
 impl FunctionAnalysis for Frontiers {
-    fn stamp(function: &Function) -> Stamp {
-        function.cfg_stamp()
+    fn stamp(module: &Module, function: Global) -> Stamp {
+        module.function(function).cfg_stamp()
     }
 
     fn compute(module: &Module, function: Global, analyses: &Analyses) -> Self {

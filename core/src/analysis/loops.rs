@@ -37,8 +37,8 @@ pub struct Loops {
 }
 
 impl FunctionAnalysis for Loops {
-    fn stamp(function: &Function) -> Stamp {
-        function.cfg_stamp()
+    fn stamp(module: &Module, function: Global) -> Stamp {
+        module.function(function).cfg_stamp()
     }
 
     fn compute(module: &Module, function: Global, analyses: &Analyses) -> Self {
@@ -99,6 +99,11 @@ impl Loops {
     /// How many loops hold the block.
     pub fn depth(&self, block: Block) -> u32 {
         self.around(block).map_or(0, |around| around.depth)
+    }
+
+    /// Whether the edge leaves the innermost loop around its source.
+    pub fn is_exit_edge(&self, from: Block, to: Block) -> bool {
+        self.around(from).is_some_and(|around| !around.contains(to))
     }
 
     pub fn is_header(&self, block: Block) -> bool {
@@ -195,17 +200,6 @@ impl Loop {
 
 fn only(mut blocks: impl Iterator<Item = Block>) -> Option<Block> {
     blocks.next().filter(|_| blocks.next().is_none())
-}
-
-impl Function {
-    /// Where the block goes, if it ends in an unconditional branch.
-    pub fn jump_target(&self, block: Block) -> Option<Block> {
-        let terminator = self.terminator(block)?;
-        match (self.op(terminator), self.operands(terminator)) {
-            (crate::ir::Op::Br, &[Value::Block(target)]) => Some(target),
-            _ => None,
-        }
-    }
 }
 
 #[cfg(test)]

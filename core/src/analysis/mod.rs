@@ -7,10 +7,13 @@ pub mod call_graph;
 pub mod dataflow;
 pub mod dsa;
 pub mod effects;
+pub mod frequency;
 pub mod frontier;
 pub mod known_bits;
 pub mod library;
+pub mod loop_hints;
 pub mod loops;
 pub mod post_dominators;
+pub mod weights;
 
 pub use cache::*;

@@ -28,8 +28,8 @@ pub struct PostDominators {
 }
 
 impl FunctionAnalysis for PostDominators {
-    fn stamp(function: &Function) -> Stamp {
-        function.cfg_stamp()
+    fn stamp(module: &Module, function: Global) -> Stamp {
+        module.function(function).cfg_stamp()
     }
 
     fn compute(module: &Module, function: Global, _: &Analyses) -> Self {

@@ -27,6 +27,7 @@ pub mod semantics;
 mod source;
 mod types;
 pub mod verify;
+mod views;
 
 pub use assembly::*;
 pub use attributes::*;
@@ -47,3 +48,4 @@ pub use op::*;
 pub use pool::*;
 pub use source::*;
 pub use types::*;
+pub use views::*;

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::Playground;
 use super::check::why_unfinished;
 use super::run::Execution;
+use crate::analysis::weights as branch_weights;
 use crate::exec::Ending;
 use crate::history::check::Observation;
 use crate::ir::{Block, Function, Global, Module};
 use crate::passes::profile::format::ProfileFile;
 use crate::passes::profile::places::{Kind, Place, ways_in};
 use crate::passes::profile::{annotations, critical, spanning_tree};
-use crate::passes::scalar::control::weights as branch_weights;
 use crate::sorting::OrderByKey;
 use crate::trace::profiles::FunctionProfile;
 

@@ -14,6 +14,7 @@ const LAYERS: &[&str] = &[
     "exec",
     "machine",
     "trace",
+    "transform",
     "passes",
     "history",
     "graph",

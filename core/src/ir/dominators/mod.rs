@@ -101,6 +101,12 @@ impl Dominators {
         self.nodes[block].first
     }
 
+    /// The places in [`Self::preorder`] of the blocks that a reachable block dominates.
+    pub fn subtree(&self, block: Block) -> std::ops::Range<u32> {
+        let Node { first, size, .. } = self.nodes[block];
+        first..first + size
+    }
+
     pub fn reverse_postorder(&self) -> &[Block] {
         &self.reverse_postorder
     }

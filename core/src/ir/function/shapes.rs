@@ -55,6 +55,20 @@ impl Function {
             .filter(|_| predecessors.next().is_none())
     }
 
+    /// Where the block goes, if it ends in an unconditional branch.
+    pub fn jump_target(&self, block: Block) -> Option<Block> {
+        let terminator = self.terminator(block)?;
+        match (self.op(terminator), self.operands(terminator)) {
+            (Op::Br, &[Value::Block(target)]) => Some(target),
+            _ => None,
+        }
+    }
+
+    pub fn ends_in_unreachable(&self, block: Block) -> bool {
+        self.terminator(block)
+            .is_some_and(|last| self.op(last) == Op::Unreachable)
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> + Clone {
         self.insts(block)
             .take_while(|&inst| self.op(inst) == Op::Phi)

@@ -10,9 +10,9 @@
 use super::annotations::PROF;
 use super::places::profiled_functions;
 use crate::ir::*;
-use crate::passes::scalar::control::weights;
 use crate::trace::profiles::FunctionProfile;
 use crate::trace::{Context, Fact, Rule, Step, facts};
+use crate::transform::branch_metadata;
 
 static ANNOTATE: Rule = Rule {
     name: "annotate",
@@ -96,6 +96,6 @@ fn weigh_branch(step: &mut Step, block: Block, profile: &FunctionProfile) {
     };
     facts.extend(counts.iter().map(|&count| Fact::from(count)));
     step.sub_step(rule, &facts, |step| {
-        weights::set(step, branch, (largest > 0).then_some(counts));
+        branch_metadata::set_weights(step, branch, (largest > 0).then_some(counts));
     });
 }

@@ -2,8 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 
+use crate::analysis::weights;
 use crate::ir::*;
-use crate::passes::scalar::control::weights;
 use crate::trace::profiles::FunctionProfile;
 
 pub(super) const PROF: &str = "prof";

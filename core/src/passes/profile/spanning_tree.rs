@@ -16,16 +16,13 @@ use super::annotations;
 use super::places::{Place, ways_in};
 use super::returning::Returning;
 use crate::analysis::Analyses;
-use crate::analysis::loops::Loops;
-use crate::ir::{Block, Dominators, Function, Global, Module};
+use crate::analysis::frequency::{Frequencies, Frequency};
+use crate::ir::{Block, Function, Global, Module};
 use crate::sorting::OrderByKey;
 use crate::trace::profiles::FunctionProfile;
 
 /// The node for the world outside. Blocks are numbered from 1.
 const OUTSIDE: usize = 0;
-
-/// How often a loop is guessed to go round.
-const ITERATIONS: u64 = 10;
 
 /// An arc of the flow graph, and whether it is on the tree and so needs no counter.
 #[derive(Clone, Copy)]
@@ -68,33 +65,20 @@ pub fn choose(module: &Module, global: Global, analyses: &Analyses) -> Vec<Arc> 
         .collect()
 }
 
-/// A guess at the counts: a loop goes round ten times, and other branches are even.
+/// The counts that a run of many calls would have, by the branches' weights or by guessing.
 fn estimate(module: &Module, global: Global, analyses: &Analyses) -> FunctionProfile {
     /// Large, so that halving it many times still leaves something.
     const CALLS: u64 = 1 << 24;
     let function = module.function(global);
-    let loops = analyses.of_function::<Loops>(module, global);
-    let dominators = analyses.of_function::<Dominators>(module, global);
+    let frequencies = analyses.of_function::<Frequencies>(module, global);
+    let count = |frequency: Frequency| (frequency.per_call * CALLS as f64).round() as u64;
     let mut guess = FunctionProfile::new(function, CALLS);
-    let mut arriving = SecondaryMap::<Block, u64>::new();
-    for &block in dominators.reverse_postorder() {
-        let count = match block {
-            _ if function.entry() == Some(block) => CALLS,
-            _ if loops.is_header(block) => arriving[block].saturating_mul(ITERATIONS),
-            _ => arriving[block],
-        };
-        let odds = |target| match loops.around(block) {
-            Some(around) if !around.contains(target) => 1,
-            _ => ITERATIONS - 1,
-        };
-        let total: u64 = function.successors(block).map(odds).sum();
-        let mut edges = Vec::new();
-        for target in function.successors(block) {
-            let share = count / total * odds(target);
-            arriving[target] = arriving[target].saturating_add(share);
-            edges.push(share);
-        }
-        guess.set_block_count(block, count);
+    for block in function.blocks() {
+        let slots = 0..function.successors(block).count();
+        let edges: Vec<u64> = slots
+            .map(|slot| count(frequencies.of_edge(block, slot)))
+            .collect();
+        guess.set_block_count(block, count(frequencies.of(block)));
         guess.set_edge_counts(block, &edges);
     }
     guess

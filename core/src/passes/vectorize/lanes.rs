@@ -2,8 +2,8 @@
 //! `extractelement` and `shufflevector` in the IR.
 
 use crate::ir::*;
-use crate::passes::scalar::values::dce;
 use crate::trace::Step;
+use crate::transform::sweep;
 
 /// Scalars gathered into a vector, by a chain of inserts into a constant.
 pub struct Pack {
@@ -304,5 +304,5 @@ impl<'a> Emitter<'a> {
 /// Replaces an instruction by a shuffle, and erases whatever was computed only for it.
 pub fn replace_by_shuffle(step: &mut Step, inst: Inst, shuffle: &Shuffle) {
     let vector = Emitter::before(step, inst, inst).shuffle(shuffle);
-    dce::replace_and_sweep(step, inst, vector);
+    sweep::replace(step, inst, vector);
 }

@@ -13,8 +13,8 @@ use super::lanes::{self, Pack, Shuffle};
 use super::region::Region;
 use super::sandbox::Sandbox;
 use crate::ir::{Dominators, Function, Inst, Value};
-use crate::passes::scalar::values::dce;
 use crate::trace::{Rule, Step, facts};
+use crate::transform::sweep;
 
 static SAME_PACK: Rule = Rule {
     name: "same-pack",
@@ -53,7 +53,7 @@ pub fn run(step: &mut Step, sandbox: &mut Sandbox, region: &mut Region) {
         {
             *twin = kept;
             step.sub_step(&SAME_PACK, facts![dropped, kept], |step| {
-                dce::replace_and_sweep(step, dropped, kept)
+                sweep::replace(step, dropped, kept)
             });
         }
     }

@@ -107,7 +107,7 @@ impl Selector<'_> {
             self.start(edge);
             // A loop's exit lies outside it, where the allocator counts a move as cheap.
             if let Destination::Ir(block) = destination
-                && self.estimate.leaves_loop(self.block, block)
+                && self.estimate.loops.is_exit_edge(self.block, block)
                 && let Some((place, _)) = self.started.last_mut()
             {
                 *place = (2 * self.estimate.position[block]).max(*place);

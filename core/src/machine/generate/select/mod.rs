@@ -64,8 +64,7 @@ use crate::target::Target;
 const LONGEST_BLOCK: usize = 1024;
 
 pub fn select(module: &Module, global: Global, target: Target) -> Result<Selected, Complaint> {
-    let function = module.function(global);
-    let estimate = Estimate::new(function);
+    let estimate = Estimate::new(module, global);
     let mut selector = Selector::new(module, global, target, &estimate);
     selector.enter();
     for &block in &estimate.order {

@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::control::Destination;
 use super::integer::working_size;
 use super::*;
-use crate::machine::generate::estimate::is_dead_end;
+
 use crate::sorting::OrderByKey;
 
 const FEWEST_IN_TABLE: usize = 4;
@@ -162,7 +162,7 @@ impl Selector<'_> {
         let offset = self.offset_from(subject, low);
         let default = Destination::Ir(subject.default);
         let is_impossible = outside == default
-            && is_dead_end(self.function, subject.default)
+            && self.function.ends_in_unreachable(subject.default)
             && self.function.insts(subject.default).count() == 1;
         if !is_impossible {
             self.compare_with(offset, span(ranges) as i64, subject.size);

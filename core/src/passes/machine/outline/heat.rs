@@ -4,8 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use super::candidate::Candidate;
+use crate::analysis::frequency::Frequencies;
 use crate::machine::{Location, Owner};
-use crate::passes::scalar::control::heat::HeatMap;
 use crate::trace::Context;
 
 #[derive(Clone)]
@@ -37,7 +37,7 @@ impl Heat {
         let functions: Vec<_> = owners.filter_map(|(owner, _)| owner.global()).collect();
         for global in functions {
             cx.focus_on(global);
-            let (owner, annotated) = (Owner::Ir(global), HeatMap::new(cx));
+            let (owner, annotated) = (Owner::Ir(global), cx.analysis::<Frequencies>());
             let loaded = (cx.profiles().fullest()).and_then(|it| it.of(cx.module(), global));
             let blocks = cx
                 .machine()

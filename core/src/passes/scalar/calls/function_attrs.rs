@@ -17,8 +17,8 @@ use rustc_hash::FxHashSet;
 use crate::analysis::address::Address;
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::effects::{self, Effects};
+use crate::analysis::loop_hints;
 use crate::ir::*;
-use crate::passes::scalar::control::loop_metadata;
 use crate::trace::{Context, Fact, Rule, facts};
 
 static INFER: Rule = Rule {
@@ -136,8 +136,7 @@ fn may_loop_for_ever(module: &Module, function: Global, effects: Effects) -> boo
             .filter(|to| passed.contains(to))
             .count();
         let is_promised = must_progress
-            || back_edges == 1
-                && loop_metadata::hint(body, block, "llvm.loop.mustprogress").is_some();
+            || back_edges == 1 && loop_hints::hint(body, block, "llvm.loop.mustprogress").is_some();
         back_edges > 0 && (effects.writes() || !is_promised)
     })
 }

@@ -1,14 +1,7 @@
-//! Passes that reshape the control-flow graph, and the tools that other passes do it with.
+//! Passes that reshape the control-flow graph.
 
-pub mod cloning;
-pub mod edges;
-pub mod heat;
-pub mod loop_metadata;
 pub mod simplifycfg;
-pub mod speculate;
-pub mod ssa_repair;
 pub mod tidy;
-pub mod weights;
 
 use crate::passes::Pass;
 

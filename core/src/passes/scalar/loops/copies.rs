@@ -3,10 +3,10 @@
 
 use crate::analysis::loops::{BlockSet, Loop};
 use crate::ir::*;
-use crate::passes::scalar::control::cloning::ValueMap;
-use crate::passes::scalar::control::edges;
-use crate::passes::scalar::control::ssa_repair::{self, LastPhis, StrayUse, Variable};
 use crate::trace::Step;
+use crate::transform::cloning::ValueMap;
+use crate::transform::edges;
+use crate::transform::ssa_repair::{self, LastPhis, StrayUse, Variable};
 
 /// Tells the phis of `target` of a new edge from the copy of `source`.
 pub fn add_copied_edge(step: &mut Step, source: Block, target: Block, copy: &ValueMap) {

@@ -17,13 +17,14 @@ use super::copies::{self, Escape};
 use super::simplify;
 use crate::analysis::effects;
 use crate::analysis::loops::{BlockSet, Loop};
+use crate::analysis::weights;
 use crate::ir::*;
-use crate::passes::scalar::control::cloning::{self, Template, ValueMap};
-use crate::passes::scalar::control::edges::{self, Branch};
-use crate::passes::scalar::control::ssa_repair::LastPhis;
-use crate::passes::scalar::control::{loop_metadata, weights};
 use crate::passes::scalar::values::instcombine;
 use crate::trace::{Context, Rule, Step, facts};
+use crate::transform::branch_metadata;
+use crate::transform::cloning::{self, Template, ValueMap};
+use crate::transform::edges;
+use crate::transform::ssa_repair::LastPhis;
 
 /// The most instructions, phis aside, that are copied to rotate one loop.
 const LARGEST_HEADER: usize = 16;
@@ -101,7 +102,7 @@ impl<'a> Rotation<'a> {
         let latch = current
             .latch(cx)
             .filter(|&latch| !current.is_exiting(cx, latch))?;
-        let test = Branch::of(cx, header)?;
+        let test = Branch::ending(cx, header)?;
         let stays_when = current.contains(test.if_true);
         let (body, exit) = (test.target(stays_when), test.target(!stays_when));
         if current.contains(exit) || cx.single_predecessor(body).is_none() {
@@ -185,16 +186,16 @@ impl<'a> Rotation<'a> {
         let (mut first, mut later) = ([entered; 2], [entered; 2]);
         first[1 - stay] = both[1 - stay] - entered;
         later[stay] = both[stay] - entered;
-        weights::set(step, edges::terminator(step, guard), Some(&first));
-        weights::set(step, self.test.inst, Some(&later));
+        branch_metadata::set_weights(step, edges::terminator(step, guard), Some(&first));
+        branch_metadata::set_weights(step, self.test.inst, Some(&later));
     }
 
     /// Each heir is a new phi that takes over from an instruction of the old header.
     fn close_up(&self, step: &mut Step, heirs: &[(Inst, Inst)]) {
         let header = self.current.header;
         let back_edge = edges::terminator(step, self.latch);
-        loop_metadata::hand_on(step, back_edge, self.test.inst);
-        loop_metadata::remove(step, self.latch);
+        branch_metadata::hand_on_loop(step, back_edge, self.test.inst);
+        branch_metadata::remove_loop(step, self.latch);
         if step.jump_target(self.latch).is_some() {
             edges::merge(step, self.latch, header);
         }

@@ -16,8 +16,9 @@
 
 use crate::analysis::loops::{BlockSet, Loop};
 use crate::ir::*;
-use crate::passes::scalar::control::{edges, loop_metadata};
 use crate::trace::{Context, Fact, Rule, Step, facts};
+use crate::transform::branch_metadata;
+use crate::transform::edges;
 
 static PREHEADER: Rule = Rule {
     name: "preheader",
@@ -82,8 +83,8 @@ fn join_back_edges(cx: &mut Context, current: &Loop) {
         let back_edge = edges::terminator(step, latch);
         for &old in &latches {
             let branch = edges::terminator(step, old);
-            loop_metadata::hand_on(step, branch, back_edge);
-            loop_metadata::remove(step, old);
+            branch_metadata::hand_on_loop(step, branch, back_edge);
+            branch_metadata::remove_loop(step, old);
         }
     });
 }

@@ -19,6 +19,7 @@ use crate::analysis::alias::{self, Aliases, Location};
 use crate::analysis::effects::{self, KnownCall};
 use crate::ir::*;
 use crate::trace::{Context, Rule, facts};
+use crate::transform::sweep;
 
 static OVERWRITTEN: Rule = Rule {
     name: "overwritten",
@@ -70,7 +71,7 @@ pub fn run(cx: &mut Context) {
             aliases: &aliases,
             location: &location,
         };
-        let erase = |step: &mut _| reuse::erase(step, write);
+        let erase = |step: &mut _| sweep::erase(step, write);
         match search.fate_after(write) {
             Some((Event::Overwrites, later)) => {
                 cx.step(

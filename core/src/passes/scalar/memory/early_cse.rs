@@ -19,8 +19,8 @@ use cranelift_entity::SecondaryMap;
 use super::reuse::{self, Expression, Scoped};
 use crate::analysis::effects;
 use crate::ir::*;
-use crate::passes::scalar::values::dce;
 use crate::trace::{Context, Rule, facts};
+use crate::transform::sweep;
 
 static SAME_EXPRESSION: Rule = Rule {
     name: "same-expression",
@@ -139,7 +139,7 @@ impl Walk {
         if earlier.is_some_and(|earlier| value_given_by(cx, earlier) == value) {
             let facts = facts![store, value, address];
             if cx
-                .step(&ALREADY_THERE, facts, |step| reuse::erase(step, store))
+                .step(&ALREADY_THERE, facts, |step| sweep::erase(step, store))
                 .is_some()
             {
                 return;
@@ -149,7 +149,7 @@ impl Walk {
             && Some(unread) == earlier
         {
             cx.step(&OVERWRITTEN, facts![unread, address], |step| {
-                reuse::erase(step, unread)
+                sweep::erase(step, unread)
             });
         }
         self.begin_generation();
@@ -169,7 +169,7 @@ fn reuse_earlier(cx: &mut Context, inst: Inst, earlier: Inst, reads_memory: bool
     let taken = if let (Op::Store(_), &[value, address]) = (cx.op(earlier), cx.operands(earlier)) {
         let facts = facts![inst, value, address];
         cx.step(&JUST_STORED, facts, |step| {
-            dce::replace_and_sweep(step, inst, value)
+            sweep::replace(step, inst, value)
         })
     } else {
         let rule = if reads_memory {

@@ -6,7 +6,7 @@ mod dse;
 mod early_cse;
 mod gvn;
 mod mem2reg;
-mod placement;
+
 mod reg2mem;
 mod reuse;
 mod sroa;

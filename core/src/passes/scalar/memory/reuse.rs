@@ -13,6 +13,7 @@ use crate::ir::*;
 use crate::passes::scalar::values::{dce, instcombine};
 use crate::sorting::OrderByKey;
 use crate::trace::{Context, Step, facts};
+use crate::transform::sweep;
 
 /// A computation, spelled so that `a + b` equals `b + a`, and `a < b` equals `b > a`.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -140,14 +141,14 @@ pub fn tidy(cx: &mut Context, inst: Inst) -> bool {
     }
     effects::is_removable(cx.module(), cx, inst)
         && cx
-            .step(&dce::UNUSED, facts![inst], |step| erase(step, inst))
+            .step(&dce::UNUSED, facts![inst], |step| sweep::erase(step, inst))
             .is_some()
 }
 
 /// Replaces an instruction with an earlier one that computes the same.
 pub fn merge(step: &mut Step, inst: Inst, leader: Inst) {
     keep_common_promises(step, leader, inst);
-    dce::replace_and_sweep(step, inst, leader);
+    sweep::replace(step, inst, leader);
 }
 
 /// The leader's result is about to be used where the other's was. If only the leader promised not
@@ -162,13 +163,6 @@ pub fn keep_common_promises(step: &mut Step, leader: Inst, other: Inst) {
         common.retain(|entry| pool.attachment_list(others).contains(entry));
         step.set_attachments(leader, pool.attachments(&common));
     }
-}
-
-/// Erases an instruction, and then whatever was computed only for it.
-pub fn erase(step: &mut Step, inst: Inst) {
-    let operands = step.inst(inst).operands.clone();
-    step.erase(inst);
-    dce::erase_if_dead(step, &operands);
 }
 
 /// Words that advise `restrict`, to go before another cure. Empty if that would not help.

@@ -22,8 +22,8 @@ use super::dce;
 use crate::analysis::effects;
 use crate::analysis::post_dominators::PostDominators;
 use crate::ir::{Block, Function, Inst, Op};
-use crate::passes::scalar::control::edges;
 use crate::trace::{Context, Fact, Rule, Step, facts};
+use crate::transform::edges;
 
 static DEAD_CYCLE: Rule = Rule {
     name: "dead-cycle",

@@ -9,11 +9,9 @@
 //! Erasing one may leave its operands unused, so they are looked at again. Values that only use
 //! each other round a loop stay: `adce` finds those. Leaves the CFG as it is.
 
-use smallvec::SmallVec;
-
 use crate::analysis::effects;
 use crate::ir::{Inst, Op, Value};
-use crate::trace::{Context, Rule, Step, facts};
+use crate::trace::{Context, Rule, facts};
 
 pub static UNUSED: Rule = Rule {
     name: "unused",
@@ -60,25 +58,4 @@ fn looks_pure(cx: &Context, inst: Inst) -> Option<Value> {
         && cx.arguments(inst).iter().copied().all(is_number);
     let is_visible = cx.module().body(cx.callee(inst)?).is_some();
     (computes && is_visible).then(|| cx.operand(inst, 0))
-}
-
-/// Erases those of the values that are dead, and then whatever was computed only for them.
-pub fn erase_if_dead(step: &mut Step, values: &[Value]) {
-    let mut pending = SmallVec::<[Value; 8]>::from_slice(values);
-    while let Some(value) = pending.pop() {
-        if let Value::Inst(inst) = value
-            && step.contains(inst)
-            && effects::is_dead(step.module(), step, inst)
-        {
-            pending.extend_from_slice(step.operands(inst));
-            step.erase(inst);
-        }
-    }
-}
-
-/// Replaces an instruction by a value, and erases it with whatever was computed only for it.
-pub fn replace_and_sweep(step: &mut Step, inst: Inst, value: impl Into<Value>) {
-    let operands = step.inst(inst).operands.clone();
-    step.replace(inst, value);
-    erase_if_dead(step, &operands);
 }

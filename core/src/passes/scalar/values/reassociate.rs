@@ -14,11 +14,11 @@
 
 use cranelift_entity::SecondaryMap;
 
-use super::dce;
 use super::instcombine::rewrite_in_place;
 use crate::ir::{semantics, *};
 use crate::sorting::OrderByKey;
 use crate::trace::{Context, Fact, Rule, Step, facts};
+use crate::transform::sweep;
 
 static REGROUP: Rule = Rule {
     name: "regroup",
@@ -250,7 +250,7 @@ impl Chain {
     fn build(&self, step: &mut Step, root: Inst) {
         let mut so_far = self.terms[0].value;
         let Some((&last, middle)) = self.terms[1..].split_last() else {
-            return dce::replace_and_sweep(step, root, so_far);
+            return sweep::replace(step, root, so_far);
         };
         for &term in middle {
             so_far = step
@@ -267,7 +267,7 @@ impl Chain {
             self.flags,
             &[so_far, last.value],
         );
-        dce::erase_if_dead(step, &old_operands);
+        sweep::erase_if_dead(step, &old_operands);
     }
 }
 

@@ -4,9 +4,9 @@ use super::legality::{Plan, Work};
 use super::operations::{Kind, Lane, intrinsic_stem};
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
-use crate::passes::scalar::values::dce;
 use crate::passes::vectorize::lanes::{Emitter, Shuffle};
 use crate::trace::Step;
+use crate::transform::sweep;
 
 /// `pack` is what gathered the bundle until now. Gives the vectors that are packed for the operands.
 pub fn carry_out(step: &mut Step, plan: &Plan, pack: Option<Inst>) -> Vec<Value> {
@@ -47,7 +47,7 @@ pub fn carry_out(step: &mut Step, plan: &Plan, pack: Option<Inst>) -> Vec<Value>
         step.erase(member);
     }
     // This takes the old pack, and with it each unpack that only the pack used.
-    dce::erase_if_dead(step, &left_over);
+    sweep::erase_if_dead(step, &left_over);
     packs
 }
 

@@ -13,11 +13,11 @@ use super::first_offset;
 use crate::analysis::address::Address;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
-use crate::passes::scalar::values::dce;
 use crate::passes::vectorize::bottom_up::intrinsic_stem;
 use crate::passes::vectorize::lanes::Emitter;
 use crate::sorting::OrderByKey;
 use crate::trace::{Context, Step};
+use crate::transform::sweep;
 
 pub const FEWEST_TERMS: usize = 4;
 const MOST_TERMS: usize = 256;
@@ -165,7 +165,7 @@ impl Reduction {
             let operands: Vec<Value> = callee.into_iter().chain([result.into(), term]).collect();
             result = emitter.emit(&verb, op, self.flags, ty, &operands);
         }
-        dce::replace_and_sweep(step, root, result);
+        sweep::replace(step, root, result);
         packs
     }
 }

@@ -4,8 +4,8 @@ use super::legality::Callee;
 use crate::analysis::effects;
 use crate::analysis::loops::Loops;
 use crate::ir::*;
-use crate::passes::scalar::control::edges;
-use crate::passes::scalar::control::heat::{Heat, HeatMap};
+
+use crate::analysis::frequency::{Frequencies, Heat};
 use crate::trace::Context;
 
 /// A caller this large gets no larger: later passes and the back end would pay for it.
@@ -38,15 +38,15 @@ impl Site {
         if !cx.all_insts().any(|inst| target(inst).is_some()) {
             return Vec::new();
         }
-        let (loops, heat) = (cx.analysis::<Loops>(), HeatMap::new(cx));
+        let (loops, frequencies) = (cx.analysis::<Loops>(), cx.analysis::<Frequencies>());
         let site = |call: Inst| {
             let block = cx.block_of(call);
             Some(Self {
                 call,
                 callee: target(call)?,
-                heat: heat.of(block),
+                heat: frequencies.heat(block),
                 is_in_loop: loops.depth(block) > 0,
-                is_fatal: cx.op(edges::terminator(cx, block)) == Op::Unreachable,
+                is_fatal: cx.ends_in_unreachable(block),
             })
         };
         let dominators = cx.analysis::<Dominators>();

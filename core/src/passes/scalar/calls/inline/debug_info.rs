@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::loop_hints;
 use crate::ir::*;
-use crate::passes::scalar::control::loop_metadata;
 use crate::trace::Step;
 
 const LOCATION: &str = "DILocation";
@@ -59,11 +59,11 @@ impl Relocator {
         // LLVM demands a location of every call that could be inlined in turn.
         let needs_one = !self.callee_has_lines || data.op.signature().is_some();
         data.origin.location = moved.or(self.call.filter(|_| needs_one)).into();
-        if let Some(old) = self.pool.attachment(data.attachments, loop_metadata::KIND) {
+        if let Some(old) = self.pool.attachment(data.attachments, loop_hints::KIND) {
             let new = self.copy_loop_node(old);
             data.attachments =
                 self.pool
-                    .with_attachment(data.attachments, loop_metadata::KIND, Some(new));
+                    .with_attachment(data.attachments, loop_hints::KIND, Some(new));
         }
         moved.is_some() || !data.op.is_debug()
     }

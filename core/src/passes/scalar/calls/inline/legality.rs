@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use crate::analysis::address::alloca_size;
 use crate::analysis::{effects, library};
 use crate::ir::*;
-use crate::passes::scalar::control::cloning::Template;
 use crate::target::convention;
 use crate::trace::Context;
+use crate::transform::cloning::Template;
 
 /// Intrinsics that speak of the function that they stand in, by the start of their names.
 const BOUND_TO_FRAME: &[&str] = &[

@@ -11,9 +11,9 @@ use super::debug_info::Relocator;
 use super::legality::{Callee, personality};
 use super::unwinding;
 use crate::ir::*;
-use crate::passes::scalar::control::cloning::ValueMap;
-use crate::passes::scalar::control::edges;
 use crate::trace::{Rule, Step, facts};
+use crate::transform::cloning::ValueMap;
+use crate::transform::edges;
 
 /// Promises about all of a function's code. The caller keeps each only if the callee makes it too.
 const SHARED_PROMISES: &[&str] = &[

@@ -8,8 +8,9 @@
 use super::splice::split_before;
 use crate::analysis::effects;
 use crate::ir::*;
-use crate::passes::scalar::control::{edges, weights};
 use crate::trace::Step;
+use crate::transform::branch_metadata;
+use crate::transform::edges;
 
 /// The invoke's own edge to the handler is taken out of the phis. New blocks are added to `copies`.
 pub fn lead_to_handler(step: &mut Step, invoke: Inst, copies: &mut Vec<Block>) {
@@ -68,7 +69,7 @@ fn invoke_instead(step: &mut Step, call: Inst, signature: Signature, handler: Bl
     data.flags = Flags::empty();
     data.operands.extend([normal.into(), handler.into()]);
     let invoke = step.insert(At::End(block), data);
-    weights::set(step, invoke, None);
+    branch_metadata::set_weights(step, invoke, None);
     step.supersede(call, invoke);
     normal
 }

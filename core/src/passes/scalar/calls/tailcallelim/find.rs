@@ -6,8 +6,8 @@ use super::own_signature;
 use crate::analysis::alias::Aliases;
 use crate::analysis::effects;
 use crate::ir::*;
-use crate::passes::scalar::control::edges;
 use crate::trace::Context;
+use crate::transform::edges;
 
 /// A call after which the function returns at once, perhaps after one operation on the result.
 pub struct TailCall {

@@ -2,8 +2,8 @@
 
 use super::find::{Accumulation, TailCall, identity};
 use crate::ir::*;
-use crate::passes::scalar::control::edges;
 use crate::trace::{Rule, Step, facts};
+use crate::transform::edges;
 
 static HEADER: Rule = Rule {
     name: "header",

@@ -9,11 +9,13 @@
 //!
 //! It is a `select` and not an `and`, because `%b` may be poison where `%a` is false.
 
-use super::super::edges::{self, Branch};
-use super::super::{loop_metadata, speculate, weights};
 use super::Region;
+use crate::analysis::weights;
 use crate::ir::*;
 use crate::trace::{Context, Rule, Step, facts};
+use crate::transform::branch_metadata;
+use crate::transform::edges;
+use crate::transform::speculate;
 
 /// The second condition, and one simple operation that feeds it.
 const BUDGET: u32 = 2;
@@ -50,9 +52,9 @@ pub fn join_branches(cx: &mut Context, region: &Region, block: Block) -> bool {
 
 impl Pair {
     fn find(function: &Function, region: &Region, block: Block, side: bool) -> Option<Self> {
-        let first = Branch::of(function, block)?;
+        let first = Branch::ending(function, block)?;
         let (shared, below) = (first.target(side), first.target(!side));
-        let second = Branch::of(function, below)?;
+        let second = Branch::ending(function, below)?;
         let second_side = [true, false]
             .into_iter()
             .find(|&side| second.target(side) == shared && second.target(!side) != shared)?;
@@ -79,8 +81,8 @@ impl Pair {
         step.set_operand(branch, 0, condition);
         step.set_operand(branch, 1, self.second.if_true);
         step.set_operand(branch, 2, self.second.if_false);
-        weights::set(step, branch, weights.as_ref().map(|both| &both[..]));
-        loop_metadata::hand_on(step, self.second.inst, branch);
+        branch_metadata::set_weights(step, branch, weights.as_ref().map(|both| &both[..]));
+        branch_metadata::hand_on_loop(step, self.second.inst, branch);
         step.erase_block(below);
     }
 

@@ -1,12 +1,12 @@
 //! Removes the paths that a program may not take: those past a call that never returns, into a
 //! handler for an exception that is never thrown, or on to an `unreachable`.
 
-use super::super::edges::{self, Branch, terminator};
-use super::super::weights;
 use super::Region;
 use crate::analysis::effects;
 use crate::ir::*;
 use crate::trace::{Context, Rule, Step, facts};
+use crate::transform::branch_metadata;
+use crate::transform::edges::{self, terminator};
 
 static NO_RETURN: Rule = Rule {
     name: "no-return",
@@ -72,14 +72,14 @@ fn call_instead(step: &mut Step, invoke: Inst, signature: Signature, normal: Blo
     data.op = Op::Call(signature);
     data.operands.truncate(data.operands.len() - 2);
     let call = step.insert(At::Before(invoke), data);
-    weights::set(step, call, None);
+    branch_metadata::set_weights(step, call, None);
     step.build(At::Before(invoke)).jump(normal);
     step.supersede(invoke, call);
 }
 
 /// Takes out a branch's edge to a block that holds only `unreachable`.
 pub fn avoid(cx: &mut Context, _: &Region, block: Block) -> bool {
-    let Some(branch) = Branch::of(cx, block) else {
+    let Some(branch) = Branch::ending(cx, block) else {
         return false;
     };
     let Some(side) = [true, false]

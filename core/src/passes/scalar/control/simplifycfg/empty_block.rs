@@ -6,11 +6,12 @@
 
 use smallvec::SmallVec;
 
-use super::super::edges::{self, through_phis};
-use super::super::loop_metadata;
 use super::Region;
+use crate::analysis::loop_hints;
 use crate::ir::*;
 use crate::trace::{Context, Rule, Step, facts};
+use crate::transform::branch_metadata;
+use crate::transform::edges::{self, through_phis};
 
 static BYPASS: Rule = Rule {
     name: "empty-block",
@@ -46,7 +47,7 @@ pub fn bypass(cx: &mut Context, region: &Region, block: Block) -> bool {
         for edge in incoming {
             add_shortcut(step, edge, block, target);
             let branch = step.user(edge);
-            loop_metadata::hand_on(step, jump, branch);
+            branch_metadata::hand_on_loop(step, jump, branch);
         }
         step.erase_block(block);
     })
@@ -87,6 +88,6 @@ pub fn add_shortcut(step: &mut Step, edge: Use, block: Block, target: Block) {
 
 /// A branch that closes one loop cannot carry the metadata of another as well.
 fn can_hand_on_loop_metadata(function: &Function, block: Block) -> bool {
-    let has_hints = |block| loop_metadata::has_hints(function, edges::terminator(function, block));
+    let has_hints = |block| loop_hints::has_hints(function, edges::terminator(function, block));
     !has_hints(block) || !function.predecessors(block).any(has_hints)
 }

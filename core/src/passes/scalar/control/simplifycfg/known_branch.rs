@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::super::edges::{Branch, jump_instead, terminator};
-use super::super::loop_metadata;
 use super::Region;
-use crate::ir::{Block, Function, Inst, IntPredicate, Op, Value, low_mask};
+use crate::ir::{Block, Branch, Function, IntPredicate, Op, Value, low_mask};
 use crate::trace::{Context, Fact, Rule, facts};
+use crate::transform::branch_metadata;
+use crate::transform::edges::{jump_instead, terminator};
 
 /// How far up a chain of single predecessors an earlier test is looked for.
 const FURTHEST_TEST: usize = 4;
@@ -31,11 +31,10 @@ static IMPLIED: Rule = Rule {
 
 pub fn fold(cx: &mut Context, region: &Region, block: Block) -> bool {
     let last = terminator(cx, block);
-    if !matches!(cx.op(last), Op::Br | Op::Switch) || cx.operands(last).len() < 2 {
+    let Some(condition) = cx.tested_value(last) else {
         return false;
-    }
-    let condition = cx.operand(last, 0);
-    if let Some(target) = target_for(cx, last, condition) {
+    };
+    if let Some(target) = cx.target_for(last, condition) {
         return jump(
             cx,
             region,
@@ -55,7 +54,7 @@ pub fn fold(cx: &mut Context, region: &Region, block: Block) -> bool {
             target,
         );
     }
-    if let Some(branch) = Branch::of(cx, block)
+    if let Some(branch) = Branch::ending(cx, block)
         && let Some((earlier, held, outcome)) = settled_earlier(cx, block, condition)
     {
         let target = branch.target(outcome);
@@ -77,24 +76,10 @@ fn jump(
     let taken = cx.step(rule, facts, |step| {
         jump_instead(step, from, to);
         if region.rank(to) > region.rank(from) {
-            loop_metadata::remove(step, from);
+            branch_metadata::remove_loop(step, from);
         }
     });
     taken.is_some()
-}
-
-/// Where a conditional branch or a switch goes if its condition is this constant.
-pub fn target_for(function: &Function, terminator: Inst, condition: Value) -> Option<Block> {
-    let number = function.pool().as_int(condition)?;
-    if function.op(terminator) == Op::Br {
-        let side = if number == 1 { 1 } else { 2 };
-        return function.operand(terminator, side).as_block();
-    }
-    let case = function
-        .cases(terminator)
-        .find(|&(case, _)| case == condition);
-    case.map(|(_, target)| target)
-        .or(function.operand(terminator, 1).as_block())
 }
 
 fn only_target(function: &Function, block: Block) -> Option<Block> {
@@ -114,7 +99,7 @@ fn settled_earlier(
         let above = function
             .single_predecessor(block)
             .filter(|&above| above != start)?;
-        if let Some(branch) = Branch::of(function, above) {
+        if let Some(branch) = Branch::ending(function, above) {
             let held = branch.if_true == block;
             if let Some(outcome) = implication(function, branch.condition, held, condition) {
                 return Some((branch.condition, held, outcome));

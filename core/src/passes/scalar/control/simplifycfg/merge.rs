@@ -1,9 +1,9 @@
 //! Merges two blocks that always run one after the other.
 
-use super::super::edges;
 use super::Region;
 use crate::ir::Block;
 use crate::trace::{Context, Rule, facts};
+use crate::transform::edges;
 
 static MERGE: Rule = Rule {
     name: "merge",

@@ -23,7 +23,7 @@ pub fn simplify(cx: &mut Context, _: &Region, block: Block) -> bool {
     let phis: SmallVec<[Inst; 8]> = cx.phis(block).collect();
     let mut changed = false;
     for &phi in &phis {
-        if let Some(value) = only_value(cx, phi) {
+        if let Some(value) = Phi::of(cx, phi).and_then(Phi::only_value) {
             changed |= replace(cx, &TRIVIAL, phi, value);
         }
     }
@@ -39,14 +39,6 @@ pub fn simplify(cx: &mut Context, _: &Region, block: Block) -> bool {
 fn replace(cx: &mut Context, rule: &'static Rule, phi: Inst, value: Value) -> bool {
     cx.step(rule, facts![phi, value], |step| step.replace(phi, value))
         .is_some()
-}
-
-/// The one value, apart from itself, that a phi can have.
-fn only_value(function: &Function, phi: Inst) -> Option<Value> {
-    let values = function.incoming(phi).map(|(value, _)| value);
-    let mut others = values.filter(|&value| value != phi.into());
-    let first = others.next()?;
-    others.all(|value| value == first).then_some(first)
 }
 
 /// Each phi that repeats an earlier one, with that one.

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::edges::is_pinned;
 use crate::ir::*;
 use crate::journal::Position;
 use crate::trace::Context;
+use crate::transform::edges::is_pinned;
 
 #[derive(Clone, Copy, Default)]
 struct Standing {

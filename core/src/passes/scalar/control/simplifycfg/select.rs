@@ -8,12 +8,13 @@
 //!    join             join
 //! ```
 
-use super::super::edges::{self, Branch};
-use super::super::speculate::{self, Obstacle};
-use super::super::{loop_metadata, weights};
 use super::Region;
+use crate::analysis::weights;
 use crate::ir::*;
 use crate::trace::{Context, Rule, Step, facts};
+use crate::transform::branch_metadata;
+use crate::transform::edges;
+use crate::transform::speculate::{self, Obstacle};
 
 /// How many simple operations may run for nothing, to save one branch.
 const BUDGET: u32 = 4;
@@ -81,7 +82,7 @@ pub fn flatten(cx: &mut Context, region: &Region, head: Block) -> bool {
 
 impl Diamond {
     fn below(function: &Function, region: &Region, head: Block) -> Option<Self> {
-        let branch = Branch::of(function, head)?;
+        let branch = Branch::ending(function, head)?;
         let beyond = |arm: Block| {
             let is_arm = region.is_private_to(function, arm, head);
             function.jump_target(arm).filter(|_| is_arm)
@@ -135,7 +136,7 @@ impl Diamond {
         edges::jump_instead(step, self.head, self.join);
         for arm in self.arms() {
             let [old, new] = [arm, self.head].map(|block| edges::terminator(step, block));
-            loop_metadata::hand_on(step, old, new);
+            branch_metadata::hand_on_loop(step, old, new);
             step.erase_block(arm);
         }
         if step.single_predecessor(self.join) == Some(self.head) && self.join != self.head {
@@ -154,7 +155,7 @@ impl Diamond {
         let weights = weights::of(step, self.head);
         let builder = step.build(At::Before(self.branch.inst));
         let select = builder.select(self.branch.condition, if_true, if_false);
-        weights::set(step, select, weights.as_deref());
+        branch_metadata::set_weights(step, select, weights.as_deref());
         select.into()
     }
 }

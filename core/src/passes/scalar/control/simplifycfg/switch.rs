@@ -8,11 +8,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::super::edges::{self, Branch, terminator};
-use super::super::{loop_metadata, weights};
 use super::{Region, dead_end};
+use crate::analysis::weights;
 use crate::ir::*;
 use crate::trace::{Context, Fact, Rule, Step, facts};
+use crate::transform::branch_metadata;
+use crate::transform::edges::{self, terminator};
+use crate::transform::sweep;
 
 static JOIN: Rule = Rule {
     name: "form-switch",
@@ -44,7 +46,7 @@ struct Test {
 
 /// The value that a block's terminator compares with constants, and where it goes if none matches.
 fn subject_and_default(function: &Function, block: Block) -> Option<(Value, Block)> {
-    let Some(branch) = Branch::of(function, block) else {
+    let Some(branch) = Branch::ending(function, block) else {
         let last = terminator(function, block);
         return match (function.op(last), function.operands(last)) {
             (Op::Switch, &[value, Value::Block(default), ..]) => Some((value, default)),
@@ -65,7 +67,7 @@ impl Test {
     fn of(function: &Function, block: Block) -> Option<Self> {
         let (value, default) = subject_and_default(function, block)?;
         let mut weights = weights::of(function, block);
-        let cases = match Branch::of(function, block) {
+        let cases = match Branch::ending(function, block) {
             Some(branch) => {
                 let matches_when = branch.if_false == default;
                 if matches_when {
@@ -152,12 +154,12 @@ fn build_switch(step: &mut Step, chain: &[Test]) {
     let switch = step
         .build(At::Before(old))
         .op(Op::Switch, Type::VOID, &operands);
-    weights::set(step, switch, chain_weights(chain).as_deref());
+    branch_metadata::set_weights(step, switch, chain_weights(chain).as_deref());
     for test in chain {
         let replaced = terminator(step, test.block);
-        loop_metadata::hand_on(step, replaced, switch);
+        branch_metadata::hand_on_loop(step, replaced, switch);
     }
-    edges::erase_with_operands(step, old);
+    sweep::erase(step, old);
     for test in &chain[1..] {
         step.erase_block(test.block);
     }
@@ -213,7 +215,7 @@ pub fn prune(cx: &mut Context, _: &Region, block: Block) -> bool {
         let attachments = step.inst(switch).attachments;
         step.set_attachments(branch, attachments);
         let swapped = test.weights.map(|weights| [weights[1], weights[0]]);
-        weights::set(step, branch, swapped.as_ref().map(|both| &both[..]));
+        branch_metadata::set_weights(step, branch, swapped.as_ref().map(|both| &both[..]));
         step.erase(switch);
     })
     .is_some()
@@ -228,5 +230,5 @@ fn drop_cases(step: &mut Step, mut test: Test, needless: &[usize]) {
             weights[0] += weights.remove(1 + index);
         }
     }
-    weights::set(step, switch, test.weights.as_deref());
+    branch_metadata::set_weights(step, switch, test.weights.as_deref());
 }

@@ -8,12 +8,12 @@
 //!
 //! Only a block that does nothing but decide is skipped, so no code is copied.
 
-use super::super::edges::{self, through_phis};
-use super::super::weights;
+use super::Region;
 use super::empty_block::{add_shortcut, can_skip};
-use super::{Region, known_branch};
 use crate::ir::*;
 use crate::trace::{Context, Rule, facts};
+use crate::transform::branch_metadata;
+use crate::transform::edges::{self, through_phis};
 
 static THREAD: Rule = Rule {
     name: "thread",
@@ -30,9 +30,8 @@ pub fn thread_known_edges(cx: &mut Context, region: &Region, block: Block) -> bo
     let mut changed = false;
     for edge in cx.incoming_edges(block).collect::<Vec<_>>() {
         let source = cx.block_of(cx.user(edge));
-        let condition = cx.operand(last, 0);
-        if let Some(known) = value_from(cx, condition, block, source)
-            && let Some(target) = known_branch::target_for(cx, last, known.into())
+        if let Some(condition) = cx.tested_value(last) && let Some(known) = value_from(cx, condition, block, source)
+            && let Some(target) = cx.target_for(last, known.into())
             // Edges only ever move forward, so threading comes to an end.
             && region.rank(target) > region.rank(block)
             && can_skip(cx, edge, block, target)
@@ -42,7 +41,7 @@ pub fn thread_known_edges(cx: &mut Context, region: &Region, block: Block) -> bo
                 add_shortcut(step, edge, block, target);
                 step.remove_phi_inputs(block, source);
                 // They counted the runs that now go past.
-                weights::set(step, last, None);
+                branch_metadata::set_weights(step, last, None);
             });
             changed |= taken.is_some();
             if cx.single_predecessor(block).is_some() {

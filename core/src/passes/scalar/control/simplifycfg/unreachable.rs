@@ -1,9 +1,9 @@
 //! Erases blocks that no path from the entry reaches.
 
-use super::super::edges::is_pinned;
 use super::Region;
 use crate::ir::Block;
 use crate::trace::{Context, Fact, Rule, facts};
+use crate::transform::edges::is_pinned;
 
 static UNREACHABLE: Rule = Rule {
     name: "unreachable",

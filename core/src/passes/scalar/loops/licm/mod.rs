@@ -22,8 +22,8 @@ use super::simplify;
 use crate::analysis::effects;
 use crate::analysis::loops::Loops;
 use crate::ir::*;
-use crate::passes::scalar::control::speculate;
 use crate::trace::{Context, Rule, facts};
+use crate::transform::speculate;
 
 /// What stays true of an instruction that was sure to run in the first iteration anyway.
 const LASTING_METADATA: &[&str] = &[

@@ -21,8 +21,8 @@ use crate::analysis::alias::Location;
 use crate::analysis::effects;
 use crate::analysis::loops::BlockSet;
 use crate::ir::*;
-use crate::passes::scalar::control::ssa_repair::{LastPhis, Variable};
 use crate::trace::{Context, Rule, Step, facts};
+use crate::transform::ssa_repair::{LastPhis, Variable};
 
 static PROMOTE: Rule = Rule {
     name: "promote",

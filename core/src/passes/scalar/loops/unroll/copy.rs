@@ -11,10 +11,12 @@
 use super::super::copies::{self, Escape};
 use super::trip_count::CountedExit;
 use crate::analysis::loops::Loop;
+use crate::analysis::weights;
 use crate::ir::*;
-use crate::passes::scalar::control::cloning::{self, Template, ValueMap};
-use crate::passes::scalar::control::ssa_repair::LastPhis;
-use crate::passes::scalar::control::{edges, loop_metadata, weights};
+use crate::transform::branch_metadata;
+use crate::transform::cloning::{self, Template, ValueMap};
+use crate::transform::edges;
+use crate::transform::ssa_repair::LastPhis;
 
 use crate::trace::{Rule, Step, facts};
 
@@ -107,7 +109,7 @@ fn chain(step: &mut Step, header: Block, latch: Block, maps: &[ValueMap]) {
             }
         }
         if next != header {
-            loop_metadata::remove(step, map.block(latch));
+            branch_metadata::remove_loop(step, map.block(latch));
         }
     }
     let last = &maps[maps.len() - 1];
@@ -143,6 +145,6 @@ fn thin_weights(step: &mut Step, block: Block, leave: Block, factor: u64) {
     if let Some(mut both) = weights::of(step, block) {
         let stay = usize::from(step.successors(block).next() == Some(leave));
         both[stay] = both[stay].div_ceil(factor);
-        weights::set(step, edges::terminator(step, block), Some(&both));
+        branch_metadata::set_weights(step, edges::terminator(step, block), Some(&both));
     }
 }

@@ -18,11 +18,14 @@ use rustc_hash::FxHashSet;
 use trip_count::{CountedExit, Counter};
 
 use super::simplify;
+use crate::analysis::frequency::{Frequencies, Heat};
+use crate::analysis::loop_hints;
 use crate::analysis::loops::{Loop, Loops};
 use crate::ir::*;
-use crate::passes::scalar::control::heat::{Heat, HeatMap};
-use crate::passes::scalar::control::{cloning, loop_metadata, tidy};
+use crate::passes::scalar::control::tidy;
 use crate::trace::{Context, Rule, Step, Verdict, facts};
+use crate::transform::branch_metadata;
+use crate::transform::cloning;
 
 /// By how many instructions one loop may make its function grow.
 const ORDINARY_ALLOWANCE: i64 = 120;
@@ -102,9 +105,9 @@ pub fn run(cx: &mut Context) {
         if innermost.is_empty() {
             break;
         }
-        let heat = HeatMap::new(cx);
+        let frequencies = cx.analysis::<Frequencies>();
         for current in innermost {
-            if let Some(candidate) = Candidate::examine(cx, current, &dominators, &heat) {
+            if let Some(candidate) = Candidate::examine(cx, current, &dominators, &frequencies) {
                 candidate.try_unrolling(cx);
             }
         }
@@ -116,12 +119,12 @@ impl<'a> Candidate<'a> {
         cx: &mut Context,
         current: &'a Loop,
         dominators: &Dominators,
-        heat: &HeatMap,
+        frequencies: &Frequencies,
     ) -> Option<Self> {
         let header = current.header;
         let preheader = super::require_preheader(cx, current)?;
         let latch = current.latch(cx)?;
-        if loop_metadata::hint(cx, latch, DISABLE).is_some() {
+        if loop_hints::hint(cx, latch, DISABLE).is_some() {
             cx.missed(&DISABLED, facts![header]);
             return None;
         }
@@ -141,14 +144,14 @@ impl<'a> Candidate<'a> {
             cx.missed(&UNIQUE, facts![header, unique]);
             return None;
         }
-        let count = loop_metadata::hint(cx, latch, "llvm.loop.unroll.count").flatten();
+        let count = loop_hints::hint(cx, latch, "llvm.loop.unroll.count").flatten();
         Some(Self {
             current,
             preheader,
             latch,
             exit,
             size: current.insts(cx).count() as i64,
-            allowance: Allowance::of(cx, latch, heat.of(header)),
+            allowance: Allowance::of(cx, latch, frequencies.heat(header)),
             requested_factor: count.and_then(|count| u64::try_from(count).ok()),
         })
     }
@@ -209,9 +212,9 @@ impl<'a> Candidate<'a> {
         let is_full = factor == self.exit.tests;
         let mut unrolled = copy::unroll(step, self.current, self.latch, self.exit, factor);
         if is_full {
-            loop_metadata::remove(step, unrolled.latch);
+            branch_metadata::remove_loop(step, unrolled.latch);
         } else {
-            loop_metadata::replace_hints(step, unrolled.latch, HINTS, DISABLE);
+            branch_metadata::replace_hints(step, unrolled.latch, HINTS, DISABLE);
         }
         unrolled.blocks.insert(0, self.preheader);
         tidy::tidy(step, &unrolled.blocks, start);
@@ -232,7 +235,7 @@ impl<'a> Candidate<'a> {
 impl Allowance {
     fn of(cx: &Context, latch: Block, heat: Heat) -> Self {
         let is_asked_for =
-            |what: &&str| loop_metadata::hint(cx, latch, &format!("{HINTS}{what}")).is_some();
+            |what: &&str| loop_hints::hint(cx, latch, &format!("{HINTS}{what}")).is_some();
         let has = |key: &&str| {
             cx.pool()
                 .has_attr(cx.module().function_attrs(cx.global()), key)

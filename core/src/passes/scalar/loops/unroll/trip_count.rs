@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::loops::Loop;
 use crate::ir::*;
-use crate::passes::scalar::control::edges::{self, Branch};
+use crate::transform::edges;
 
 /// Up to this many iterations are simply played through, whatever the arithmetic.
 const MOST_PLAYED: u64 = 130;
@@ -44,7 +44,7 @@ impl Counter<'_> {
     }
 
     fn count(&self, block: Block) -> Option<CountedExit> {
-        let branch = Branch::of(self.function, block)?;
+        let branch = Branch::ending(self.function, block)?;
         let stays_when = self.current.contains(branch.if_true);
         let tests = self
             .by_formula(branch.condition, stays_when)

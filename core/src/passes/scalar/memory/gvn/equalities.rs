@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use crate::ir::*;
 use crate::passes::scalar::memory::reuse::{Expression, Scoped};
-use crate::passes::scalar::values::dce;
 use crate::trace::{Context, Rule, facts};
+use crate::transform::sweep;
 
 static KNOWN_VALUE: Rule = Rule {
     name: "known-value",
@@ -140,7 +140,7 @@ impl Equalities {
         if let Op::ICmp(_) = cx.op(inst) {
             let comparison = Expression::new(cx.op(inst), cx.type_of(inst), cx.operands(inst));
             if let Some(Known { constant, from, to }) = self.comparisons.get(&comparison, block) {
-                let replace = |step: &mut _| dce::replace_and_sweep(step, inst, constant);
+                let replace = |step: &mut _| sweep::replace(step, inst, constant);
                 return cx
                     .step(&KNOWN_COMPARISON, facts![inst, constant, from, to], replace)
                     .is_some();

@@ -1,19 +1,17 @@
 //! Redundant-load elimination. If the loaded bytes are known on every path to a load, they are a
 //! variable like any other: each provider defines it, and phis join the definitions.
 
-use rustc_hash::FxHashMap;
-
 use super::search::{Failure, Found, How, Provider, Search};
 use crate::analysis::alias::{Aliases, Location};
-use crate::analysis::frontier::Frontiers;
+use crate::transform::sweep;
+
 use crate::ir::*;
 use crate::passes::scalar::memory::bits::Emitter;
-use crate::passes::scalar::memory::mem2reg::remove_needless_phis;
-use crate::passes::scalar::memory::placement::{Placement, Source};
+
 use crate::passes::scalar::memory::reuse;
-use crate::passes::scalar::values::dce;
 use crate::sorting::OrderByKey;
 use crate::trace::{Context, Fact, Rule, Step, facts};
+use crate::transform::ssa_repair::{self, LastPhis, Variable};
 
 static FROM_WRITE: Rule = Rule {
     name: "load-after-write",
@@ -68,9 +66,12 @@ pub fn eliminate(cx: &mut Context, dominators: &Dominators, aliases: &Aliases, l
     let mut search = Search::new(cx.module(), cx, aliases, load);
     match search.run(dominators, location) {
         Ok(Found::Here(provider)) => forward(cx, load, provider),
-        Ok(Found::OnEveryPath(providers)) => match providers[..] {
+        Ok(Found::OnEveryPath {
+            providers,
+            never_run,
+        }) => match providers[..] {
             [provider] => forward(cx, load, provider),
-            _ => join(cx, dominators, load, providers),
+            _ => join(cx, dominators, load, providers, &never_run),
         },
         Err(failure) => {
             let provider = search.providers.first().map(|provider| provider.inst);
@@ -89,7 +90,7 @@ fn forward(cx: &mut Context, load: Inst, provider: Provider) {
     cx.step(rule, facts![load, provider.inst], |step| {
         let value = materialize(step, load, provider, load);
         step.note(value);
-        dce::replace_and_sweep(step, load, value);
+        sweep::replace(step, load, value);
     });
 }
 
@@ -114,51 +115,42 @@ fn materialize(step: &mut Step, load: Inst, provider: Provider, before: Inst) ->
     Emitter::new(step, before).extract(whole, offset, ty)
 }
 
-fn join(cx: &mut Context, dominators: &Dominators, load: Inst, mut providers: Vec<Provider>) {
+fn join(
+    cx: &mut Context,
+    dominators: &Dominators,
+    load: Inst,
+    mut providers: Vec<Provider>,
+    never_run: &[Block],
+) {
     providers.order_by_key(|provider| dominators.preorder_index(cx.block_of(provider.inst)));
     let blocks: Vec<Block> = providers
         .iter()
         .map(|provider| cx.block_of(provider.inst))
         .collect();
-    let mut placement = Placement::new(dominators, &cx.analysis::<Frontiers>(), &blocks);
-    let result = placement.entering(cx.block_of(load));
-    let planned = placement.phis_for(cx, vec![result]);
     let facts: Vec<Fact> = [load.into()]
         .into_iter()
         .chain(blocks.iter().map(|&b| b.into()))
         .collect();
     cx.step(&FROM_EVERY_PATH, &facts, |step| {
-        let ty = step.type_of(load);
-        let mut values = FxHashMap::<Source, Value>::default();
-        values.insert(Source::Undefined, step.pool().poison(ty).into());
+        let (ty, home) = (step.type_of(load), step.block_of(load));
+        let name = step.pool().derived_name(step.name(load), ".phi");
+        let mut variable = Variable::new(ty, name).explained_by(&PLACE_PHI, load.into());
         for (&provider, &block) in providers.iter().zip(&blocks) {
             let after = step
                 .next_inst(provider.inst)
                 .expect("a provider is no terminator");
-            values.insert(
-                Source::EndOf(block),
-                materialize(step, load, provider, after),
-            );
+            variable.define(block, materialize(step, load, provider, after));
         }
-        let mut phis = Vec::new();
-        for &block in planned.iter().map(|phi| &phi.block) {
-            let phi = step.sub_step(&PLACE_PHI, facts![block, load], |step| {
-                let name = step.pool().derived_name(step.name(load), ".phi");
-                step.build(At::Start(block))
-                    .name(name)
-                    .like(load)
-                    .phi(ty, [])
-            });
-            values.insert(Source::PhiIn(block), phi.into());
-            phis.push(phi);
+        for &block in never_run {
+            variable.define(block, step.pool().poison(ty).into());
         }
-        for (&phi, planned) in phis.iter().zip(&planned) {
-            for &(source, from) in &planned.inputs {
-                step.push_pair(phi, values[&source], from);
-            }
-        }
-        dce::replace_and_sweep(step, load, values[&result]);
-        remove_needless_phis(step, phis);
+        let phis = variable.place_phis(step, &mut LastPhis::default(), [home]);
+        sweep::replace(
+            step,
+            load,
+            variable.at_start(home).expect("it was asked for"),
+        );
+        ssa_repair::remove_needless_phis(step, phis);
     });
 }
 

@@ -33,8 +33,12 @@ pub enum How {
 pub enum Found {
     /// In the load's own block, before it.
     Here(Provider),
-    /// One on each path, each the last of its block.
-    OnEveryPath(Vec<Provider>),
+    OnEveryPath {
+        /// One on each path, each the last of its block.
+        providers: Vec<Provider>,
+        /// The blocks that lead into those paths, but cannot be reached.
+        never_run: Vec<Block>,
+    },
 }
 
 pub enum Failure {
@@ -80,15 +84,17 @@ impl<'a> Search<'a> {
         let home = function.block_of(self.load);
         // What is looked for at the end of each block. One variable cannot stand for two addresses.
         let mut sought = FxHashMap::<Block, Location>::default();
+        let mut never_run = Vec::new();
         let mut transparent = vec![(home, location.clone())];
         while let Some((block, below)) = transparent.pop() {
             if Some(block) == function.entry() {
                 return Err(Failure::Unknown);
             }
-            for predecessor in function
-                .predecessors(block)
-                .filter(|&b| dominators.is_reachable(b))
-            {
+            for predecessor in function.predecessors(block) {
+                if !dominators.is_reachable(predecessor) {
+                    never_run.push(predecessor);
+                    continue;
+                }
                 self.spend()?;
                 let above =
                     translate(function, &below, block, predecessor).ok_or(Failure::Unknown)?;
@@ -105,7 +111,11 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        Ok(Found::OnEveryPath(std::mem::take(&mut self.providers)))
+        let providers = std::mem::take(&mut self.providers);
+        Ok(Found::OnEveryPath {
+            providers,
+            never_run,
+        })
     }
 
     fn spend(&mut self) -> Result<(), Failure> {

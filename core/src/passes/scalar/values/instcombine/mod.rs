@@ -25,6 +25,7 @@ use crate::analysis::effects;
 use crate::ir::{BodyChange, Change, Dominators, Function, Global, Inst, Module, Op, Value};
 use crate::journal::Position;
 use crate::trace::{Context, Rule, Step, facts};
+use crate::transform::sweep;
 pub(super) use site::rewrite_in_place;
 use site::{Edit, Rewrite, Site};
 use table::Stage;
@@ -166,7 +167,7 @@ impl<'a> Worklist<'a> {
 fn visit(cx: &mut Context, inst: Inst, dominators: Option<&Dominators>) -> Option<()> {
     if effects::is_dead(cx.module(), cx, inst) {
         return cx.step(&dce::UNUSED, facts![inst], |step| {
-            dce::erase_if_dead(step, &[inst.into()])
+            sweep::erase_if_dead(step, &[inst.into()])
         });
     }
     let site = Site::new(cx.module(), cx.global(), inst, dominators);
@@ -182,13 +183,11 @@ fn carry_out(
     Rewrite { facts, edit }: Rewrite,
 ) -> Option<()> {
     match edit {
-        Edit::Replace(value) => cx.step(rule, &facts, |step| {
-            dce::replace_and_sweep(step, inst, value)
-        }),
+        Edit::Replace(value) => cx.step(rule, &facts, |step| sweep::replace(step, inst, value)),
         Edit::Other(edit) => cx.step(rule, &facts, |step: &mut Step| {
             let operands = step.inst(inst).operands.clone();
             edit(step);
-            dce::erase_if_dead(step, &operands);
+            sweep::erase_if_dead(step, &operands);
         }),
         Edit::Nothing => {
             cx.missed(rule, &facts);

@@ -14,11 +14,11 @@
 
 pub mod solver;
 
-use super::dce;
 use crate::analysis::effects;
 use crate::ir::{Block, Inst, Op};
-use crate::passes::scalar::control::edges;
 use crate::trace::{Context, Rule, facts};
+use crate::transform::edges;
+use crate::transform::sweep;
 use solver::{Lattice, Solution};
 
 static CONSTANT: Rule = Rule {
@@ -74,7 +74,7 @@ fn replace_constant(cx: &mut Context, solution: &Solution, inst: Inst) {
         Lattice::Constant(constant) if effects::is_removable(cx.module(), cx, inst) => {
             let rule = if is_phi { &CONSTANT_PHI } else { &CONSTANT };
             cx.step(rule, facts![inst, constant, cx.block_of(inst)], |step| {
-                dce::replace_and_sweep(step, inst, constant)
+                sweep::replace(step, inst, constant)
             });
         }
         Lattice::Varying if is_phi => explain_phi(cx, solution, inst),
@@ -97,9 +97,9 @@ fn explain_phi(cx: &mut Context, solution: &Solution, phi: Inst) {
 
 fn fold_branch(cx: &mut Context, solution: &Solution, block: Block) {
     let terminator = edges::terminator(cx, block);
-    if let Some(tested) = solver::tested_value(cx, terminator)
+    if let Some(tested) = cx.tested_value(terminator)
         && let Lattice::Constant(constant) = solution.value(tested)
-        && let Some(target) = solver::target_for(cx, terminator, constant)
+        && let Some(target) = cx.target_for(terminator, constant.into())
     {
         cx.step(&ONE_WAY, facts![block, target, constant], |step| {
             edges::jump_instead(step, block, target)

@@ -210,11 +210,12 @@ impl Solver<'_> {
     fn open_edges(&mut self, terminator: Inst) {
         let function = self.function;
         let from = function.block_of(terminator);
-        let condition =
-            tested_value(function, terminator).map(|tested| self.solution.value(tested));
+        let condition = function
+            .tested_value(terminator)
+            .map(|tested| self.solution.value(tested));
         let only = match condition {
             Some(Lattice::Unknown) => return,
-            Some(Lattice::Constant(constant)) => target_for(function, terminator, constant),
+            Some(Lattice::Constant(constant)) => function.target_for(terminator, constant.into()),
             _ => None,
         };
         // In reverse, so that the first successor is taken from the worklist first.
@@ -280,29 +281,6 @@ fn decides(pool: &Pool, op: Op, operand: Const) -> bool {
         Op::Binary(BinaryOp::Or) => pool.as_signed(operand) == Some(-1),
         _ => false,
     }
-}
-
-/// What a conditional branch or a switch goes by.
-pub fn tested_value(function: &Function, terminator: Inst) -> Option<Value> {
-    match (function.op(terminator), function.operands(terminator)) {
-        (Op::Br | Op::Switch, &[tested, _, ..]) => Some(tested),
-        _ => None,
-    }
-}
-
-/// Where a branch or switch goes on a constant, unless that is undefined or left to the linker.
-pub fn target_for(function: &Function, terminator: Inst, tested: Const) -> Option<Block> {
-    let number = function.pool().as_int(tested)?;
-    if function.op(terminator) == Op::Br {
-        return function
-            .operand(terminator, if number == 1 { 1 } else { 2 })
-            .as_block();
-    }
-    let case = function
-        .cases(terminator)
-        .find(|&(case, _)| case == tested.into());
-    case.map(|(_, target)| target)
-        .or(function.operand(terminator, 1).as_block())
 }
 
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! The conditions of branches and switches. Removing edges is `simplifycfg`'s work.
 
 use super::{Rewrite, Site};
+use crate::analysis::weights;
 use crate::ir::{semantics, *};
-use crate::passes::scalar::control::weights;
 use crate::trace::facts;
+use crate::transform::branch_metadata;
 
 super::define_rules! {
     "negated-branch": "exchange the targets of {0}", "Exchanging the targets saves negating {1}.",
@@ -35,7 +36,7 @@ fn negated_branch(site: &Site) -> Option<Rewrite> {
         }
         let old = weights::of(step, step.block_of(branch));
         let exchanged = old.map(|old| [old[1], old[0]]);
-        weights::set(step, branch, exchanged.as_ref().map(|both| &both[..]));
+        branch_metadata::set_weights(step, branch, exchanged.as_ref().map(|both| &both[..]));
     })
 }
 

@@ -5,8 +5,8 @@ use super::{Rewrite, Site};
 use crate::analysis::address;
 use crate::analysis::effects::{self, KnownCall};
 use crate::ir::{semantics, *};
-use crate::passes::scalar::values::dce;
 use crate::trace::facts;
+use crate::transform::sweep;
 
 /// How many instructions back a load or a store looks.
 const MOST_SCANNED: usize = 6;
@@ -116,9 +116,9 @@ fn write_only_slot(site: &Site) -> Option<Rewrite> {
         .collect();
     site.edit(&[], move |step, slot| {
         for writer in writers {
-            dce::replace_and_sweep(step, writer, writer);
+            sweep::replace(step, writer, writer);
         }
-        dce::erase_if_dead(step, &[slot.into()]);
+        sweep::erase_if_dead(step, &[slot.into()]);
     })
 }
 

@@ -1,10 +1,9 @@
 //! Branch weights: `!prof !{!"branch_weights", i32 90, i32 10}` says how often each edge is taken.
 
 use crate::ir::*;
-use crate::trace::Step;
 
-const PROFILE: &str = "prof";
-const BRANCH_WEIGHTS: &str = "branch_weights";
+pub const PROFILE: &str = "prof";
+pub const BRANCH_WEIGHTS: &str = "branch_weights";
 
 /// The numbers in a `!prof` node, if its first word is `label`.
 fn numbers(pool: &Pool, node: MetaNode, label: &str) -> Option<Vec<u64>> {
@@ -41,19 +40,6 @@ pub fn entry_count(module: &Module, function: Global) -> Option<u64> {
     numbers(pool, node, "function_entry_count")?
         .first()
         .copied()
-}
-
-/// Sets the weights of a branch, switch or select, scaled down to fit 32 bits, or removes them.
-pub fn set(step: &mut Step, inst: Inst, weights: Option<&[u64]>) {
-    let pool = step.pool();
-    let node = weights.map(|weights| {
-        let largest = weights.iter().copied().max().unwrap_or(0);
-        let divisor = largest.div_ceil(u32::MAX.into()).max(1);
-        let field = |&weight: &u64| Meta::Const(pool.int(Type::I32, (weight / divisor).into()));
-        let label = Meta::String(pool.symbol(BRANCH_WEIGHTS));
-        pool.tuple(std::iter::once(label).chain(weights.iter().map(field)))
-    });
-    step.set_attachment(inst, PROFILE, node);
 }
 
 /// Shares out the weight of an edge among the edges that follow it, in their proportions.

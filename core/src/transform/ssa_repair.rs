@@ -1,4 +1,5 @@
-//! Restores SSA form after a value has been given several definitions, as by copying its block.
+//! Gives SSA form to a value that has several definitions: because its block was copied, or because
+//! it was memory until now.
 //!
 //! This is Aycock and Horspool's method. Walk back from the uses to the definitions, and suppose a
 //! phi in every block on the way. Then strike out each phi that can only be one thing. Only those
@@ -8,11 +9,17 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ir::*;
-use crate::trace::Step;
+use crate::trace::{Rule, Step, facts};
+
+static NEEDLESS_PHI: Rule = Rule {
+    name: "needless-phi",
+    title: "replace {0} with {1}",
+    why: "The only value that ever reaches the phi {0} is {1}, so it has nothing to choose.",
+};
 
 /// Where the variable's value comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Source {
+enum Reaching {
     Value(Value),
     /// Whatever it is at the start of the block with this place in `Variable::live`.
     StartOf(usize),
@@ -43,11 +50,13 @@ impl LastPhis {
 pub struct Variable {
     ty: Type,
     name: Name,
+    /// A reason for each phi, whose facts are its block and this value.
+    reason: Option<(&'static Rule, Value)>,
     at_end: FxHashMap<Block, Value>,
     /// The blocks at whose start the value is needed.
     live: IndexSet<Block, FxBuildHasher>,
     /// For each of those. A block that is its own source needs a phi.
-    sources: Vec<Source>,
+    sources: Vec<Reaching>,
 }
 
 impl Variable {
@@ -56,9 +65,18 @@ impl Variable {
         Self {
             ty,
             name,
+            reason: None,
             at_end: FxHashMap::default(),
             live: IndexSet::default(),
             sources: Vec::new(),
+        }
+    }
+
+    /// Makes each phi in a sub-step of its own.
+    pub fn explained_by(self, rule: &'static Rule, subject: Value) -> Self {
+        Self {
+            reason: Some((rule, subject)),
+            ..self
         }
     }
 
@@ -80,9 +98,15 @@ impl Variable {
         while self.strike_out_trivial_phis(step) {}
         let mut phis = Vec::new();
         for index in 0..self.live.len() {
-            if self.sources[index] == Source::StartOf(index) {
-                let phi = last_phis.append(step, self.live[index], self.name, self.ty);
-                self.sources[index] = Source::Value(phi.into());
+            if self.sources[index] == Reaching::StartOf(index) {
+                let block = self.live[index];
+                let mut append =
+                    |step: &mut Step| last_phis.append(step, block, self.name, self.ty);
+                let phi = match self.reason {
+                    Some((rule, subject)) => step.sub_step(rule, facts![block, subject], append),
+                    None => append(step),
+                };
+                self.sources[index] = Reaching::Value(phi.into());
                 phis.push(phi);
             }
         }
@@ -97,9 +121,9 @@ impl Variable {
 
     /// The value at the start of a block that [`Self::place_phis`] has dealt with.
     pub fn at_start(&mut self, block: Block) -> Option<Value> {
-        match self.resolve(Source::StartOf(self.live.get_index_of(&block)?)) {
-            Source::Value(value) => Some(value),
-            Source::StartOf(_) => None,
+        match self.resolve(Reaching::StartOf(self.live.get_index_of(&block)?)) {
+            Reaching::Value(value) => Some(value),
+            Reaching::StartOf(_) => None,
         }
     }
 
@@ -114,7 +138,7 @@ impl Variable {
 
     fn walk_back(&mut self, function: &Function) {
         while let Some(&block) = self.live.get_index(self.sources.len()) {
-            self.sources.push(Source::StartOf(self.sources.len()));
+            self.sources.push(Reaching::StartOf(self.sources.len()));
             let undefined = |from: &Block| !self.at_end.contains_key(from);
             self.live
                 .extend(function.predecessors(block).filter(undefined));
@@ -125,7 +149,7 @@ impl Variable {
     fn strike_out_trivial_phis(&mut self, function: &Function) -> bool {
         let mut changed = false;
         for index in (0..self.live.len()).rev() {
-            if self.sources[index] == Source::StartOf(index)
+            if self.sources[index] == Reaching::StartOf(index)
                 && let Some(only) = self.only_input(function, index)
             {
                 self.sources[index] = only;
@@ -136,30 +160,30 @@ impl Variable {
     }
 
     /// The one input of a supposed phi, apart from itself. With none, no definition reaches it.
-    fn only_input(&mut self, function: &Function, index: usize) -> Option<Source> {
+    fn only_input(&mut self, function: &Function, index: usize) -> Option<Reaching> {
         let mut only = None;
         for from in function.predecessors(self.live[index]) {
             let input = match self.at_end.get(&from) {
-                Some(&value) => Source::Value(value),
-                None => self.resolve(Source::StartOf(self.live.get_index_of(&from)?)),
+                Some(&value) => Reaching::Value(value),
+                None => self.resolve(Reaching::StartOf(self.live.get_index_of(&from)?)),
             };
-            if input != Source::StartOf(index) && *only.get_or_insert(input) != input {
+            if input != Reaching::StartOf(index) && *only.get_or_insert(input) != input {
                 return None;
             }
         }
-        only.or_else(|| Some(Source::Value(function.pool().poison(self.ty).into())))
+        only.or_else(|| Some(Reaching::Value(function.pool().poison(self.ty).into())))
     }
 
     /// Follows struck-out phis to what stands for them, and shortens the way for next time.
-    fn resolve(&mut self, start: Source) -> Source {
+    fn resolve(&mut self, start: Reaching) -> Reaching {
         let mut end = start;
-        while let Source::StartOf(index) = end
+        while let Reaching::StartOf(index) = end
             && self.sources[index] != end
         {
             end = self.sources[index];
         }
         let mut next = start;
-        while let Source::StartOf(index) = next
+        while let Reaching::StartOf(index) = next
             && next != end
         {
             next = std::mem::replace(&mut self.sources[index], end);
@@ -205,5 +229,20 @@ pub fn repair_records(step: &mut Step, variable: &mut Variable, uses: &[StrayUse
             stray.operand,
             variable.at_end(stray.look_at).unwrap_or(lost),
         );
+    }
+}
+
+/// Removes those of the phis that have only one value. Removing one can make another needless.
+pub fn remove_needless_phis(step: &mut Step, mut pending: Vec<Inst>) {
+    pending.reverse();
+    while let Some(phi) = pending.pop() {
+        if step.contains(phi)
+            && let Some(value) = Phi::of(step, phi).and_then(Phi::only_value)
+        {
+            pending.extend(step.users(phi).filter(|&user| step.op(user) == Op::Phi));
+            step.sub_step(&NEEDLESS_PHI, facts![phi, value], |step| {
+                step.replace(phi, value)
+            });
+        }
     }
 }

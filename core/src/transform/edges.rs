@@ -2,44 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::loop_metadata;
-use crate::analysis::effects;
 use crate::analysis::loops::BlockSet;
 use crate::ir::*;
 use crate::trace::Step;
-
-/// A conditional branch.
-#[derive(Clone, Copy)]
-pub struct Branch {
-    pub inst: Inst,
-    pub condition: Value,
-    pub if_true: Block,
-    pub if_false: Block,
-}
-
-impl Branch {
-    /// The one that ends this block.
-    pub fn of(function: &Function, block: Block) -> Option<Self> {
-        let inst = function.terminator(block)?;
-        match (function.op(inst), function.operands(inst)) {
-            (Op::Br, &[condition, Value::Block(if_true), Value::Block(if_false)]) => Some(Self {
-                inst,
-                condition,
-                if_true,
-                if_false,
-            }),
-            _ => None,
-        }
-    }
-
-    pub fn target(self, condition: bool) -> Block {
-        if condition {
-            self.if_true
-        } else {
-            self.if_false
-        }
-    }
-}
+use crate::transform::branch_metadata;
+use crate::transform::sweep;
 
 /// The terminator of a block in verified IR.
 pub fn terminator(function: &Function, block: Block) -> Inst {
@@ -107,20 +74,8 @@ pub fn jump_instead(step: &mut Step, block: Block, target: Block) {
         step.remove_phi_inputs(successor, block);
     }
     let jump = step.build(At::Before(old)).jump(target);
-    loop_metadata::hand_on(step, old, jump);
-    erase_with_operands(step, old);
-}
-
-/// Erases an instruction, and then whatever was computed only for it.
-pub fn erase_with_operands(step: &mut Step, inst: Inst) {
-    let mut doomed: SmallVec<[Inst; 8]> = SmallVec::from_slice(&[inst]);
-    while let Some(next) = doomed.pop() {
-        if step.contains(next) && (next == inst || effects::is_dead(step.module(), step, next)) {
-            let operands = step.operands(next).iter();
-            doomed.extend(operands.filter_map(|operand| operand.as_inst()));
-            step.erase(next);
-        }
-    }
+    branch_metadata::hand_on_loop(step, old, jump);
+    sweep::erase(step, old);
 }
 
 /// Leads all edges from `sources` to `target` through one new block, and gives that. Where a phi
