@@ -44,21 +44,16 @@ impl Location {
 
     /// What a load reads or a store writes.
     pub fn of(function: &Function, inst: Inst) -> Option<Self> {
-        let (pointer, ty) = match (function.op(inst), function.operands(inst)) {
-            (Op::Load(_), &[pointer]) => (pointer, function.type_of(inst)),
-            (Op::Store(_), &[value, pointer]) => (pointer, function.type_of(value)),
-            _ => return None,
-        };
+        let LoadOrStore { address, ty, .. } = LoadOrStore::of(function, inst)?;
         let size = fixed_size(function.pool(), ty);
-        Some(Self::new(function, pointer, size))
+        Some(Self::new(function, address, size))
     }
 
     /// What a `memcpy`, `memmove` or `memset` reaches through the argument at `position`.
     pub fn of_transfer(function: &Function, call: Inst, position: usize) -> Self {
-        let arguments = function.arguments(call);
-        let length = function.pool().as_int(arguments[2]);
+        let length = function.pool().as_int(Transfer::of(function, call).length);
         let size = length.and_then(|length| u64::try_from(length).ok());
-        Self::new(function, arguments[position], size)
+        Self::new(function, function.arguments(call)[position], size)
     }
 
     /// Where `inner` starts within this, if all of it surely lies within.
@@ -233,9 +228,9 @@ impl Aliases {
         }
         let transfer = |position: usize| Location::of_transfer(function, inst, position);
         match effects::known_call(module, function, inst) {
-            Some(KnownCall::Fill) => if_overlaps(transfer(0), Access::WRITE),
+            Some(KnownCall::Fill) => if_overlaps(transfer(Transfer::TO), Access::WRITE),
             Some(KnownCall::Copy) => {
-                if_overlaps(transfer(0), Access::WRITE) | if_overlaps(transfer(1), Access::READ)
+                if_overlaps(transfer(Transfer::TO), Access::WRITE) | if_overlaps(transfer(Transfer::FROM), Access::READ)
             }
             _ => {
                 let skipped_callee = usize::from(function.op(inst).signature().is_some());
@@ -388,7 +383,7 @@ fn address_escapes(module: &Module, function: &Function, local: Value) -> bool {
     let mut pending = vec![local];
     while let Some(pointer) = pending.pop() {
         for operand in function.uses(pointer) {
-            let (user, index) = (function.user(operand), function.operand_index(operand));
+            let user = function.user(operand);
             match function.op(user) {
                 Op::Gep(_) | Op::Cast(CastOp::BitCast) | Op::Phi | Op::Select => {
                     if seen.insert(user) {
@@ -396,8 +391,8 @@ fn address_escapes(module: &Module, function: &Function, local: Value) -> bool {
                     }
                 }
                 Op::Load(_) | Op::ICmp(_) => {}
-                Op::Store(_) if index == 1 => {}
-                Op::Call(_) | Op::Invoke(_) if keeps_no_copy(module, function, user, index) => {}
+                Op::Store(_) if LoadOrStore::through(function, operand).is_some() => {}
+                Op::Call(_) | Op::Invoke(_) if keeps_no_copy(module, function, operand) => {}
                 _ => return true,
             }
         }
@@ -405,14 +400,15 @@ fn address_escapes(module: &Module, function: &Function, local: Value) -> bool {
     false
 }
 
-/// Whether a call promises to keep no copy of the pointer that is its operand at `index`.
-fn keeps_no_copy(module: &Module, function: &Function, call: Inst, index: usize) -> bool {
-    if !(1..=function.arguments(call).len()).contains(&index) {
+/// Whether a call promises to keep no copy of the pointer that is this operand of it.
+fn keeps_no_copy(module: &Module, function: &Function, operand: Use) -> bool {
+    let call = function.user(operand);
+    let Some(position) = Call::of(function, call).and_then(|call| call.position_of(operand)) else {
         return false;
-    }
+    };
     let pool = module.pool();
     let promises = |data: &SignatureData| {
-        let attributes = data.param(index - 1);
+        let attributes = data.param(position);
         let captures_nothing = matches!(pool.attr(attributes, "captures"),
             Some(AttrValue::Arguments(list)) if pool.text(list) == "none");
         captures_nothing || pool.has_attr(attributes, "nocapture")

@@ -146,7 +146,7 @@ fn of_call(module: &Module, function: &Function, call: Inst, signature: Signatur
 
 /// Inline assembly and a volatile `memcpy` do more than their attributes can say.
 fn has_effects_beyond_attributes(module: &Module, function: &Function, call: Inst) -> bool {
-    match module.pool().as_const_kind(function.operand(call, 0)) {
+    match module.pool().as_const_kind(function.called_value(call)) {
         Some(ConstKind::InlineAsm(_)) => true,
         Some(&ConstKind::Global(callee)) => matches!(
             Intrinsic::of(module, callee),
@@ -249,7 +249,7 @@ pub fn can_speculate(module: &Module, function: &Function, inst: Inst) -> bool {
                 "sanitize_thread",
             ];
             fixed_size(pool, function.type_of(inst)).is_some_and(|size| {
-                is_dereferenceable(module, function, function.operand(inst, 0), size, align)
+                is_dereferenceable(module, function, function.address(inst), size, align)
             }) && !SANITIZERS
                 .iter()
                 .any(|key| module.has_attr(function.global(), key))

@@ -37,6 +37,15 @@ pub struct LoadOrStore {
     pub is_volatile: bool,
 }
 
+/// A call that is known to be a `memcpy`, `memmove` or `memset`.
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub to: Value,
+    /// The address that a copy reads, or the byte that a `memset` writes.
+    pub from: Value,
+    pub length: Value,
+}
+
 /// A `call`, `invoke` or `callbr`.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
@@ -151,6 +160,19 @@ impl<'a> Call<'a> {
     }
 }
 
+impl Transfer {
+    /// The places of the two pointers among the arguments.
+    pub const TO: usize = 0;
+    pub const FROM: usize = 1;
+
+    pub fn of(function: &Function, call: Inst) -> Self {
+        let &[to, from, length, ..] = function.arguments(call) else {
+            unreachable!("the verifier has checked the intrinsic's type");
+        };
+        Self { to, from, length }
+    }
+}
+
 impl Branch {
     pub fn of(function: &Function, inst: Inst) -> Option<Self> {
         match (function.op(inst), function.operands(inst)) {
@@ -197,6 +219,21 @@ impl<'a> Phi<'a> {
 }
 
 impl Function {
+    /// What a `store` stores, for an instruction that is known to be one.
+    pub fn stored_value(&self, store: Inst) -> Value {
+        Store::of(self, store).expect("it is a store").value
+    }
+
+    /// The address of an instruction that is known to be a `load` or a `store`.
+    pub fn address(&self, access: Inst) -> Value {
+        LoadOrStore::of(self, access).expect("it is a load or a store").address
+    }
+
+    /// What an instruction that is known to be a call calls: a function, a pointer or assembly.
+    pub fn called_value(&self, call: Inst) -> Value {
+        Call::of(self, call).expect("it is a call").callee
+    }
+
     /// What a conditional branch or a switch goes by.
     pub fn tested_value(&self, terminator: Inst) -> Option<Value> {
         match (self.op(terminator), self.operands(terminator)) {

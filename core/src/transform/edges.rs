@@ -129,7 +129,7 @@ fn take_inputs(step: &mut Step, phi: Inst, sources: &BlockSet) -> Vec<(Value, Bl
 /// Moves the code of `successor`, which only `block` jumps to, to the end of `block`.
 pub fn merge(step: &mut Step, block: Block, successor: Block) {
     for phi in step.phis(successor).collect::<SmallVec<[Inst; 8]>>() {
-        let value = step.operand(phi, 0);
+        let value = input(step, phi, block);
         step.replace(phi, value);
     }
     let jump = terminator(step, block);
@@ -144,9 +144,9 @@ pub fn merge(step: &mut Step, block: Block, successor: Block) {
 
 /// Changes what a phi takes from `predecessor`.
 pub fn set_input(step: &mut Step, phi: Inst, predecessor: Block, value: Value) {
-    for index in (0..step.operands(phi).len()).step_by(2) {
-        if step.operand(phi, index + 1) == predecessor.into() {
-            step.set_operand(phi, index, value);
+    for (input, (_, from)) in step.incoming(phi).collect::<Vec<_>>().into_iter().enumerate() {
+        if from == predecessor {
+            step.set_phi_value(phi, input, value);
         }
     }
 }

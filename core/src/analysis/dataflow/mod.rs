@@ -236,8 +236,8 @@ enum Access {
 /// What the instruction does to which variable, by its index.
 fn access(function: &Function, variables: &Variables, inst: Inst) -> Option<(Access, usize)> {
     let (access, address) = match function.op(inst) {
-        Op::Load(_) => (Access::Load, function.operand(inst, 0)),
-        Op::Store(_) => (Access::Store, function.operand(inst, 1)),
+        Op::Load(_) => (Access::Load, function.address(inst)),
+        Op::Store(_) => (Access::Store, function.address(inst)),
         _ => return None,
     };
     Some((access, variables.get_index_of(&address.as_inst()?)?))

@@ -106,7 +106,7 @@ fn add_effects(total: &mut Effects, module: &Module, body: &Function, inst: Inst
         return;
     }
     let pointers = match body.op(inst) {
-        Op::Store(_) => &body.operands(inst)[1..],
+        Op::Load(_) | Op::Store(_) => &[body.address(inst)],
         Op::Call(_) | Op::Invoke(_) => body.arguments(inst),
         _ => body.operands(inst),
     };

@@ -216,7 +216,7 @@ impl<'a> Rotation<'a> {
             }
         }
         edges::merge(step, self.preheader, guard);
-        let condition = step.operand(edges::terminator(step, self.preheader), 0);
+        let condition = Branch::ending(step, self.preheader).expect("it is a copy of the test").condition;
         if condition == step.pool().bool(self.test.if_true == self.body).into() {
             step.sub_step(&ALWAYS_ENTERED, facts![self.preheader, condition], |step| {
                 edges::jump_instead(step, self.preheader, self.body);

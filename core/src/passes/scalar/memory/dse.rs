@@ -100,7 +100,7 @@ fn written(module: &Module, function: &Function, inst: Inst) -> Option<Location>
             Location::of(function, inst)
         }
         Op::Call(_) => match effects::known_call(module, function, inst)? {
-            KnownCall::Fill | KnownCall::Copy => Some(Location::of_transfer(function, inst, 0)),
+            KnownCall::Fill | KnownCall::Copy => Some(Location::of_transfer(function, inst, Transfer::TO)),
             _ => None,
         },
         _ => None,

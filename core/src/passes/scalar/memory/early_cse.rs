@@ -98,7 +98,7 @@ impl Walk {
     }
 
     fn visit(&mut self, cx: &mut Context, inst: Inst) {
-        if matches!(cx.op(inst), Op::Store(_)) && !cx.flags(inst).contains(Flags::VOLATILE) {
+        if Store::of(cx, inst).is_some_and(|store| !store.is_volatile) {
             return self.visit_store(cx, inst);
         }
         let effects = effects::of(cx.module(), cx, inst);
@@ -132,7 +132,7 @@ impl Walk {
     }
 
     fn visit_store(&mut self, cx: &mut Context, store: Inst) {
-        let (value, address) = (cx.operand(store, 0), cx.operand(store, 1));
+        let (value, address) = (cx.stored_value(store), cx.address(store));
         let (block, ty) = (cx.block_of(store), cx.type_of(value));
         let load = Expression::new(Op::Load(Align::BYTE), ty, &[address]);
         let earlier = self.find(cx, &load, block, true);
@@ -158,15 +158,12 @@ impl Walk {
 }
 
 fn value_given_by(function: &Function, available: Inst) -> Value {
-    match function.op(available) {
-        Op::Store(_) => function.operand(available, 0),
-        _ => available.into(),
-    }
+    Store::of(function, available).map_or(available.into(), |store| store.value)
 }
 
 /// Gives whether the step was allowed.
 fn reuse_earlier(cx: &mut Context, inst: Inst, earlier: Inst, reads_memory: bool) -> bool {
-    let taken = if let (Op::Store(_), &[value, address]) = (cx.op(earlier), cx.operands(earlier)) {
+    let taken = if let Some(Store { value, address, .. }) = Store::of(cx, earlier) {
         let facts = facts![inst, value, address];
         cx.step(&JUST_STORED, facts, |step| {
             sweep::replace(step, inst, value)

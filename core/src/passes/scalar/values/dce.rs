@@ -57,5 +57,5 @@ fn looks_pure(cx: &Context, inst: Inst) -> Option<Value> {
         && is_number(inst.into())
         && cx.arguments(inst).iter().copied().all(is_number);
     let is_visible = cx.module().body(cx.callee(inst)?).is_some();
-    (computes && is_visible).then(|| cx.operand(inst, 0))
+    (computes && is_visible).then(|| cx.called_value(inst))
 }

@@ -121,12 +121,8 @@ pub fn judge(cx: &Context, sandbox: &mut Sandbox, lanes: &[Value]) -> Result<Pla
 
 /// The type of a lane's value: for a store, what it stores.
 fn lane_type(function: &Function, lane: Value) -> Type {
-    match lane {
-        Value::Inst(inst) if matches!(function.op(inst), Op::Store(_)) => {
-            function.type_of(function.operand(inst, 0))
-        }
-        _ => function.type_of(lane),
-    }
+    let store = lane.as_inst().and_then(|inst| Store::of(function, inst));
+ function.type_of(store.map_or(lane, |store| store.value))
 }
 
 fn places_in_memory(
@@ -145,7 +141,7 @@ fn places_in_memory(
     let address = |&access: &Inst| {
         Address::of(
             function,
-            function.operands(access)[function.operands(access).len() - 1],
+            function.address(access),
         )
     };
     let addresses: Vec<Address> = accesses.iter().map(address).collect();

@@ -66,7 +66,7 @@ fn access(
     if let &[_, address] = lowest.operands.as_slice() {
         let values: Vec<Value> = in_memory_order
             .iter()
-            .map(|&store| emitter.step.operand(store, 0))
+            .map(|&store| emitter.step.stored_value(store))
             .collect();
         packs.push(emitter.pack(&values));
         return emitter

@@ -29,9 +29,7 @@ pub fn run(cx: &mut Context, sandbox: &mut Sandbox, passes: &[RegionPass], block
     let insts: Vec<Inst> = cx.insts(block).collect();
     let mut collector = Collector { sandbox, passes };
     for stores in runs_of_stores(cx, &insts) {
-        collector.try_slices(cx, &stores, "stores", |function, store| {
-            function.operand(store, 0)
-        });
+        collector.try_slices(cx, &stores, "stores", Function::stored_value);
     }
     for &inst in insts.iter().rev() {
         if cx.contains(inst) {
@@ -152,8 +150,8 @@ fn runs_of_stores(function: &Function, insts: &[Inst]) -> Vec<Vec<Inst>> {
     let mut groups = IndexMap::<(Address, Type, u32), Vec<(i64, Inst)>, FxBuildHasher>::default();
     for &store in insts.iter().filter(is_plain_store) {
         let (address, ty) = (
-            Address::of(function, function.operand(store, 1)),
-            function.type_of(function.operand(store, 0)),
+            Address::of(function, function.address(store)),
+            function.type_of(function.stored_value(store)),
         );
         let generation = *times_stored
             .entry((address.clone(), ty))
@@ -225,7 +223,7 @@ fn first_offset(function: &Function, value: Value) -> Option<i64> {
             continue;
         };
         match function.op(inst) {
-            Op::Load(_) => return Some(Address::of(function, function.operand(inst, 0)).offset),
+            Op::Load(_) => return Some(Address::of(function, function.address(inst)).offset),
             Op::Phi => {}
             _ => nearest_first.extend(
                 function

@@ -107,8 +107,7 @@ pub fn find(cx: &Context, root: Inst) -> Option<Reduction> {
 /// Terms are alike if they do the same, and loads if they read the same object.
 fn likeness(function: &Function, term: Value) -> Option<(&'static str, Option<Value>)> {
     let inst = term.as_inst()?;
-    let base = matches!(function.op(inst), Op::Load(_))
-        .then(|| Address::of(function, function.operand(inst, 0)).base);
+    let base = Load::of(function, inst).map(|load| Address::of(function, load.address).base);
     Some((function.op(inst).mnemonic(), base))
 }
 
@@ -161,7 +160,7 @@ impl Reduction {
             &arguments,
         );
         for &term in &self.others {
-            let callee = callee.map(|_| emitter.step.operand(root, 0));
+            let callee = callee.map(|_| emitter.step.called_value(root));
             let operands: Vec<Value> = callee.into_iter().chain([result.into(), term]).collect();
             result = emitter.emit(&verb, op, self.flags, ty, &operands);
         }

@@ -105,8 +105,7 @@ fn obstacle_in_body(module: &Module, global: Global, inst: Inst) -> Option<&'sta
         .map_or("", |callee| module.name_text(callee));
     match body.op(inst) {
         Op::Alloca(..)
-            if Some(body.block_of(inst)) != body.entry()
-                || body.operand(inst, 0).as_const().is_none() =>
+            if !body.is_fixed_slot(inst) =>
         {
             Some("it allocates stack as it runs, which only returning gives back")
         }

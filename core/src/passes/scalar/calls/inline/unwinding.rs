@@ -45,7 +45,7 @@ pub fn lead_to_handler(step: &mut Step, invoke: Inst, copies: &mut Vec<Block>) {
 
 fn may_throw(step: &Step, call: Inst) -> bool {
     // Assembly throws only if it says `unwind`, before its text.
-    let is_quiet_assembly = matches!(step.pool().as_const_kind(step.operand(call, 0)),
+    let is_quiet_assembly = matches!(step.pool().as_const_kind(step.called_value(call)),
         Some(&ConstKind::InlineAsm(text)) if !step.pool().text(text).split('"').next().is_some_and(|words| words.contains("unwind")));
     let is_intrinsic = step
         .callee(call)

@@ -78,9 +78,7 @@ impl Pair {
         }
         let condition = self.joined_condition(step);
         edges::copy_phi_inputs(step, self.second.target(!self.shared_when[1]), below, block);
-        step.set_operand(branch, 0, condition);
-        step.set_operand(branch, 1, self.second.if_true);
-        step.set_operand(branch, 2, self.second.if_false);
+        step.set_branch(Branch { inst: branch, condition: condition.into(), ..self.second });
         branch_metadata::set_weights(step, branch, weights.as_ref().map(|both| &both[..]));
         branch_metadata::hand_on_loop(step, self.second.inst, branch);
         step.erase_block(below);

@@ -33,7 +33,7 @@ pub fn cut_after_calls(cx: &mut Context) {
         let fatal = cx.insts(block).find(|&inst| never_returns(cx, inst));
         if let Some(call) = fatal {
             if cx.next_inst(call).map(|next| cx.op(next)) != Some(Op::Unreachable) {
-                let facts = facts![call, block, cx.operand(call, 0)];
+                let facts = facts![call, block, cx.called_value(call)];
                 cx.step(&NO_RETURN, facts, |step| end_after(step, call));
             }
         } else if let Op::Invoke(signature) = cx.op(last)

@@ -100,7 +100,7 @@ pub fn run(cx: &mut Context) {
             } else if is_unexamined_call(cx, &survey, inst) {
                 cx.missed(
                     &UNKNOWN_CALL,
-                    facts![inst, current.header, cx.operand(inst, 0)],
+                    facts![inst, current.header, cx.called_value(inst)],
                 );
             }
         }

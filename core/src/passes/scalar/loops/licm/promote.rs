@@ -98,12 +98,7 @@ pub fn promote_all(cx: &mut Context, survey: &Survey) {
 fn cells(function: &Function, survey: &Survey, accesses: &[Inst]) -> Vec<Cell> {
     let mut cells = IndexMap::<(Location, Type), Cell, FxBuildHasher>::default();
     for &inst in accesses {
-        let (pointer, ty, align) = match (function.op(inst), function.operands(inst)) {
-            (Op::Load(align), &[pointer]) => (pointer, function.type_of(inst), align),
-            (Op::Store(align), &[value, pointer]) => (pointer, function.type_of(value), align),
-            _ => continue,
-        };
-        if !function.flags(inst).contains(Flags::VOLATILE)
+        if let Some(LoadOrStore { address: pointer, ty, align, is_volatile: false, .. }) = LoadOrStore::of(function, inst)
             && survey.current.is_invariant(function, pointer)
             && let Some(location) = Location::of(function, inst)
         {
@@ -125,7 +120,7 @@ fn cells(function: &Function, survey: &Survey, accesses: &[Inst]) -> Vec<Cell> {
         let sure = cell
             .stores(function)
             .find(|&store| survey.is_sure_to_run(store));
-        cell.pointer = sure.map_or(cell.pointer, |store| function.operand(store, 1));
+        cell.pointer = sure.map_or(cell.pointer, |store| function.address(store));
     }
     cells
 }
@@ -210,8 +205,8 @@ impl Cell {
         let mut last_store = FxHashMap::default();
         for &access in &self.accesses {
             let block = step.block_of(access);
-            if let Op::Store(_) = step.op(access) {
-                variable.define(block, step.operand(access, 0));
+            if let Some(store) = Store::of(step, access) {
+ variable.define(block, store.value);
                 last_store.insert(block, access);
             } else {
                 loads.push((access, block, last_store.get(&block).copied()));
@@ -232,7 +227,7 @@ impl Cell {
         // What a load reads may itself be an earlier load, which has been replaced by then.
         let mut replaced = FxHashMap::<Value, Value>::default();
         for (load, block, store) in loads {
-            let value = store.map_or_else(|| at_start(block), |store| step.operand(store, 0));
+            let value = store.map_or_else(|| at_start(block), |store| step.stored_value(store));
             let value = replaced.get(&value).copied().unwrap_or(value);
             replaced.insert(load.into(), value);
             step.replace(load, value);

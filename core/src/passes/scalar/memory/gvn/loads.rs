@@ -100,10 +100,10 @@ fn materialize(step: &mut Step, load: Inst, provider: Provider, before: Inst) ->
     let (whole, offset) = match provider.how {
         How::Allocates => return step.pool().undef(ty).into(),
         How::Fills => {
-            let byte = step.arguments(inst)[1];
+            let byte = Transfer::of(step, inst).from;
             return Emitter::new(step, before).splat(byte, ty);
         }
-        How::Stores(offset) => (step.operand(inst, 0), offset),
+        How::Stores(offset) => (step.stored_value(inst), offset),
         How::Loads(offset) => {
             // A load that is promised to be well defined has no poison to pass on.
             if step.attachment(inst, "noundef").is_none() {
@@ -195,9 +195,7 @@ fn access_before(function: &Function, clobber: Inst, load: Inst) -> Option<Inst>
         function.previous_inst(inst).or_else(from_above)
     };
     let is_same_access = |&inst: &Inst| {
-        matches!(function.op(inst), Op::Load(_) | Op::Store(_))
-            && inst != load
-            && function.operands(inst).last() == function.operands(load).last()
+        inst != load && LoadOrStore::of(function, inst).is_some_and(|access| access.address == function.address(load))
     };
     std::iter::successors(before(&clobber), before)
         .take(EXPLANATION_RANGE)

@@ -168,9 +168,9 @@ impl<'a> Search<'a> {
     fn access_provides(&self, access: Inst, accessed: &Location, sought: &Location) -> Option<How> {
         let function = self.function;
         let offset = accessed.offset_of(sought).filter(|_| access != self.load)?;
-        let (whole, how) = match function.op(access) {
-            Op::Store(_) => (function.operand(access, 0), How::Stores(offset)),
-            _ => (access.into(), How::Loads(offset)),
+        let (whole, how) = match Store::of(function, access) {
+ Some(store) => (store.value, How::Stores(offset)),
+ None => (access.into(), How::Loads(offset)),
         };
         let (pool, held, wanted) = (
             function.pool(),
@@ -192,10 +192,10 @@ impl<'a> Search<'a> {
         let function = self.function;
         let wanted = function.type_of(self.load);
         effects::known_call(self.module, function, inst) == Some(KnownCall::Fill)
-            && Location::of_transfer(function, inst, 0)
+            && Location::of_transfer(function, inst, Transfer::TO)
                 .offset_of(sought)
                 .is_some()
-            && bits::can_splat(function.pool(), function.arguments(inst)[1], wanted)
+            && bits::can_splat(function.pool(), Transfer::of(function, inst).from, wanted)
     }
 }
 

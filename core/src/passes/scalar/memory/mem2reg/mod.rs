@@ -143,7 +143,7 @@ fn rewrite(step: &mut Step, variable: &Variable, ssa: &Ssa, dominators: &Dominat
 
     // A stored value is read as late as this, since it may be a load that has just been replaced.
     let value_of = |function: &Function, definition| match definition {
-        Definition::Store(store) => stored_value(function, store),
+        Definition::Store(store) => function.stored_value(store),
         Definition::Phi(block) => phi_in[&block].into(),
         Definition::Unset => unset,
     };
@@ -179,10 +179,6 @@ fn rewrite(step: &mut Step, variable: &Variable, ssa: &Ssa, dominators: &Dominat
         step,
         ssa.phis.iter().map(|phi| phi_in[&phi.block]).collect(),
     );
-}
-
-fn stored_value(function: &Function, store: Inst) -> Value {
-    Store::of(function, store).expect("it is a store").value
 }
 
 pub(super) fn allocas(function: &Function) -> Vec<Inst> {

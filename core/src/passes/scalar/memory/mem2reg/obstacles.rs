@@ -49,7 +49,7 @@ pub fn is_promotable(module: &Module, function: &Function, slot: Inst) -> bool {
 pub fn report(cx: &mut Context, slot: Inst, (rule, culprit): Obstacle) {
     // A sentence about passing an address reads best with the callee, and not the call.
     let culprit = if rule.name == ADDRESS_PASSED.name {
-        cx.operand(culprit, 0)
+        cx.called_value(culprit)
     } else {
         culprit.into()
     };
@@ -91,13 +91,12 @@ fn obstacle_in_use(
 ) -> Option<&'static Rule> {
     let user = function.user(operand);
     let is_marker = |inst: Inst| effects::is_lifetime_marker(module, function, inst);
+    if let Some(access) = LoadOrStore::through(function, operand) {
+        let other_type = (access.ty != ty).then_some(&OTHER_TYPE);
+ return access.is_volatile.then_some(&VOLATILE).or(other_type);
+    }
     match function.op(user) {
-        Op::Store(_) if function.operand_index(operand) == 0 => Some(&ADDRESS_STORED),
-        Op::Load(_) | Op::Store(_) if function.flags(user).contains(Flags::VOLATILE) => {
-            Some(&VOLATILE)
-        }
-        Op::Load(_) => (function.type_of(user) != ty).then_some(&OTHER_TYPE),
-        Op::Store(_) => (function.type_of(function.operand(user, 0)) != ty).then_some(&OTHER_TYPE),
+        Op::Store(_) => Some(&ADDRESS_STORED),
         // With typed pointers, a lifetime marker takes the slot through a cast.
         Op::Gep(_) | Op::Cast(CastOp::BitCast) if function.users(user).all(is_marker) => None,
         Op::Cast(CastOp::BitCast) => Some(&OTHER_TYPE),

@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::nearest::Definition;
 use super::variable::Variable;
-use super::{NeededPhi, Ssa, stored_value};
+use super::{NeededPhi, Ssa};
 use crate::ir::*;
 use crate::trace::{Fact, Rule, Step};
 
@@ -107,7 +107,7 @@ pub(super) fn reason_for_variable(
         _ if ssa.loads.is_empty() => &NEVER_READ,
         [] => &NEVER_SET,
         [store] if all_see(store) => {
-            facts.push(stored_value(function, store).into());
+            facts.push(function.stored_value(store).into());
             &ONE_STORE
         }
         _ if ssa.phis.is_empty() => &NO_PHIS,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::stored_value;
+
 use crate::ir::*;
 use crate::passes::scalar::memory::debug::Declarations;
 use crate::trace::Step;
@@ -73,7 +73,7 @@ impl Variable {
     /// Erases the slot and all that is left of its uses, once it has no loads.
     pub fn erase(&self, step: &mut Step, declarations: &Declarations) {
         for &store in &self.stores {
-            declarations.record_value(step, stored_value(step, store), At::Before(store));
+            declarations.record_value(step, step.stored_value(store), At::Before(store));
             step.erase(store);
         }
         for &other in &self.others {
@@ -91,7 +91,7 @@ impl Variable {
 }
 
 fn is_access(function: &Function, inst: Inst) -> bool {
-    matches!(function.op(inst), Op::Load(_) | Op::Store(_))
+    LoadOrStore::of(function, inst).is_some()
 }
 
 /// The place of each load and store in its block. A block is numbered when it first matters, and

@@ -141,10 +141,10 @@ impl Uses {
     pub fn copy_partners(&self, function: &Function) -> Vec<Inst> {
         let sources = self
             .copies(Kind::CopyIn)
-            .map(|copy| function.arguments(copy)[1]);
+            .map(|copy| Transfer::of(function, copy).from);
         let targets = self
             .copies(Kind::CopyOut)
-            .map(|copy| function.arguments(copy)[0]);
+            .map(|copy| Transfer::of(function, copy).to);
         sources
             .chain(targets)
             .filter_map(|pointer| Address::of(function, pointer).base.as_inst())
@@ -170,27 +170,28 @@ fn classify(module: &Module, function: &Function, operand: Use) -> Result<Touch,
     };
     let transfer = |kind: Kind| {
         let length = pool
-            .as_int(function.arguments(user)[2])
+            .as_int(Transfer::of(function, user).length)
             .ok_or(&UNKNOWN_LENGTH)?;
         Ok(Touch::Access(kind, length.try_into().unwrap_or(u64::MAX)))
     };
     let gives_pointer = pool.is_pointer(function.type_of(user));
-    match (function.op(user), function.operand_index(operand)) {
-        (Op::Load(_), _) => typed(Kind::Load, function.type_of(user)),
-        (Op::Store(_), 0) => Err(&obstacles::ADDRESS_STORED),
-        (Op::Store(_), _) => typed(Kind::Store, function.type_of(function.operand(user, 0))),
+    match (function.op(user), LoadOrStore::through(function, operand)) {
+        (Op::Load(_), Some(load)) => typed(Kind::Load, load.ty),
+        (Op::Store(_), Some(store)) => typed(Kind::Store, store.ty),
+        (Op::Store(_), None) => Err(&obstacles::ADDRESS_STORED),
         (Op::Cast(CastOp::BitCast), _) if gives_pointer => Ok(Touch::Derive(0)),
         (Op::Gep(stepped), _) if gives_pointer => {
             let address = Address::of_gep(pool, stepped, function.operands(user));
             let added = address.and_then(|address| address.constant_offset());
             added.map(Touch::Derive).ok_or(&obstacles::INDEXED)
         }
-        (Op::Call(_) | Op::Invoke(_), index) => {
-            match (effects::known_call(module, function, user), index) {
+        (Op::Call(_) | Op::Invoke(_), _) => {
+ let position = Call::of(function, user).and_then(|call| call.position_of(operand));
+ match (effects::known_call(module, function, user), position) {
                 (Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd), _) => Ok(Touch::Mark),
-                (Some(KnownCall::Fill), 1) => transfer(Kind::Fill(function.arguments(user)[1])),
-                (Some(KnownCall::Copy), 1) => transfer(Kind::CopyIn),
-                (Some(KnownCall::Copy), 2) => transfer(Kind::CopyOut),
+                (Some(KnownCall::Fill), Some(Transfer::TO)) => transfer(Kind::Fill(Transfer::of(function, user).from)),
+                (Some(KnownCall::Copy), Some(Transfer::TO)) => transfer(Kind::CopyIn),
+                (Some(KnownCall::Copy), Some(Transfer::FROM)) => transfer(Kind::CopyOut),
                 _ => Err(&obstacles::ADDRESS_PASSED),
             }
         }

@@ -206,7 +206,7 @@ fn would_spread_poison(
     let pool = module.pool();
     let brings_unknown_bytes = |access: &&Access| {
         access.kind == Kind::CopyIn
-            && !bits::is_free_of_poison(module, function, function.arguments(access.inst)[1])
+            && !bits::is_free_of_poison(module, function, Transfer::of(function, access.inst).from)
     };
     let takes_apart = |access: &&Access| match access.kind {
         Kind::Load(own) => {

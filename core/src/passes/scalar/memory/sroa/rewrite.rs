@@ -191,11 +191,9 @@ impl Splitter<'_> {
             return false;
         }
         let (address, align) = piece.address(&mut Emitter::new(step, access.inst));
-        let (op, index) = match access.kind {
-            Kind::Load(_) => (Op::Load(align), 0),
-            _ => (Op::Store(align), 1),
-        };
-        step.set_operand(access.inst, index, address);
+        let op = if access.reads() { Op::Load(align) } else { Op::Store(align) };
+        let old = LoadOrStore::of(step, access.inst).expect("it has a type");
+        step.set_use(old.address_use, address);
         step.set_op(access.inst, op);
         true
     }
@@ -230,7 +228,7 @@ impl Splitter<'_> {
 
     fn store(&self, emitter: &mut Emitter, access: &Access) {
         let pool = emitter.step.pool().clone();
-        let mut value = emitter.step.operand(access.inst, 0);
+        let mut value = emitter.step.stored_value(access.inst);
         if let Some(ty) = access.ty().filter(|_| !access.path.is_empty()) {
             value = emitter.emit(Op::ExtractValue(pool.indices(&access.path)), ty, &[value]);
         }
@@ -302,17 +300,17 @@ fn transfer(emitter: &mut Emitter, access: &Access, piece: Piece) {
     };
     match access.kind {
         Kind::CopyIn => {
-            let (source, align) = other_end(emitter, access, piece, 1);
+            let (source, align) = other_end(emitter, access, piece, Transfer::FROM);
             let value = emitter.build().load(ty, source, align);
             piece.write(emitter, value.into());
         }
         Kind::CopyOut => {
             let value = piece.read(emitter, ty);
-            let (target, align) = other_end(emitter, access, piece, 0);
+            let (target, align) = other_end(emitter, access, piece, Transfer::TO);
             emitter.build().store(value, target, align);
         }
         _ => {
-            let byte = emitter.step.arguments(access.inst)[1];
+            let byte = Transfer::of(emitter.step, access.inst).from;
             let value = emitter.splat(byte, ty);
             piece.write(emitter, value);
         }
@@ -326,15 +324,8 @@ fn other_end(
     piece: Piece,
     position: usize,
 ) -> (Value, Align) {
-    let function: &Function = emitter.step;
-    let pool = function.pool();
-    let pointer = function.arguments(access.inst)[position];
-    let attributes = function.op(access.inst).signature();
-    let attributes = attributes.map(|signature| pool.signature_data(signature).param(position));
-    let align = match attributes.and_then(|set| pool.attr(set, "align")) {
-        Some(AttrValue::Number(bytes)) => Align::new(bytes).unwrap_or(Align::BYTE),
-        _ => Align::BYTE,
-    };
+    let call = Call::of(emitter.step, access.inst).expect("a copy is a call");
+    let (pointer, align) = (call.arguments[position], call.align_of(emitter.step.pool(), position));
     let offset = piece.offset_in_access;
     (emitter.offset(pointer, offset), align.at_offset(offset))
 }
@@ -344,8 +335,8 @@ fn transfer_in_memory(emitter: &mut Emitter, access: &Access, piece: Piece) {
     let pool = emitter.step.pool().clone();
     let own = piece.address(emitter);
     let pointers = match access.kind {
-        Kind::CopyIn => vec![own, other_end(emitter, access, piece, 1)],
-        Kind::CopyOut => vec![other_end(emitter, access, piece, 0), own],
+        Kind::CopyIn => vec![own, other_end(emitter, access, piece, Transfer::FROM)],
+        Kind::CopyOut => vec![other_end(emitter, access, piece, Transfer::TO), own],
         _ => vec![own],
     };
     let mut call = emitter.step.inst(access.inst).clone();

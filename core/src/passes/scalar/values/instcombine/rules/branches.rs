@@ -19,9 +19,8 @@ super::define_rules! {
 }
 
 fn negated_branch(site: &Site) -> Option<Rewrite> {
-    let [Value::Inst(negation), if_true, if_false] = site.data().operands[..] else {
-        return None;
-    };
+    let old = Branch::of(site, site.inst)?;
+ let negation = old.condition.as_inst()?;
     let (Op::Binary(BinaryOp::Xor), &[condition, mask]) =
         (site.op(negation), site.operands(negation))
     else {
@@ -31,9 +30,7 @@ fn negated_branch(site: &Site) -> Option<Rewrite> {
         return None;
     }
     site.edit(facts![condition], move |step, branch| {
-        for (index, operand) in [condition, if_false, if_true].into_iter().enumerate() {
-            step.set_operand(branch, index, operand);
-        }
+        step.set_branch(Branch { condition, if_true: old.if_false, if_false: old.if_true, ..old });
         let old = weights::of(step, step.block_of(branch));
         let exchanged = old.map(|old| [old[1], old[0]]);
         branch_metadata::set_weights(step, branch, exchanged.as_ref().map(|both| &both[..]));
@@ -41,7 +38,7 @@ fn negated_branch(site: &Site) -> Option<Rewrite> {
 }
 
 fn switch_directly(site: &Site) -> Option<Rewrite> {
-    let inner = site.inst(site.data().operands[0].as_inst()?);
+    let inner = site.inst(site.tested_value(site.inst)?.as_inst()?);
     let value = *inner.operands.first()?;
     let undo = match inner.op {
         Op::Cast(CastOp::ZExt | CastOp::SExt) => Op::Cast(CastOp::Trunc),

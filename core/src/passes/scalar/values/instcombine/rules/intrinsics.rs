@@ -47,7 +47,7 @@ fn needless(site: &Site) -> Option<Rewrite> {
         _ => return None,
     };
     (site.type_of(value) == site.data().ty)
-        .then(|| site.replace_by(value, facts![site.data().operands[0]]))?
+        .then(|| site.replace_by(value, facts![site.called_value(site.inst)]))?
 }
 
 fn idle(site: &Site) -> Option<Rewrite> {
@@ -70,42 +70,40 @@ fn idle(site: &Site) -> Option<Rewrite> {
 }
 
 /// Where the bytes of a small transfer come from.
-enum Source {
+enum Contents {
     Constant(Const),
     Memory(Value, Align),
 }
 
 fn small_transfer(site: &Site) -> Option<Rewrite> {
     let pool = site.pool();
-    let kind = effects::known_call(site.module, site, site.inst)?;
-    let &[to, from, length, _] = site.arguments(site.inst) else {
-        return None;
-    };
+    let kind = effects::known_call(site.module, site, site.inst).filter(|kind| matches!(kind, KnownCall::Copy | KnownCall::Fill))?;
+    let (call, Transfer { to, from, length }) = (Call::of(site, site.inst)?, Transfer::of(site, site.inst));
     let length = pool
         .as_int(length)
         .filter(|length| [1, 2, 4, 8].contains(length))?;
     let ty = pool.int_type(8 * length as u32);
     let source = match kind {
         KnownCall::Fill => {
-            Source::Constant(pool.int(ty, i128::from_le_bytes([pool.as_int(from)? as u8; 16])))
+            Contents::Constant(pool.int(ty, i128::from_le_bytes([pool.as_int(from)? as u8; 16])))
         }
         KnownCall::Copy => match from
             .as_const()
             .and_then(|from| semantics::load(site.module, from, ty))
         {
-            Some(constant) if !pool.is_undef_or_poison(constant) => Source::Constant(constant),
+            Some(constant) if !pool.is_undef_or_poison(constant) => Contents::Constant(constant),
             _ if is_whole_variable(site, to, ty) || is_whole_variable(site, from, ty) => {
-                Source::Memory(from, promised_align(site, 1))
+                Contents::Memory(from, call.align_of(pool, Transfer::FROM))
             }
             _ => return None,
         },
         _ => return None,
     };
-    let align = promised_align(site, 0);
+    let align = call.align_of(pool, Transfer::TO);
     site.edit(facts![ty], move |step: &mut Step, call| {
         let value: Value = match source {
-            Source::Constant(constant) => constant.into(),
-            Source::Memory(from, align) => {
+            Contents::Constant(constant) => constant.into(),
+            Contents::Memory(from, align) => {
                 step.build(At::Before(call)).load(ty, from, align).into()
             }
         };
@@ -126,27 +124,13 @@ fn is_whole_variable(site: &Site, pointer: Value, ty: Type) -> bool {
             && !pool.is_aggregate(own)
             && pool.store_size(own) == pool.store_size(ty)
     };
-    let is_whole = |user: Inst| match (site.op(user), site.operands(user)) {
-        (Op::Load(_), _) => is_alike(site.type_of(user)),
-        (Op::Store(_), &[value, _]) => value != pointer && is_alike(site.type_of(value)),
-        _ => user == site.inst || effects::is_lifetime_marker(site.module, site, user),
+    let is_whole = |operand: Use| match LoadOrStore::through(site, operand) {
+        Some(access) => is_alike(access.ty),
+        None => site.user(operand) == site.inst || effects::is_lifetime_marker(site.module, site, site.user(operand)),
     };
     pointer
         .as_inst()
         .is_some_and(|slot| matches!(site.op(slot), Op::Alloca(..)))
         && site.users(pointer).nth(MOST_USERS).is_none()
-        && site.users(pointer).all(is_whole)
-}
-
-fn promised_align(site: &Site, argument: usize) -> Align {
-    let pool = site.pool();
-    let attrs = site
-        .data()
-        .op
-        .signature()
-        .map(|signature| pool.signature_data(signature).param(argument));
-    match attrs.and_then(|attrs| pool.attr(attrs, "align")) {
-        Some(AttrValue::Number(bytes)) => Align::new(bytes).unwrap_or(Align::BYTE),
-        _ => Align::BYTE,
-    }
+        && site.uses(pointer).all(is_whole)
 }

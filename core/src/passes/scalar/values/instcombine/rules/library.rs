@@ -55,7 +55,7 @@ fn constant_string(site: &Site) -> Option<Rewrite> {
         _ => return None,
     };
     pool.int_bits(data.ty)?;
-    site.replace_by(pool.int(data.ty, result), facts![data.operands[0]])
+    site.replace_by(pool.int(data.ty, result), facts![site.called_value(site.inst)])
 }
 
 fn simple_printf(site: &Site) -> Option<Rewrite> {

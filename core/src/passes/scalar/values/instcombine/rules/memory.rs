@@ -44,10 +44,8 @@ fn is_volatile(site: &Site, inst: Inst) -> bool {
 }
 
 fn constant_load(site: &Site) -> Option<Rewrite> {
-    let address = site.data().operands[0]
-        .as_const()
-        .filter(|_| !is_volatile(site, site.inst))?;
-    site.replace_by(semantics::load(site.module, address, site.data().ty)?, &[])
+    let load = Load::of(site, site.inst).filter(|load| !load.is_volatile)?;
+    site.replace_by(semantics::load(site.module, load.address.as_const()?, load.ty)?, &[])
 }
 
 /// What the last few instructions show an address to hold, and the access that shows it.
@@ -56,10 +54,10 @@ fn recent_contents(site: &Site, address: Value) -> Option<(Value, Inst)> {
         site.previous_inst(inst)
     });
     for inst in earlier.take(MOST_SCANNED) {
-        match (site.op(inst), site.operands(inst)) {
+        match (Load::of(site, inst), Store::of(site, inst)) {
             _ if is_volatile(site, inst) => break,
-            (Op::Load(_), &[read]) if read == address => return Some((inst.into(), inst)),
-            (Op::Store(_), &[value, written]) if written == address => return Some((value, inst)),
+            (Some(load), _) if load.address == address => return Some((inst.into(), inst)),
+            (_, Some(store)) if store.address == address => return Some((store.value, inst)),
             _ if effects::of(site.module, site, inst).writes() => break,
             _ => {}
         }
@@ -69,7 +67,7 @@ fn recent_contents(site: &Site, address: Value) -> Option<(Value, Inst)> {
 
 fn forward(site: &Site) -> Option<Rewrite> {
     let data = site.data();
-    let address = data.operands[0];
+    let address = site.address(site.inst);
     let (value, access) =
         recent_contents(site, address).filter(|_| !is_volatile(site, site.inst))?;
     // Metadata such as `!range` may make an earlier load poison where this one is not.
@@ -81,9 +79,7 @@ fn forward(site: &Site) -> Option<Rewrite> {
 }
 
 fn store_again(site: &Site) -> Option<Rewrite> {
-    let [value, address] = site.data().operands[..] else {
-        return None;
-    };
+    let Store { value, address, .. } = Store::of(site, site.inst)?;
     let (held, _) = recent_contents(site, address).filter(|_| !is_volatile(site, site.inst))?;
     (held == value).then(|| site.edit(facts![address, value], |step, store| step.erase(store)))?
 }
@@ -138,9 +134,7 @@ fn copy_of_constant(site: &Site) -> Option<Rewrite> {
         .iter()
         .filter(|&&writer| !effects::is_lifetime_marker(module, site, writer));
     let copy = *copies.next().filter(|_| copies.next().is_none())?;
-    let &[to, from, ..] = site.arguments(copy) else {
-        return None;
-    };
+    let Transfer { to, from, .. } = Transfer::of(site, copy);
     if to != slot.into() || !can_stand_in(site, from)? {
         return None;
     }
@@ -181,11 +175,11 @@ fn can_stand_in(site: &Site, pointer: Value) -> Option<bool> {
 /// Whether an instruction does nothing with a pointer but write through it.
 fn only_writes(site: &Site, pointer: Use) -> bool {
     let user = site.user(pointer);
-    // That is a store's address, and the first argument of a call.
-    let is_destination = site.operand_index(pointer) == 1;
     match effects::known_call(site.module, site, user) {
         Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd) => true,
-        Some(KnownCall::Copy | KnownCall::Fill) => is_destination,
-        _ => matches!(site.op(user), Op::Store(_)) && is_destination && !is_volatile(site, user),
+        Some(KnownCall::Copy | KnownCall::Fill) => {
+            Call::of(site, user).and_then(|call| call.position_of(pointer)) == Some(Transfer::TO)
+        }
+        _ => Store::of(site, user).is_some() && LoadOrStore::through(site, pointer).is_some_and(|store| !store.is_volatile),
     }
 }
