@@ -275,23 +275,17 @@ pub fn alloca_size(function: &Function, alloca: Inst) -> Option<u64> {
 }
 
 /// Whether these bytes can be read at any time without a fault.
-pub fn is_dereferenceable(
-    module: &Module,
-    function: &Function,
-    pointer: Value,
-    size: u64,
-    align: Align,
-) -> bool {
-    let address = Address::of(function, pointer);
+pub fn is_dereferenceable(function: Body, pointer: Value, size: u64, align: Align) -> bool {
+    let address = Address::of(&function, pointer);
     let offset = address.constant_offset().map(u64::try_from);
     let (Some(Ok(offset)), Some((object_size, object_align))) =
-        (offset, readable_object(module, function, address.base))
+        (offset, readable_object(function, address.base))
     else {
         return false;
     };
     offset.saturating_add(size) <= object_size
         && object_align.at_offset(offset) >= align
-        && only_steps_forward(function, pointer)
+        && only_steps_forward(&function, pointer)
 }
 
 /// Whether each index on the way to the pointer is a small literal, and not negative. Then no step
@@ -310,16 +304,16 @@ fn only_steps_forward(function: &Function, pointer: Value) -> bool {
 }
 
 /// The size and alignment of a stack slot or of a global variable that surely exists.
-fn readable_object(module: &Module, function: &Function, base: Value) -> Option<(u64, Align)> {
-    let pool = module.pool();
+fn readable_object(function: Body, base: Value) -> Option<(u64, Align)> {
+    let pool = function.pool();
     if let Value::Inst(inst) = base
         && let Op::Alloca(_, align) = function.op(inst)
     {
         // Any other slot may have been freed by `llvm.stackrestore`.
-        return Some((alloca_size(function, inst)?, align))
+        return Some((alloca_size(&function, inst)?, align))
             .filter(|_| function.is_fixed_slot(inst));
     }
-    let header = module.header(pool.as_global(base)?);
+    let header = function.module.header(pool.as_global(base)?);
     match header.kind {
         GlobalKind::Variable { ty, .. } if header.linkage != Linkage::ExternWeak => Some((
             fixed_size(pool, ty)?,

@@ -122,8 +122,8 @@ impl Aliases {
 
     /// What an instruction may do to a location.
     pub fn access(&self, module: &Module, inst: Inst, location: &Location) -> Access {
-        let function = module.function(self.function);
-        let effects = effects::of(module, function, inst);
+        let function = Body::of(module, self.function);
+        let effects = effects::of(function, inst);
         let mut access = Access::empty();
         let base = location.address.base;
         if self.may_free_slot(module, inst, base) {
@@ -173,7 +173,7 @@ impl Aliases {
 
     /// `llvm.stackrestore` frees the slots that were made as the function ran, without naming them.
     fn may_free_slot(&self, module: &Module, inst: Inst, base: Value) -> bool {
-        let function = module.function(self.function);
+        let function = Body::of(module, self.function);
         let is_short_lived = |object: &Object| match *object {
             Object::Local(Value::Inst(slot)) => {
                 matches!(function.op(slot), Op::Alloca(..)) && !function.is_fixed_slot(slot)
@@ -191,11 +191,11 @@ impl Aliases {
     /// A `longjmp` is an edge that the CFG lacks, so any call may lead to a use of the object, and
     /// `setjmp` may return with it changed. Only for stack slots does C promise nothing then.
     fn must_survive_longjmp(&self, module: &Module, object: Value) -> bool {
-        let function = module.function(self.function);
+        let function = Body::of(module, self.function);
         let is_slot = object
             .as_inst()
             .is_some_and(|inst| matches!(function.op(inst), Op::Alloca(..)));
-        let is_setjmp = |inst| effects::returns_twice(module, function, inst);
+        let is_setjmp = |inst| effects::returns_twice(function, inst);
         !is_slot
             && *self
                 .calls_setjmp
@@ -215,7 +215,7 @@ impl Aliases {
     }
 
     fn access_by_operands(&self, module: &Module, inst: Inst, location: &Location) -> Access {
-        let function = module.function(self.function);
+        let function = Body::of(module, self.function);
         let if_overlaps = |reached: Location, access: Access| {
             if self.may_overlap(module, &reached, location) {
                 access
@@ -223,14 +223,15 @@ impl Aliases {
                 Access::empty()
             }
         };
-        if let Some(reached) = Location::of(function, inst) {
+        if let Some(reached) = Location::of(&function, inst) {
             return if_overlaps(reached, Access::all());
         }
-        let transfer = |position: usize| Location::of_transfer(function, inst, position);
-        match effects::known_call(module, function, inst) {
+        let transfer = |position: usize| Location::of_transfer(&function, inst, position);
+        match effects::known_call(function, inst) {
             Some(KnownCall::Fill) => if_overlaps(transfer(Transfer::TO), Access::WRITE),
             Some(KnownCall::Copy) => {
-                if_overlaps(transfer(Transfer::TO), Access::WRITE) | if_overlaps(transfer(Transfer::FROM), Access::READ)
+                if_overlaps(transfer(Transfer::TO), Access::WRITE)
+                    | if_overlaps(transfer(Transfer::FROM), Access::READ)
             }
             _ => {
                 let skipped_callee = usize::from(function.op(inst).signature().is_some());
@@ -241,7 +242,7 @@ impl Aliases {
                         pool.is_pointer(pool.scalar_type(function.type_of(operand)))
                     })
                     .map(|&pointer| {
-                        if_overlaps(Location::new(function, pointer, None), Access::all())
+                        if_overlaps(Location::new(&function, pointer, None), Access::all())
                     })
                     .collect()
             }
@@ -271,16 +272,16 @@ impl Aliases {
     }
 
     fn escapes(&self, module: &Module, local: Value) -> bool {
-        let function = module.function(self.function);
+        let function = Body::of(module, self.function);
         let mut known = self.escapes.borrow_mut();
         *known
             .entry(local)
-            .or_insert_with(|| address_escapes(module, function, local))
+            .or_insert_with(|| address_escapes(function, local))
     }
 
     /// The objects that a base may point into, looking through phis and selects.
     fn find_objects(&self, module: &Module, base: Value) -> Objects {
-        let function = module.function(self.function);
+        let function = Body::of(module, self.function);
         let mut objects = Objects::new();
         let mut seen: SmallVec<[Value; 8]> = smallvec![base];
         let mut done = 0;
@@ -295,7 +296,7 @@ impl Aliases {
                 }
             };
             for &choice in choices.iter().filter(|choice| choice.as_block().is_none()) {
-                let base = Address::of(function, choice).base;
+                let base = Address::of(&function, choice).base;
                 if !seen.contains(&base) {
                     seen.push(base);
                 }
@@ -308,7 +309,7 @@ impl Aliases {
     }
 
     fn classify(&self, module: &Module, base: Value) -> Object {
-        let (function, pool) = (module.function(self.function), module.pool());
+        let (function, pool) = (Body::of(module, self.function), module.pool());
         if !pool.is_pointer(function.type_of(base)) {
             return Object::Unknown;
         }
@@ -325,9 +326,7 @@ impl Aliases {
             }
             Value::Inst(inst) => match function.op(inst) {
                 Op::Alloca(..) => Object::Local(base),
-                Op::Call(_) | Op::Invoke(_) if is_allocation(module, function, inst) => {
-                    Object::Local(base)
-                }
+                Op::Call(_) | Op::Invoke(_) if is_allocation(function, inst) => Object::Local(base),
                 Op::Call(_) | Op::Invoke(_) | Op::Load(_) | Op::Cast(CastOp::IntToPtr) => {
                     Object::Foreign
                 }
@@ -372,13 +371,12 @@ fn declared(module: &Module, function: Global) -> Option<&SignatureData> {
 }
 
 /// Whether a call returns memory that no other pointer reaches, as `malloc` does.
-pub fn is_allocation(module: &Module, function: &Function, call: Inst) -> bool {
-    signatures(module, function, call)
-        .any(|data| module.pool().has_attr(data.result_attrs, "noalias"))
+pub fn is_allocation(function: Body, call: Inst) -> bool {
+    signatures(function, call).any(|data| function.pool().has_attr(data.result_attrs, "noalias"))
 }
 
 /// Whether any copy of a pointer may get to where this function's SSA values do not show it.
-fn address_escapes(module: &Module, function: &Function, local: Value) -> bool {
+fn address_escapes(function: Body, local: Value) -> bool {
     let mut seen = FxHashSet::default();
     let mut pending = vec![local];
     while let Some(pointer) = pending.pop() {
@@ -391,8 +389,8 @@ fn address_escapes(module: &Module, function: &Function, local: Value) -> bool {
                     }
                 }
                 Op::Load(_) | Op::ICmp(_) => {}
-                Op::Store(_) if LoadOrStore::through(function, operand).is_some() => {}
-                Op::Call(_) | Op::Invoke(_) if keeps_no_copy(module, function, operand) => {}
+                Op::Store(_) if LoadOrStore::through(&function, operand).is_some() => {}
+                Op::Call(_) | Op::Invoke(_) if keeps_no_copy(function, operand) => {}
                 _ => return true,
             }
         }
@@ -401,20 +399,21 @@ fn address_escapes(module: &Module, function: &Function, local: Value) -> bool {
 }
 
 /// Whether a call promises to keep no copy of the pointer that is this operand of it.
-fn keeps_no_copy(module: &Module, function: &Function, operand: Use) -> bool {
+fn keeps_no_copy(function: Body, operand: Use) -> bool {
     let call = function.user(operand);
-    let Some(position) = Call::of(function, call).and_then(|call| call.position_of(operand)) else {
+    let Some(position) = Call::of(&function, call).and_then(|call| call.position_of(operand))
+    else {
         return false;
     };
-    let pool = module.pool();
+    let pool = function.pool();
     let promises = |data: &SignatureData| {
         let attributes = data.param(position);
         let captures_nothing = matches!(pool.attr(attributes, "captures"),
             Some(AttrValue::Arguments(list)) if pool.text(list) == "none");
         captures_nothing || pool.has_attr(attributes, "nocapture")
     };
-    let is_memory_intrinsic = effects::known_call(module, function, call).is_some_and(|known| {
+    let is_memory_intrinsic = effects::known_call(function, call).is_some_and(|known| {
         !matches!(known, KnownCall::Arithmetic | KnownCall::ThreadLocalAddress)
     });
-    is_memory_intrinsic || signatures(module, function, call).any(promises)
+    is_memory_intrinsic || signatures(function, call).any(promises)
 }

@@ -75,7 +75,7 @@ impl Effects {
     }
 }
 
-pub fn of(module: &Module, function: &Function, inst: Inst) -> Effects {
+pub fn of(function: Body, inst: Inst) -> Effects {
     let accessing = |access: Access| {
         let mut effects = Effects::on_operands(access);
         if function.flags(inst).contains(Flags::VOLATILE) {
@@ -88,7 +88,7 @@ pub fn of(module: &Module, function: &Function, inst: Inst) -> Effects {
         Op::Load(_) => accessing(Access::READ),
         Op::Store(_) => accessing(Access::WRITE),
         Op::Call(signature) | Op::Invoke(signature) | Op::CallBr(signature) => {
-            of_call(module, function, inst, signature)
+            of_call(function, inst, signature)
         }
         // An atomic operation may make the writes of other threads visible.
         Op::AtomicLoad(_) | Op::AtomicStore(_) | Op::AtomicRmw(..) | Op::CmpXchg(..) => {
@@ -101,10 +101,10 @@ pub fn of(module: &Module, function: &Function, inst: Inst) -> Effects {
     }
 }
 
-fn of_call(module: &Module, function: &Function, call: Inst, signature: Signature) -> Effects {
-    let pool = module.pool();
+fn of_call(function: Body, call: Inst, signature: Signature) -> Effects {
+    let pool = function.pool();
     let signature = pool.signature_data(signature);
-    let mut effects = match known_call(module, function, call) {
+    let mut effects = match known_call(function, call) {
         Some(KnownCall::Arithmetic) => return Effects::NONE,
         Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd | KnownCall::Fill) => {
             return Effects::on_operands(Access::WRITE);
@@ -123,17 +123,15 @@ fn of_call(module: &Module, function: &Function, call: Inst, signature: Signatur
     if signature.bundles.is_empty() {
         effects.limit_by(pool, signature.function_attrs);
         if let Some(callee) = function.callee(call) {
-            effects.limit_by(pool, module.function_attrs(callee));
+            effects.limit_by(pool, function.module.function_attrs(callee));
         }
     }
-    if has_effects_beyond_attributes(module, function, call) {
+    if has_effects_beyond_attributes(function, call) {
         effects.hidden = Access::all();
     }
     // Even a call that touches no memory may depend on which thread makes it, and a coroutine can
     // be suspended on one thread and resumed on another.
-    if !effects.hidden.contains(Access::READ)
-        && module.has_attr(function.global(), "presplitcoroutine")
-    {
+    if !effects.hidden.contains(Access::READ) && function.has_attr("presplitcoroutine") {
         effects.hidden |= Access::READ;
     }
     let copies_argument = |&attributes: &AttrSet| pool.has_attr(attributes, "byval");
@@ -145,11 +143,11 @@ fn of_call(module: &Module, function: &Function, call: Inst, signature: Signatur
 }
 
 /// Inline assembly and a volatile `memcpy` do more than their attributes can say.
-fn has_effects_beyond_attributes(module: &Module, function: &Function, call: Inst) -> bool {
-    match module.pool().as_const_kind(function.called_value(call)) {
+fn has_effects_beyond_attributes(function: Body, call: Inst) -> bool {
+    match function.pool().as_const_kind(function.called_value(call)) {
         Some(ConstKind::InlineAsm(_)) => true,
         Some(&ConstKind::Global(callee)) => matches!(
-            Intrinsic::of(module, callee),
+            Intrinsic::of(function.module, callee),
             Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet)
         ),
         _ => false,
@@ -176,13 +174,13 @@ pub enum KnownCall {
     Hint,
 }
 
-pub fn known_call(module: &Module, function: &Function, inst: Inst) -> Option<KnownCall> {
+pub fn known_call(function: Body, inst: Inst) -> Option<KnownCall> {
     if !matches!(function.op(inst), Op::Call(_)) {
         return None;
     }
-    let intrinsic = Intrinsic::of(module, function.callee(inst)?)?;
+    let intrinsic = Intrinsic::of(function.module, function.callee(inst)?)?;
     let arguments = function.arguments(inst);
-    let is_plain = matches!(arguments, &[_, _, _, volatile] if module.pool().is_zero(volatile));
+    let is_plain = matches!(arguments, &[_, _, _, volatile] if function.pool().is_zero(volatile));
     Some(match intrinsic {
         Intrinsic::LifetimeStart if !arguments.is_empty() => KnownCall::LifetimeStart,
         Intrinsic::LifetimeEnd if !arguments.is_empty() => KnownCall::LifetimeEnd,
@@ -195,48 +193,48 @@ pub fn known_call(module: &Module, function: &Function, inst: Inst) -> Option<Kn
     })
 }
 
-pub fn is_lifetime_marker(module: &Module, function: &Function, inst: Inst) -> bool {
+pub fn is_lifetime_marker(function: Body, inst: Inst) -> bool {
     matches!(
-        known_call(module, function, inst),
+        known_call(function, inst),
         Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd)
     )
 }
 
 /// Whether it is a call like `setjmp`, to which any later call may come back.
-pub fn returns_twice(module: &Module, function: &Function, inst: Inst) -> bool {
-    call_attr(module, function, inst, "returns_twice").is_some()
+pub fn returns_twice(function: Body, inst: Inst) -> bool {
+    call_attr(function, inst, "returns_twice").is_some()
         || function
             .callee(inst)
-            .is_some_and(|callee| library::returns_twice(module, callee))
+            .is_some_and(|callee| library::returns_twice(function.module, callee))
 }
 
 /// The value of an attribute that a call or its callee has as a whole.
-pub fn call_attr(module: &Module, function: &Function, call: Inst, key: &str) -> Option<AttrValue> {
-    let pool = module.pool();
+pub fn call_attr(function: Body, call: Inst, key: &str) -> Option<AttrValue> {
+    let pool = function.pool();
     let own = pool.signature_data(function.op(call).signature()?);
     pool.attr(own.function_attrs, key)
-        .or_else(|| pool.attr(module.function_attrs(function.callee(call)?), key))
+        .or_else(|| pool.attr(function.module.function_attrs(function.callee(call)?), key))
 }
 
 /// Whether the instruction may be erased once nothing uses its result.
-pub fn is_removable(module: &Module, function: &Function, inst: Inst) -> bool {
+pub fn is_removable(function: Body, inst: Inst) -> bool {
     let op = function.op(inst);
     let is_structural = op.is_terminator() || op.is_pad() || op.is_debug();
-    !is_structural && !of(module, function, inst).has_side_effects()
+    !is_structural && !of(function, inst).has_side_effects()
 }
 
 /// Whether nothing uses the instruction, and it may be erased.
-pub fn is_dead(module: &Module, function: &Function, inst: Inst) -> bool {
-    function.is_unused(inst) && is_removable(module, function, inst)
+pub fn is_dead(function: Body, inst: Inst) -> bool {
+    function.is_unused(inst) && is_removable(function, inst)
 }
 
 /// Whether it is harmless to run the instruction where the program would not have: it has no side
 /// effect and cannot fault. Its result may be poison, so metadata such as `!noundef` must go. A load
 /// that moves must also still see the same memory, which is for the alias analysis to say.
-pub fn can_speculate(module: &Module, function: &Function, inst: Inst) -> bool {
-    let pool = module.pool();
+pub fn can_speculate(function: Body, inst: Inst) -> bool {
+    let pool = function.pool();
     match function.op(inst) {
-        Op::Binary(op) if op.is_division() => division_cannot_trap(function, inst, op),
+        Op::Binary(op) if op.is_division() => division_cannot_trap(&function, inst, op),
         Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) => true,
         Op::Select | Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => true,
         Op::ExtractElement | Op::InsertElement | Op::ShuffleVector => true,
@@ -249,44 +247,42 @@ pub fn can_speculate(module: &Module, function: &Function, inst: Inst) -> bool {
                 "sanitize_thread",
             ];
             fixed_size(pool, function.type_of(inst)).is_some_and(|size| {
-                is_dereferenceable(module, function, function.address(inst), size, align)
-            }) && !SANITIZERS
-                .iter()
-                .any(|key| module.has_attr(function.global(), key))
+                is_dereferenceable(function, function.address(inst), size, align)
+            }) && !SANITIZERS.iter().any(|key| function.has_attr(key))
         }
-        Op::Call(_) => can_speculate_call(module, function, inst),
+        Op::Call(_) => can_speculate_call(function, inst),
         _ => false,
     }
 }
 
-fn can_speculate_call(module: &Module, function: &Function, call: Inst) -> bool {
+fn can_speculate_call(function: Body, call: Inst) -> bool {
     /// To break one of these is undefined behaviour, and not just poison.
     const PROMISES: [&str; 3] = ["noundef", "dereferenceable", "dereferenceable_or_null"];
-    let has = |key| call_attr(module, function, call, key).is_some();
+    let has = |key| call_attr(function, call, key).is_some();
     let cannot_trap = has("speculatable")
         || matches!(
-            known_call(module, function, call),
+            known_call(function, call),
             Some(KnownCall::Arithmetic | KnownCall::ThreadLocalAddress)
         );
-    let mut attribute_sets = signatures(module, function, call)
+    let mut attribute_sets = signatures(function, call)
         .flat_map(|data| data.param_attrs.iter().chain([&data.result_attrs]));
     cannot_trap
-        && of(module, function, call) == Effects::NONE
+        && of(function, call) == Effects::NONE
         && !has("convergent")
-        && !attribute_sets.any(|&set| PROMISES.iter().any(|key| module.pool().has_attr(set, key)))
+        && !attribute_sets.any(|&set| {
+            PROMISES
+                .iter()
+                .any(|key| function.pool().has_attr(set, key))
+        })
 }
 
 /// What a call says of itself, and what its callee says.
-pub fn signatures<'a>(
-    module: &'a Module,
-    function: &Function,
-    call: Inst,
-) -> impl Iterator<Item = &'a SignatureData> {
+pub fn signatures<'a>(function: Body<'a>, call: Inst) -> impl Iterator<Item = &'a SignatureData> {
     let declared = function
         .callee(call)
-        .and_then(|callee| module.header(callee).signature());
+        .and_then(|callee| function.module.header(callee).signature());
     let both = function.op(call).signature().into_iter().chain(declared);
-    both.map(|signature| module.pool().signature_data(signature))
+    both.map(|signature| function.module.pool().signature_data(signature))
 }
 
 /// A division traps if the divisor is 0, and a signed one also for the least number over -1.

@@ -230,11 +230,9 @@ fn copies_of_sign(function: &Function, value: Value, depth: u32) -> Option<u32> 
 }
 
 /// Whether a pointer is surely not null.
-pub fn is_non_null(module: &Module, function: Global, mut pointer: Value) -> bool {
-    let (pool, body) = (module.pool(), module.function(function));
-    if body.type_of(pointer) != Type::PTR
-        || pool.has_attr(module.function_attrs(function), "null_pointer_is_valid")
-    {
+pub fn is_non_null(body: Body, mut pointer: Value) -> bool {
+    let pool = body.pool();
+    if body.type_of(pointer) != Type::PTR || body.has_attr("null_pointer_is_valid") {
         return false;
     }
     for _ in 0..DEPTH {
@@ -248,10 +246,10 @@ pub fn is_non_null(module: &Module, function: Global, mut pointer: Value) -> boo
                 }
                 op => return matches!(op, Op::Alloca(..)),
             },
-            Value::Arg(arg) => return parameter_has(module, function, arg, "nonnull"),
+            Value::Arg(arg) => return parameter_has(body, arg, "nonnull"),
             Value::Const(constant) => {
                 return pool.as_global(constant).is_some_and(|global| {
-                    let header = module.header(global);
+                    let header = body.module.header(global);
                     let has_storage = matches!(
                         header.kind,
                         GlobalKind::Variable { .. } | GlobalKind::Function { .. }
@@ -266,22 +264,22 @@ pub fn is_non_null(module: &Module, function: Global, mut pointer: Value) -> boo
 }
 
 /// Whether a value is surely neither poison nor undefined.
-pub fn is_well_defined(module: &Module, function: Global, value: Value) -> bool {
-    well_defined(module, function, value, DEPTH)
+pub fn is_well_defined(body: Body, value: Value) -> bool {
+    well_defined(body, value, DEPTH)
 }
 
-fn well_defined(module: &Module, function: Global, value: Value, depth: u32) -> bool {
+fn well_defined(body: Body, value: Value, depth: u32) -> bool {
     use {BinaryOp::*, CastOp::*, ConstKind::*};
-    let (pool, body) = (module.pool(), module.function(function));
+    let pool = body.pool();
     match value {
         Value::Const(constant) => matches!(
             pool.const_kind(constant),
             Int(_) | Float(_) | Zero | Global(_)
         ),
-        Value::Arg(arg) => parameter_has(module, function, arg, "noundef"),
+        Value::Arg(arg) => parameter_has(body, arg, "noundef"),
         Value::Inst(inst) => match body.op(inst) {
             Op::Freeze | Op::Alloca(..) => true,
-            Op::Binary(Shl | LShr | AShr) if !shifts_within_width(body, inst) => false,
+            Op::Binary(Shl | LShr | AShr) if !shifts_within_width(&body, inst) => false,
             Op::Binary(Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr)
             | Op::Cast(Trunc | ZExt | SExt | BitCast)
             | Op::ICmp(_)
@@ -289,7 +287,7 @@ fn well_defined(module: &Module, function: Global, value: Value, depth: u32) -> 
                 let mut operands = body.operands(inst).iter();
                 depth > 0
                     && body.flags(inst).is_empty()
-                    && operands.all(|&operand| well_defined(module, function, operand, depth - 1))
+                    && operands.all(|&operand| well_defined(body, operand, depth - 1))
             }
             _ => false,
         },
@@ -304,9 +302,9 @@ fn shifts_within_width(function: &Function, shift: Inst) -> bool {
         .is_some_and(|(amount, width)| amount < width.into())
 }
 
-fn parameter_has(module: &Module, function: Global, arg: Arg, key: &str) -> bool {
-    let pool = module.pool();
-    let signature = module.header(function).signature();
+fn parameter_has(body: Body, arg: Arg, key: &str) -> bool {
+    let pool = body.pool();
+    let signature = body.module.header(body.global()).signature();
     signature.is_some_and(|signature| {
         pool.has_attr(pool.signature_data(signature).param(arg.position()), key)
     })

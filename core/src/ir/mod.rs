@@ -7,6 +7,7 @@
 
 mod assembly;
 mod attributes;
+mod body;
 mod cfg;
 mod change;
 mod constant;
@@ -31,6 +32,7 @@ mod views;
 
 pub use assembly::*;
 pub use attributes::*;
+pub use body::*;
 pub use cfg::*;
 pub use change::*;
 pub use constant::*;

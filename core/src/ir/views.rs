@@ -226,7 +226,9 @@ impl Function {
 
     /// The address of an instruction that is known to be a `load` or a `store`.
     pub fn address(&self, access: Inst) -> Value {
-        LoadOrStore::of(self, access).expect("it is a load or a store").address
+        LoadOrStore::of(self, access)
+            .expect("it is a load or a store")
+            .address
     }
 
     /// What an instruction that is known to be a call calls: a function, a pointer or assembly.

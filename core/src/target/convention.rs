@@ -43,24 +43,23 @@ pub fn must_stay_without_avx(module: &Module, global: Global) -> bool {
     let has_avx = features(module, global)
         .split(',')
         .any(|it| it.starts_with("+avx"));
-    let function = module.function(global);
+    let function = Body::of(module, global);
     let receives = function.args().map(Value::from);
     let returns = function
         .all_insts()
         .filter(|&inst| function.op(inst) == Op::Ret)
         .flat_map(|inst| function.operands(inst).iter().copied());
     !has_avx
-        && (any_is_wide(function, receives.chain(returns))
-            || calls_with_wide_vectors(module, function))
+        && (any_is_wide(&function, receives.chain(returns)) || calls_with_wide_vectors(function))
 }
 
-pub fn calls_with_wide_vectors(module: &Module, function: &Function) -> bool {
-    let is_intrinsic = |callee| module.name_text(callee).starts_with("llvm.");
+pub fn calls_with_wide_vectors(function: Body) -> bool {
+    let is_intrinsic = |callee| function.module.name_text(callee).starts_with("llvm.");
     function.all_insts().any(|inst| {
         function.op(inst).signature().is_some()
             && !function.callee(inst).is_some_and(is_intrinsic)
             && any_is_wide(
-                function,
+                &function,
                 function
                     .arguments(inst)
                     .iter()

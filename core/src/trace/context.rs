@@ -9,7 +9,7 @@ use super::profiles::Profiles;
 use super::*;
 use crate::analysis::alias::Aliases;
 use crate::analysis::{Analyses, FunctionAnalysis};
-use crate::ir::{Change, Complaint, Editor, Function, Global, Module, Pool};
+use crate::ir::{Body, Change, Complaint, Editor, Function, Global, Module, Pool};
 use crate::journal::{NoCheckpoint, Position};
 use crate::machine::{MachineChange, Program};
 
@@ -143,6 +143,12 @@ impl Context<'_> {
     /// The function in focus.
     pub fn global(&self) -> Global {
         self.0.global()
+    }
+
+    /// The function in focus, with its module.
+    #[inline]
+    pub fn body(&self) -> Body<'_> {
+        self.0.body()
     }
 
     /// A pass over the whole module turns to one function at a time.

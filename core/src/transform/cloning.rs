@@ -60,11 +60,7 @@ struct ForwardReference {
 
 impl Template {
     /// Phi inputs from other blocks are left out: no edge will lead from those to a copy.
-    pub fn new(
-        module: &Module,
-        function: &Function,
-        blocks: impl IntoIterator<Item = Block>,
-    ) -> Self {
+    pub fn new(function: Body, blocks: impl IntoIterator<Item = Block>) -> Self {
         let blocks: Vec<Block> = blocks.into_iter().collect();
         let inside: FxHashSet<Block> = blocks.iter().copied().collect();
         let snapshot = |&block: &Block| BlockTemplate {
@@ -73,8 +69,8 @@ impl Template {
             span: function.block_span(block),
             insts: function
                 .insts_and_records(block)
-                .filter(|&inst| !declares_identity(module, function, inst))
-                .map(|inst| (inst, copyable_data(function, inst, &inside)))
+                .filter(|&inst| !declares_identity(function, inst))
+                .map(|inst| (inst, copyable_data(&function, inst, &inside)))
                 .collect(),
         };
         let insts = blocks.iter().flat_map(|&block| function.insts(block));
@@ -160,16 +156,17 @@ impl Template {
 }
 
 /// Whether it only serves metadata that a copy does not get.
-fn declares_identity(module: &Module, function: &Function, inst: Inst) -> bool {
+fn declares_identity(function: Body, inst: Inst) -> bool {
     match function.op(inst) {
         Op::Debug { kind, .. } => kind == DebugKind::Assign,
-        _ => declares_scope(module, function, inst),
+        _ => declares_scope(function, inst),
     }
 }
 
-fn declares_scope(module: &Module, function: &Function, inst: Inst) -> bool {
+fn declares_scope(function: Body, inst: Inst) -> bool {
     let callee = function.callee(inst);
-    callee.and_then(|callee| Intrinsic::of(module, callee)) == Some(Intrinsic::NoAliasScopeDecl)
+    callee.and_then(|callee| Intrinsic::of(function.module, callee))
+        == Some(Intrinsic::NoAliasScopeDecl)
 }
 
 /// An alias scope that a loop declares holds for one round. If `copied` declares one, the rounds are
@@ -177,7 +174,7 @@ fn declares_scope(module: &Module, function: &Function, inst: Inst) -> bool {
 pub fn forget_scopes(step: &mut Step, copied: &[Block], whole_loop: &BlockSet) {
     let declares_any = |&block: &Block| {
         step.insts(block)
-            .any(|inst| declares_scope(step.module(), step, inst))
+            .any(|inst| declares_scope(step.body(), inst))
     };
     if copied.iter().any(declares_any) {
         let insts: Vec<Inst> = whole_loop
@@ -211,15 +208,14 @@ fn copyable_data(function: &Function, inst: Inst, inside: &FxHashSet<Block>) -> 
 }
 
 /// The first instruction that may not have a twin in its own function, if the block has one.
-pub fn unique_instruction(module: &Module, function: &Function, block: Block) -> Option<Inst> {
+pub fn unique_instruction(function: Body, block: Block) -> Option<Inst> {
     if function.address_taken().contains(&block) {
         return function.insts(block).next();
     }
     function.insts(block).find(|&inst| {
-        let has = |key| effects::call_attr(module, function, inst, key).is_some();
-        let is_marker_elsewhere = |user| {
-            function.block_of(user) != block && effects::is_lifetime_marker(module, function, user)
-        };
+        let has = |key| effects::call_attr(function, inst, key).is_some();
+        let is_marker_elsewhere =
+            |user| function.block_of(user) != block && effects::is_lifetime_marker(function, user);
         // No phi may choose between tokens, or between slots that a call must be given directly.
         function.type_of(inst) == Type::TOKEN
             || matches!(function.op(inst), Op::Alloca(..))

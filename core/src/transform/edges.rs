@@ -144,7 +144,12 @@ pub fn merge(step: &mut Step, block: Block, successor: Block) {
 
 /// Changes what a phi takes from `predecessor`.
 pub fn set_input(step: &mut Step, phi: Inst, predecessor: Block, value: Value) {
-    for (input, (_, from)) in step.incoming(phi).collect::<Vec<_>>().into_iter().enumerate() {
+    for (input, (_, from)) in step
+        .incoming(phi)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .enumerate()
+    {
         if from == predecessor {
             step.set_phi_value(phi, input, value);
         }

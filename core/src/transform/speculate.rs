@@ -32,12 +32,7 @@ pub enum Obstacle {
 
 /// The instructions of a block but for its terminator, if they are safe to speculate. Their cost,
 /// in simple operations, comes out of `budget`.
-pub fn cheap_body(
-    module: &Module,
-    function: &Function,
-    block: Block,
-    budget: &mut u32,
-) -> Result<Vec<Inst>, Obstacle> {
+pub fn cheap_body(function: Body, block: Block, budget: &mut u32) -> Result<Vec<Inst>, Obstacle> {
     /// Even instructions that cost nothing are looked at only this far.
     const LONGEST: usize = 8;
     let mut body = Vec::new();
@@ -48,11 +43,11 @@ pub fn cheap_body(
         if body.len() == LONGEST || function.op(inst) == Op::Phi {
             return Err(Obstacle::TooCostly);
         }
-        if !effects::can_speculate(module, function, inst) {
+        if !effects::can_speculate(function, inst) {
             return Err(Obstacle::Unsafe(inst));
         }
         *budget = budget
-            .checked_sub(cost(function, inst))
+            .checked_sub(cost(&function, inst))
             .ok_or(Obstacle::TooCostly)?;
         body.push(inst);
     }

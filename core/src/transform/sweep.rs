@@ -26,7 +26,7 @@ pub fn erase_if_dead(step: &mut Step, values: &[Value]) {
     while let Some(value) = pending.pop() {
         if let Value::Inst(inst) = value
             && step.contains(inst)
-            && effects::is_dead(step.module(), step, inst)
+            && effects::is_dead(step.body(), inst)
         {
             pending.extend_from_slice(step.operands(inst));
             step.erase(inst);

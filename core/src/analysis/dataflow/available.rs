@@ -15,7 +15,8 @@
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::ir::{BinaryOp, Module, Value};
+use crate::ir::Body;
+use crate::ir::{BinaryOp, Value};
 use crate::text::view;
 
 /// Deeper expressions name their operands instead, which bounds the length of a name.
@@ -38,8 +39,7 @@ struct Reading {
 }
 
 struct Finder<'a> {
-    module: &'a Module,
-    function: &'a Function,
+    function: Body<'a>,
     variables: &'a Variables,
     problem: Problem,
     expressions: FxHashMap<(Op, [Term; 2]), Fact>,
@@ -50,9 +50,8 @@ struct Finder<'a> {
     used_in: Vec<Vec<Fact>>,
 }
 
-pub fn problem(module: &Module, function: &Function, variables: &Variables) -> Problem {
+pub fn problem(function: Body, variables: &Variables) -> Problem {
     let mut finder = Finder {
-        module,
         function,
         variables,
         problem: Problem::new(Direction::Forward, Meet::Intersection),
@@ -76,7 +75,7 @@ pub fn problem(module: &Module, function: &Function, variables: &Variables) -> P
 
 impl Finder<'_> {
     fn visit(&mut self, inst: Inst) {
-        match access(self.function, self.variables, inst) {
+        match access(&self.function, self.variables, inst) {
             Some((Access::Store, variable)) => self.stores[variable].push(inst),
             Some((Access::Load, variable)) => {
                 let loads = [(variable, self.stores[variable].len() as u32)]
@@ -142,7 +141,7 @@ impl Finder<'_> {
     fn spell(&self, term: Term) -> String {
         match term {
             Term::Variable(variable) => self.function.spell(self.variables[variable]),
-            Term::Value(value) => view::value(self.module, self.function, value),
+            Term::Value(value) => view::value(self.function.module, &self.function, value),
             Term::Expression(fact) => format!("({})", self.problem.facts[fact]),
         }
     }

@@ -478,7 +478,7 @@ impl Builder<'_> {
             arguments: function.arguments(inst).iter().map(argument).collect(),
             result: self.cell(inst.into()),
         };
-        if !returns_twice(module, function, inst) {
+        if !returns_twice(Body::new(module, function), inst) {
             self.graph.passed.insert(inst, call.roots());
         }
         let Some(callee) = callee else {

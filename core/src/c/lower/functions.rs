@@ -3,6 +3,7 @@
 use super::abi::{Convention, Passing};
 use super::*;
 use crate::c::diagnostics::quoted;
+use crate::c::tree::Body;
 use crate::c::types::RESTRICT;
 
 /// IR allows a function only one of each pair. The first wins.

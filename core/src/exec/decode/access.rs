@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::exec::FaultKind;
+use crate::exec::code::Transfer;
 use crate::exec::shape::{is_packed, scalar_pieces};
 use crate::ir::semantics::{Format, Intrinsic};
 

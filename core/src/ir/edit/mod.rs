@@ -107,6 +107,12 @@ impl<D: Door> Editor<D> {
         self.focus.expect("a function is in focus")
     }
 
+    /// The function in focus, with its module.
+    #[inline]
+    pub fn body(&self) -> Body<'_> {
+        Body::of(self.module(), self.global())
+    }
+
     fn commit(&mut self, change: BodyChange) {
         self.door.commit(Change::Body(self.global(), change));
     }

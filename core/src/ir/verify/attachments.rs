@@ -3,7 +3,7 @@
 use super::operations::{Family, family};
 use super::*;
 
-impl Body<'_> {
+impl BodyChecker<'_> {
     pub(super) fn attachments_suit(self, inst: Inst) -> Check {
         let (pool, data) = (self.module.pool(), self.function.inst(inst));
         let is_load = matches!(data.op, Op::Load(_) | Op::AtomicLoad(_));

@@ -19,7 +19,7 @@ const RIVAL_FUNCTION_ATTRIBUTES: [&[&str]; 3] = [
     &["optnone", "minsize"],
 ];
 
-impl Body<'_> {
+impl BodyChecker<'_> {
     pub(super) fn call(self, inst: Inst, signature: Signature, call: Operation) -> Check {
         let (pool, ty) = (call.pool, call.pool.signature_type(signature));
         require!(

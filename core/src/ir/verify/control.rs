@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::operations::Operation;
 use super::*;
 
-impl Body<'_> {
+impl BodyChecker<'_> {
     /// The rules that depend on the function that an instruction is in.
     pub(super) fn in_context(self, inst: Inst, operation: Operation) -> Check {
         match operation.op {

@@ -8,7 +8,7 @@ use super::*;
 
 impl Verifier<'_> {
     /// Gives whether the function has a control-flow graph that the other checks can rely on.
-    pub(super) fn blocks_are_well_formed(&mut self, body: Body) -> bool {
+    pub(super) fn blocks_are_well_formed(&mut self, body: BodyChecker) -> bool {
         let function = body.function;
         let Some(entry) = function.entry() else {
             let cause = "a function with a body needs at least one instruction, such as `ret`";
@@ -39,7 +39,7 @@ impl Verifier<'_> {
             })
     }
 
-    pub(super) fn data_flow(&mut self, body: Body) {
+    pub(super) fn data_flow(&mut self, body: BodyChecker) {
         let function = body.function;
         let dominance = Dominance::new(function);
         for block in function.blocks() {
@@ -60,7 +60,7 @@ impl Verifier<'_> {
     }
 }
 
-impl Body<'_> {
+impl BodyChecker<'_> {
     fn ends_properly(self, block: Block) -> Check {
         require!(
             self.function.terminator(block).is_some(),
@@ -208,7 +208,7 @@ impl Dominance {
         dominance
     }
 
-    fn operands_are_available(&self, body: Body, user: Inst) -> Check {
+    fn operands_are_available(&self, body: BodyChecker, user: Inst) -> Check {
         let function = body.function;
         for (&operand, &slot) in function
             .operands(user)
@@ -256,7 +256,7 @@ fn normal_target(function: &Function, inst: Inst) -> Option<Block> {
         .then(|| function.successors(function.block_of(inst)).next())?
 }
 
-fn why_unavailable(body: Body, definition: Inst, slot: Use) -> String {
+fn why_unavailable(body: BodyChecker, definition: Inst, slot: Use) -> String {
     let function = body.function;
     let (name, defined_in, used_in) = (
         body.spell(definition),

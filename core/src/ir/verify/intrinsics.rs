@@ -152,7 +152,7 @@ fn known_form(
     })
 }
 
-impl Body<'_> {
+impl BodyChecker<'_> {
     pub(super) fn intrinsic_call(
         self,
         call: Inst,

@@ -130,7 +130,7 @@ impl Operation<'_> {
     }
 }
 
-impl Body<'_> {
+impl BodyChecker<'_> {
     pub(super) fn slot(self, slot: Inst, alloca: Operation) -> Check {
         let (function, wanted) = (self.function, alloca.pool.slot_pointer());
         require!(

@@ -58,7 +58,7 @@ struct Verifier<'a> {
 
 /// The function that is being checked.
 #[derive(Clone, Copy)]
-struct Body<'a> {
+struct BodyChecker<'a> {
     module: &'a Module,
     global: Global,
     function: &'a Function,
@@ -83,7 +83,7 @@ impl<'a> Verifier<'a> {
         let Some(function) = module.body(global) else {
             return;
         };
-        let body = Body {
+        let body = BodyChecker {
             module,
             global,
             function,
@@ -104,7 +104,7 @@ impl<'a> Verifier<'a> {
     }
 
     /// `types` is room for the types of the operands.
-    fn inst(&mut self, body: Body, inst: Inst, types: &mut Vec<Type>) -> Check {
+    fn inst(&mut self, body: BodyChecker, inst: Inst, types: &mut Vec<Type>) -> Check {
         let (function, pool) = (body.function, self.module.pool());
         let InstData {
             op,
@@ -162,7 +162,7 @@ impl<'a> Verifier<'a> {
 }
 
 /// What a complaint is about. An instruction that a pass made may have no span, so it is named too.
-impl Body<'_> {
+impl BodyChecker<'_> {
     fn about_inst(self, inst: Inst) -> (Span, String) {
         let (data, owner) = (self.function.inst(inst), self.module.spell(self.global));
         let subject = match data.name {

@@ -22,7 +22,8 @@ pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
             continue;
         }
         let body = module.function(need.function);
-        let order = (orders.entry(need.function)).or_insert_with(|| Order::new(module, body));
+        let order =
+            (orders.entry(need.function)).or_insert_with(|| Order::new(Body::new(module, body)));
         let mut events: Vec<(Inst, bool)> = (need.sites.iter())
             .map(|&(inst, routine)| (inst, routine.allocates()))
             .collect();
@@ -56,7 +57,7 @@ struct Order {
 }
 
 impl Order {
-    fn new(module: &Module, body: &Function) -> Self {
+    fn new(body: Body) -> Self {
         Self {
             places: body.all_insts().zip(0..).collect(),
             regions: Regions::new(body),

@@ -30,7 +30,7 @@ impl ModuleAnalysis for Returning {
         let mut pending = Vec::new();
         for (caller, function) in module.functions() {
             for inst in function.all_insts() {
-                match classify(module, function, inst) {
+                match classify(Body::new(module, function), inst) {
                     Return::Sure => {}
                     Return::AsFor(callee) => callers.entry(callee).or_default().push(caller),
                     Return::Unsure => pending.push(caller),
@@ -56,8 +56,8 @@ impl ModuleAnalysis for Returning {
 
 impl Returning {
     /// Whether the block may be entered more or less often than its end is reached.
-    pub fn may_leak(&self, module: &Module, function: &Function, block: Block) -> bool {
-        let leaks = |inst| match classify(module, function, inst) {
+    pub fn may_leak(&self, function: Body, block: Block) -> bool {
+        let leaks = |inst| match classify(function, inst) {
             Return::Sure => false,
             Return::AsFor(callee) => self.unreliable.contains(&callee),
             Return::Unsure => true,
@@ -66,7 +66,7 @@ impl Returning {
     }
 }
 
-fn classify(module: &Module, function: &Function, inst: Inst) -> Return {
+fn classify(function: Body, inst: Inst) -> Return {
     let op = function.op(inst);
     // Nothing may stand between a musttail call and its `ret`, so that end cannot be counted.
     if op == Op::Resume || function.flags(inst).contains(Flags::MUSTTAIL) {
@@ -78,14 +78,18 @@ fn classify(module: &Module, function: &Function, inst: Inst) -> Return {
     let Some(callee) = function.callee(inst) else {
         return Return::Unsure;
     };
-    let has = |key| module.pool().has_attr(module.function_attrs(callee), key);
-    if effects::returns_twice(module, function, inst) || module.is_replaceable(callee) {
+    let has = |key| {
+        function
+            .pool()
+            .has_attr(function.module.function_attrs(callee), key)
+    };
+    if effects::returns_twice(function, inst) || function.module.is_replaceable(callee) {
         return Return::Unsure;
     }
-    if module.body(callee).is_some() {
+    if function.module.body(callee).is_some() {
         return Return::AsFor(callee);
     }
-    let is_declaration = module.header(callee).signature().is_some();
+    let is_declaration = function.module.header(callee).signature().is_some();
     let is_promised = has("willreturn") && has("nounwind");
     let is_known = library::of_call(module, function, inst).is_some_and(|it| it.always_returns());
     match is_declaration && (is_promised || is_known) {

@@ -17,6 +17,7 @@ use super::places::{Place, ways_in};
 use super::returning::Returning;
 use crate::analysis::Analyses;
 use crate::analysis::frequency::{Frequencies, Frequency};
+use crate::ir::Body;
 use crate::ir::{Block, Function, Global, Module};
 use crate::sorting::OrderByKey;
 use crate::trace::profiles::FunctionProfile;
@@ -33,25 +34,25 @@ pub struct Arc {
 
 /// Every arc, with a maximum spanning tree chosen by Kruskal's algorithm.
 pub fn choose(module: &Module, global: Global, analyses: &Analyses) -> Vec<Arc> {
-    let function = module.function(global);
+    let function = Body::of(module, global);
     let returning = analyses.of_module::<Returning>(module);
     let known = annotations::counts(module, global).filter(|known| known.calls > 0);
     let expected = known.unwrap_or_else(|| estimate(module, global, analyses));
     let busyness = |place: Place| place.count_in(&expected).unwrap_or(0).min(u64::MAX - 1);
 
-    let mut weighted: Vec<(Place, u64)> = ways_in(function)
+    let mut weighted: Vec<(Place, u64)> = ways_in(&function)
         .map(|(place, _)| (place, busyness(place)))
         .collect();
     for block in function.blocks() {
         let place = Place::Leave(block);
-        if returning.may_leak(module, function, block) {
+        if returning.may_leak(function, block) {
             weighted.push((place, u64::MAX));
         } else if function.successors(block).next().is_none() {
             weighted.push((place, busyness(place)));
         }
     }
 
-    let graph = FlowGraph::new(function);
+    let graph = FlowGraph::new(&function);
     let mut heaviest_first: Vec<usize> = (0..weighted.len()).collect();
     heaviest_first.order_by_key(|&index| std::cmp::Reverse(weighted[index].1));
     let mut joined = UnionFind::new(graph.node_count);
@@ -69,10 +70,10 @@ pub fn choose(module: &Module, global: Global, analyses: &Analyses) -> Vec<Arc> 
 fn estimate(module: &Module, global: Global, analyses: &Analyses) -> FunctionProfile {
     /// Large, so that halving it many times still leaves something.
     const CALLS: u64 = 1 << 24;
-    let function = module.function(global);
+    let function = Body::of(module, global);
     let frequencies = analyses.of_function::<Frequencies>(module, global);
     let count = |frequency: Frequency| (frequency.per_call * CALLS as f64).round() as u64;
-    let mut guess = FunctionProfile::new(function, CALLS);
+    let mut guess = FunctionProfile::new(&function, CALLS);
     for block in function.blocks() {
         let slots = 0..function.successors(block).count();
         let edges: Vec<u64> = slots

@@ -92,10 +92,10 @@ fn variable_names(function: &Function) -> FxHashMap<Value, Name> {
 }
 
 fn parameter_stored_in(function: &Function, slot: Value) -> Option<Value> {
-    function
-        .users(slot)
-        .find_map(|user| { let store = Store::of(function, user)?;
- (store.address == slot && matches!(store.value, Value::Arg(_))).then_some(store.value) })
+    function.users(slot).find_map(|user| {
+        let store = Store::of(function, user)?;
+        (store.address == slot && matches!(store.value, Value::Arg(_))).then_some(store.value)
+    })
 }
 
 fn descriptive_name(function: &Function, value: Value) -> Name {

@@ -150,7 +150,7 @@ impl DependencyGraph {
 }
 
 fn role_of(cx: &Context, inst: Inst) -> Option<Role> {
-    let effects = effects::of(cx.module(), cx, inst);
+    let effects = effects::of(cx.body(), inst);
     let writes = effects.writes();
     match (cx.op(inst), Location::of(cx, inst)) {
         _ if !effects.always_continues() || cx.flags(inst).contains(Flags::VOLATILE) => {
@@ -160,7 +160,7 @@ fn role_of(cx: &Context, inst: Inst) -> Option<Role> {
         (Op::Alloca(..), _) => Some(Role::Barrier),
         (Op::Call(_), _) if writes || effects.reads() => Some(Role::Call { writes }),
         _ if writes || effects.reads() => Some(Role::Barrier),
-        (Op::Call(_) | Op::Binary(_), _) if !effects::can_speculate(cx.module(), cx, inst) => {
+        (Op::Call(_) | Op::Binary(_), _) if !effects::can_speculate(cx.body(), inst) => {
             Some(Role::Trapping)
         }
         _ => None,

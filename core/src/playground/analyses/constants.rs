@@ -26,7 +26,7 @@ struct Beliefs {
 pub fn draw(subject: Subject) -> Diagram {
     let function = subject.function();
     let mut events = Vec::new();
-    solver::solve(subject.module, function, Some(&mut events));
+    solver::solve(subject.body(), Some(&mut events));
     // The last stage makes no move. It shows the fixed point, with nothing pointed out.
     let count = events.len() as u32 + 1;
     let at = subject.stage.map_or(count, |stage| stage.min(count));

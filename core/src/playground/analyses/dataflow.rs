@@ -45,9 +45,7 @@ pub static FLOWS: [Flow; 3] = [
         title: "Available expressions",
         label: "have",
         meaning: "Every path has computed what is available.",
-        pose: |subject, variables| {
-            available::problem(subject.module, subject.function(), variables)
-        },
+        pose: |subject, variables| available::problem(subject.body(), variables),
     },
 ];
 
@@ -63,7 +61,7 @@ impl Flow {
             .iter()
             .flat_map(|&it| function.insts(it))
             .collect();
-        variables.retain(|&slot| is_promotable(subject.module, function, slot));
+        variables.retain(|&slot| is_promotable(subject.body(), slot));
         let problem = (self.pose)(subject, &variables);
         let (places, unit, most) = match shows_instructions(subject) {
             true => (

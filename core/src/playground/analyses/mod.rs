@@ -14,6 +14,7 @@ pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
 
 use super::graphs::{Detail, GraphLine};
 use super::tokens;
+use crate::ir::Body;
 use crate::ir::{Function, Global, Inst, Module};
 use crate::text::view;
 
@@ -30,6 +31,10 @@ pub(super) struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn function(self) -> &'a Function {
         self.module.function(self.global)
+    }
+
+    pub fn body(self) -> Body<'a> {
+        Body::of(self.module, self.global)
     }
 
     pub fn name(self) -> String {

@@ -112,7 +112,7 @@ impl<'a> Selector<'a> {
     }
 
     fn returns_twice(&self, inst: Inst) -> bool {
-        effects::returns_twice(self.module, self.function, inst)
+        effects::returns_twice(Body::new(self.module, self.function), inst)
     }
 
     fn call_parts(&self, inst: Inst) -> (&'a SignatureData, Vec<Term>) {

@@ -72,14 +72,14 @@ fn effects_of(module: &Module, component: &[Global], is_recursive: bool) -> Effe
         may_not_return: is_recursive,
     };
     for &member in component {
-        let body = module.function(member);
+        let body = Body::of(module, member);
         let stays_among_members = |call: Inst| {
             body.callee(call)
                 .is_some_and(|callee| members.contains(&callee))
-                && effects::signatures(module, body, call).all(|data| data.bundles.is_empty())
+                && effects::signatures(body, call).all(|data| data.bundles.is_empty())
         };
         for inst in body.all_insts().filter(|&inst| !stays_among_members(inst)) {
-            add_effects(&mut total, module, body, inst);
+            add_effects(&mut total, body, inst);
         }
         // The call itself uses up an argument that is passed in these ways.
         if ["inalloca", "preallocated"]
@@ -97,8 +97,8 @@ fn effects_of(module: &Module, component: &[Global], is_recursive: bool) -> Effe
     total
 }
 
-fn add_effects(total: &mut Effects, module: &Module, body: &Function, inst: Inst) {
-    let own = effects::of(module, body, inst);
+fn add_effects(total: &mut Effects, body: Body, inst: Inst) {
+    let own = effects::of(body, inst);
     total.may_unwind |= own.may_unwind;
     total.may_not_return |= own.may_not_return;
     total.elsewhere |= own.elsewhere | own.hidden;
@@ -110,10 +110,10 @@ fn add_effects(total: &mut Effects, module: &Module, body: &Function, inst: Inst
         Op::Call(_) | Op::Invoke(_) => body.arguments(inst),
         _ => body.operands(inst),
     };
-    let pool = module.pool();
+    let pool = body.pool();
     let is_pointer = |&&value: &&Value| pool.is_pointer(pool.scalar_type(body.type_of(value)));
     for &pointer in pointers.iter().filter(is_pointer) {
-        match Address::of(body, pointer).base {
+        match Address::of(&body, pointer).base {
             // No caller can tell what happened in a frame that is gone.
             Value::Inst(slot) if matches!(body.op(slot), Op::Alloca(..)) => {}
             Value::Arg(_) => total.operands |= own.operands,
@@ -124,7 +124,7 @@ fn add_effects(total: &mut Effects, module: &Module, body: &Function, inst: Inst
 
 /// C and C++ promise that a loop without side effects ends, and mark those loops `mustprogress`.
 fn may_loop_for_ever(module: &Module, function: Global, effects: Effects) -> bool {
-    let body = module.function(function);
+    let body = Body::of(module, function);
     let must_progress = module
         .pool()
         .has_attr(module.function_attrs(function), "mustprogress");
@@ -136,7 +136,8 @@ fn may_loop_for_ever(module: &Module, function: Global, effects: Effects) -> boo
             .filter(|to| passed.contains(to))
             .count();
         let is_promised = must_progress
-            || back_edges == 1 && loop_hints::hint(body, block, "llvm.loop.mustprogress").is_some();
+            || back_edges == 1
+                && loop_hints::hint(&body, block, "llvm.loop.mustprogress").is_some();
         back_edges > 0 && (effects.writes() || !is_promised)
     })
 }

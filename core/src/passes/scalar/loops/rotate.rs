@@ -116,7 +116,7 @@ impl<'a> Rotation<'a> {
             cx.missed(&TOO_LARGE, facts![header, size, LARGEST_HEADER]);
             return None;
         }
-        if let Some(unique) = cloning::unique_instruction(cx.module(), cx, header) {
+        if let Some(unique) = cloning::unique_instruction(cx.body(), header) {
             cx.missed(&UNIQUE, facts![header, unique]);
             return None;
         }
@@ -164,7 +164,7 @@ impl<'a> Rotation<'a> {
             copy.set(phi, edges::input(step, phi, self.preheader));
         }
         cloning::forget_scopes(step, &[header], &self.current.blocks);
-        let template = Template::new(step.module(), step, [header]);
+        let template = Template::new(step.body(), [header]);
         template.copy(step, &mut copy, ".first", Some(header), |_| true);
         for target in [self.body, self.exit] {
             copies::add_copied_edge(step, header, target, &copy);
@@ -209,14 +209,16 @@ impl<'a> Rotation<'a> {
     /// Folds the guard, and merges it into the preheader.
     fn settle_guard(&self, step: &mut Step, guard: Block) {
         for inst in step.insts(guard).collect::<Vec<_>>() {
-            if let Some(value) = instcombine::simplify(step.module(), step.global(), inst)
-                && effects::is_removable(step.module(), step, inst)
+            if let Some(value) = instcombine::simplify(step.body(), inst)
+                && effects::is_removable(step.body(), inst)
             {
                 step.replace(inst, value);
             }
         }
         edges::merge(step, self.preheader, guard);
-        let condition = Branch::ending(step, self.preheader).expect("it is a copy of the test").condition;
+        let condition = Branch::ending(step, self.preheader)
+            .expect("it is a copy of the test")
+            .condition;
         if condition == step.pool().bool(self.test.if_true == self.body).into() {
             step.sub_step(&ALWAYS_ENTERED, facts![self.preheader, condition], |step| {
                 edges::jump_instead(step, self.preheader, self.body);

@@ -38,12 +38,13 @@ pub fn can_reinterpret(pool: &Pool, whole: Type, part: Type) -> bool {
 }
 
 /// Whether the pointer leads into a constant global with no poison in it.
-pub fn is_free_of_poison(module: &Module, function: &Function, pointer: Value) -> bool {
+pub fn is_free_of_poison(function: Body, pointer: Value) -> bool {
     /// A larger table is not worth looking through.
     const MOST_PARTS: usize = 4096;
-    let pool = module.pool();
-    let global = pool.as_global(Address::of(function, pointer).base);
-    let mut pending = Vec::from_iter(global.and_then(|global| module.fixed_contents(global)));
+    let pool = function.pool();
+    let global = pool.as_global(Address::of(&function, pointer).base);
+    let mut pending =
+        Vec::from_iter(global.and_then(|global| function.module.fixed_contents(global)));
     if pending.is_empty() {
         return false;
     }
@@ -108,7 +109,7 @@ impl<'a> Emitter<'a> {
 
     /// The value, with some number in the place of any poison.
     pub fn freeze(&mut self, value: Value) -> Value {
-        if known_bits::is_well_defined(self.step.module(), self.step.global(), value) {
+        if known_bits::is_well_defined(self.step.body(), value) {
             return value;
         }
         self.emit(Op::Freeze, self.step.type_of(value), &[value])

@@ -61,13 +61,12 @@ pub fn run(cx: &mut Context) {
     let blocks = dominators.reverse_postorder().iter();
     let writes: Vec<(Inst, Location)> = blocks
         .flat_map(|&block| cx.insts(block))
-        .filter_map(|inst| Some((inst, written(cx.module(), cx, inst)?)))
+        .filter_map(|inst| Some((inst, written(cx.body(), inst)?)))
         .collect();
     // Erasing a later write may erase a load that kept an earlier one alive.
     for (write, location) in writes.into_iter().rev() {
         let search = Search {
-            module: cx.module(),
-            function: cx,
+            function: cx.body(),
             aliases: &aliases,
             location: &location,
         };
@@ -94,13 +93,15 @@ pub fn run(cx: &mut Context) {
 }
 
 /// The bytes of a write that has no other effect.
-fn written(module: &Module, function: &Function, inst: Inst) -> Option<Location> {
+fn written(function: Body, inst: Inst) -> Option<Location> {
     match function.op(inst) {
         Op::Store(_) if !function.flags(inst).contains(Flags::VOLATILE) => {
-            Location::of(function, inst)
+            Location::of(&function, inst)
         }
-        Op::Call(_) => match effects::known_call(module, function, inst)? {
-            KnownCall::Fill | KnownCall::Copy => Some(Location::of_transfer(function, inst, Transfer::TO)),
+        Op::Call(_) => match effects::known_call(function, inst)? {
+            KnownCall::Fill | KnownCall::Copy => {
+                Some(Location::of_transfer(&function, inst, Transfer::TO))
+            }
             _ => None,
         },
         _ => None,
@@ -108,8 +109,7 @@ fn written(module: &Module, function: &Function, inst: Inst) -> Option<Location>
 }
 
 struct Search<'a> {
-    module: &'a Module,
-    function: &'a Function,
+    function: Body<'a>,
     aliases: &'a Aliases,
     location: &'a Location,
 }
@@ -146,7 +146,7 @@ impl Search<'_> {
     }
 
     fn event(&self, inst: Inst) -> Option<Event> {
-        let (module, function) = (self.module, self.function);
+        let (module, function) = (self.function.module, self.function);
         let address = &self.location.address;
         let is_index = address.terms().any(|term| term.index == inst.into());
         if is_index || address.base == inst.into() {
@@ -159,7 +159,7 @@ impl Search<'_> {
                 Event::MayRead
             });
         }
-        let effects = effects::of(module, function, inst);
+        let effects = effects::of(function, inst);
         // A call that does not return may have left by `longjmp`, to code that reads the object.
         if !effects.always_continues() && !self.dies_with_function()
             || effects.reads() && self.aliases.may_read(module, inst, self.location)
@@ -176,18 +176,17 @@ impl Search<'_> {
     }
 
     fn overwrites(&self, inst: Inst) -> bool {
-        written(self.module, self.function, inst)
-            .is_some_and(|later| later.offset_of(self.location).is_some())
+        written(self.function, inst).is_some_and(|later| later.offset_of(self.location).is_some())
     }
 
     fn ends_lifetime(&self, inst: Inst) -> bool {
         let (function, base) = (self.function, self.location.address.base);
-        if effects::known_call(self.module, function, inst) != Some(KnownCall::LifetimeEnd) {
+        if effects::known_call(function, inst) != Some(KnownCall::LifetimeEnd) {
             return false;
         }
-        let slot_size = base.as_inst().and_then(|slot| alloca_size(function, slot));
+        let slot_size = base.as_inst().and_then(|slot| alloca_size(&function, slot));
         let is_slot =
-            |pointer| slot_size.is_some() && Address::of(function, pointer) == Address::at(base);
+            |pointer| slot_size.is_some() && Address::of(&function, pointer) == Address::at(base);
         match *function.arguments(inst) {
             [pointer] => is_slot(pointer),
             // The older form says how many bytes end, and -1 stands for all.
@@ -203,15 +202,15 @@ impl Search<'_> {
         let base = self.location.address.base;
         base.as_inst().is_some_and(|object| {
             matches!(self.function.op(object), Op::Alloca(..))
-                || alias::is_allocation(self.module, self.function, object)
-                    && self.aliases.is_private(self.module, base)
+                || alias::is_allocation(self.function, object)
+                    && self.aliases.is_private(self.function.module, base)
         })
     }
 
     /// Whether a reader only might read the bytes, and they are overwritten just after it.
     fn looks_dead_despite(&self, reader: Inst) -> bool {
         let function = self.function;
-        let surely_reads = Location::of(function, reader)
+        let surely_reads = Location::of(&function, reader)
             .is_some_and(|read| read.address.distance_from(&self.location.address).is_some());
         let later = std::iter::successors(Some(reader), |&inst| function.next_inst(inst));
         !surely_reads

@@ -101,8 +101,8 @@ impl Walk {
         if Store::of(cx, inst).is_some_and(|store| !store.is_volatile) {
             return self.visit_store(cx, inst);
         }
-        let effects = effects::of(cx.module(), cx, inst);
-        if let Some(expression) = Expression::of(cx.module(), cx, inst) {
+        let effects = effects::of(cx.body(), inst);
+        if let Some(expression) = Expression::of(cx.body(), inst) {
             let block = cx.block_of(inst);
             let earlier = self.find(cx, &expression, block, effects.reads());
             if earlier.is_some_and(|earlier| reuse_earlier(cx, inst, earlier, effects.reads())) {

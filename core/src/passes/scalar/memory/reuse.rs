@@ -25,19 +25,19 @@ pub struct Expression {
 
 impl Expression {
     /// `None` unless the same operands in the same memory always give the same result.
-    pub fn of(module: &Module, function: &Function, inst: Inst) -> Option<Self> {
+    pub fn of(function: Body, inst: Inst) -> Option<Self> {
         let InstData { op, ty, .. } = *function.inst(inst);
         let is_repeatable = match op {
             _ if matches!(ty, Type::VOID | Type::TOKEN) => false,
             Op::Alloca(..) | Op::Phi => false,
             Op::Call(_) => {
-                let has = |key| effects::call_attr(module, function, inst, key).is_some();
-                !effects::of(module, function, inst).writes()
+                let has = |key| effects::call_attr(function, inst, key).is_some();
+                !effects::of(function, inst).writes()
                     && !has("convergent")
                     && !has("nomerge")
                     && !has("strictfp")
             }
-            _ => effects::is_removable(module, function, inst),
+            _ => effects::is_removable(function, inst),
         };
         is_repeatable.then(|| Self::new(op, ty, function.operands(inst)))
     }
@@ -139,7 +139,7 @@ pub fn tidy(cx: &mut Context, inst: Inst) -> bool {
     if !cx.is_unused(inst) {
         return instcombine::simplify_in_step(cx, inst).is_some();
     }
-    effects::is_removable(cx.module(), cx, inst)
+    effects::is_removable(cx.body(), inst)
         && cx
             .step(&dce::UNUSED, facts![inst], |step| sweep::erase(step, inst))
             .is_some()

@@ -54,7 +54,7 @@ pub fn run(cx: &mut Context) {
     let mut liveness = Liveness::new(cx.analysis());
     let insts: Vec<Inst> = blocks.iter().flat_map(|&block| cx.insts(block)).collect();
     for &inst in &insts {
-        if !is_branch(cx, inst) && !effects::is_removable(cx.module(), cx, inst) {
+        if !is_branch(cx, inst) && !effects::is_removable(cx.body(), inst) {
             liveness.mark(cx, inst);
         }
     }

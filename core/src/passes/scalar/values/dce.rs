@@ -32,7 +32,7 @@ pub fn run(cx: &mut Context) {
         if !cx.contains(inst) || !cx.is_unused(inst) {
             continue;
         }
-        if effects::is_removable(cx.module(), cx, inst) {
+        if effects::is_removable(cx.body(), inst) {
             cx.step(&UNUSED, facts![inst], |step| step.erase(inst));
             if !cx.contains(inst) {
                 pending.extend(

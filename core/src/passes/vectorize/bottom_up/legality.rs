@@ -122,7 +122,7 @@ pub fn judge(cx: &Context, sandbox: &mut Sandbox, lanes: &[Value]) -> Result<Pla
 /// The type of a lane's value: for a store, what it stores.
 fn lane_type(function: &Function, lane: Value) -> Type {
     let store = lane.as_inst().and_then(|inst| Store::of(function, inst));
- function.type_of(store.map_or(lane, |store| store.value))
+    function.type_of(store.map_or(lane, |store| store.value))
 }
 
 fn places_in_memory(
@@ -138,12 +138,7 @@ fn places_in_memory(
     {
         return Err("each must stay an access of its own");
     }
-    let address = |&access: &Inst| {
-        Address::of(
-            function,
-            function.address(access),
-        )
-    };
+    let address = |&access: &Inst| Address::of(function, function.address(access));
     let addresses: Vec<Address> = accesses.iter().map(address).collect();
     let offsets = addresses
         .iter()

@@ -74,8 +74,7 @@ fn score(function: &Function, first: Value, second: Value, depth: u32) -> u32 {
     }
     match (function.op(one), function.op(other)) {
         (Op::Load(_), Op::Load(_)) => {
-            let [from, to] =
-                [one, other].map(|load| Address::of(function, function.address(load)));
+            let [from, to] = [one, other].map(|load| Address::of(function, function.address(load)));
             by_distance(
                 to.distance_from(&from).map(i64::unsigned_abs),
                 function.pool().store_size(function.type_of(one)),

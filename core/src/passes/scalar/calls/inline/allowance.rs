@@ -76,7 +76,7 @@ impl Allowance {
         is_caller_recursive: bool,
     ) -> Self {
         let module = cx.module();
-        let call_has = |key| effects::call_attr(module, cx, site.call, key).is_some();
+        let call_has = |key| effects::call_attr(cx.body(), site.call, key).is_some();
         let caller_has = |key| cx.pool().has_attr(module.function_attrs(cx.global()), key);
         let size = module.function(site.callee).size();
         let largest_frame = if is_caller_recursive {

@@ -62,17 +62,17 @@ pub struct Callee {
 
 impl Callee {
     pub fn new(module: &Module, global: Global) -> Self {
-        let body = module.function(global);
+        let body = Body::of(module, global);
         let reachable: FxHashSet<Block> = body.reverse_postorder().into_iter().collect();
         let blocks = || body.blocks().filter(|block| reachable.contains(block));
         let insts = || blocks().flat_map(|block| body.insts(block));
         let slots = insts().filter(|&inst| matches!(body.op(inst), Op::Alloca(..)));
         Self {
             global,
-            template: Template::new(module, body, blocks()),
+            template: Template::new(body, blocks()),
             calls: insts().filter_map(|inst| body.callee(inst)).collect(),
             frame_size: slots
-                .filter_map(|slot| alloca_size(body, slot))
+                .filter_map(|slot| alloca_size(&body, slot))
                 .fold(0, u64::saturating_add),
             has_handlers: insts().any(|inst| matches!(body.op(inst), Op::LandingPad | Op::Resume)),
             obstacle: obstacle_in_header(module, global)
@@ -98,15 +98,13 @@ fn obstacle_in_header(module: &Module, global: Global) -> Option<&'static str> {
 }
 
 fn obstacle_in_body(module: &Module, global: Global, inst: Inst) -> Option<&'static str> {
-    let body = module.function(global);
-    let has = |key| effects::call_attr(module, body, inst, key).is_some();
+    let body = Body::of(module, global);
+    let has = |key| effects::call_attr(body, inst, key).is_some();
     let name = body
         .callee(inst)
         .map_or("", |callee| module.name_text(callee));
     match body.op(inst) {
-        Op::Alloca(..)
-            if !body.is_fixed_slot(inst) =>
-        {
+        Op::Alloca(..) if !body.is_fixed_slot(inst) => {
             Some("it allocates stack as it runs, which only returning gives back")
         }
         Op::IndirectBr | Op::CallBr(_) => Some("it jumps to computed addresses"),
@@ -118,7 +116,7 @@ fn obstacle_in_body(module: &Module, global: Global, inst: Inst) -> Option<&'sta
         _ if BOUND_TO_FRAME.iter().any(|start| name.starts_with(start)) => {
             Some("it looks at its own stack frame")
         }
-        _ if effects::returns_twice(module, body, inst) => {
+        _ if effects::returns_twice(body, inst) => {
             Some("it calls a function that returns twice, as setjmp does")
         }
         _ if has("noduplicate") => Some("it makes a call that may not be copied"),
@@ -135,7 +133,7 @@ pub fn obstacle(cx: &Context, call: Inst, callee: &Callee) -> Option<&'static st
     let used = pool.signature_data(cx.op(call).signature()?);
     let declared = pool.signature_data(module.header(callee.global).signature()?);
     let personalities = [cx.global(), callee.global].map(|global| personality(module, global));
-    if effects::call_attr(module, cx, call, "noinline").is_some() {
+    if effects::call_attr(cx.body(), call, "noinline").is_some() {
         match pool.has_attr(declared.function_attrs, "optnone") {
             true => {
                 Some("it is marked noinline; if that is clang's stamp for -O0, run strip-o0 first")
@@ -187,7 +185,7 @@ fn copies_into_other_space(cx: &Context, call: Inst) -> bool {
     let mut arguments = cx.arguments(call).iter().enumerate();
     arguments.any(|(position, &argument)| {
         cx.type_of(argument) != pool.slot_pointer()
-            && effects::signatures(cx.module(), cx, call)
+            && effects::signatures(cx.body(), call)
                 .any(|data| pool.has_attr(data.param(position), "byval"))
     })
 }
@@ -222,7 +220,7 @@ fn is_built_alike(module: &Module, caller: Global, callee: Global) -> bool {
     };
     let can_take_more_features = || {
         features(callee).split(',').all(is_available)
-            && !convention::calls_with_wide_vectors(module, module.function(callee))
+            && !convention::calls_with_wide_vectors(Body::of(module, callee))
     };
     MUST_MATCH
         .iter()

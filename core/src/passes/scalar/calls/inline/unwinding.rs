@@ -50,7 +50,7 @@ fn may_throw(step: &Step, call: Inst) -> bool {
     let is_intrinsic = step
         .callee(call)
         .is_some_and(|callee| step.module().name_text(callee).starts_with("llvm."));
-    !is_quiet_assembly && !is_intrinsic && effects::of(step.module(), step, call).may_unwind
+    !is_quiet_assembly && !is_intrinsic && effects::of(step.body(), call).may_unwind
 }
 
 /// Gives the new block that holds what followed the call.

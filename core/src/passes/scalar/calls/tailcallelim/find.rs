@@ -41,8 +41,8 @@ impl TailCall {
                 let is_last = returned.map_or(tail.accumulation.is_none(), |value| value == result);
                 return is_last.then_some(tail);
             } else if !operands.contains(&result) && !operands.contains(&call.into()) {
-                let is_movable = effects::can_speculate(cx.module(), cx, inst)
-                    && !effects::of(cx.module(), cx, inst).reads();
+                let is_movable = effects::can_speculate(cx.body(), inst)
+                    && !effects::of(cx.body(), inst).reads();
                 tail.independent.push(is_movable.then_some(inst)?);
             } else if tail.accumulation.is_none() {
                 tail.accumulation = Some(Accumulation::at(cx, inst)?);
@@ -115,7 +115,7 @@ pub fn needs_own_frame(cx: &Context) -> Option<Value> {
         {
             true
         }
-        _ => module.must_be_last(cx, inst) || effects::returns_twice(module, cx, inst),
+        _ => module.must_be_last(cx, inst) || effects::returns_twice(cx.body(), inst),
     };
     let parameter = cx.args().find(is_in_frame).map(Value::Arg);
     parameter.or_else(|| cx.all_insts().find(is_to_blame).map(Value::Inst))
@@ -130,7 +130,7 @@ fn is_lent(cx: &Context, slot: Inst) -> bool {
             match cx.op(user) {
                 Op::Load(_) | Op::Store(_) | Op::ICmp(_) => {}
                 Op::Call(_)
-                    if effects::known_call(cx.module(), cx, user).is_some()
+                    if effects::known_call(cx.body(), user).is_some()
                         && cx.type_of(user) == Type::VOID => {}
                 Op::Call(_) | Op::Invoke(_) => return true,
                 _ => pending.extend(seen.insert(user).then_some(user)),

@@ -41,7 +41,7 @@ pub fn join_branches(cx: &mut Context, region: &Region, block: Block) -> bool {
         };
         let below = pair.blocks[1];
         let mut budget = BUDGET;
-        let Ok(body) = speculate::cheap_body(cx.module(), cx, below, &mut budget) else {
+        let Ok(body) = speculate::cheap_body(cx.body(), below, &mut budget) else {
             return false;
         };
         let facts = facts![below, block, pair.first.target(side), pair.second.condition];
@@ -78,7 +78,11 @@ impl Pair {
         }
         let condition = self.joined_condition(step);
         edges::copy_phi_inputs(step, self.second.target(!self.shared_when[1]), below, block);
-        step.set_branch(Branch { inst: branch, condition: condition.into(), ..self.second });
+        step.set_branch(Branch {
+            inst: branch,
+            condition: condition.into(),
+            ..self.second
+        });
         branch_metadata::set_weights(step, branch, weights.as_ref().map(|both| &both[..]));
         branch_metadata::hand_on_loop(step, self.second.inst, branch);
         step.erase_block(below);

@@ -37,7 +37,7 @@ pub fn cut_after_calls(cx: &mut Context) {
                 cx.step(&NO_RETURN, facts, |step| end_after(step, call));
             }
         } else if let Op::Invoke(signature) = cx.op(last)
-            && effects::call_attr(cx.module(), cx, last, "nounwind").is_some()
+            && effects::call_attr(cx.body(), last, "nounwind").is_some()
             && let [callee, .., Value::Block(normal), Value::Block(handler)] = *cx.operands(last)
             // A handler in Windows' style may also catch a fault, which `nounwind` does not rule out.
             && cx.first_non_phi(handler).is_some_and(|pad| cx.op(pad) == Op::LandingPad)
@@ -53,7 +53,7 @@ pub fn cut_after_calls(cx: &mut Context) {
 fn never_returns(cx: &Context, inst: Inst) -> bool {
     matches!(cx.op(inst), Op::Call(_))
         && !cx.module().must_be_last(cx, inst)
-        && effects::call_attr(cx.module(), cx, inst, "noreturn").is_some()
+        && effects::call_attr(cx.body(), inst, "noreturn").is_some()
 }
 
 fn end_after(step: &mut Step, call: Inst) {

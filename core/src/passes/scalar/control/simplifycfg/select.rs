@@ -114,7 +114,7 @@ impl Diamond {
         let mut budget = BUDGET;
         let mut body = Vec::new();
         for arm in self.arms() {
-            body.extend(speculate::cheap_body(cx.module(), cx, arm, &mut budget)?);
+            body.extend(speculate::cheap_body(cx.body(), arm, &mut budget)?);
         }
         Ok(body)
     }

@@ -109,7 +109,8 @@ fn next_test(function: &Function, region: &Region, block: Block) -> Option<Block
     let (same, _) = subject_and_default(function, next)?;
     let last = terminator(function, next);
     let only_tests = function.insts(next).all(|inst| {
-        let is_condition = Branch::of(function, last).is_some_and(|branch| branch.condition == inst.into());
+        let is_condition =
+            Branch::of(function, last).is_some_and(|branch| branch.condition == inst.into());
         inst == last || is_condition && function.has_one_use(inst)
     });
     (value == same && only_tests && region.is_private_to(function, next, block)).then_some(next)

@@ -119,9 +119,9 @@ fn is_candidate(cx: &Context, survey: &Survey, inst: Inst) -> bool {
     let is_invariant = |&operand: &Value| survey.current.is_invariant(cx, operand);
     !matches!(cx.op(inst), Op::Phi | Op::Alloca(..))
         && cx.operands(inst).iter().all(is_invariant)
-        && effects::is_removable(cx.module(), cx, inst)
+        && effects::is_removable(cx.body(), inst)
         && cx.type_of(inst) != Type::TOKEN
-        && effects::call_attr(cx.module(), cx, inst, "convergent").is_none()
+        && effects::call_attr(cx.body(), inst, "convergent").is_none()
 }
 
 /// Whether it would be a candidate if its callee, whose body is known, had the right attributes.
@@ -143,14 +143,14 @@ struct Blocked {
 
 fn try_hoisting(cx: &mut Context, survey: &Survey, inst: Inst) -> Result<(), Blocked> {
     let blocked = |rule, by| Err(Blocked { rule, inst, by });
-    let reads = effects::of(cx.module(), cx, inst).reads();
+    let reads = effects::of(cx.body(), inst).reads();
     match reads.then(|| survey.clobber(cx, inst)).flatten() {
         Some(Clobber::By(writer)) => return blocked(&CLOBBERED, writer),
         Some(Clobber::Unchecked) => return blocked(&TOO_MANY_WRITES, inst),
         None => {}
     }
     let is_sure = survey.is_sure_to_run(inst);
-    let safety = if effects::can_speculate(cx.module(), cx, inst) {
+    let safety = if effects::can_speculate(cx.body(), inst) {
         "it cannot fault"
     } else if is_sure {
         "the first iteration is sure to run it"

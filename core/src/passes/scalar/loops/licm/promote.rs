@@ -65,7 +65,7 @@ struct Cell {
 
 pub fn promote_all(cx: &mut Context, survey: &Survey) {
     let touches_memory = |&inst: &Inst| {
-        let effects = effects::of(cx.module(), cx, inst);
+        let effects = effects::of(cx.body(), inst);
         effects.reads() || effects.writes()
     };
     let all = survey.current.insts(cx).filter(touches_memory);
@@ -98,7 +98,13 @@ pub fn promote_all(cx: &mut Context, survey: &Survey) {
 fn cells(function: &Function, survey: &Survey, accesses: &[Inst]) -> Vec<Cell> {
     let mut cells = IndexMap::<(Location, Type), Cell, FxBuildHasher>::default();
     for &inst in accesses {
-        if let Some(LoadOrStore { address: pointer, ty, align, is_volatile: false, .. }) = LoadOrStore::of(function, inst)
+        if let Some(LoadOrStore {
+            address: pointer,
+            ty,
+            align,
+            is_volatile: false,
+            ..
+        }) = LoadOrStore::of(function, inst)
             && survey.current.is_invariant(function, pointer)
             && let Some(location) = Location::of(function, inst)
         {
@@ -178,7 +184,7 @@ impl Cell {
 
     fn is_private_local(&self, cx: &Context, survey: &Survey) -> bool {
         let (module, base) = (cx.module(), self.location.address.base);
-        let is_in_bounds = |size| is_dereferenceable(module, cx, self.pointer, size, self.align);
+        let is_in_bounds = |size| is_dereferenceable(cx.body(), self.pointer, size, self.align);
         base.as_inst()
             .is_some_and(|slot| matches!(cx.op(slot), Op::Alloca(..)))
             && survey.aliases.is_private(module, base)
@@ -206,7 +212,7 @@ impl Cell {
         for &access in &self.accesses {
             let block = step.block_of(access);
             if let Some(store) = Store::of(step, access) {
- variable.define(block, store.value);
+                variable.define(block, store.value);
                 last_store.insert(block, access);
             } else {
                 loads.push((access, block, last_store.get(&block).copied()));

@@ -60,7 +60,7 @@ impl<'a> Survey<'a> {
     }
 
     fn add(&mut self, cx: &Context, inst: Inst, is_unavoidable: bool) {
-        let effects = effects::of(cx.module(), cx, inst);
+        let effects = effects::of(cx.body(), inst);
         if is_unavoidable && self.side_exit.is_none() {
             self.sure_to_run.insert(inst);
         }
@@ -109,10 +109,7 @@ impl<'a> Survey<'a> {
 
     fn may_disturb_call(&self, cx: &Context, writer: Inst, call: Inst) -> bool {
         let module = cx.module();
-        let (reads, writes) = (
-            effects::of(module, cx, call),
-            effects::of(module, cx, writer),
-        );
+        let (reads, writes) = (effects::of(cx.body(), call), effects::of(cx.body(), writer));
         if reads.hidden.contains(Access::READ) && writes.hidden.contains(Access::WRITE) {
             return true;
         }

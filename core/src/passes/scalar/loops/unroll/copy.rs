@@ -53,7 +53,7 @@ pub fn unroll(
     factor: u64,
 ) -> Unrolled {
     let header = current.header;
-    let template = Template::new(step.module(), step, current.blocks.iter().copied());
+    let template = Template::new(step.body(), current.blocks.iter().copied());
     let gateway = copies::gateway(step, current);
     let escapes = Escape::find(step, &current.blocks, |block| gateway.unwrap_or(block));
     let ends = |edge: Use| {

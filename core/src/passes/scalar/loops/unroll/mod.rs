@@ -129,8 +129,7 @@ impl<'a> Candidate<'a> {
             return None;
         }
         let counter = Counter {
-            module: cx.module(),
-            function: cx,
+            function: cx.body(),
             current,
             preheader,
             latch,
@@ -139,7 +138,7 @@ impl<'a> Candidate<'a> {
             cx.missed(&UNCOUNTED, facts![header]);
             return None;
         };
-        let unique = |&block: &Block| cloning::unique_instruction(cx.module(), cx, block);
+        let unique = |&block: &Block| cloning::unique_instruction(cx.body(), block);
         if let Some(unique) = current.blocks.iter().find_map(unique) {
             cx.missed(&UNIQUE, facts![header, unique]);
             return None;

@@ -23,8 +23,7 @@ pub struct CountedExit {
 }
 
 pub struct Counter<'a> {
-    pub module: &'a Module,
-    pub function: &'a Function,
+    pub function: Body<'a>,
     pub current: &'a Loop,
     pub preheader: Block,
     pub latch: Block,
@@ -34,7 +33,8 @@ impl Counter<'_> {
     /// The one that ends the loop soonest.
     pub fn counted_exit(&self, dominators: &Dominators) -> Option<CountedExit> {
         let is_always_made = |&block: &Block| {
-            self.current.is_exiting(self.function, block) && dominators.dominates(block, self.latch)
+            self.current.is_exiting(&self.function, block)
+                && dominators.dominates(block, self.latch)
         };
         let blocks = self.current.blocks.iter().copied().filter(is_always_made);
         let counted = blocks
@@ -44,7 +44,7 @@ impl Counter<'_> {
     }
 
     fn count(&self, block: Block) -> Option<CountedExit> {
-        let branch = Branch::ending(self.function, block)?;
+        let branch = Branch::ending(&self.function, block)?;
         let stays_when = self.current.contains(branch.if_true);
         let tests = self
             .by_formula(branch.condition, stays_when)
@@ -102,11 +102,11 @@ impl Counter<'_> {
         if !self.is_header_phi(phi) {
             return None;
         }
-        let (same, stride) = self.plus_constant(edges::input(self.function, phi, self.latch))?;
+        let (same, stride) = self.plus_constant(edges::input(&self.function, phi, self.latch))?;
         let start =
             self.function
                 .pool()
-                .as_signed(edges::input(self.function, phi, self.preheader))?;
+                .as_signed(edges::input(&self.function, phi, self.preheader))?;
         (same == phi).then_some((start + offset, stride))
     }
 
@@ -146,7 +146,7 @@ impl Counter<'_> {
                 self.latch
             };
             let arriving =
-                |&phi: &Inst| Some((phi, value_of(&values, edges::input(function, phi, from))?));
+                |&phi: &Inst| Some((phi, value_of(&values, edges::input(&function, phi, from))?));
             values = phis.iter().map(arriving).collect::<Option<_>>()?;
             for &inst in &others {
                 let InstData {
@@ -161,7 +161,7 @@ impl Counter<'_> {
                 values.insert(
                     inst,
                     semantics::fold_in(
-                        self.module,
+                        self.function.module,
                         function.global(),
                         *op,
                         *flags,
@@ -187,7 +187,7 @@ impl Counter<'_> {
                 if self.function.pool().is_undef_or_poison(value) {
                     return None;
                 }
-            } else if self.current.is_invariant(self.function, value) && value.as_block().is_none()
+            } else if self.current.is_invariant(&self.function, value) && value.as_block().is_none()
             {
                 return None;
             } else if let Value::Inst(inst) = value
@@ -199,7 +199,7 @@ impl Counter<'_> {
                 return None;
             }
         }
-        let insts = self.current.insts(self.function);
+        let insts = self.current.insts(&self.function);
         Some(insts.filter(|inst| needed.contains(inst)).collect())
     }
 }

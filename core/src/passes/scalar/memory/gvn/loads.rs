@@ -63,7 +63,7 @@ pub fn eliminate(cx: &mut Context, dominators: &Dominators, aliases: &Aliases, l
     let Some(location) = Location::of(cx, load).filter(|_| is_plain) else {
         return;
     };
-    let mut search = Search::new(cx.module(), cx, aliases, load);
+    let mut search = Search::new(cx.body(), aliases, load);
     match search.run(dominators, location) {
         Ok(Found::Here(provider)) => forward(cx, load, provider),
         Ok(Found::OnEveryPath {
@@ -195,7 +195,9 @@ fn access_before(function: &Function, clobber: Inst, load: Inst) -> Option<Inst>
         function.previous_inst(inst).or_else(from_above)
     };
     let is_same_access = |&inst: &Inst| {
-        inst != load && LoadOrStore::of(function, inst).is_some_and(|access| access.address == function.address(load))
+        inst != load
+            && LoadOrStore::of(function, inst)
+                .is_some_and(|access| access.address == function.address(load))
     };
     std::iter::successors(before(&clobber), before)
         .take(EXPLANATION_RANGE)

@@ -62,8 +62,8 @@ pub fn run(cx: &mut Context) {
 fn number(cx: &mut Context, leaders: &mut Scoped<Expression, Inst>, inst: Inst) {
     let (rule, expression) = match cx.op(inst) {
         Op::Phi => (&SAME_PHI, Some(Expression::of_phi(cx, inst))),
-        Op::Call(_) if effects::of(cx.module(), cx, inst).reads() => return,
-        _ => (&SAME_NUMBER, Expression::of(cx.module(), cx, inst)),
+        Op::Call(_) if effects::of(cx.body(), inst).reads() => return,
+        _ => (&SAME_NUMBER, Expression::of(cx.body(), inst)),
     };
     let Some(expression) = expression else {
         return;

@@ -50,8 +50,7 @@ pub enum Failure {
 }
 
 pub struct Search<'a> {
-    module: &'a Module,
-    function: &'a Function,
+    function: Body<'a>,
     aliases: &'a Aliases,
     load: Inst,
     budget: u32,
@@ -60,14 +59,8 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        module: &'a Module,
-        function: &'a Function,
-        aliases: &'a Aliases,
-        load: Inst,
-    ) -> Self {
+    pub fn new(function: Body<'a>, aliases: &'a Aliases, load: Inst) -> Self {
         Self {
-            module,
             function,
             aliases,
             load,
@@ -97,7 +90,7 @@ impl<'a> Search<'a> {
                 }
                 self.spend()?;
                 let above =
-                    translate(function, &below, block, predecessor).ok_or(Failure::Unknown)?;
+                    translate(&function, &below, block, predecessor).ok_or(Failure::Unknown)?;
                 match sought.insert(predecessor, above.clone()) {
                     Some(earlier) if earlier == above => continue,
                     Some(_) => return Err(Failure::Unknown),
@@ -143,9 +136,9 @@ impl<'a> Search<'a> {
 
     /// How an instruction provides the bytes, or `None` if it leaves them alone.
     fn look_at(&self, inst: Inst, sought: &Location) -> Result<Option<How>, Failure> {
-        let (module, function) = (self.module, self.function);
+        let (module, function) = (self.function.module, self.function);
         let is_plain = !function.flags(inst).contains(Flags::VOLATILE);
-        let may_write = if is_plain && let Some(accessed) = Location::of(function, inst) {
+        let may_write = if is_plain && let Some(accessed) = Location::of(&function, inst) {
             if let Some(how) = self.access_provides(inst, &accessed, sought) {
                 return Ok(Some(how));
             }
@@ -156,8 +149,7 @@ impl<'a> Search<'a> {
         } else if self.fills(inst, sought) {
             return Ok(Some(How::Fills));
         } else {
-            effects::of(module, function, inst).writes()
-                && self.aliases.may_write(module, inst, sought)
+            effects::of(function, inst).writes() && self.aliases.may_write(module, inst, sought)
         };
         if may_write {
             return Err(Failure::Clobbered(inst));
@@ -168,9 +160,9 @@ impl<'a> Search<'a> {
     fn access_provides(&self, access: Inst, accessed: &Location, sought: &Location) -> Option<How> {
         let function = self.function;
         let offset = accessed.offset_of(sought).filter(|_| access != self.load)?;
-        let (whole, how) = match Store::of(function, access) {
- Some(store) => (store.value, How::Stores(offset)),
- None => (access.into(), How::Loads(offset)),
+        let (whole, how) = match Store::of(&function, access) {
+            Some(store) => (store.value, How::Stores(offset)),
+            None => (access.into(), How::Loads(offset)),
         };
         let (pool, held, wanted) = (
             function.pool(),
@@ -191,11 +183,11 @@ impl<'a> Search<'a> {
     fn fills(&self, inst: Inst, sought: &Location) -> bool {
         let function = self.function;
         let wanted = function.type_of(self.load);
-        effects::known_call(self.module, function, inst) == Some(KnownCall::Fill)
-            && Location::of_transfer(function, inst, Transfer::TO)
+        effects::known_call(function, inst) == Some(KnownCall::Fill)
+            && Location::of_transfer(&function, inst, Transfer::TO)
                 .offset_of(sought)
                 .is_some()
-            && bits::can_splat(function.pool(), Transfer::of(function, inst).from, wanted)
+            && bits::can_splat(function.pool(), Transfer::of(&function, inst).from, wanted)
     }
 }
 

@@ -47,7 +47,7 @@ pub fn run(cx: &mut Context) {
     // Promoting a slot that held another's address may free that other one, so go round again.
     while promoter.promote_all(cx, &mut slots) {}
     for slot in slots {
-        if let Some(obstacle) = obstacles::obstacle(cx.module(), cx, slot) {
+        if let Some(obstacle) = obstacles::obstacle(cx.body(), slot) {
             obstacles::report(cx, slot, obstacle);
         }
     }
@@ -195,7 +195,7 @@ impl Promoter {
     pub fn promote_all(&mut self, cx: &mut Context, slots: &mut Vec<Inst>) -> bool {
         let count = slots.len();
         slots.retain(|&slot| {
-            let stays = !is_promotable(cx.module(), cx, slot);
+            let stays = !is_promotable(cx.body(), slot);
             if !stays {
                 self.promote(cx, slot);
             }

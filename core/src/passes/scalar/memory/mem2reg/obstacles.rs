@@ -42,8 +42,8 @@ obstacles! {
 }
 
 /// Whether a slot is a variable in the textbook's sense: it is only ever loaded and stored whole.
-pub fn is_promotable(module: &Module, function: &Function, slot: Inst) -> bool {
-    obstacle(module, function, slot).is_none()
+pub fn is_promotable(function: Body, slot: Inst) -> bool {
+    obstacle(function, slot).is_none()
 }
 
 pub fn report(cx: &mut Context, slot: Inst, (rule, culprit): Obstacle) {
@@ -67,44 +67,39 @@ pub fn check_placement(function: &Function, slot: Inst) -> Result<(), Obstacle> 
     Ok(())
 }
 
-pub fn obstacle(module: &Module, function: &Function, slot: Inst) -> Option<Obstacle> {
+pub fn obstacle(function: Body, slot: Inst) -> Option<Obstacle> {
     let Op::Alloca(ty, _) = function.op(slot) else {
         return Some((&ADDRESS_USED, slot));
     };
-    if module.pool().as_int(function.operand(slot, 0)) != Some(1) {
+    if function.pool().as_int(function.operand(slot, 0)) != Some(1) {
         return Some((&SEVERAL_ELEMENTS, slot));
     }
-    if let Err(obstacle) = check_placement(function, slot) {
+    if let Err(obstacle) = check_placement(&function, slot) {
         return Some(obstacle);
     }
     function.uses(slot).find_map(|operand| {
-        let rule = obstacle_in_use(module, function, operand, ty)?;
+        let rule = obstacle_in_use(function, operand, ty)?;
         Some((rule, function.user(operand)))
     })
 }
 
-fn obstacle_in_use(
-    module: &Module,
-    function: &Function,
-    operand: Use,
-    ty: Type,
-) -> Option<&'static Rule> {
+fn obstacle_in_use(function: Body, operand: Use, ty: Type) -> Option<&'static Rule> {
     let user = function.user(operand);
-    let is_marker = |inst: Inst| effects::is_lifetime_marker(module, function, inst);
-    if let Some(access) = LoadOrStore::through(function, operand) {
+    let is_marker = |inst: Inst| effects::is_lifetime_marker(function, inst);
+    if let Some(access) = LoadOrStore::through(&function, operand) {
         let other_type = (access.ty != ty).then_some(&OTHER_TYPE);
- return access.is_volatile.then_some(&VOLATILE).or(other_type);
+        return access.is_volatile.then_some(&VOLATILE).or(other_type);
     }
     match function.op(user) {
         Op::Store(_) => Some(&ADDRESS_STORED),
         // With typed pointers, a lifetime marker takes the slot through a cast.
         Op::Gep(_) | Op::Cast(CastOp::BitCast) if function.users(user).all(is_marker) => None,
         Op::Cast(CastOp::BitCast) => Some(&OTHER_TYPE),
-        Op::Gep(_) => match Address::of(function, user.into()).constant_offset() {
+        Op::Gep(_) => match Address::of(&function, user.into()).constant_offset() {
             Some(_) => Some(&PART_ACCESSED),
             None => Some(&INDEXED),
         },
-        Op::Call(_) | Op::Invoke(_) => match effects::known_call(module, function, user) {
+        Op::Call(_) | Op::Invoke(_) => match effects::known_call(function, user) {
             Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd) => None,
             Some(KnownCall::Copy | KnownCall::Fill) => Some(&COPIED),
             _ => Some(&ADDRESS_PASSED),

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-
 use crate::ir::*;
 use crate::passes::scalar::memory::debug::Declarations;
 use crate::trace::Step;

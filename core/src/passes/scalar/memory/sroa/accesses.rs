@@ -63,15 +63,15 @@ pub struct Uses {
 }
 
 impl Uses {
-    pub fn of(module: &Module, function: &Function, slot: Inst) -> Result<Self, Obstacle> {
-        obstacles::check_placement(function, slot)?;
-        let size = alloca_size(function, slot).ok_or((&obstacles::SEVERAL_ELEMENTS, slot))?;
+    pub fn of(function: Body, slot: Inst) -> Result<Self, Obstacle> {
+        obstacles::check_placement(&function, slot)?;
+        let size = alloca_size(&function, slot).ok_or((&obstacles::SEVERAL_ELEMENTS, slot))?;
         let mut uses = Self::default();
         let mut pointers = vec![(slot, 0_i64)];
         while let Some((pointer, offset)) = pointers.pop() {
             for operand in function.uses(pointer) {
                 let user = function.user(operand);
-                let touch = classify(module, function, operand).map_err(|rule| (rule, user))?;
+                let touch = classify(function, operand).map_err(|rule| (rule, user))?;
                 match touch {
                     Touch::Derive(added) => {
                         pointers.push((user, offset.wrapping_add(added)));
@@ -83,7 +83,7 @@ impl Uses {
                         if start.checked_add(length).is_none_or(|end| end > size) {
                             return Err((&OUT_OF_BOUNDS, user));
                         }
-                        uses.add(function, user, kind, start..start + length);
+                        uses.add(&function, user, kind, start..start + length);
                     }
                 }
             }
@@ -162,20 +162,20 @@ enum Touch {
     Access(Kind, u64),
 }
 
-fn classify(module: &Module, function: &Function, operand: Use) -> Result<Touch, &'static Rule> {
-    let (pool, user) = (module.pool(), function.user(operand));
+fn classify(function: Body, operand: Use) -> Result<Touch, &'static Rule> {
+    let (pool, user) = (function.pool(), function.user(operand));
     let typed = |kind: fn(Type) -> Kind, ty: Type| {
         let size = fixed_size(pool, ty).filter(|&size| size > 0);
         Ok(Touch::Access(kind(ty), size.ok_or(&UNKNOWN_LENGTH)?))
     };
     let transfer = |kind: Kind| {
         let length = pool
-            .as_int(Transfer::of(function, user).length)
+            .as_int(Transfer::of(&function, user).length)
             .ok_or(&UNKNOWN_LENGTH)?;
         Ok(Touch::Access(kind, length.try_into().unwrap_or(u64::MAX)))
     };
     let gives_pointer = pool.is_pointer(function.type_of(user));
-    match (function.op(user), LoadOrStore::through(function, operand)) {
+    match (function.op(user), LoadOrStore::through(&function, operand)) {
         (Op::Load(_), Some(load)) => typed(Kind::Load, load.ty),
         (Op::Store(_), Some(store)) => typed(Kind::Store, store.ty),
         (Op::Store(_), None) => Err(&obstacles::ADDRESS_STORED),
@@ -186,10 +186,12 @@ fn classify(module: &Module, function: &Function, operand: Use) -> Result<Touch,
             added.map(Touch::Derive).ok_or(&obstacles::INDEXED)
         }
         (Op::Call(_) | Op::Invoke(_), _) => {
- let position = Call::of(function, user).and_then(|call| call.position_of(operand));
- match (effects::known_call(module, function, user), position) {
+            let position = Call::of(&function, user).and_then(|call| call.position_of(operand));
+            match (effects::known_call(function, user), position) {
                 (Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd), _) => Ok(Touch::Mark),
-                (Some(KnownCall::Fill), Some(Transfer::TO)) => transfer(Kind::Fill(Transfer::of(function, user).from)),
+                (Some(KnownCall::Fill), Some(Transfer::TO)) => {
+                    transfer(Kind::Fill(Transfer::of(&function, user).from))
+                }
                 (Some(KnownCall::Copy), Some(Transfer::TO)) => transfer(Kind::CopyIn),
                 (Some(KnownCall::Copy), Some(Transfer::FROM)) => transfer(Kind::CopyOut),
                 _ => Err(&obstacles::ADDRESS_PASSED),

@@ -45,8 +45,8 @@ pub fn run(cx: &mut Context) {
 }
 
 fn plan(cx: &Context, slot: Inst) -> Result<(accesses::Uses, Vec<parts::Part>), Obstacle> {
-    let uses = accesses::Uses::of(cx.module(), cx, slot)?;
-    let parts = parts::choose(cx.module(), cx, slot, &uses.accesses)?;
+    let uses = accesses::Uses::of(cx.body(), slot)?;
+    let parts = parts::choose(cx.body(), slot, &uses.accesses)?;
     Ok((uses, parts))
 }
 
@@ -57,7 +57,7 @@ fn split_all(cx: &mut Context, slots: &mut Vec<Inst>) -> bool {
     let mut split_any = false;
     while let Some(slot) = pending.pop_front() {
         is_pending.remove(&slot);
-        if is_promotable(cx.module(), cx, slot) {
+        if is_promotable(cx.body(), slot) {
             continue;
         }
         let Ok((uses, parts)) = plan(cx, slot) else {

@@ -50,17 +50,12 @@ pub fn overlapping(parts: &[Part], bytes: &Range<u64>) -> Range<usize> {
 }
 
 /// The parts in order. Bytes that nothing touches belong to none.
-pub fn choose(
-    module: &Module,
-    function: &Function,
-    slot: Inst,
-    accesses: &[Access],
-) -> Result<Vec<Part>, Obstacle> {
+pub fn choose(function: Body, slot: Inst, accesses: &[Access]) -> Result<Vec<Part>, Obstacle> {
     let between = |pair: &[u64]| Part {
         bytes: pair[0]..pair[1],
         home: Home::Nowhere,
     };
-    let mut parts: Vec<Part> = cuts(function, accesses).windows(2).map(between).collect();
+    let mut parts: Vec<Part> = cuts(&function, accesses).windows(2).map(between).collect();
     let pieces: usize = accesses
         .iter()
         .map(|each| overlapping(&parts, &each.bytes).len())
@@ -75,7 +70,7 @@ pub fn choose(
         }
     }
     for (part, visitors) in parts.iter_mut().zip(&visitors) {
-        part.home = home(module, function, slot, &part.bytes, visitors);
+        part.home = home(function, slot, &part.bytes, visitors);
     }
     if let [
         Part {
@@ -83,10 +78,13 @@ pub fn choose(
             home: Home::Memory(_),
         },
     ] = &parts[..]
-        && Some(bytes.end - bytes.start) == alloca_size(function, slot)
+        && Some(bytes.end - bytes.start) == alloca_size(&function, slot)
     {
         return Err(
-            match accesses.iter().find(|access| is_volatile(function, access)) {
+            match accesses
+                .iter()
+                .find(|access| is_volatile(&function, access))
+            {
                 Some(access) => (&obstacles::VOLATILE, access.inst),
                 None => (&NO_REGISTER_FITS, accesses[0].inst),
             },
@@ -155,18 +153,12 @@ fn is_inside(ranges: &[Range<u64>], point: u64) -> bool {
     ranges.get(first).is_some_and(|range| range.start < point)
 }
 
-fn home(
-    module: &Module,
-    function: &Function,
-    slot: Inst,
-    bytes: &Range<u64>,
-    visitors: &[&Access],
-) -> Home {
+fn home(function: Body, slot: Inst, bytes: &Range<u64>, visitors: &[&Access]) -> Home {
     let pool = function.pool();
     let size = bytes.end - bytes.start;
-    let declared = declared_type(function, slot, bytes);
+    let declared = declared_type(&function, slot, bytes);
     let in_memory = Home::Memory(declared.unwrap_or_else(|| pool.array_type(Type::I8, size)));
-    if visitors.iter().any(|access| is_volatile(function, access)) {
+    if visitors.iter().any(|access| is_volatile(&function, access)) {
         return in_memory;
     }
     if !visitors.iter().any(|access| access.reads()) {
@@ -186,7 +178,7 @@ fn home(
     match register_type(pool, bytes, declared, visitors) {
         Some(ty)
             if visitors.iter().all(|access| suits(ty, access))
-                && !would_spread_poison(module, function, ty, bytes, visitors) =>
+                && !would_spread_poison(function, ty, bytes, visitors) =>
         {
             Home::Register(ty)
         }
@@ -196,17 +188,11 @@ fn home(
 
 /// A copy moves each byte on its own, but in a register one byte of poison spoils the others. That
 /// shows if bytes are copied in, and then leave other than as one whole value.
-fn would_spread_poison(
-    module: &Module,
-    function: &Function,
-    ty: Type,
-    bytes: &Range<u64>,
-    visitors: &[&Access],
-) -> bool {
-    let pool = module.pool();
+fn would_spread_poison(function: Body, ty: Type, bytes: &Range<u64>, visitors: &[&Access]) -> bool {
+    let pool = function.pool();
     let brings_unknown_bytes = |access: &&Access| {
         access.kind == Kind::CopyIn
-            && !bits::is_free_of_poison(module, function, Transfer::of(function, access.inst).from)
+            && !bits::is_free_of_poison(function, Transfer::of(&function, access.inst).from)
     };
     let takes_apart = |access: &&Access| match access.kind {
         Kind::Load(own) => {

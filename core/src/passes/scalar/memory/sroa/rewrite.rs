@@ -191,7 +191,11 @@ impl Splitter<'_> {
             return false;
         }
         let (address, align) = piece.address(&mut Emitter::new(step, access.inst));
-        let op = if access.reads() { Op::Load(align) } else { Op::Store(align) };
+        let op = if access.reads() {
+            Op::Load(align)
+        } else {
+            Op::Store(align)
+        };
         let old = LoadOrStore::of(step, access.inst).expect("it has a type");
         step.set_use(old.address_use, address);
         step.set_op(access.inst, op);
@@ -325,7 +329,10 @@ fn other_end(
     position: usize,
 ) -> (Value, Align) {
     let call = Call::of(emitter.step, access.inst).expect("a copy is a call");
-    let (pointer, align) = (call.arguments[position], call.align_of(emitter.step.pool(), position));
+    let (pointer, align) = (
+        call.arguments[position],
+        call.align_of(emitter.step.pool(), position),
+    );
     let offset = piece.offset_in_access;
     (emitter.offset(pointer, offset), align.at_offset(offset))
 }

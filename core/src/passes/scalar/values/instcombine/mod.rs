@@ -22,7 +22,8 @@ use rustc_hash::FxHashSet;
 
 use super::dce;
 use crate::analysis::effects;
-use crate::ir::{BodyChange, Change, Dominators, Function, Global, Inst, Module, Op, Value};
+use crate::ir::Body;
+use crate::ir::{BodyChange, Change, Dominators, Function, Inst, Op, Value};
 use crate::journal::Position;
 use crate::trace::{Context, Rule, Step, facts};
 use crate::transform::sweep;
@@ -50,8 +51,8 @@ pub fn combine(cx: &mut Context, seeds: &[Inst]) {
 }
 
 /// A constant or an existing value that can stand in for the instruction. Nothing is changed.
-pub fn simplify(module: &Module, function: Global, inst: Inst) -> Option<Value> {
-    let site = Site::new(module, function, inst, None);
+pub fn simplify(function: Body, inst: Inst) -> Option<Value> {
+    let site = Site::new(function, inst, None);
     table::rewrites(&site, Stage::Simplify).find_map(|(_, rewrite)| match rewrite.edit {
         Edit::Replace(value) => Some(value),
         _ => None,
@@ -61,7 +62,7 @@ pub fn simplify(module: &Module, function: Global, inst: Inst) -> Option<Value> 
 /// Does what [`simplify`] finds, as a step that names the rule, and gives the value if that step
 /// was taken. Operands that it leaves unused stay, since the caller may have them in a table.
 pub fn simplify_in_step(cx: &mut Context, inst: Inst) -> Option<Value> {
-    let site = Site::new(cx.module(), cx.global(), inst, None);
+    let site = Site::new(cx.body(), inst, None);
     let (rule, Rewrite { facts, edit }) = table::rewrites(&site, Stage::Simplify).next()?;
     drop(site);
     let Edit::Replace(value) = edit else {
@@ -165,12 +166,12 @@ impl<'a> Worklist<'a> {
 
 /// Gives `None` if no step was taken.
 fn visit(cx: &mut Context, inst: Inst, dominators: Option<&Dominators>) -> Option<()> {
-    if effects::is_dead(cx.module(), cx, inst) {
+    if effects::is_dead(cx.body(), inst) {
         return cx.step(&dce::UNUSED, facts![inst], |step| {
             sweep::erase_if_dead(step, &[inst.into()])
         });
     }
-    let site = Site::new(cx.module(), cx.global(), inst, dominators);
+    let site = Site::new(cx.body(), inst, dominators);
     let (rule, rewrite) = table::rewrites(&site, Stage::Explain).next()?;
     drop(site);
     carry_out(cx, inst, rule, rewrite)

@@ -22,21 +22,20 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    pub fn new(
-        module: &'a Module,
-        global: Global,
-        inst: Inst,
-        dominators: Option<&'a Dominators>,
-    ) -> Self {
-        let function = module.function(global);
+    pub fn new(body: Body<'a>, inst: Inst, dominators: Option<&'a Dominators>) -> Self {
+        let Body { module, function } = body;
         Self {
             module,
-            global,
+            global: function.global(),
             inst,
             dominators,
             function,
             known: RefCell::default(),
         }
+    }
+
+    pub fn body(&self) -> Body<'a> {
+        Body::new(self.module, self.function)
     }
 
     /// The instruction itself.

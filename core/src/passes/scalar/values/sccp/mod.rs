@@ -52,7 +52,7 @@ static DISAGREE: Rule = Rule {
 };
 
 pub fn run(cx: &mut Context) {
-    let solution = solver::solve(cx.module(), cx, None);
+    let solution = solver::solve(cx.body(), None);
     let (running, idle): (Vec<Block>, Vec<Block>) =
         cx.blocks().partition(|&block| solution.block_runs(block));
     let insts: Vec<Inst> = running.iter().flat_map(|&block| cx.insts(block)).collect();
@@ -71,7 +71,7 @@ fn replace_constant(cx: &mut Context, solution: &Solution, inst: Inst) {
     }
     let is_phi = cx.op(inst) == Op::Phi;
     match solution.value(inst.into()) {
-        Lattice::Constant(constant) if effects::is_removable(cx.module(), cx, inst) => {
+        Lattice::Constant(constant) if effects::is_removable(cx.body(), inst) => {
             let rule = if is_phi { &CONSTANT_PHI } else { &CONSTANT };
             cx.step(rule, facts![inst, constant, cx.block_of(inst)], |step| {
                 sweep::replace(step, inst, constant)

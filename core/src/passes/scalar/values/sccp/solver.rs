@@ -98,9 +98,8 @@ impl Solution {
 }
 
 /// The function must verify.
-pub fn solve(module: &Module, function: &Function, sink: Option<&mut Vec<Event>>) -> Solution {
+pub fn solve(function: Body, sink: Option<&mut Vec<Event>>) -> Solution {
     let mut solver = Solver {
-        module,
         function,
         sink,
         solution: Solution::default(),
@@ -122,8 +121,7 @@ pub fn solve(module: &Module, function: &Function, sink: Option<&mut Vec<Event>>
 }
 
 struct Solver<'a> {
-    module: &'a Module,
-    function: &'a Function,
+    function: Body<'a>,
     sink: Option<&'a mut Vec<Event>>,
     solution: Solution,
     /// The two worklists.
@@ -194,7 +192,7 @@ impl Solver<'_> {
 
     fn lower(&mut self, inst: Inst, found: Lattice, cause: Cause) {
         let from = self.solution.values[inst];
-        let to = from.meet(found, self.module.pool());
+        let to = from.meet(found, self.function.pool());
         if to != from {
             self.solution.values[inst] = to;
             self.lowered.push(inst);
@@ -232,7 +230,7 @@ impl Solver<'_> {
     }
 
     fn evaluate(&self, inst: Inst) -> Lattice {
-        let (pool, data) = (self.module.pool(), self.function.inst(inst));
+        let (pool, data) = (self.function.pool(), self.function.inst(inst));
         let operands: SmallVec<[Lattice; 4]> = data
             .operands
             .iter()
@@ -260,9 +258,9 @@ impl Solver<'_> {
                 .into_iter()
                 .find(|&known| decides(pool, op, known)),
             Op::Load(_) if data.flags.contains(Flags::VOLATILE) => None,
-            Op::Load(_) => semantics::load(self.module, constants[0], data.ty),
+            Op::Load(_) => semantics::load(self.function.module, constants[0], data.ty),
             op => semantics::fold_in(
-                self.module,
+                self.function.module,
                 self.function.global(),
                 op,
                 data.flags,
@@ -302,7 +300,7 @@ mod tests {
         let (module, _) = text::read(source).expect("the source is valid");
         let (_, function) = module.functions().next().expect("it has a function");
         let mut events = Vec::new();
-        solve(&module, function, Some(&mut events));
+        solve(Body::new(&module, function), Some(&mut events));
         let show = |event: &Event| match *event {
             Event::Edge { from, to, .. } => {
                 format!("{} -> {}", function.spell(from), function.spell(to))

@@ -88,7 +88,7 @@ impl Question {
             Self::Nonneg => Truth(known()?.is_non_negative()),
             Self::Nonzero => Truth(match known() {
                 Some(known) => known.ones != 0,
-                None => known_bits::is_non_null(site.module, site.global, value),
+                None => known_bits::is_non_null(site.body(), value),
             }),
             Self::SignBits => Number(known_bits::sign_bits(site, value)?.into()),
             Self::Ufits => Truth(known()?.unsigned_max() <= low_mask(width(1)?)),
@@ -96,7 +96,7 @@ impl Question {
                 Some(number) => sign_extend(number as u128, width(1)?) == number,
                 None => width(0)? - known_bits::sign_bits(site, value)? < width(1)?,
             }),
-            Self::Defined => Truth(known_bits::is_well_defined(site.module, site.global, value)),
+            Self::Defined => Truth(known_bits::is_well_defined(site.body(), value)),
         })
     }
 }

@@ -20,7 +20,7 @@ super::define_rules! {
 
 fn negated_branch(site: &Site) -> Option<Rewrite> {
     let old = Branch::of(site, site.inst)?;
- let negation = old.condition.as_inst()?;
+    let negation = old.condition.as_inst()?;
     let (Op::Binary(BinaryOp::Xor), &[condition, mask]) =
         (site.op(negation), site.operands(negation))
     else {
@@ -30,7 +30,12 @@ fn negated_branch(site: &Site) -> Option<Rewrite> {
         return None;
     }
     site.edit(facts![condition], move |step, branch| {
-        step.set_branch(Branch { condition, if_true: old.if_false, if_false: old.if_true, ..old });
+        step.set_branch(Branch {
+            condition,
+            if_true: old.if_false,
+            if_false: old.if_true,
+            ..old
+        });
         let old = weights::of(step, step.block_of(branch));
         let exchanged = old.map(|old| [old[1], old[0]]);
         branch_metadata::set_weights(step, branch, exchanged.as_ref().map(|both| &both[..]));

@@ -55,7 +55,7 @@ fn idle(site: &Site) -> Option<Rewrite> {
     let pool = site.pool();
     let has_bundles = site.arguments(site.inst).len() + 1 < site.data().operands.len();
     let what = match (
-        effects::known_call(site.module, site, site.inst)?,
+        effects::known_call(site.body(), site.inst)?,
         site.arguments(site.inst),
     ) {
         _ if has_bundles => return None,
@@ -77,8 +77,10 @@ enum Contents {
 
 fn small_transfer(site: &Site) -> Option<Rewrite> {
     let pool = site.pool();
-    let kind = effects::known_call(site.module, site, site.inst).filter(|kind| matches!(kind, KnownCall::Copy | KnownCall::Fill))?;
-    let (call, Transfer { to, from, length }) = (Call::of(site, site.inst)?, Transfer::of(site, site.inst));
+    let kind = effects::known_call(site.body(), site.inst)
+        .filter(|kind| matches!(kind, KnownCall::Copy | KnownCall::Fill))?;
+    let (call, Transfer { to, from, length }) =
+        (Call::of(site, site.inst)?, Transfer::of(site, site.inst));
     let length = pool
         .as_int(length)
         .filter(|length| [1, 2, 4, 8].contains(length))?;
@@ -126,7 +128,10 @@ fn is_whole_variable(site: &Site, pointer: Value, ty: Type) -> bool {
     };
     let is_whole = |operand: Use| match LoadOrStore::through(site, operand) {
         Some(access) => is_alike(access.ty),
-        None => site.user(operand) == site.inst || effects::is_lifetime_marker(site.module, site, site.user(operand)),
+        None => {
+            site.user(operand) == site.inst
+                || effects::is_lifetime_marker(site.body(), site.user(operand))
+        }
     };
     pointer
         .as_inst()

@@ -36,7 +36,7 @@ fn library_function<'a>(site: &'a Site) -> Option<&'a str> {
     };
     let is_forbidden = caller_has("no-builtins")
         || caller_has(&format!("no-builtin-{name}"))
-        || effects::call_attr(module, site, site.inst, "nobuiltin").is_some()
+        || effects::call_attr(site.body(), site.inst, "nobuiltin").is_some()
         || site.data().flags.contains(Flags::MUSTTAIL);
     (!is_forbidden).then_some(name)
 }
@@ -55,7 +55,10 @@ fn constant_string(site: &Site) -> Option<Rewrite> {
         _ => return None,
     };
     pool.int_bits(data.ty)?;
-    site.replace_by(pool.int(data.ty, result), facts![site.called_value(site.inst)])
+    site.replace_by(
+        pool.int(data.ty, result),
+        facts![site.called_value(site.inst)],
+    )
 }
 
 fn simple_printf(site: &Site) -> Option<Rewrite> {

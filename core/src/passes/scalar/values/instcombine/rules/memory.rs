@@ -45,7 +45,10 @@ fn is_volatile(site: &Site, inst: Inst) -> bool {
 
 fn constant_load(site: &Site) -> Option<Rewrite> {
     let load = Load::of(site, site.inst).filter(|load| !load.is_volatile)?;
-    site.replace_by(semantics::load(site.module, load.address.as_const()?, load.ty)?, &[])
+    site.replace_by(
+        semantics::load(site.module, load.address.as_const()?, load.ty)?,
+        &[],
+    )
 }
 
 /// What the last few instructions show an address to hold, and the access that shows it.
@@ -58,7 +61,7 @@ fn recent_contents(site: &Site, address: Value) -> Option<(Value, Inst)> {
             _ if is_volatile(site, inst) => break,
             (Some(load), _) if load.address == address => return Some((inst.into(), inst)),
             (_, Some(store)) if store.address == address => return Some((store.value, inst)),
-            _ if effects::of(site.module, site, inst).writes() => break,
+            _ if effects::of(site.body(), inst).writes() => break,
             _ => {}
         }
     }
@@ -120,9 +123,9 @@ fn write_only_slot(site: &Site) -> Option<Rewrite> {
 
 /// This is what becomes of a local array with an initializer that is only read.
 fn copy_of_constant(site: &Site) -> Option<Rewrite> {
-    let (module, slot) = (site.module, site.inst);
+    let slot = site.inst;
     let is_load = |inst| matches!(site.op(inst), Op::Load(_)) && !is_volatile(site, inst);
-    let is_call = |inst| effects::known_call(module, site, inst).is_some();
+    let is_call = |inst| effects::known_call(site.body(), inst).is_some();
     let is_allowed = |pointer| {
         is_load(site.user(pointer)) || (is_call(site.user(pointer)) && only_writes(site, pointer))
     };
@@ -132,7 +135,7 @@ fn copy_of_constant(site: &Site) -> Option<Rewrite> {
     let writers: Vec<Inst> = users.filter(|&user| !is_load(user)).collect();
     let mut copies = writers
         .iter()
-        .filter(|&&writer| !effects::is_lifetime_marker(module, site, writer));
+        .filter(|&&writer| !effects::is_lifetime_marker(site.body(), writer));
     let copy = *copies.next().filter(|_| copies.next().is_none())?;
     let Transfer { to, from, .. } = Transfer::of(site, copy);
     if to != slot.into() || !can_stand_in(site, from)? {
@@ -175,11 +178,14 @@ fn can_stand_in(site: &Site, pointer: Value) -> Option<bool> {
 /// Whether an instruction does nothing with a pointer but write through it.
 fn only_writes(site: &Site, pointer: Use) -> bool {
     let user = site.user(pointer);
-    match effects::known_call(site.module, site, user) {
+    match effects::known_call(site.body(), user) {
         Some(KnownCall::LifetimeStart | KnownCall::LifetimeEnd) => true,
         Some(KnownCall::Copy | KnownCall::Fill) => {
             Call::of(site, user).and_then(|call| call.position_of(pointer)) == Some(Transfer::TO)
         }
-        _ => Store::of(site, user).is_some() && LoadOrStore::through(site, pointer).is_some_and(|store| !store.is_volatile),
+        _ => {
+            Store::of(site, user).is_some()
+                && LoadOrStore::through(site, pointer).is_some_and(|store| !store.is_volatile)
+        }
     }
 }

@@ -60,7 +60,7 @@ fn same_inputs(site: &Site) -> Option<Rewrite> {
         return site.replace_by(only.or(undefined)?, &[]);
     };
     let may_become_it = pool.as_const_kind(undefined) == Some(&ConstKind::Poison)
-        || known_bits::is_well_defined(site.module, site.global, only);
+        || known_bits::is_well_defined(site.body(), only);
     (may_become_it && is_defined_above(site, only)).then(|| site.replace_by(only, &[]))?
 }
 
@@ -80,7 +80,7 @@ fn is_defined_above(site: &Site, value: Value) -> bool {
 fn dead_cycle(site: &Site) -> Option<Rewrite> {
     let mut current = site.inst;
     for _ in 0..MOST_VISITED {
-        if !site.has_one_use(current) || !effects::is_removable(site.module, site, current) {
+        if !site.has_one_use(current) || !effects::is_removable(site.body(), current) {
             return None;
         }
         current = site.users(current).next()?;

@@ -73,8 +73,12 @@ fn rewritten(code: &Code, module: &Module) -> Option<Module> {
     let mut fitting = function
         .all_insts()
         .filter(|&inst| (code.fits)(Shape::of_op(function.op(inst))));
-    let (inst, rewrite) = fitting
-        .find_map(|inst| Some((inst, (code.find)(&Site::new(module, global, inst, None))?)))?;
+    let (inst, rewrite) = fitting.find_map(|inst| {
+        Some((
+            inst,
+            (code.find)(&Site::new(Body::new(module, global), inst, None))?,
+        ))
+    })?;
     let mut step = Step::new(Recorder::new(State::new(module.clone())), Some(global));
     carry_out(&mut step.context(), inst, &dce::UNUSED, rewrite)?;
     Some(step.module().clone())

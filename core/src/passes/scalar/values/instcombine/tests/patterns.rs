@@ -258,7 +258,8 @@ impl<'a> Instance<'a> {
     /// Gives whether the rule fired.
     fn check(&self, pattern: &Pattern) -> Result<bool, String> {
         let (module, global, root) = self.build();
-        let Some((_, edit)) = pattern.apply(&Site::new(&module, global, root, None)) else {
+        let Some((_, edit)) = pattern.apply(&Site::new(Body::of(&module, global), root, None))
+        else {
             return Ok(false);
         };
         if matches!(edit, Edit::Nothing) {
