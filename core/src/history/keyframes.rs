@@ -40,7 +40,7 @@ impl History {
                 .filter(|frame| distance(frame.position()) + SHORT_JUMP < direct)
                 .cloned()
             {
-                self.editor.door_mut().cursor = frame;
+                self.workbench.recorder_mut().cursor = frame;
             }
         }
         self.seek(target);

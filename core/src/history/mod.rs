@@ -27,9 +27,9 @@ use recipe::{Action, PassRun, Plan};
 use crate::analysis::Validity;
 use crate::ir::{Complaint, Door, Module};
 use crate::journal::{Journal, Position};
-use crate::passes::{Driver, Invocation, Status};
+use crate::passes::{Driver, Invocation, Registry, Status};
 use crate::trace::anchor::Input;
-use crate::trace::{Environment, Permissions, Recorder, RunLog, State, StateChange, Step};
+use crate::trace::{Environment, Permissions, Recorder, RunLog, State, StateChange, Workbench};
 
 /// What one action did.
 pub struct Run {
@@ -69,7 +69,8 @@ pub enum Advance {
 }
 
 pub struct History {
-    editor: Step,
+    workbench: Workbench,
+    registry: Registry,
     input_size: u32,
     /// Made only for anchors, since a copy makes every later change to a body copy it.
     input: OnceCell<Input>,
@@ -88,7 +89,8 @@ impl History {
         Self {
             input_size: state.module.size(),
             input: OnceCell::new(),
-            editor: Step::new(Recorder::new(state), None),
+            workbench: Workbench::new(state),
+            registry: Registry::default(),
             plan: Plan::default(),
             branches: Vec::new(),
             runs: Vec::new(),
@@ -99,7 +101,7 @@ impl History {
     }
 
     pub fn recorder(&self) -> &Recorder {
-        self.editor.door()
+        self.workbench.recorder()
     }
 
     pub fn module(&self) -> &Module {
@@ -113,7 +115,7 @@ impl History {
     pub fn seek(&mut self, position: Position) {
         let Recorder {
             cursor, journal, ..
-        } = self.editor.door_mut();
+        } = self.workbench.recorder_mut();
         cursor.seek(journal, position);
     }
 
@@ -154,9 +156,22 @@ impl History {
         actions.map(|action| {
             (
                 action,
-                spell_out(std::slice::from_ref(action)).unwrap_or_default(),
+                spell_out(&self.registry, std::slice::from_ref(action)).unwrap_or_default(),
             )
         })
+    }
+
+    /// The pass that an action runs.
+    pub fn invocation(&self, action: &Action) -> Option<Invocation> {
+        self.registry.invocation(&action.as_pass()?.name).ok()
+    }
+
+    /// What an action does, in a line.
+    pub fn summary(&self, action: &Action) -> String {
+        match self.invocation(action) {
+            Some(invocation) => invocation.pass.about().summary.to_owned(),
+            None => "An edit that was made by hand".to_owned(),
+        }
     }
 
     /// What is wrong with the module as it is now.
@@ -172,19 +187,20 @@ impl History {
                 plan.current
             )));
         }
+        let registry = plan.registry();
         let branches = plan
             .branches
             .iter()
-            .map(|branch| spell_out(&branch.actions));
+            .map(|branch| spell_out(&registry, &branch.actions));
         self.branches = branches
             .collect::<Result<_, _>>()
             .map_err(Complaint::without_place)?;
         let environment = plan.environment();
         if environment != *self.recorder().environment {
-            self.editor.door_mut().environment = Rc::new(environment);
+            self.workbench.recorder_mut().environment = Rc::new(environment);
             self.runs.clear();
         }
-        self.plan = plan;
+        (self.plan, self.registry) = (plan, registry);
         self.running = None;
         self.path.clear();
         self.follow_known_runs();
@@ -263,7 +279,7 @@ impl History {
             None => self.begin_pass(run)?,
         };
         self.seek(running.reached);
-        let status = running.driver.advance(&mut self.editor);
+        let status = running.driver.advance(&mut self.workbench);
         running.reached = self.recorder().cursor.position();
         let fraction = running.driver.fraction();
         match status {
@@ -284,11 +300,14 @@ impl History {
             );
             return Err(Complaint::without_place(message));
         }
-        let invocation = Invocation::parse(&run.name).expect("the plan has been checked");
+        let invocation = self
+            .registry
+            .invocation(&run.name)
+            .expect("the plan has been checked");
         let permissions = self.permissions(run);
         let start = self
-            .editor
-            .door_mut()
+            .workbench
+            .recorder_mut()
             .begin_run(&invocation.parameter, permissions);
         Ok(Running {
             driver: Driver::new(self.module(), invocation.pass),
@@ -299,15 +318,18 @@ impl History {
 
     fn make_edit(&mut self, edit: &HandEdit) -> f32 {
         self.seek(self.tip());
-        let start = self.editor.door_mut().begin_run("", Permissions::default());
-        self.editor.set_focus(None);
+        let start = self
+            .workbench
+            .recorder_mut()
+            .begin_run("", Permissions::default());
+
         let open_checkpoints = self.recorder().cursor.checkpoints().len();
         let prepared =
             (self.relocated(edit)).and_then(|edit| edit.prepare(self.module(), open_checkpoints));
         let refusal = prepared
-            .map(|prepared| prepared.perform(&mut self.editor.context()))
+            .map(|prepared| prepared.perform(&mut self.workbench.context(None)))
             .err();
-        let (log, failure) = self.editor.door_mut().end_run();
+        let (log, failure) = self.workbench.recorder_mut().end_run();
         // Verifying after each step is for finding a pass's mistakes. The user may make some.
         let failure = failure.filter(|_| self.validity().0.is_empty());
         self.end(
@@ -381,19 +403,12 @@ impl History {
     }
 }
 
-impl Action {
-    /// What it does, in a line.
-    pub(crate) fn summary(&self) -> &'static str {
-        match self {
-            Self::Pass(run) => {
-                Invocation::parse(&run.name).map_or("", |invocation| invocation.pass.summary)
-            }
-            Self::Edit(_) => "An edit that was made by hand",
-        }
-    }
-}
-
 impl Plan {
+    /// The passes that its pipelines can name.
+    pub(crate) fn registry(&self) -> Registry {
+        Registry::default()
+    }
+
     fn environment(&self) -> Environment {
         Environment {
             target: self.target,
@@ -408,14 +423,14 @@ impl Plan {
 }
 
 /// Checks the names of the passes, and replaces each named pipeline by the passes that it stands for.
-fn spell_out(actions: &[Action]) -> Result<Vec<Action>, String> {
+fn spell_out(registry: &Registry, actions: &[Action]) -> Result<Vec<Action>, String> {
     let mut spelled = Vec::new();
     for action in actions {
         let Action::Pass(run) = action else {
             spelled.push(action.clone());
             continue;
         };
-        let passes = Invocation::parse(&run.name)?.expand();
+        let passes = registry.expand(&run.name)?;
         spelled.extend(passes.iter().map(|pass| {
             Action::Pass(PassRun {
                 name: pass.text(),

@@ -14,6 +14,16 @@ pub trait Reversible {
     fn apply(&mut self, change: &Self::Change, ticket: Ticket) -> Self::Change;
 }
 
+/// A state in which things can be made that are no part of it yet, until a change brings them in.
+/// That is all that a cursor lets anyone do to its state without recording it.
+pub trait Allocates {
+    type Arenas<'a>
+    where
+        Self: 'a;
+
+    fn arenas(&mut self) -> Self::Arenas<'_>;
+}
+
 /// Identifies a change. Tickets are never reused; undoing or redoing a change shows the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ticket(u32);
@@ -166,9 +176,11 @@ impl<S: Reversible> Cursor<S> {
         &self.state
     }
 
-    /// For allocating things that are not yet part of the state. All else goes through `record`.
-    pub fn state_untracked(&mut self) -> &mut S {
-        &mut self.state
+    pub fn arenas(&mut self) -> S::Arenas<'_>
+    where
+        S: Allocates,
+    {
+        self.state.arenas()
     }
 
     pub fn position(&self) -> Position {

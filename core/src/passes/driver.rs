@@ -1,12 +1,15 @@
 //! Runs one pass, a function at a time, so that the caller can show progress and cancel.
 
-use super::{Pass, Work};
+use std::rc::Rc;
+
+use super::{Pass, Scope};
 use crate::ir::{Complaint, Global, Module};
-use crate::trace::{RunLog, Step};
+use crate::trace::{RunLog, Workbench};
 
 pub struct Driver {
-    work: Work,
-    functions: Vec<Global>,
+    pass: Rc<dyn Pass>,
+    /// What is in focus each time that the pass is run.
+    turns: Vec<Option<Global>>,
     done: usize,
 }
 
@@ -17,44 +20,37 @@ pub enum Status {
 }
 
 impl Driver {
-    pub fn new(module: &Module, pass: &Pass) -> Self {
-        let functions = match pass.work {
-            Work::EachFunction(_) => module.functions().map(|(global, _)| global).collect(),
-            Work::Module(_) | Work::Pipeline(_) => Vec::new(),
+    pub fn new(module: &Module, pass: Rc<dyn Pass>) -> Self {
+        let turns = match pass.about().scope {
+            Scope::EachFunction => module.functions().map(|(global, _)| Some(global)).collect(),
+            Scope::Module => vec![None],
+            Scope::Pipeline(_) => Vec::new(),
         };
         Self {
-            work: pass.work,
-            functions,
+            pass,
+            turns,
             done: 0,
         }
     }
 
     /// How much of the run is done, from 0 to 1.
     pub fn fraction(&self) -> f32 {
-        self.done as f32 / self.functions.len().max(1) as f32
+        self.done as f32 / self.turns.len().max(1) as f32
     }
 
     /// Runs the pass on the next function, or on the whole module.
-    pub fn advance(&mut self, editor: &mut Step) -> Status {
+    pub fn advance(&mut self, workbench: &mut Workbench) -> Status {
         let mut refusal = None;
-        match (self.work, self.functions.get(self.done)) {
-            (Work::EachFunction(run), Some(&function)) => {
-                editor.set_focus(Some(function));
-                run(&mut editor.context());
-                self.done += 1;
-                if self.done < self.functions.len()
-                    && !editor.door().recording.permissions.is_stopped()
-                {
-                    return Status::Unfinished;
-                }
-            }
-            (Work::Module(run), _) => {
-                editor.set_focus(None);
-                refusal = run(&mut editor.context()).err();
-            }
-            (Work::EachFunction(_), None) | (Work::Pipeline(_), _) => {}
+        if let Some(&focus) = self.turns.get(self.done) {
+            refusal = self.pass.run(&mut workbench.context(focus)).err();
+            self.done += 1;
         }
-        let (log, failure) = editor.door_mut().end_run();
+        let is_stopped =
+            refusal.is_some() || workbench.recorder().recording.permissions.is_stopped();
+        if self.done < self.turns.len() && !is_stopped {
+            return Status::Unfinished;
+        }
+        let (log, failure) = workbench.recorder_mut().end_run();
         Status::Ended(Box::new(log), failure.or(refusal))
     }
 }

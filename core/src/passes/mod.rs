@@ -3,9 +3,11 @@
 mod driver;
 pub mod inspect;
 pub mod machine;
+mod pass;
 mod pipeline;
 pub mod poolalloc;
 pub mod profile;
+mod registry;
 pub mod scalar;
 mod table;
 pub mod utility;
@@ -13,5 +15,7 @@ pub mod vectorize;
 mod wrong;
 
 pub use driver::*;
+pub use pass::*;
 pub use pipeline::*;
+pub use registry::*;
 pub use table::*;

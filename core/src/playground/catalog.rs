@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Diagnostic, PassInfo, Plan, Playground};
 use crate::history::Run;
-use crate::passes::{self, Invocation, PassOption};
+use crate::passes::{About, Invocation, PassOption, Registry};
 
 /// Every pass and named pipeline.
 pub fn passes() -> Vec<PassInfo> {
-    let info = |(family, pass): (&str, &passes::Pass)| PassInfo {
+    let info = |family: &str, pass: About| PassInfo {
         name: pass.name.to_owned(),
         family: family.to_owned(),
         summary: pass.summary.to_owned(),
@@ -19,24 +19,32 @@ pub fn passes() -> Vec<PassInfo> {
             .map(|option| option.name.to_owned())
             .collect(),
     };
-    passes::all().map(info).collect()
+    Registry::default()
+        .all()
+        .map(|(family, pass)| info(family, pass.about()))
+        .collect()
 }
 
 /// The passes of a pipeline as `opt` takes it, each under its own name and without wrappers.
 pub fn parse_pipeline(text: &str) -> Result<Vec<String>, Diagnostic> {
-    passes::parse(text)
+    Registry::default()
+        .parse(text)
         .map(|pipeline| names(&pipeline.passes))
         .map_err(Diagnostic::error)
 }
 
 /// What a pipeline asks for that will have no effect, such as a parameter that only LLVM has.
 pub fn pipeline_notes(text: &str) -> Vec<String> {
-    passes::parse(text).map_or_else(|_| Vec::new(), |pipeline| pipeline.notes)
+    Registry::default()
+        .parse(text)
+        .map_or_else(|_| Vec::new(), |pipeline| pipeline.notes)
 }
 
 /// The pipeline on the `RUN:` line of an LLVM test.
 pub fn suggested_pipeline(source: &str) -> Option<Vec<String>> {
-    passes::from_run_line(source).map(|passes| names(&passes))
+    Registry::default()
+        .on_run_line(source)
+        .map(|passes| names(&passes))
 }
 
 fn names(passes: &[Invocation]) -> Vec<String> {
@@ -53,19 +61,17 @@ pub enum Standing {
     Ran,
 }
 
-/// Whether an action of a history runs this pass. Aliases and named pipelines are spelled out there.
-pub(super) fn is_run_of(action: &Action, pass: &str) -> bool {
-    invocation_of(action).is_some_and(|it| it.pass.name == pass)
-}
-
-pub(super) fn invocation_of(action: &Action) -> Option<Invocation> {
-    Invocation::parse(&action.as_pass()?.name).ok()
-}
-
 impl Playground {
+    /// Whether an action runs this pass. Aliases and named pipelines are spelled out in a history.
+    pub(super) fn is_run_of(&self, action: &Action, pass: &str) -> bool {
+        self.history
+            .invocation(action)
+            .is_some_and(|it| it.pass.about().name == pass)
+    }
+
     /// It counts however it is written: with parameters, by an alias, or in a named pipeline.
     pub fn standing_of(&self, pass: &str) -> Standing {
-        let is_meant = |action: &Action| is_run_of(action, pass);
+        let is_meant = |action: &Action| self.is_run_of(action, pass);
         match self.history.runs().find(|run| is_meant(&run.action)) {
             Some(run) => (run.failure.as_ref())
                 .map_or(Standing::Ran, |it| Standing::Failed(it.message.clone())),
@@ -78,7 +84,7 @@ impl Playground {
     pub(super) fn nearest_run_of(&self, pass: &str) -> Option<(u32, &Run)> {
         let mut runs = (0..)
             .zip(self.history.runs())
-            .filter(|(_, run)| is_run_of(&run.action, pass));
+            .filter(|(_, run)| self.is_run_of(&run.action, pass));
         let reached = runs
             .clone()
             .take_while(|&(place, _)| Some(place) <= self.point.pass);
@@ -91,13 +97,14 @@ impl Plan {
     pub fn check_passes(&self) -> Result<(), Diagnostic> {
         let actions = self.branches.iter().flat_map(|branch| &branch.actions);
         let mut runs = actions.filter_map(Action::as_pass);
-        runs.try_for_each(|run| Invocation::parse(&run.name).map(drop))
+        let registry = self.registry();
+        runs.try_for_each(|run| registry.invocation(&run.name).map(drop))
             .map_err(Diagnostic::error)
     }
 
     /// The names of the files that the plan's passes look for in `data_files`.
     pub fn files_read(&self) -> Vec<String> {
-        let value = |option: &PassOption| {
+        let value = |option: PassOption| {
             self.options
                 .get(option.name)
                 .map_or(option.default, String::as_str)
@@ -116,11 +123,13 @@ impl Plan {
         self.options.keys().filter(is_unused).cloned().collect()
     }
 
-    fn options_of_passes(&self) -> impl Iterator<Item = &'static PassOption> {
+    fn options_of_passes(&self) -> impl Iterator<Item = PassOption> {
+        let registry = self.registry();
         let actions = self.branches.iter().flat_map(|branch| &branch.actions);
-        let written = actions.filter_map(|action| Invocation::parse(&action.as_pass()?.name).ok());
-        written
-            .flat_map(Invocation::expand)
-            .flat_map(|invocation| invocation.pass.options)
+        let passes =
+            actions.filter_map(move |action| registry.expand(&action.as_pass()?.name).ok());
+        passes
+            .flatten()
+            .flat_map(|invocation| invocation.pass.about().options.to_vec())
     }
 }

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{LineChange, Playground, diff};
-use crate::history::Run;
+
 use crate::ir::Module;
-use crate::passes::{Invocation, Work};
+use crate::passes::Scope;
 use crate::text;
 
 /// Which states to write.
@@ -61,11 +61,14 @@ impl Playground {
         }
         for run in self.history.runs() {
             let pass = run.action.title();
+            let invocation = self.history.invocation(&run.action);
+            let works_on_functions =
+                invocation.is_some_and(|it| it.pass.about().scope == Scope::EachFunction);
             let mut units_at = |position| {
                 cursor.seek(self.history.journal(), position);
                 query.units(
                     &cursor.state().module,
-                    query.whole_module || !works_on_functions(run),
+                    query.whole_module || !works_on_functions,
                 )
             };
             let wanted = |passes: &Passes| passes.holds(&pass) || query.changed.is_some();
@@ -94,14 +97,6 @@ impl Playground {
             }
         }
     }
-}
-
-fn works_on_functions(run: &Run) -> bool {
-    let invocation = run
-        .action
-        .as_pass()
-        .and_then(|run| Invocation::parse(&run.name).ok());
-    invocation.is_some_and(|invocation| matches!(invocation.pass.work, Work::EachFunction(_)))
 }
 
 impl DumpQuery {

@@ -132,8 +132,8 @@ fn describe_pass(run: &Run, module: &Module, moment: &mut Moment) {
 
 fn describe_step(run: &Run, step: &StepRecord, module: &Module, moment: &mut Moment) {
     moment.pass = run.action.title();
-    moment.rule = step.rule.name.to_owned();
-    moment.title = tokens::of_sentence(module, step.rule.title, run.log.facts(step));
+    moment.rule = step.rule.name().to_owned();
+    moment.title = tokens::of_pieces(module.pool(), step.rule.title(module, run.log.facts(step)));
     moment.why = reason(run, step, module);
     moment.outcome = step.outcome;
     moment.size_before = step.size_before;
@@ -146,7 +146,7 @@ pub(super) fn reason(run: &Run, step: &StepRecord, module: &Module) -> Vec<Token
             "This step was vetoed, and the pass carried on without it.",
         )];
     }
-    let mut why = tokens::of_reason(module, step.rule.why, run.log.facts(step));
+    let mut why = tokens::of_reason(module, &step.rule, run.log.facts(step));
     why.extend(
         step.forced
             .then(|| Token::plain(" It was forced, so it stays all the same.")),

@@ -30,7 +30,7 @@ impl Playground {
                 number,
                 depth: step.depth.into(),
                 function: function_of(step, module),
-                rule: step.rule.name.to_owned(),
+                rule: step.rule.name().to_owned(),
                 outcome: step.outcome,
                 title: run.log.title(module, step),
                 why: tokens::joined(&reason(run, step, module)),
@@ -50,7 +50,7 @@ fn pass_report(history: &History, run: &Run) -> PassReport {
     let mut by_rule = BTreeMap::<(u8, &str), (Outcome, u64)>::new();
     for step in run.log.top_level.iter().map(|&index| run.step(index)) {
         by_rule
-            .entry((step.outcome as u8, step.rule.name))
+            .entry((step.outcome as u8, step.rule.name()))
             .or_insert((step.outcome, 0))
             .1 += 1;
     }

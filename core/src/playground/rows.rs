@@ -126,7 +126,8 @@ impl Playground {
             (Some(run), Some(index)) => {
                 let step = run.step(index);
                 row.depth = u32::from(step.depth) + 1;
-                row.title = tokens::of_sentence(module, step.rule.title, run.log.facts(step));
+                row.title =
+                    tokens::of_pieces(module.pool(), step.rule.title(module, run.log.facts(step)));
                 row.function = function_of(step, module);
                 row.outcome = step.outcome;
                 row.growth = step.growth();
@@ -209,7 +210,7 @@ fn searched_text(module: &Module, run: &Run, index: u32) -> String {
     let function = function_of(step, module).unwrap_or_default();
     format!(
         "{title}\n{}\n{function}\n{}\n{}",
-        step.rule.name,
+        step.rule.name(),
         step.outcome,
         run.action.title()
     )

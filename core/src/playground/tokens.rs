@@ -52,11 +52,11 @@ pub fn of_pieces(pool: &Pool, pieces: Vec<Piece>) -> Vec<Token> {
 }
 
 /// A rule's reason, which begins with a capital even if a fact comes first.
-pub fn of_reason(module: &Module, template: &str, facts: &[Captured]) -> Vec<Token> {
-    let mut tokens = of_sentence(module, template, facts);
+pub fn of_reason(module: &Module, rule: &trace::SharedRule, facts: &[Captured]) -> Vec<Token> {
+    let mut tokens = of_pieces(module.pool(), rule.why(module, facts));
     if let Some(first) = tokens
         .first_mut()
-        .filter(|first| template.starts_with('{') && first.class == TokenClass::Plain)
+        .filter(|first| rule.text().why.starts_with('{') && first.class == TokenClass::Plain)
         && let Some(letter) = first.text.get_mut(..1)
     {
         letter.make_ascii_uppercase();

@@ -15,7 +15,7 @@ use crate::ir::{Inst, Value};
 pub use crate::passes::vectorize::report::{Bill, BillLine, BundleVerdict};
 use crate::passes::vectorize::report::{CycleLink, Dependence, Report};
 use crate::passes::vectorize::{self, SUB_PASSES};
-use crate::trace::{Captured, Environment, Permissions, Recorder, RunLog, Step};
+use crate::trace::{Captured, Environment, Permissions, Recorder, RunLog, Step, Workbench};
 
 /// The name of the pass, and of the option that holds its sub-passes, with that option's default.
 pub const PASS: &str = vectorize::NAME;
@@ -61,7 +61,7 @@ pub struct TargetRow {
 }
 
 fn is_vectorizer(run: &Run) -> bool {
-    is_run_of(&run.action, PASS)
+    self.is_run_of(&run.action, PASS)
 }
 
 impl Playground {
@@ -161,7 +161,9 @@ impl Playground {
             return Vec::new();
         };
         let function = module.function(global);
-        let parameter = invocation_of(&run.action)
+        let parameter = self
+            .history
+            .invocation(&run.action)
             .map(|it| it.parameter)
             .unwrap_or_default();
         let blocks: FxHashMap<Value, _> = (function.all_insts())
@@ -202,13 +204,13 @@ fn vectorize_copy(
     function: Global,
     parameter: &str,
 ) -> RunLog {
-    let mut editor = Step::new(Recorder::new(state), Some(function));
-    editor.door_mut().environment = Rc::new(environment);
-    editor
-        .door_mut()
+    let mut workbench = Workbench::new(state);
+    workbench.recorder_mut().environment = Rc::new(environment);
+    workbench
+        .recorder_mut()
         .begin_run(parameter, Permissions::default());
-    vectorize::run(&mut editor.context());
-    editor.door_mut().end_run().0
+    vectorize::run(&mut workbench.context(Some(function)));
+    workbench.recorder_mut().end_run().0
 }
 
 /// A lane in one token. A store is known by its address.

@@ -45,7 +45,7 @@ impl Playground {
 
     /// The run after which the branch's outlined code is gone for good, if that is so.
     pub(super) fn end_of_outlining(&self) -> Option<EndOfOutlining<'_>> {
-        let first = (self.history.runs()).position(|run| is_run_of(&run.action, OUTLINER))?;
+        let first = (self.history.runs()).position(|run| self.is_run_of(&run.action, OUTLINER))?;
         let later = self.history.runs().skip(first + 1);
         later.clone().next()?;
         let mut cursor = self.history.recorder().copy_at(self.history.tip());

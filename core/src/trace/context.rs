@@ -13,9 +13,6 @@ use crate::ir::{Body, Change, Complaint, Editor, Function, Global, Module, Pool}
 use crate::journal::{NoCheckpoint, Position};
 use crate::machine::{MachineChange, Program};
 
-/// An editor whose changes are recorded.
-pub type Step = Editor<Recorder>;
-
 /// What a pass works through. It dereferences to the function in focus.
 pub struct Context<'a>(&'a mut Step);
 
@@ -40,20 +37,20 @@ impl Context<'_> {
     /// Takes a step, unless it is refused. Inside another step this is a sub-step, and never refused.
     pub fn step<T>(
         &mut self,
-        rule: &'static Rule,
+        rule: impl Into<SharedRule>,
         facts: &[Fact],
         edit: impl FnOnce(&mut Step) -> T,
     ) -> Option<T> {
-        self.begin_if_allowed(rule, facts)?;
+        self.begin_if_allowed(rule.into(), facts)?;
         let result = self.0.keeping_focus(edit);
-        self.0.door_mut().end(Outcome::Kept, false);
+        self.0.recorder_mut().end(Outcome::Kept, false);
         Some(result)
     }
 
     /// A step that is tried on the real IR inside a checkpoint, and then judged. Gives whether it was kept.
     pub fn attempt(
         &mut self,
-        rule: &'static Rule,
+        rule: impl Into<SharedRule>,
         facts: &[Fact],
         edit: impl FnOnce(&mut Step) -> Verdict,
     ) -> bool {
@@ -75,25 +72,25 @@ impl Context<'_> {
     /// it kept whatever it costs, and gives the outcome and whether that wish decided it.
     pub fn trial(
         &mut self,
-        rule: &'static Rule,
+        rule: impl Into<SharedRule>,
         facts: &[Fact],
         edit: impl FnOnce(&mut Step, bool) -> (Outcome, bool),
     ) -> Option<Outcome> {
-        let may_be_forced = matches!(self.begin_if_allowed(rule, facts)?, Answer::Forced);
+        let may_be_forced = matches!(self.begin_if_allowed(rule.into(), facts)?, Answer::Forced);
         let (outcome, is_forced) = self.0.keeping_focus(|step| edit(step, may_be_forced));
-        self.0.door_mut().end(outcome, is_forced);
+        self.0.recorder_mut().end(outcome, is_forced);
         Some(outcome)
     }
 
     /// Stops the pass with an error.
     pub fn fail(&mut self, complaint: Complaint) {
-        self.0.door_mut().recording.fail(complaint);
+        self.0.recorder_mut().recording.fail(complaint);
     }
 
     /// A step that cannot be refused, because later ones depend on it: opening a checkpoint, say.
     pub fn required_step<T>(
         &mut self,
-        rule: &'static Rule,
+        rule: impl Into<SharedRule>,
         facts: &[Fact],
         edit: impl FnOnce(&mut Step) -> T,
     ) -> T {
@@ -101,21 +98,21 @@ impl Context<'_> {
     }
 
     /// Says that something was not done, and why.
-    pub fn missed(&mut self, rule: &'static Rule, facts: &[Fact]) {
-        let focus = self.0.focus();
-        let recorder = self.0.door_mut();
-        if recorder.admits_missed(focus, rule, facts) {
+    pub fn missed(&mut self, rule: impl Into<SharedRule>, facts: &[Fact]) {
+        let (rule, focus) = (rule.into(), self.0.focus());
+        let recorder = self.0.recorder_mut();
+        if recorder.admits_missed(focus, &rule, facts) {
             recorder.begin(focus, rule, facts, false);
             recorder.end(Outcome::Missed, false);
         }
     }
 
-    fn begin_if_allowed(&mut self, rule: &'static Rule, facts: &[Fact]) -> Option<Answer> {
+    fn begin_if_allowed(&mut self, rule: SharedRule, facts: &[Fact]) -> Option<Answer> {
         let focus = self.0.focus();
-        let recorder = self.0.door_mut();
+        let recorder = self.0.recorder_mut();
         let asks = !recorder.is_in_step();
         let answer = if asks {
-            recorder.ask(focus, rule, facts)
+            recorder.ask(focus, &rule, facts)
         } else {
             Answer::Yes
         };
@@ -167,48 +164,48 @@ impl Context<'_> {
     }
 
     pub fn analyses(&self) -> &Analyses {
-        &self.0.door().analyses
+        &self.0.recorder().analyses
     }
 
     /// Alias analysis of the function in focus, helped by DSA if the pass has that parameter.
     pub fn aliases(&self) -> Aliases {
         let uses_dsa = self.parameter().split(';').any(|word| word == "dsa");
         let analyse = || self.analyses().of_module(self.module());
-        let dsa = uses_dsa.then(|| self.0.door().recording.dsa.get_or_init(analyse).clone());
+        let dsa = uses_dsa.then(|| self.0.recorder().recording.dsa.get_or_init(analyse).clone());
         Aliases::new(self.global()).with_dsa(dsa)
     }
 
     pub fn environment(&self) -> &Environment {
-        &self.0.door().environment
+        &self.0.recorder().environment
     }
 
     /// The text between `<` and `>` after the pass's name.
     pub fn parameter(&self) -> &str {
-        &self.0.door().recording.parameter
+        &self.0.recorder().recording.parameter
     }
 
     pub fn profiles(&self) -> &Rc<Profiles> {
-        &self.0.door().cursor.state().profiles
+        &self.0.recorder().cursor.state().profiles
     }
 
     pub fn machine(&self) -> &Program {
-        &self.0.door().cursor.state().machine
+        &self.0.recorder().cursor.state().machine
     }
 
     /// How many checkpoints are open.
     pub fn open_checkpoints(&self) -> usize {
-        self.0.door().cursor.checkpoints().len()
+        self.0.recorder().cursor.checkpoints().len()
     }
 
     /// A bookmark for [`Self::changes_since`].
     pub fn now(&self) -> Position {
-        self.0.door().cursor.position()
+        self.0.recorder().cursor.position()
     }
 
     /// The stream of changes, a rollback's inverses included: each change with what undoes it.
     /// This is how a pass keeps a worklist or an analysis of its own current.
     pub fn changes_since(&self, earlier: Position) -> impl Iterator<Item = (&Change, &Change)> {
-        let changes = self.0.door().journal.changes(earlier, self.now());
+        let changes = self.0.recorder().journal.changes(earlier, self.now());
         changes.filter_map(|(change, inverse)| change.as_ir().zip(inverse.as_ir()))
     }
 
@@ -227,7 +224,7 @@ impl Context<'_> {
     }
 
     fn log(&mut self) -> &mut RunLog {
-        &mut self.0.door_mut().recording.log
+        &mut self.0.recorder_mut().recording.log
     }
 }
 
@@ -235,39 +232,39 @@ impl Step {
     /// A part of this step with a reason of its own. The IR need not be valid after it.
     pub fn sub_step<T>(
         &mut self,
-        rule: &'static Rule,
+        rule: impl Into<SharedRule>,
         facts: &[Fact],
         edit: impl FnOnce(&mut Step) -> T,
     ) -> T {
         let focus = self.focus();
-        self.door_mut().begin(focus, rule, facts, false);
+        self.recorder_mut().begin(focus, rule.into(), facts, false);
         let result = self.keeping_focus(edit);
-        self.door_mut().end(Outcome::Kept, false);
+        self.recorder_mut().end(Outcome::Kept, false);
         result
     }
 
     /// Adds a fact that was not known when the step began: a new value, or a cost.
     pub fn note(&mut self, fact: impl Into<Fact>) {
         let focus = self.focus();
-        self.door_mut().note(focus, fact.into());
+        self.recorder_mut().note(focus, fact.into());
     }
 
     /// Gives this step another reason, with further facts. The rule's name must be the same.
-    pub fn conclude(&mut self, rule: &'static Rule, facts: &[Fact]) {
+    pub fn conclude(&mut self, rule: impl Into<SharedRule>, facts: &[Fact]) {
         facts.iter().for_each(|&fact| self.note(fact));
-        self.door_mut().recording.reword(rule);
+        self.recorder_mut().recording.reword(rule.into());
     }
 
     /// Files something with the top-level step, for a view of the pass's own to show.
     pub fn attach(&mut self, details: Rc<dyn Any>) {
-        let log = &mut self.door_mut().recording.log;
+        let log = &mut self.recorder_mut().recording.log;
         log.details
             .extend(log.top_level.last().map(|&step| (step, details)));
     }
 
     /// The index that the next sub-step will have in the log.
     pub fn steps_so_far(&self) -> u32 {
-        self.door().recording.log.steps.len() as u32
+        self.recorder().recording.log.steps.len() as u32
     }
 
     /// For running a pass, or part of one. Inside a step, its steps become sub-steps.
@@ -277,38 +274,38 @@ impl Step {
 
     /// An analysis of the function in focus, as it is now.
     pub fn analysis<A: FunctionAnalysis>(&self) -> Rc<A> {
-        self.door()
+        self.recorder()
             .analyses
             .of_function(self.module(), self.global())
     }
 
     pub fn set_profiles(&mut self, profiles: Profiles) {
-        self.door_mut()
+        self.recorder_mut()
             .record(StateChange::SetProfiles(Rc::new(profiles)));
     }
 
     pub fn edit_machine_code(&mut self, change: MachineChange) {
-        self.door_mut().commit_machine(change);
+        self.recorder_mut().commit_machine(change);
     }
 
     pub fn save(&mut self) {
         let Recorder {
             cursor, journal, ..
-        } = self.door_mut();
+        } = self.recorder_mut();
         cursor.save(journal);
     }
 
     pub fn rollback(&mut self) -> Result<(), NoCheckpoint> {
         let Recorder {
             cursor, journal, ..
-        } = self.door_mut();
+        } = self.recorder_mut();
         cursor.rollback(journal)
     }
 
     pub fn accept(&mut self) -> Result<(), NoCheckpoint> {
         let Recorder {
             cursor, journal, ..
-        } = self.door_mut();
+        } = self.recorder_mut();
         cursor.accept(journal)
     }
 

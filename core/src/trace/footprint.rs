@@ -11,7 +11,7 @@ use crate::machine::MachineChange;
 pub const LIMIT: u64 = 1 << 30;
 
 pub const JOURNAL_ENTRY: u64 = 56;
-pub const STEP: u64 = 56;
+pub const STEP: u64 = 64;
 pub const FACT: u64 = 24;
 
 const INSTRUCTION: u64 = 144;

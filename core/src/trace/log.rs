@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Captured, Choice, Piece, Question, Rule, StepKey, sentence};
+use super::{Captured, Choice, Piece, Question, SharedRule, StepKey};
 use crate::ir::{Global, Module, Name, Pool};
 use crate::journal::Position;
 
@@ -29,7 +29,7 @@ pub enum Outcome {
 
 #[derive(Clone)]
 pub struct StepRecord {
-    pub rule: &'static Rule,
+    pub rule: SharedRule,
     /// The function in focus, with the name that it had.
     pub function: Option<(Global, Name)>,
     pub outcome: Outcome,
@@ -89,7 +89,7 @@ impl RunLog {
         let step = &self.steps[step as usize];
         Question {
             function: step.function,
-            rule: step.rule,
+            rule: &step.rule,
             facts: self.facts(step),
         }
     }
@@ -105,7 +105,8 @@ impl RunLog {
 
     /// The step's title as plain text.
     pub fn title(&self, module: &Module, step: &StepRecord) -> String {
-        sentence(module, step.rule.title, self.facts(step))
+        step.rule
+            .title(module, self.facts(step))
             .iter()
             .map(Piece::text)
             .collect()
@@ -123,7 +124,7 @@ impl RunLog {
         let steps = steps.filter(move |&index| self.steps[index as usize].asked == asked);
         steps.map(move |index| {
             let step = &self.steps[index as usize];
-            let mut key = first_key(pool, step.function, step.rule, self.facts(step).first());
+            let mut key = first_key(pool, step.function, &step.rule, self.facts(step).first());
             let seen = occurrences.entry(key.clone()).or_default();
             key.occurrence = *seen;
             *seen += 1;
@@ -136,14 +137,14 @@ impl RunLog {
 pub(super) fn first_key(
     pool: &Pool,
     function: Option<(Global, Name)>,
-    rule: &Rule,
+    rule: &SharedRule,
     subject: Option<&Captured>,
 ) -> StepKey {
     StepKey {
         function: function
             .map(|(_, name)| pool.spell('@', name))
             .unwrap_or_default(),
-        rule: rule.name.to_owned(),
+        rule: rule.name().to_owned(),
         subject: subject
             .and_then(|subject| subject.spelled_name(pool))
             .unwrap_or_default(),

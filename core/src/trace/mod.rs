@@ -3,7 +3,7 @@
 //! A pass reads the IR through a [`Context`], and can edit it only inside a step:
 //!
 //! ```text
-//! static UNUSED: Rule = Rule { name: "unused", title: "erase {0}", why: "Nothing uses {0}." };
+//! static UNUSED: Rule = Rule { name: "unused", facts: "inst", title: "erase {inst}", why: "Nothing uses {inst}." };
 //!
 //! cx.step(&UNUSED, facts![inst], |step| step.erase(inst));
 //! ```
@@ -19,11 +19,15 @@ mod permission;
 pub mod profiles;
 mod reason;
 mod recorder;
+mod rule;
 mod state;
+mod workbench;
 
 pub use context::*;
 pub use log::*;
 pub use permission::*;
 pub use reason::*;
 pub use recorder::*;
+pub use rule::*;
 pub use state::*;
+pub use workbench::*;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::anchor::{Anchor, Digest};
 use super::log::first_key;
-use super::{Captured, Identity, Rule, sentence};
+use super::{Captured, Identity, SharedRule, sentence};
 use crate::ir::{Global, Module, Name, Value};
 use crate::text::view;
 
@@ -53,7 +53,7 @@ pub enum Ground {
 /// A step, as its pass describes it when it asks.
 pub struct Question<'a> {
     pub function: Option<(Global, Name)>,
-    pub rule: &'static Rule,
+    pub rule: &'a SharedRule,
     pub facts: &'a [Captured],
 }
 
@@ -72,10 +72,10 @@ impl Question<'_> {
 
     /// A digest of the numbers and words in its title: four stores are another step than two.
     pub fn wording(&self, module: &Module) -> u32 {
-        let is_in_title = |index: usize| self.rule.title.contains(&format!("{{{index}}}"));
         let facts = self.facts.chunks(1).enumerate();
-        let words = facts
-            .filter(|&(index, fact)| matches!(fact, [Captured::Other(_)]) && is_in_title(index));
+        let words = facts.filter(|&(index, fact)| {
+            matches!(fact, [Captured::Other(_)]) && self.rule.has_in_title(index)
+        });
         let pieces = words.flat_map(|(_, fact)| sentence(module, "{0}", fact));
         pieces
             .fold(Digest::of(""), |digest, piece| digest.text(piece.text()))

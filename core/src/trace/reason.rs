@@ -6,20 +6,6 @@ use serde::{Deserialize, Serialize};
 use crate::ir::*;
 use crate::text;
 
-/// One kind of step.
-///
-/// In `title` and `why`, `{0}` stands for the step's first fact, and `{2..}` for a list of all its
-/// facts from the third on. An instruction with no result reads as "the store to %p".
-#[derive(Debug)]
-pub struct Rule {
-    /// Unique within its pass. Links store it, so it must not change.
-    pub name: &'static str,
-    /// A few words for the history list. It uses only the facts that the step starts with.
-    pub title: &'static str,
-    /// One plain sentence. For a missed step: what blocked it, and the cure if there is one.
-    pub why: &'static str,
-}
-
 /// Something that a reason mentions. A step's first fact is its subject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
@@ -253,15 +239,25 @@ pub struct Token {
     pub marked: bool,
 }
 
-/// Fills in a rule's title or reason.
+/// Fills in a sentence in which `{0}` stands for the first fact, and `{1..}` for all the others.
 pub fn sentence(module: &Module, template: &str, facts: &[Captured]) -> Vec<Piece> {
+    fill_in(module, template, |digits| digits.parse().ok(), facts)
+}
+
+/// `index` gives the place among the facts of what a placeholder names.
+pub(super) fn fill_in(
+    module: &Module,
+    template: &str,
+    index: impl Fn(&str) -> Option<usize>,
+    facts: &[Captured],
+) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut rest = template;
     while let Some((before, after)) = rest.split_once('{')
         && let Some((placeholder, after)) = after.split_once('}')
     {
         pieces.push(Piece::prose(before));
-        let index = |digits: &str| digits.parse::<usize>().ok();
+
         let meant = match placeholder.strip_suffix("..") {
             Some(first) => index(first).and_then(|first| facts.get(first..)),
             None => index(placeholder).and_then(|only| facts.get(only..=only)),

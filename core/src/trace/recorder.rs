@@ -33,7 +33,7 @@ pub struct Environment {
 }
 
 /// Tells a step from the others of its run: its function, rule and subject.
-pub(super) type Identity = (Option<Global>, &'static str, Option<Fact>);
+pub(super) type Identity = (Option<Global>, SharedRule, Option<Fact>);
 
 /// A function with more missed steps than this would only bury the others.
 const MOST_MISSED_IN_A_FUNCTION: usize = 40;
@@ -64,10 +64,10 @@ impl Recording {
         self.permissions.stop();
     }
 
-    pub(super) fn reword(&mut self, rule: &'static Rule) {
+    pub(super) fn reword(&mut self, rule: SharedRule) {
         if let Some(&(index, _)) = self.open.last() {
             debug_assert_eq!(
-                self.log.steps[index].rule.name, rule.name,
+                self.log.steps[index].rule, rule,
                 "the step's key would change"
             );
             self.log.steps[index].rule = rule;
@@ -86,25 +86,6 @@ pub struct Recorder {
     footprint_before_run: u64,
 }
 
-impl Door for Recorder {
-    #[inline]
-    fn module(&self) -> &Module {
-        &self.cursor.state().module
-    }
-
-    fn commit(&mut self, change: Change) {
-        debug_assert!(self.is_in_step(), "a pass edits only inside a step");
-        if !self.cursor.state().machine.is_empty() {
-            self.commit_machine(MachineChange::SetProgram(Program::default()));
-        }
-        self.record(StateChange::Ir(change));
-    }
-
-    fn arenas(&mut self) -> Arenas<'_> {
-        self.cursor.state_untracked().module.arenas()
-    }
-}
-
 impl Recorder {
     pub fn new(state: State) -> Self {
         Self {
@@ -116,6 +97,19 @@ impl Recorder {
             kept_bytes: 0,
             footprint_before_run: 0,
         }
+    }
+
+    #[inline]
+    pub fn module(&self) -> &Module {
+        &self.cursor.state().module
+    }
+
+    pub(super) fn commit(&mut self, change: Change) {
+        debug_assert!(self.is_in_step(), "a pass edits only inside a step");
+        if !self.cursor.state().machine.is_empty() {
+            self.commit_machine(MachineChange::SetProgram(Program::default()));
+        }
+        self.record(StateChange::Ir(change));
     }
 
     pub(super) fn commit_machine(&mut self, change: MachineChange) {
@@ -170,36 +164,39 @@ impl Recorder {
     pub(super) fn ask(
         &mut self,
         focus: Option<Global>,
-        rule: &'static Rule,
+        rule: &SharedRule,
         facts: &[Fact],
     ) -> Answer {
         let module = &self.cursor.state().module;
         let Recording {
             permissions, log, ..
         } = &mut self.recording;
-        permissions.ask((focus, rule.name, facts.first().copied()), |permissions| {
-            let capture = |&fact: &Fact| Captured::new(module, focus, fact);
-            let question = Question {
-                function: with_name(module, focus),
-                rule,
-                facts: &Vec::from_iter(facts.iter().map(capture)),
-            };
-            let (step, met) = (
-                log.steps.len() as u32,
-                permissions.take_choices(&question, module),
-            );
-            let choices = met.iter().map(|&(choice, _)| choice).collect();
-            log.choices
-                .extend(met.into_iter().map(|(choice, key)| (step, choice, key)));
-            choices
-        })
+        permissions.ask(
+            (focus, rule.clone(), facts.first().copied()),
+            |permissions| {
+                let capture = |&fact: &Fact| Captured::new(module, focus, fact);
+                let question = Question {
+                    function: with_name(module, focus),
+                    rule,
+                    facts: &Vec::from_iter(facts.iter().map(capture)),
+                };
+                let (step, met) = (
+                    log.steps.len() as u32,
+                    permissions.take_choices(&question, module),
+                );
+                let choices = met.iter().map(|&(choice, _)| choice).collect();
+                log.choices
+                    .extend(met.into_iter().map(|(choice, key)| (step, choice, key)));
+                choices
+            },
+        )
     }
 
     /// Whether a missed step is worth a row: it is new, and there are not too many.
     pub(super) fn admits_missed(
         &mut self,
         focus: Option<Global>,
-        rule: &'static Rule,
+        rule: &SharedRule,
         facts: &[Fact],
     ) -> bool {
         if self.is_in_step() || self.recording.permissions.is_stopped() {
@@ -210,7 +207,7 @@ impl Recorder {
             && self
                 .recording
                 .missed
-                .insert((focus, rule.name, facts.first().copied()));
+                .insert((focus, rule.clone(), facts.first().copied()));
         *count += usize::from(admitted);
         admitted
     }
@@ -218,7 +215,7 @@ impl Recorder {
     pub(super) fn begin(
         &mut self,
         focus: Option<Global>,
-        rule: &'static Rule,
+        rule: SharedRule,
         facts: &[Fact],
         asked: bool,
     ) {
@@ -269,15 +266,10 @@ impl Recorder {
         let descendants = (log.steps.len() - index - 1) as u32;
         self.kept_bytes +=
             footprint::STEP + footprint::FACT * (log.facts.len() as u64 - u64::from(first_fact));
-        log.steps[index] = StepRecord {
-            outcome,
-            forced,
-            descendants,
-            end: self.cursor.position(),
-            size_after: size,
-            facts: first_fact..log.facts.len() as u32,
-            ..log.steps[index]
-        };
+        let step = &mut log.steps[index];
+        (step.outcome, step.forced, step.descendants) = (outcome, forced, descendants);
+        (step.end, step.size_after) = (self.cursor.position(), size);
+        step.facts = first_fact..log.facts.len() as u32;
         if open.is_empty()
             && let Some(failure) = self.fault_after(&self.recording.log.steps[index])
         {

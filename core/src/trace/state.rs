@@ -4,8 +4,8 @@ use std::mem::replace;
 use std::rc::Rc;
 
 use super::profiles::Profiles;
-use crate::ir::{Change, Module};
-use crate::journal::{Reversible, Ticket};
+use crate::ir::{Arenas, Change, Module};
+use crate::journal::{Allocates, Reversible, Ticket};
 use crate::machine::{MachineChange, Program};
 
 #[derive(Clone)]
@@ -47,6 +47,14 @@ impl StateChange {
             Self::Machine(change) => Some(change),
             _ => None,
         }
+    }
+}
+
+impl Allocates for State {
+    type Arenas<'a> = Arenas<'a>;
+
+    fn arenas(&mut self) -> Arenas<'_> {
+        self.module.arenas()
     }
 }
 

@@ -5,63 +5,63 @@ mod listings;
 use std::rc::Rc;
 
 use crate::ir::Complaint;
-use crate::passes::Pass;
+use crate::passes::Builtin;
 use crate::trace::{Context, Rule, facts};
 
-pub const PASSES: &[Pass] = &[
-    Pass::module("print", listings::module, "Prints the IR"),
-    Pass::function(
+pub const PASSES: &[Builtin] = &[
+    Builtin::module("print", listings::module, "Prints the IR"),
+    Builtin::function(
         "print<domtree>",
         listings::dominators,
         "Prints the dominator tree",
     ),
-    Pass::function(
+    Builtin::function(
         "print<postdomtree>",
         listings::post_dominators,
         "Prints the post-dominator tree",
     ),
-    Pass::function(
+    Builtin::function(
         "print<domfrontier>",
         listings::frontiers,
         "Prints each block's dominance frontier",
     ),
-    Pass::function("print<loops>", listings::loops, "Prints the natural loops"),
-    Pass::module(
+    Builtin::function("print<loops>", listings::loops, "Prints the natural loops"),
+    Builtin::module(
         "print-callgraph",
         listings::calls,
         "Prints which function calls which",
     ),
-    Pass::module(
+    Builtin::module(
         "dot-cfg",
         |cx| draw(cx, Picture::Cfg, "", true),
         "Writes each function's CFG to .NAME.dot",
     ),
-    Pass::module(
+    Builtin::module(
         "dot-cfg-only",
         |cx| draw(cx, Picture::Cfg, "", false),
         "The same, with only the names of the blocks",
     ),
-    Pass::module(
+    Builtin::module(
         "dot-dom",
         |cx| draw(cx, Picture::Dominators, "dom", true),
         "Writes each function's dominator tree, with frontiers, to dom.NAME.dot",
     ),
-    Pass::module(
+    Builtin::module(
         "dot-dom-only",
         |cx| draw(cx, Picture::Dominators, "domonly", false),
         "The same without frontiers, to domonly.NAME.dot",
     ),
-    Pass::module(
+    Builtin::module(
         "dot-post-dom",
         |cx| draw(cx, Picture::PostDominators, "postdom", true),
         "Writes each function's post-dominator tree, with control dependences, to postdom.NAME.dot",
     ),
-    Pass::module(
+    Builtin::module(
         "dot-post-dom-only",
         |cx| draw(cx, Picture::PostDominators, "postdomonly", false),
         "The same without control dependences, to postdomonly.NAME.dot",
     ),
-    Pass::module(
+    Builtin::module(
         "dot-callgraph",
         |cx| draw(cx, Picture::Calls, "callgraph", true),
         "Writes the call graph to callgraph.dot",

@@ -9,34 +9,34 @@
 mod codegen;
 pub mod outline;
 
-use crate::passes::{Pass, PassLevel};
+use crate::passes::{Builtin, PassLevel};
 
-pub const PASSES: &[Pass] = &[
-    Pass::pipeline(
+pub const PASSES: &[Builtin] = &[
+    Builtin::pipeline(
         "codegen",
         &["x86-isel", "regalloc", "prologepilog"],
         "Generates x86-64 code: x86-isel, regalloc and prologepilog",
     )
     .at_level(PassLevel::Machine),
-    Pass::function(
+    Builtin::function(
         "x86-isel",
         codegen::select,
         "Chooses x86-64 instructions, on as many registers as they like",
     )
     .at_level(PassLevel::Machine),
-    Pass::function(
+    Builtin::function(
         "regalloc",
         codegen::allocate,
         "Puts each value in a real register, or spills it to the stack",
     )
     .at_level(PassLevel::Machine),
-    Pass::function(
+    Builtin::function(
         "prologepilog",
         codegen::finish,
         "Lays out the stack frame, and gives each instruction its bytes",
     )
     .at_level(PassLevel::Machine),
-    Pass::module(
+    Builtin::module(
         outline::NAME,
         outline::run,
         "Moves repeated machine instructions into functions of their own",

@@ -3,16 +3,16 @@
 //! Both first get values out of memory, since every other pass sees only registers. After each
 //! pass that makes new code or new constants, the cheap clean-ups run again.
 
-use crate::passes::Pass;
+use crate::passes::Builtin;
 
-pub const PASSES: &[Pass] = &[
-    Pass::pipeline("default<O0>", &[], "Does nothing"),
-    Pass::pipeline(
+pub const PASSES: &[Builtin] = &[
+    Builtin::pipeline("default<O0>", &[], "Does nothing"),
+    Builtin::pipeline(
         "default<O1>",
         O1,
         "Optimizes each function on its own, and copies little code",
     ),
-    Pass::pipeline(
+    Builtin::pipeline(
         "default<O2>",
         O2,
         "Optimizes fully, with inlining and unrolling",

@@ -3,15 +3,17 @@
 pub mod defaults;
 mod llvm;
 
+use std::rc::Rc;
+
 use llvm::WRAPPERS;
 
-use super::{Pass, Work, all, find};
+use super::{Pass, Registry, Scope};
 use crate::text;
 
 /// One pass to run.
 #[derive(Clone)]
 pub struct Invocation {
-    pub pass: &'static Pass,
+    pub pass: Rc<dyn Pass>,
     pub parameter: String,
 }
 
@@ -23,38 +25,148 @@ pub struct Pipeline {
 }
 
 impl Invocation {
-    /// Looks up one element of a pipeline. The error says what is wrong with it.
-    pub fn parse(element: &str) -> Result<Self, String> {
-        Self::parse_noting(element, &mut Vec::new())
-    }
-
-    fn parse_noting(element: &str, notes: &mut Vec<String>) -> Result<Self, String> {
-        // The brackets of `default<O2>` and `print<loops>` are part of the name.
-        let (name, words) = match name_and_parameters(element) {
-            (name, _) if !variants(name).is_empty() => (element, ""),
-            parts => parts,
-        };
-        let pass = find(llvm::canonical(name)).ok_or_else(|| unknown_pass(element))?;
-        let parameter = own_parameters(pass.name, pass.parameters, words, notes)?;
-        Ok(Self { pass, parameter })
-    }
-
     /// The element of a pipeline that gives this.
     pub fn text(&self) -> String {
-        match self.parameter.as_str() {
-            "" => self.pass.name.to_owned(),
-            parameter => format!("{}<{parameter}>", self.pass.name),
+        match (self.pass.about().name, self.parameter.as_str()) {
+            (name, "") => name.to_owned(),
+            (name, parameter) => format!("{name}<{parameter}>"),
+        }
+    }
+}
+
+impl Registry {
+    /// Looks up one element of a pipeline. The error says what is wrong with it.
+    pub fn invocation(&self, element: &str) -> Result<Invocation, String> {
+        self.invocation_noting(element, &mut Vec::new())
+    }
+
+    fn invocation_noting(
+        &self,
+        element: &str,
+        notes: &mut Vec<String>,
+    ) -> Result<Invocation, String> {
+        // The brackets of `default<O2>` and `print<loops>` are part of the name.
+        let (name, words) = match name_and_parameters(element) {
+            (name, _) if !self.variants(name).is_empty() => (element, ""),
+            parts => parts,
+        };
+        let pass = self
+            .find(llvm::canonical(name))
+            .ok_or_else(|| self.unknown_pass(element))?;
+        let parameter = own_parameters(pass.about().name, pass.about().parameters, words, notes)?;
+        Ok(Invocation {
+            pass: pass.clone(),
+            parameter,
+        })
+    }
+
+    /// The passes that one element stands for: just its own, unless it is a named pipeline.
+    pub fn expand(&self, element: &str) -> Result<Vec<Invocation>, String> {
+        let invocation = self.invocation(element)?;
+        let Scope::Pipeline(elements) = invocation.pass.about().scope else {
+            return Ok(vec![invocation]);
+        };
+        let expanded = elements.iter().map(|element| self.expand(element));
+        Ok(expanded.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// The passes whose names are this and something in brackets.
+    fn variants(&self, stem: &str) -> Vec<&str> {
+        let names = self.names();
+        names
+            .filter(|&name| name != stem && name_and_parameters(name).0 == stem)
+            .collect()
+    }
+
+    fn unknown_pass(&self, element: &str) -> String {
+        let (name, _) = name_and_parameters(element);
+        let relatives = self.variants(name);
+        let hint = match text::nearest(name, self.names()) {
+            _ if !relatives.is_empty() => format!("there are {}", relatives.join(", ")),
+            Some(near) => format!("the nearest is '{near}'"),
+            None => "`passwalk passes` lists those that there are".to_owned(),
+        };
+        format!("there is no pass '{}'; {hint}", shortened(element))
+    }
+
+    /// Splits a pipeline into its passes, without the wrappers.
+    pub fn parse(&self, pipeline: &str) -> Result<Pipeline, String> {
+        let (mut passes, mut notes) = (Vec::new(), Vec::new());
+        let mut element = String::new();
+        let (mut open_angles, mut open_wrappers) = (0_usize, 0_usize);
+        for character in pipeline.chars().chain([',']) {
+            match character {
+                '<' => open_angles += 1,
+                '>' => {
+                    open_angles = open_angles
+                        .checked_sub(1)
+                        .ok_or("a '>' in the pipeline has no '<'")?
+                }
+                _ => {}
+            }
+            if open_angles > 0
+                || !(matches!(character, ',' | '(' | ')') || character.is_whitespace())
+            {
+                element.push(character);
+                continue;
+            }
+            let word = std::mem::take(&mut element);
+            if character == '(' {
+                let (wrapper, words) = name_and_parameters(&word);
+                if !WRAPPERS.contains(&wrapper) {
+                    return Err(format!(
+                        "'{word}' cannot hold other passes; only {} can",
+                        WRAPPERS.join(", ")
+                    ));
+                }
+                own_parameters(wrapper, &[], words, &mut notes)?;
+                open_wrappers += 1;
+            } else if !word.is_empty() {
+                passes.push(self.invocation_noting(&word, &mut notes)?);
+            }
+            if character == ')' {
+                open_wrappers = open_wrappers
+                    .checked_sub(1)
+                    .ok_or("a ')' in the pipeline has no '('")?;
+            }
+        }
+        match (open_angles, open_wrappers) {
+            (0, 0) => Ok(Pipeline { passes, notes }),
+            (0, _) => Err("a '(' in the pipeline is never closed".to_owned()),
+            _ => Err("a '<' in the pipeline is never closed".to_owned()),
         }
     }
 
-    /// The passes that it stands for: itself, unless it is a named pipeline.
-    pub fn expand(self) -> Vec<Self> {
-        let Work::Pipeline(elements) = self.pass.work else {
-            return vec![self];
-        };
-        let parse =
-            |element: &&str| Self::parse(element).expect("a named pipeline lists known passes");
-        elements.iter().map(parse).flat_map(Self::expand).collect()
+    /// The pipeline on the first `RUN:` line of an LLVM test, if all of its passes exist here.
+    pub fn on_run_line(&self, source: &str) -> Option<Vec<Invocation>> {
+        let command = source
+            .lines()
+            .take(100)
+            .find_map(|line| Some(line.split_once("RUN:")?.1))?;
+        let command = command.split('|').next().unwrap_or_default();
+        let mut words = command
+            .split_whitespace()
+            .map(|word| word.replace(['\'', '"'], ""));
+        let mut passes = Vec::new();
+        while let Some(word) = words.next() {
+            if !word.starts_with('-') {
+                continue;
+            }
+            let flag = word.trim_start_matches('-');
+            match flag.split_once('=').unwrap_or((flag, "")) {
+                ("passes" | "p", "") => passes.extend(self.parse(&words.next()?).ok()?.passes),
+                ("passes" | "p", pipeline) => passes.extend(self.parse(pipeline).ok()?.passes),
+                _ => passes.extend(self.meant_by_flag(flag)),
+            }
+        }
+        (!passes.is_empty()).then_some(passes)
+    }
+
+    /// The pass that a flag in the old spelling asks for: `mem2reg` or `O2`, without the dash.
+    fn meant_by_flag(&self, flag: &str) -> Option<Invocation> {
+        self.invocation(flag)
+            .or_else(|_| self.invocation(&format!("default<{flag}>")))
+            .ok()
     }
 }
 
@@ -100,104 +212,6 @@ fn own_parameters(
     Ok(own.join(";"))
 }
 
-/// The passes whose names are this and something in brackets.
-fn variants(stem: &str) -> Vec<&'static str> {
-    let names = all().map(|(_, pass)| pass.name);
-    names
-        .filter(|&name| name != stem && name_and_parameters(name).0 == stem)
-        .collect()
-}
-
 fn shortened(word: &str) -> &str {
     &word[..word.floor_char_boundary(60)]
-}
-
-fn unknown_pass(element: &str) -> String {
-    let names = || all().map(|(_, pass)| pass.name);
-    let (name, _) = name_and_parameters(element);
-    let relatives = variants(name);
-    let hint = match text::nearest(name, names()) {
-        _ if !relatives.is_empty() => format!("there are {}", relatives.join(", ")),
-        Some(near) => format!("the nearest is '{near}'"),
-        None => "`passwalk passes` lists those that there are".to_owned(),
-    };
-    format!("there is no pass '{}'; {hint}", shortened(element))
-}
-
-/// Splits a pipeline into its passes, without the wrappers.
-pub fn parse(pipeline: &str) -> Result<Pipeline, String> {
-    let (mut passes, mut notes) = (Vec::new(), Vec::new());
-    let mut element = String::new();
-    let (mut open_angles, mut open_wrappers) = (0_usize, 0_usize);
-    for character in pipeline.chars().chain([',']) {
-        match character {
-            '<' => open_angles += 1,
-            '>' => {
-                open_angles = open_angles
-                    .checked_sub(1)
-                    .ok_or("a '>' in the pipeline has no '<'")?
-            }
-            _ => {}
-        }
-        if open_angles > 0 || !(matches!(character, ',' | '(' | ')') || character.is_whitespace()) {
-            element.push(character);
-            continue;
-        }
-        let word = std::mem::take(&mut element);
-        if character == '(' {
-            let (wrapper, words) = name_and_parameters(&word);
-            if !WRAPPERS.contains(&wrapper) {
-                return Err(format!(
-                    "'{word}' cannot hold other passes; only {} can",
-                    WRAPPERS.join(", ")
-                ));
-            }
-            own_parameters(wrapper, &[], words, &mut notes)?;
-            open_wrappers += 1;
-        } else if !word.is_empty() {
-            passes.push(Invocation::parse_noting(&word, &mut notes)?);
-        }
-        if character == ')' {
-            open_wrappers = open_wrappers
-                .checked_sub(1)
-                .ok_or("a ')' in the pipeline has no '('")?;
-        }
-    }
-    match (open_angles, open_wrappers) {
-        (0, 0) => Ok(Pipeline { passes, notes }),
-        (0, _) => Err("a '(' in the pipeline is never closed".to_owned()),
-        _ => Err("a '<' in the pipeline is never closed".to_owned()),
-    }
-}
-
-/// The pipeline on the first `RUN:` line of an LLVM test, if all of its passes exist here.
-pub fn from_run_line(source: &str) -> Option<Vec<Invocation>> {
-    let command = source
-        .lines()
-        .take(100)
-        .find_map(|line| Some(line.split_once("RUN:")?.1))?;
-    let command = command.split('|').next().unwrap_or_default();
-    let mut words = command
-        .split_whitespace()
-        .map(|word| word.replace(['\'', '"'], ""));
-    let mut passes = Vec::new();
-    while let Some(word) = words.next() {
-        if !word.starts_with('-') {
-            continue;
-        }
-        let flag = word.trim_start_matches('-');
-        match flag.split_once('=').unwrap_or((flag, "")) {
-            ("passes" | "p", "") => passes.extend(parse(&words.next()?).ok()?.passes),
-            ("passes" | "p", pipeline) => passes.extend(parse(pipeline).ok()?.passes),
-            _ => passes.extend(from_flag(flag)),
-        }
-    }
-    (!passes.is_empty()).then_some(passes)
-}
-
-/// The pass that a flag in the old spelling asks for: `mem2reg` or `O2`, without the dash.
-pub fn from_flag(flag: &str) -> Option<Invocation> {
-    Invocation::parse(flag)
-        .or_else(|_| Invocation::parse(&format!("default<{flag}>")))
-        .ok()
 }

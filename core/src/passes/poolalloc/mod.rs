@@ -49,12 +49,12 @@ use self::rewrite::Rewriter;
 use crate::analysis::dsa::Dsa;
 use crate::analysis::library;
 use crate::ir::*;
-use crate::passes::Pass;
+use crate::passes::Builtin;
 use crate::trace::{Context, Fact, Outcome, facts};
 
 pub const NAME: &str = "poolalloc";
 
-pub const PASSES: &[Pass] = &[Pass::module(
+pub const PASSES: &[Builtin] = &[Builtin::module(
     NAME,
     run,
     "Gives each disjoint heap structure a pool of its own, so that its objects lie together",

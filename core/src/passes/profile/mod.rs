@@ -19,7 +19,7 @@ pub mod run;
 pub mod spanning_tree;
 mod writer;
 
-use crate::passes::{Pass, PassOption};
+use crate::passes::{Builtin, PassOption};
 
 const fn file_option(name: &'static str, default: &'static str, is_input: bool) -> PassOption {
     PassOption {
@@ -37,49 +37,49 @@ const DUMP_OUTPUT: PassOption = file_option("prof-dump-output-file", "prof_dump.
 
 const SPANNING_TREE: &str = "spanning-tree";
 
-pub const PASSES: &[Pass] = &[
-    Pass::function(
+pub const PASSES: &[Builtin] = &[
+    Builtin::function(
         "break-crit-edges",
         critical::run,
         "Puts a block on each edge from a branch to a join",
     ),
-    Pass::module(
+    Builtin::module(
         "bb-profiler",
         instrument::count_blocks,
         "Makes the program count its blocks, and write bb_info.prof",
     )
     .with_options(&[BLOCKS_OUTPUT]),
-    Pass::module(
+    Builtin::module(
         "edge-profiler",
         instrument::count_edges,
         "Makes the program count its edges, and write edge_info.prof; <spanning-tree> needs fewer counters",
     )
     .with_parameters(&[SPANNING_TREE])
     .with_options(&[EDGES_OUTPUT]),
-    Pass::module(
+    Builtin::module(
         "bb-profile-loader",
         load::blocks,
         "Reads the counts in bb_info.prof",
     )
     .with_options(&[BLOCKS_INPUT]),
-    Pass::module(
+    Builtin::module(
         "edge-profile-loader",
         load::edges,
         "Reads the counts in edge_info.prof",
     )
     .with_options(&[EDGES_INPUT]),
-    Pass::module(
+    Builtin::module(
         "profile-printer",
         print::run,
         "Loads the profiles, and lists their counts in prof_dump.txt",
     )
     .with_options(&[BLOCKS_INPUT, EDGES_INPUT, DUMP_OUTPUT]),
-    Pass::module(
+    Builtin::module(
         "profile-annotate",
         annotate::run,
         "Writes the loaded counts into the IR as !prof",
     ),
-    Pass::module(
+    Builtin::module(
         "profile-run",
         run::run,
         "Runs the program, and writes its counts into the IR as !prof",

@@ -33,11 +33,11 @@ mod transaction;
 use sandbox::{Sandbox, Settings};
 
 use crate::ir::Complaint;
-use crate::passes::{Pass, PassOption};
+use crate::passes::{Builtin, PassOption};
 use crate::target::convention;
 use crate::trace::{Context, Rule, facts};
 
-pub const PASSES: &[Pass] = &[Pass::function(
+pub const PASSES: &[Builtin] = &[Builtin::function(
     NAME,
     run,
     "Turns like operations on adjacent memory into vector operations, where that pays",

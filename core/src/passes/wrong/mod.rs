@@ -6,20 +6,20 @@ mod hoist_division;
 mod keep_nsw;
 mod swap_phi;
 
-use crate::passes::Pass;
+use crate::passes::Builtin;
 
-pub const PASSES: &[Pass] = &[
-    Pass::function(
+pub const PASSES: &[Builtin] = &[
+    Builtin::function(
         "wrong-hoist-division",
         hoist_division::run,
         "Wrong on purpose: hoists arithmetic out of loops, even a division that may trap",
     ),
-    Pass::function(
+    Builtin::function(
         "wrong-keep-nsw",
         keep_nsw::run,
         "Wrong on purpose: regroups sums, and keeps their nsw",
     ),
-    Pass::function(
+    Builtin::function(
         "wrong-swap-phi",
         swap_phi::run,
         "Wrong on purpose: exchanges the blocks of a phi, and forgets its values",

@@ -74,7 +74,7 @@ impl Playground {
     /// Begins a study of the branch's first `poolalloc`, on the plan's input, if that pass has run.
     pub fn study_pools(&mut self, cache_bytes: u32, ways: u32) -> Option<PoolStudy> {
         let is_success =
-            |run: &crate::history::Run| is_run_of(&run.action, PASS) && run.failure.is_none();
+            |run: &crate::history::Run| self.is_run_of(&run.action, PASS) && run.failure.is_none();
         let pass = self.history.runs().position(is_success)?;
         let (start, end) = self.history.stretch(Point {
             pass: Some(pass as u32),

@@ -5,26 +5,26 @@ mod globaldce;
 mod inline;
 mod tailcallelim;
 
-use crate::passes::Pass;
+use crate::passes::Builtin;
 
-pub const PASSES: &[Pass] = &[
-    Pass::module(
+pub const PASSES: &[Builtin] = &[
+    Builtin::module(
         "inline",
         inline::run,
         "Tries replacing each call by the callee's body, and keeps what pays",
     )
     .with_options(&[inline::THRESHOLD]),
-    Pass::function(
+    Builtin::function(
         "tailcallelim",
         tailcallelim::run,
         "Turns tail recursion into a loop, and marks other tail calls",
     ),
-    Pass::module(
+    Builtin::module(
         "function-attrs",
         function_attrs::run,
         "Marks the functions that write no memory, never throw or always return",
     ),
-    Pass::module(
+    Builtin::module(
         "globaldce",
         globaldce::run,
         "Erases the functions and variables that nothing can reach",

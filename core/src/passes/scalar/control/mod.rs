@@ -3,9 +3,9 @@
 pub mod simplifycfg;
 pub mod tidy;
 
-use crate::passes::Pass;
+use crate::passes::Builtin;
 
-pub const PASSES: &[Pass] = &[Pass::function(
+pub const PASSES: &[Builtin] = &[Builtin::function(
     "simplifycfg",
     simplifycfg::run,
     "Removes and merges blocks, folds branches, and forms selects and switches",

@@ -9,27 +9,27 @@ mod unroll;
 
 use crate::analysis::loops::{Loop, Loops};
 use crate::ir::Block;
-use crate::passes::Pass;
+use crate::passes::Builtin;
 use crate::trace::{Context, Rule, facts};
 
-pub const PASSES: &[Pass] = &[
-    Pass::function(
+pub const PASSES: &[Builtin] = &[
+    Builtin::function(
         "loop-simplify",
         simplify::run,
         "Gives each loop a preheader, one back edge and exits of its own",
     ),
-    Pass::function(
+    Builtin::function(
         "loop-rotate",
         rotate::run,
         "Moves a loop's test from the top to the bottom, behind a guard",
     ),
-    Pass::function(
+    Builtin::function(
         "licm",
         licm::run,
         "Hoists invariant code out of loops, and keeps memory in registers while they run",
     )
     .with_parameters(&["dsa"]),
-    Pass::function(
+    Builtin::function(
         "loop-unroll",
         unroll::run,
         "Tries copying the body of a loop with a known trip count, and keeps what pays",

@@ -75,7 +75,7 @@ impl<'a> Emitter<'a> {
         Self { step, before, pool }
     }
 
-    pub fn build(&mut self) -> Builder<'_, crate::trace::Recorder> {
+    pub fn build(&mut self) -> Builder<'_, crate::trace::Pen> {
         self.step.build(At::Before(self.before))
     }
 

@@ -13,32 +13,32 @@ mod sroa;
 
 pub use mem2reg::is_promotable;
 
-use crate::passes::Pass;
+use crate::passes::Builtin;
 
-pub const PASSES: &[Pass] = &[
-    Pass::function(
+pub const PASSES: &[Builtin] = &[
+    Builtin::function(
         "mem2reg",
         mem2reg::run,
         "Keeps local variables in SSA registers instead of stack slots",
     ),
-    Pass::function(
+    Builtin::function(
         "sroa",
         sroa::run,
         "Splits local structs and arrays into variables, and keeps those in registers",
     ),
-    Pass::function(
+    Builtin::function(
         "early-cse",
         early_cse::run,
         "Reuses what a dominating instruction has already computed or loaded",
     ),
-    Pass::function(
+    Builtin::function(
         "gvn",
         gvn::run,
         "Merges equal values, and removes loads whose result is known on every path",
     )
     .with_parameters(&["dsa"]),
-    Pass::function("dse", dse::run, "Erases stores that nothing can read"),
-    Pass::function(
+    Builtin::function("dse", dse::run, "Erases stores that nothing can read"),
+    Builtin::function(
         "reg2mem",
         reg2mem::run,
         "Turns phis, and values that cross blocks, back into stack slots",

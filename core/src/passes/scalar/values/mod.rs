@@ -6,30 +6,30 @@ pub mod instcombine;
 mod reassociate;
 pub mod sccp;
 
-use crate::passes::Pass;
+use crate::passes::Builtin;
 
-pub const PASSES: &[Pass] = &[
-    Pass::function(
+pub const PASSES: &[Builtin] = &[
+    Builtin::function(
         "instcombine",
         instcombine::run,
         "Fold constants, and rewrite instructions by a table of algebraic rules",
     ),
-    Pass::function(
+    Builtin::function(
         "dce",
         dce::run,
         "Erase instructions whose results nothing uses",
     ),
-    Pass::function(
+    Builtin::function(
         "adce",
         adce::run,
         "Erase everything that no effect depends on, dead cycles and branches too",
     ),
-    Pass::function(
+    Builtin::function(
         "sccp",
         sccp::run,
         "Find the constants and the branches that can run, each with the help of the other",
     ),
-    Pass::function(
+    Builtin::function(
         "reassociate",
         reassociate::run,
         "Regroup sums and products so that what is known earliest comes first",

@@ -25,7 +25,7 @@ use crate::analysis::effects;
 use crate::ir::Body;
 use crate::ir::{BodyChange, Change, Dominators, Function, Inst, Op, Value};
 use crate::journal::Position;
-use crate::trace::{Context, Rule, Step, facts};
+use crate::trace::{Context, SharedRule, Step, facts};
 use crate::transform::sweep;
 pub(super) use site::rewrite_in_place;
 use site::{Edit, Rewrite, Site};
@@ -180,7 +180,7 @@ fn visit(cx: &mut Context, inst: Inst, dominators: Option<&Dominators>) -> Optio
 fn carry_out(
     cx: &mut Context,
     inst: Inst,
-    rule: &'static Rule,
+    rule: &SharedRule,
     Rewrite { facts, edit }: Rewrite,
 ) -> Option<()> {
     match edit {

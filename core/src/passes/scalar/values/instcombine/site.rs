@@ -89,7 +89,7 @@ pub struct Rewrite {
 }
 
 impl Site<'_> {
-    /// The reason can mention the instruction as `{0}`, the value as `{1}`, and the facts from `{2}` on.
+    /// The step's facts are the instruction, the value, and then these.
     pub fn replace_by(&self, value: impl Into<Value>, facts: &[Fact]) -> Option<Rewrite> {
         let value = value.into();
         let mut rewrite = self.rewrite(facts, Edit::Replace(value));
@@ -97,7 +97,7 @@ impl Site<'_> {
         Some(rewrite)
     }
 
-    /// The reason can mention the instruction as `{0}`, and the facts from `{1}` on.
+    /// The step's facts are the instruction, and then these.
     pub fn edit(
         &self,
         facts: &[Fact],

@@ -2,17 +2,18 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use strum::IntoEnumIterator;
 
 use super::pattern::{self, Pattern, Term, Variable};
 use super::{Rewrite, Site, rules};
 use crate::ir::*;
 use crate::sorting::OrderByKey;
-use crate::trace::Rule;
+use crate::trace::{Rule, SharedRule};
 
 /// One rule, as it is written down.
-pub struct Entry {
+pub struct WrittenRule {
     pub name: &'static str,
     /// In the title and the reason of a pattern, `{x}` stands for what the variable matched.
     pub title: &'static str,
@@ -26,6 +27,8 @@ pub struct Entry {
 pub struct Code {
     pub stage: Stage,
     pub fits: fn(Shape) -> bool,
+    /// A name for each fact that `find` gives after the instruction itself, which is `r`.
+    pub facts: &'static [&'static str],
     pub find: fn(&Site) -> Option<Rewrite>,
 }
 
@@ -43,26 +46,27 @@ pub enum Stage {
 ///
 /// ```text
 /// "name": "title", "reason" { "pattern" ... }
-/// "name": "title", "reason", Stage Shapes => function { "example" ... }
+/// "name": "title", "reason", Stage Shapes => function(fact, ...) { "example" ... }
 /// ```
 macro_rules! define_rules {
-    ($($name:literal: $title:literal, $why:literal $(, $stage:ident $shapes:pat => $find:ident)? { $($line:literal)+ })*) => {
-        pub const RULES: &[super::Entry] = &[$(super::Entry {
+    ($($name:literal: $title:literal, $why:literal $(, $stage:ident $shapes:pat => $find:ident($($fact:ident),*))? { $($line:literal)+ })*) => {
+        pub const RULES: &[super::WrittenRule] = &[$(super::WrittenRule {
             name: $name,
             title: $title,
             why: $why,
-            code: super::define_rules!(@code $($stage $shapes => $find)?),
+            code: super::define_rules!(@code $($stage $shapes => $find($($fact),*))?),
             lines: &[$($line),+],
         }),*];
     };
     (@code) => { None };
-    (@code $stage:ident $shapes:pat => $find:ident) => {
+    (@code $stage:ident $shapes:pat => $find:ident($($fact:ident),*)) => {
         Some(super::Code {
             stage: super::Stage::$stage,
             fits: |shape| {
                 use super::Shape::*;
                 matches!(shape, $shapes)
             },
+            facts: &[$(stringify!($fact)),*],
             find: $find,
         })
     };
@@ -150,7 +154,7 @@ impl Shape {
 
 /// One way in which a rule can apply.
 pub struct Candidate {
-    pub rule: &'static Rule,
+    pub rule: SharedRule,
     pub method: Method,
     stage: Stage,
     /// What the first two operands must be. This alone turns most candidates down.
@@ -159,7 +163,7 @@ pub struct Candidate {
 
 pub enum Method {
     /// With the variables that the reason mentions.
-    Pattern(Pattern, &'static [Variable]),
+    Pattern(Pattern, Vec<Variable>),
     Code(&'static Code),
 }
 
@@ -182,11 +186,11 @@ impl Candidate {
     }
 }
 
-pub fn entries() -> impl Iterator<Item = &'static Entry> {
+pub fn entries() -> impl Iterator<Item = &'static WrittenRule> {
     rules::SUBJECTS.iter().copied().flatten()
 }
 
-/// Built on first use and kept for good, which is why what it allocates is leaked.
+/// Built on first use.
 pub static INDEX: LazyLock<FxHashMap<Shape, Vec<Candidate>>> = LazyLock::new(|| {
     let mut index = FxHashMap::<Shape, Vec<Candidate>>::default();
     for (shape, candidate) in entries().flat_map(candidates) {
@@ -198,11 +202,11 @@ pub static INDEX: LazyLock<FxHashMap<Shape, Vec<Candidate>>> = LazyLock::new(|| 
     index
 });
 
-fn candidates(entry: &'static Entry) -> Vec<(Shape, Candidate)> {
-    let (rule, mentioned) = with_numbered_facts(entry);
+fn candidates(entry: &'static WrittenRule) -> Vec<(Shape, Candidate)> {
+    let (rule, mentioned) = rule_of(entry);
     if let Some(code) = &entry.code {
         let candidate = || Candidate {
-            rule,
+            rule: rule.clone(),
             method: Method::Code(code),
             stage: code.stage,
             operands: [None; 2],
@@ -219,11 +223,11 @@ fn candidates(entry: &'static Entry) -> Vec<(Shape, Candidate)> {
         };
         let operands =
             [0, 1].map(|index| pattern.left.operands().get(index).and_then(Shape::of_term));
-        let method = Method::Pattern(pattern, mentioned);
+        let method = Method::Pattern(pattern, mentioned.clone());
         (
             shape,
             Candidate {
-                rule,
+                rule: rule.clone(),
                 method,
                 stage,
                 operands,
@@ -239,39 +243,29 @@ fn candidates(entry: &'static Entry) -> Vec<(Shape, Candidate)> {
         .collect()
 }
 
-/// Turns each `{x}` of a title and a reason into the number of a fact, and lists those facts.
-fn with_numbered_facts(entry: &Entry) -> (&'static Rule, &'static [Variable]) {
-    let mut mentioned = vec![Variable::ROOT];
-    let mut numbered = |template: &str| -> &'static str {
-        let mut pieces: Vec<String> = template.split(['{', '}']).map(str::to_owned).collect();
-        for placeholder in pieces.iter_mut().skip(1).step_by(2) {
-            if let Some(variable) = Variable::named(placeholder) {
-                if !mentioned.contains(&variable) {
-                    mentioned.push(variable);
-                }
-                *placeholder = mentioned
-                    .iter()
-                    .take_while(|&&other| other != variable)
-                    .count()
-                    .to_string();
-            }
-            *placeholder = format!("{{{placeholder}}}");
-        }
-        pieces.concat().leak()
-    };
+/// The rule, and for a pattern the variables that are its facts: the root, and those that it mentions.
+fn rule_of(entry: &WrittenRule) -> (SharedRule, Vec<Variable>) {
+    let texts = [entry.title, entry.why].into_iter();
+    let mut names = IndexSet::<&str, FxBuildHasher>::from_iter(["r"]);
+    match &entry.code {
+        Some(code) => names.extend(code.facts),
+        None => names.extend(texts.flat_map(|text| text.split(['{', '}']).skip(1).step_by(2))),
+    }
+    let variables = names.iter().copied().filter_map(Variable::named).collect();
     let rule = Rule {
-        name: entry.name,
-        title: numbered(entry.title),
-        why: numbered(entry.why),
+        name: entry.name.to_owned(),
+        facts: Vec::from_iter(names).join(" "),
+        title: entry.title.to_owned(),
+        why: entry.why.to_owned(),
     };
-    (Box::leak(Box::new(rule)), mentioned.leak())
+    (rule.into(), variables)
 }
 
 /// Every rule up to `last_stage` that applies to the instruction, best first.
 pub fn rewrites<'a>(
     site: &'a Site,
     last_stage: Stage,
-) -> impl Iterator<Item = (&'static Rule, Rewrite)> + 'a {
+) -> impl Iterator<Item = (&'static SharedRule, Rewrite)> + 'a {
     let data = site.data();
     let shapes = [0, 1].map(|index| {
         data.operands
@@ -291,5 +285,5 @@ pub fn rewrites<'a>(
         .iter()
         .take_while(move |candidate| candidate.stage <= last_stage)
         .filter(could_fit)
-        .filter_map(|candidate| Some((candidate.rule, candidate.apply(site)?)))
+        .filter_map(|candidate| Some((&candidate.rule, candidate.apply(site)?)))
 }

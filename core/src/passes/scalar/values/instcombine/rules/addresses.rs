@@ -7,28 +7,28 @@ use crate::ir::*;
 use crate::trace::facts;
 
 super::define_rules! {
-    "zero-offset": "{0} is {1}", "{0} adds no bytes to {1}: the first element starts where the whole does.",
-    Simplify Gep => zero_offset {
+    "zero-offset": "{r} is {base}", "{r} adds no bytes to {base}: the first element starts where the whole does.",
+    Simplify Gep => zero_offset(base) {
         "%p = select i1 %c, ptr @text, ptr @line   %q = getelementptr [4 x i8], ptr %p, i64 0, i64 0
          %r = load i8, ptr %q   ret i8 %r"
     }
-    "join-indices": "merge {1} into {0}", "{0} goes on into the element that {1} reaches, so one list of indices says it all.",
-    Rewrite Gep => join_indices {
+    "join-indices": "merge {inner} into {r}", "{r} goes on into the element that {inner} reaches, so one list of indices says it all.",
+    Rewrite Gep => join_indices(inner) {
         "%i = zext i1 %c to i64   %p = getelementptr inbounds [2 x i8], ptr @text, i64 %i
          %q = getelementptr inbounds [2 x i8], ptr %p, i64 0, i64 1   %r = load i8, ptr %q   ret i8 %r"
     }
-    "add-offsets": "merge {1} into {0}", "{1} and {0} both add a constant, together {2} bytes.",
-    Rewrite Gep => add_offsets {
+    "add-offsets": "merge {inner} into {r}", "{inner} and {r} both add a constant, together {bytes} bytes.",
+    Rewrite Gep => add_offsets(inner, bytes) {
         "%p = select i1 %c, ptr @text, ptr @line   %a = getelementptr i16, ptr %p, i64 1
          %b = getelementptr i8, ptr %a, i64 -1   %r = load i8, ptr %b   ret i8 %r"
     }
-    "pointer-difference": "{0} is {1}", "Both addresses are the same distance from {2} but for a constant, so only that is left.",
-    Simplify Binary(BinaryOp::Sub) => pointer_difference {
+    "pointer-difference": "{r} is {distance}", "Both addresses are the same distance from {base} but for a constant, so only that is left.",
+    Simplify Binary(BinaryOp::Sub) => pointer_difference(distance, base) {
         "%p = getelementptr i8, ptr @text, i8 %x   %q = getelementptr i16, ptr %p, i64 3
          %a = ptrtoint ptr %p to i8   %b = ptrtoint ptr %q to i8   %r = sub i8 %b, %a   ret i8 %r"
     }
-    "index-difference": "compute {0} from {1}", "The two addresses differ only by {1} elements of size {2}, so the pointers drop out.",
-    Rewrite Binary(BinaryOp::Sub) => index_difference {
+    "index-difference": "compute {r} from {index}", "The two addresses differ only by {index} elements of size {size}, so the pointers drop out.",
+    Rewrite Binary(BinaryOp::Sub) => index_difference(index, size) {
         "%i = sext i8 %x to i64   %p = select i1 %c, ptr @text, ptr @line
          %e = getelementptr i16, ptr %p, i64 %i   %a = ptrtoint ptr %p to i64   %b = ptrtoint ptr %e to i64
          %d = sub i64 %b, %a   %r = trunc i64 %d to i8   ret i8 %r"

@@ -5,13 +5,13 @@ use crate::ir::*;
 use crate::trace::facts;
 
 super::define_rules! {
-    "extract-inserted": "{0} is {1}", "{0} reads the very element into which {2} put {1}.",
-    Simplify Extract => extract_inserted {
+    "extract-inserted": "{r} is {element}", "{r} reads the very element into which {insert} put {element}.",
+    Simplify Extract => extract_inserted(element, insert) {
         "%s = insertvalue {i8, i1} poison, i8 %x, 0   %r = extractvalue {i8, i1} %s, 0   ret i8 %r"
         "%v = insertelement <2 x i8> poison, i8 %x, i32 1   %r = extractelement <2 x i8> %v, i64 1   ret i8 %r"
     }
-    "extract-past": "let {0} read past {1}", "{1} changes another element than the one that {0} reads.",
-    Rewrite Extract => extract_past {
+    "extract-past": "let {r} read past {insert}", "{insert} changes another element than the one that {r} reads.",
+    Rewrite Extract => extract_past(insert) {
         "%s = insertvalue {i8, i8} {i8 1, i8 2}, i8 %x, 0   %r = extractvalue {i8, i8} %s, 1   ret i8 %r"
     }
 }

@@ -7,12 +7,12 @@ use crate::trace::facts;
 use crate::transform::branch_metadata;
 
 super::define_rules! {
-    "negated-branch": "exchange the targets of {0}", "Exchanging the targets saves negating {1}.",
-    Rewrite Branch => negated_branch {
+    "negated-branch": "exchange the targets of {r}", "Exchanging the targets saves negating {condition}.",
+    Rewrite Branch => negated_branch(condition) {
         "%not = xor i1 %c, true   br i1 %not, label %a, label %b   a: ret i8 %x   b: ret i8 1"
     }
-    "switch-directly": "switch on {1} directly", "Each case can be adjusted now, so {1} need not be widened or offset first.",
-    Rewrite Switch => switch_directly {
+    "switch-directly": "switch on {value} directly", "Each case can be adjusted now, so {value} need not be widened or offset first.",
+    Rewrite Switch => switch_directly(value) {
         "%w = sext i8 %x to i32   switch i32 %w, label %a [i32 -3, label %b]   a: ret i8 0   b: ret i8 1"
         "%w = add i8 %x, 100   switch i8 %w, label %a [i8 7, label %b]   a: ret i8 0   b: ret i8 1"
     }

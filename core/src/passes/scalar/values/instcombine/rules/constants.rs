@@ -6,22 +6,22 @@ use super::{Rewrite, Site, rewrite_in_place};
 use crate::ir::*;
 
 super::define_rules! {
-    "fold": "{0} is {1}", "All the operands of {0} are constants, so it is computed now and not on every run.",
-    Simplify Binary(_) | Cast(_) | ICmp(_) | FCmp | FNeg | Select | Freeze | Gep | Call | Extract | Insert => fold {
+    "fold": "{r} is {constant}", "All the operands of {r} are constants, so it is computed now and not on every run.",
+    Simplify Binary(_) | Cast(_) | ICmp(_) | FCmp | FNeg | Select | Freeze | Gep | Call | Extract | Insert => fold(constant) {
         "%r = mul i8 7, 40   ret i8 %r"
         "%r = call i8 @llvm.smax.i8(i8 -3, i8 2)   ret i8 %r"
     }
-    "poison": "{0} is poison", "{0} is computed from poison, or shifts by at least its width, so it has no value.",
-    Simplify Binary(_) | Cast(_) | ICmp(_) | FCmp | FNeg => poison {
+    "poison": "{r} is poison", "{r} is computed from poison, or shifts by at least its width, so it has no value.",
+    Simplify Binary(_) | Cast(_) | ICmp(_) | FCmp | FNeg => poison() {
         "%r = and i8 %x, poison   ret i8 %r"
         "%r = shl i8 %x, 8   ret i8 %r"
     }
-    "poison-arm": "{0} is {1}", "The other arm of {0} is poison, which may become any value, and so {1} too.",
-    Simplify Select => poison_arm {
+    "poison-arm": "{r} is {arm}", "The other arm of {r} is poison, which may become any value, and so {arm} too.",
+    Simplify Select => poison_arm(arm) {
         "%r = select i1 %c, i8 poison, i8 %x   ret i8 %r"
     }
-    "constant-right": "put the constant of {0} on the right", "The order of the operands does not matter, and with {1} always on the right, other rules need only one form.",
-    Rewrite Binary(_) | ICmp(_) => constant_right {
+    "constant-right": "put the constant of {r} on the right", "The order of the operands does not matter, and with {constant} always on the right, other rules need only one form.",
+    Rewrite Binary(_) | ICmp(_) => constant_right(constant) {
         "%r = add nsw i8 3, %x   ret i8 %r"
         "%less = icmp slt i8 3, %x   %r = zext i1 %less to i8   ret i8 %r"
     }

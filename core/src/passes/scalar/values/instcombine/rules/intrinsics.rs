@@ -8,20 +8,20 @@ use crate::ir::*;
 use crate::trace::{Step, facts};
 
 super::define_rules! {
-    "needless-intrinsic": "{0} is {1}", "On these operands, {2} can only give back {1}.",
-    Simplify Call => needless {
+    "needless-intrinsic": "{r} is {value}", "On these operands, {callee} can only give back {value}.",
+    Simplify Call => needless(value, callee) {
         "%r = call i8 @llvm.smax.i8(i8 %x, i8 %x)   ret i8 %r"
         "%r = call i8 @llvm.expect.i8(i8 %x, i8 0)   ret i8 %r"
         "%half = lshr i8 %x, 1   %r = call i8 @llvm.abs.i8(i8 %half, i1 true)   ret i8 %r"
     }
-    "idle-intrinsic": "erase {0}", "It {1}, so it does nothing.",
-    Rewrite Call => idle {
+    "idle-intrinsic": "erase {r}", "It {reason}, so it does nothing.",
+    Rewrite Call => idle(reason) {
         "call void @llvm.memset.p0.i64(ptr @cell, i8 %x, i64 0, i1 false)   %r = load i8, ptr @cell   ret i8 %r"
         "call void @llvm.memcpy.p0.p0.i64(ptr @cell, ptr @cell, i64 1, i1 false)   %r = load i8, ptr @cell   ret i8 %r"
         "call void @llvm.assume(i1 true)   ret i8 %x"
     }
-    "small-transfer": "make {0} a store", "The bytes fit one {1}, and later passes see through a plain store better than through a call.",
-    Rewrite Call => small_transfer {
+    "small-transfer": "make {r} a store", "The bytes fit one {integer}, and later passes see through a plain store better than through a call.",
+    Rewrite Call => small_transfer(integer) {
         "call void @llvm.memset.p0.i64(ptr @cell, i8 3, i64 2, i1 false)
          %r = load i8, ptr getelementptr (i8, ptr @cell, i64 1)   ret i8 %r"
         "%slot = alloca i16   %wide = zext i8 %x to i16   store i16 %wide, ptr %slot

@@ -8,13 +8,13 @@ use crate::ir::*;
 use crate::trace::facts;
 
 super::define_rules! {
-    "constant-string": "{0} is {1}", "{2} reads only constant strings here, so its result is worked out now.",
-    Simplify Call => constant_string {
+    "constant-string": "{r} is {result}", "{callee} reads only constant strings here, so its result is worked out now.",
+    Simplify Call => constant_string(result, callee) {
         "%n = call i64 @strlen(ptr @line)   %r = trunc i64 %n to i8   ret i8 %r"
         "%n = call i32 @strcmp(ptr @line, ptr @text)   %less = icmp slt i32 %n, 0   %r = zext i1 %less to i8   ret i8 %r"
     }
-    "simple-printf": "call {1} for {0}", "The format only prints one {2}, and the count that printf returns is not used.",
-    Rewrite Call => simple_printf {
+    "simple-printf": "call {callee} for {r}", "The format only prints one {what}, and the count that printf returns is not used.",
+    Rewrite Call => simple_printf(callee, what) {
         "call i32 (ptr, ...) @printf(ptr @line, ptr @text)   ret i8 0"
         "call i32 (ptr, ...) @printf(ptr getelementptr (i8, ptr @line, i64 2))   ret i8 0"
     }

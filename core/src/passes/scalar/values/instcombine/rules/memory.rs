@@ -15,25 +15,25 @@ const MOST_SCANNED: usize = 6;
 const MOST_USERS: usize = 64;
 
 super::define_rules! {
-    "constant-load": "{0} is {1}", "{0} reads a constant global, whose contents are known now.",
-    Simplify Load => constant_load {
+    "constant-load": "{r} is {constant}", "{r} reads a constant global, whose contents are known now.",
+    Simplify Load => constant_load(constant) {
         "%r = load i8, ptr getelementptr (i8, ptr @text, i64 1)   ret i8 %r"
     }
-    "forward": "{0} is {1}", "{2} was just seen to hold {1}, and nothing has written to memory since.",
-    Rewrite Load => forward {
+    "forward": "{r} is {value}", "{address} was just seen to hold {value}, and nothing has written to memory since.",
+    Rewrite Load => forward(value, address) {
         "store i8 %x, ptr @cell   %r = load i8, ptr @cell   ret i8 %r"
         "%a = load i8, ptr @cell   %b = load i8, ptr @cell   %r = add i8 %a, %b   ret i8 %r"
     }
-    "store-again": "erase {0}", "{1} already holds {2}.",
-    Rewrite Store => store_again {
+    "store-again": "erase {r}", "{address} already holds {value}.",
+    Rewrite Store => store_again(address, value) {
         "%a = load i8, ptr @cell   store i8 %a, ptr @cell   %r = load i8, ptr @cell   ret i8 %r"
     }
-    "write-only-slot": "erase {0} and what writes to it", "Nothing ever reads {0}, and its address goes nowhere.",
-    Rewrite Alloca => write_only_slot {
+    "write-only-slot": "erase {r} and what writes to it", "Nothing ever reads {r}, and its address goes nowhere.",
+    Rewrite Alloca => write_only_slot() {
         "%slot = alloca [2 x i8]   %p = getelementptr i8, ptr %slot, i64 1   store i8 %x, ptr %p   ret i8 %x"
     }
-    "copy-of-constant": "read {1} in place of {0}", "{0} only ever holds a copy of the constant {1}, and its address goes nowhere.",
-    Rewrite Alloca => copy_of_constant {
+    "copy-of-constant": "read {constant} in place of {r}", "{r} only ever holds a copy of the constant {constant}, and its address goes nowhere.",
+    Rewrite Alloca => copy_of_constant(constant) {
         "%slot = alloca [4 x i8]   call void @llvm.memcpy.p0.p0.i64(ptr %slot, ptr @text, i64 4, i1 false)
          %i = and i8 %x, 3   %p = getelementptr i8, ptr %slot, i8 %i   %r = load i8, ptr %p   ret i8 %r"
     }

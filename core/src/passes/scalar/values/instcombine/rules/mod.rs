@@ -20,10 +20,10 @@ mod phis;
 mod selects;
 mod shifts;
 
-use super::table::{Code, Entry, Shape, Stage, define_rules};
+use super::table::{Code, Shape, Stage, WrittenRule, define_rules};
 use super::{Rewrite, Site, rewrite_in_place};
 
-pub const SUBJECTS: &[&[Entry]] = &[
+pub const SUBJECTS: &[&[WrittenRule]] = &[
     constants::RULES,
     arithmetic::RULES,
     bitwise::RULES,

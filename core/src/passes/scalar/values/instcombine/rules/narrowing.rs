@@ -12,8 +12,8 @@ use crate::trace::{Step, facts};
 const DEPTH: u32 = 6;
 
 super::define_rules! {
-    "narrow-expression": "compute {0} in {1} throughout", "Only the low bits of {2} are kept, and all the way back those depend only on low bits, so nothing need be widened.",
-    Rewrite Cast(CastOp::Trunc) => narrow_expression {
+    "narrow-expression": "compute {r} in {narrow} throughout", "Only the low bits of {wide} are kept, and all the way back those depend only on low bits, so nothing need be widened.",
+    Rewrite Cast(CastOp::Trunc) => narrow_expression(narrow, wide) {
         "%a = zext i8 %x to i32   %b = sext i1 %c to i32   %p = mul nsw i32 %a, 300   %q = shl i32 %p, 2
          %s = sub i32 %q, %b   %r = trunc i32 %s to i8   ret i8 %r"
         "%a = sext i8 %x to i32   %p = add i32 %a, 1000   %s = select i1 %c, i32 %p, i32 -1

@@ -11,33 +11,33 @@ use crate::trace::{Step, facts};
 const MOST_VISITED: usize = 8;
 
 super::define_rules! {
-    "same-inputs": "{0} is {1}", "Every edge that brings {0} a value of its own brings {1}.",
-    Simplify Phi => same_inputs {
+    "same-inputs": "{r} is {value}", "Every edge that brings {r} a value of its own brings {value}.",
+    Simplify Phi => same_inputs(value) {
         "br i1 %c, label %a, label %b   a: br label %b   b: %r = phi i8 [%x, %0], [%x, %a]   ret i8 %r"
         "br i1 %c, label %a, label %b   a: br label %b   b: %r = phi i8 [poison, %0], [%x, %a]   ret i8 %r"
     }
-    "dead-cycle": "erase the cycle through {0}", "{0} is used only to compute its own next value, which nothing else ever reads.",
-    Rewrite Phi => dead_cycle {
+    "dead-cycle": "erase the cycle through {r}", "{r} is used only to compute its own next value, which nothing else ever reads.",
+    Rewrite Phi => dead_cycle() {
         "br label %a   a: %n = phi i8 [0, %0], [%m, %a]   %go = phi i1 [%c, %0], [false, %a]
          %m = add i8 %n, %x   br i1 %go, label %a, label %b   b: ret i8 %x"
     }
-    "twin-phi": "{0} is {1}", "{0} and {1} take the same value on every edge.",
-    Rewrite Phi => twin {
+    "twin-phi": "{r} is {twin}", "{r} and {twin} take the same value on every edge.",
+    Rewrite Phi => twin(twin) {
         "br i1 %c, label %a, label %b   a: br label %b
          b: %p = phi i8 [%x, %0], [1, %a]   %q = phi i8 [%x, %0], [1, %a]   %r = mul i8 %p, %q   ret i8 %r"
     }
-    "into-phi": "compute {0} on each edge", "Every input of {1} is a constant, so the result for each edge can be worked out now.",
-    Rewrite Binary(_) | Cast(_) | ICmp(_) => into_phi {
+    "into-phi": "compute {r} on each edge", "Every input of {phi} is a constant, so the result for each edge can be worked out now.",
+    Rewrite Binary(_) | Cast(_) | ICmp(_) => into_phi(phi) {
         "br i1 %c, label %a, label %b   a: br label %b
          b: %p = phi i8 [3, %0], [5, %a]   %r = mul i8 %p, 7   ret i8 %r"
     }
-    "widen-after-phi": "widen after {0}", "Every input of {0} is a widened {1}, so the phi can be that narrow and be widened once.",
-    Rewrite Phi => widen_after {
+    "widen-after-phi": "widen after {r}", "Every input of {r} is a widened {narrow}, so the phi can be that narrow and be widened once.",
+    Rewrite Phi => widen_after(narrow) {
         "%n = trunc i8 %x to i4   %w = sext i4 %n to i8   br i1 %c, label %a, label %b   a: br label %b
          b: %r = phi i8 [%w, %0], [-2, %a]   ret i8 %r"
     }
-    "compute-after-phi": "compute once, after {0}", "Every input of {0} does the same thing with {1}, so the phi can choose the other operand and that is done once.",
-    Rewrite Phi => compute_after {
+    "compute-after-phi": "compute once, after {r}", "Every input of {r} does the same thing with {shared}, so the phi can choose the other operand and that is done once.",
+    Rewrite Phi => compute_after(shared) {
         "%p = add nsw i8 %x, 9   br i1 %c, label %a, label %b   a: %y = shl i8 %x, 1   %q = add i8 %y, 9   br label %b
          b: %r = phi i8 [%p, %0], [%q, %a]   ret i8 %r"
     }

@@ -11,10 +11,10 @@ mod patterns;
 use rustc_hash::FxHashSet;
 
 use super::pattern::parse;
-use super::table::{self, Entry};
+use super::table::{self, WrittenRule};
 
 /// The fault in a rule, if it has one.
-fn check(entry: &'static Entry) -> Result<(), String> {
+fn check(entry: &'static WrittenRule) -> Result<(), String> {
     for line in entry.lines {
         let checked = match &entry.code {
             None => patterns::check(line),
@@ -32,7 +32,7 @@ fn every_rule_fires_and_keeps_the_meaning() {
         only.as_ref()
             .is_none_or(|names| names.split(',').any(|chosen| chosen == name))
     };
-    let chosen: Vec<&Entry> = table::entries()
+    let chosen: Vec<&WrittenRule> = table::entries()
         .filter(|entry| is_chosen(entry.name))
         .collect();
     assert!(!chosen.is_empty(), "RULE_TESTS names no rule");
