@@ -25,7 +25,7 @@ pub use navigate::{Move, Point, Stride};
 use recipe::{Action, PassRun, Plan};
 
 use crate::analysis::Validity;
-use crate::ir::{Complaint, Door, Module};
+use crate::ir::{Complaint, Module};
 use crate::journal::{Journal, Position};
 use crate::passes::{Driver, Invocation, Registry, Status};
 use crate::trace::anchor::Input;

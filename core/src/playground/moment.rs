@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::*;
-use crate::history::{Run, explain};
+use crate::history::{History, Run, explain};
 use crate::target;
 use crate::trace::StepRecord;
 
@@ -33,7 +33,7 @@ impl Playground {
                 )];
             }
             Some(run) => match self.point.step {
-                None => describe_pass(run, self.history.module(), &mut moment),
+                None => describe_pass(run, &self.history, &mut moment),
                 Some(step) => {
                     describe_step(run, run.step(step), self.history.module(), &mut moment)
                 }
@@ -98,7 +98,8 @@ impl Playground {
     }
 }
 
-fn describe_pass(run: &Run, module: &Module, moment: &mut Moment) {
+fn describe_pass(run: &Run, history: &History, moment: &mut Moment) {
+    let module = history.module();
     let steps = || run.log.top_level.iter().map(|&index| run.step(index));
     let tally = |outcome: Outcome| {
         let count = steps().filter(|step| step.outcome == outcome).count();
@@ -125,7 +126,10 @@ fn describe_pass(run: &Run, module: &Module, moment: &mut Moment) {
     };
     moment.pass = run.action.title();
     moment.title = vec![Token::plain(run.action.title())];
-    moment.why = vec![Token::plain(format!("{}: {result}.", run.action.summary()))];
+    moment.why = vec![Token::plain(format!(
+        "{}: {result}.",
+        history.summary(&run.action)
+    ))];
     moment.size_before = run.size_before;
     moment.function = steps().rev().find_map(|step| function_of(step, module));
 }

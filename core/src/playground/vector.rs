@@ -15,7 +15,7 @@ use crate::ir::{Inst, Value};
 pub use crate::passes::vectorize::report::{Bill, BillLine, BundleVerdict};
 use crate::passes::vectorize::report::{CycleLink, Dependence, Report};
 use crate::passes::vectorize::{self, SUB_PASSES};
-use crate::trace::{Captured, Environment, Permissions, Recorder, RunLog, Step, Workbench};
+use crate::trace::{Captured, Environment, Permissions, RunLog, Workbench};
 
 /// The name of the pass, and of the option that holds its sub-passes, with that option's default.
 pub const PASS: &str = vectorize::NAME;
@@ -60,17 +60,14 @@ pub struct TargetRow {
     pub verdicts: Vec<Option<(Outcome, u32, u32)>>,
 }
 
-fn is_vectorizer(run: &Run) -> bool {
-    self.is_run_of(&run.action, PASS)
-}
-
 impl Playground {
     /// The run, the top-level step and the report of the region that the cursor is in. A vetoed one
     /// has no report.
     fn region_at_cursor(&self) -> Option<(&Run, Point, Option<&Report>)> {
         let point = self.history.whole_step(self.point);
         let (run, step) = (self.history.run(point.pass?), point.step?);
-        is_vectorizer(run).then(|| (run, point, run.log.details(step)))
+        self.is_run_of(&run.action, PASS)
+            .then(|| (run, point, run.log.details(step)))
     }
 
     /// The next region on the branch, or else the first.
@@ -79,7 +76,7 @@ impl Playground {
             .history
             .runs()
             .zip(0..)
-            .filter(|(run, _)| is_vectorizer(run));
+            .filter(|(run, _)| self.is_run_of(&run.action, PASS));
         let mut points = runs.flat_map(|(run, pass)| {
             run.log
                 .top_level

@@ -9,7 +9,7 @@ use super::profiles::Profiles;
 use super::*;
 use crate::analysis::alias::Aliases;
 use crate::analysis::{Analyses, FunctionAnalysis};
-use crate::ir::{Body, Change, Complaint, Editor, Function, Global, Module, Pool};
+use crate::ir::{Body, Change, Complaint, Function, Global, Module, Pool};
 use crate::journal::{NoCheckpoint, Position};
 use crate::machine::{MachineChange, Program};
 

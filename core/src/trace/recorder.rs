@@ -9,7 +9,7 @@ use super::permission::Answer;
 use super::*;
 use crate::analysis::Analyses;
 use crate::exec::{Bytes, ProgramInput};
-use crate::ir::{Arenas, Change, Complaint, Door, Global, Module, Name, verify};
+use crate::ir::{Change, Complaint, Global, Module, Name, verify};
 use crate::journal::{Cursor, Journal, Position};
 use crate::machine::{MachineChange, Program};
 use crate::target::Target;

@@ -13,8 +13,9 @@ use crate::trace::{Rule, Step, facts};
 
 static NEEDLESS_PHI: Rule = Rule {
     name: "needless-phi",
-    title: "replace {0} with {1}",
-    why: "The only value that ever reaches the phi {0} is {1}, so it has nothing to choose.",
+    facts: "phi value",
+    title: "replace {phi} with {value}",
+    why: "The only value that ever reaches the phi {phi} is {value}, so it has nothing to choose.",
 };
 
 /// Where the variable's value comes from.

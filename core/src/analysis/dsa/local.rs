@@ -494,7 +494,7 @@ impl Builder<'_> {
             if let Some(&list) = function.arguments(inst).first() {
                 self.start_list(list);
             }
-        } else if let Some(description) = library::of_call(module, function, inst) {
+        } else if let Some(description) = library::of_call(Body::new(module, function), inst) {
             let mut known = LibraryCall::new(module, self.graph.function, &call, self.heap);
             known.apply(description);
             self.graph.calls.extend(known.callback);

@@ -51,7 +51,7 @@ impl Surroundings {
                 _ => Self::Unknown,
             },
             Some(&ConstKind::Global(callee)) if is_declared_function(module, callee) => {
-                Self::of_description(library::of_call(module, function, inst))
+                Self::of_description(library::of_call(Body::new(module, function), inst))
             }
             _ => Self::Described,
         }

@@ -65,11 +65,12 @@ pub fn describe(module: &Module, function: Global) -> Option<&'static Descriptio
 
 /// The description of a call's callee, if the call fits it. One that does not may be meant for a
 /// function of the same name in another file.
-pub fn of_call(module: &Module, function: &Function, call: Inst) -> Option<&'static Description> {
+pub fn of_call(function: Body, call: Inst) -> Option<&'static Description> {
     let callee = function.callee(call)?;
     // The verifier checks the calls of intrinsics.
-    let is_intrinsic = module.name_text(callee).starts_with("llvm.");
-    describe(module, callee).filter(|it| is_intrinsic || it.is_opaque() || fits(it, function, call))
+    let is_intrinsic = function.module.name_text(callee).starts_with("llvm.");
+    describe(function.module, callee)
+        .filter(|it| is_intrinsic || it.is_opaque() || fits(it, &function, call))
 }
 
 /// Old C declares these functions with other integer types, or not at all. So this asks only that
@@ -166,8 +167,8 @@ mod tests {
               ret i32 %truncated
             }";
         let (module, _) = crate::text::read(text).unwrap();
-        let body = module.function(module.find("f").unwrap());
-        let is_known = |call| of_call(&module, body, call).is_some();
+        let body = Body::of(&module, module.find("f").unwrap());
+        let is_known = |call| of_call(body, call).is_some();
         let known: Vec<bool> = body.all_insts().take(4).map(is_known).collect();
         assert_eq!(known, [true, true, false, false]);
     }

@@ -10,7 +10,7 @@ use super::*;
 use crate::history::explain::ChangeKind;
 use crate::ir::*;
 use crate::text::{self, view};
-use crate::trace::{Recorder, Rule, Step};
+use crate::trace::{Recorder, Rule, Step, Workbench};
 
 const INPUT: &str = r#"
 @table = global [2 x i32] [i32 1, i32 2]
@@ -173,13 +173,13 @@ fn input() -> Module {
 
 static TEST: Rule = Rule {
     name: "test",
+    facts: "",
     title: "test",
     why: "It is a test.",
 };
 
-fn in_step<T>(editor: &mut Step, edit: impl FnOnce(&mut Step) -> T) -> T {
-    editor.set_focus(None);
-    editor.context().required_step(&TEST, &[], edit)
+fn in_step<T>(editor: &mut Workbench, edit: impl FnOnce(&mut Step) -> T) -> T {
+    editor.context(None).required_step(&TEST, &[], edit)
 }
 
 #[derive(Clone, Debug)]
@@ -204,9 +204,9 @@ fn any_command() -> impl Strategy<Value = Command> {
 }
 
 /// A recorder that has saved, made these edits, and rolled back.
-fn rolled_back(edit: impl FnOnce(&mut Step)) -> (Step, Rollback) {
-    let mut editor = Step::new(Recorder::new(State::new(input())), None);
-    let position = |step: &Step| step.door().cursor.position();
+fn rolled_back(edit: impl FnOnce(&mut Step)) -> (Workbench, Rollback) {
+    let mut editor = Workbench::new(State::new(input()));
+    let position = |step: &mut Step| step.context().now();
     let rollback = in_step(&mut editor, |step| {
         step.save();
         let save = position(step);
@@ -228,7 +228,7 @@ proptest! {
     #[test]
     fn transactions_agree_with_a_model_that_clones(commands in prop::collection::vec(any_command(), 1..70)) {
         let mut model = input();
-        let mut editor = Step::new(Recorder::new(State::new(model.clone())), None);
+        let mut editor = Workbench::new(State::new(model.clone()));
         let mut saved: Vec<(Module, State)> = Vec::new();
         let mut seen = Vec::new();
         for command in commands {
@@ -238,7 +238,7 @@ proptest! {
                     in_step(&mut editor, |step| make(step, edit));
                 }
                 Command::Save => {
-                    saved.push((model.clone(), editor.door().cursor.state().clone()));
+                    saved.push((model.clone(), editor.recorder().cursor.state().clone()));
                     in_step(&mut editor, Step::save);
                 }
                 Command::Accept => prop_assert_eq!(in_step(&mut editor, Step::accept).is_ok(), saved.pop().is_some()),
@@ -246,17 +246,17 @@ proptest! {
                     prop_assert_eq!(in_step(&mut editor, Step::rollback).is_ok(), !saved.is_empty());
                     if let Some((clone, state)) = saved.pop() {
                         model = clone;
-                        let recorder = editor.door();
+                        let recorder = editor.recorder();
                         prop_assert_eq!(differences(&state, recorder.cursor.state(), &recorder.analyses), []);
-                        prop_assert_eq!(state.module.stamp(), editor.module().stamp());
+                        prop_assert_eq!(state.module.stamp(), editor.recorder().module().stamp());
                     }
                 }
             }
-            prop_assert_eq!(dump(editor.module()), dump(&model));
-            seen.push((editor.door().cursor.position(), dump(&model), saved.len()));
+            prop_assert_eq!(dump(editor.recorder().module()), dump(&model));
+            seen.push((editor.recorder().cursor.position(), dump(&model), saved.len()));
         }
         // Seeking finds each of those states again, in any order.
-        let Recorder { cursor, journal, .. } = editor.door_mut();
+        let Recorder { cursor, journal, .. } = editor.recorder_mut();
         for index in 0..seen.len() {
             let (position, expected, depth) = &seen[index * 7919 % seen.len()];
             cursor.seek(journal, *position);
@@ -271,29 +271,29 @@ proptest! {
         let kinds = ChangeKind::iter().map(Sabotage::Kind);
         let others = [Sabotage::UseOrder, Sabotage::CaseOrder, Sabotage::Analyses];
         let sabotage = pick(kinds.chain(others).chain((0..20).map(Sabotage::OneChange)), choice);
-        let replay = replay(editor.door(), rollback, sabotage);
+        let replay = replay(editor.recorder(), rollback, sabotage);
         // What is left can still be walked, printed and verified.
         text::print(&replay.result.module);
         verify::module(&replay.result.module);
         for difference in &replay.differences {
-            prop_assert!(difference.facet == Facet::Analyses || !replay.culprits(&editor.door().journal, difference).is_empty());
+            prop_assert!(difference.facet == Facet::Analyses || !replay.culprits(&editor.recorder().journal, difference).is_empty());
         }
-        prop_assert_eq!(dump(editor.module()), dump(&input()));
+        prop_assert_eq!(dump(editor.recorder().module()), dump(&input()));
     }
 
     #[test]
     fn the_blame_agrees_with_forgetting_each_change_alone(edits in prop::collection::vec(any_edit(), 1..12)) {
         let (editor, rollback) = rolled_back(|step| edits.iter().for_each(|&edit| _ = make(step, edit)));
-        let count = replay(editor.door(), rollback, None).undos.len() as u32;
-        let alone = |index| replay(editor.door(), rollback, Some(Sabotage::OneChange(index))).differences;
+        let count = replay(editor.recorder(), rollback, None).undos.len() as u32;
+        let alone = |index| replay(editor.recorder(), rollback, Some(Sabotage::OneChange(index))).differences;
         let truth: Vec<Vec<Difference>> = (0..count).map(alone).collect();
         for kind in ChangeKind::iter() {
-            let broken = replay(editor.door(), rollback, Some(Sabotage::Kind(kind)));
+            let broken = replay(editor.recorder(), rollback, Some(Sabotage::Kind(kind)));
             let forgotten = broken.undos.iter().rev().zip(&truth).filter(|(undo, _)| undo.fate == Fate::Untracked);
             for difference in &broken.differences {
                 let guilty = forgotten.clone().filter(|(_, left)| left.contains(difference));
                 let guilty: Vec<Position> = guilty.map(|(undo, _)| undo.made).collect();
-                let blamed = broken.culprits(&editor.door().journal, difference);
+                let blamed = broken.culprits(&editor.recorder().journal, difference);
                 prop_assert!(!blamed.is_empty(), "{difference:?}");
                 prop_assert!(guilty.is_empty() || (blamed.len() == 1 && guilty.contains(&blamed[0])), "{kind}: {difference:?}");
             }
@@ -316,7 +316,7 @@ fn add_machine_code(step: &mut Step) {
 #[test]
 fn the_audit_names_each_kind_of_change_that_is_not_tracked() {
     for kind in ChangeKind::iter() {
-        let of_kind = |editor: &Step, position| matches!(editor.door().journal.entry(position), Entry::Change { forward, .. } if ChangeKind::of(forward) == kind);
+        let of_kind = |editor: &Workbench, position| matches!(editor.recorder().journal.entry(position), Entry::Change { forward, .. } if ChangeKind::of(forward) == kind);
         let (editor, rollback) = match kind {
             ChangeKind::LoadProfile => {
                 rolled_back(|step| step.set_profiles(crate::trace::profiles::Profiles::default()))
@@ -329,8 +329,8 @@ fn the_audit_names_each_kind_of_change_that_is_not_tracked() {
                 .find(|(editor, rollback)| of_kind(editor, rollback.turn))
                 .unwrap_or_else(|| panic!("no edit makes a change of kind {kind}")),
         };
-        assert_eq!(replay(editor.door(), rollback, None).differences, []);
-        let broken = replay(editor.door(), rollback, Some(Sabotage::Kind(kind)));
+        assert_eq!(replay(editor.recorder(), rollback, None).differences, []);
+        let broken = replay(editor.recorder(), rollback, Some(Sabotage::Kind(kind)));
         let difference = broken
             .differences
             .first()
@@ -338,7 +338,7 @@ fn the_audit_names_each_kind_of_change_that_is_not_tracked() {
         assert!(
             of_kind(
                 &editor,
-                broken.culprits(&editor.door().journal, difference)[0]
+                broken.culprits(&editor.recorder().journal, difference)[0]
             ),
             "{kind}"
         );
@@ -359,7 +359,7 @@ fn nested_rollbacks_do_not_multiply_the_journal() {
     });
     // A save, a change, its inverse and an end for each level.
     assert_eq!(rollback.end.since(rollback.save), 4 * DEPTH + 1);
-    assert_eq!(dump(editor.module()), dump(&input()));
+    assert_eq!(dump(editor.recorder().module()), dump(&input()));
 }
 
 #[test]
@@ -373,8 +373,8 @@ fn a_rollback_revives_cached_analyses() {
         make(step, (20, [4, 0, 0]));
         found.push(step.analysis::<Dominators>());
     });
-    editor.focus_on(editor.module().find("f").unwrap());
-    found.push(editor.analysis::<Dominators>());
+    let function = editor.recorder().module().find("f");
+    found.push(editor.context(function).analysis::<Dominators>());
     let is_first: Vec<bool> = found
         .iter()
         .map(|tree| std::rc::Rc::ptr_eq(tree, &found[0]))

@@ -22,7 +22,7 @@ pub use observer::{Manner, Observation, Observer, Session, Unfinished};
 
 use super::{Point, Run};
 use crate::exec::Fault;
-use crate::passes::machine::is_machine_pass;
+use crate::passes::PassLevel;
 
 /// What is known so far.
 #[derive(Default)]
@@ -84,7 +84,8 @@ fn investigate(session: &mut Session, findings: &mut Findings) -> Result<(), Unf
             Judgement::Differs(_) | Judgement::Inconclusive => {}
             _ => findings.culprit = None,
         }
-        let is_machine_code = (run.action.as_pass()).is_some_and(|it| is_machine_pass(&it.name));
+        let is_machine_code = (session.history().invocation(&run.action))
+            .is_some_and(|it| it.pass.about().level == PassLevel::Machine);
         findings.passes.push(PassFinding {
             after,
             judgement: (!is_machine_code).then_some(judgement),

@@ -85,22 +85,22 @@ impl Spot {
 }
 
 macro_rules! rules {
-    ($($rule:ident: $name:literal, $title:literal, $why:literal;)*) => {
-        $(static $rule: Rule = Rule { name: $name, title: $title, why: $why };)*
+    ($($rule:ident: $name:literal, $facts:literal, $title:literal, $why:literal;)*) => {
+        $(static $rule: Rule = Rule { name: $name, facts: $facts, title: $title, why: $why };)*
     };
 }
 
 rules! {
-    INSERT: "insert", "insert into {0}", "You typed in {1}.";
-    RETYPE: "retype", "retype {0}", "You retyped {0}.";
-    ERASE: "erase", "erase {0}", "You erased {0}. It is only unlinked, so a rollback can bring it back.";
-    MOVE: "move", "move {0}", "You moved {0} to its new place in {1}.";
-    SPLIT: "split", "split {0}", "You split {0}, which now ends by jumping to {1}.";
-    RENAME: "rename", "rename {0}", "You renamed {0} to {1}.";
-    REPLACE: "replace-uses", "replace {0} by {1}", "You made every use of {0} use {1} instead.";
-    SAVE: "save", "save", "You opened checkpoint {0}. Every change from here on can be rolled back to it.";
-    ROLLBACK: "rollback", "roll back", "You rolled back to checkpoint {0}: each change since then is undone, newest first.";
-    ACCEPT: "accept", "accept", "You accepted checkpoint {0}, so its changes stay.";
+    INSERT: "insert", "block inst", "insert into {block}", "You typed in {inst}.";
+    RETYPE: "retype", "inst", "retype {inst}", "You retyped {inst}.";
+    ERASE: "erase", "inst", "erase {inst}", "You erased {inst}. It is only unlinked, so a rollback can bring it back.";
+    MOVE: "move", "inst block", "move {inst}", "You moved {inst} to its new place in {block}.";
+    SPLIT: "split", "block tail", "split {block}", "You split {block}, which now ends by jumping to {tail}.";
+    RENAME: "rename", "old new", "rename {old}", "You renamed {old} to {new}.";
+    REPLACE: "replace-uses", "old new", "replace {old} by {new}", "You made every use of {old} use {new} instead.";
+    SAVE: "save", "depth", "save", "You opened checkpoint {depth}. Every change from here on can be rolled back to it.";
+    ROLLBACK: "rollback", "depth", "roll back", "You rolled back to checkpoint {depth}: each change since then is undone, newest first.";
+    ACCEPT: "accept", "depth", "accept", "You accepted checkpoint {depth}, so its changes stay.";
 }
 
 /// An edit that has been checked against the module, and so cannot fail.

@@ -10,8 +10,9 @@ use crate::trace::{Context, Fact, Rule, facts};
 
 static PRINT: Rule = Rule {
     name: "print",
-    title: "print {1} of {0}",
-    why: "The command prints {1} of {0} on standard error, and the page offers the text in the Run view.",
+    facts: "subject what",
+    title: "print {what} of {subject}",
+    why: "The command prints {what} of {subject} on standard error, and the page offers the text in the Run view.",
 };
 
 fn print(cx: &mut Context, subject: impl Into<Fact>, what: &'static str, text: &str) {

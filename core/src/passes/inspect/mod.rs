@@ -70,6 +70,7 @@ pub const PASSES: &[Builtin] = &[
 
 static DRAW: Rule = Rule {
     name: "draw",
+    facts: "",
     title: "draw the IR as it is here",
     why: "The command writes the pictures as .dot files, and the page offers them in the Run view.",
 };

@@ -13,26 +13,30 @@ use crate::trace::{Context, Fact, Rule, facts};
 
 static SELECT: Rule = Rule {
     name: "select",
+    facts: "function before after",
     title: "select instructions",
-    why: "The {1} IR instructions of {0} become {2} of x86-64, on virtual registers, of which there is no shortage.",
+    why: "The {before} IR instructions of {function} become {after} of x86-64, on virtual registers, of which there is no shortage.",
 };
 
 static ALLOCATE: Rule = Rule {
     name: "allocate",
+    facts: "function copies",
     title: "allocate registers",
-    why: "Every value of {0} has a real register for as long as it lives, so nothing is spilled; copies between registers: {1}.",
+    why: "Every value of {function} has a real register for as long as it lives, so nothing is spilled; copies between registers: {copies}.",
 };
 
 static ALLOCATE_WITH_SPILLS: Rule = Rule {
     name: "allocate",
+    facts: "function copies spills reloads",
     title: "allocate registers",
-    why: "Not every value of {0} can keep a register, so some wait on the stack; spills: {2}, reloads: {3}, copies: {1}.",
+    why: "Not every value of {function} can keep a register, so some wait on the stack; spills: {spills}, reloads: {reloads}, copies: {copies}.",
 };
 
 static FINISH: Rule = Rule {
     name: "finish",
+    facts: "function instructions bytes",
     title: "lay out the frame",
-    why: "With its prologue and epilogues, and each branch as short as will reach, {0} takes {2} bytes; instructions: {1}.",
+    why: "With its prologue and epilogues, and each branch as short as will reach, {function} takes {bytes} bytes; instructions: {instructions}.",
 };
 
 pub fn select(cx: &mut Context) {

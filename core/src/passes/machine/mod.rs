@@ -44,8 +44,3 @@ pub const PASSES: &[Builtin] = &[
     .at_level(PassLevel::Machine)
     .with_options(&[outline::HOT_COUNT]),
 ];
-
-/// Whether the pass makes or edits machine code, which the interpreter cannot run.
-pub fn is_machine_pass(name: &str) -> bool {
-    PASSES.iter().any(|pass| pass.name == name)
-}

@@ -168,8 +168,9 @@ fn describe(
     can_be_cloned: &FxHashSet<Global>,
 ) -> Call {
     let (body, callees) = (module.function(caller), dsa.callees(caller, call));
-    let takes_pools =
-        |&target: &Global| can_be_cloned.contains(&target) && fits(module, body, call.inst, target);
+    let takes_pools = |&target: &Global| {
+        can_be_cloned.contains(&target) && fits(Body::new(module, body), call.inst, target)
+    };
     let is_plain = matches!(body.op(call.inst), Op::Call(_) | Op::Invoke(_))
         && !body.flags(call.inst).contains(Flags::MUSTTAIL);
     let obstacle = if call.is_callback {
@@ -194,11 +195,12 @@ fn describe(
 
 /// Whether arguments that are added to the call would reach parameters that are added to the target.
 /// A call without a prototype has another type than its target, but passes the same things.
-fn fits(module: &Module, body: &Function, call: Inst, target: Global) -> bool {
-    let pool = module.pool();
-    let (Some(used), Some(declared)) =
-        (body.op(call).signature(), module.header(target).signature())
-    else {
+fn fits(body: Body, call: Inst, target: Global) -> bool {
+    let pool = body.pool();
+    let (Some(used), Some(declared)) = (
+        body.op(call).signature(),
+        body.module.header(target).signature(),
+    ) else {
         return false;
     };
     if pool.signature_data(used).ty == pool.signature_data(declared).ty {

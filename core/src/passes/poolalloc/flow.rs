@@ -194,7 +194,7 @@ impl Builder<'_> {
                 allocates,
             } in &dsa.graph(function).heap_uses
             {
-                match Routine::of(module, body, call) {
+                match Routine::of(Body::new(module, body), call) {
                     // This is the old object of a `realloc`, which is in the node of the new one.
                     Some(Routine::Realloc) if !allocates => {}
                     Some(routine) => self.need_at(function, object).sites.push((call, routine)),
@@ -203,7 +203,7 @@ impl Builder<'_> {
             }
             for call in body.all_insts() {
                 if let Some(known) = body.callee(call).and_then(allocator)
-                    && library::of_call(module, body, call).is_none()
+                    && library::of_call(Body::new(module, body), call).is_none()
                     && let Some(passed) = dsa.graph(function).passed.get(&call)
                     && let Some(&Some(object)) = match known.result {
                         Outcome::Value => passed.first(),

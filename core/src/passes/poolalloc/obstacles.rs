@@ -102,7 +102,8 @@ fn unwinding_functions(module: &Module, dsa: &Dsa, calls: &Calls) -> FxHashSet<G
         let mut bodies = module.functions();
         bodies.any(|(_, body)| body.all_insts().any(|inst| test(body, inst)))
     };
-    let can_jump_back = any_inst(&|body, inst| effects::returns_twice(module, body, inst));
+    let can_jump_back =
+        any_inst(&|body, inst| effects::returns_twice(Body::new(module, body), inst));
     let can_catch = any_inst(&|body, inst| body.op(inst).is_pad());
     let unwinds = |body: &Function, inst: Inst| {
         let Some(callee) = body.callee(inst).filter(|&it| module.body(it).is_none()) else {
@@ -112,7 +113,8 @@ fn unwinding_functions(module: &Module, dsa: &Dsa, calls: &Calls) -> FxHashSet<G
             Some(Control::Unwinds) => true,
             // An `invoke` leads to a `resume`, before which the pool is destroyed.
             Some(Control::Anywhere) | None => {
-                let may_throw = effects::call_attr(module, body, inst, "nounwind").is_none();
+                let may_throw =
+                    effects::call_attr(Body::new(module, body), inst, "nounwind").is_none();
                 can_jump_back || can_catch && may_throw && matches!(body.op(inst), Op::Call(_))
             }
             Some(_) => false,

@@ -21,9 +21,8 @@ pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
         if !need.allocates {
             continue;
         }
-        let body = module.function(need.function);
-        let order =
-            (orders.entry(need.function)).or_insert_with(|| Order::new(Body::new(module, body)));
+        let body = Body::of(module, need.function);
+        let order = (orders.entry(need.function)).or_insert_with(|| Order::new(body));
         let mut events: Vec<(Inst, bool)> = (need.sites.iter())
             .map(|&(inst, routine)| (inst, routine.allocates()))
             .collect();
@@ -60,10 +59,10 @@ impl Order {
     fn new(body: Body) -> Self {
         Self {
             places: body.all_insts().zip(0..).collect(),
-            regions: Regions::new(body),
+            regions: Regions::new(&body),
             may_jump_back: body
                 .all_insts()
-                .any(|inst| returns_twice(module, body, inst)),
+                .any(|inst| returns_twice(body, inst)),
         }
     }
 

@@ -14,14 +14,14 @@ pub enum Routine {
 impl Routine {
     /// The routine that a plain call names. As in old C, a size may be a narrower integer, the call
     /// may lack a prototype, and `free` may have a result that nothing uses.
-    pub fn of(module: &Module, body: &Function, inst: Inst) -> Option<Self> {
+    pub fn of(body: Body, inst: Inst) -> Option<Self> {
         let (Op::Call(signature), Some(callee)) = (body.op(inst), body.callee(inst)) else {
             return None;
         };
-        let pool = module.pool();
+        let pool = body.pool();
         let is_size = |value| (pool.int_bits(body.type_of(value))).is_some_and(|bits| bits <= 64);
         let is_object = |value| body.type_of(value) == Type::PTR;
-        let routine = match (module.name_text(callee), body.arguments(inst)) {
+        let routine = match (body.module.name_text(callee), body.arguments(inst)) {
             ("malloc", &[size]) if is_size(size) => Self::Malloc,
             ("calloc", &[count, each]) if is_size(count) && is_size(each) => Self::Calloc,
             ("realloc", &[old, size]) if is_object(old) && is_size(size) => Self::Realloc,
@@ -32,7 +32,7 @@ impl Routine {
             Self::Free => body.is_unused(inst),
             _ => is_object(inst.into()),
         };
-        let is_plain = library::describe(module, callee).is_some()
+        let is_plain = library::describe(body.module, callee).is_some()
             && pool.signature_data(signature).bundles.is_empty()
             && !body.flags(inst).contains(Flags::MUSTTAIL);
         (has_its_result && is_plain).then_some(routine)

@@ -16,32 +16,37 @@ use crate::transform::branch_metadata;
 
 static ANNOTATE: Rule = Rule {
     name: "annotate",
-    title: "annotate {0}",
-    why: "The profile gives {0} an entry count of {1}, and a weight for each edge of each branch that ran.",
+    facts: "function count",
+    title: "annotate {function}",
+    why: "The profile gives {function} an entry count of {count}, and a weight for each edge of each branch that ran.",
 };
 
 static WEIGH: Rule = Rule {
     name: "weigh",
-    title: "weigh {0}",
-    why: "The edges of {0} were taken {1..} times.",
+    facts: "branch counts",
+    title: "weigh {branch}",
+    why: "The edges of {branch} were taken {counts..} times.",
 };
 
 static SCALE: Rule = Rule {
     name: "scale",
-    title: "weigh {0}",
-    why: "The edges of {0} were taken {2..} times, and a weight has only 32 bits, so each is divided by {1}.",
+    facts: "branch divisor counts",
+    title: "weigh {branch}",
+    why: "The edges of {branch} were taken {counts..} times, and a weight has only 32 bits, so each is divided by {divisor}.",
 };
 
 static NEVER_RAN: Rule = Rule {
     name: "never-ran",
-    title: "drop the weights of {0}",
-    why: "In this profile {0} never ran, so the weights that it had are not these.",
+    facts: "branch",
+    title: "drop the weights of {branch}",
+    why: "In this profile {branch} never ran, so the weights that it had are not these.",
 };
 
 static STALE: Rule = Rule {
     name: "stale",
-    title: "cannot annotate {0}",
-    why: "The CFG of {0} is not the one that the profile was loaded for; annotate straight after loading.",
+    facts: "function",
+    title: "cannot annotate {function}",
+    why: "The CFG of {function} is not the one that the profile was loaded for; annotate straight after loading.",
 };
 
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {

@@ -14,14 +14,16 @@ use crate::trace::{Context, Rule, facts};
 
 static SPLIT: Rule = Rule {
     name: "split",
-    title: "split the edge {0} → {1}",
-    why: "{0} has other ways out and {1} has other ways in, so code for just this edge had no place; now it has {2}.",
+    facts: "from to middle",
+    title: "split the edge {from} → {to}",
+    why: "{from} has other ways out and {to} has other ways in, so code for just this edge had no place; now it has {middle}.",
 };
 
 static UNSPLITTABLE: Rule = Rule {
     name: "unsplittable",
-    title: "cannot split the edge {0} → {1}",
-    why: "The edge from {0} to {1} is critical, but no block can go on it, since {2}.",
+    facts: "from to obstacle",
+    title: "cannot split the edge {from} → {to}",
+    why: "The edge from {from} to {to} is critical, but no block can go on it, since {obstacle}.",
 };
 
 pub fn run(cx: &mut Context) {

@@ -23,68 +23,79 @@ use crate::trace::{Context, Rule, Step, facts};
 
 static BLOCKS: Rule = Rule {
     name: "count-blocks",
+    facts: "blocks file",
     title: "count each block",
-    why: "Each of the {0} blocks gets a counter, and the program writes them all to {1} when it exits.",
+    why: "Each of the {blocks} blocks gets a counter, and the program writes them all to {file} when it exits.",
 };
 
 static EDGES: Rule = Rule {
     name: "count-edges",
+    facts: "edges file counters",
     title: "count each edge",
-    why: "Each of the {0} edges and each function's entry gets a counter, {2} in all, and the program writes them to {1} when it exits.",
+    why: "Each of the {edges} edges and each function's entry gets a counter, {counters} in all, and the program writes them to {file} when it exits.",
 };
 
 static EDGES_OFF_TREE: Rule = Rule {
     name: "count-off-tree",
+    facts: "edges file counters",
     title: "count the edges off a spanning tree",
-    why: "What flows into a block flows out again, so {2} counters give the counts of all {0} edges; the program writes them to {1} when it exits.",
+    why: "What flows into a block flows out again, so {counters} counters give the counts of all {edges} edges; the program writes them to {file} when it exits.",
 };
 
 static ALREADY_COUNTED: Rule = Rule {
     name: "already-counted",
-    title: "leave {0} as it is",
-    why: "The module already has the counters {0}, and a second set would write the same file.",
+    facts: "counters",
+    title: "leave {counters} as it is",
+    why: "The module already has the counters {counters}, and a second set would write the same file.",
 };
 
 static TREE: Rule = Rule {
     name: "tree",
-    title: "choose a spanning tree for {0}",
-    why: "The tree takes the edges of {0} that should be busiest, since those on it need no counter; that leaves {1} to count.",
+    facts: "function edges",
+    title: "choose a spanning tree for {function}",
+    why: "The tree takes the edges of {function} that should be busiest, since those on it need no counter; that leaves {edges} to count.",
 };
 
 static BLOCK: Rule = Rule {
     name: "block",
-    title: "count {0}",
-    why: "Counter {1} goes at the top of {0}, so that it counts even if a call in the block never returns.",
+    facts: "block counter",
+    title: "count {block}",
+    why: "Counter {counter} goes at the top of {block}, so that it counts even if a call in the block never returns.",
 };
 
 static CALLS: Rule = Rule {
     name: "calls",
-    title: "count the calls of {0}",
-    why: "No edge leads to the first block of {0}, so counter {1} there counts its calls.",
+    facts: "function counter",
+    title: "count the calls of {function}",
+    why: "No edge leads to the first block of {function}, so counter {counter} there counts its calls.",
 };
 
 static AT_SOURCE: Rule = Rule {
     name: "edge-at-source",
-    title: "count {0} → {1}",
-    why: "The edge to {1} is the only way out of {0}, so counter {2} goes at the end of {0}.",
+    facts: "from to counter",
+    title: "count {from} → {to}",
+    why: "The edge to {to} is the only way out of {from}, so counter {counter} goes at the end of {from}.",
 };
 
 static AT_TARGET: Rule = Rule {
     name: "edge-at-target",
-    title: "count {0} → {1}",
-    why: "{0} has other ways out, but this is the only way into {1}, so counter {2} goes at the top of {1}, after any phis.",
+    facts: "from to counter",
+    title: "count {from} → {to}",
+    why: "{from} has other ways out, but this is the only way into {to}, so counter {counter} goes at the top of {to}, after any phis.",
 };
 
 static LEAVING: Rule = Rule {
     name: "leaving",
-    title: "count the exits from {0}",
-    why: "Leaving the function from {0} is an edge to the caller, and that is off the tree, so counter {1} goes at the end of {0}.",
+    facts: "block counter",
+    title: "count the exits from {block}",
+    why: "Leaving the function from {block} is an edge to the caller, and that is off the tree, so counter {counter} goes at the end of {block}.",
 };
 
 static WRITES_MEMORY: Rule = Rule {
     name: "writes-memory",
-    title: "drop promises about memory in {0}",
-    why: "Counting writes memory, so {0} and its calls can no longer promise not to; an optimizer would drop such a call, and its counts.",
+    facts: "function",
+    title: "drop promises about memory in {function}",
+    why: "Counting writes memory, so {function} and its calls can no longer promise not to; an optimizer would drop such a call, and its counts.",
 };
 
 /// The attributes that say a function leaves some memory alone.

@@ -11,8 +11,9 @@ use crate::trace::{Context, Rule, Step, facts};
 
 static LOAD: Rule = Rule {
     name: "load",
-    title: "load {0}",
-    why: "Each function has the CFG that it had when {0} was written, so the counts of all {1} {2} apply; the IR does not change.",
+    facts: "file count kind",
+    title: "load {file}",
+    why: "Each function has the CFG that it had when {file} was written, so the counts of all {count} {kind} apply; the IR does not change.",
 };
 
 pub fn blocks(cx: &mut Context) -> Result<(), Complaint> {

@@ -15,8 +15,9 @@ use crate::trace::{Context, Rule, facts};
 
 static DISAGREE: Rule = Rule {
     name: "disagree",
+    facts: "place",
     title: "list the two profiles apart",
-    why: "The block profile and the edge profile disagree about {0}, so they are not of one run.",
+    why: "The block profile and the edge profile disagree about {place}, so they are not of one run.",
 };
 
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {

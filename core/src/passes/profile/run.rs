@@ -15,8 +15,9 @@ pub const DEFAULT_FUEL: u64 = 250_000_000;
 
 static RUN: Rule = Rule {
     name: "run",
+    facts: "instructions",
     title: "run the program",
-    why: "The interpreter counted each block and edge over a run of {0} instructions; the IR does not change yet.",
+    why: "The interpreter counted each block and edge over a run of {instructions} instructions; the IR does not change yet.",
 };
 
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {

@@ -19,26 +19,30 @@ use crate::trace::{Rule, Step, facts};
 
 static COUNTERS: Rule = Rule {
     name: "counters",
-    title: "add {0} counters",
-    why: "{1} holds {0} counters of 64 bits, which all start at zero.",
+    facts: "count array",
+    title: "add {count} counters",
+    why: "{array} holds {count} counters of 64 bits, which all start at zero.",
 };
 
 static WRITER: Rule = Rule {
     name: "writer",
-    title: "add the function that writes {0}",
-    why: "{1} prints each counter beside its place in the CFG, with the C library alone.",
+    facts: "file function",
+    title: "add the function that writes {file}",
+    why: "{function} prints each counter beside its place in the CFG, with the C library alone.",
 };
 
 static AT_EXIT: Rule = Rule {
     name: "at-exit",
-    title: "call {0} at exit",
-    why: "As the last of the destructors, {0} runs when main returns and when anything calls exit.",
+    facts: "function",
+    title: "call {function} at exit",
+    why: "As the last of the destructors, {function} runs when main returns and when anything calls exit.",
 };
 
 static BEFORE_SUDDEN_EXIT: Rule = Rule {
     name: "before-sudden-exit",
-    title: "write the profile before {0}",
-    why: "No destructor runs after {0}, so {1} is called first.",
+    facts: "exit writer",
+    title: "write the profile before {exit}",
+    why: "No destructor runs after {exit}, so {writer} is called first.",
 };
 
 const LIBRARY: [&str; 4] = ["fopen", "fprintf", "fclose", "perror"];

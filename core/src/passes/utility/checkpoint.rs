@@ -11,20 +11,23 @@ use crate::trace::{Context, Rule, facts};
 
 static SAVE: Rule = Rule {
     name: "save",
-    title: "open checkpoint {0}",
-    why: "Nothing is copied: checkpoint {0} is only a place in the journal, which records every change from here on.",
+    facts: "depth",
+    title: "open checkpoint {depth}",
+    why: "Nothing is copied: checkpoint {depth} is only a place in the journal, which records every change from here on.",
 };
 
 static ROLLBACK: Rule = Rule {
     name: "rollback",
-    title: "roll back to checkpoint {0}",
-    why: "Each change since checkpoint {0} is undone, newest first, which leaves the IR exactly as it was then.",
+    facts: "depth",
+    title: "roll back to checkpoint {depth}",
+    why: "Each change since checkpoint {depth} is undone, newest first, which leaves the IR exactly as it was then.",
 };
 
 static ACCEPT: Rule = Rule {
     name: "accept",
-    title: "accept checkpoint {0}",
-    why: "The changes since checkpoint {0} stay, although rolling back a checkpoint around it would still undo them.",
+    facts: "depth",
+    title: "accept checkpoint {depth}",
+    why: "The changes since checkpoint {depth} stay, although rolling back a checkpoint around it would still undo them.",
 };
 
 pub fn save(cx: &mut Context) -> Result<(), Complaint> {

@@ -15,14 +15,16 @@ use crate::trace::{Context, Rule, facts};
 
 static NAME_ALL: Rule = Rule {
     name: "name-all",
-    title: "name the values of {0}",
-    why: "Names are easier to follow than numbers, and {0} has {1} values and blocks with only a number.",
+    facts: "function count",
+    title: "name the values of {function}",
+    why: "Names are easier to follow than numbers, and {function} has {count} values and blocks with only a number.",
 };
 
 static FROM_DEBUG_INFO: Rule = Rule {
     name: "from-debug-info",
-    title: "name {0} after its variable",
-    why: "The debug information ties {0} to a variable of the source, so it becomes {1}.",
+    facts: "old new",
+    title: "name {old} after its variable",
+    why: "The debug information ties {old} to a variable of the source, so it becomes {new}.",
 };
 
 pub fn run(cx: &mut Context) {

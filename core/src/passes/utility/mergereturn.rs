@@ -12,19 +12,22 @@ use crate::trace::{Context, Rule, Step, facts};
 
 static MERGE: Rule = Rule {
     name: "merge-returns",
-    title: "merge {0} returns",
-    why: "The function returns in {0} places, and now each of them jumps to {1}.",
+    facts: "count exit",
+    title: "merge {count} returns",
+    why: "The function returns in {count} places, and now each of them jumps to {exit}.",
 };
 
 static REDIRECT: Rule = Rule {
     name: "redirect",
-    title: "jump from {0} to {1}",
-    why: "{1} returns what {0} did.",
+    facts: "block exit",
+    title: "jump from {block} to {exit}",
+    why: "{exit} returns what {block} did.",
 };
 
 static PINNED: Rule = Rule {
     name: "pinned",
-    title: "keep the return in {0}",
+    facts: "block",
+    title: "keep the return in {block}",
     why: "It follows a call, such as a musttail one, that must be the function's last act.",
 };
 

@@ -17,14 +17,16 @@ const STAMP: [&str; 2] = ["optnone", "noinline"];
 
 static STRIP: Rule = Rule {
     name: "strip",
+    facts: "",
     title: "drop optnone and noinline",
     why: "Every function is marked alike, so that is clang's stamp for -O0 and not the author's wish.",
 };
 
 static DELIBERATE: Rule = Rule {
     name: "deliberate",
-    title: "keep optnone on {0}",
-    why: "{0} is marked optnone but {1} is not, so the mark looks deliberate.",
+    facts: "marked plain",
+    title: "keep optnone on {marked}",
+    why: "{marked} is marked optnone but {plain} is not, so the mark looks deliberate.",
 };
 
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {

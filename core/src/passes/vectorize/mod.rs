@@ -69,8 +69,9 @@ const THRESHOLD: PassOption = PassOption {
 
 static FORBIDDEN: Rule = Rule {
     name: "forbidden",
-    title: "make no vectors in {0}",
-    why: "{0} is marked {1}, so it may not use the vector registers.",
+    facts: "function attribute",
+    title: "make no vectors in {function}",
+    why: "{function} is marked {attribute}, so it may not use the vector registers.",
 };
 
 pub fn run(cx: &mut Context) {

@@ -18,14 +18,16 @@ use crate::transform::sweep;
 
 static SAME_PACK: Rule = Rule {
     name: "same-pack",
-    title: "reuse {1} for {0}",
-    why: "{1} gathers the same lanes as {0}, and comes before it on every path.",
+    facts: "pack earlier",
+    title: "reuse {earlier} for {pack}",
+    why: "{earlier} gathers the same lanes as {pack}, and comes before it on every path.",
 };
 
 static PACK_OF_UNPACKS: Rule = Rule {
     name: "pack-of-unpacks",
-    title: "take {0} straight from {1}",
-    why: "The lanes of {0} were all unpacked from vectors, so one shuffle at most gives the same.",
+    facts: "pack vector",
+    title: "take {pack} straight from {vector}",
+    why: "The lanes of {pack} were all unpacked from vectors, so one shuffle at most gives the same.",
 };
 
 pub fn run(step: &mut Step, sandbox: &mut Sandbox, region: &mut Region) {

@@ -15,21 +15,22 @@ use crate::trace::{Context, Fact, Outcome, Rule, Step, facts};
 /// A region's step begins with its subject, a count and a noun. The reason is chosen once the
 /// outcome is known, and finds its own facts after those three.
 macro_rules! region_rules {
-    ($($rule:ident $why:literal)*) => {$(
+    ($($rule:ident $facts:literal $why:literal)*) => {$(
         pub static $rule: $crate::trace::Rule =
-            $crate::trace::Rule { name: "region", title: "vectorize {1} {2} at {0}", why: $why };
+            $crate::trace::Rule { name: "region", facts: concat!("subject count noun ", $facts), title: "vectorize {count} {noun} at {subject}", why: $why };
     )*};
 }
 pub(super) use region_rules;
 
 region_rules! {
-    UNJUDGED "The sub-passes ran on these {2}, and none of them weighed the cost."
+    UNJUDGED "" "The sub-passes ran on these {noun}, and none of them weighed the cost."
 }
 
 static ADD_FEATURE: Rule = Rule {
     name: "add-feature",
-    title: "mark {0} as using {1}",
-    why: "Without {1} among its target features, LLVM would split the vectors of {0} again.",
+    facts: "function feature",
+    title: "mark {function} as using {feature}",
+    why: "Without {feature} among its target features, LLVM would split the vectors of {function} again.",
 };
 
 #[derive(Clone, Copy)]

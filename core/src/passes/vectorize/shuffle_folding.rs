@@ -13,14 +13,16 @@ use crate::trace::{Rule, Step, facts};
 
 static COMPOSE: Rule = Rule {
     name: "compose-shuffles",
-    title: "fold the shuffles in {0}",
-    why: "{0} only moves lanes that have been moved before, so it can take them from {1} directly.",
+    facts: "shuffle source",
+    title: "fold the shuffles in {shuffle}",
+    why: "{shuffle} only moves lanes that have been moved before, so it can take them from {source} directly.",
 };
 
 static POSTPONE: Rule = Rule {
     name: "postpone-shuffle",
-    title: "shuffle after {0}, not before it",
-    why: "Both operands of {0} are shuffled in the same way, and it works lane by lane, so one shuffle of its result will do.",
+    facts: "operation",
+    title: "shuffle after {operation}, not before it",
+    why: "Both operands of {operation} are shuffled in the same way, and it works lane by lane, so one shuffle of its result will do.",
 };
 
 pub fn run(step: &mut Step, _: &mut Sandbox, region: &mut Region) {

@@ -23,6 +23,7 @@ const SEED_LANE: &str = "sandboxaux";
 
 static TAG: Rule = Rule {
     name: "tag",
+    facts: "",
     title: "write the region as metadata",
     why: "Each instruction of the region is tagged !sandboxvec, so that regions-from-metadata can find it again.",
 };

@@ -6,7 +6,7 @@ use super::*;
 use crate::ir::{Inst, Op};
 use crate::target::Target;
 use crate::text;
-use crate::trace::{Recorder, State, Step};
+use crate::trace::{State, Step, Workbench};
 
 /// `%p` and `%q` may overlap each other, but not `%a` or `%b`.
 const INPUT: &str = "
@@ -44,13 +44,10 @@ fn edges(step: &mut Step, kept: &mut DependencyGraph) -> Vec<(usize, Vec<usize>)
 
 #[test]
 fn the_dependency_graph_and_the_region_stay_current_across_a_rollback() {
-    let mut editor = Step::new(
-        Recorder::new(State::new(text::read(INPUT).unwrap().0)),
-        None,
-    );
-    editor.focus_on(editor.module().find("f").unwrap());
-    editor
-        .context()
+    let module = text::read(INPUT).unwrap().0;
+    let function = module.find("f");
+    Workbench::new(State::new(module))
+        .context(function)
         .required_step(&sandbox::UNJUDGED, &[], |step| {
             let mut sandbox = Sandbox::new(
                 &step.context(),

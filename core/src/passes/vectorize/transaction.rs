@@ -5,27 +5,30 @@ use super::sandbox::{Sandbox, region_rules};
 use crate::trace::{Outcome, Rule, Step, facts};
 
 region_rules! {
-    PAYS "The vector code costs {4} on {5}, and the scalar code that it replaces cost {3}, so it stays."
-    DOES_NOT_PAY "The vector code costs {4} on {5}, and the scalar code that it would replace costs {3}, so it does not pay."
-    ALWAYS_REVERTED "The pipeline has tr-revert, which rolls back whatever the cost."
+    PAYS "old_cost new_cost target" "The vector code costs {new_cost} on {target}, and the scalar code that it replaces cost {old_cost}, so it stays."
+    DOES_NOT_PAY "old_cost new_cost target" "The vector code costs {new_cost} on {target}, and the scalar code that it would replace costs {old_cost}, so it does not pay."
+    ALWAYS_REVERTED "old_cost new_cost target" "The pipeline has tr-revert, which rolls back whatever the cost."
 }
 
 static SAVE: Rule = Rule {
     name: "tr-save",
+    facts: "",
     title: "save",
     why: "What follows is done to the real IR, inside a checkpoint, so that its true cost can be measured.",
 };
 
 static ACCEPT: Rule = Rule {
     name: "tr-accept",
+    facts: "old_cost new_cost",
     title: "accept",
-    why: "The new code costs {1}, against {0} for what it replaces. The checkpoint is closed, and the changes stay.",
+    why: "The new code costs {new_cost}, against {old_cost} for what it replaces. The checkpoint is closed, and the changes stay.",
 };
 
 static REVERT: Rule = Rule {
     name: "tr-revert",
+    facts: "old_cost new_cost",
     title: "revert",
-    why: "The new code costs {1}, against {0} for what it replaces. Every change since the save is undone.",
+    why: "The new code costs {new_cost}, against {old_cost} for what it replaces. Every change since the save is undone.",
 };
 
 const IS_MATCHED: &str = "the pipeline has been checked for a tr-save";

@@ -15,8 +15,9 @@ use crate::trace::{Context, Rule, facts};
 
 static HOIST: Rule = Rule {
     name: "hoist",
-    title: "hoist {0}",
-    why: "No operand of {0} changes in the loop, so it is computed once in {1}; this wrong pass never asks whether it could trap there.",
+    facts: "inst preheader",
+    title: "hoist {inst}",
+    why: "No operand of {inst} changes in the loop, so it is computed once in {preheader}; this wrong pass never asks whether it could trap there.",
 };
 
 pub fn run(cx: &mut Context) {

@@ -13,8 +13,9 @@ use crate::trace::{Context, Rule, facts};
 
 static REGROUP: Rule = Rule {
     name: "regroup",
-    title: "regroup {0}",
-    why: "Addition is associative, so {0} adds {2} and {3} first and then {1}; this wrong pass keeps nsw on a sum that the program never computed.",
+    facts: "sum first second third",
+    title: "regroup {sum}",
+    why: "Addition is associative, so {sum} adds {second} and {third} first and then {first}; this wrong pass keeps nsw on a sum that the program never computed.",
 };
 
 pub fn run(cx: &mut Context) {

@@ -12,8 +12,9 @@ use crate::trace::{Context, Rule, facts};
 
 static SWAP: Rule = Rule {
     name: "swap",
-    title: "reorder {0}",
-    why: "The order of a phi's inputs means nothing, so {0} may list {2} before {1}; this wrong pass moves the blocks and forgets their values.",
+    facts: "phi first second",
+    title: "reorder {phi}",
+    why: "The order of a phi's inputs means nothing, so {phi} may list {second} before {first}; this wrong pass moves the blocks and forgets their values.",
 };
 
 pub fn run(cx: &mut Context) {

@@ -11,7 +11,7 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 pub use self::map::{HeapMap, MapPiece, ROW_BYTES};
-use super::{Playground, Point, is_run_of};
+use super::{Playground, Point};
 use crate::exec::watch::{CacheShape, Descriptor, Traffic, Watch, WatchOptions};
 use crate::exec::{Ending, Run, RunOptions};
 use crate::ir::{Global, Module};

@@ -65,38 +65,44 @@ const MOST_MISSED_IN_A_ROUND: usize = 12;
 
 static SEARCH: Rule = Rule {
     name: "search",
-    title: "round {0}: find the repeats",
-    why: "The code is now a string of {1} symbols, with {2} different instructions; its suffix tree has {3} repeats, and {4} candidates pay without overlapping.",
+    facts: "round symbols kinds repeats candidates",
+    title: "round {round}: find the repeats",
+    why: "The code is now a string of {symbols} symbols, with {kinds} different instructions; its suffix tree has {repeats} repeats, and {candidates} candidates pay without overlapping.",
 };
 
 static OUTLINE: Rule = Rule {
     name: "outline",
-    title: "outline {1} copies, saving {6} bytes",
-    why: "{1} copies take {2} bytes, against {3} for the {4} and {5} for {0}{7}.",
+    facts: "name count copy_bytes call_bytes calls body_bytes saving difference",
+    title: "outline {count} copies, saving {saving} bytes",
+    why: "{count} copies take {copy_bytes} bytes, against {call_bytes} for the {calls} and {body_bytes} for {name}{difference}.",
 };
 
 static ADD_FUNCTION: Rule = Rule {
     name: "add-function",
-    title: "add {0}",
-    why: "{0} holds one copy of the instructions, and {1}.",
+    facts: "name remarks",
+    title: "add {name}",
+    why: "{name} holds one copy of the instructions, and {remarks}.",
 };
 
 static REPLACE: Rule = Rule {
     name: "replace",
-    title: "replace the copy in {0}",
-    why: "This copy takes {1} bytes, and what stands in for it takes {2}.",
+    facts: "function before after",
+    title: "replace the copy in {function}",
+    why: "This copy takes {before} bytes, and what stands in for it takes {after}.",
 };
 
 static REJECT: Rule = Rule {
     name: "reject",
-    title: "{1} instructions in {2} places stay",
-    why: "This repeat of {1} instructions is not outlined, because {3}.",
+    facts: "rank length places obstacle",
+    title: "{length} instructions in {places} places stay",
+    why: "This repeat of {length} instructions is not outlined, because {obstacle}.",
 };
 
 static FORBIDDEN: Rule = Rule {
     name: "nooutline",
-    title: "leave {0} alone",
-    why: "{0} has the attribute nooutline.",
+    facts: "function",
+    title: "leave {function} alone",
+    why: "{function} has the attribute nooutline.",
 };
 
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {

@@ -23,8 +23,9 @@ use crate::trace::{Context, Fact, Rule, facts};
 
 static INFER: Rule = Rule {
     name: "infer",
-    title: "mark {0} as {1}",
-    why: "Going by its own code and the attributes of what it calls, {0} {2..}.",
+    facts: "function attributes meanings",
+    title: "mark {function} as {attributes}",
+    why: "Going by its own code and the attributes of what it calls, {function} {meanings..}.",
 };
 
 /// An attribute that has been proved, with what it means.

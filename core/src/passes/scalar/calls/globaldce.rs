@@ -21,14 +21,16 @@ use crate::trace::{Context, Fact, Rule};
 
 static UNUSED: Rule = Rule {
     name: "unused",
-    title: "erase {0}",
-    why: "Nothing in this module uses {0}, and no other module depends on finding it here.",
+    facts: "global",
+    title: "erase {global}",
+    why: "Nothing in this module uses {global}, and no other module depends on finding it here.",
 };
 
 static UNUSED_CIRCLE: Rule = Rule {
     name: "unused-circle",
-    title: "erase {0..}",
-    why: "{0..} only keep each other alive, and no other module depends on finding them here.",
+    facts: "globals",
+    title: "erase {globals..}",
+    why: "{globals..} only keep each other alive, and no other module depends on finding them here.",
 };
 
 pub fn run(cx: &mut Context) -> Result<(), Complaint> {

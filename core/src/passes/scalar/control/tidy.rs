@@ -12,8 +12,9 @@ const MOST_ROUNDS: usize = 4;
 
 static TIDY: Rule = Rule {
     name: "tidy",
+    facts: "before after",
     title: "simplify the copied code",
-    why: "Folding what is now known takes the function from {0} instructions to {1}.",
+    why: "Folding what is now known takes the function from {before} instructions to {after}.",
 };
 
 /// Folds the instructions that were made or changed after `since`, and simplifies these blocks.

@@ -38,8 +38,9 @@ pub const PASSES: &[Builtin] = &[
 
 static NO_PREHEADER: Rule = Rule {
     name: "no-preheader",
-    title: "leave the loop at {0}",
-    why: "The loop at {0} has no preheader, so there is no place for code that must run once before it.",
+    facts: "header",
+    title: "leave the loop at {header}",
+    why: "The loop at {header} has no preheader, so there is no place for code that must run once before it.",
 };
 
 /// The loop's preheader. Without one, the loop is reported as missed.

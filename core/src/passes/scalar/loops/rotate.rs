@@ -31,44 +31,51 @@ const LARGEST_HEADER: usize = 16;
 
 static ROTATE: Rule = Rule {
     name: "rotate",
-    title: "rotate the loop at {0}",
-    why: "The loop tests {2} at the top. With a copy of that test as a guard in {3}, it can start at {1} and test at the bottom.",
+    facts: "header body condition preheader",
+    title: "rotate the loop at {header}",
+    why: "The loop tests {condition} at the top. With a copy of that test as a guard in {preheader}, it can start at {body} and test at the bottom.",
 };
 
 static COPY_TEST: Rule = Rule {
     name: "copy-test",
-    title: "copy {0} as a guard",
-    why: "The first test no longer belongs to the loop. In the copy, each phi of {0} has its starting value.",
+    facts: "header",
+    title: "copy {header} as a guard",
+    why: "The first test no longer belongs to the loop. In the copy, each phi of {header} has its starting value.",
 };
 
 static JOIN_VALUES: Rule = Rule {
     name: "join-values",
-    title: "join the values of {0} and its copy",
-    why: "What {0} computes now comes from the guard the first time and from {0} after that, so phis must choose.",
+    facts: "header",
+    title: "join the values of {header} and its copy",
+    why: "What {header} computes now comes from the guard the first time and from {header} after that, so phis must choose.",
 };
 
 static CLOSE_UP: Rule = Rule {
     name: "close-up",
-    title: "make {0} the end of the loop",
-    why: "Only {1} leads to {0} now, so its phis have nothing left to choose, and {2} is the new header.",
+    facts: "header latch body",
+    title: "make {header} the end of the loop",
+    why: "Only {latch} leads to {header} now, so its phis have nothing left to choose, and {body} is the new header.",
 };
 
 static ALWAYS_ENTERED: Rule = Rule {
     name: "known-guard",
-    title: "drop the guard in {0}",
-    why: "With the starting values the test is {1}, so the first time it need not be made.",
+    facts: "preheader condition",
+    title: "drop the guard in {preheader}",
+    why: "With the starting values the test is {condition}, so the first time it need not be made.",
 };
 
 static TOO_LARGE: Rule = Rule {
     name: "large-header",
-    title: "do not rotate the loop at {0}",
-    why: "Rotating would copy the {1} instructions of {0}, and the limit is {2}. If most are loads and stores of locals, run mem2reg first.",
+    facts: "header size limit",
+    title: "do not rotate the loop at {header}",
+    why: "Rotating would copy the {size} instructions of {header}, and the limit is {limit}. If most are loads and stores of locals, run mem2reg first.",
 };
 
 static UNIQUE: Rule = Rule {
     name: "unique-header",
-    title: "do not rotate the loop at {0}",
-    why: "Rotating would copy {0}, but {1} may not be copied.",
+    facts: "header culprit",
+    title: "do not rotate the loop at {header}",
+    why: "Rotating would copy {header}, but {culprit} may not be copied.",
 };
 
 struct Rotation<'a> {

@@ -22,20 +22,23 @@ use crate::transform::edges;
 
 static PREHEADER: Rule = Rule {
     name: "preheader",
-    title: "give the loop at {0} a preheader",
-    why: "The loop at {0} is entered from {1..}. A block of its own on the way in is a place for code that runs once, and only if the loop does.",
+    facts: "header entries",
+    title: "give the loop at {header} a preheader",
+    why: "The loop at {header} is entered from {entries..}. A block of its own on the way in is a place for code that runs once, and only if the loop does.",
 };
 
 static OWN_EXIT: Rule = Rule {
     name: "own-exit",
-    title: "give the loop at {1} its own way to {0}",
-    why: "{0} is also reached from outside the loop at {1}. A block of its own on the way out is a place for code that runs only after the loop.",
+    facts: "exit header",
+    title: "give the loop at {header} its own way to {exit}",
+    why: "{exit} is also reached from outside the loop at {header}. A block of its own on the way out is a place for code that runs only after the loop.",
 };
 
 static ONE_LATCH: Rule = Rule {
     name: "one-latch",
-    title: "give the loop at {0} one back edge",
-    why: "Several edges lead back to {0}, from {1..}. Leading them through one block gives each iteration a single end.",
+    facts: "header latches",
+    title: "give the loop at {header} one back edge",
+    why: "Several edges lead back to {header}, from {latches..}. Leading them through one block gives each iteration a single end.",
 };
 
 pub fn run(cx: &mut Context) {

@@ -23,20 +23,23 @@ use crate::transform::sweep;
 
 static OVERWRITTEN: Rule = Rule {
     name: "overwritten",
-    title: "erase {0}",
-    why: "Before anything can read them, these bytes are written again, by {1} in {2}.",
+    facts: "write later block",
+    title: "erase {write}",
+    why: "Before anything can read them, these bytes are written again, by {later} in {block}.",
 };
 
 static OBJECT_DIES: Rule = Rule {
     name: "object-dies",
-    title: "erase {0}",
-    why: "Nothing reads these bytes of {1} before it ceases to exist, in {2}.",
+    facts: "write object block",
+    title: "erase {write}",
+    why: "Nothing reads these bytes of {object} before it ceases to exist, in {block}.",
 };
 
 static MAY_BE_READ: Rule = Rule {
     name: "may-be-read",
-    title: "{0} stays",
-    why: "These bytes are written again soon, but first {1} may read them. If it never does, {2}use a local variable.",
+    facts: "write reader advice",
+    title: "{write} stays",
+    why: "These bytes are written again soon, but first {reader} may read them. If it never does, {advice}use a local variable.",
 };
 
 /// How many instructions one search may look at, which keeps the pass linear.

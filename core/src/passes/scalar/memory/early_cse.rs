@@ -24,32 +24,37 @@ use crate::transform::sweep;
 
 static SAME_EXPRESSION: Rule = Rule {
     name: "same-expression",
-    title: "reuse {1} for {0}",
-    why: "{1} has already computed the same as {0}, on every path that leads here.",
+    facts: "inst earlier",
+    title: "reuse {earlier} for {inst}",
+    why: "{earlier} has already computed the same as {inst}, on every path that leads here.",
 };
 
 static SAME_READ: Rule = Rule {
     name: "same-read",
-    title: "reuse {1} for {0}",
-    why: "{1} has already read the same as {0}, and nothing has written to memory since.",
+    facts: "inst earlier",
+    title: "reuse {earlier} for {inst}",
+    why: "{earlier} has already read the same as {inst}, and nothing has written to memory since.",
 };
 
 static JUST_STORED: Rule = Rule {
     name: "just-stored",
-    title: "replace {0} with {1}",
-    why: "{1} was stored to {2}, and nothing has written to memory since, so that is what {0} loads.",
+    facts: "load value address",
+    title: "replace {load} with {value}",
+    why: "{value} was stored to {address}, and nothing has written to memory since, so that is what {load} loads.",
 };
 
 static ALREADY_THERE: Rule = Rule {
     name: "already-there",
-    title: "erase {0}",
-    why: "{2} already holds {1}, so storing it again changes nothing.",
+    facts: "store value address",
+    title: "erase {store}",
+    why: "{address} already holds {value}, so storing it again changes nothing.",
 };
 
 static OVERWRITTEN: Rule = Rule {
     name: "overwritten",
-    title: "erase {0}",
-    why: "The next store to {1} overwrites this one before anything reads memory.",
+    facts: "store address",
+    title: "erase {store}",
+    why: "The next store to {address} overwrites this one before anything reads memory.",
 };
 
 /// Names one state of memory. Within a generation the same read gives the same result.

@@ -19,14 +19,16 @@ use crate::trace::{Context, Rule, Step, facts};
 
 static DEMOTE_VALUE: Rule = Rule {
     name: "demote-value",
-    title: "put {0} in a slot",
-    why: "{0} is used beyond its own block, so it is stored to {1} and loaded again at each such use.",
+    facts: "value slot",
+    title: "put {value} in a slot",
+    why: "{value} is used beyond its own block, so it is stored to {slot} and loaded again at each such use.",
 };
 
 static DEMOTE_PHI: Rule = Rule {
     name: "demote-phi",
-    title: "turn the phi {0} into a slot",
-    why: "Each predecessor can store its input of {0} to {1}, and a load then does the phi's choosing.",
+    facts: "phi slot",
+    title: "turn the phi {phi} into a slot",
+    why: "Each predecessor can store its input of {phi} to {slot}, and a load then does the phi's choosing.",
 };
 
 pub fn run(cx: &mut Context) {

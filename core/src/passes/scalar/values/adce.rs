@@ -27,26 +27,30 @@ use crate::transform::edges;
 
 static DEAD_CYCLE: Rule = Rule {
     name: "dead-cycle",
-    title: "erase {0} and what depends on it",
-    why: "{0..} are used only by each other, so nothing that has an effect depends on them.",
+    facts: "insts",
+    title: "erase {insts} and what depends on it",
+    why: "{insts..} are used only by each other, so nothing that has an effect depends on them.",
 };
 
 static DEAD_BRANCHES: Rule = Rule {
     name: "dead-branches",
-    title: "drop the choice in {0..}",
-    why: "Whichever way control leaves {0..}, the same live instructions run with the same values.",
+    facts: "blocks",
+    title: "drop the choice in {blocks..}",
+    why: "Whichever way control leaves {blocks..}, the same live instructions run with the same values.",
 };
 
 static JUMP: Rule = Rule {
     name: "jump",
-    title: "jump from {0} to {1}",
-    why: "Any successor of {0} will do.",
+    facts: "block target",
+    title: "jump from {block} to {target}",
+    why: "Any successor of {block} will do.",
 };
 
 static MAY_NOT_END: Rule = Rule {
     name: "may-not-end",
-    title: "keep the loop at {0}",
-    why: "Nothing that the loop at {0} computes is used, but it might never end, and that is an effect too.",
+    facts: "header",
+    title: "keep the loop at {header}",
+    why: "Nothing that the loop at {header} computes is used, but it might never end, and that is an effect too.",
 };
 
 pub fn run(cx: &mut Context) {

@@ -15,14 +15,16 @@ use crate::trace::{Context, Rule, facts};
 
 pub static UNUSED: Rule = Rule {
     name: "unused",
-    title: "erase {0}",
-    why: "Nothing uses {0}, and it has no effect of its own.",
+    facts: "inst",
+    title: "erase {inst}",
+    why: "Nothing uses {inst}, and it has no effect of its own.",
 };
 
 static MAY_HAVE_EFFECT: Rule = Rule {
     name: "may-have-effect",
-    title: "keep {0}",
-    why: "Nothing uses {0}, but {1} may write to memory or never return; attributes such as memory(none), nounwind and willreturn would rule that out.",
+    facts: "call callee",
+    title: "keep {call}",
+    why: "Nothing uses {call}, but {callee} may write to memory or never return; attributes such as memory(none), nounwind and willreturn would rule that out.",
 };
 
 pub fn run(cx: &mut Context) {

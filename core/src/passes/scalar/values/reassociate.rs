@@ -22,20 +22,23 @@ use crate::transform::sweep;
 
 static REGROUP: Rule = Rule {
     name: "regroup",
-    title: "regroup {0}",
-    why: "The grouping does not change {0}, so it now takes {1..} in that order: what is known earliest comes first, and a constant last.",
+    facts: "root terms",
+    title: "regroup {root}",
+    why: "The grouping does not change {root}, so it now takes {terms..} in that order: what is known earliest comes first, and a constant last.",
 };
 
 static SHORTEN: Rule = Rule {
     name: "shorten",
-    title: "regroup and shorten {0}",
-    why: "Once the operands of {0} are sorted, its constants fold and its equal terms meet, which leaves {1..}.",
+    facts: "root terms",
+    title: "regroup and shorten {root}",
+    why: "Once the operands of {root} are sorted, its constants fold and its equal terms meet, which leaves {terms..}.",
 };
 
 static ROUNDS: Rule = Rule {
     name: "rounds",
-    title: "keep the grouping of {0}",
-    why: "Combining {1} and {2} first could round differently; the flags reassoc and nsz would allow it.",
+    facts: "inst first second",
+    title: "keep the grouping of {inst}",
+    why: "Combining {first} and {second} first could round differently; the flags reassoc and nsz would allow it.",
 };
 
 const FREE_TO_REGROUP: Flags = Flags::REASSOC.union(Flags::NSZ);

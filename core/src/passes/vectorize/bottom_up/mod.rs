@@ -35,24 +35,24 @@ use crate::trace::{Captured, Fact, Outcome, Rule, Step, facts};
 const MOST_BUNDLES: usize = 400;
 
 region_rules! {
-    NOT_LEGAL "These {2} cannot become one instruction: {3}."
-    BLOCKED "These {2} cannot happen at one point: {3} must stay before {4}, {5}, and a later lane needs that first."
+    NOT_LEGAL "obstacle" "These {noun} cannot become one instruction: {obstacle}."
+    BLOCKED "earlier later why" "These {noun} cannot happen at one point: {earlier} must stay before {later}, {why}, and a later lane needs that first."
 }
 
 /// The facts of each are a note, and then the lanes.
 macro_rules! bundle_rules {
-    ($($rule:ident $name:literal $title:literal $why:literal)*) => {$(
-        static $rule: Rule = Rule { name: $name, title: $title, why: $why };
+    ($($rule:ident $name:literal $note:literal $title:literal $why:literal)*) => {$(
+        static $rule: Rule = Rule { name: $name, facts: concat!($note, " lanes"), title: $title, why: $why };
     )*};
 }
 
 bundle_rules! {
-    WIDEN "widen" "widen {1..}" "One vector instruction can stand for {1..}: {0}."
-    REUSE "reuse" "reuse {0}" "The lanes {1..} have been unpacked from vectors, starting with {0}, so at most a shuffle is needed."
-    REPEAT "repeat" "repeat lanes of {1..}" "Only {0} of the lanes {1..} differ, so those are gathered once and then shuffled."
-    REDUCE "reduce" "reduce the terms of {0}" "{0} combines {1..} with one associative operation, so they can be combined in any order."
-    CONSTANT "constant" "constant lanes" "The lanes {1..} are all constants, so they make a vector with {0}."
-    PACK "pack" "pack {1..}" "These stay scalar, and are gathered lane by lane: {0}."
+    WIDEN "widen" "likeness" "widen {lanes..}" "One vector instruction can stand for {lanes..}: {likeness}."
+    REUSE "reuse" "vector" "reuse {vector}" "The lanes {lanes..} have been unpacked from vectors, starting with {vector}, so at most a shuffle is needed."
+    REPEAT "repeat" "count" "repeat lanes of {lanes..}" "Only {count} of the lanes {lanes..} differ, so those are gathered once and then shuffled."
+    REDUCE "reduce" "root" "reduce the terms of {root}" "{root} combines {lanes..} with one associative operation, so they can be combined in any order."
+    CONSTANT "constant" "cost" "constant lanes" "The lanes {lanes..} are all constants, so they make a vector with {cost}."
+    PACK "pack" "obstacle" "pack {lanes..}" "These stay scalar, and are gathered lane by lane: {obstacle}."
 }
 
 pub fn run(step: &mut Step, sandbox: &mut Sandbox, region: &mut Region) {

@@ -3,6 +3,7 @@
 use super::Study;
 use crate::analysis::dsa::{Action, Event, Phase};
 use crate::analysis::library::{self, Outcome, Parameter};
+use crate::ir::Body;
 use crate::ir::{CastOp, Function, Global, Inst, Module, Op, Value};
 use crate::playground::{Token, tokens};
 use crate::text::view;
@@ -203,7 +204,9 @@ fn call_wording(module: &Module, function: &Function, call: Inst) -> &'static st
     {
         return "The call of {} becomes a call node, for Bottom-up to resolve.";
     }
-    let Some(known) = library::of_call(module, function, call).filter(|it| !it.is_opaque()) else {
+    let Some(known) =
+        library::of_call(Body::new(module, function), call).filter(|it| !it.is_opaque())
+    else {
         return "Nothing is known of {}, so what it gets and returns is external.";
     };
     match known.result {

@@ -54,25 +54,29 @@ const LONGEST_BLOCK: usize = 256;
 
 static INLINE: Rule = Rule {
     name: "inline",
-    title: "inline {1}",
-    why: "Once simplified, a copy of {1} (size {2}) in place of {0} changes the caller's instruction count by {5}. The limit is {3} for {4}.",
+    facts: "call callee size limit kind growth",
+    title: "inline {callee}",
+    why: "Once simplified, a copy of {callee} (size {size}) in place of {call} changes the caller's instruction count by {growth}. The limit is {limit} for {kind}.",
 };
 
 static REFUSED: Rule = Rule {
     name: "cannot-inline",
-    title: "do not inline {1}",
-    why: "{1} cannot be inlined here: {2}.",
+    facts: "call callee obstacle",
+    title: "do not inline {callee}",
+    why: "{callee} cannot be inlined here: {obstacle}.",
 };
 
 static HOPELESS: Rule = Rule {
     name: "hopeless",
-    title: "do not try inlining {1}",
-    why: "{1} has {2} instructions, the limit is {3}, and inlining it has not paid at calls like this one.",
+    facts: "call callee size limit",
+    title: "do not try inlining {callee}",
+    why: "{callee} has {size} instructions, the limit is {limit}, and inlining it has not paid at calls like this one.",
 };
 
 static CUT: Rule = Rule {
     name: "cut",
-    title: "cut the long block {0} into pieces",
+    facts: "block",
+    title: "cut the long block {block} into pieces",
     why: "Each attempt moves aside what follows its call, which is quick only in a short block. simplifycfg will join the pieces again.",
 };
 

@@ -42,20 +42,23 @@ const VECTOR_WIDTH: &str = "min-legal-vector-width";
 
 static COPY_ARGUMENT: Rule = Rule {
     name: "copy-argument",
-    title: "copy the argument {0}",
+    facts: "argument",
+    title: "copy the argument {argument}",
     why: "It is passed byval, so the callee works on a copy that the call used to make.",
 };
 
 static COPY_BODY: Rule = Rule {
     name: "copy-body",
-    title: "copy the body of {0}",
+    facts: "callee",
+    title: "copy the body of {callee}",
     why: "In the copy each parameter is the call's argument. Its stack slots go to the caller's entry, so that a loop does not make them again and again.",
 };
 
 static CONNECT: Rule = Rule {
     name: "connect",
-    title: "run the copy instead of {0}",
-    why: "Control jumps into the copy, and each of its returns becomes a jump to {1}, where the caller goes on.",
+    facts: "call onward",
+    title: "run the copy instead of {call}",
+    why: "Control jumps into the copy, and each of its returns becomes a jump to {onward}, where the caller goes on.",
 };
 
 /// Gives the call's block, the copied ones, and the one in which the caller goes on.

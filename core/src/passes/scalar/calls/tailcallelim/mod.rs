@@ -24,32 +24,37 @@ use crate::trace::{Context, Fact, Rule, facts};
 
 static TO_LOOP: Rule = Rule {
     name: "recursion-to-loop",
-    title: "turn the recursion of {0} into a loop",
-    why: "After calling itself in {1..}, {0} has no more use for its frame, so it can reuse that and jump back to its start.",
+    facts: "function blocks",
+    title: "turn the recursion of {function} into a loop",
+    why: "After calling itself in {blocks..}, {function} has no more use for its frame, so it can reuse that and jump back to its start.",
 };
 
 static MARK: Rule = Rule {
     name: "mark",
-    title: "mark {0} as a tail call",
-    why: "Nothing is left to do after {0}, and the callee cannot see this function's stack frame.",
+    facts: "call",
+    title: "mark {call} as a tail call",
+    why: "Nothing is left to do after {call}, and the callee cannot see this function's stack frame.",
 };
 
 static FRAME_IS_SEEN: Rule = Rule {
     name: "frame-is-seen",
-    title: "keep the recursion at {0}",
-    why: "Each call needs a frame of its own, because of {1}.",
+    facts: "call culprit",
+    title: "keep the recursion at {call}",
+    why: "Each call needs a frame of its own, because of {culprit}.",
 };
 
 static NOT_LAST: Rule = Rule {
     name: "not-last",
-    title: "keep the recursion at {0}",
-    why: "{0} is no tail call: work remains after it. If that only stores and reloads the result, run mem2reg first.",
+    facts: "call",
+    title: "keep the recursion at {call}",
+    why: "{call} is no tail call: work remains after it. If that only stores and reloads the result, run mem2reg first.",
 };
 
 static FORBIDDEN: Rule = Rule {
     name: "forbidden",
-    title: "make no tail calls in {0}",
-    why: "{0} is marked disable-tail-calls, so that a backtrace shows every frame.",
+    facts: "function",
+    title: "make no tail calls in {function}",
+    why: "{function} is marked disable-tail-calls, so that a backtrace shows every frame.",
 };
 
 pub fn run(cx: &mut Context) {

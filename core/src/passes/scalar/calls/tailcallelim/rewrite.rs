@@ -7,20 +7,23 @@ use crate::transform::edges;
 
 static HEADER: Rule = Rule {
     name: "header",
-    title: "make {0} a loop header",
+    facts: "block",
+    title: "make {block} a loop header",
     why: "Each parameter becomes a phi, which will take its next value from the arguments of a call.",
 };
 
 static JUMP: Rule = Rule {
     name: "jump",
-    title: "replace {0} by a jump",
+    facts: "call",
+    title: "replace {call} by a jump",
     why: "Its arguments become the next values of the parameters.",
 };
 
 static ACCUMULATE: Rule = Rule {
     name: "accumulate",
-    title: "do {0} before the call",
-    why: "The order of {1} operations does not matter, so an accumulator can collect {2} on the way down.",
+    facts: "inst operation operand",
+    title: "do {inst} before the call",
+    why: "The order of {operation} operations does not matter, so an accumulator can collect {operand} on the way down.",
 };
 
 /// The loop's header, with a phi for each parameter and perhaps one for the accumulator.

@@ -22,8 +22,9 @@ const BUDGET: u32 = 2;
 
 static JOIN: Rule = Rule {
     name: "common-target",
-    title: "fold the branch in {0} into {1}",
-    why: "{1} and {0} both branch to {2}, and {3} is cheap and safe to compute early, so one branch can test both conditions.",
+    facts: "second first shared condition",
+    title: "fold the branch in {second} into {first}",
+    why: "{first} and {second} both branch to {shared}, and {condition} is cheap and safe to compute early, so one branch can test both conditions.",
 };
 
 struct Pair {

@@ -10,20 +10,23 @@ use crate::transform::edges::{self, terminator};
 
 static NO_RETURN: Rule = Rule {
     name: "no-return",
-    title: "end {1} after {0}",
-    why: "{2} never returns, so what follows {0} in {1} cannot run.",
+    facts: "call block callee",
+    title: "end {block} after {call}",
+    why: "{callee} never returns, so what follows {call} in {block} cannot run.",
 };
 
 static NO_UNWIND: Rule = Rule {
     name: "no-unwind",
-    title: "make the invoke in {0} a call",
-    why: "{1} never throws, so the edge from {0} to the handler {2} is never taken.",
+    facts: "block callee handler",
+    title: "make the invoke in {block} a call",
+    why: "{callee} never throws, so the edge from {block} to the handler {handler} is never taken.",
 };
 
 static DEAD_END: Rule = Rule {
     name: "dead-end",
-    title: "never go from {0} to {1}",
-    why: "{1} holds only unreachable, which is a promise that control never gets there.",
+    facts: "block target",
+    title: "never go from {block} to {target}",
+    why: "{target} holds only unreachable, which is a promise that control never gets there.",
 };
 
 /// No rewrite makes such a call, so one scan finds them all.

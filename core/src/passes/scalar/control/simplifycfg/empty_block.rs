@@ -15,8 +15,9 @@ use crate::transform::edges::{self, through_phis};
 
 static BYPASS: Rule = Rule {
     name: "empty-block",
-    title: "bypass empty {0}",
-    why: "{0} only jumps on to {1}, so what branches to it can go there directly.",
+    facts: "block target",
+    title: "bypass empty {block}",
+    why: "{block} only jumps on to {target}, so what branches to it can go there directly.",
 };
 
 type Edges = SmallVec<[Use; 4]>;

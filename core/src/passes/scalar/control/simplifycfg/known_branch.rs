@@ -13,20 +13,23 @@ const FURTHEST_TEST: usize = 4;
 
 static CONSTANT: Rule = Rule {
     name: "constant-branch",
-    title: "jump from {0} straight to {1}",
-    why: "{0} branches on the constant {2}, so it always goes to {1}.",
+    facts: "block target condition",
+    title: "jump from {block} straight to {target}",
+    why: "{block} branches on the constant {condition}, so it always goes to {target}.",
 };
 
 static ONE_TARGET: Rule = Rule {
     name: "one-target",
-    title: "jump from {0} straight to {1}",
-    why: "Every edge out of {0} leads to {1}, so there is nothing to decide.",
+    facts: "block target",
+    title: "jump from {block} straight to {target}",
+    why: "Every edge out of {block} leads to {target}, so there is nothing to decide.",
 };
 
 static IMPLIED: Rule = Rule {
     name: "implied-branch",
-    title: "jump from {0} straight to {1}",
-    why: "{0} is only reached when {3} is {4}, and then {2} must be {5}.",
+    facts: "block target condition earlier held outcome",
+    title: "jump from {block} straight to {target}",
+    why: "{block} is only reached when {earlier} is {held}, and then {condition} must be {outcome}.",
 };
 
 pub fn fold(cx: &mut Context, region: &Region, block: Block) -> bool {

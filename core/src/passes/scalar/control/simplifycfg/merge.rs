@@ -7,8 +7,9 @@ use crate::transform::edges;
 
 static MERGE: Rule = Rule {
     name: "merge",
-    title: "merge {0} into {1}",
-    why: "{1} always goes on to {0}, and nothing else does, so the two are one straight line.",
+    facts: "successor block",
+    title: "merge {successor} into {block}",
+    why: "{block} always goes on to {successor}, and nothing else does, so the two are one straight line.",
 };
 
 pub fn absorb_successor(cx: &mut Context, region: &Region, block: Block) -> bool {

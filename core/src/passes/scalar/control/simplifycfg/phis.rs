@@ -9,14 +9,16 @@ use crate::trace::{Context, Rule, facts};
 
 static TRIVIAL: Rule = Rule {
     name: "trivial-phi",
-    title: "replace {0} by {1}",
-    why: "Whichever edge control arrives by, the phi {0} is {1}.",
+    facts: "phi value",
+    title: "replace {phi} by {value}",
+    why: "Whichever edge control arrives by, the phi {phi} is {value}.",
 };
 
 static DUPLICATE: Rule = Rule {
     name: "duplicate-phi",
-    title: "replace {0} by {1}",
-    why: "The phis {0} and {1} take the same value on every edge.",
+    facts: "phi twin",
+    title: "replace {phi} by {twin}",
+    why: "The phis {phi} and {twin} take the same value on every edge.",
 };
 
 pub fn simplify(cx: &mut Context, _: &Region, block: Block) -> bool {

@@ -24,19 +24,22 @@ const PREDICTABLE: f64 = 0.99;
 
 static SELECT: Rule = Rule {
     name: "select",
-    title: "turn the branch in {0} into a select",
-    why: "The paths from {0} to {1} only compute values, cheaply and safely, so both can run and {2} can choose the result.",
+    facts: "head join condition",
+    title: "turn the branch in {head} into a select",
+    why: "The paths from {head} to {join} only compute values, cheaply and safely, so both can run and {condition} can choose the result.",
 };
 
 static UNSAFE: Rule = Rule {
     name: "select-unsafe",
-    title: "keep the branch in {0}",
-    why: "A select would run both paths to {1}, but {2} has an effect or may fault.",
+    facts: "head join culprit",
+    title: "keep the branch in {head}",
+    why: "A select would run both paths to {join}, but {culprit} has an effect or may fault.",
 };
 
 static WELL_PREDICTED: Rule = Rule {
     name: "select-predictable",
-    title: "keep the branch in {0}",
+    facts: "head",
+    title: "keep the branch in {head}",
     why: "Its weights say that it nearly always goes the same way, so it is cheaper than a select.",
 };
 

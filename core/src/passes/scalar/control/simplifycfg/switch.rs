@@ -18,20 +18,23 @@ use crate::transform::sweep;
 
 static JOIN: Rule = Rule {
     name: "form-switch",
-    title: "test {1} with one switch in {0}",
-    why: "{0} compares {1} with constants, and where none matches so does {2..}: one switch can make all those tests.",
+    facts: "block value others",
+    title: "test {value} with one switch in {block}",
+    why: "{block} compares {value} with constants, and where none matches so does {others..}: one switch can make all those tests.",
 };
 
 static NEEDLESS_CASES: Rule = Rule {
     name: "needless-cases",
-    title: "drop cases from the switch in {0}",
-    why: "The switch needs no case for {2..}: that leads to the default {1} anyway, or to unreachable.",
+    facts: "block default cases",
+    title: "drop cases from the switch in {block}",
+    why: "The switch needs no case for {cases..}: that leads to the default {default} anyway, or to unreachable.",
 };
 
 static ONE_CASE: Rule = Rule {
     name: "one-case",
-    title: "turn the switch in {0} into a branch",
-    why: "Its only case is {2}, so it just asks whether {1} equals that.",
+    facts: "block value case",
+    title: "turn the switch in {block} into a branch",
+    why: "Its only case is {case}, so it just asks whether {value} equals that.",
 };
 
 /// A switch, or a branch on equality with a constant seen as a switch with one case.

@@ -17,8 +17,9 @@ use crate::transform::edges::{self, through_phis};
 
 static THREAD: Rule = Rule {
     name: "thread",
-    title: "lead {0} past {1} to {2}",
-    why: "Coming from {0}, {3} is {4}, so {1} would only send control on to {2}.",
+    facts: "source block target condition value",
+    title: "lead {source} past {block} to {target}",
+    why: "Coming from {source}, {condition} is {value}, so {block} would only send control on to {target}.",
 };
 
 pub fn thread_known_edges(cx: &mut Context, region: &Region, block: Block) -> bool {

@@ -7,8 +7,9 @@ use crate::transform::edges::is_pinned;
 
 static UNREACHABLE: Rule = Rule {
     name: "unreachable",
-    title: "erase unreachable {0..}",
-    why: "No path from the entry leads to {0..}, so that code can never run.",
+    facts: "blocks",
+    title: "erase unreachable {blocks..}",
+    why: "No path from the entry leads to {blocks..}, so that code can never run.",
 };
 
 /// Those that the survey found. They may branch to each other, so they go together.

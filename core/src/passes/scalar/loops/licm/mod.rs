@@ -39,44 +39,51 @@ const LASTING_METADATA: &[&str] = &[
 
 static HOIST: Rule = Rule {
     name: "hoist",
-    title: "hoist {0} out of the loop at {1}",
-    why: "The operands of {0} do not change in the loop, and {3}, so it can run once, in {2}.",
+    facts: "inst header preheader safety",
+    title: "hoist {inst} out of the loop at {header}",
+    why: "The operands of {inst} do not change in the loop, and {safety}, so it can run once, in {preheader}.",
 };
 
 static HOIST_READ: Rule = Rule {
     name: "hoist-read",
-    title: "hoist {0} out of the loop at {1}",
-    why: "Nothing in the loop changes the operands of {0} or the memory that it reads, and {3}, so it can run once, in {2}.",
+    facts: "inst header preheader safety",
+    title: "hoist {inst} out of the loop at {header}",
+    why: "Nothing in the loop changes the operands of {inst} or the memory that it reads, and {safety}, so it can run once, in {preheader}.",
 };
 
 static CLOBBERED: Rule = Rule {
     name: "clobbered",
-    title: "leave {0} in the loop at {1}",
-    why: "The operands of {0} are invariant, but {2} may write the memory that it reads.",
+    facts: "inst header writer",
+    title: "leave {inst} in the loop at {header}",
+    why: "The operands of {inst} are invariant, but {writer} may write the memory that it reads.",
 };
 
 static UNKNOWN_CALL: Rule = Rule {
     name: "unknown-call",
-    title: "leave {0} in the loop at {1}",
-    why: "The arguments of {0} are invariant, but nothing says that {2} only reads memory and always returns. If it does, function-attrs may prove that.",
+    facts: "call header callee",
+    title: "leave {call} in the loop at {header}",
+    why: "The arguments of {call} are invariant, but nothing says that {callee} only reads memory and always returns. If it does, function-attrs may prove that.",
 };
 
 static TOO_MANY_WRITES: Rule = Rule {
     name: "many-writes",
-    title: "leave {0} in the loop at {1}",
-    why: "The loop writes memory in too many places to check each against {0}.",
+    facts: "inst header",
+    title: "leave {inst} in the loop at {header}",
+    why: "The loop writes memory in too many places to check each against {inst}.",
 };
 
 static BEHIND_TEST: Rule = Rule {
     name: "behind-test",
-    title: "leave {0} in the loop at {1}",
-    why: "{0} is invariant but may fault, and the loop may end before it runs even once. Run loop-rotate first.",
+    facts: "inst header",
+    title: "leave {inst} in the loop at {header}",
+    why: "{inst} is invariant but may fault, and the loop may end before it runs even once. Run loop-rotate first.",
 };
 
 static CONDITIONAL: Rule = Rule {
     name: "conditional",
-    title: "leave {0} in the loop at {1}",
-    why: "{0} is invariant but may fault, and the first iteration is not sure to get that far.",
+    facts: "inst header",
+    title: "leave {inst} in the loop at {header}",
+    why: "{inst} is invariant but may fault, and the first iteration is not sure to get that far.",
 };
 
 pub fn run(cx: &mut Context) {

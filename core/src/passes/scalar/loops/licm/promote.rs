@@ -26,32 +26,37 @@ use crate::transform::ssa_repair::{LastPhis, Variable};
 
 static PROMOTE: Rule = Rule {
     name: "promote",
-    title: "keep {0} in a register in the loop at {1}",
-    why: "Nothing else in the loop touches the memory at {0}, so it can be loaded once before the loop and stored once after it.",
+    facts: "address header",
+    title: "keep {address} in a register in the loop at {header}",
+    why: "Nothing else in the loop touches the memory at {address}, so it can be loaded once before the loop and stored once after it.",
 };
 
 static SHARED: Rule = Rule {
     name: "promote-aliased",
-    title: "leave {0} in memory in the loop at {1}",
-    why: "{2} may also read or write the memory at {0}.",
+    facts: "address header culprit",
+    title: "leave {address} in memory in the loop at {header}",
+    why: "{culprit} may also read or write the memory at {address}.",
 };
 
 static SIDE_EXIT: Rule = Rule {
     name: "promote-side-exit",
-    title: "leave {0} in memory in the loop at {1}",
-    why: "{2} may throw or never return, and then the store after the loop would be skipped.",
+    facts: "address header culprit",
+    title: "leave {address} in memory in the loop at {header}",
+    why: "{culprit} may throw or never return, and then the store after the loop would be skipped.",
 };
 
 static STORE_BEHIND_TEST: Rule = Rule {
     name: "promote-behind-test",
-    title: "leave {0} in memory in the loop at {1}",
-    why: "The loop may end before it stores to {0} even once, and then nothing may be written there. Run loop-rotate first.",
+    facts: "address header",
+    title: "leave {address} in memory in the loop at {header}",
+    why: "The loop may end before it stores to {address} even once, and then nothing may be written there. Run loop-rotate first.",
 };
 
 static CONDITIONAL_STORE: Rule = Rule {
     name: "promote-conditional",
-    title: "leave {0} in memory in the loop at {1}",
-    why: "The loop may never store to {0}, and then nothing may be written there: it could be read-only, or another thread's.",
+    facts: "address header",
+    title: "leave {address} in memory in the loop at {header}",
+    why: "The loop may never store to {address}, and then nothing may be written there: it could be read-only, or another thread's.",
 };
 
 /// The loads and stores of one type at one invariant address, in the order of the loop's blocks.

@@ -22,20 +22,23 @@ use crate::trace::{Rule, Step, facts};
 
 static COPY: Rule = Rule {
     name: "copy-body",
-    title: "copy the body for iteration {0}",
-    why: "In this copy each phi of {1} is what the copy before it has computed.",
+    facts: "iteration header",
+    title: "copy the body for iteration {iteration}",
+    why: "In this copy each phi of {header} is what the copy before it has computed.",
 };
 
 static CLOSE: Rule = Rule {
     name: "close-chain",
+    facts: "header",
     title: "chain the copies",
-    why: "Each copy runs into the next and the last leads back to {0}. Code after the loop takes its values from whichever copy it left by.",
+    why: "Each copy runs into the next and the last leads back to {header}. Code after the loop takes its values from whichever copy it left by.",
 };
 
 static DROP_TESTS: Rule = Rule {
     name: "drop-tests",
+    facts: "block tests copy",
     title: "drop the tests whose outcome is known",
-    why: "The test in {0} ends the loop when it is made for time number {1}, and that falls to copy {2}. The other copies never leave there.",
+    why: "The test in {block} ends the loop when it is made for time number {tests}, and that falls to copy {copy}. The other copies never leave there.",
 };
 
 pub struct Unrolled {

@@ -42,37 +42,43 @@ const DISABLE: &str = "llvm.loop.unroll.disable";
 
 static FULLY: Rule = Rule {
     name: "unroll-fully",
-    title: "unroll the loop at {0} fully",
-    why: "The loop makes its test {1} times. Unrolled and simplified, its {2} instructions become {5}, and {3} may grow by {4}.",
+    facts: "header tests size kind limit new_size",
+    title: "unroll the loop at {header} fully",
+    why: "The loop makes its test {tests} times. Unrolled and simplified, its {size} instructions become {new_size}, and {kind} may grow by {limit}.",
 };
 
 static PARTLY: Rule = Rule {
     name: "unroll-partly",
-    title: "unroll the loop at {0} by {1}",
-    why: "{1} iterations of {2} instructions each become one of {5}. That must save a twentieth of the work, and {3} may grow by {4}.",
+    facts: "header factor size kind limit new_size",
+    title: "unroll the loop at {header} by {factor}",
+    why: "{factor} iterations of {size} instructions each become one of {new_size}. That must save a twentieth of the work, and {kind} may grow by {limit}.",
 };
 
 static UNCOUNTED: Rule = Rule {
     name: "uncounted",
-    title: "do not unroll the loop at {0}",
+    facts: "header",
+    title: "do not unroll the loop at {header}",
     why: "Constants do not decide how often it runs. If its counter is still in memory, run mem2reg first.",
 };
 
 static TOO_LARGE: Rule = Rule {
     name: "large-body",
-    title: "do not unroll the loop at {0}",
-    why: "Its body has {1} instructions, and {2} may grow by only {3}.",
+    facts: "header size kind limit",
+    title: "do not unroll the loop at {header}",
+    why: "Its body has {size} instructions, and {kind} may grow by only {limit}.",
 };
 
 static UNIQUE: Rule = Rule {
     name: "unique-body",
-    title: "do not unroll the loop at {0}",
-    why: "Unrolling would copy {1}, which may not be copied.",
+    facts: "header culprit",
+    title: "do not unroll the loop at {header}",
+    why: "Unrolling would copy {culprit}, which may not be copied.",
 };
 
 static DISABLED: Rule = Rule {
     name: "disabled",
-    title: "do not unroll the loop at {0}",
+    facts: "header",
+    title: "do not unroll the loop at {header}",
     why: "Its metadata says not to: the source asked for that, or it has been unrolled already.",
 };
 

@@ -10,14 +10,16 @@ use crate::transform::sweep;
 
 static KNOWN_VALUE: Rule = Rule {
     name: "known-value",
-    title: "use {2} for {1} in {0}",
-    why: "The only way here is the edge from {3} to {4}, which is taken only when {1} is {2}.",
+    facts: "inst operand constant from to",
+    title: "use {constant} for {operand} in {inst}",
+    why: "The only way here is the edge from {from} to {to}, which is taken only when {operand} is {constant}.",
 };
 
 static KNOWN_COMPARISON: Rule = Rule {
     name: "known-comparison",
-    title: "replace {0} with {1}",
-    why: "The only way here is the edge from {2} to {3}, and the test that chose it also settles {0}: it is {1}.",
+    facts: "comparison constant from to",
+    title: "replace {comparison} with {constant}",
+    why: "The only way here is the edge from {from} to {to}, and the test that chose it also settles {comparison}: it is {constant}.",
 };
 
 /// How many conjuncts of one condition are looked at.

@@ -15,44 +15,51 @@ use crate::transform::ssa_repair::{self, LastPhis, Variable};
 
 static FROM_WRITE: Rule = Rule {
     name: "load-after-write",
-    title: "forward a stored value to {0}",
-    why: "{0} reads what was written by {1}, and nothing in between can change those bytes, so it is {2}.",
+    facts: "load write value",
+    title: "forward a stored value to {load}",
+    why: "{load} reads what was written by {write}, and nothing in between can change those bytes, so it is {value}.",
 };
 
 static FROM_LOAD: Rule = Rule {
     name: "load-after-load",
-    title: "reuse {1} for {0}",
-    why: "{1} has already read the bytes that {0} reads, and nothing in between can change them.",
+    facts: "load earlier",
+    title: "reuse {earlier} for {load}",
+    why: "{earlier} has already read the bytes that {load} reads, and nothing in between can change them.",
 };
 
 static FROM_NOTHING: Rule = Rule {
     name: "load-of-fresh-slot",
-    title: "replace {0} with undef",
-    why: "Nothing has written to these bytes of {1} when {0} reads them.",
+    facts: "load slot",
+    title: "replace {load} with undef",
+    why: "Nothing has written to these bytes of {slot} when {load} reads them.",
 };
 
 static FROM_EVERY_PATH: Rule = Rule {
     name: "load-known-on-every-path",
-    title: "replace {0} with a phi",
-    why: "Every path to {0} has already stored or loaded its bytes, in {1..}, so a phi can choose among those values.",
+    facts: "load blocks",
+    title: "replace {load} with a phi",
+    why: "Every path to {load} has already stored or loaded its bytes, in {blocks..}, so a phi can choose among those values.",
 };
 
 static PLACE_PHI: Rule = Rule {
     name: "place-phi",
-    title: "place a phi in {0}",
-    why: "Paths that know different values for {1} meet in {0}.",
+    facts: "block load",
+    title: "place a phi in {block}",
+    why: "Paths that know different values for {load} meet in {block}.",
 };
 
 static MAY_ALIAS: Rule = Rule {
     name: "may-alias",
-    title: "{0} must load again",
-    why: "The bytes that {0} reads were known from {2}, but {1} may change them. If it never does, {3}keep the value in a local variable.",
+    facts: "load clobber earlier advice",
+    title: "{load} must load again",
+    why: "The bytes that {load} reads were known from {earlier}, but {clobber} may change them. If it never does, {advice}keep the value in a local variable.",
 };
 
 static PARTLY_REDUNDANT: Rule = Rule {
     name: "partly-redundant",
-    title: "{0} must load again",
-    why: "The bytes that {0} reads are known on the path through {1}, but not on every path.",
+    facts: "load block",
+    title: "{load} must load again",
+    why: "The bytes that {load} reads are known on the path through {block}, but not on every path.",
 };
 
 /// How far back from a clobber an explanation looks for what it spoiled.

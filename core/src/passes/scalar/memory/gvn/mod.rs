@@ -27,14 +27,16 @@ use equalities::Equalities;
 
 static SAME_NUMBER: Rule = Rule {
     name: "same-number",
-    title: "reuse {1} for {0}",
-    why: "{0} applies the same operation to the same values as {1}, which dominates it.",
+    facts: "inst leader",
+    title: "reuse {leader} for {inst}",
+    why: "{inst} applies the same operation to the same values as {leader}, which dominates it.",
 };
 
 static SAME_PHI: Rule = Rule {
     name: "same-phi",
-    title: "reuse {1} for {0}",
-    why: "The phis {0} and {1} choose the same value on every edge.",
+    facts: "phi leader",
+    title: "reuse {leader} for {phi}",
+    why: "The phis {phi} and {leader} choose the same value on every edge.",
 };
 
 pub fn run(cx: &mut Context) {

@@ -8,37 +8,37 @@ use crate::trace::{Context, Rule, facts};
 /// Why a slot stays in memory: a rule, and the instruction that is in the way.
 pub type Obstacle = (&'static Rule, Inst);
 
-/// Defines rules in which {0} is the slot and {1} the instruction that is in the way.
+/// Defines rules about a slot, whose culprit is the instruction that is in the way.
 macro_rules! obstacles {
     ($($constant:ident $name:literal $why:literal)*) => {$(
-        pub static $constant: Rule = Rule { name: $name, title: "{0} stays in memory", why: $why };
+        pub static $constant: Rule = Rule { name: $name, facts: "slot culprit", title: "{slot} stays in memory", why: $why };
     )*};
 }
 pub(crate) use obstacles;
 
 obstacles! {
     NOT_IN_ENTRY "not-in-entry"
-    "{0} is not allocated in the entry block, so it may be a new slot each time. Move the alloca there."
+    "{slot} is not allocated in the entry block, so it may be a new slot each time. Move the alloca there."
     SEVERAL_ELEMENTS "several-elements"
-    "{0} allocates a run of elements, and a register holds only one value."
+    "{slot} allocates a run of elements, and a register holds only one value."
     SPECIAL_SLOT "special-slot"
-    "The calling convention needs {0} to be in memory."
+    "The calling convention needs {slot} to be in memory."
     VOLATILE "volatile"
-    "{0} is accessed as volatile, by {1}, and such an access must really happen."
+    "{slot} is accessed as volatile, by {culprit}, and such an access must really happen."
     OTHER_TYPE "other-type"
-    "{0} is accessed as another type than its own, by {1}. Run sroa, which can convert between them."
+    "{slot} is accessed as another type than its own, by {culprit}. Run sroa, which can convert between them."
     ADDRESS_STORED "address-stored"
-    "The address of {0} is saved by {1}, so other code may reach it, and a register has no address."
+    "The address of {slot} is saved by {culprit}, so other code may reach it, and a register has no address."
     ADDRESS_PASSED "address-passed"
-    "The address of {0} is passed to {1}, and a register has no address. Inlining the call may help."
+    "The address of {slot} is passed to {culprit}, and a register has no address. Inlining the call may help."
     COPIED "copied"
-    "{0} is copied or filled as bytes, by {1}. Run sroa, which turns that into loads and stores."
+    "{slot} is copied or filled as bytes, by {culprit}. Run sroa, which turns that into loads and stores."
     PART_ACCESSED "part-accessed"
-    "{1} points to a part of {0}, and mem2reg takes only whole variables. Run sroa, which splits them."
+    "{culprit} points to a part of {slot}, and mem2reg takes only whole variables. Run sroa, which splits them."
     INDEXED "indexed"
-    "{1} picks a part of {0} with an index that is known only at run time, and registers cannot be indexed."
+    "{culprit} picks a part of {slot} with an index that is known only at run time, and registers cannot be indexed."
     ADDRESS_USED "address-used"
-    "The address of {0} is needed by {1}, and a register has no address."
+    "The address of {slot} is needed by {culprit}, and a register has no address."
 }
 
 /// Whether a slot is a variable in the textbook's sense: it is only ever loaded and stored whole.

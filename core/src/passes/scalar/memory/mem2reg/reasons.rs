@@ -10,86 +10,100 @@ use crate::trace::{Fact, Rule, Step};
 
 static NEVER_READ: Rule = Rule {
     name: "never-read",
-    title: "erase {0}",
-    why: "Nothing ever loads from {0}, so the slot is not needed, and neither is any store to it.",
+    facts: "slot",
+    title: "erase {slot}",
+    why: "Nothing ever loads from {slot}, so the slot is not needed, and neither is any store to it.",
 };
 
 static NEVER_SET: Rule = Rule {
     name: "never-set",
-    title: "promote {0}",
-    why: "{0} is read but never set, so its loads may give anything, and it needs no memory.",
+    facts: "slot",
+    title: "promote {slot}",
+    why: "{slot} is read but never set, so its loads may give anything, and it needs no memory.",
 };
 
 static ONE_STORE: Rule = Rule {
     name: "promote-one-store",
-    title: "promote {0}",
-    why: "{0} is set just once, to {1}, and that comes before every load, so the loads can use {1} itself.",
+    facts: "slot value",
+    title: "promote {slot}",
+    why: "{slot} is set just once, to {value}, and that comes before every load, so the loads can use {value} itself.",
 };
 
 static NO_PHIS: Rule = Rule {
     name: "promote-without-phis",
-    title: "promote {0}",
-    why: "{0} is only loaded and stored, and no load can see two different stores, so it needs neither memory nor a phi.",
+    facts: "slot",
+    title: "promote {slot}",
+    why: "{slot} is only loaded and stored, and no load can see two different stores, so it needs neither memory nor a phi.",
 };
 
 static WITH_PHIS: Rule = Rule {
     name: "promote",
-    title: "promote {0}",
-    why: "{0} is only loaded and stored, so it can live in registers, with a phi where its values meet: in {1..}.",
+    facts: "slot blocks",
+    title: "promote {slot}",
+    why: "{slot} is only loaded and stored, so it can live in registers, with a phi where its values meet: in {blocks..}.",
 };
 
 static PHI_FOR_STORE: Rule = Rule {
     name: "place-phi",
-    title: "place a phi in {0}",
-    why: "{2} stores to {1}, and {0} is in the dominance frontier of {2}: here a path through that store meets a path around it, so {3} must choose.",
+    facts: "block slot cause phi",
+    title: "place a phi in {block}",
+    why: "{cause} stores to {slot}, and {block} is in the dominance frontier of {cause}: here a path through that store meets a path around it, so {phi} must choose.",
 };
 
 static PHI_FOR_OWN_STORE: Rule = Rule {
     name: "place-loop-phi",
-    title: "place a phi in {0}",
-    why: "{0} stores to {1}, and as the head of a loop it is in its own dominance frontier: {3} must choose between that store and the value from before the loop.",
+    facts: "block slot cause phi",
+    title: "place a phi in {block}",
+    why: "{block} stores to {slot}, and as the head of a loop it is in its own dominance frontier: {phi} must choose between that store and the value from before the loop.",
 };
 
 static PHI_FOR_PHI: Rule = Rule {
     name: "place-iterated-phi",
-    title: "place a phi in {0}",
-    why: "The phi in {2} is a new definition of {1}, and {0} is in the dominance frontier of {2}, so it needs a phi too: {3}.",
+    facts: "block slot cause phi",
+    title: "place a phi in {block}",
+    why: "The phi in {cause} is a new definition of {slot}, and {block} is in the dominance frontier of {cause}, so it needs a phi too: {phi}.",
 };
 
 static PRUNED: Rule = Rule {
     name: "prune-phis",
-    title: "place no phi in {1..}",
-    why: "The iterated dominance frontier also holds {1..}, but the value that {0} has there is never read.",
+    facts: "slot blocks",
+    title: "place no phi in {blocks..}",
+    why: "The iterated dominance frontier also holds {blocks..}, but the value that {slot} has there is never read.",
 };
 
 static LOAD_SEES_STORE: Rule = Rule {
     name: "load-sees-store",
-    title: "replace {0} with {1}",
-    why: "On every path to the load {0}, the last store to {2} is the one in {3}, which stores {1}.",
+    facts: "load value slot block",
+    title: "replace {load} with {value}",
+    why: "On every path to the load {load}, the last store to {slot} is the one in {block}, which stores {value}.",
 };
 
 static LOAD_SEES_PHI: Rule = Rule {
     name: "load-sees-phi",
-    title: "replace {0} with {1}",
-    why: "The nearest definition of {2} that dominates the load {0} is the phi {1}, in {3}.",
+    facts: "load phi slot block",
+    title: "replace {load} with {phi}",
+    why: "The nearest definition of {slot} that dominates the load {load} is the phi {phi}, in {block}.",
 };
 
 static LOAD_SEES_NOTHING: Rule = Rule {
     name: "load-sees-nothing",
-    title: "replace {0} with {1}",
-    why: "No store to {2} can come before the load {0}: the program reads a variable that it never set.",
+    facts: "load value slot",
+    title: "replace {load} with {value}",
+    why: "No store to {slot} can come before the load {load}: the program reads a variable that it never set.",
 };
 
 pub static PHI_INPUT: Rule = Rule {
     name: "phi-input",
-    title: "give {0} the input {1}",
-    why: "When control leaves {2} for {3}, the variable {4} holds {1}.",
+    facts: "phi value from block slot",
+    title: "give {phi} the input {value}",
+    why: "When control leaves {from} for {block}, the variable {slot} holds {value}.",
 };
 
 pub static ERASE_SLOT: Rule = Rule {
     name: "erase-slot",
-    title: "erase {0} and its stores",
-    why: "No load of {0} is left, so nothing can see what is stored there.",
+    facts: "slot",
+    title: "erase {slot} and its stores",
+    why: "No load of {slot} is left, so nothing can see what is stored there.",
 };
 
 pub(super) fn reason_for_variable(

@@ -11,11 +11,11 @@ use crate::trace::Rule;
 
 obstacles! {
     OUT_OF_BOUNDS "out-of-bounds"
-    "{0} is accessed outside its bounds, by {1}. That is undefined, and is left for a run to report."
+    "{slot} is accessed outside its bounds, by {culprit}. That is undefined, and is left for a run to report."
     UNKNOWN_LENGTH "unknown-length"
-    "How many bytes of {0} are touched by {1} is known only at run time."
+    "How many bytes of {slot} are touched by {culprit} is known only at run time."
     COPY_WITHIN "copy-within"
-    "One part of {0} is copied to another, by {1}, and the two may overlap."
+    "One part of {slot} is copied to another, by {culprit}, and the two may overlap."
 }
 
 /// An aggregate with more scalars than this is loaded or stored as a whole.

@@ -16,9 +16,9 @@ use crate::trace::Rule;
 
 obstacles! {
     TOO_MANY_PIECES "too-many-pieces"
-    "Splitting {0} would turn its copies into far more code than there is now."
+    "Splitting {slot} would turn its copies into far more code than there is now."
     NO_REGISTER_FITS "no-register-fits"
-    "Nothing shows where to cut {0}, and no one register type suits all its accesses, such as {1}."
+    "Nothing shows where to cut {slot}, and no one register type suits all its accesses, such as {culprit}."
 }
 
 /// Bytes that are only ever copied go into a register if there are at most this many.

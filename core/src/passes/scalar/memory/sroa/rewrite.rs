@@ -11,38 +11,44 @@ use crate::trace::{Context, Fact, Rule, Step, facts};
 
 static SPLIT: Rule = Rule {
     name: "split",
-    title: "split {0}",
-    why: "{0} is accessed only at constant offsets and its address goes nowhere, so each part can be a variable of its own: {1..}.",
+    facts: "slot parts",
+    title: "split {slot}",
+    why: "{slot} is accessed only at constant offsets and its address goes nowhere, so each part can be a variable of its own: {parts..}.",
 };
 
 static RETYPE: Rule = Rule {
     name: "retype",
-    title: "give {0} a simpler slot",
-    why: "All that is read of {0} fits one slot, {1}, and accesses of other types can convert to that.",
+    facts: "slot new_slot",
+    title: "give {slot} a simpler slot",
+    why: "All that is read of {slot} fits one slot, {new_slot}, and accesses of other types can convert to that.",
 };
 
 static ONLY_WRITTEN: Rule = Rule {
     name: "only-written",
-    title: "erase {0}",
-    why: "No byte of {0} is ever read, so the slot is not needed, and neither is anything that writes to it.",
+    facts: "slot",
+    title: "erase {slot}",
+    why: "No byte of {slot} is ever read, so the slot is not needed, and neither is anything that writes to it.",
 };
 
 static NEW_PART: Rule = Rule {
     name: "new-part",
-    title: "make a slot for offset {1}",
-    why: "The part of {0} at offset {1} can stand alone, as {2}, of type {3}.",
+    facts: "slot offset part type",
+    title: "make a slot for offset {offset}",
+    why: "The part of {slot} at offset {offset} can stand alone, as {part}, of type {type}.",
 };
 
 static REDIRECT: Rule = Rule {
     name: "redirect",
-    title: "redirect {0}",
-    why: "The bytes of {1} that {0} touches, from offset {2} on, now live in {3..}.",
+    facts: "access slot offset parts",
+    title: "redirect {access}",
+    why: "The bytes of {slot} that {access} touches, from offset {offset} on, now live in {parts..}.",
 };
 
 static UNREAD_WRITE: Rule = Rule {
     name: "unread-write",
-    title: "erase {0}",
-    why: "Nothing ever reads what {0} puts into {1}.",
+    facts: "write slot",
+    title: "erase {write}",
+    why: "Nothing ever reads what {write} puts into {slot}.",
 };
 
 /// Gives the new slots, unless the step was refused.

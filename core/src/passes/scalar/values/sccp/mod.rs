@@ -23,32 +23,37 @@ use solver::{Lattice, Solution};
 
 static CONSTANT: Rule = Rule {
     name: "constant",
-    title: "{0} is {1}",
-    why: "On every path that can run, the operands of {0} make it {1}.",
+    facts: "inst constant",
+    title: "{inst} is {constant}",
+    why: "On every path that can run, the operands of {inst} make it {constant}.",
 };
 
 static CONSTANT_PHI: Rule = Rule {
     name: "constant-phi",
-    title: "{0} is {1}",
-    why: "Every edge into {2} that can run brings {0} the value {1}.",
+    facts: "phi constant block",
+    title: "{phi} is {constant}",
+    why: "Every edge into {block} that can run brings {phi} the value {constant}.",
 };
 
 static ONE_WAY: Rule = Rule {
     name: "one-way",
-    title: "jump from {0} to {1}",
-    why: "What {0} tests is always {2}, so only the edge to {1} can run.",
+    facts: "block target constant",
+    title: "jump from {block} to {target}",
+    why: "What {block} tests is always {constant}, so only the edge to {target} can run.",
 };
 
 static NEVER_RUNS: Rule = Rule {
     name: "never-runs",
-    title: "erase {0..}",
-    why: "No edge that can run leads to {0..}.",
+    facts: "blocks",
+    title: "erase {blocks..}",
+    why: "No edge that can run leads to {blocks..}.",
 };
 
 static DISAGREE: Rule = Rule {
     name: "disagree",
-    title: "keep {0}",
-    why: "Every input of {0} is a constant, but one edge that can run brings {1} and another {2}.",
+    facts: "phi one other",
+    title: "keep {phi}",
+    why: "Every input of {phi} is a constant, but one edge that can run brings {one} and another {other}.",
 };
 
 pub fn run(cx: &mut Context) {

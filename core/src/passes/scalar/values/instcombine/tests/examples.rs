@@ -4,9 +4,10 @@
 use super::super::table::{Code, Shape};
 use super::super::{Site, carry_out, dce};
 use crate::exec::{Ending, ProgramInput, Run};
+use crate::ir::Body;
 use crate::ir::{Module, verify};
 use crate::text;
-use crate::trace::{Recorder, State, Step};
+use crate::trace::{State, Workbench};
 
 /// What an example can refer to, and a caller that tries it on every input.
 const SURROUNDINGS: &str = r#"
@@ -76,12 +77,13 @@ fn rewritten(code: &Code, module: &Module) -> Option<Module> {
     let (inst, rewrite) = fitting.find_map(|inst| {
         Some((
             inst,
-            (code.find)(&Site::new(Body::new(module, global), inst, None))?,
+            (code.find)(&Site::new(Body::of(module, global), inst, None))?,
         ))
     })?;
-    let mut step = Step::new(Recorder::new(State::new(module.clone())), Some(global));
-    carry_out(&mut step.context(), inst, &dce::UNUSED, rewrite)?;
-    Some(step.module().clone())
+    let mut workbench = Workbench::new(State::new(module.clone()));
+    let cx = &mut workbench.context(Some(global));
+    carry_out(cx, inst, &(&dce::UNUSED).into(), rewrite)?;
+    Some(cx.module().clone())
 }
 
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use super::super::pattern::{InstTerm, Literal, Pattern, Term, Variable, parse};
 use super::super::{Edit, Rewrite, Site, carry_out, dce};
 use crate::ir::semantics::{Computation, Format, Operation, Scalar, float};
 use crate::ir::*;
-use crate::trace::{Recorder, State, Step};
+use crate::trace::{State, Workbench};
 
 /// A pattern is checked up to the greatest width, of 4 at most, at which its variables together
 /// have no more bits than this.
@@ -266,17 +266,18 @@ impl<'a> Instance<'a> {
             return Ok(true);
         }
         let before = Program::new(module.function(global));
-        let mut step = Step::new(Recorder::new(State::new(module)), Some(global));
+        let mut workbench = Workbench::new(State::new(module));
+        let cx = &mut workbench.context(Some(global));
         carry_out(
-            &mut step.context(),
+            cx,
             root,
-            &dce::UNUSED,
+            &(&dce::UNUSED).into(),
             Rewrite {
                 facts: Default::default(),
                 edit,
             },
         );
-        let after = Program::new(&step);
+        let after = Program::new(cx);
         let domains: Vec<Vec<Scalar>> = self
             .parameters
             .iter()
