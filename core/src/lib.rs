@@ -13,7 +13,6 @@ mod journal;
 mod machine;
 mod passes;
 pub mod playground;
-mod sorting;
 mod target;
 mod text;
 mod trace;

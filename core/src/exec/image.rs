@@ -15,7 +15,6 @@ use super::watch::PoolCall;
 use super::word::Word;
 use crate::ir::semantics::{Computation, Format, Operation, Scalar, repack};
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 
 /// Aliases of aliases go no deeper than this, which also ends a cycle.
 const LONGEST_ALIAS_CHAIN: usize = 64;
@@ -55,7 +54,7 @@ impl Image {
                     problem
                 })?;
         }
-        self.variables.order_by_key(|&address| address as u32);
+        self.variables.sort_by_key(|&address| address as u32);
         for global in module.globals() {
             self.addresses[global] = self.follow_aliases(global)?;
         }

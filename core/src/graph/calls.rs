@@ -5,7 +5,6 @@ use petgraph::visit::EdgeRef;
 use super::{Diagram, GraphEdge, GraphNode, Tag};
 use crate::analysis::call_graph::CallGraph;
 use crate::ir::{Global, Module};
-use crate::sorting::OrderByKey;
 
 /// Intrinsics are left out: they are instructions in all but spelling.
 pub fn call_graph(module: &Module) -> Diagram {
@@ -17,7 +16,7 @@ pub fn call_graph(module: &Module) -> Diagram {
     let mut shown: Vec<_> = calls.graph.node_indices().collect();
     shown.retain(|&node| !module.name_text(calls.graph[node]).starts_with("llvm."));
     // The first node goes on top.
-    shown.order_by_key(|&node| {
+    shown.sort_by_cached_key(|&node| {
         let mut callers = calls.graph.neighbors_directed(node, petgraph::Incoming);
         let function = calls.graph[node];
         let is_called = callers.any(|caller| caller != node);

@@ -12,7 +12,6 @@ use crate::ir::{Block, Function, Global, Module};
 use crate::passes::profile::format::ProfileFile;
 use crate::passes::profile::places::{Kind, Place, ways_in};
 use crate::passes::profile::{annotations, critical, spanning_tree};
-use crate::sorting::OrderByKey;
 use crate::trace::profiles::FunctionProfile;
 
 /// Counts are capped here, since JavaScript holds no larger whole number exactly.
@@ -238,7 +237,7 @@ impl Execution {
             })
         };
         let mut called: Vec<_> = module.functions().filter_map(count).collect();
-        called.order_by_key(|function| std::cmp::Reverse(function.instructions));
+        called.sort_by_key(|function| std::cmp::Reverse(function.instructions));
         called
     }
 }

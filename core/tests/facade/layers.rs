@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 /// Lowest first.
 const LAYERS: &[&str] = &[
-    "sorting",
     "journal",
     "ir",
     "text",

@@ -8,7 +8,6 @@ use rustc_hash::FxHashSet;
 
 use super::events::Event;
 use crate::ir::{Global, Inst};
-use crate::sorting::OrderByKey;
 
 /// Where objects come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,7 +76,7 @@ impl Notebook {
                 }
             }
         }
-        found.order_by_key(|&(index, _)| index);
+        found.sort_by_key(|&(index, _)| index);
         let mut distinct = FxHashSet::default();
         let notes = found.into_iter().map(|(_, note)| note);
         notes.filter(|&note| distinct.insert(note)).collect()

@@ -5,7 +5,6 @@
 
 use super::*;
 use crate::c::constant::{Base, Constant};
-use crate::sorting::OrderByKey;
 
 /// More zeros than this are not spelled out.
 const MOST_ZEROS: u64 = 1024;
@@ -196,7 +195,7 @@ impl Lowering<'_, '_> {
                 .iter()
                 .map(|(&offset, &byte)| (offset, pool.int(Type::I8, byte.into()))),
         );
-        pieces.order_by_key(|&(offset, _)| offset);
+        pieces.sort_by_key(|&(offset, _)| offset);
         self.packed(pieces, self.size(ty))
     }
 

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::c::attributes::ALIGNABLE;
-use crate::sorting::OrderByKey;
 
 pub struct Specifiers {
     pub ty: Ty,
@@ -54,7 +53,7 @@ pub fn qualifier(word: &str) -> Option<u8> {
 
 /// The type that these words name, in any order.
 fn basic_type(words: &mut [&str]) -> Option<Ty> {
-    words.order_by_key(|word| BASIC_WORDS.iter().position(|basic| basic == word));
+    words.sort_by_cached_key(|word| BASIC_WORDS.iter().position(|basic| basic == word));
     let (sign, rest) = match &*words {
         [sign @ ("signed" | "unsigned"), rest @ ..] => (*sign, rest),
         rest => ("", rest),

@@ -8,7 +8,6 @@ use crate::exec::memory::Origin;
 use crate::exec::typed::Alone;
 use crate::ir::semantics::Format;
 use crate::ir::{Const, Global, GlobalKind, Module, Type, Value};
-use crate::sorting::OrderByKey;
 
 /// What is waiting for a call's result.
 pub enum Task {
@@ -134,7 +133,7 @@ impl Machine {
                 .flatten(),
         );
         hooks.retain(|&(_, function)| !pool.is_zero(Value::Const(function)));
-        hooks.order_by_key(|&(priority, _)| priority);
+        hooks.sort_by_key(|&(priority, _)| priority);
         hooks
             .into_iter()
             .map(|(_, function)| {

@@ -18,7 +18,6 @@ use std::mem::take;
 use super::lanes::{Course, LaneId};
 use super::outline::Outline;
 use super::{Edge, Node, Skeleton};
-use crate::sorting::OrderByKey;
 
 /// The room kept free on each side of a box, of a lane, and of a lane that ends in an arrowhead.
 const BOX_MARGIN: i32 = 12;
@@ -203,7 +202,7 @@ impl<'a> Packer<'a> {
     fn join_lanes_to_targets(&self, band: Vec<Part>) -> Vec<Part> {
         let (mut lanes, mut parts): (Vec<_>, Vec<_>) =
             band.into_iter().partition(|part| part.child.is_none());
-        lanes.order_by_key(|part| part.lane);
+        lanes.sort_by_key(|part| part.lane);
         for part in &mut parts {
             let lane = part.child.and_then(|to| self.skeleton.lanes.down_to[to]);
             if let Ok(index) = lanes.binary_search_by_key(&lane, |part| part.lane) {
@@ -217,7 +216,7 @@ impl<'a> Packer<'a> {
     }
 
     fn pack_band(&mut self, mut band: Vec<Part>) -> Outline {
-        band.order_by_key(|part| part.rank);
+        band.sort_by_key(|part| part.rank);
         let mut packed = Outline::default();
         let mut xs = Vec::new();
         for part in &mut band {
@@ -297,7 +296,7 @@ impl<'a> Packer<'a> {
 
 /// Splits parts into groups that share no row, from the top down.
 fn into_bands(mut parts: Vec<Part>) -> Vec<Vec<Part>> {
-    parts.order_by_key(|part| part.outline.rows().start);
+    parts.sort_by_key(|part| part.outline.rows().start);
     let mut bands: Vec<Vec<Part>> = Vec::new();
     let mut end = 0;
     for part in parts {

@@ -10,7 +10,6 @@ use petgraph::visit::EdgeRef;
 
 use super::loops::Loops;
 use super::{Adjacency, Node};
-use crate::sorting::OrderByKey;
 
 pub struct Layers {
     /// By node.
@@ -47,7 +46,7 @@ pub fn assign(graph: &Adjacency, loops: &Loops) -> Layers {
 
     layer.truncate(node_count);
     let mut top_down: Vec<Node> = (0..node_count).collect();
-    top_down.order_by_key(|&node| layer[node]);
+    top_down.sort_by_key(|&node| layer[node]);
     Layers {
         count: top_down.last().map_or(0, |&node| layer[node] + 1),
         of: layer,

@@ -9,7 +9,6 @@ use std::ops::Range;
 use super::columns::Columns;
 use super::lanes::{Course, LaneId};
 use super::{Adjacency, Edge, Node, Sizes, Skeleton};
-use crate::sorting::OrderByKey;
 
 /// The least share of a side, and the part at each end of a share that stays free.
 const SHARE: i32 = 20;
@@ -92,7 +91,7 @@ pub fn connect(skeleton: &Skeleton, columns: &Columns) -> Vec<Net> {
     for (node, feeds) in arrivals.into_iter().enumerate() {
         nets.extend(nets_into_box(skeleton, columns, node, feeds));
     }
-    nets.order_by_key(|net| net.channel);
+    nets.sort_by_key(|net| net.channel);
     for channel in nets.chunk_by_mut(|one, other| one.channel == other.channel) {
         settle_drains(channel);
         settle_feeds(channel);
@@ -104,7 +103,7 @@ pub fn connect(skeleton: &Skeleton, columns: &Columns) -> Vec<Net> {
 fn departures(skeleton: &Skeleton, columns: &Columns, node: Node) -> Vec<(Edge, Port)> {
     let lanes = &skeleton.lanes;
     let mut edges = skeleton.graph.outgoing[node].clone();
-    edges.order_by_key(|&edge| lanes.of_edge[edge].map_or(Course::Down, |id| lanes.all[id].course));
+    edges.sort_by_key(|&edge| lanes.of_edge[edge].map_or(Course::Down, |id| lanes.all[id].course));
     let labels = edges.iter().map(|&edge| skeleton.label_widths[edge]);
     let labels: Vec<i32> = labels.collect();
     let ports = share_out(side(skeleton, columns, node), &labels);
@@ -117,7 +116,7 @@ fn departures(skeleton: &Skeleton, columns: &Columns, node: Node) -> Vec<(Edge, 
 
 fn merge_nets_of_one_lane(nets: &mut Vec<Net>) {
     let place = |net: &Net| (net.channel, net.drain_port.x);
-    nets.order_by_key(place);
+    nets.sort_by_cached_key(place);
     nets.dedup_by(|later, earlier| {
         let same_lane = place(later) == place(earlier);
         if same_lane {
@@ -136,7 +135,7 @@ fn nets_into_box(
     if feeds.is_empty() {
         return Vec::new();
     }
-    feeds.order_by_key(|(_, port)| port.x);
+    feeds.sort_by_key(|(_, port)| port.x);
     let side = side(skeleton, columns, node);
     let fits = feeds.len() <= MOST_ARROWS.min(side.len() / SHARE as usize);
     let (arrows, ports) = match fits {

@@ -7,7 +7,6 @@ use super::columns::Columns;
 use super::ports::{Feed, Net};
 use super::{Edge, LABEL_HEIGHT, Layout, Route, Skeleton};
 use crate::graph::geometry::{Position, Rect};
-use crate::sorting::OrderByKey;
 
 /// A channel's room above its first track, for labels, and below its last, for arrowheads.
 const ABOVE_TRACKS: i32 = LABEL_HEIGHT + 6;
@@ -74,7 +73,7 @@ pub fn finish(skeleton: &Skeleton, columns: &Columns, nets: &[Net]) -> Layout {
 /// Gives each net the highest track that is below those of all earlier nets in its way.
 fn assign_tracks(channel: &[Net]) -> Vec<(&Net, i32)> {
     let mut nets: Vec<&Net> = channel.iter().collect();
-    nets.order_by_key(|net| stacking_order(net));
+    nets.sort_by_cached_key(|net| stacking_order(net));
     // From each x up to the next one in the map, the first track that is still free.
     let mut free = BTreeMap::from([(i32::MIN, 0)]);
     let mut tracks = Vec::new();

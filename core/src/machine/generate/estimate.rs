@@ -10,7 +10,6 @@ use crate::analysis::Analyses;
 use crate::analysis::frequency::{Frequencies, Frequency};
 use crate::analysis::loops::Loops;
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 
 pub struct Estimate {
     /// The reachable blocks, each after its dominators, and those of a loop together.
@@ -63,7 +62,7 @@ fn with_loops_together(reverse_postorder: &[Block], loops: &Loops) -> Vec<Block>
         rank[block] = index;
     }
     let mut order = reverse_postorder.to_vec();
-    order.order_by_key(|&block| {
+    order.sort_by_cached_key(|&block| {
         let nest = std::iter::successors(loops.around(block), |inner| {
             Some(&loops.all()[inner.parent?])
         });

@@ -12,7 +12,6 @@ use iced_x86::{
 use rustc_hash::FxHashMap;
 
 use super::virtual_code::{Size, XMM, YMM};
-use crate::sorting::OrderByKey;
 
 #[derive(Clone, Copy, Debug)]
 pub enum RealOperand {
@@ -37,7 +36,7 @@ static FORMS: LazyLock<FxHashMap<Mnemonic, Forms>> = LazyLock::new(|| {
     // No operand tells the 16-bit `ret` from the true one.
     let is_wanted = |code: &Code| code.op_code().mode64() && *code != Code::Retnw;
     let mut codes: Vec<Code> = Code::values().filter(is_wanted).collect();
-    codes.order_by_key(|code| {
+    codes.sort_by_cached_key(|code| {
         let immediates = code.op_code().op_kinds().iter();
         let widths = immediates.filter_map(|&kind| Some(immediate_kind(kind)?.1));
         widths.max()

@@ -18,7 +18,6 @@ use super::allocate::CALLEE_SAVED;
 use super::forms::{RealOperand, instruction, memory_at};
 use super::virtual_code::{Action, Base, Operand, Selected};
 use crate::machine::{MachineInst, RegisterSet, Role};
-use crate::sorting::OrderByKey;
 
 /// What the convention promises of RSP at each call.
 pub const STACK_ALIGN: u32 = 16;
@@ -75,7 +74,7 @@ impl Frame {
             size = size.next_multiple_of(16);
         }
         let mut order: Vec<usize> = (0..uses.len()).filter(|&slot| uses[slot] > 0).collect();
-        order.order_by_key(|&slot| u64::from(stack.slots[slot].size) * 64 / u64::from(uses[slot]));
+        order.sort_by_key(|&slot| u64::from(stack.slots[slot].size) * 64 / u64::from(uses[slot]));
         let mut slots = vec![0; uses.len()];
         for slot in order {
             slots[slot] = size.next_multiple_of(stack.slots[slot].align);

@@ -11,7 +11,6 @@ use super::render::jump;
 use super::virtual_code::{Condition, Heat};
 use crate::ir::{Block, Inst};
 use crate::machine::{Label, MachineBlock, MachineFunction, MachineInst};
-use crate::sorting::OrderByKey;
 
 /// A block that has no place yet. A [`Label`] is an index into the list of them.
 #[derive(Default)]
@@ -141,7 +140,7 @@ fn chained(blocks: &[LooseBlock], edges: Vec<(f32, usize, usize)>) -> Vec<usize>
     }
     let chain = |first| std::iter::successors(Some(first), |&block: &usize| next[block]);
     let mut firsts: Vec<usize> = (0..blocks.len()).filter(|&it| is_first[it]).collect();
-    firsts.order_by_key(|&first| (blocks[first].heat.is_cold, chain(first).min()));
+    firsts.sort_by_cached_key(|&first| (blocks[first].heat.is_cold, chain(first).min()));
     firsts.into_iter().flat_map(chain).collect()
 }
 

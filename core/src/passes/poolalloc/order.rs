@@ -42,8 +42,8 @@ pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
             }
         }
         flow.needs[index].creates_again = creations.iter().any(|(inst, _)| found.contains(inst))
-            || !order.followed_by_allocation(body, &creations).is_empty();
-        found.extend(order.followed_by_allocation(body, &events));
+            || !order.followed_by_allocation(&body, &creations).is_empty();
+        found.extend(order.followed_by_allocation(&body, &events));
         flow.needs[index].before_allocation = found;
     }
 }
@@ -60,9 +60,7 @@ impl Order {
         Self {
             places: body.all_insts().zip(0..).collect(),
             regions: Regions::new(&body),
-            may_jump_back: body
-                .all_insts()
-                .any(|inst| returns_twice(body, inst)),
+            may_jump_back: body.all_insts().any(|inst| returns_twice(body, inst)),
         }
     }
 

@@ -12,7 +12,6 @@ use super::routine::Routine;
 use super::{layout, order, rules};
 use crate::analysis::dsa::{Dsa, NodeFlags, NodeId};
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 
 /// The runtime knows these by their numbers. Its routines for one also take the kinds before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -181,7 +180,7 @@ impl Planner<'_> {
                 .filter(is_left)
                 .map(|it| vec![it]),
         );
-        local.order_by_key(|roots| self.dsa.group_of(self.flow.needs[roots[0]].function));
+        local.sort_by_key(|roots| self.dsa.group_of(self.flow.needs[roots[0]].function));
         local.into_iter().chain(global.into_values()).collect()
     }
 

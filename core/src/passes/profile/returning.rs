@@ -30,7 +30,7 @@ impl ModuleAnalysis for Returning {
         let mut pending = Vec::new();
         for (caller, function) in module.functions() {
             for inst in function.all_insts() {
-                match classify(function, inst) {
+                match classify(Body::new(module, function), inst) {
                     Return::Sure => {}
                     Return::AsFor(callee) => callers.entry(callee).or_default().push(caller),
                     Return::Unsure => pending.push(caller),
@@ -91,8 +91,7 @@ fn classify(function: Body, inst: Inst) -> Return {
     }
     let is_declaration = function.module.header(callee).signature().is_some();
     let is_promised = has("willreturn") && has("nounwind");
-    let is_known =
-        library::of_call(function, inst).is_some_and(|it| it.always_returns());
+    let is_known = library::of_call(function, inst).is_some_and(|it| it.always_returns());
     match is_declaration && (is_promised || is_known) {
         true => Return::Sure,
         false => Return::Unsure,

@@ -19,7 +19,6 @@ use crate::analysis::Analyses;
 use crate::analysis::frequency::{Frequencies, Frequency};
 use crate::ir::Body;
 use crate::ir::{Block, Function, Global, Module};
-use crate::sorting::OrderByKey;
 use crate::trace::profiles::FunctionProfile;
 
 /// The node for the world outside. Blocks are numbered from 1.
@@ -54,7 +53,7 @@ pub fn choose(module: &Module, global: Global, analyses: &Analyses) -> Vec<Arc> 
 
     let graph = FlowGraph::new(&function);
     let mut heaviest_first: Vec<usize> = (0..weighted.len()).collect();
-    heaviest_first.order_by_key(|&index| std::cmp::Reverse(weighted[index].1));
+    heaviest_first.sort_by_key(|&index| std::cmp::Reverse(weighted[index].1));
     let mut joined = UnionFind::new(graph.node_count);
     let mut on_tree = vec![false; weighted.len()];
     for index in heaviest_first {

@@ -14,7 +14,6 @@ use super::region::Region;
 use super::sandbox::Sandbox;
 use super::seeds::Seed;
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 use crate::text::view;
 use crate::trace::{Context, Rule, Step, facts};
 
@@ -64,7 +63,7 @@ pub fn regions_from_metadata(cx: &mut Context, sandbox: &mut Sandbox, passes: &[
             .iter()
             .filter_map(|&inst| Some((seed_lane(cx, inst)?, inst)))
             .collect();
-        lanes.order_by_key(|&(lane, _)| lane);
+        lanes.sort_by_key(|&(lane, _)| lane);
         let seed = (!lanes.is_empty())
             .then(|| Seed::Bundle(lanes.into_iter().map(|(_, inst)| inst).collect()));
         let mut region = Region::new(cx, members.clone(), seed);

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::passes::machine::outline::Survey;
 use crate::passes::machine::outline::candidate::Site;
 use crate::playground::{Place, Playground};
-use crate::sorting::OrderByKey;
 
 const MOST_REPEATS: usize = 40;
 
@@ -33,12 +32,12 @@ impl Playground {
         };
         let rejected = survey.round.rejected.iter().map(|it| &it.0);
         let mut candidates: Vec<_> = survey.round.chosen.iter().chain(rejected).collect();
-        candidates.order_by_key(|it| Reverse(it.sites[0].bytes));
+        candidates.sort_by_key(|it| Reverse(it.sites[0].bytes));
         let mut listed = FxHashSet::default();
         let repeats = candidates.into_iter().filter_map(|candidate| {
             let lines_of = |site| self.lines_of(survey, site, candidate.length);
             let mut places: Vec<_> = candidate.sites.iter().filter_map(lines_of).collect();
-            places.order_by_key(|(place, _)| (place.file, place.line));
+            places.sort_by_key(|(place, _)| (place.file, place.line));
             places.dedup_by_key(|(place, _)| (place.file, place.line));
             let lines: Vec<_> = places
                 .iter()

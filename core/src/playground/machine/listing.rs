@@ -15,7 +15,6 @@ use crate::journal::Stamp;
 use crate::machine::{self, *};
 use crate::playground::diff::differences;
 use crate::playground::{Diagnostic, LineChange, Playground, Token, TokenClass};
-use crate::sorting::OrderByKey;
 use crate::target::Target;
 
 /// With no function chosen, the listing ends once it has passed this many instructions of IR.
@@ -300,7 +299,7 @@ impl Assembly {
             }
         }
         let mut ranges: Vec<&machine::LiveRange> = listing.ranges.iter().collect();
-        ranges.order_by_key(|range| match range.place {
+        ranges.sort_by_key(|range| match range.place {
             machine::Place::Register(register) => (false, register as u32),
             machine::Place::Stack(offset) => (true, offset),
         });

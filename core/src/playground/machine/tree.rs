@@ -9,7 +9,6 @@ use crate::passes::machine::outline::Survey;
 use crate::passes::machine::outline::suffix_tree::{Repeat, SuffixTree};
 use crate::passes::machine::outline::text::Text;
 use crate::playground::{Playground, Token};
-use crate::sorting::OrderByKey;
 
 const MOST_SYMBOLS: usize = 1500;
 const MOST_FORKS: usize = 120;
@@ -33,7 +32,7 @@ impl Playground {
         if shown.len() > MOST_FORKS {
             return None;
         }
-        shown.order_by_key(|&it| (repeats[it].starts.iter().min(), repeats[it].length));
+        shown.sort_by_cached_key(|&it| (repeats[it].starts.iter().min(), repeats[it].length));
         let mut graph = DiGraph::new();
         let root = graph.add_node(GraphNode {
             key: "root".to_owned(),

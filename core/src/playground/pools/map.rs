@@ -6,7 +6,6 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::exec::watch::{HeapObject, LINE_BYTES, Traffic, Watch};
-use crate::sorting::OrderByKey;
 
 /// How many bytes a row of a map shows.
 pub const ROW_BYTES: u32 = 4 * LINE_BYTES;
@@ -95,7 +94,7 @@ impl HeapMap {
 fn choose_rows(mut rows: BTreeSet<u32>, occupied: &BTreeSet<u32>) -> Vec<u32> {
     let distance = |row: &u32| rows.iter().map(|other| other.abs_diff(*row)).min();
     let mut others: Vec<u32> = occupied.difference(&rows).copied().collect();
-    others.order_by_key(distance);
+    others.sort_by_cached_key(distance);
     others.truncate(WANTED_ROWS.saturating_sub(rows.len()));
     rows.extend(others);
     rows.into_iter().collect()

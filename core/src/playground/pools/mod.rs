@@ -16,7 +16,6 @@ use crate::exec::watch::{CacheShape, Descriptor, Traffic, Watch, WatchOptions};
 use crate::exec::{Ending, Run, RunOptions};
 use crate::ir::{Global, Module};
 use crate::passes::poolalloc;
-use crate::sorting::OrderByKey;
 
 /// The name of the pass.
 pub const PASS: &str = poolalloc::NAME;
@@ -132,7 +131,7 @@ impl PoolStudy {
             .zip(after.traffic.values())
             .map(|((&function, before), after)| (function, [before, after]))
             .collect();
-        pairs.order_by_key(|(_, [before, _])| std::cmp::Reverse(before.misses));
+        pairs.sort_by_key(|(_, [before, _])| std::cmp::Reverse(before.misses));
         let describe = |&(function, pair): &(Global, [&Traffic; 2])| HeapTraffic {
             function: self.before.module().spell(function),
             accesses: pair[0].accesses,

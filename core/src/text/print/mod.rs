@@ -11,7 +11,6 @@ use std::fmt::{Display, Write};
 use self::numbering::Numbering;
 
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 
 /// The whole module, for LLVM to read. Unnamed values, metadata and attribute groups are numbered
 /// afresh, and metadata and groups that nothing refers to are left out.
@@ -43,7 +42,7 @@ pub fn print_functions(module: &Module) -> Vec<(Global, String)> {
 /// The globals in LLVM's order: variables, aliases, ifuncs, functions.
 fn in_print_order(module: &Module) -> Vec<Global> {
     let mut globals: Vec<Global> = module.globals().collect();
-    globals.order_by_key(|&global| section_of(module.header(global)));
+    globals.sort_by_cached_key(|&global| section_of(module.header(global)));
     globals
 }
 

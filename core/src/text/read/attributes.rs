@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::ir::verify::attributes::{Form, Place, attribute_names, attribute_rule};
-use crate::sorting::OrderByKey;
 
 /// The conventions whose names do not end in `cc`.
 const CONVENTION_PREFIXES: [&str; 3] = ["amdgpu_", "ptx_", "spir_"];
@@ -24,7 +23,7 @@ impl<'a> Reader<'a> {
                 .iter()
                 .map(|(&number, &set)| (first + number, set)),
         );
-        groups.order_by_key(|&(number, _)| number);
+        groups.sort_by_key(|&(number, _)| number);
     }
 
     /// `'attributes' group '=' '{' attribute* '}'`

@@ -6,7 +6,6 @@
 use smallvec::SmallVec;
 
 use super::*;
-use crate::sorting::OrderByKey;
 use crate::text::keywords;
 
 /// About how much of clang's text there is for each value that it defines.
@@ -215,7 +214,7 @@ impl Reader<'_> {
     fn report_undefined_names(&mut self) {
         let mut first_uses: Vec<EarlyUse> =
             self.locals.waiting.values().map(|uses| uses[0].1).collect();
-        first_uses.order_by_key(|early| early.span.start);
+        first_uses.sort_by_key(|early| early.span.start);
         for early in first_uses.into_iter().take(MOST_COMPLAINTS) {
             self.errors.push(self.undefined(early));
         }

@@ -4,7 +4,6 @@ use cranelift_entity::EntityRef;
 
 use super::*;
 use crate::ir::verify::attributes::Place;
-use crate::sorting::OrderByKey;
 
 const COMDAT_SELECTIONS: [&str; 5] = ["any", "exactmatch", "largest", "nodeduplicate", "samesize"];
 
@@ -379,7 +378,7 @@ impl Reader<'_> {
                 break;
             }
         }
-        extras.order_by_key(|&(keyword, _)| {
+        extras.sort_by_key(|&(keyword, _)| {
             (
                 self.pool.text(keyword) == "personality",
                 self.pool.text(keyword),

@@ -36,7 +36,6 @@ use self::outline::{Item, ItemKind};
 use super::encoding::{ABOUT_BAD_BYTES, BAD_BYTES, fenced_code};
 use super::lexer::{Kind, Token, Tokens};
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 
 /// How deeply types, constants and metadata may nest. All code that walks them recurses.
 const DEEPEST_NESTING: u32 = 256;
@@ -272,7 +271,7 @@ impl<'a> Reader<'a> {
             self.resolve_block_addresses();
         }
         if !self.errors.is_empty() {
-            self.errors.order_by_key(|error| error.span.start);
+            self.errors.sort_by_key(|error| error.span.start);
             self.errors.dedup();
             self.errors.truncate(MOST_COMPLAINTS);
             return Err(self.errors);
@@ -281,7 +280,7 @@ impl<'a> Reader<'a> {
         self.define_missing_comdats();
         let preamble = std::mem::take(&mut self.preamble);
         self.editor(None).edit_preamble(|empty| *empty = preamble);
-        self.warnings.order_by_key(|warning| warning.span.start);
+        self.warnings.sort_by_key(|warning| warning.span.start);
         Ok((self.module, self.warnings))
     }
 }

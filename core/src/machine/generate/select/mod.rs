@@ -56,7 +56,6 @@ use super::virtual_code::Operand::*;
 use super::virtual_code::*;
 use crate::ir::*;
 use crate::machine::{Label, Reference};
-use crate::sorting::OrderByKey;
 use crate::target::Target;
 
 /// The code of more IR instructions than this falls through into a new block. An edit within a
@@ -311,7 +310,7 @@ impl<'a> Selector<'a> {
 
     /// Numbers the blocks by their places.
     fn in_order(mut self) -> Selected {
-        self.started.order_by_key(|&(place, _)| place);
+        self.started.sort_by_key(|&(place, _)| place);
         let mut unordered = std::mem::take(&mut self.out.blocks);
         let mut renamed = vec![Label(0); unordered.len()];
         for (&(_, old), new) in self.started.iter().zip(0..) {

@@ -7,8 +7,6 @@ use super::control::Destination;
 use super::integer::working_size;
 use super::*;
 
-use crate::sorting::OrderByKey;
-
 const FEWEST_IN_TABLE: usize = 4;
 /// At least one entry in this many is a case.
 const SPARSEST_TABLE: u64 = 10;
@@ -78,7 +76,7 @@ impl Selector<'_> {
                 })
             })
             .collect();
-        ranges.order_by_key(|range| range.low);
+        ranges.sort_by_key(|range| range.low);
         ranges.dedup_by(|next, range| {
             let continues = next.target == range.target && next.low - 1 == range.high;
             range.high += i64::from(continues);

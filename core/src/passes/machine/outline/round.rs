@@ -18,7 +18,6 @@ use super::legality::{Barrier, Obstacle};
 use super::repeats::{self, Offer};
 use super::suffix_tree::SuffixTree;
 use super::text::Text;
-use crate::sorting::OrderByKey;
 
 /// How many of the rejected repeats a round remembers.
 const MOST_REJECTED: usize = 60;
@@ -145,7 +144,7 @@ fn worth_telling(text: &Text, refusals: Vec<(&Offer, Obstacle)>) -> Vec<(Candida
             }
         }
     }
-    ranked.order_by_key(|entry| entry.0);
+    ranked.sort_by_key(|entry| entry.0);
     let mut overlaps = 0;
     ranked.retain(|entry| {
         overlaps += usize::from(entry.3 == Obstacle::Overlaps);
@@ -160,6 +159,6 @@ fn worth_telling(text: &Text, refusals: Vec<(&Offer, Obstacle)>) -> Vec<(Candida
             )
         })
         .collect();
-    rejected.order_by_key(|(candidate, _)| Reverse(candidate.saving()));
+    rejected.sort_by_key(|(candidate, _)| Reverse(candidate.saving()));
     rejected
 }

@@ -4,7 +4,6 @@ use super::simplifycfg;
 use crate::ir::*;
 use crate::journal::Position;
 use crate::passes::scalar::values::instcombine;
-use crate::sorting::OrderByKey;
 use crate::trace::{Context, Rule, Step, facts};
 
 /// Each round of folding may decide branches, and each decided branch may allow more folding.
@@ -47,6 +46,6 @@ fn touched(cx: &Context, since: Position) -> Vec<Inst> {
     insts.retain(|&inst| cx.contains(inst) && !cx.op(inst).is_debug());
     insts.dedup();
     // A phi that has lost an edge is where constants come from, so those go first.
-    insts.order_by_key(|&inst| cx.op(inst) != Op::Phi);
+    insts.sort_by_key(|&inst| cx.op(inst) != Op::Phi);
     insts
 }

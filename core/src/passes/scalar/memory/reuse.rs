@@ -11,7 +11,6 @@ use crate::analysis::alias::{Aliases, Location};
 use crate::analysis::effects;
 use crate::ir::*;
 use crate::passes::scalar::values::{dce, instcombine};
-use crate::sorting::OrderByKey;
 use crate::trace::{Context, Step, facts};
 use crate::transform::sweep;
 
@@ -45,7 +44,7 @@ impl Expression {
     /// Two phis are the same if they are in one block, and have the same value on each edge.
     pub fn of_phi(function: &Function, phi: Inst) -> Self {
         let mut inputs: Vec<(Value, Block)> = function.incoming(phi).collect();
-        inputs.order_by_key(|&(_, block)| block.index());
+        inputs.sort_by_key(|&(_, block)| block.index());
         let inputs = inputs
             .into_iter()
             .flat_map(|(value, block)| [value, block.into()]);

@@ -16,7 +16,6 @@ use cranelift_entity::SecondaryMap;
 
 use super::instcombine::rewrite_in_place;
 use crate::ir::{semantics, *};
-use crate::sorting::OrderByKey;
 use crate::trace::{Context, Fact, Rule, Step, facts};
 use crate::transform::sweep;
 
@@ -185,7 +184,7 @@ impl Chain {
             .terms
             .iter()
             .partition(|term| term.value.as_const().is_some());
-        variables.order_by_key(|term| ranks.of(term.value));
+        variables.sort_by_cached_key(|term| ranks.of(term.value));
         let mut terms = self.without_repeats(variables);
         let identity = self.identity(cx.pool());
         let mut total = identity;

@@ -14,7 +14,6 @@ use super::region::Region;
 use super::sandbox::Sandbox;
 use crate::analysis::address::Address;
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 use crate::trace::{Context, Fact, facts};
 
 pub enum Seed {
@@ -171,7 +170,7 @@ fn runs_of_stores(function: &Function, insts: &[Inst]) -> Vec<Vec<Inst>> {
     }
     let mut runs = Vec::new();
     for ((_, ty, _), mut stores) in groups.into_iter().filter(|(_, stores)| stores.len() > 1) {
-        stores.order_by_key(|&(offset, _)| offset);
+        stores.sort_by_key(|&(offset, _)| offset);
         let size = function.pool().store_size(ty);
         let adjacent = stores.chunk_by(|&(first, _), &(second, _)| second.abs_diff(first) == size);
         runs.extend(adjacent.map(|run| run.iter().map(|&(_, store)| store).collect()));
@@ -194,7 +193,7 @@ fn groups_of_phis(function: &Function, block: Block) -> impl Iterator<Item = Vec
         }
     }
     for phis in groups.values_mut() {
-        phis.order_by_key(|&phi| first_offset(function, computed_input(function, phi)));
+        phis.sort_by_cached_key(|&phi| first_offset(function, computed_input(function, phi)));
     }
     groups.into_values().filter(|phis| phis.len() > 1)
 }

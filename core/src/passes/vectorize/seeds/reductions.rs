@@ -15,7 +15,6 @@ use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 use crate::passes::vectorize::bottom_up::intrinsic_stem;
 use crate::passes::vectorize::lanes::Emitter;
-use crate::sorting::OrderByKey;
 use crate::trace::{Context, Step};
 use crate::transform::sweep;
 
@@ -94,7 +93,7 @@ pub fn find(cx: &Context, root: Inst) -> Option<Reduction> {
         .max_by_key(|(_, terms)| terms.len());
     let key = *largest.filter(|(_, terms)| terms.len() >= FEWEST_TERMS)?.0;
     let mut alike = groups.shift_remove(&key)?;
-    alike.order_by_key(|&term| first_offset(cx, term));
+    alike.sort_by_cached_key(|&term| first_offset(cx, term));
     Some(Reduction {
         root,
         width: alike.len(),

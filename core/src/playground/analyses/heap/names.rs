@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::dsa::{Cell, ENDLESS, Field, Node, NodeFlags};
 use crate::graph::GraphField;
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 
 /// A record with more fields than this shows only those that point somewhere, and no more than this.
 const MOST_FIELDS: usize = 10;
@@ -70,7 +69,7 @@ impl<'a> Names<'a> {
                 columns.push((start(member), Column::Declared(member), None));
             }
         }
-        columns.order_by_key(|&(offset, ..)| offset);
+        columns.sort_by_key(|&(offset, ..)| offset);
         let count = columns.len();
         let wanted = columns
             .into_iter()

@@ -9,7 +9,6 @@ use crate::ir::*;
 use crate::passes::scalar::memory::bits::Emitter;
 
 use crate::passes::scalar::memory::reuse;
-use crate::sorting::OrderByKey;
 use crate::trace::{Context, Fact, Rule, Step, facts};
 use crate::transform::ssa_repair::{self, LastPhis, Variable};
 
@@ -129,7 +128,7 @@ fn join(
     mut providers: Vec<Provider>,
     never_run: &[Block],
 ) {
-    providers.order_by_key(|provider| dominators.preorder_index(cx.block_of(provider.inst)));
+    providers.sort_by_key(|provider| dominators.preorder_index(cx.block_of(provider.inst)));
     let blocks: Vec<Block> = providers
         .iter()
         .map(|provider| cx.block_of(provider.inst))

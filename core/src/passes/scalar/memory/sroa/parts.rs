@@ -11,7 +11,6 @@ use crate::analysis::address::alloca_size;
 use crate::ir::*;
 use crate::passes::scalar::memory::bits::{self, WIDEST_INTEGER};
 use crate::passes::scalar::memory::mem2reg::obstacles::{self, obstacles};
-use crate::sorting::OrderByKey;
 use crate::trace::Rule;
 
 obstacles! {
@@ -137,7 +136,7 @@ fn cuts(function: &Function, accesses: &[Access]) -> Vec<u64> {
 /// The bytes of these accesses in order, with those that overlap joined.
 fn merged<'a>(accesses: impl Iterator<Item = &'a Access>) -> Vec<Range<u64>> {
     let mut ranges: Vec<Range<u64>> = accesses.map(|access| access.bytes.clone()).collect();
-    ranges.order_by_key(|range| range.start);
+    ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;
         if overlaps {

@@ -9,7 +9,6 @@ use strum::IntoEnumIterator;
 use super::pattern::{self, Pattern, Term, Variable};
 use super::{Rewrite, Site, rules};
 use crate::ir::*;
-use crate::sorting::OrderByKey;
 use crate::trace::{Rule, SharedRule};
 
 /// One rule, as it is written down.
@@ -197,7 +196,7 @@ pub static INDEX: LazyLock<FxHashMap<Shape, Vec<Candidate>>> = LazyLock::new(|| 
         index.entry(shape).or_default().push(candidate);
     }
     for candidates in index.values_mut() {
-        candidates.order_by_key(|candidate| candidate.stage);
+        candidates.sort_by_key(|candidate| candidate.stage);
     }
     index
 });
