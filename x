@@ -235,7 +235,9 @@ bench_rust() {
   need_rust
   need_llvm
   need_duktape
+  need_stb
   need_graphviz
+  need_system_packages time /usr/bin/time
   cargo bench --bench '*'
 }
 

@@ -1,6 +1,6 @@
 //! All three phases of Data Structure Analysis on Duktape, beside our own `default<O2>`.
 
-mod support;
+pub mod support;
 
 use std::time::Instant;
 

@@ -1,6 +1,6 @@
 //! The CFG of Duktape's largest function, beside Graphviz's `dot` on the same graph.
 
-mod support;
+pub mod support;
 
 use std::path::Path;
 use std::process::{Command, Stdio};

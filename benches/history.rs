@@ -1,6 +1,6 @@
 //! A rollback and a seek cost what they change, and not what the module holds.
 
-mod support;
+pub mod support;
 
 use std::time::{Duration, Instant};
 

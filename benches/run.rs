@@ -1,60 +1,39 @@
-//! The interpreter, with all its checks, beside LLVM's, on the test programs that LLVM's can run.
+//! The interpreter, with all its checks, beside LLVM's interpreter and beside native code.
 
 pub mod support;
 
-use std::fs;
-use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-/// The programs take a factor for how much work to do.
-const SCALE: &str = "10";
+use support::native::BackEnd;
+use support::programs::programs_in;
+use support::{passwalk, ratio, report, report_mean};
+
+/// LLVM's interpreter cannot run these.
+const BEYOND_LLI: &[&str] = &["matmul", "nbody", "sort"];
+/// How much work the programs do for LLVM's interpreter, which is slow.
+const LLI_SCALE: u32 = 10;
 
 fn main() {
-    let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
-    let names = [
-        "graph",
-        "hash_table",
-        "lalr",
-        "sum",
-        "tree",
-        "two_lists",
-        "visitor",
-        "vm",
-        "wc",
-    ];
-    let mut logarithms = 0.0;
-    for name in names {
-        let source = programs.join(name).with_extension("c");
-        let ir = Path::new(env!("CARGO_TARGET_TMPDIR"))
-            .join(name)
-            .with_extension("ll");
-        support::time(
-            Command::new("clang-19")
-                .args(["-w", "-S", "-emit-llvm", "-o"])
-                .args([&ir, &source]),
-        );
-        let time = |program: &str, arguments: &[&str], separator: &[&str]| {
-            let stdin =
-                fs::File::open(source.with_extension("stdin")).map_or(Stdio::null(), Stdio::from);
-            support::time(
-                Command::new(program)
-                    .args(arguments)
-                    .arg(&ir)
-                    .args(separator)
-                    .arg(SCALE)
-                    .stdin(stdin),
-            )
+    let (mut against_lli, mut against_native) = (Vec::new(), Vec::new());
+    for program in programs_in("programs") {
+        let (what, ir) = (format!("run {}", program.name), program.ir("-O0"));
+        let ours = || {
+            let mut command = passwalk();
+            command.arg("run").arg(&ir).arg("--");
+            command
         };
-        let times = support::best_of(
-            3,
-            || time(env!("CARGO_BIN_EXE_passwalk"), &["run"], &["--"]),
-            || time("lli-19", &["-force-interpreter"], &[]),
-        );
-        support::report(&format!("run {name}"), times, "lli -force-interpreter");
-        logarithms += times[0].div_duration_f64(times[1]).ln();
+        if !BEYOND_LLI.contains(&program.name.as_str()) {
+            let mut lli = Command::new("lli-19");
+            lli.arg("-force-interpreter").arg(&ir);
+            let times = program.race(2, LLI_SCALE, [ours(), lli]);
+            report(&what, times, "lli -force-interpreter");
+            against_lli.push(ratio(times));
+        }
+        let native = BackEnd::Llvm.executable(&ir);
+        let times = program.race(3, program.scale() / 10, [ours(), native]);
+        report(&what, times, "native code");
+        against_native.push(ratio(times));
     }
-    println!(
-        "run, geometric mean: ratio {:.3}",
-        (logarithms / names.len() as f64).exp()
-    );
+    report_mean("run, against lli -force-interpreter", &against_lli);
+    report_mean("run, against native code from the same IR", &against_native);
 }

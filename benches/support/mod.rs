@@ -1,4 +1,9 @@
-//! What the benchmarks share. Each figure is a ratio to a peer that is timed in the same run.
+//! What the benchmarks share. Each figure is a ratio to a peer that is measured in the same run.
+//!
+//! Declare it as `pub mod support;`, so that the parts a benchmark does not use are not dead code.
+
+pub mod native;
+pub mod programs;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -7,9 +12,20 @@ use std::time::Duration;
 use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 
+/// The command to measure: the one that `PASSWALK_COMMAND` names, or else the one just built.
+pub fn passwalk() -> Command {
+    let built = env!("CARGO_BIN_EXE_passwalk");
+    Command::new(std::env::var_os("PASSWALK_COMMAND").unwrap_or(built.into()))
+}
+
+/// Where to put a file that a benchmark makes.
+pub fn scratch(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
 /// Duktape's IR as `clang -O0` writes it: about 130,000 instructions.
 pub fn duktape() -> PathBuf {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("duktape.ll");
+    let path = scratch("duktape.ll");
     if !path.exists() {
         let flags = "-O0 -Xclang -disable-O0-optnone -fno-discard-value-names -w -S -emit-llvm /usr/share/duktape/duktape.c -o";
         time(Command::new("clang-19").args(flags.split(' ')).arg(&path));
@@ -35,6 +51,14 @@ pub fn time(command: &mut Command) -> Duration {
     time_of_children() - before
 }
 
+/// What a command prints. It must succeed.
+pub fn output(command: &mut Command) -> String {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", output.status);
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
 /// The best time of each, taking turns so that noise hits both.
 pub fn best_of(
     rounds: u32,
@@ -46,9 +70,27 @@ pub fn best_of(
     })
 }
 
-pub fn report(what: &str, [ours, peer]: [Duration; 2], peer_name: &str) {
+pub fn report(what: &str, times: [Duration; 2], peer_name: &str) {
+    let [ours, peer] = times;
     println!(
         "{what}: {ours:.1?}, against {peer:.1?} for {peer_name}: ratio {:.4}",
-        ours.div_duration_f64(peer)
+        ratio(times)
+    );
+}
+
+/// Our time, as a multiple of the peer's.
+pub fn ratio([ours, peer]: [Duration; 2]) -> f64 {
+    ours.div_duration_f64(peer)
+}
+
+/// Prints the geometric mean of some ratios, and their range.
+pub fn report_mean(what: &str, ratios: &[f64]) {
+    let logarithms: f64 = ratios.iter().map(|ratio| ratio.ln()).sum();
+    println!(
+        "{what}: ratio {:.3} (geometric mean of {}, from {:.3} to {:.3})",
+        (logarithms / ratios.len() as f64).exp(),
+        ratios.len(),
+        ratios.iter().copied().fold(f64::INFINITY, f64::min),
+        ratios.iter().copied().fold(0.0, f64::max),
     );
 }
