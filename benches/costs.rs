@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use passwalk_core::playground::{LineQuery, Plan, Playground, Scope, SourceFile, Target};
+use passwalk_core::playground::{LineQuery, Plan, Playground, Scope, SourceFile, Target, lines};
 
 const INTEGERS: &[(&str, u32)] = &[("i8", 8), ("i16", 16), ("i32", 32), ("i64", 64)];
 const FLOATS: &[(&str, u32)] = &[("float", 32), ("double", 64)];
@@ -109,8 +109,7 @@ fn ours(module: &str, count: usize, target: Target) -> Vec<f64> {
         (query.scope, query.first, query.count) =
             (Scope::Function(format!("@f{index}")), Some(0), 9);
         f64::from(
-            playground
-                .lines(&query)
+            lines::of(playground.snapshot(), &query)
                 .lines
                 .iter()
                 .find_map(|line| line.cost)

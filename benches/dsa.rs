@@ -4,7 +4,7 @@ pub mod support;
 
 use std::time::Instant;
 
-use passwalk_core::playground::graphs::{GraphKind, GraphQuery};
+use passwalk_core::playground::graphs::{self, GraphKind, GraphQuery};
 use passwalk_core::playground::{Plan, Playground, SourceFile, parse_pipeline};
 use support::{best_of, duktape, report};
 
@@ -20,12 +20,12 @@ fn main() {
     let analyse = || {
         let mut playground = Playground::open(&files).unwrap();
         let start = Instant::now();
-        playground.graph(&query).unwrap();
+        graphs::draw(playground.snapshot(), &query).unwrap();
         start.elapsed()
     };
     let optimize = || {
         let mut playground = Playground::open(&files).unwrap();
-        let plan = Plan::of_passes(parse_pipeline("default<O2>").unwrap());
+        let plan = Plan::of_passes(parse_pipeline("default<O2>").unwrap().passes);
         let start = Instant::now();
         playground.set_plan(plan).unwrap();
         playground.finish().unwrap();

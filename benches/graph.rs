@@ -6,8 +6,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use passwalk_core::playground::graphs::{Detail, GraphFormat, GraphQuery};
-use passwalk_core::playground::{Playground, SourceFile};
+use passwalk_core::playground::graphs::{self, Detail, GraphFormat, GraphQuery};
+use passwalk_core::playground::{Playground, SourceFile, reports};
 use support::{best_of, duktape, report, time_of_children};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -15,15 +15,14 @@ const PATIENCE: Duration = Duration::from_secs(60);
 fn main() {
     let source = SourceFile::new("duktape.ll", std::fs::read_to_string(duktape()).unwrap());
     let mut playground = Playground::open(&[source]).unwrap();
-    let largest = playground
-        .functions()
+    let largest = reports::functions(playground.snapshot())
         .into_iter()
         .max_by_key(|it| it.instructions);
     let mut query = GraphQuery::default();
     query.function = largest.map(|function| function.name);
     query.detail = Detail::Names;
 
-    let drawing = playground.graph(&query).unwrap();
+    let drawing = graphs::draw(playground.snapshot(), &query).unwrap();
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("largest.dot");
     std::fs::write(&file, drawing.export(GraphFormat::Dot)).unwrap();
     let before = time_of_children();
@@ -31,7 +30,7 @@ fn main() {
     let dot = time_of_children() - before;
     let ours = || {
         let start = Instant::now();
-        playground.export_graph(&query, GraphFormat::Svg).unwrap();
+        graphs::export(playground.snapshot(), &query, GraphFormat::Svg).unwrap();
         start.elapsed()
     };
     let what = format!(

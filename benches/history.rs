@@ -55,10 +55,10 @@ fn seek(playground: &mut Playground) -> Duration {
     let mut query = LineQuery::default();
     (query.scope, query.count) = (Scope::Function("@dead".to_owned()), 50);
     playground.go(Move::Start);
-    playground.lines(&query);
+    lines::of(playground.snapshot(), &query);
     let start = Instant::now();
     playground.go(Move::ToStep(CHANGES / 2));
-    assert_eq!(playground.lines(&query).changed.len(), 1);
+    assert_eq!(lines::of(playground.snapshot(), &query).changed.len(), 1);
     start.elapsed()
 }
 
@@ -70,9 +70,9 @@ fn main() {
         || next_rollback(&mut large),
         || next_rollback(&mut tiny),
     );
-    for playground in [&large, &tiny] {
+    for playground in [&mut large, &mut tiny] {
         assert_eq!(
-            playground.rollbacks()[0].kinds,
+            rollback::rollbacks(playground.snapshot())[0].kinds,
             [(rollback::ChangeKind::EraseInstruction, CHANGES)]
         );
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use passwalk_core::playground::machine::Syntax;
+use passwalk_core::playground::machine::{self, Syntax};
 
 use crate::files;
 use crate::job::Job;
@@ -34,7 +34,7 @@ pub fn run(mut arguments: Arguments) -> Result<ExitCode, Failure> {
         arguments.job.passes.push("machine-outliner".to_owned());
     }
     let mut done = arguments.job.run()?;
-    let text = (done.playground.assembly(arguments.syntax))
+    let text = (machine::assembly(done.playground.snapshot(), arguments.syntax))
         .map_err(|error| Failure::diagnostics(&done.files, &[error]))?;
     files::write(arguments.output.as_deref(), text.as_bytes())?;
     // Freeing a large module piece by piece takes longer than printing it.

@@ -1,11 +1,11 @@
 //! `--audit`
 
-use passwalk_core::playground::Playground;
+use passwalk_core::playground::{Snapshot, rollback};
 
 use crate::report::Failure;
 
-pub fn run(playground: &Playground) -> Result<(), Failure> {
-    let audits = playground.audit_all();
+pub fn run(snapshot: Snapshot) -> Result<(), Failure> {
+    let audits = rollback::audit_all(snapshot);
     let Some(failed) = audits.iter().find(|audit| !audit.is_exact()) else {
         match audits.first() {
             None => eprintln!(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
-use passwalk_core::playground::check::{CheckReport, Conduct, Verdict, WrongStep};
+use passwalk_core::playground::check::{self, CheckReport, Conduct, Verdict, WrongStep};
 use passwalk_core::playground::{Bytes, Playground, ProgramInput};
 
 use crate::files;
@@ -85,7 +85,7 @@ fn check_to_the_end(playground: &mut Playground) -> CheckReport {
     const PATIENCE: Duration = Duration::from_millis(700);
     let (spinner, began) = (ProgressBar::new_spinner(), Instant::now());
     loop {
-        let report = playground.check(SLICE);
+        let report = check::advance(playground.snapshot(), SLICE);
         if report.verdict != Verdict::Checking {
             spinner.finish_and_clear();
             return report;

@@ -1,7 +1,7 @@
 //! `-print-after-all` and its relatives.
 
-use passwalk_core::playground::dumps::{Changes, DumpQuery, Passes};
-use passwalk_core::playground::{self, Playground};
+use passwalk_core::playground::dumps::{self, Changes, DumpQuery, Passes};
+use passwalk_core::playground::{self, Snapshot};
 
 use crate::report::Failure;
 
@@ -57,7 +57,8 @@ impl Arguments {
 
 fn passes(all: bool, named: &[String]) -> Result<Passes, Failure> {
     let names = playground::parse_pipeline(&named.join(","))
-        .map_err(|error| Failure::usage(error.message))?;
+        .map_err(|error| Failure::usage(error.message))?
+        .passes;
     Ok(match names[..] {
         _ if all => Passes::All,
         [] => Passes::None,
@@ -65,9 +66,9 @@ fn passes(all: bool, named: &[String]) -> Result<Passes, Failure> {
     })
 }
 
-pub fn print(query: &DumpQuery, playground: &Playground) {
+pub fn print(query: &DumpQuery, snapshot: Snapshot) {
     let mut is_empty = true;
-    playground.dump(query, |text| {
+    dumps::write(snapshot, query, |text| {
         is_empty = false;
         eprint!("{text}");
     });

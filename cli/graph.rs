@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::ValueEnum;
-use passwalk_core::playground::graphs::{Detail, GraphFormat, GraphKind, GraphQuery, Overlays};
-use passwalk_core::playground::weights::{WeightQuery, WeightSource};
+use passwalk_core::playground::graphs::{
+    self, Detail, GraphFormat, GraphKind, GraphQuery, Overlays,
+};
+use passwalk_core::playground::weights::{self, WeightQuery, WeightSource};
 use passwalk_core::playground::{Bytes, Diagnostic, Move, Playground};
 
 use crate::files;
@@ -100,9 +102,8 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     if let Some(file) = &arguments.profile {
         gather_counts(&mut playground, file.as_deref(), &query)?;
     }
-    let text = playground
-        .export_graph(&query, arguments.format())
-        .map_err(failure)?;
+    let text =
+        graphs::export(playground.snapshot(), &query, arguments.format()).map_err(failure)?;
     files::write(arguments.output.as_deref(), text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }
@@ -114,7 +115,7 @@ fn gather_counts(
     query: &GraphQuery,
 ) -> Result<(), Failure> {
     let mut weight_query = WeightQuery::default();
-    weight_query.function = playground.graph_subject(query).map_err(failure)?;
+    weight_query.function = graphs::subject_name(playground.snapshot(), query).map_err(failure)?;
     weight_query.from_run = file.is_none();
     if let Some(file) = file {
         let mut plan = playground.plan().clone();
@@ -124,9 +125,9 @@ fn gather_counts(
         playground.finish().map_err(failure)?;
         playground.go(Move::End);
     } else {
-        while !playground.advance_counts(u64::MAX) {}
+        while !weights::advance_counts(playground.snapshot(), u64::MAX) {}
     }
-    let weights = playground.weights(&weight_query);
+    let weights = weights::of(playground.snapshot(), &weight_query);
     match (weights.source, weights.note) {
         (None | Some(WeightSource::Annotations), note) => {
             return Err(Failure::input(

@@ -156,7 +156,7 @@ fn long_options() -> Vec<String> {
 fn pass_meant_by(flag: &str) -> Option<String> {
     let known = |name: String| {
         playground::parse_pipeline(&name)
-            .is_ok_and(|passes| passes.len() == 1)
+            .is_ok_and(|pipeline| pipeline.passes.len() == 1)
             .then_some(name)
     };
     known(flag.to_owned()).or_else(|| known(format!("default<{flag}>")))

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use passwalk_core::playground::{
-    self, Bytes, Move, Outcome, Plan, Playground, ProgramInput, Progress, Severity, SourceFile,
-    Target,
+    self, Bytes, Move, Outcome, Plan, Playground, ProgramInput, Progress, Severity, Snapshot,
+    SourceFile, Target, reports, warnings,
 };
 
 use crate::report::{self, Failure};
@@ -100,15 +100,17 @@ impl Job {
             .set_plan(plan)
             .map_err(|error| Failure::usage(error.message))?;
         let result = self.run_passes(&mut playground);
-        self.report_steps(&playground)?;
+        playground.set_cursor(Move::End);
+        let snapshot = playground.snapshot();
+        self.report_steps(snapshot)?;
         if let Some(query) = &dumps {
-            dumps::print(query, &playground);
+            dumps::print(query, snapshot);
         }
         result.map_err(|error| Failure::diagnostics(&files, &[error]))?;
-        self.report_passes(&playground)?;
-        eprint!("{}", report::render_all(&files, &playground.warnings()));
+        self.report_passes(snapshot)?;
+        eprint!("{}", report::render_all(&files, &warnings::all(snapshot)));
         if self.audit {
-            audit::run(&playground)?;
+            audit::run(snapshot)?;
         }
         let mut done = Done { files, playground };
         check::run(&self.check, &mut done)?;
@@ -117,13 +119,12 @@ impl Job {
     }
 
     fn plan(&self) -> Result<Plan, Failure> {
-        let pipeline = self.passes.join(",");
-        let passes =
-            playground::parse_pipeline(&pipeline).map_err(|error| Failure::usage(error.message))?;
-        for note in playground::pipeline_notes(&pipeline) {
+        let pipeline = playground::parse_pipeline(&self.passes.join(","))
+            .map_err(|error| Failure::usage(error.message))?;
+        for note in &pipeline.notes {
             eprintln!("note: {note}");
         }
-        let mut plan = Plan::of_passes(passes);
+        let mut plan = Plan::of_passes(pipeline.passes);
         plan.target = match self.target {
             Some(target) => target,
             None => habits::target(self.mcpu.as_deref(), self.mattr.as_deref())
@@ -192,12 +193,11 @@ impl Job {
         result
     }
 
-    fn report_steps(&self, playground: &Playground) -> Result<(), Failure> {
+    fn report_steps(&self, snapshot: Snapshot) -> Result<(), Failure> {
         if self.explain {
             eprint!(
                 "{}",
-                playground
-                    .step_reports()
+                reports::of_steps(snapshot)
                     .map(|step| explanation(&step))
                     .collect::<String>()
             );
@@ -207,7 +207,7 @@ impl Job {
                 "{}\n",
                 serde_json::json!({ "format": "passwalk-trace", "version": TRACE_VERSION })
             );
-            for step in playground.step_reports() {
+            for step in reports::of_steps(snapshot) {
                 lines += &serde_json::to_string(&step).expect("a report is plain data");
                 lines.push('\n');
             }
@@ -216,8 +216,8 @@ impl Job {
         Ok(())
     }
 
-    fn report_passes(&self, playground: &Playground) -> Result<(), Failure> {
-        for report in playground.pass_reports() {
+    fn report_passes(&self, snapshot: Snapshot) -> Result<(), Failure> {
+        for report in reports::of_passes(snapshot) {
             eprint!("{}", report.output);
             for (name, content) in &report.files {
                 files::write(Some(Path::new(name)), &content.0)?;

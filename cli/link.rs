@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use passwalk_core::playground::check::Verdict;
-use passwalk_core::playground::{Arrival, Link, Move, Playground, Recipe};
+use passwalk_core::playground::check::{self, Verdict};
+use passwalk_core::playground::{
+    Arrival, Link, Move, Playground, Recipe, moment, warnings, weights,
+};
 
 use crate::files;
 use crate::job::{Done, Job};
@@ -39,7 +41,7 @@ pub struct ReplayArguments {
 
 pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
     let mut done = arguments.job.run()?;
-    let last_step = done.playground.moment().step_count;
+    let last_step = moment::of(done.playground.snapshot()).step_count;
     let link = to_point(done, Move::ToStep(last_step));
     let text = if arguments.as_file {
         link.to_file()
@@ -101,7 +103,8 @@ pub fn replay(arguments: &ReplayArguments) -> Result<ExitCode, Failure> {
         .map_err(|error| failure(&[error]))?;
     // The shared moment may well come before a pass that fails.
     let stopped = playground.finish().err();
-    let warnings = playground.warnings();
+    playground.set_cursor(Move::End);
+    let warnings = warnings::all(playground.snapshot());
     eprint!("{}", crate::report::render_all(&recipe.files, &warnings));
     let arrival = playground.go_to_bookmark(&bookmark);
     if arrival != Arrival::Exact {
@@ -121,10 +124,10 @@ pub fn replay(arguments: &ReplayArguments) -> Result<ExitCode, Failure> {
 }
 
 fn report(playground: &mut Playground, recipe: &Recipe, arrival: Arrival) -> String {
-    let moment = playground.moment();
-    while !playground.advance_counts(u64::MAX) {}
-    let executed = playground.executed_at_cursor();
-    let check = std::iter::repeat_with(|| playground.check(u64::MAX))
+    let moment = moment::of(playground.snapshot());
+    while !weights::advance_counts(playground.snapshot(), u64::MAX) {}
+    let executed = weights::executed(playground.snapshot());
+    let check = std::iter::repeat_with(|| check::advance(playground.snapshot(), u64::MAX))
         .find(|check| check.verdict != Verdict::Checking)
         .unwrap_or_default();
     let report = serde_json::json!({

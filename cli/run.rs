@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use passwalk_core::playground::run::{
-    Channel, FaultReport, RunEnding, RunReport, Spot, Surroundings,
+    self, Channel, FaultReport, RunEnding, RunReport, Spot, Surroundings,
 };
 use passwalk_core::playground::{ProgramInput, SourceFile};
 
@@ -56,9 +56,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         mut playground,
     } = arguments.job.run_on(input.clone())?;
     let terminal = Terminal::new(&arguments.arguments);
-    let mut execution = playground.start_run_in(&input, Box::new(terminal.clone()));
+    let mut execution = run::start_in(playground.snapshot(), &input, Box::new(terminal.clone()));
     while !execution.resume(SLICE) {}
-    let report = playground.report_run(&execution);
+    let report = run::report(playground.snapshot(), &execution);
     terminal.save_files(&report)?;
     if arguments.job.stats {
         eprintln!("{:9} run - instructions executed", report.instructions);

@@ -4,7 +4,7 @@ pub mod support;
 
 use std::path::{Path, PathBuf};
 
-use passwalk_core::playground::{Language, LineQuery, Playground, Scope, SourceFile};
+use passwalk_core::playground::{Language, LineQuery, Playground, Scope, SourceFile, lines};
 use support::{compile_to_ir, files_in, passwalk, tool};
 
 /// Links files of C and IR with clang, and gives what the program prints.
@@ -185,7 +185,7 @@ fn several_files_link_and_keep_their_places() {
     let mut playground = Playground::open(&files).unwrap();
     let mut query = LineQuery::default();
     (query.scope, query.count) = (Scope::Function("@own.1".into()), 10);
-    let lines = playground.lines(&query).lines;
+    let lines = lines::of(playground.snapshot(), &query).lines;
     let place = lines
         .iter()
         .find(|line| line.defines.as_deref() == Some("%mul"))

@@ -2,9 +2,9 @@
 
 pub mod support;
 
-use passwalk_core::playground::check::{CheckReport, Verdict};
+use passwalk_core::playground::check::{self, CheckReport, Verdict};
 use passwalk_core::playground::{
-    Fork, HandEdit, Move, Plan, Playground, ProgramInput, SourceFile, Spot,
+    Fork, HandEdit, Move, Plan, Playground, ProgramInput, SourceFile, Spot, moment,
 };
 use support::passwalk;
 
@@ -31,7 +31,7 @@ fn conclude(playground: &mut Playground) -> CheckReport {
     // The slices start small, so that even a short run is cut, and grow for the sake of long ones.
     let mut slice = 1000;
     loop {
-        let report = playground.check(slice);
+        let report = check::advance(playground.snapshot(), slice);
         slice += slice / 4;
         if report.verdict != Verdict::Checking {
             return report;
@@ -94,7 +94,7 @@ fn each_wrong_pass_is_caught_at_the_very_step_and_a_veto_cures_it() {
         assert!(step.after.ending.contains(ending), "{}", step.after.ending);
         assert_eq!(step.before.differing_line, Some(2));
         assert_eq!(
-            playground.moment().step_number,
+            moment::of(playground.snapshot()).step_number,
             0,
             "the cursor has not moved"
         );
@@ -150,18 +150,27 @@ fn right_passes_and_profilers_are_the_same_and_their_instructions_are_counted() 
 #[test]
 fn slicing_changes_nothing_and_no_state_is_run_twice() {
     let mut playground = prepare(PRIMES, "mem2reg", |_| {});
-    assert_eq!(playground.check(0).verdict, Verdict::Checking);
-    let whole = prepare(PRIMES, "mem2reg", |_| {}).check(u64::MAX);
+    assert_eq!(
+        check::advance(playground.snapshot(), 0).verdict,
+        Verdict::Checking
+    );
+    let whole = check::advance(prepare(PRIMES, "mem2reg", |_| {}).snapshot(), u64::MAX);
     assert_eq!(conclude(&mut playground), whole);
 
     // The second mem2reg changes nothing, and the rollback restores a state that has been run.
     run(&mut playground, Plan::of_passes(["mem2reg", "mem2reg"]));
-    assert_eq!(playground.check(1).verdict, Verdict::Same);
+    assert_eq!(
+        check::advance(playground.snapshot(), 1).verdict,
+        Verdict::Same
+    );
 
     let mut plan = playground.plan().clone();
     plan.input.arguments.push("another input".into());
     run(&mut playground, plan);
-    assert_eq!(playground.check(1).verdict, Verdict::Checking);
+    assert_eq!(
+        check::advance(playground.snapshot(), 1).verdict,
+        Verdict::Checking
+    );
 }
 
 #[test]

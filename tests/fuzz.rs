@@ -110,12 +110,12 @@ fn damage_bytes(random: &mut Random, text: String) -> Vec<u8> {
 
 /// Asks for what the page shows at the cursor.
 fn look(playground: &mut Playground) {
-    playground.moment();
+    moment::of(playground.snapshot());
     let (mut lines, mut rows) = (LineQuery::default(), RowQuery::default());
     (lines.count, rows.count) = (50, 50);
-    playground.lines(&lines);
-    playground.rows(&rows);
-    let _ = playground.graph(&GraphQuery::default());
+    lines::of(playground.snapshot(), &lines);
+    rows::of(playground.snapshot(), &rows);
+    let _ = graphs::draw(playground.snapshot(), &GraphQuery::default());
 }
 
 #[test]

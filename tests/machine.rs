@@ -4,8 +4,8 @@ pub mod support;
 
 use std::path::Path;
 
-use passwalk_core::playground::machine::{AssemblyLine, AssemblyQuery, Syntax};
-use passwalk_core::playground::{Move, Plan, Playground, SourceFile, Target};
+use passwalk_core::playground::machine::{self, AssemblyLine, AssemblyQuery, Syntax};
+use passwalk_core::playground::{Move, Plan, Playground, SourceFile, Target, reports};
 use support::{compile_to_ir, files_in, passwalk, tool};
 
 /// The bytes of `.text`, and each function's name, start and size.
@@ -47,15 +47,17 @@ fn check_bytes(ir: &str, target: Target) {
     playground.set_plan(plan).unwrap();
     playground.finish().unwrap();
     playground.go(Move::End);
-    let [att, intel] =
-        [Syntax::Att, Syntax::Intel].map(|it| assemble(playground.assembly(it).unwrap()));
+    let [att, intel] = [Syntax::Att, Syntax::Intel]
+        .map(|it| assemble(machine::assembly(playground.snapshot(), it).unwrap()));
     assert!(att == intel, "the two syntaxes give different code");
     let (code, symbols) = att;
     let mut unseen: Vec<&String> = symbols.iter().map(|symbol| &symbol.0).collect();
-    for function in playground.functions() {
+    for function in reports::functions(playground.snapshot()) {
         let mut query = AssemblyQuery::default();
         (query.function, query.count) = (Some(function.name), u32::MAX);
-        let lines = playground.assembly_lines(&query).unwrap().lines;
+        let lines = machine::assembly_lines(playground.snapshot(), &query)
+            .unwrap()
+            .lines;
         let is_heading =
             |line: &AssemblyLine| !line.is_instruction && !text(line).starts_with(".L");
         for lines in lines.chunk_by(|_, next| !is_heading(next)) {

@@ -9,7 +9,9 @@ pub mod support;
 use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 
-use passwalk_core::playground::{self, Fork, Move, Plan, Playground, SourceFile};
+use passwalk_core::playground::{
+    self, Fork, Move, Plan, Playground, SourceFile, moment, reports, rollback,
+};
 
 use support::tool;
 
@@ -95,7 +97,7 @@ fn output_and_reasons_are_as_blessed() {
     for_each_case(|case| {
         let mut playground = case.after(&case.passes);
         let mut report = String::new();
-        for step in playground.step_reports() {
+        for step in reports::of_steps(playground.snapshot()) {
             let indent = "  ".repeat(step.depth as usize);
             writeln!(
                 report,
@@ -104,7 +106,7 @@ fn output_and_reasons_are_as_blessed() {
             )
             .unwrap();
         }
-        for pass in playground.pass_reports() {
+        for pass in reports::of_passes(playground.snapshot()) {
             report.extend(pass.output.lines().map(|line| format!("; {line}\n")));
         }
         report += &format!("\n{}", playground.text());
@@ -160,7 +162,7 @@ fn any_step_can_be_vetoed_or_forced() {
     const MOST_TRIED: u32 = 25;
     for_each_case(|case| {
         let mut playground = case.after(&case.passes);
-        let count = playground.moment().step_count;
+        let count = moment::of(playground.snapshot()).step_count;
         for number in (1..=count).step_by(count.div_ceil(MOST_TRIED).max(1) as usize) {
             let moment = playground.go(Move::ToStep(number));
             for &fork in moment.forks.iter().filter(|&&fork| fork != Fork::RollBack) {
@@ -207,7 +209,9 @@ fn every_pass_verifies_and_rolls_back_on_every_input() {
             playground.go(Move::End);
             assert_eq!(playground.text(), input, "{pass}");
             assert!(
-                playground.audit_all().iter().all(|audit| audit.is_exact()),
+                rollback::audit_all(playground.snapshot())
+                    .iter()
+                    .all(|audit| audit.is_exact()),
                 "{pass}"
             );
         }

@@ -4,10 +4,10 @@ pub mod support;
 
 use std::path::{Path, PathBuf};
 
-use passwalk_core::playground::pools::PoolReport;
-use passwalk_core::playground::run::RunEnding;
+use passwalk_core::playground::pools::{self, PoolReport};
+use passwalk_core::playground::run::{self, RunEnding};
 use passwalk_core::playground::{
-    Bytes, Fork, Move, Outcome, Plan, Playground, ProgramInput, SourceFile,
+    Bytes, Fork, Move, Outcome, Plan, Playground, ProgramInput, SourceFile, moment, reports,
 };
 
 use support::{files_in, tool};
@@ -47,15 +47,15 @@ fn pooled(source: &Path, flags: &str, pass: &str) -> Playground {
 }
 
 fn interpret(playground: &mut Playground) -> Bytes {
-    let mut execution = playground.start_run(&ProgramInput::default());
+    let mut execution = run::start(playground.snapshot(), &ProgramInput::default());
     while !execution.resume(1_000_000) {}
-    let report = playground.report_run(&execution);
+    let report = run::report(playground.snapshot(), &execution);
     assert_eq!(report.ending, Some(RunEnding::Exited(0)));
     report.stdout
 }
 
 fn study(playground: &mut Playground, function: &str) -> PoolReport {
-    let mut study = playground.study_pools(32 << 10, 8).unwrap();
+    let mut study = pools::study(playground.snapshot(), 32 << 10, 8).unwrap();
     while !study.resume(100_000) {}
     study.report(Some(function))
 }
@@ -94,7 +94,7 @@ fn each_step_stands_whichever_others_are_refused() {
         let mut playground = pooled(&source, PLAIN, "poolalloc");
         playground.go(Move::Start);
         let expected = interpret(&mut playground);
-        for number in 1..=playground.moment().step_count {
+        for number in 1..=moment::of(playground.snapshot()).step_count {
             if playground.go(Move::ToStep(number)).outcome != Outcome::Kept {
                 continue;
             }
@@ -112,7 +112,7 @@ fn each_step_stands_whichever_others_are_refused() {
 #[test]
 fn each_structure_gets_the_cheapest_kind_of_pool_that_serves_it() {
     let mut playground = pooled(&path("tests/pools/churn.c"), PLAIN, "poolalloc");
-    let steps: Vec<_> = playground.step_reports().collect();
+    let steps: Vec<_> = reports::of_steps(playground.snapshot()).collect();
     for (function, words) in [
         ("@only_grows", "bumps a pointer"),
         ("@one_size", "have one size"),
@@ -144,9 +144,9 @@ fn a_pool_reuses_what_is_freed() {
     assert_eq!(playground.text().matches("call void @poolinit(").count(), 2);
     let mut input = ProgramInput::default();
     input.memory_limit = 200_000;
-    let mut execution = playground.start_run(&input);
+    let mut execution = run::start(playground.snapshot(), &input);
     while !execution.resume(1_000_000) {}
-    let ending = playground.report_run(&execution).ending;
+    let ending = run::report(playground.snapshot(), &execution).ending;
     assert_eq!(ending, Some(RunEnding::Exited(0)));
 }
 
@@ -189,7 +189,7 @@ fn both_runs_of_a_study_see_the_same_objects() {
     for source in files_in("pools", "c") {
         let mut playground = pooled(&source, PLAIN, "poolalloc");
         let functions = study(&mut playground, "@main").functions;
-        let mut study = playground.study_pools(1024, 2).unwrap();
+        let mut study = pools::study(playground.snapshot(), 1024, 2).unwrap();
         while !study.resume(100_000) {}
         assert!(!functions.is_empty());
         for function in functions {

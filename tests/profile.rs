@@ -6,7 +6,7 @@ pub mod support;
 use std::fs;
 use std::path::Path;
 
-use passwalk_core::playground::weights::{WeightQuery, WeightSource, Weights};
+use passwalk_core::playground::weights::{self, WeightQuery, WeightSource, Weights};
 use passwalk_core::playground::{Bytes, Move, Plan, Playground, SourceFile};
 use support::{Outcome, compile_to_ir, llvm_verdict, passwalk, tool};
 use tempfile::TempDir;
@@ -312,8 +312,8 @@ fn playground(ir: &str, plan: Plan) -> Playground {
 fn weights(playground: &mut Playground, from_run: bool) -> Weights {
     let mut query = WeightQuery::default();
     (query.function, query.from_run) = ("@main".to_owned(), from_run);
-    while from_run && !playground.advance_counts(10) {}
-    playground.weights(&query)
+    while from_run && !weights::advance_counts(playground.snapshot(), 10) {}
+    weights::of(playground.snapshot(), &query)
 }
 
 fn block_counts(weights: &Weights) -> Vec<Option<u64>> {
@@ -325,7 +325,7 @@ fn a_run_a_file_and_annotations_give_the_same_weights() {
     let mut playground = playground(LOOP, Plan::of_passes(["profile-run"]));
     assert_eq!(weights(&mut playground, false).source, None);
     let of_run = weights(&mut playground, true);
-    assert_eq!(playground.executed_at_cursor(), Some(87));
+    assert_eq!(weights::executed(playground.snapshot()), Some(87));
     assert_eq!(of_run.source, Some(WeightSource::Run));
     assert_eq!(block_counts(&of_run), [1, 11, 10, 5, 5, 10, 1].map(Some));
     assert_eq!(of_run.blocks[2].edges[0].share, Some(0.5));

@@ -1,8 +1,8 @@
 //! The behaviour check is right both ways: what the language leaves open is free, and what the IR
 //! promises is not. Each case retypes one line by hand, as a pass might.
 
-use passwalk_core::playground::check::{CheckReport, Verdict};
-use passwalk_core::playground::run::{FaultKind, RunEnding};
+use passwalk_core::playground::check::{self, CheckReport, Verdict};
+use passwalk_core::playground::run::{self, FaultKind, RunEnding};
 use passwalk_core::playground::{HandEdit, Move, Playground, ProgramInput, SourceFile, Spot};
 
 const LIBRARY: &str = r#"
@@ -47,14 +47,16 @@ fn check(body: &str, edits: &[(u32, &str)]) -> CheckReport {
         playground.set_plan(plan).unwrap();
         playground.finish().unwrap();
     }
-    playground.check(u64::MAX)
+    check::advance(playground.snapshot(), u64::MAX)
 }
 
 fn run(body: &str) -> RunEnding {
     let mut playground = open(body);
-    let mut execution = playground.start_run(&ProgramInput::default());
+    let mut execution = run::start(playground.snapshot(), &ProgramInput::default());
     while !execution.resume(u64::MAX) {}
-    playground.report_run(&execution).ending.unwrap()
+    run::report(playground.snapshot(), &execution)
+        .ending
+        .unwrap()
 }
 
 /// A line that gives `%x`, what a right pass may make of it, and the cast that makes it a `double`.
@@ -219,7 +221,7 @@ fn a_program_that_works_in_spite_of_its_front_ends_promises_runs_and_is_checked(
 #[test]
 fn after_a_fault_the_functions_instructions_add_up_to_the_total() {
     let mut playground = open("call void @never_returns()\n%unreached = add i32 1, 2");
-    let mut execution = playground.start_run(&ProgramInput::default());
+    let mut execution = run::start(playground.snapshot(), &ProgramInput::default());
     while !execution.resume(u64::MAX) {}
     let counts = execution.function_counts();
     let sum: u64 = counts.iter().map(|function| function.instructions).sum();

@@ -1,7 +1,7 @@
 //! The analyses to look at. The expected sets were worked out from the equations.
 
-use passwalk_core::playground::analyses::AboutQuery;
-use passwalk_core::playground::graphs::GraphKind;
+use passwalk_core::playground::analyses::{self, AboutQuery};
+use passwalk_core::playground::graphs::{self, GraphKind};
 
 use super::*;
 
@@ -236,9 +236,7 @@ fn pointing_tells_a_blocks_frontier_and_a_values_uses() {
     let mut related = |name: &str| {
         let mut query = AboutQuery::default();
         (query.function, query.name) = ("@main".to_owned(), name.to_owned());
-        playground
-            .about(&query)
-            .map(|about| about.related.join(" "))
+        analyses::about(playground.snapshot(), &query).map(|about| about.related.join(" "))
     };
     assert_eq!(related("%then").unwrap(), "%step");
     assert_eq!(related("%a").unwrap(), "%entry %test %then");
@@ -265,7 +263,7 @@ fn every_graph_copes_with_the_ir_after_every_change() {
     let mut point = playground.go(Move::Start).point;
     loop {
         query.kind = Cfg;
-        playground.graph(&query).unwrap();
+        graphs::draw(playground.snapshot(), &query).unwrap();
         let analyses = [Dominators, PostDominators, Loops, Calls, Constants];
         for kind in
             analyses
@@ -273,7 +271,7 @@ fn every_graph_copes_with_the_ir_after_every_change() {
                 .chain([Liveness, ReachingDefinitions, AvailableExpressions])
         {
             query.kind = kind;
-            match playground.graph(&query) {
+            match graphs::draw(playground.snapshot(), &query) {
                 Ok(_) => drawn += 1,
                 Err(_) => refused += 1,
             }

@@ -1,7 +1,8 @@
 //! How sharp Data Structure Analysis is, and how it is drawn. Its soundness is tested beside it.
 
-use passwalk_core::playground::analyses::HeapNodeQuery;
-use passwalk_core::playground::graphs::GraphKind;
+use passwalk_core::playground::analyses::{self, HeapNodeQuery};
+use passwalk_core::playground::graphs::{self, GraphKind};
+use passwalk_core::playground::reports;
 
 use super::*;
 
@@ -116,7 +117,7 @@ fn stages_give_each_clone_and_merge_with_its_reason() {
     query.kind = GraphKind::DsaBottomUp;
     let mut stage = |stage| {
         query.stage = Some(stage);
-        let drawing = playground.graph(&query).unwrap();
+        let drawing = graphs::draw(playground.snapshot(), &query).unwrap();
         let caption: String = drawing.caption.iter().map(|token| &*token.text).collect();
         let count = |prefix| {
             drawing
@@ -138,7 +139,7 @@ fn stages_give_each_clone_and_merge_with_its_reason() {
 
     let mut about = HeapNodeQuery::default();
     (about.graph.kind, about.name) = (GraphKind::DsaBottomUp, "%call".to_owned());
-    let node = playground.heap_node(&about).unwrap();
+    let node = analyses::heap_node(playground.snapshot(), &about).unwrap();
     assert_eq!(node.flags, "heap, modified, read, complete");
     assert_eq!(node.sites.listed[0].function.as_deref(), Some("@push"));
     assert_eq!((node.sites.count, node.accesses.count), (1, 4));
@@ -159,12 +160,17 @@ fn every_stage_of_awkward_c_can_be_drawn() {
         GraphKind::DsaBottomUp,
         GraphKind::DsaTopDown,
     ] {
-        for function in playground.functions() {
+        for function in reports::functions(playground.snapshot()) {
             let mut query = GraphQuery::default();
             (query.kind, query.function) = (kind, Some(function.name));
-            for stage in 0..=playground.graph(&query).unwrap().stage.unwrap().count {
+            for stage in 0..=graphs::draw(playground.snapshot(), &query)
+                .unwrap()
+                .stage
+                .unwrap()
+                .count
+            {
                 query.stage = Some(stage);
-                let drawing = playground.graph(&query).unwrap();
+                let drawing = graphs::draw(playground.snapshot(), &query).unwrap();
                 let keys: std::collections::BTreeSet<_> =
                     drawing.nodes.iter().map(|node| &node.content.key).collect();
                 assert_eq!(keys.len(), drawing.nodes.len(), "{query:?}");

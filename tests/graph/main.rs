@@ -8,7 +8,7 @@ mod weights;
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
-use passwalk_core::playground::graphs::{Detail, Drawing, GraphFormat, GraphQuery, Mark};
+use passwalk_core::playground::graphs::{self, Detail, Drawing, GraphFormat, GraphQuery, Mark};
 use passwalk_core::playground::{Move, Plan, Playground, SourceFile, Stride};
 use serde_json::{Value, json};
 
@@ -72,7 +72,7 @@ fn draw(playground: &mut Playground, detail: Detail) -> Drawing {
     let mut query = GraphQuery::default();
     query.detail = detail;
     query.marks_changes = true;
-    playground.graph(&query).unwrap()
+    graphs::draw(playground.snapshot(), &query).unwrap()
 }
 
 fn rows(drawing: &Drawing) -> Vec<String> {

@@ -171,7 +171,7 @@ pub fn find(file: &str) -> Option<&'static Example> {
 
 #[cfg(test)]
 mod tests {
-    use passwalk_core::playground::{Plan, Playground, Progress, RowQuery, SourceFile};
+    use passwalk_core::playground::{Plan, Playground, Progress, RowQuery, SourceFile, rows};
 
     use super::*;
 
@@ -187,7 +187,7 @@ mod tests {
 
             let mut query = RowQuery::default();
             query.count = 1000;
-            let rows = playground.rows(&query).rows;
+            let rows = rows::of(playground.snapshot(), &query).rows;
             let passes = rows
                 .iter()
                 .filter(|it| it.depth == 0 && it.point.pass.is_some());

@@ -112,7 +112,7 @@ impl History {
         &self.recorder().journal
     }
 
-    pub fn seek(&mut self, position: Position) {
+    fn seek(&mut self, position: Position) {
         let Recorder {
             cursor, journal, ..
         } = self.workbench.recorder_mut();

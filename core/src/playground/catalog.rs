@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Diagnostic, PassInfo, Plan, Playground};
+use super::{Action, Diagnostic, PassInfo, Plan, Snapshot};
 use crate::history::Run;
 use crate::passes::{About, Invocation, PassOption, Registry};
 
@@ -25,19 +25,22 @@ pub fn passes() -> Vec<PassInfo> {
         .collect()
 }
 
-/// The passes of a pipeline as `opt` takes it, each under its own name and without wrappers.
-pub fn parse_pipeline(text: &str) -> Result<Vec<String>, Diagnostic> {
-    Registry::default()
-        .parse(text)
-        .map(|pipeline| names(&pipeline.passes))
-        .map_err(Diagnostic::error)
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Pipeline {
+    /// Each under its own name, and without wrappers.
+    pub passes: Vec<String>,
+    /// What it asks for that will have no effect, such as a parameter that only LLVM has.
+    pub notes: Vec<String>,
 }
 
-/// What a pipeline asks for that will have no effect, such as a parameter that only LLVM has.
-pub fn pipeline_notes(text: &str) -> Vec<String> {
-    Registry::default()
-        .parse(text)
-        .map_or_else(|_| Vec::new(), |pipeline| pipeline.notes)
+/// Reads a pipeline as `opt` takes it.
+pub fn parse_pipeline(text: &str) -> Result<Pipeline, Diagnostic> {
+    let parsed = Registry::default().parse(text).map_err(Diagnostic::error)?;
+    Ok(Pipeline {
+        passes: names(&parsed.passes),
+        notes: parsed.notes,
+    })
 }
 
 /// The pipeline on the `RUN:` line of an LLVM test.
@@ -61,35 +64,35 @@ pub enum Standing {
     Ran,
 }
 
-impl Playground {
-    /// Whether an action runs this pass. Aliases and named pipelines are spelled out in a history.
-    pub(super) fn is_run_of(&self, action: &Action, pass: &str) -> bool {
-        self.history
-            .invocation(action)
-            .is_some_and(|it| it.pass.about().name == pass)
-    }
+/// Whether an action runs this pass. Aliases and named pipelines are spelled out in a history.
+pub(super) fn is_run_of(snapshot: Snapshot, action: &Action, pass: &str) -> bool {
+    snapshot
+        .history
+        .invocation(action)
+        .is_some_and(|it| it.pass.about().name == pass)
+}
 
-    /// It counts however it is written: with parameters, by an alias, or in a named pipeline.
-    pub fn standing_of(&self, pass: &str) -> Standing {
-        let is_meant = |action: &Action| self.is_run_of(action, pass);
-        match self.history.runs().find(|run| is_meant(&run.action)) {
-            Some(run) => (run.failure.as_ref())
-                .map_or(Standing::Ran, |it| Standing::Failed(it.message.clone())),
-            None if self.history.actions().iter().any(is_meant) => Standing::NotReached,
-            None => Standing::Absent,
+/// It counts however it is written: with parameters, by an alias, or in a named pipeline.
+pub fn standing_of(snapshot: Snapshot, pass: &str) -> Standing {
+    let is_meant = |action: &Action| is_run_of(snapshot, action, pass);
+    match snapshot.history.runs().find(|run| is_meant(&run.action)) {
+        Some(run) => {
+            (run.failure.as_ref()).map_or(Standing::Ran, |it| Standing::Failed(it.message.clone()))
         }
+        None if snapshot.history.actions().iter().any(is_meant) => Standing::NotReached,
+        None => Standing::Absent,
     }
+}
 
-    /// The pass's last run at or before the cursor, or else its first, with its place on the branch.
-    pub(super) fn nearest_run_of(&self, pass: &str) -> Option<(u32, &Run)> {
-        let mut runs = (0..)
-            .zip(self.history.runs())
-            .filter(|(_, run)| self.is_run_of(&run.action, pass));
-        let reached = runs
-            .clone()
-            .take_while(|&(place, _)| Some(place) <= self.point.pass);
-        reached.last().or_else(|| runs.next())
-    }
+/// The pass's last run at or before the cursor, or else its first, with its place on the branch.
+pub(super) fn nearest_run_of<'a>(snapshot: Snapshot<'a>, pass: &str) -> Option<(u32, &'a Run)> {
+    let mut runs = (0..)
+        .zip(snapshot.history.runs())
+        .filter(|(_, run)| is_run_of(snapshot, &run.action, pass));
+    let reached = runs
+        .clone()
+        .take_while(|&(place, _)| Some(place) <= snapshot.point.pass);
+    reached.last().or_else(|| runs.next())
 }
 
 impl Plan {

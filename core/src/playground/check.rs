@@ -15,7 +15,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Place, Playground, Point};
+use super::{Diagnostic, Place, Point, Snapshot};
 use crate::exec::{Ending, Fault};
 use crate::history::check::{
     self, Behaviour, Culprit, Difference, Findings, Judgement, Observation, PassFinding, Stream,
@@ -101,139 +101,136 @@ pub struct Conduct {
     pub differing_line: Option<u32>,
 }
 
-impl Playground {
-    /// Carries the check of the current branch on by about `slice` instructions, on the plan's
-    /// input. The cursor stays where it is. States that have been run once are not run again.
-    pub fn check(&mut self, slice: u64) -> CheckReport {
-        let findings = check::check(&mut self.observer.session(&self.history, slice));
-        let passes = self.history.runs().zip(&findings.passes);
-        let mut report = CheckReport {
-            executed_at_start: findings.original.as_deref().and_then(Observation::executed),
-            passes: passes
-                .map(|(run, found)| pass_check(run.action.title(), found))
-                .collect(),
-            wrong_step: (findings.original.as_ref().zip(findings.culprit.as_ref()))
-                .filter(|_| findings.is_complete)
-                .map(|(original, culprit)| self.wrong_step(original, culprit)),
-            remarks: self.remarks(&findings),
-            progress: self.observer.progress(),
-            ..CheckReport::default()
-        };
-        (report.verdict, report.summary) = conclusion(&findings, &report);
-        if report.verdict == Verdict::OriginalFaults
-            && let Some(original) = &findings.original
-        {
-            report.fault = Some(Diagnostic {
-                place: self.place_of_ending(&original.behaviour),
-                ..Diagnostic::error(report.summary.clone())
-            });
+/// Carries the check of the current branch on by about `slice` instructions, on the plan's
+/// input. The cursor stays where it is. States that have been run once are not run again.
+pub fn advance(snapshot: Snapshot, slice: u64) -> CheckReport {
+    let mut observer = snapshot.memo.observer.borrow_mut();
+    let findings = check::check(&mut observer.session(snapshot.history, slice));
+    let passes = snapshot.history.runs().zip(&findings.passes);
+    let mut report = CheckReport {
+        executed_at_start: findings.original.as_deref().and_then(Observation::executed),
+        passes: passes
+            .map(|(run, found)| pass_check(run.action.title(), found))
+            .collect(),
+        wrong_step: (findings.original.as_ref().zip(findings.culprit.as_ref()))
+            .filter(|_| findings.is_complete)
+            .map(|(original, culprit)| wrong_step(snapshot, original, culprit)),
+        remarks: remarks(snapshot, &findings),
+        progress: observer.progress(),
+        ..CheckReport::default()
+    };
+    (report.verdict, report.summary) = conclusion(&findings, &report);
+    if report.verdict == Verdict::OriginalFaults
+        && let Some(original) = &findings.original
+    {
+        report.fault = Some(Diagnostic {
+            place: place_of_ending(snapshot, &original.behaviour),
+            ..Diagnostic::error(report.summary.clone())
+        });
+    }
+    report
+}
+
+/// The parameters of a function at the cursor, such as `i32 %n`. To be run or checked alone, it
+/// needs an argument for each.
+pub fn parameters(snapshot: Snapshot, function: &str) -> Vec<String> {
+    let module = snapshot.module();
+    let Some(function) = module
+        .function_named(function)
+        .map(|it| module.function(it))
+    else {
+        return Vec::new();
+    };
+    let spell = |parameter| {
+        let ty = module.pool().show_type(function.type_of(parameter));
+        format!("{ty} {}", function.spell(parameter))
+    };
+    function.args().map(spell).collect()
+}
+
+fn wrong_step(snapshot: Snapshot, original: &Observation, culprit: &Culprit) -> WrongStep {
+    let run = snapshot.history.run(culprit.point.pass.unwrap_or_default());
+    let (module, step) = (snapshot.module(), snapshot.history.step(culprit.point));
+    let (stream, right_lines) = match &culprit.difference {
+        Difference::Output(stream, right_lines) => (stream.clone(), *right_lines),
+        Difference::Ending | Difference::Endless => (Stream::Stdout, 0),
+    };
+    let outputs = [original, &culprit.after].map(|run| run.behaviour.output(&stream));
+    let conduct = |run: &Observation| {
+        let behaviour = &run.behaviour;
+        let (lines, differing_line) = excerpt(behaviour.output(&stream), outputs, right_lines);
+        let mut ending = describe(run);
+        if culprit.difference == Difference::Endless && behaviour.is_finished() {
+            ending += &format!(", after {} instructions", run.instructions);
         }
-        report
-    }
-
-    /// The parameters of a function at the cursor, such as `i32 %n`. To be run or checked alone, it
-    /// needs an argument for each.
-    pub fn parameters(&mut self, function: &str) -> Vec<String> {
-        let module = self.module_at_cursor();
-        let Some(function) = module
-            .function_named(function)
-            .map(|it| module.function(it))
-        else {
-            return Vec::new();
-        };
-        let spell = |parameter| {
-            let ty = module.pool().show_type(function.type_of(parameter));
-            format!("{ty} {}", function.spell(parameter))
-        };
-        function.args().map(spell).collect()
-    }
-
-    fn wrong_step(&self, original: &Observation, culprit: &Culprit) -> WrongStep {
-        let run = self.history.run(culprit.point.pass.unwrap_or_default());
-        let (module, step) = (self.history.module(), self.history.step(culprit.point));
-        let (stream, right_lines) = match &culprit.difference {
-            Difference::Output(stream, right_lines) => (stream.clone(), *right_lines),
-            Difference::Ending | Difference::Endless => (Stream::Stdout, 0),
-        };
-        let outputs = [original, &culprit.after].map(|run| run.behaviour.output(&stream));
-        let conduct = |run: &Observation| {
-            let behaviour = &run.behaviour;
-            let (lines, differing_line) = excerpt(behaviour.output(&stream), outputs, right_lines);
-            let mut ending = describe(run);
-            if culprit.difference == Difference::Endless && behaviour.is_finished() {
-                ending += &format!(", after {} instructions", run.instructions);
-            }
-            Conduct {
-                ending,
-                fault: self.place_of_ending(behaviour),
-                lines,
-                differing_line,
-            }
-        };
-        WrongStep {
-            point: culprit.point,
-            number: self.history.step_number(culprit.point),
-            pass: run.action.title(),
-            title: step.map_or(run.action.title(), |step| run.log.title(module, step)),
-            function: step.and_then(|step| super::moment::function_of(step, module)),
-            before: conduct(original),
-            after: conduct(&culprit.after),
-            stream: match &stream {
-                Stream::Stdout => "standard output".to_owned(),
-                Stream::Stderr => "standard error".to_owned(),
-                Stream::File(name) => format!("the file {name}"),
-            },
+        Conduct {
+            ending,
+            fault: place_of_ending(snapshot, behaviour),
+            lines,
+            differing_line,
         }
+    };
+    WrongStep {
+        point: culprit.point,
+        number: snapshot.history.step_number(culprit.point),
+        pass: run.action.title(),
+        title: step.map_or(run.action.title(), |step| run.log.title(module, step)),
+        function: step.and_then(|step| super::moment::function_of(step, module)),
+        before: conduct(original),
+        after: conduct(&culprit.after),
+        stream: match &stream {
+            Stream::Stdout => "standard output".to_owned(),
+            Stream::Stderr => "standard error".to_owned(),
+            Stream::File(name) => format!("the file {name}"),
+        },
     }
+}
 
-    fn place_of_ending(&self, behaviour: &Behaviour) -> Option<Place> {
-        match &behaviour.ending {
-            Ending::Fault(fault) => self.place_of_fault(fault),
-            _ => None,
-        }
+fn place_of_ending(snapshot: Snapshot, behaviour: &Behaviour) -> Option<Place> {
+    match &behaviour.ending {
+        Ending::Fault(fault) => place_of_fault(snapshot, fault),
+        _ => None,
     }
+}
 
-    fn place_of_fault(&self, fault: &Fault) -> Option<Place> {
-        let mut sites = fault.stack.iter();
-        sites.find_map(|site| self.sources.place(site.span))
-    }
+fn place_of_fault(snapshot: Snapshot, fault: &Fault) -> Option<Place> {
+    let mut sites = fault.stack.iter();
+    sites.find_map(|site| snapshot.sources.place(site.span))
+}
 
-    fn remarks(&self, findings: &Findings) -> Vec<String> {
-        let runs_to_its_end = findings.original.as_deref().and_then(Observation::executed);
-        let excused = findings
-            .excused
-            .iter()
-            .filter(|_| runs_to_its_end.is_some());
-        let excuse = |fault: &Fault| {
-            let line = self
-                .place_of_fault(fault)
-                .map(|it| format!(" at line {}", it.line));
-            format!(
-                "the input has undefined behaviour{}, which a pass may rely on, and which is not checked further ({})",
-                line.unwrap_or_default(),
-                fault.message
-            )
-        };
-        let mending = |found: &PassFinding| {
-            let wrong = found.wrong_before.filter(|_| found.wrong_after.is_none())?;
-            let number = self.history.step_number(wrong);
-            Some(format!(
-                "step {number} changed the behaviour, and a later step mended that"
-            ))
-        };
-        let mended = findings.passes.iter().filter_map(mending);
-        let mut judgements = findings
-            .passes
-            .iter()
-            .filter_map(|it| it.judgement.as_ref());
-        let open = match judgements.next_back() {
-            Some(Judgement::SameBut(freedom)) => Some(format!(
-                "the runs differ in {freedom}, which the language leaves open"
-            )),
-            _ => None,
-        };
-        excused.map(excuse).chain(mended).chain(open).collect()
-    }
+fn remarks(snapshot: Snapshot, findings: &Findings) -> Vec<String> {
+    let runs_to_its_end = findings.original.as_deref().and_then(Observation::executed);
+    let excused = findings
+        .excused
+        .iter()
+        .filter(|_| runs_to_its_end.is_some());
+    let excuse = |fault: &Fault| {
+        let line = place_of_fault(snapshot, fault).map(|it| format!(" at line {}", it.line));
+        format!(
+            "the input has undefined behaviour{}, which a pass may rely on, and which is not checked further ({})",
+            line.unwrap_or_default(),
+            fault.message
+        )
+    };
+    let mending = |found: &PassFinding| {
+        let wrong = found.wrong_before.filter(|_| found.wrong_after.is_none())?;
+        let number = snapshot.history.step_number(wrong);
+        Some(format!(
+            "step {number} changed the behaviour, and a later step mended that"
+        ))
+    };
+    let mended = findings.passes.iter().filter_map(mending);
+    let mut judgements = findings
+        .passes
+        .iter()
+        .filter_map(|it| it.judgement.as_ref());
+    let open = match judgements.next_back() {
+        Some(Judgement::SameBut(freedom)) => Some(format!(
+            "the runs differ in {freedom}, which the language leaves open"
+        )),
+        _ => None,
+    };
+    excused.map(excuse).chain(mended).chain(open).collect()
 }
 
 fn pass_check(pass: String, found: &PassFinding) -> PassCheck {

@@ -66,120 +66,89 @@ impl Waypoint {
     }
 }
 
-impl Playground {
-    /// A playground of its own whose input is the state at `pin`. It answers every query, and
-    /// nothing done to either affects the other. A branch that has not run yet is run first.
-    pub fn copy_at(&mut self, pin: Pin) -> Result<Playground, Diagnostic> {
-        let state = self.visiting(pin, |this| {
-            this.history
-                .recorder()
-                .copy_at(this.history.stretch(this.point).1)
-                .state()
-                .clone()
-        })?;
-        let mut copy = Self::over(self.sources.clone(), History::new(state));
-        copy.set_plan(Plan {
-            branches: Vec::new(),
-            current: 0,
-            ..self.plan().clone()
-        })?;
-        Ok(copy)
-    }
+/// A playground of its own whose input is the state at `pin`. It answers every query, and
+/// nothing done to either affects the other. A branch that has not run yet is run first.
+pub fn copy_at(playground: &mut Playground, pin: Pin) -> Result<Playground, Diagnostic> {
+    let state = playground.visit(pin, |snapshot| snapshot.state().clone())?;
+    let mut copy = Playground::over(playground.sources.clone(), History::new(state));
+    copy.set_plan(Plan {
+        branches: Vec::new(),
+        current: 0,
+        ..playground.plan().clone()
+    })?;
+    Ok(copy)
+}
 
-    /// The lines at this playground's cursor, marked against those at `base`'s.
-    pub fn lines_against(&mut self, base: &mut Playground, query: &LineQuery) -> Lines {
-        self.module_at_cursor();
-        self.lines_between(base.module_at_cursor(), self.history.module(), query)
-    }
+/// The lines of one snapshot, marked against those of `base`.
+pub fn lines(snapshot: Snapshot, base: Snapshot, query: &LineQuery) -> Lines {
+    lines::between(snapshot, base.module(), snapshot.module(), query)
+}
 
-    pub fn compare(&mut self, pin: Pin) -> Result<Comparison, Diagnostic> {
-        let (pinned, here) = (self.visiting(pin, Self::side)?, self.side());
-        let pairs = pinned.1.steps.iter().zip(&here.1.steps);
-        let shared = pairs.take_while(|(a, b)| a.is_like(b)).count();
-        let is_one_way = [&pinned, &here].iter().all(|it| it.1.steps.len() == shared);
-        let differ_within_step = is_one_way && pinned.1.changes_short != here.1.changes_short;
-        let sides = [pinned, here].map(|(side, way)| Side {
-            parting: way
-                .steps
-                .into_iter()
-                .nth(shared)
-                .map(|it| (it.pass, it.row)),
-            ..side
-        });
-        Ok(Comparison {
-            sides,
-            shared_steps: shared as u32,
-            differ_within_step,
+pub fn with_pin(playground: &mut Playground, pin: Pin) -> Result<Comparison, Diagnostic> {
+    let (pinned, here) = (playground.visit(pin, side)?, side(playground.snapshot()));
+    let pairs = pinned.1.steps.iter().zip(&here.1.steps);
+    let shared = pairs.take_while(|(a, b)| a.is_like(b)).count();
+    let is_one_way = [&pinned, &here].iter().all(|it| it.1.steps.len() == shared);
+    let differ_within_step = is_one_way && pinned.1.changes_short != here.1.changes_short;
+    let sides = [pinned, here].map(|(side, way)| Side {
+        parting: way
+            .steps
+            .into_iter()
+            .nth(shared)
+            .map(|it| (it.pass, it.row)),
+        ..side
+    });
+    Ok(Comparison {
+        sides,
+        shared_steps: shared as u32,
+        differ_within_step,
+    })
+}
+
+/// Runs the program at the pin and at the cursor, for about `slice` instructions more. Once both
+/// runs are over, it gives how many instructions each took, if it got to its end.
+pub fn executed(playground: &mut Playground, pin: Pin, slice: u64) -> Option<[Option<u64>; 2]> {
+    let count = |snapshot: Snapshot| {
+        weights::advance_counts(snapshot, slice).then(|| weights::executed(snapshot))
+    };
+    Some([
+        playground.visit(pin, count).unwrap_or(Some(None))?,
+        count(playground.snapshot())?,
+    ])
+}
+
+fn side(snapshot: Snapshot) -> (Side, Way) {
+    let size = snapshot.module().size();
+    let side = Side {
+        pin: Pin::new(snapshot.plan().current, snapshot.point),
+        title: snapshot.history.describe(snapshot.point),
+        size,
+        cost: moment::cost_of(
+            snapshot.plan().target,
+            snapshot.module(),
+            snapshot.module().globals(),
+        ),
+        parting: None,
+    };
+    (side, way_here(snapshot))
+}
+
+fn way_here(snapshot: Snapshot) -> Way {
+    let steps = snapshot.history.runs().zip(0..).flat_map(|(run, pass)| {
+        run.log.top_level.iter().map(move |&step| Waypoint {
+            pass: run.action.title(),
+            edit: Some(&run.action)
+                .filter(|it| it.as_pass().is_none())
+                .cloned(),
+            row: rows::row(snapshot, Point::at_step(pass, step)),
         })
-    }
-
-    /// Runs the program at the pin and at the cursor, for about `slice` instructions more. Once both
-    /// runs are over, it gives how many instructions each took, if it got to its end.
-    pub fn compare_executed(&mut self, pin: Pin, slice: u64) -> Option<[Option<u64>; 2]> {
-        let count = |this: &mut Self| {
-            this.advance_counts(slice)
-                .then(|| this.executed_at_cursor())
-        };
-        Some([
-            self.visiting(pin, count).unwrap_or(Some(None))?,
-            count(self)?,
-        ])
-    }
-
-    fn side(&mut self) -> (Side, Way) {
-        let size = self.module_at_cursor().size();
-        let side = Side {
-            pin: Pin::new(self.plan().current, self.point),
-            title: self.history.describe(self.point),
-            size,
-            cost: self.cost_of(self.history.module().globals()),
-            parting: None,
-        };
-        (side, self.way_here())
-    }
-
-    fn way_here(&self) -> Way {
-        let steps = self.history.runs().zip(0..).flat_map(|(run, pass)| {
-            run.log.top_level.iter().map(move |&step| Waypoint {
-                pass: run.action.title(),
-                edit: Some(&run.action)
-                    .filter(|it| it.as_pass().is_none())
-                    .cloned(),
-                row: self.row(Point::at_step(pass, step)),
-            })
-        });
-        let end_of = |point| self.history.stretch(point).1;
-        Way {
-            steps: steps
-                .take(self.history.step_number(self.point) as usize)
-                .collect(),
-            changes_short: end_of(self.history.whole_step(self.point)).since(end_of(self.point)),
-        }
-    }
-
-    /// Looks at another point, and comes back.
-    pub(super) fn visiting<T>(
-        &mut self,
-        pin: Pin,
-        look: impl FnOnce(&mut Self) -> T,
-    ) -> Result<T, Diagnostic> {
-        let (home, point) = (self.history.plan().current, self.point);
-        self.history
-            .turn_to(pin.branch)
-            .map_err(|complaint| self.error(&complaint))?;
-        // A pass that fails leaves the points before it, and the pin is then the nearest of those.
-        while pin
-            .point
-            .pass
-            .is_some_and(|pass| self.history.runs().len() <= pass as usize)
-            && matches!(self.history.advance(), Advance::Worked(..))
-        {}
-        self.point = self.history.nearest(pin.point);
-        let seen = look(self);
-        self.history
-            .turn_to(home)
-            .map_err(|complaint| self.error(&complaint))?;
-        self.point = point;
-        Ok(seen)
+    });
+    let end_of = |point| snapshot.history.stretch(point).1;
+    Way {
+        steps: steps
+            .take(snapshot.history.step_number(snapshot.point) as usize)
+            .collect(),
+        changes_short: end_of(snapshot.history.whole_step(snapshot.point))
+            .since(end_of(snapshot.point)),
     }
 }

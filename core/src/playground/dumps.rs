@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{LineChange, Playground, diff};
+use super::{LineChange, Snapshot, diff};
 
 use crate::ir::Module;
 use crate::passes::Scope;
@@ -48,53 +48,51 @@ pub enum Changes {
 /// A function or the module: what a heading calls it, and its text.
 type Unit = (String, String);
 
-impl Playground {
-    /// Gives `write` the text piece by piece, since all of it may be very long.
-    pub fn dump(&self, query: &DumpQuery, mut write: impl FnMut(&str)) {
-        let mut cursor = self.history.recorder().copy_at(Default::default());
-        if query.changed.is_some_and(Changes::is_verbose) {
-            write("*** IR Dump At Start ***\n");
-            query
-                .units(&cursor.state().module, true)
-                .iter()
-                .for_each(|(_, text)| write(text));
+/// Gives `write` the text piece by piece, since all of it may be very long.
+pub fn write(snapshot: Snapshot, query: &DumpQuery, mut write: impl FnMut(&str)) {
+    let mut cursor = snapshot.history.recorder().copy_at(Default::default());
+    if query.changed.is_some_and(Changes::is_verbose) {
+        write("*** IR Dump At Start ***\n");
+        query
+            .units(&cursor.state().module, true)
+            .iter()
+            .for_each(|(_, text)| write(text));
+    }
+    for run in snapshot.history.runs() {
+        let pass = run.action.title();
+        let invocation = snapshot.history.invocation(&run.action);
+        let works_on_functions =
+            invocation.is_some_and(|it| it.pass.about().scope == Scope::EachFunction);
+        let mut units_at = |position| {
+            cursor.seek(snapshot.history.journal(), position);
+            query.units(
+                &cursor.state().module,
+                query.whole_module || !works_on_functions,
+            )
+        };
+        let wanted = |passes: &Passes| passes.holds(&pass) || query.changed.is_some();
+        let before = if wanted(&query.before) {
+            units_at(run.start)
+        } else {
+            Vec::new()
+        };
+        let after = if wanted(&query.after) {
+            units_at(run.end)
+        } else {
+            Vec::new()
+        };
+        for (when, passes, units) in [
+            ("Before", &query.before, &before),
+            ("After", &query.after, &after),
+        ] {
+            for (name, text) in units.iter().filter(|_| passes.holds(&pass)) {
+                write(&format!(
+                    "; *** IR Dump {when} {pass} on {name} ***\n{text}"
+                ));
+            }
         }
-        for run in self.history.runs() {
-            let pass = run.action.title();
-            let invocation = self.history.invocation(&run.action);
-            let works_on_functions =
-                invocation.is_some_and(|it| it.pass.about().scope == Scope::EachFunction);
-            let mut units_at = |position| {
-                cursor.seek(self.history.journal(), position);
-                query.units(
-                    &cursor.state().module,
-                    query.whole_module || !works_on_functions,
-                )
-            };
-            let wanted = |passes: &Passes| passes.holds(&pass) || query.changed.is_some();
-            let before = if wanted(&query.before) {
-                units_at(run.start)
-            } else {
-                Vec::new()
-            };
-            let after = if wanted(&query.after) {
-                units_at(run.end)
-            } else {
-                Vec::new()
-            };
-            for (when, passes, units) in [
-                ("Before", &query.before, &before),
-                ("After", &query.after, &after),
-            ] {
-                for (name, text) in units.iter().filter(|_| passes.holds(&pass)) {
-                    write(&format!(
-                        "; *** IR Dump {when} {pass} on {name} ***\n{text}"
-                    ));
-                }
-            }
-            if let Some(changes) = query.changed {
-                changes.write(&pass, &before, &after, &mut write);
-            }
+        if let Some(changes) = query.changed {
+            changes.write(&pass, &before, &after, &mut write);
         }
     }
 }

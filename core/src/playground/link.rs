@@ -7,7 +7,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
-use super::{Arrival, Bookmark, Diagnostic, Playground, Recipe};
+use super::{Bookmark, Diagnostic, Recipe};
 use crate::text::{ABOUT_BAD_BYTES, BAD_BYTES};
 
 const FORMAT: &str = "passwalk";
@@ -162,18 +162,4 @@ fn too_large() -> Diagnostic {
         "a link can hold at most {} MB; share a file instead",
         LARGEST_INFLATED >> 20
     ))
-}
-
-impl Playground {
-    /// The cursor's point, for a link.
-    pub fn bookmark(&mut self) -> Bookmark {
-        self.history.bookmark(self.point)
-    }
-
-    /// Moves the cursor to a bookmark, or as near as this release gets. The branch should have run.
-    pub fn go_to_bookmark(&mut self, bookmark: &Bookmark) -> Arrival {
-        let (point, arrival) = self.history.find_bookmark(bookmark);
-        self.point = point;
-        arrival
-    }
 }

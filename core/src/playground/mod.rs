@@ -1,5 +1,8 @@
 //! The one facade: plain data in and out. The worker, the command and most tests use only this.
 //!
+//! A [`Playground`] runs a plan and moves a cursor. All else is a report on a read-only [`Snapshot`],
+//! in the module of its feature: `lines::of(playground.snapshot(), &query)`.
+//!
 //! ```
 //! use passwalk_core::playground::{Move, Plan, Playground, SourceFile, Stride};
 //!
@@ -15,51 +18,53 @@
 //! ```
 
 pub mod analyses;
-mod catalog;
+pub mod catalog;
 pub mod check;
-mod compare;
+pub mod compare;
 mod data;
 mod diff;
 pub mod dumps;
 pub mod graphs;
-mod lines;
+pub mod lines;
 mod link;
 pub mod machine;
-mod moment;
-mod origins;
-mod pin;
+pub mod moment;
+pub mod origins;
+pub mod pin;
 pub mod pools;
-mod profile_file;
-mod reports;
+pub mod profile_file;
+pub mod reports;
 pub mod rollback;
-mod rows;
+pub mod rows;
 pub mod run;
+mod snapshot;
 mod sources;
 mod tokens;
 pub mod vector;
-mod warnings;
+pub mod warnings;
 pub mod weights;
 
 use std::rc::Rc;
 
 pub use catalog::*;
-pub use compare::*;
+pub use compare::{Comparison, Pin, Side};
 pub use data::*;
 pub use link::Link;
 pub use origins::BlockOfLine;
 pub use pin::PinMark;
 pub use profile_file::ProfileFit;
+use snapshot::Memo;
+pub use snapshot::Snapshot;
 use sources::Sources;
 pub use sources::included_files;
 
-use crate::history::check::Observer;
 pub use crate::history::recipe::{
     Action, Branch, Bytes, Language, PassRun, Plan, ProgramInput, Recipe, SourceFile, StepKey,
     Target,
 };
 use crate::history::{Advance, History};
 pub use crate::history::{Arrival, Bookmark, HandEdit, Spot};
-use crate::ir::{Complaint, Global, Module};
+use crate::ir::Complaint;
 use crate::passes::utility::strip_o0;
 use crate::text;
 use crate::trace::State;
@@ -71,10 +76,7 @@ pub struct Playground {
     is_stamped_o0: bool,
     history: History,
     point: Point,
-    observer: Observer,
-    last_diff: Option<lines::CachedDiff>,
-    last_filter: rows::CachedFilter,
-    previews: machine::Previews,
+    memo: Memo,
 }
 
 pub use crate::text::{ABOUT_BAD_BYTES, BAD_BYTES};
@@ -118,10 +120,7 @@ impl Playground {
             is_stamped_o0: false,
             history,
             point: Point::default(),
-            observer: Default::default(),
-            last_diff: None,
-            last_filter: Default::default(),
-            previews: Default::default(),
+            memo: Memo::default(),
         }
     }
 
@@ -155,24 +154,8 @@ impl Playground {
                 .map_err(|complaint| self.error(&complaint))?;
         }
         self.point = self.history.nearest(self.point);
-        self.last_diff = None;
-        self.last_filter = Default::default();
-        self.previews = Default::default();
+        self.memo.reset();
         Ok(())
-    }
-
-    /// For each action of the current branch, how many passes there are up to its end. A named
-    /// pipeline counts as the passes that it stands for, as it does in a [`Point`].
-    pub fn action_ends(&self) -> Vec<u32> {
-        let lengths = self
-            .history
-            .written_actions()
-            .map(|(_, passes)| passes.len() as u32);
-        let end = |sum: &mut u32, length| {
-            *sum += length;
-            Some(*sum)
-        };
-        lengths.scan(0, end).collect()
     }
 
     /// Runs one pass of the current branch on one function.
@@ -201,10 +184,7 @@ impl Playground {
     /// Moves the cursor, by undoing and redoing changes.
     pub fn go(&mut self, movement: Move) -> Moment {
         self.set_cursor(movement);
-        if self.point.step.is_some() {
-            self.history.jump(self.history.stretch(self.point).0);
-        }
-        self.moment()
+        moment::of(self.snapshot())
     }
 
     /// Moves the cursor, and works out nothing about the new point until it is asked for.
@@ -212,19 +192,49 @@ impl Playground {
         self.point = self.history.after_move(self.point, movement);
     }
 
-    /// The module at the cursor, as LLVM reads it.
-    pub fn text(&mut self) -> String {
-        text::print(self.module_at_cursor())
+    /// Moves the cursor to a bookmark, or as near as this release gets. The branch should have run.
+    pub fn go_to_bookmark(&mut self, bookmark: &Bookmark) -> Arrival {
+        let (point, arrival) = self.history.find_bookmark(bookmark);
+        self.point = point;
+        arrival
     }
 
-    pub fn functions(&mut self) -> Vec<FunctionInfo> {
-        let module = self.module_at_cursor();
-        let info = |(global, function): (Global, &crate::ir::Function)| FunctionInfo {
-            name: module.spell(global),
-            instructions: function.size(),
-            is_runtime: crate::passes::poolalloc::runtime_name(module, global).is_some(),
-        };
-        module.functions().map(info).collect()
+    /// The cursor's point, for a link.
+    pub fn bookmark(&mut self) -> Bookmark {
+        self.history.bookmark(self.point)
+    }
+
+    /// What there is to see at the cursor.
+    pub fn snapshot(&mut self) -> Snapshot<'_> {
+        Snapshot::take(&self.sources, &mut self.history, self.point, &mut self.memo)
+    }
+
+    /// Looks at a point of any branch, which is run that far first. The cursor stays where it is.
+    pub fn visit<T>(
+        &mut self,
+        pin: Pin,
+        look: impl FnOnce(Snapshot) -> T,
+    ) -> Result<T, Diagnostic> {
+        let home = self.plan().current;
+        (self.history.turn_to(pin.branch)).map_err(|complaint| self.error(&complaint))?;
+        // A pass that fails leaves the points before it, and the pin is then the nearest of those.
+        while (pin.point.pass).is_some_and(|pass| self.history.runs().len() <= pass as usize)
+            && matches!(self.history.advance(), Advance::Worked(..))
+        {}
+        let point = self.history.nearest(pin.point);
+        let seen = look(Snapshot::take(
+            &self.sources,
+            &mut self.history,
+            point,
+            &mut self.memo,
+        ));
+        (self.history.turn_to(home)).map_err(|complaint| self.error(&complaint))?;
+        Ok(seen)
+    }
+
+    /// The module at the cursor, as LLVM reads it.
+    pub fn text(&mut self) -> String {
+        self.snapshot().text()
     }
 
     /// The plan with a new current branch that starts at the cursor, and the point on that branch
@@ -241,12 +251,6 @@ impl Playground {
         self.history
             .edit(self.point, edit)
             .map_err(Diagnostic::error)
-    }
-
-    /// Running passes moves the state away from the cursor. This brings it back.
-    fn module_at_cursor(&mut self) -> &Module {
-        self.history.seek(self.history.stretch(self.point).1);
-        self.history.module()
     }
 
     fn error(&self, complaint: &Complaint) -> Diagnostic {

@@ -4,98 +4,94 @@ use rustc_hash::FxHashSet;
 
 use super::*;
 use crate::history::{History, Run, explain};
+use crate::ir::{Global, Module};
 use crate::target;
 use crate::trace::StepRecord;
 
 const MOST_COMPLAINTS: usize = 10;
 
-impl Playground {
-    pub fn moment(&mut self) -> Moment {
-        let (before, at) = self.history.stretch(self.point);
-        let mut moment = Moment {
-            point: self.point,
-            step_number: self.history.step_number(self.point),
-            step_count: self.history.step_count(),
-            size_at_start: self.history.input_size(),
-            size_before: self.history.input_size(),
-            changes: self
-                .history
-                .step(self.point)
-                .map_or(at.since(before), StepRecord::length),
-            forks: self.history.possible_forks(self.point),
-            ..Moment::default()
-        };
-        match self.point.pass.map(|pass| self.history.run(pass)) {
-            None => {
-                moment.title = vec![Token::plain("input")];
-                moment.why = vec![Token::plain(
-                    "This is the program as it was read, before any pass.",
-                )];
-            }
-            Some(run) => match self.point.step {
-                None => describe_pass(run, &self.history, &mut moment),
-                Some(step) => {
-                    describe_step(run, run.step(step), self.history.module(), &mut moment)
-                }
-            },
+pub fn of(snapshot: Snapshot) -> Moment {
+    let (before, at) = snapshot.stretch();
+    let mut moment = Moment {
+        point: snapshot.point,
+        step_number: snapshot.history.step_number(snapshot.point),
+        step_count: snapshot.history.step_count(),
+        size_at_start: snapshot.history.input_size(),
+        size_before: snapshot.history.input_size(),
+        changes: snapshot
+            .history
+            .step(snapshot.point)
+            .map_or(at.since(before), StepRecord::length),
+        forks: snapshot.history.possible_forks(snapshot.point),
+        ..Moment::default()
+    };
+    match snapshot.point.pass.map(|pass| snapshot.history.run(pass)) {
+        None => {
+            moment.title = vec![Token::plain("input")];
+            moment.why = vec![Token::plain(
+                "This is the program as it was read, before any pass.",
+            )];
         }
-        if self.point.change.is_some() {
-            self.describe_change(&mut moment);
-        }
-        moment.cost_growth = self.cost_growth();
-        moment.size = self.module_at_cursor().size();
-        moment.checkpoints = self.history.recorder().cursor.checkpoints().len() as u32;
-        if self
-            .point
-            .pass
-            .is_some_and(|pass| self.history.run(pass).action.as_pass().is_none())
-        {
-            let validity = self.history.validity();
-            moment.complaints = validity
-                .0
-                .iter()
-                .take(MOST_COMPLAINTS)
-                .map(|complaint| self.error(complaint))
-                .collect();
-        }
-        moment
+        Some(run) => match snapshot.point.step {
+            None => describe_pass(run, snapshot.history, &mut moment),
+            Some(step) => describe_step(run, run.step(step), snapshot.module(), &mut moment),
+        },
     }
-
-    /// Only the functions that have changed are costed.
-    fn cost_growth(&mut self) -> i32 {
-        let (before, at) = self.history.stretch(self.point);
-        let changes = self.history.journal().changes(before, at);
-        let changed: FxHashSet<Global> = changes
-            .filter_map(|(change, _)| change.as_ir()?.global())
+    if snapshot.point.change.is_some() {
+        describe_change(snapshot, &mut moment);
+    }
+    moment.cost_growth = cost_growth(snapshot);
+    moment.size = snapshot.module().size();
+    moment.checkpoints = snapshot.history.recorder().cursor.checkpoints().len() as u32;
+    if snapshot
+        .point
+        .pass
+        .is_some_and(|pass| snapshot.history.run(pass).action.as_pass().is_none())
+    {
+        let validity = snapshot.history.validity();
+        moment.complaints = validity
+            .0
+            .iter()
+            .take(MOST_COMPLAINTS)
+            .map(|complaint| snapshot.error(complaint))
             .collect();
-        let [old, new] = [before, at].map(|position| {
-            self.history.seek(position);
-            self.cost_of(changed.iter().copied())
-        });
-        (new as i64 - old as i64).clamp(i32::MIN.into(), i32::MAX.into()) as i32
     }
+    moment
+}
 
-    /// The cost of those of the globals that are functions of the module, as it is now.
-    pub(super) fn cost_of(&self, globals: impl Iterator<Item = Global>) -> u64 {
-        let module = self.history.module();
-        let bodies = globals
-            .filter(|&global| module.contains(global))
-            .filter_map(|global| module.body(global));
-        bodies
-            .map(|body| target::function_cost(self.plan().target, module, body))
-            .sum()
-    }
+/// Only the functions that have changed are costed.
+fn cost_growth(snapshot: Snapshot) -> i32 {
+    let (before, at) = snapshot.stretch();
+    let changes = snapshot.history.journal().changes(before, at);
+    let changed: FxHashSet<Global> = changes
+        .filter_map(|(change, _)| change.as_ir()?.global())
+        .collect();
+    let cost = |module| cost_of(snapshot.plan().target, module, changed.iter().copied());
+    let [old, new] = snapshot.both_modules().map(cost);
+    (new as i64 - old as i64).clamp(i32::MIN.into(), i32::MAX.into()) as i32
+}
 
-    /// A change has a title of its own, and the reason of its step.
-    fn describe_change(&mut self, moment: &mut Moment) {
-        let (before, at) = self.history.stretch(self.point);
-        self.history.seek(before);
-        let module = self.history.module();
-        let explained = explain::entry(module, self.history.journal().entry(at));
-        moment.size_before = module.size();
-        moment.function = explained.function.map(|function| module.spell(function));
-        moment.title = tokens::of_pieces(module.pool(), explained.sentence());
-    }
+/// The cost of those of the globals that are functions of the module.
+pub(super) fn cost_of(
+    target: Target,
+    module: &Module,
+    globals: impl Iterator<Item = Global>,
+) -> u64 {
+    let bodies = globals
+        .filter(|&global| module.contains(global))
+        .filter_map(|global| module.body(global));
+    bodies
+        .map(|body| target::function_cost(target, module, body))
+        .sum()
+}
+
+/// A change has a title of its own, and the reason of its step.
+fn describe_change(snapshot: Snapshot, moment: &mut Moment) {
+    let (module, at) = (&snapshot.before().module, snapshot.stretch().1);
+    let explained = explain::entry(module, snapshot.history.journal().entry(at));
+    moment.size_before = module.size();
+    moment.function = explained.function.map(|function| module.spell(function));
+    moment.title = tokens::of_pieces(module.pool(), explained.sentence());
 }
 
 fn describe_pass(run: &Run, history: &History, moment: &mut Moment) {

@@ -36,54 +36,52 @@ fn size(step: &StepRecord) -> (u32, u32) {
     (step.descendants, step.length())
 }
 
-impl Playground {
-    pub fn mark_pin(&mut self, pin: Pin) -> Result<PinMark, Diagnostic> {
-        self.visiting(pin, |this| {
-            let Point { pass, step, change } = this.point;
-            let mark_step = |(pass, step): (u32, u32)| {
-                let run = this.history.run(pass);
-                let whole = run.top_level_of(step);
-                StepMark {
-                    key: this.history.anchored_key(run, whole),
-                    asked: run.step(whole).asked,
-                    steps_on: step - whole,
-                    change,
-                    size: size(run.step(whole)),
-                }
-            };
-            PinMark {
-                actions: digests(this.history.actions()),
-                pass,
-                step: pass.zip(step).map(mark_step),
+pub fn mark(playground: &mut Playground, pin: Pin) -> Result<PinMark, Diagnostic> {
+    playground.visit(pin, |snapshot| {
+        let Point { pass, step, change } = snapshot.point;
+        let mark_step = |(pass, step): (u32, u32)| {
+            let run = snapshot.history.run(pass);
+            let whole = run.top_level_of(step);
+            StepMark {
+                key: snapshot.history.anchored_key(run, whole),
+                asked: run.step(whole).asked,
+                steps_on: step - whole,
+                change,
+                size: size(run.step(whole)),
             }
-        })
-    }
-
-    /// Where the mark is on a branch now. `None` if its pass or its step is gone.
-    pub fn find_pin(&mut self, branch: usize, mark: &PinMark) -> Option<Pin> {
-        let Some(pass) = mark.pass else {
-            return Some(Pin::new(branch, Point::default()));
         };
-        let actions = digests(self.history.actions_of(branch));
-        let pass = new_place(&mark.actions, &actions, pass as usize)? as u32;
-        let whole_pass = Point::at_pass(pass);
-        let found = self.visiting(Pin::new(branch, whole_pass), |this| {
-            let run = (this.point == whole_pass).then(|| this.history.run(pass))?;
-            let Some(mark) = &mark.step else {
-                return Some(whole_pass);
-            };
-            let step = this.history.find_step(run, &mark.key, mark.asked)?;
-            if size(run.step(step)) != mark.size {
-                return Some(Point::at_step(pass, step));
-            }
-            let inner = Point::at_step(pass, step.saturating_add(mark.steps_on));
-            Some(this.history.nearest(Point {
-                change: mark.change,
-                ..inner
-            }))
-        });
-        Some(Pin::new(branch, found.ok()??))
-    }
+        PinMark {
+            actions: digests(snapshot.history.actions()),
+            pass,
+            step: pass.zip(step).map(mark_step),
+        }
+    })
+}
+
+/// Where the mark is on a branch now. `None` if its pass or its step is gone.
+pub fn find(playground: &mut Playground, branch: usize, mark: &PinMark) -> Option<Pin> {
+    let Some(pass) = mark.pass else {
+        return Some(Pin::new(branch, Point::default()));
+    };
+    let actions = digests(playground.history.actions_of(branch));
+    let pass = new_place(&mark.actions, &actions, pass as usize)? as u32;
+    let whole_pass = Point::at_pass(pass);
+    let found = playground.visit(Pin::new(branch, whole_pass), |snapshot| {
+        let run = (snapshot.point == whole_pass).then(|| snapshot.history.run(pass))?;
+        let Some(mark) = &mark.step else {
+            return Some(whole_pass);
+        };
+        let step = snapshot.history.find_step(run, &mark.key, mark.asked)?;
+        if size(run.step(step)) != mark.size {
+            return Some(Point::at_step(pass, step));
+        }
+        let inner = Point::at_step(pass, step.saturating_add(mark.steps_on));
+        Some(snapshot.history.nearest(Point {
+            change: mark.change,
+            ..inner
+        }))
+    });
+    Some(Pin::new(branch, found.ok()??))
 }
 
 /// A pass stays the same pass whatever is vetoed in it.

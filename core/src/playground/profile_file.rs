@@ -16,29 +16,27 @@ pub struct ProfileFit {
     pub fitting: u32,
 }
 
-impl Playground {
-    /// The error says, after the file's name, why it is no profile or is damaged.
-    pub fn judge_profile(&self, name: &str, content: &[u8]) -> Result<ProfileFit, Diagnostic> {
-        let refusal = |reason: String| Diagnostic::error(format!("{name} {reason}"));
-        let file = ProfileFile::read(content).map_err(refusal)?;
-        let ends = self.history.runs().map(|run| run.end);
-        let here = self.history.stretch(self.point).1;
-        let mut cursor = self.history.recorder().copy_at(here);
-        let mut fitting = rustc_hash::FxHashSet::default();
-        for position in [here, Position::default()].into_iter().chain(ends) {
-            cursor.seek(self.history.journal(), position);
-            let module = &cursor.state().module;
-            for (function, _) in module
-                .functions()
-                .filter(|it| file.has_cfg_of(module, it.0))
-            {
-                file.for_function(module, function).map_err(refusal)?;
-                fitting.insert(module.spell(function));
-            }
+/// The error says, after the file's name, why it is no profile or is damaged.
+pub fn judge(snapshot: Snapshot, name: &str, content: &[u8]) -> Result<ProfileFit, Diagnostic> {
+    let refusal = |reason: String| Diagnostic::error(format!("{name} {reason}"));
+    let file = ProfileFile::read(content).map_err(refusal)?;
+    let ends = snapshot.history.runs().map(|run| run.end);
+    let here = snapshot.stretch().1;
+    let mut cursor = snapshot.history.recorder().copy_at(here);
+    let mut fitting = rustc_hash::FxHashSet::default();
+    for position in [here, Position::default()].into_iter().chain(ends) {
+        cursor.seek(snapshot.history.journal(), position);
+        let module = &cursor.state().module;
+        for (function, _) in module
+            .functions()
+            .filter(|it| file.has_cfg_of(module, it.0))
+        {
+            file.for_function(module, function).map_err(refusal)?;
+            fitting.insert(module.spell(function));
         }
-        Ok(ProfileFit {
-            functions: file.function_count() as u32,
-            fitting: fitting.len() as u32,
-        })
     }
+    Ok(ProfileFit {
+        functions: file.function_count() as u32,
+        fitting: fitting.len() as u32,
+    })
 }

@@ -1,44 +1,45 @@
-//! The current branch in plain text and numbers, for the command.
+//! The current branch and its module in plain text and numbers.
 
 use std::collections::BTreeMap;
 
 use super::moment::{function_of, reason};
 use super::*;
 use crate::history::Run;
+use crate::ir::{Function, Global};
+use crate::passes::poolalloc;
 
-impl Playground {
-    /// What each pass has done.
-    pub fn pass_reports(&self) -> Vec<PassReport> {
-        self.history
-            .runs()
-            .map(|run| pass_report(&self.history, run))
-            .collect()
-    }
+/// What each pass has done.
+pub fn of_passes(snapshot: Snapshot) -> Vec<PassReport> {
+    snapshot
+        .history
+        .runs()
+        .map(|run| pass_report(snapshot.history, run))
+        .collect()
+}
 
-    /// Every step and sub-step, in the order in which they began.
-    pub fn step_reports(&self) -> impl Iterator<Item = StepReport> {
-        let module = self.history.module();
-        let steps = self
-            .history
-            .runs()
-            .flat_map(|run| run.log.steps.iter().map(move |step| (run, step)));
-        let mut number = 0;
-        steps.map(move |(run, step)| {
-            number += u32::from(step.depth == 0);
-            StepReport {
-                pass: run.action.title(),
-                number,
-                depth: step.depth.into(),
-                function: function_of(step, module),
-                rule: step.rule.name().to_owned(),
-                outcome: step.outcome,
-                title: run.log.title(module, step),
-                why: tokens::joined(&reason(run, step, module)),
-                changes: step.length(),
-                growth: step.growth(),
-            }
-        })
-    }
+/// Every step and sub-step, in the order in which they began.
+pub fn of_steps(snapshot: Snapshot) -> impl Iterator<Item = StepReport> {
+    let module = snapshot.module();
+    let steps = snapshot
+        .history
+        .runs()
+        .flat_map(|run| run.log.steps.iter().map(move |step| (run, step)));
+    let mut number = 0;
+    steps.map(move |(run, step)| {
+        number += u32::from(step.depth == 0);
+        StepReport {
+            pass: run.action.title(),
+            number,
+            depth: step.depth.into(),
+            function: function_of(step, module),
+            rule: step.rule.name().to_owned(),
+            outcome: step.outcome,
+            title: run.log.title(module, step),
+            why: tokens::joined(&reason(run, step, module)),
+            changes: step.length(),
+            growth: step.growth(),
+        }
+    })
 }
 
 fn pass_report(history: &History, run: &Run) -> PassReport {
@@ -77,4 +78,29 @@ fn pass_report(history: &History, run: &Run) -> PassReport {
             .chain(drawn)
             .collect(),
     }
+}
+
+/// The functions that have a body at the point.
+pub fn functions(snapshot: Snapshot) -> Vec<FunctionInfo> {
+    let module = snapshot.module();
+    let info = |(global, function): (Global, &Function)| FunctionInfo {
+        name: module.spell(global),
+        instructions: function.size(),
+        is_runtime: poolalloc::runtime_name(module, global).is_some(),
+    };
+    module.functions().map(info).collect()
+}
+
+/// For each action of the current branch, how many passes there are up to its end. A named
+/// pipeline counts as the passes that it stands for, as it does in a [`Point`].
+pub fn action_ends(snapshot: Snapshot) -> Vec<u32> {
+    let lengths = snapshot
+        .history
+        .written_actions()
+        .map(|(_, passes)| passes.len() as u32);
+    let end = |sum: &mut u32, length| {
+        *sum += length;
+        Some(*sum)
+    };
+    lengths.scan(0, end).collect()
 }

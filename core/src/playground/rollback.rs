@@ -109,221 +109,227 @@ impl Audit {
 const MOST_LISTED: usize = 40;
 const MOST_CHOICES: usize = 300;
 
-impl Playground {
-    pub fn journal(&self, first: u32, count: u32) -> JournalWindow {
-        let history = &self.history;
-        let total = history.entries_up_to(history.tip());
-        let applied = history.entries_up_to(history.stretch(self.point).1);
-        let first = first.min(total);
-        let shown = (first..first.saturating_add(count).min(total))
-            .filter_map(|index| history.position_of_entry(index));
-        JournalWindow {
-            total,
-            first,
-            entries: self.entries(shown),
-            applied,
-        }
+pub fn journal(snapshot: Snapshot, first: u32, count: u32) -> JournalWindow {
+    let history = snapshot.history;
+    let total = history.entries_up_to(history.tip());
+    let applied = history.entries_up_to(history.stretch(snapshot.point).1);
+    let first = first.min(total);
+    let shown = (first..first.saturating_add(count).min(total))
+        .filter_map(|index| history.position_of_entry(index));
+    JournalWindow {
+        total,
+        first,
+        entries: entries(snapshot, shown),
+        applied,
     }
+}
 
-    /// Describes entries in the names that things had just before each.
-    fn entries(&self, positions: impl IntoIterator<Item = Position>) -> Vec<JournalEntry> {
-        let history = &self.history;
-        let mut copy = history.recorder().cursor.clone();
-        let describe = |position: Position| {
-            copy.seek(history.journal(), history.journal().parent(position));
-            let (module, entry) = (&copy.state().module, history.journal().entry(position));
-            let explained = explain::entry(module, entry);
-            let point = history.point_of(position);
-            let (kind, made) = match entry {
-                Entry::Change {
-                    forward, ticket, ..
-                } => (Some(ChangeKind::of(forward)), ticket.position()),
-                _ => (None, position),
-            };
-            JournalEntry {
-                point,
-                kind,
-                verb: explained.verb,
-                function: explained.function.map(|function| module.spell(function)),
-                subject: tokens::of_pieces(module.pool(), explained.subject),
-                old: tokens::of_pieces(module.pool(), explained.old),
-                new: tokens::of_pieces(module.pool(), explained.new),
-                step: history.describe(history.whole_step(history.point_of(made))),
-                undoes: (made != position).then(|| history.point_of(made)),
-            }
-        };
-        positions.into_iter().map(describe).collect()
-    }
-
-    pub fn transaction(&mut self) -> Transaction {
-        self.module_at_cursor();
-        let cursor = &self.history.recorder().cursor;
-        let now = self.history.entries_up_to(cursor.position());
-        let ages = cursor
-            .checkpoints()
-            .iter()
-            .map(|&save| now - self.history.entries_up_to(save));
-        let erasures = cursor
-            .checkpoints()
-            .first()
-            .map(|&save| self.erasures(save, cursor.position()))
-            .unwrap_or_default();
-        Transaction {
-            checkpoints: self
-                .entries(cursor.checkpoints().iter().copied())
-                .into_iter()
-                .zip(ages)
-                .collect(),
-            detached_count: erasures.len() as u32,
-            detached: self.entries(erasures.into_iter().take(MOST_LISTED)),
-        }
-    }
-
-    /// The erasures since `save` that have not been undone, newest first.
-    fn erasures(&self, save: Position, now: Position) -> Vec<Position> {
-        let journal = self.history.journal();
-        let mut undone = FxHashSet::default();
-        let backwards =
-            std::iter::successors(Some(now), |&position| Some(journal.parent(position)));
-        let waits = |&position: &Position| match journal.entry(position) {
-            Entry::Change { ticket, .. } if ticket.position() != position => {
-                undone.insert(ticket.position());
-                false
-            }
+/// Describes entries in the names that things had just before each.
+fn entries(snapshot: Snapshot, positions: impl IntoIterator<Item = Position>) -> Vec<JournalEntry> {
+    let history = snapshot.history;
+    let mut copy = history.recorder().cursor.clone();
+    let describe = |position: Position| {
+        copy.seek(history.journal(), history.journal().parent(position));
+        let (module, entry) = (&copy.state().module, history.journal().entry(position));
+        let explained = explain::entry(module, entry);
+        let point = history.point_of(position);
+        let (kind, made) = match entry {
             Entry::Change {
-                forward: StateChange::Ir(Change::Body(_, change)),
-                ..
-            } => {
-                matches!(
-                    change,
-                    BodyChange::Detach { .. } | BodyChange::DetachBlock { .. }
-                ) && !undone.contains(&position)
-            }
-            _ => false,
+                forward, ticket, ..
+            } => (Some(ChangeKind::of(forward)), ticket.position()),
+            _ => (None, position),
         };
-        backwards
-            .take_while(|&position| position != save)
-            .filter(waits)
-            .collect()
-    }
-
-    pub fn rollbacks(&self) -> Vec<RollbackInfo> {
-        let info = |rollback: Rollback| {
-            let mut kinds = FxHashMap::<ChangeKind, u32>::default();
-            for (_, original) in self.history.journal().changes(rollback.turn, rollback.end) {
-                *kinds.entry(ChangeKind::of(original)).or_default() += 1;
-            }
-            RollbackInfo {
-                step: self.step_title(rollback),
-                save: self.history.point_of(rollback.save),
-                turn: self.history.point_of(rollback.turn),
-                end: self.history.point_of(rollback.end),
-                kinds: ChangeKind::iter()
-                    .filter_map(|kind| Some((kind, *kinds.get(&kind)?)))
-                    .collect(),
-            }
-        };
-        self.history.rollbacks().map(info).collect()
-    }
-
-    fn step_title(&self, rollback: Rollback) -> String {
-        self.history
-            .describe(self.history.whole_step(self.history.point_of(rollback.end)))
-    }
-
-    /// Plays one of [`Self::rollbacks`] on a copy, perhaps broken on purpose, and audits the result.
-    pub fn audit(&self, rollback: u32, sabotage: Option<Sabotage>) -> Option<Audit> {
-        let rollback = self.history.rollbacks().nth(rollback as usize)?;
-        let replay = audit::replay(self.history.recorder(), rollback, sabotage);
-        let mut audit = self.report(rollback, &replay.differences, Some(&replay));
-        let reasons = replay.undos.iter().filter_map(|undo| match undo.fate {
-            Fate::Untracked => Some((undo.made, "it was not tracked".to_owned())),
-            Fate::Blocked(obstacle) => Some((
-                undo.made,
-                format!("its undo could not be applied: {obstacle}"),
-            )),
-            Fate::Undone | Fate::PartlyTracked => None,
-        });
-        let (positions, reasons): (Vec<Position>, Vec<String>) = reasons.take(MOST_LISTED).unzip();
-        audit.changes = self.entries(
-            replay
-                .undos
-                .iter()
-                .rev()
-                .take(MOST_CHOICES)
-                .map(|undo| undo.made),
-        );
-        audit.not_undone = self.entries(positions).into_iter().zip(reasons).collect();
-        audit.leftover = replay
-            .differences
-            .iter()
-            .find(|difference| difference.facet == Facet::Text)
-            .map(|difference| {
-                let (saved, result) = (&replay.saved.module, &replay.result.module);
-                let function = difference
-                    .global
-                    .filter(|&global| result.contains(global) && result.body(global).is_some());
-                let scope = function.map_or(Scope::Module, |global| {
-                    Scope::Function(result.spell(global))
-                });
-                let query = LineQuery {
-                    scope: scope.clone(),
-                    first: None,
-                    count: 300,
-                };
-                (scope, self.lines_between(saved, result, &query))
-            });
-        Some(audit)
-    }
-
-    /// The audit of each rollback on the current branch, as it really happened.
-    pub fn audit_all(&self) -> Vec<Audit> {
-        let verdicts = self.history.audit_all();
-        verdicts
-            .iter()
-            .map(|(rollback, differences)| self.report(*rollback, differences, None))
-            .collect()
-    }
-
-    fn report(
-        &self,
-        rollback: Rollback,
-        differences: &[Difference],
-        replay: Option<&Replay>,
-    ) -> Audit {
-        const MOST_OF_A_FACET: usize = 5;
-        let of_facet = |facet| {
-            differences
-                .iter()
-                .filter(move |difference| difference.facet == facet)
-        };
-        let finding = |difference: &Difference| {
-            let culprits = replay.map(|replay| replay.culprits(self.history.journal(), difference));
-            let mut causes = self.entries(culprits.unwrap_or_default()).into_iter();
-            Finding {
-                facet: difference.facet,
-                function: difference
-                    .global
-                    .map(|global| self.history.module().spell(global)),
-                what: difference.what.clone(),
-                expected: difference.expected.clone(),
-                found: difference.found.clone(),
-                cause: causes.next(),
-                other_causes: causes.collect(),
-            }
-        };
-        Audit {
-            step: self.step_title(rollback),
-            verdicts: Facet::iter()
-                .map(|facet| (facet, of_facet(facet).count() as u32))
-                .collect(),
-            findings: Facet::iter()
-                .flat_map(|facet| of_facet(facet).take(MOST_OF_A_FACET))
-                .map(finding)
-                .collect(),
-            changes: Vec::new(),
-            not_undone: Vec::new(),
-            leftover: None,
+        JournalEntry {
+            point,
+            kind,
+            verb: explained.verb,
+            function: explained.function.map(|function| module.spell(function)),
+            subject: tokens::of_pieces(module.pool(), explained.subject),
+            old: tokens::of_pieces(module.pool(), explained.old),
+            new: tokens::of_pieces(module.pool(), explained.new),
+            step: history.describe(history.whole_step(history.point_of(made))),
+            undoes: (made != position).then(|| history.point_of(made)),
         }
+    };
+    positions.into_iter().map(describe).collect()
+}
+
+pub fn transaction(snapshot: Snapshot) -> Transaction {
+    let cursor = &snapshot.history.recorder().cursor;
+    let now = snapshot.history.entries_up_to(cursor.position());
+    let ages = cursor
+        .checkpoints()
+        .iter()
+        .map(|&save| now - snapshot.history.entries_up_to(save));
+    let erasures = cursor
+        .checkpoints()
+        .first()
+        .map(|&save| erasures(snapshot, save, cursor.position()))
+        .unwrap_or_default();
+    Transaction {
+        checkpoints: entries(snapshot, cursor.checkpoints().iter().copied())
+            .into_iter()
+            .zip(ages)
+            .collect(),
+        detached_count: erasures.len() as u32,
+        detached: entries(snapshot, erasures.into_iter().take(MOST_LISTED)),
+    }
+}
+
+/// The erasures since `save` that have not been undone, newest first.
+fn erasures(snapshot: Snapshot, save: Position, now: Position) -> Vec<Position> {
+    let journal = snapshot.history.journal();
+    let mut undone = FxHashSet::default();
+    let backwards = std::iter::successors(Some(now), |&position| Some(journal.parent(position)));
+    let waits = |&position: &Position| match journal.entry(position) {
+        Entry::Change { ticket, .. } if ticket.position() != position => {
+            undone.insert(ticket.position());
+            false
+        }
+        Entry::Change {
+            forward: StateChange::Ir(Change::Body(_, change)),
+            ..
+        } => {
+            matches!(
+                change,
+                BodyChange::Detach { .. } | BodyChange::DetachBlock { .. }
+            ) && !undone.contains(&position)
+        }
+        _ => false,
+    };
+    backwards
+        .take_while(|&position| position != save)
+        .filter(waits)
+        .collect()
+}
+
+pub fn rollbacks(snapshot: Snapshot) -> Vec<RollbackInfo> {
+    let info = |rollback: Rollback| {
+        let mut kinds = FxHashMap::<ChangeKind, u32>::default();
+        for (_, original) in snapshot
+            .history
+            .journal()
+            .changes(rollback.turn, rollback.end)
+        {
+            *kinds.entry(ChangeKind::of(original)).or_default() += 1;
+        }
+        RollbackInfo {
+            step: step_title(snapshot, rollback),
+            save: snapshot.history.point_of(rollback.save),
+            turn: snapshot.history.point_of(rollback.turn),
+            end: snapshot.history.point_of(rollback.end),
+            kinds: ChangeKind::iter()
+                .filter_map(|kind| Some((kind, *kinds.get(&kind)?)))
+                .collect(),
+        }
+    };
+    snapshot.history.rollbacks().map(info).collect()
+}
+
+fn step_title(snapshot: Snapshot, rollback: Rollback) -> String {
+    snapshot.history.describe(
+        snapshot
+            .history
+            .whole_step(snapshot.history.point_of(rollback.end)),
+    )
+}
+
+/// Plays one of [`Self::rollbacks`] on a copy, perhaps broken on purpose, and audits the result.
+pub fn audit(snapshot: Snapshot, rollback: u32, sabotage: Option<Sabotage>) -> Option<Audit> {
+    let rollback = snapshot.history.rollbacks().nth(rollback as usize)?;
+    let replay = audit::replay(snapshot.history.recorder(), rollback, sabotage);
+    let mut audit = report(snapshot, rollback, &replay.differences, Some(&replay));
+    let reasons = replay.undos.iter().filter_map(|undo| match undo.fate {
+        Fate::Untracked => Some((undo.made, "it was not tracked".to_owned())),
+        Fate::Blocked(obstacle) => Some((
+            undo.made,
+            format!("its undo could not be applied: {obstacle}"),
+        )),
+        Fate::Undone | Fate::PartlyTracked => None,
+    });
+    let (positions, reasons): (Vec<Position>, Vec<String>) = reasons.take(MOST_LISTED).unzip();
+    audit.changes = entries(
+        snapshot,
+        replay
+            .undos
+            .iter()
+            .rev()
+            .take(MOST_CHOICES)
+            .map(|undo| undo.made),
+    );
+    audit.not_undone = entries(snapshot, positions)
+        .into_iter()
+        .zip(reasons)
+        .collect();
+    audit.leftover = replay
+        .differences
+        .iter()
+        .find(|difference| difference.facet == Facet::Text)
+        .map(|difference| {
+            let (saved, result) = (&replay.saved.module, &replay.result.module);
+            let function = difference
+                .global
+                .filter(|&global| result.contains(global) && result.body(global).is_some());
+            let scope = function.map_or(Scope::Module, |global| {
+                Scope::Function(result.spell(global))
+            });
+            let query = LineQuery {
+                scope: scope.clone(),
+                first: None,
+                count: 300,
+            };
+            (scope, lines::between(snapshot, saved, result, &query))
+        });
+    Some(audit)
+}
+
+/// The audit of each rollback on the current branch, as it really happened.
+pub fn audit_all(snapshot: Snapshot) -> Vec<Audit> {
+    let verdicts = snapshot.history.audit_all();
+    verdicts
+        .iter()
+        .map(|(rollback, differences)| report(snapshot, *rollback, differences, None))
+        .collect()
+}
+
+fn report(
+    snapshot: Snapshot,
+    rollback: Rollback,
+    differences: &[Difference],
+    replay: Option<&Replay>,
+) -> Audit {
+    const MOST_OF_A_FACET: usize = 5;
+    let of_facet = |facet| {
+        differences
+            .iter()
+            .filter(move |difference| difference.facet == facet)
+    };
+    let finding = |difference: &Difference| {
+        let culprits = replay.map(|replay| replay.culprits(snapshot.history.journal(), difference));
+        let mut causes = entries(snapshot, culprits.unwrap_or_default()).into_iter();
+        Finding {
+            facet: difference.facet,
+            function: difference
+                .global
+                .map(|global| snapshot.module().spell(global)),
+            what: difference.what.clone(),
+            expected: difference.expected.clone(),
+            found: difference.found.clone(),
+            cause: causes.next(),
+            other_causes: causes.collect(),
+        }
+    };
+    Audit {
+        step: step_title(snapshot, rollback),
+        verdicts: Facet::iter()
+            .map(|facet| (facet, of_facet(facet).count() as u32))
+            .collect(),
+        findings: Facet::iter()
+            .flat_map(|facet| of_facet(facet).take(MOST_OF_A_FACET))
+            .map(finding)
+            .collect(),
+        changes: Vec::new(),
+        not_undone: Vec::new(),
+        leftover: None,
     }
 }

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Diagnostic, Place, Playground, ProgramInput};
+use super::{Bytes, Diagnostic, Place, ProgramInput, Snapshot};
 pub use crate::exec::{Channel, FaultKind, Returned, Surroundings};
 use crate::exec::{Ending, Fault, Run, RunOptions, Site};
 use crate::ir::Module;
@@ -97,88 +97,86 @@ impl Execution {
     }
 }
 
-impl Playground {
-    /// Begins a run that keeps its output, and finds only what `input` gives it.
-    pub fn start_run(&mut self, input: &ProgramInput) -> Execution {
-        Execution {
-            run: Run::new(self.module_at_cursor().clone(), input),
-        }
+/// Begins a run that keeps its output, and finds only what `input` gives it.
+pub fn start(snapshot: Snapshot, input: &ProgramInput) -> Execution {
+    Execution {
+        run: Run::new(snapshot.module().clone(), input),
     }
+}
 
-    /// Begins a run that hands over its output as it goes, and asks for input and files as it needs them.
-    pub fn start_run_in(
-        &mut self,
-        input: &ProgramInput,
-        surroundings: Box<dyn Surroundings>,
-    ) -> Execution {
-        let options = RunOptions {
-            surroundings: Some(surroundings),
-            ..RunOptions::default()
-        };
-        Execution {
-            run: Run::with_options(self.module_at_cursor().clone(), input, options),
-        }
+/// Begins a run that hands over its output as it goes, and asks for input and files as it needs them.
+pub fn start_in(
+    snapshot: Snapshot,
+    input: &ProgramInput,
+    surroundings: Box<dyn Surroundings>,
+) -> Execution {
+    let options = RunOptions {
+        surroundings: Some(surroundings),
+        ..RunOptions::default()
+    };
+    Execution {
+        run: Run::with_options(snapshot.module().clone(), input, options),
     }
+}
 
-    /// For a run that this playground began.
-    pub fn report_run(&self, execution: &Execution) -> RunReport {
-        let run = execution.run();
-        RunReport {
-            ending: run
-                .ending()
-                .map(|ending| self.report_ending(run.module(), ending)),
-            stdout: Bytes(run.stdout().to_vec()),
-            stderr: Bytes(run.stderr().to_vec()),
-            files: run
-                .files()
-                .map(|(name, bytes)| (name.to_owned(), Bytes(bytes.to_vec())))
-                .collect(),
-            changed_files: run
-                .changed_files()
-                .map(|(name, _)| name.to_owned())
-                .collect(),
-            instructions: run.instructions(),
-        }
+/// For a run that this playground began.
+pub fn report(snapshot: Snapshot, execution: &Execution) -> RunReport {
+    let run = execution.run();
+    RunReport {
+        ending: run
+            .ending()
+            .map(|ending| report_ending(snapshot, run.module(), ending)),
+        stdout: Bytes(run.stdout().to_vec()),
+        stderr: Bytes(run.stderr().to_vec()),
+        files: run
+            .files()
+            .map(|(name, bytes)| (name.to_owned(), Bytes(bytes.to_vec())))
+            .collect(),
+        changed_files: run
+            .changed_files()
+            .map(|(name, _)| name.to_owned())
+            .collect(),
+        instructions: run.instructions(),
     }
+}
 
-    /// `module` is the one that ran.
-    pub(super) fn report_ending(&self, module: &Module, ending: &Ending) -> RunEnding {
-        match ending {
-            Ending::Exited(status) => RunEnding::Exited(*status),
-            Ending::Returned(returned) => RunEnding::Returned(returned.clone()),
-            Ending::Fault(fault) => RunEnding::Fault(self.report_fault(module, fault)),
-            Ending::FuelSpent => RunEnding::FuelSpent,
-            Ending::CannotRun(fault) => RunEnding::CannotRun(self.report_fault(module, fault)),
-        }
+/// `module` is the one that ran.
+pub(super) fn report_ending(snapshot: Snapshot, module: &Module, ending: &Ending) -> RunEnding {
+    match ending {
+        Ending::Exited(status) => RunEnding::Exited(*status),
+        Ending::Returned(returned) => RunEnding::Returned(returned.clone()),
+        Ending::Fault(fault) => RunEnding::Fault(report_fault(snapshot, module, fault)),
+        Ending::FuelSpent => RunEnding::FuelSpent,
+        Ending::CannotRun(fault) => RunEnding::CannotRun(report_fault(snapshot, module, fault)),
     }
+}
 
-    fn report_fault(&self, module: &Module, fault: &Fault) -> FaultReport {
-        let spot = |site: &Site| {
-            let function = module.function(site.function);
-            Spot {
-                function: module.spell(site.function),
-                block: function.spell(function.block_of(site.inst)),
-                instruction: text::view::inst(module, function, site.inst)
-                    .trim()
-                    .to_owned(),
-                place: self.sources.place(site.span),
-                debug_line: super::origins::debug_line(function, site.inst),
-            }
-        };
-        let stack: Vec<Spot> = fault.stack.iter().map(spot).collect();
-        FaultReport {
-            kind: fault.kind,
-            error: Diagnostic {
-                place: stack.first().and_then(|spot| spot.place),
-                ..Diagnostic::error(&fault.message)
-            },
-            stack,
-            calls_left_off: fault.calls_left_off,
-            notes: fault
-                .notes
-                .iter()
-                .map(|(note, site)| (note.clone(), spot(site)))
-                .collect(),
+fn report_fault(snapshot: Snapshot, module: &Module, fault: &Fault) -> FaultReport {
+    let spot = |site: &Site| {
+        let function = module.function(site.function);
+        Spot {
+            function: module.spell(site.function),
+            block: function.spell(function.block_of(site.inst)),
+            instruction: text::view::inst(module, function, site.inst)
+                .trim()
+                .to_owned(),
+            place: snapshot.sources.place(site.span),
+            debug_line: super::origins::debug_line(function, site.inst),
         }
+    };
+    let stack: Vec<Spot> = fault.stack.iter().map(spot).collect();
+    FaultReport {
+        kind: fault.kind,
+        error: Diagnostic {
+            place: stack.first().and_then(|spot| spot.place),
+            ..Diagnostic::error(&fault.message)
+        },
+        stack,
+        calls_left_off: fault.calls_left_off,
+        notes: fault
+            .notes
+            .iter()
+            .map(|(note, site)| (note.clone(), spot(site)))
+            .collect(),
     }
 }

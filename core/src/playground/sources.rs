@@ -11,17 +11,17 @@ use crate::text::line_ends;
 const LARGEST_INPUT: usize = 256 << 20;
 
 pub struct Sources {
-    files: Vec<Source>,
+    files: Vec<PlacedFile>,
 }
 
-struct Source {
+struct PlacedFile {
     file: SourceFile,
     /// The span at which the file begins.
     base: u32,
     line_starts: OnceCell<Vec<u32>>,
 }
 
-impl Source {
+impl PlacedFile {
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
             let ends = line_ends(&self.file.text);
@@ -74,7 +74,7 @@ impl Sources {
         let lay_out = |file: &SourceFile| {
             let base = next_base;
             next_base += file.text.len() as u32 + 1;
-            Source {
+            PlacedFile {
                 file: file.clone(),
                 base,
                 line_starts: OnceCell::new(),

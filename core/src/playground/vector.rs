@@ -11,7 +11,7 @@ use super::moment::reason;
 use super::*;
 use crate::graph::{Diagram, Drawing, GraphEdge, GraphLine, GraphNode, Mark, abridge};
 use crate::history::Run;
-use crate::ir::{Inst, Value};
+use crate::ir::{Global, Inst, Module, Value};
 pub use crate::passes::vectorize::report::{Bill, BillLine, BundleVerdict};
 use crate::passes::vectorize::report::{CycleLink, Dependence, Report};
 use crate::passes::vectorize::{self, SUB_PASSES};
@@ -60,139 +60,137 @@ pub struct TargetRow {
     pub verdicts: Vec<Option<(Outcome, u32, u32)>>,
 }
 
-impl Playground {
-    /// The run, the top-level step and the report of the region that the cursor is in. A vetoed one
-    /// has no report.
-    fn region_at_cursor(&self) -> Option<(&Run, Point, Option<&Report>)> {
-        let point = self.history.whole_step(self.point);
-        let (run, step) = (self.history.run(point.pass?), point.step?);
-        self.is_run_of(&run.action, PASS)
-            .then(|| (run, point, run.log.details(step)))
-    }
+/// The run, the top-level step and the report of the region that the cursor is in. A vetoed one
+/// has no report.
+fn current_region(snapshot: Snapshot<'_>) -> Option<(&Run, Point, Option<&Report>)> {
+    let point = snapshot.history.whole_step(snapshot.point);
+    let (run, step) = (snapshot.history.run(point.pass?), point.step?);
+    catalog::is_run_of(snapshot, &run.action, PASS).then(|| (run, point, run.log.details(step)))
+}
 
-    /// The next region on the branch, or else the first.
-    pub fn next_vector_region(&self) -> Option<Point> {
-        let runs = self
-            .history
-            .runs()
-            .zip(0..)
-            .filter(|(run, _)| self.is_run_of(&run.action, PASS));
-        let mut points = runs.flat_map(|(run, pass)| {
-            run.log
-                .top_level
-                .iter()
-                .map(move |&step| Point::at_step(pass, step))
-        });
-        points
-            .clone()
-            .find(|point| (point.pass, point.step) > (self.point.pass, self.point.step))
-            .or_else(|| points.next())
-    }
-
-    /// The region that the cursor is in.
-    pub fn vector_region(&self) -> Option<VectorRegion> {
-        let (run, point, report) = self.region_at_cursor()?;
-        let untried = Report::default();
-        let (module, report) = (self.history.module(), report.unwrap_or(&untried));
-        let mut bundles = Vec::new();
-        let mut pending: Vec<(usize, u32)> =
-            Vec::from_iter((!report.bundles.is_empty()).then_some((0, 0)));
-        while let Some((index, depth)) = pending.pop() {
-            let bundle = &report.bundles[index];
-            bundles.push(BundleRow {
-                point: Point {
-                    step: Some(bundle.step),
-                    ..point
-                },
-                depth,
-                lanes: bundle
-                    .lanes
-                    .iter()
-                    .map(|lane| lane_token(module, lane))
-                    .collect(),
-                verdict: bundle.verdict,
-                why: reason(run, run.step(bundle.step), module),
-                ahead: self.point.step != point.step && self.point.step < Some(bundle.step),
-            });
-            let operands = (index..report.bundles.len())
-                .rev()
-                .filter(|&other| report.bundles[other].parent == Some(index));
-            pending.extend(operands.map(|operand| (operand, depth + 1)));
-        }
-        Some(VectorRegion {
-            row: self.row(point),
-            why: reason(run, self.history.step(point)?, module),
-            bundles,
-            cycle: report
-                .cycle
-                .as_deref()
-                .map(|cycle| draw_cycle(module, cycle)),
-            bill: report.bill.clone(),
-        })
-    }
-
-    /// The lane of an instruction that the cursor's region widens.
-    pub(super) fn lane_of(&self, function: Global, inst: Inst) -> Option<u32> {
-        let (_, point, report) = self.region_at_cursor()?;
-        self.history
-            .step(point)?
-            .function
-            .filter(|&(global, _)| global == function)?;
-        let is_inst = |lane: &Captured| lane.local() == Some(inst.into());
-        let mut bundles = report?
-            .bundles
+/// The next region on the branch, or else the first.
+pub fn next_region(snapshot: Snapshot) -> Option<Point> {
+    let runs = snapshot
+        .history
+        .runs()
+        .zip(0..)
+        .filter(|(run, _)| catalog::is_run_of(snapshot, &run.action, PASS));
+    let mut points = runs.flat_map(|(run, pass)| {
+        run.log
+            .top_level
             .iter()
-            .filter(|bundle| matches!(bundle.verdict, BundleVerdict::Widen | BundleVerdict::Pack));
-        bundles.find_map(|bundle| Some(bundle.lanes.iter().position(is_inst)? as u32))
-    }
+            .map(move |&step| Point::at_step(pass, step))
+    });
+    points
+        .clone()
+        .find(|point| (point.pass, point.step) > (snapshot.point.pass, snapshot.point.step))
+        .or_else(|| points.next())
+}
 
-    /// Runs the vectorizer on a copy of one function for each target, with no veto or force. The
-    /// copy is from before the last run that the cursor has reached, or else before the first.
-    pub fn verdicts_by_target(&self, function: &str) -> Vec<TargetRow> {
-        let Some((_, run)) = self.nearest_run_of(PASS) else {
-            return Vec::new();
-        };
-        let copy = self.history.recorder().copy_at(run.start);
-        let module = &copy.state().module;
-        let Some(global) = module.function_named(function) else {
-            return Vec::new();
-        };
-        let function = module.function(global);
-        let parameter = self
-            .history
-            .invocation(&run.action)
-            .map(|it| it.parameter)
-            .unwrap_or_default();
-        let blocks: FxHashMap<Value, _> = (function.all_insts())
-            .map(|inst| (inst.into(), function.block_of(inst)))
-            .collect();
-        // A seed is known by its first instruction, which is the same in every copy, and by its length.
-        let mut rows = IndexMap::<(Option<Value>, u32), TargetRow, FxBuildHasher>::default();
-        // The widest target goes first, so that a seed comes before its narrower slices.
-        for (column, &target) in Target::ALL.iter().enumerate().rev() {
-            let environment = Environment {
-                target,
-                ..Environment::clone(&self.history.recorder().environment)
-            };
-            let log = vectorize_copy(copy.state().clone(), environment, global, &parameter);
-            for &index in &log.top_level {
-                let (step, question) = (&log.steps[index as usize], log.question(index));
-                let report = log.details::<Report>(index);
-                let bill = report.and_then(|report| report.bill.as_ref());
-                let (scalar, vector) = bill.map(Bill::totals).unwrap_or_default();
-                let seed = question.subject(module);
-                let row = rows.entry((seed, question.wording(module)));
-                let row = row.or_insert_with(|| TargetRow {
-                    title: log.title(module, step),
-                    block: seed.and_then(|seed| Some(function.spell(*blocks.get(&seed)?))),
-                    verdicts: vec![None; Target::ALL.len()],
-                });
-                // A sum is tried in ever narrower vectors until one pays, so the last try decides.
-                row.verdicts[column] = Some((step.outcome, scalar, vector));
-            }
-        }
-        rows.into_values().collect()
+/// The region that the cursor is in.
+pub fn region(snapshot: Snapshot) -> Option<VectorRegion> {
+    let (run, point, report) = current_region(snapshot)?;
+    let untried = Report::default();
+    let (module, report) = (snapshot.module(), report.unwrap_or(&untried));
+    let mut bundles = Vec::new();
+    let mut pending: Vec<(usize, u32)> =
+        Vec::from_iter((!report.bundles.is_empty()).then_some((0, 0)));
+    while let Some((index, depth)) = pending.pop() {
+        let bundle = &report.bundles[index];
+        bundles.push(BundleRow {
+            point: Point {
+                step: Some(bundle.step),
+                ..point
+            },
+            depth,
+            lanes: bundle
+                .lanes
+                .iter()
+                .map(|lane| lane_token(module, lane))
+                .collect(),
+            verdict: bundle.verdict,
+            why: reason(run, run.step(bundle.step), module),
+            ahead: snapshot.point.step != point.step && snapshot.point.step < Some(bundle.step),
+        });
+        let operands = (index..report.bundles.len())
+            .rev()
+            .filter(|&other| report.bundles[other].parent == Some(index));
+        pending.extend(operands.map(|operand| (operand, depth + 1)));
     }
+    Some(VectorRegion {
+        row: rows::row(snapshot, point),
+        why: reason(run, snapshot.history.step(point)?, module),
+        bundles,
+        cycle: report
+            .cycle
+            .as_deref()
+            .map(|cycle| draw_cycle(module, cycle)),
+        bill: report.bill.clone(),
+    })
+}
+
+/// The lane of an instruction that the cursor's region widens.
+pub(super) fn lane_of(snapshot: Snapshot, function: Global, inst: Inst) -> Option<u32> {
+    let (_, point, report) = current_region(snapshot)?;
+    snapshot
+        .history
+        .step(point)?
+        .function
+        .filter(|&(global, _)| global == function)?;
+    let is_inst = |lane: &Captured| lane.local() == Some(inst.into());
+    let mut bundles = report?
+        .bundles
+        .iter()
+        .filter(|bundle| matches!(bundle.verdict, BundleVerdict::Widen | BundleVerdict::Pack));
+    bundles.find_map(|bundle| Some(bundle.lanes.iter().position(is_inst)? as u32))
+}
+
+/// Runs the vectorizer on a copy of one function for each target, with no veto or force. The
+/// copy is from before the last run that the cursor has reached, or else before the first.
+pub fn verdicts_by_target(snapshot: Snapshot, function: &str) -> Vec<TargetRow> {
+    let Some((_, run)) = catalog::nearest_run_of(snapshot, PASS) else {
+        return Vec::new();
+    };
+    let copy = snapshot.history.recorder().copy_at(run.start);
+    let module = &copy.state().module;
+    let Some(global) = module.function_named(function) else {
+        return Vec::new();
+    };
+    let function = module.function(global);
+    let parameter = snapshot
+        .history
+        .invocation(&run.action)
+        .map(|it| it.parameter)
+        .unwrap_or_default();
+    let blocks: FxHashMap<Value, _> = (function.all_insts())
+        .map(|inst| (inst.into(), function.block_of(inst)))
+        .collect();
+    // A seed is known by its first instruction, which is the same in every copy, and by its length.
+    let mut rows = IndexMap::<(Option<Value>, u32), TargetRow, FxBuildHasher>::default();
+    // The widest target goes first, so that a seed comes before its narrower slices.
+    for (column, &target) in Target::ALL.iter().enumerate().rev() {
+        let environment = Environment {
+            target,
+            ..Environment::clone(&snapshot.history.recorder().environment)
+        };
+        let log = vectorize_copy(copy.state().clone(), environment, global, &parameter);
+        for &index in &log.top_level {
+            let (step, question) = (&log.steps[index as usize], log.question(index));
+            let report = log.details::<Report>(index);
+            let bill = report.and_then(|report| report.bill.as_ref());
+            let (scalar, vector) = bill.map(Bill::totals).unwrap_or_default();
+            let seed = question.subject(module);
+            let row = rows.entry((seed, question.wording(module)));
+            let row = row.or_insert_with(|| TargetRow {
+                title: log.title(module, step),
+                block: seed.and_then(|seed| Some(function.spell(*blocks.get(&seed)?))),
+                verdicts: vec![None; Target::ALL.len()],
+            });
+            // A sum is tried in ever narrower vectors until one pays, so the last try decides.
+            row.verdicts[column] = Some((step.outcome, scalar, vector));
+        }
+    }
+    rows.into_values().collect()
 }
 
 fn vectorize_copy(

@@ -5,63 +5,62 @@ use super::*;
 use crate::history::Run;
 use crate::trace::Choice;
 
-impl Playground {
-    /// Each veto or force of the current branch that no longer applies, and outlining that is lost.
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        let lapsed = self.history.runs().flat_map(|run| {
-            let choices = self.history.lapsed_choices(run).into_iter();
-            choices.map(move |(choice, key)| lapse(run, choice, key))
-        });
-        let lost = self.end_of_outlining().filter(|end| !end.is_rollback);
-        let lost = lost.map(|end| {
-            let (culprit, cure) = match end.run.action.as_pass() {
-                Some(pass) => (pass.name.as_str(), "Put it before the passes on machine code"),
-                None => ("A hand edit", "Run the outliner after it"),
-            };
-            format!("{culprit} changes the IR after {OUTLINER}, which drops the machine code, so the final assembly is not outlined. {cure}.")
-        });
-        let warning = |message| Diagnostic {
-            severity: Severity::Warning,
-            ..Diagnostic::error(message)
+/// Each veto or force of the current branch that no longer applies, and outlining that is lost.
+pub fn all(snapshot: Snapshot) -> Vec<Diagnostic> {
+    let lapsed = snapshot.history.runs().flat_map(|run| {
+        let choices = snapshot.history.lapsed_choices(run).into_iter();
+        choices.map(move |(choice, key)| lapse(run, choice, key))
+    });
+    let lost = end_of_outlining(snapshot).filter(|end| !end.is_rollback);
+    let lost = lost.map(|end| {
+        let (culprit, cure) = match end.run.action.as_pass() {
+            Some(pass) => (pass.name.as_str(), "Put it before the passes on machine code"),
+            None => ("A hand edit", "Run the outliner after it"),
         };
-        lapsed.chain(lost).map(warning).collect()
-    }
+        format!("{culprit} changes the IR after {OUTLINER}, which drops the machine code, so the final assembly is not outlined. {cure}.")
+    });
+    let warning = |message| Diagnostic {
+        severity: Severity::Warning,
+        ..Diagnostic::error(message)
+    };
+    lapsed.chain(lost).map(warning).collect()
+}
 
-    /// The plan without the current branch's choices that no longer apply, if it has any.
-    pub fn without_lapsed_choices(&self) -> Option<Plan> {
-        let mut plan = self.plan().clone();
-        let actions = &mut plan.branches.get_mut(plan.current)?.actions;
-        for (action, end) in actions.iter_mut().zip(self.action_ends()) {
-            let run = end
-                .checked_sub(1)
-                .and_then(|last| self.history.runs().nth(last as usize));
-            if let (Action::Pass(asked), Some(run)) = (action, run) {
-                let lapsed = self.history.lapsed_choices(run);
-                asked.retain_choices(|choice, key| !lapsed.contains(&(choice, key)));
-            }
+/// The plan without the current branch's choices that no longer apply, if it has any.
+pub fn without_lapsed_choices(snapshot: Snapshot) -> Option<Plan> {
+    let mut plan = snapshot.plan().clone();
+    let actions = &mut plan.branches.get_mut(plan.current)?.actions;
+    for (action, end) in actions.iter_mut().zip(reports::action_ends(snapshot)) {
+        let run = end
+            .checked_sub(1)
+            .and_then(|last| snapshot.history.runs().nth(last as usize));
+        if let (Action::Pass(asked), Some(run)) = (action, run) {
+            let lapsed = snapshot.history.lapsed_choices(run);
+            asked.retain_choices(|choice, key| !lapsed.contains(&(choice, key)));
         }
-        (plan != *self.plan()).then_some(plan)
     }
+    (plan != *snapshot.plan()).then_some(plan)
+}
 
-    /// The run after which the branch's outlined code is gone for good, if that is so.
-    pub(super) fn end_of_outlining(&self) -> Option<EndOfOutlining<'_>> {
-        let first = (self.history.runs()).position(|run| self.is_run_of(&run.action, OUTLINER))?;
-        let later = self.history.runs().skip(first + 1);
-        later.clone().next()?;
-        let mut cursor = self.history.recorder().copy_at(self.history.tip());
-        for run in later.rev() {
-            let open_after = cursor.checkpoints().len();
-            if cursor.state().machine.next_outlined_number() > 0 {
-                return None;
-            }
-            cursor.seek(self.history.journal(), run.start);
-            if cursor.state().machine.next_outlined_number() > 0 {
-                let is_rollback = cursor.checkpoints().len() > open_after;
-                return Some(EndOfOutlining { run, is_rollback });
-            }
+/// The run after which the branch's outlined code is gone for good, if that is so.
+pub(super) fn end_of_outlining(snapshot: Snapshot<'_>) -> Option<EndOfOutlining<'_>> {
+    let first = (snapshot.history.runs())
+        .position(|run| catalog::is_run_of(snapshot, &run.action, OUTLINER))?;
+    let later = snapshot.history.runs().skip(first + 1);
+    later.clone().next()?;
+    let mut cursor = snapshot.history.recorder().copy_at(snapshot.history.tip());
+    for run in later.rev() {
+        let open_after = cursor.checkpoints().len();
+        if cursor.state().machine.next_outlined_number() > 0 {
+            return None;
         }
-        None
+        cursor.seek(snapshot.history.journal(), run.start);
+        if cursor.state().machine.next_outlined_number() > 0 {
+            let is_rollback = cursor.checkpoints().len() > open_after;
+            return Some(EndOfOutlining { run, is_rollback });
+        }
     }
+    None
 }
 
 pub(super) struct EndOfOutlining<'a> {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Playground;
+use super::Snapshot;
 use super::check::why_unfinished;
 use super::run::Execution;
 use crate::analysis::weights as branch_weights;
@@ -22,7 +22,7 @@ const LARGEST_COUNT: u64 = (1 << 53) - 1;
 pub struct WeightQuery {
     /// With or without its `@`.
     pub function: String,
-    /// Take the counts of the run that [`Playground::advance_counts`] has made. Otherwise they come
+    /// Take the counts of the run that [`advance_counts`] has made. Otherwise they come
     /// from a profile among the plan's data files, or else from `!prof`.
     pub from_run: bool,
 }
@@ -104,118 +104,119 @@ struct Found {
     note: Option<String>,
 }
 
-impl Playground {
-    /// Runs the IR at the cursor on the plan's input, for about `slice` more instructions. Gives
-    /// whether the run is over. A state that has been run once is not run again.
-    pub fn advance_counts(&mut self, slice: u64) -> bool {
-        self.observation_at_cursor(slice).is_some()
-    }
+/// Runs the IR at the cursor on the plan's input, for about `slice` more instructions. Gives
+/// whether the run is over. A state that has been run once is not run again.
+pub fn advance_counts(snapshot: Snapshot, slice: u64) -> bool {
+    observation(snapshot, slice).is_some()
+}
 
-    /// How many instructions that run took, if it is over and the program ran to its end.
-    pub fn executed_at_cursor(&mut self) -> Option<u64> {
-        self.observation_at_cursor(0)?.executed()
-    }
+/// How many instructions that run took, if it is over and the program ran to its end.
+pub fn executed(snapshot: Snapshot) -> Option<u64> {
+    observation(snapshot, 0)?.executed()
+}
 
-    /// A function that has no body at the cursor has no blocks. This runs nothing.
-    pub fn weights(&mut self, query: &WeightQuery) -> Weights {
-        let Some(global) = self.module_at_cursor().function_named(&query.function) else {
-            return Weights::default();
-        };
-        let found = self.find_counts(global, query.from_run);
-        let module = self.history.module();
-        let function = module.function(global);
-        let arcs = spanning_tree::choose(module, global, &self.history.recorder().analyses);
-        let (on_tree, off_tree): (Vec<_>, Vec<_>) = arcs.into_iter().partition(|arc| arc.on_tree);
-        let weigher = Weigher {
-            function,
-            found: &found,
-            tree: on_tree.into_iter().map(|arc| arc.place).collect(),
-        };
-        let blocks: Vec<_> = function
-            .blocks()
-            .map(|block| weigher.block(block))
-            .collect();
-        Weights {
-            calls: found.profile.as_ref().map(|profile| capped(profile.calls)),
-            hottest: blocks
-                .iter()
-                .filter_map(|block| block.count)
-                .max()
-                .unwrap_or(0),
-            blocks,
-            every_edge: weigher.cost(ways_in(function).map(|(place, _)| place).collect()),
-            spanning_tree: weigher.cost(off_tree.into_iter().map(|arc| arc.place).collect()),
-            source: found.source,
-            note: found.note,
+/// A function that has no body at the cursor has no blocks. This runs nothing.
+pub fn of(snapshot: Snapshot, query: &WeightQuery) -> Weights {
+    let Some(global) = snapshot.module().function_named(&query.function) else {
+        return Weights::default();
+    };
+    let found = find_counts(snapshot, global, query.from_run);
+    let module = snapshot.module();
+    let function = module.function(global);
+    let arcs = spanning_tree::choose(module, global, &snapshot.history.recorder().analyses);
+    let (on_tree, off_tree): (Vec<_>, Vec<_>) = arcs.into_iter().partition(|arc| arc.on_tree);
+    let weigher = Weigher {
+        function,
+        found: &found,
+        tree: on_tree.into_iter().map(|arc| arc.place).collect(),
+    };
+    let blocks: Vec<_> = function
+        .blocks()
+        .map(|block| weigher.block(block))
+        .collect();
+    Weights {
+        calls: found.profile.as_ref().map(|profile| capped(profile.calls)),
+        hottest: blocks
+            .iter()
+            .filter_map(|block| block.count)
+            .max()
+            .unwrap_or(0),
+        blocks,
+        every_edge: weigher.cost(ways_in(function).map(|(place, _)| place).collect()),
+        spanning_tree: weigher.cost(off_tree.into_iter().map(|arc| arc.place).collect()),
+        source: found.source,
+        note: found.note,
+    }
+}
+
+pub(super) fn profile_of(
+    snapshot: Snapshot,
+    global: Global,
+    from_run: bool,
+) -> Option<FunctionProfile> {
+    find_counts(snapshot, global, from_run).profile
+}
+
+fn find_counts(snapshot: Snapshot, global: Global, from_run: bool) -> Found {
+    match from_run {
+        true => counts_from_run(snapshot, global),
+        false => stored_counts(snapshot, global),
+    }
+}
+
+fn observation(snapshot: Snapshot, slice: u64) -> Option<std::rc::Rc<Observation>> {
+    let mut observer = snapshot.memo.observer.borrow_mut();
+    let mut session = observer.session(snapshot.history, slice);
+    session.count(snapshot.stretch().1).ok()
+}
+
+fn counts_from_run(snapshot: Snapshot, global: Global) -> Found {
+    let Some(observation) = observation(snapshot, 0) else {
+        return Found::default();
+    };
+    let module = snapshot.module();
+    let (source, note) = match &observation.behaviour.ending {
+        Ending::Exited(_) | Ending::Returned(_) => (WeightSource::Run, None),
+        Ending::CannotRun(fault) if observation.instructions == 0 => {
+            let note = Some(format!("No counts: {}.", fault.message));
+            return Found {
+                note,
+                ..Found::default()
+            };
         }
-    }
-
-    pub(super) fn profile_of(&mut self, global: Global, from_run: bool) -> Option<FunctionProfile> {
-        self.find_counts(global, from_run).profile
-    }
-
-    fn find_counts(&mut self, global: Global, from_run: bool) -> Found {
-        match from_run {
-            true => self.counts_from_run(global),
-            false => self.stored_counts(global),
+        _ => {
+            let reason = why_unfinished(&observation);
+            (
+                WeightSource::PartialRun,
+                Some(format!("The run stopped short: {reason}.")),
+            )
         }
+    };
+    let counted = observation.counts.of(module, global).cloned();
+    Found {
+        source: Some(source),
+        profile: Some(counted.unwrap_or_else(|| never_called(module.function(global)))),
+        note,
     }
+}
 
-    fn observation_at_cursor(&mut self, slice: u64) -> Option<std::rc::Rc<Observation>> {
-        self.module_at_cursor();
-        let position = self.history.recorder().cursor.position();
-        let mut session = self.observer.session(&self.history, slice);
-        session.count(position).ok()
-    }
-
-    fn counts_from_run(&mut self, global: Global) -> Found {
-        let Some(observation) = self.observation_at_cursor(0) else {
-            return Found::default();
-        };
-        let module = self.history.module();
-        let (source, note) = match &observation.behaviour.ending {
-            Ending::Exited(_) | Ending::Returned(_) => (WeightSource::Run, None),
-            Ending::CannotRun(fault) if observation.instructions == 0 => {
-                let note = Some(format!("No counts: {}.", fault.message));
-                return Found {
-                    note,
-                    ..Found::default()
-                };
+fn stored_counts(snapshot: Snapshot, global: Global) -> Found {
+    let module = snapshot.module();
+    let mut found = annotated(module, global);
+    let mut best = None;
+    for (name, content) in &snapshot.history.plan().data_files {
+        let file = ProfileFile::read(&content.0);
+        match file.and_then(|file| Ok((file.kind, file.for_function(module, global)?))) {
+            Ok(_) if best == Some(Kind::Edges) => {}
+            Ok((kind, profile)) => {
+                best = Some(kind);
+                found.source = Some(WeightSource::File(name.clone()));
+                found.profile = Some(profile);
             }
-            _ => {
-                let reason = why_unfinished(&observation);
-                (
-                    WeightSource::PartialRun,
-                    Some(format!("The run stopped short: {reason}.")),
-                )
-            }
-        };
-        let counted = observation.counts.of(module, global).cloned();
-        Found {
-            source: Some(source),
-            profile: Some(counted.unwrap_or_else(|| never_called(module.function(global)))),
-            note,
+            Err(reason) => found.note = Some(format!("{name} {reason}.")),
         }
     }
-
-    fn stored_counts(&self, global: Global) -> Found {
-        let module = self.history.module();
-        let mut found = annotated(module, global);
-        let mut best = None;
-        for (name, content) in &self.history.plan().data_files {
-            let file = ProfileFile::read(&content.0);
-            match file.and_then(|file| Ok((file.kind, file.for_function(module, global)?))) {
-                Ok(_) if best == Some(Kind::Edges) => {}
-                Ok((kind, profile)) => {
-                    best = Some(kind);
-                    found.source = Some(WeightSource::File(name.clone()));
-                    found.profile = Some(profile);
-                }
-                Err(reason) => found.note = Some(format!("{name} {reason}.")),
-            }
-        }
-        found
-    }
+    found
 }
 
 impl Execution {

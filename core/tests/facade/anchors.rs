@@ -21,7 +21,7 @@ fn after(statements: &[&str], passes: &[&str]) -> Playground {
 
 /// The first line at the cursor that contains the text.
 fn line_with(playground: &mut Playground, text: &str) -> Line {
-    let lines = playground.lines(&whole_function()).lines;
+    let lines = lines::of(playground.snapshot(), &whole_function()).lines;
     let is_present = |line: &Line| !matches!(line.change, LineChange::Removed | LineChange::Old);
     let mut present = lines.into_iter().filter(is_present);
     present
@@ -44,7 +44,7 @@ fn replayed(
     let edit = make(&mut playground);
     let (mut playground, result) = program(now, playground.edit(edit).unwrap().0);
     result.map_err(|error| error.message)?;
-    Ok(patch(&playground.lines(&whole_function())))
+    Ok(patch(&lines::of(playground.snapshot(), &whole_function())))
 }
 
 fn erase(text: &str) -> impl FnOnce(&mut Playground) -> HandEdit {
@@ -54,15 +54,15 @@ fn erase(text: &str) -> impl FnOnce(&mut Playground) -> HandEdit {
 }
 
 fn go_to_step(playground: &mut Playground, title: &str) -> Moment {
-    let mut steps = playground.step_reports();
+    let mut steps = reports::of_steps(playground.snapshot());
     let step = steps.find(|it| it.depth == 0 && it.title.contains(title));
     let number = step.expect(title).number;
     drop(steps);
     playground.go(Move::ToStep(number))
 }
 
-fn vetoed(playground: &Playground) -> Vec<StepReport> {
-    let steps = playground.step_reports();
+fn vetoed(playground: &mut Playground) -> Vec<StepReport> {
+    let steps = reports::of_steps(playground.snapshot());
     steps.filter(|it| it.outcome == Outcome::Vetoed).collect()
 }
 
@@ -164,7 +164,7 @@ fn an_edit_with_no_anchor_goes_by_its_place_as_before() {
     let stored = r#"{"branches": [{"actions": [{"edit": {"erase": {"at":
         {"function": "@sum", "block": "%entry", "index": 8, "expects": "store"}}}}]}]}"#;
     let (mut playground, _) = program(&[A, B], serde_json::from_str(stored).unwrap());
-    let erased = patch(&playground.lines(&whole_function()));
+    let erased = patch(&lines::of(playground.snapshot(), &whole_function()));
     assert_eq!(erased, ["- store i32 1, ptr %a, align 4"]);
 }
 
@@ -180,15 +180,19 @@ fn a_veto_follows_its_step_or_is_reported_and_kept() {
         text.contains("mul nsw i32 %n, 2") && text.contains("shl nsw i32 %m, 1"),
         "{text}"
     );
-    assert_eq!(swapped.warnings(), []);
-    let number = vetoed(&swapped)[0].number;
+    assert_eq!(warnings::all(swapped.snapshot()), []);
+    let number = vetoed(&mut swapped)[0].number;
     swapped.go(Move::ToStep(number));
     assert_eq!(swapped.fork(Fork::Force).unwrap().0.current, 0);
 
-    let (gone, _) = program(&[DOUBLE_M], plan.clone());
-    assert_eq!((vetoed(&gone), gone.plan()), (Vec::new(), &plan));
-    assert!(gone.warnings()[0].message.contains("no longer applies"));
-    let cleaned = gone.without_lapsed_choices().unwrap();
+    let (mut gone, _) = program(&[DOUBLE_M], plan.clone());
+    assert_eq!((vetoed(&mut gone), gone.plan()), (Vec::new(), &plan));
+    assert!(
+        warnings::all(gone.snapshot())[0]
+            .message
+            .contains("no longer applies")
+    );
+    let cleaned = warnings::without_lapsed_choices(gone.snapshot()).unwrap();
     assert_eq!(cleaned.branches[1].actions, plan.branches[0].actions);
 }
 
@@ -199,12 +203,10 @@ fn a_veto_stays_with_its_loop_variable() {
         "for (int i = m; i; i--) use(i);",
     );
     let mut playground = after(&[up, down], &["mem2reg"]);
-    let of_first = playground
-        .step_reports()
-        .find(|it| it.title == "promote %i");
+    let of_first = reports::of_steps(playground.snapshot()).find(|it| it.title == "promote %i");
     playground.go(Move::ToStep(of_first.unwrap().number));
-    let (swapped, _) = program(&[down, up], playground.fork(Fork::Veto).unwrap().0);
-    let titles = Vec::from_iter(vetoed(&swapped).into_iter().map(|it| it.title));
+    let (mut swapped, _) = program(&[down, up], playground.fork(Fork::Veto).unwrap().0);
+    let titles = Vec::from_iter(vetoed(&mut swapped).into_iter().map(|it| it.title));
     assert!(
         matches!(&titles[..], [title] if title != "promote %i"),
         "{titles:?}"
@@ -225,12 +227,12 @@ fn every_step_can_be_vetoed_and_pinned() {
         &["default<O2>", "sandbox-vectorizer", "codegen"],
     );
     let plan = playground.plan().clone();
-    for number in 1..=playground.moment().step_count {
+    for number in 1..=moment::of(playground.snapshot()).step_count {
         let moment = playground.go(Move::ToStep(number));
         let pin = Pin::new(0, moment.point);
-        let mark = playground.mark_pin(pin).unwrap();
+        let mark = pin::mark(&mut playground, pin).unwrap();
         assert_eq!(
-            playground.find_pin(0, &mark),
+            pin::find(&mut playground, 0, &mark),
             Some(pin),
             "{}",
             joined(&moment.title)
@@ -247,12 +249,12 @@ fn every_step_can_be_vetoed_and_pinned() {
 fn a_pin_stays_on_its_step_or_is_lost() {
     let mut playground = after(&[DOUBLE, DOUBLE_M], &["mem2reg", "instcombine"]);
     let point = go_to_step(&mut playground, "%mul ").point;
-    let mark = playground.mark_pin(Pin::new(0, point)).unwrap();
+    let mark = pin::mark(&mut playground, Pin::new(0, point)).unwrap();
     let pinned = |statements: &[&str], passes: &[&str]| {
         let mut playground = after(statements, passes);
-        let pin = playground.find_pin(0, &mark)?;
+        let pin = pin::find(&mut playground, 0, &mark)?;
         playground.go(Move::To(pin.point));
-        Some(patch(&playground.lines(&whole_function())).join("\n"))
+        Some(patch(&lines::of(playground.snapshot(), &whole_function())).join("\n"))
     };
     for passes in [
         ["dce", "mem2reg", "instcombine"],

@@ -73,7 +73,10 @@ fn each_edit_changes_what_it_says() {
     for (made, expected) in cases {
         let mut playground = open(SUM, &[]);
         assert_eq!(edit(&mut playground, made).complaints, []);
-        assert_eq!(patch(&playground.lines(&whole_function())), expected);
+        assert_eq!(
+            patch(&lines::of(playground.snapshot(), &whole_function())),
+            expected
+        );
     }
 }
 

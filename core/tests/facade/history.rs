@@ -18,7 +18,7 @@ const WRAPPED: &[&str] = &[
 
 /// The function's lines before the cursor's step, or after it.
 fn side(playground: &mut Playground, own: [LineChange; 2]) -> Vec<String> {
-    let lines = playground.lines(&whole_function()).lines;
+    let lines = lines::of(playground.snapshot(), &whole_function()).lines;
     let shown = lines
         .iter()
         .filter(|line| line.change == LineChange::Same || own.contains(&line.change));
@@ -29,7 +29,7 @@ fn all_rows(playground: &mut Playground, filter: &str) -> Rows {
     let mut query = RowQuery::default();
     query.count = u32::MAX;
     query.filter = filter.to_owned();
-    playground.rows(&query)
+    rows::of(playground.snapshot(), &query)
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn each_view_starts_from_the_lines_that_the_one_before_left() {
 fn an_altered_line_marks_the_operand() {
     let mut playground = open(SUM, &["mem2reg"]);
     playground.go(Move::End);
-    let lines = playground.lines(&whole_function()).lines;
+    let lines = lines::of(playground.snapshot(), &whole_function()).lines;
     let marked = |change| {
         let line = lines
             .iter()
@@ -100,7 +100,7 @@ fn unnamed_values_keep_their_numbers_in_the_view_but_not_in_the_text() {
 #[test]
 fn rows_open_the_step_at_the_cursor_and_can_be_filtered() {
     let mut playground = open(SUM, FIRST_PASSES);
-    let steps = playground.moment().step_count;
+    let steps = moment::of(playground.snapshot()).step_count;
     assert_eq!(
         all_rows(&mut playground, "").total,
         1 + FIRST_PASSES.len() as u32 + steps
@@ -132,11 +132,11 @@ fn rows_open_the_step_at_the_cursor_and_can_be_filtered() {
 #[test]
 fn a_value_knows_the_step_that_erased_it() {
     let mut playground = open(SUM, FIRST_PASSES);
-    let rows = playground.value_history("@sum", "%total");
+    let rows = rows::value_history(playground.snapshot(), "@sum", "%total");
     assert_eq!(rows.len(), 1);
     playground.go(Move::To(rows[0].point));
     assert!(
-        patch(&playground.lines(&whole_function()))
+        patch(&lines::of(playground.snapshot(), &whole_function()))
             .iter()
             .any(|line| line.starts_with("- %total = alloca"))
     );
@@ -176,7 +176,7 @@ fn a_veto_holds_and_compare_finds_it() {
     playground.go(Move::End);
     assert_eq!(playground.text().matches("alloca").count(), 1);
 
-    let divergence = playground.compare(original).unwrap();
+    let divergence = compare::with_pin(&mut playground, original).unwrap();
     let [pinned, here] = &divergence.sides;
     assert!(pinned.size < here.size && pinned.cost < here.cost);
     assert_eq!(divergence.shared_steps, 1);
@@ -184,9 +184,13 @@ fn a_veto_holds_and_compare_finds_it() {
         divergence.sides.map(|side| side.parting.unwrap().1.outcome),
         [Outcome::Kept, Outcome::Vetoed]
     );
-    let mut base = playground.copy_at(original).unwrap();
+    let mut base = compare::copy_at(&mut playground, original).unwrap();
     assert!(!base.text().contains("alloca"));
-    let changes = patch(&playground.lines_against(&mut base, &whole_function()));
+    let changes = patch(&compare::lines(
+        playground.snapshot(),
+        base.snapshot(),
+        &whole_function(),
+    ));
     assert!(
         changes
             .iter()
@@ -220,8 +224,7 @@ fn steps_and_changes_can_be_limited() {
     plan.step_limit = Some(1);
     playground.set_plan(plan.clone()).unwrap();
     playground.finish().unwrap();
-    let rules: Vec<String> = playground
-        .step_reports()
+    let rules: Vec<String> = reports::of_steps(playground.snapshot())
         .filter(|step| step.depth == 0)
         .map(|step| step.pass)
         .collect();
@@ -295,11 +298,11 @@ proptest! {
     #[test]
     fn a_random_walk_always_finds_the_state_first_seen(walk in prop::collection::vec(any_walk(), 60)) {
         let mut playground = open(SUM, WRAPPED);
-        let state = |playground: &mut Playground| (playground.text(), playground.lines(&whole_function()), playground.moment().checkpoints);
+        let state = |playground: &mut Playground| (playground.text(), lines::of(playground.snapshot(), &whole_function()), moment::of(playground.snapshot()).checkpoints);
         let mut seen = HashMap::new();
         let mut order = Vec::new();
         for action in walk {
-            let (mut plan, point) = (playground.plan().clone(), playground.moment().point);
+            let (mut plan, point) = (playground.plan().clone(), moment::of(playground.snapshot()).point);
             let turn = match action {
                 Walk::Go(movement) => Some((plan, playground.go(movement).point)),
                 Walk::Fork(fork) => playground.fork(fork).ok(),
@@ -316,7 +319,7 @@ proptest! {
             if let Some((plan, point)) = turn {
                 turn_to(&mut playground, plan, point);
             }
-            let place = (playground.plan().current, playground.moment().point);
+            let place = (playground.plan().current, moment::of(playground.snapshot()).point);
             let now = state(&mut playground);
             prop_assert_eq!(&now, seen.entry(place).or_insert_with(|| now.clone()));
             order.push(place);
@@ -339,7 +342,7 @@ fn long_jumps_find_the_same_states_and_the_history_can_still_grow() {
     let function = |index: usize| SUM.replace("@sum", &format!("@f{index}"));
     let source: String = (0..700).map(function).collect();
     let mut playground = open(&source, &["mem2reg", "dce"]);
-    let count = playground.moment().step_count;
+    let count = moment::of(playground.snapshot()).step_count;
     let stops = [1, count / 3, count / 2, count];
     let mut text_at = |number| {
         playground.set_cursor(Move::ToStep(number));

@@ -46,8 +46,12 @@ fn a_link_reproduces_the_moment_however_it_travelled() {
     assert!(!Link::is_meant_by(SUM));
     let (mut opened, arrival) = arrive(&link);
     assert_eq!(
-        (arrival, opened.moment(), opened.text()),
-        (Arrival::Exact, original.moment(), original.text())
+        (arrival, moment::of(opened.snapshot()), opened.text()),
+        (
+            Arrival::Exact,
+            moment::of(original.snapshot()),
+            original.text()
+        )
     );
 }
 
@@ -88,14 +92,17 @@ fn a_link_from_a_release_that_optimized_differently_still_opens() {
     link.bookmark.digest = "0".repeat(16);
     let (mut opened, arrival) = arrive(&link);
     assert_eq!(
-        (arrival, opened.moment().step_number),
-        (Arrival::SameStep, original.moment().step_number)
+        (arrival, moment::of(opened.snapshot()).step_number),
+        (
+            Arrival::SameStep,
+            moment::of(original.snapshot()).step_number
+        )
     );
 
     link.bookmark.key.as_mut().unwrap().rule = "a rule that is gone".to_owned();
     let (mut opened, arrival) = arrive(&link);
     assert_eq!(
-        (arrival, opened.moment().step_number),
+        (arrival, moment::of(opened.snapshot()).step_number),
         (Arrival::StartOfPass, 0)
     );
 }
@@ -132,7 +139,7 @@ fn stored_links_open_whole() {
             matches!(arrival, Arrival::Exact | Arrival::SameStep),
             "{arrival}"
         );
-        assert_eq!(opened.moment().step_number, 2);
+        assert_eq!(moment::of(opened.snapshot()).step_number, 2);
         opened.go(Move::End);
         let text = opened.text();
         assert!(

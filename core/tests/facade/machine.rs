@@ -32,13 +32,13 @@ fn after(passes: &str) -> Playground {
 }
 
 fn assembly(playground: &mut Playground) -> String {
-    playground.assembly(Syntax::Intel).unwrap()
+    machine::assembly(playground.snapshot(), Syntax::Intel).unwrap()
 }
 
 fn listing(playground: &mut Playground, function: &str, stage: Option<Stage>) -> Assembly {
     let mut query = AssemblyQuery::default();
     (query.function, query.stage, query.count) = (Some(function.to_owned()), stage, 1000);
-    playground.assembly_lines(&query).unwrap()
+    machine::assembly_lines(playground.snapshot(), &query).unwrap()
 }
 
 #[test]
@@ -47,7 +47,11 @@ fn stepping_back_and_rolling_back_restore_the_code() {
     let mut playground = after("codegen,machine-outliner");
     let outlined = assembly(&mut playground);
     assert_ne!(outlined, plain);
-    let first = playground.outlining(None).unwrap().chosen[0].point.unwrap();
+    let first = machine::outlining(playground.snapshot(), None)
+        .unwrap()
+        .chosen[0]
+        .point
+        .unwrap();
     playground.go(Move::To(first));
     let lines = listing(&mut playground, "@f1", None).lines;
     assert!(
@@ -69,13 +73,16 @@ fn stepping_back_and_rolling_back_restore_the_code() {
 #[test]
 fn a_veto_leaves_its_copies_alone_in_every_round() {
     let mut playground = after("machine-outliner");
-    let before = playground.outlining(None).unwrap();
+    let before = machine::outlining(playground.snapshot(), None).unwrap();
     playground.go(Move::To(before.chosen[0].point.unwrap()));
     let (plan, _) = playground.fork(Fork::Veto).unwrap();
     playground.set_plan(plan).unwrap();
     playground.finish().unwrap();
     playground.go(Move::End);
-    let (now, vetoed) = (playground.outlining(None).unwrap(), &before.chosen[0]);
+    let (now, vetoed) = (
+        machine::outlining(playground.snapshot(), None).unwrap(),
+        &before.chosen[0],
+    );
     let outcomes: Vec<Outcome> = now.chosen.iter().map(|row| row.outcome).collect();
     assert_eq!(outcomes, [Outcome::Vetoed, Outcome::Kept]);
     let lost = vetoed.copy_bytes - vetoed.call_bytes - vetoed.body_bytes;
@@ -109,10 +116,13 @@ fn outlining_that_a_later_pass_undoes_is_reported() {
             0,
         ),
     ] {
-        let playground = after(passes);
-        let outlining = playground.outlining(None).unwrap();
+        let mut playground = after(passes);
+        let outlining = machine::outlining(playground.snapshot(), None).unwrap();
         assert_eq!(
-            (outlining.undone_by.as_deref(), playground.warnings().len()),
+            (
+                outlining.undone_by.as_deref(),
+                warnings::all(playground.snapshot()).len()
+            ),
             (undone_by, warnings),
             "{passes}"
         );
@@ -140,9 +150,8 @@ fn the_listing_follows_the_passes_and_previews_the_rest() {
 #[test]
 fn machine_code_is_marked_as_not_checked() {
     let mut playground = after("instnamer,machine-outliner");
-    while playground.check(1_000_000).verdict == Verdict::Checking {}
-    let verdicts: Vec<Verdict> = playground
-        .check(0)
+    while check::advance(playground.snapshot(), 1_000_000).verdict == Verdict::Checking {}
+    let verdicts: Vec<Verdict> = check::advance(playground.snapshot(), 0)
         .passes
         .iter()
         .map(|it| it.verdict)
@@ -152,7 +161,7 @@ fn machine_code_is_marked_as_not_checked() {
 
 #[test]
 fn repeats_are_listed_by_their_lines() {
-    let repeats = after("machine-outliner").source_repeats();
+    let repeats = machine::source_repeats(after("machine-outliner").snapshot());
     let lines: Vec<_> = repeats[0]
         .places
         .iter()
@@ -163,8 +172,12 @@ fn repeats_are_listed_by_their_lines() {
 
 #[test]
 fn the_audit_sees_machine_code() {
-    let playground = after("codegen,checkpoint-save,machine-outliner,checkpoint-rollback");
-    assert!(playground.audit(0, None).unwrap().is_exact());
+    let mut playground = after("codegen,checkpoint-save,machine-outliner,checkpoint-rollback");
+    assert!(
+        rollback::audit(playground.snapshot(), 0, None)
+            .unwrap()
+            .is_exact()
+    );
     let kinds = [
         ChangeKind::SetMachineCode,
         ChangeKind::ReplaceMachineInstructions,
@@ -175,7 +188,9 @@ fn the_audit_sees_machine_code() {
         .chain((0..8).map(Sabotage::OneChange))
     {
         assert!(
-            !playground.audit(0, Some(sabotage)).unwrap().is_exact(),
+            !rollback::audit(playground.snapshot(), 0, Some(sabotage))
+                .unwrap()
+                .is_exact(),
             "{sabotage:?}"
         );
     }

@@ -20,32 +20,38 @@ fn failing(audit: &Audit) -> Vec<Facet> {
 
 #[test]
 fn a_true_rollback_passes_the_audit() {
-    let playground = rolled_back(FIRST_PASSES);
+    let mut playground = rolled_back(FIRST_PASSES);
     assert_eq!(
-        playground
-            .audit_all()
+        rollback::audit_all(playground.snapshot())
             .iter()
             .map(Audit::is_exact)
             .collect::<Vec<_>>(),
         [true]
     );
-    assert!(playground.audit(0, None).unwrap().is_exact());
-    assert_eq!(playground.audit(1, None), None);
+    assert!(
+        rollback::audit(playground.snapshot(), 0, None)
+            .unwrap()
+            .is_exact()
+    );
+    assert_eq!(rollback::audit(playground.snapshot(), 1, None), None);
 }
 
 #[test]
 fn erased_instructions_wait_until_they_are_restored() {
     let mut playground = rolled_back(&["dce"]);
-    let rollback = playground.rollbacks().remove(0);
+    let rollback = rollback::rollbacks(playground.snapshot()).remove(0);
     assert_eq!(rollback.kinds, [(ChangeKind::EraseInstruction, 1)]);
     playground.go(Move::To(rollback.turn));
-    let open = playground.transaction();
+    let open = rollback::transaction(playground.snapshot());
     assert_eq!((open.checkpoints.len(), open.detached_count), (1, 1));
     assert_eq!(joined(&open.detached[0].subject), "%unused = add i32 %n, 0");
 
     playground.go(Move::Forward(Stride::Change));
-    assert_eq!(playground.transaction().detached_count, 0);
-    let journal = playground.journal(0, 10);
+    assert_eq!(
+        rollback::transaction(playground.snapshot()).detached_count,
+        0
+    );
+    let journal = rollback::journal(playground.snapshot(), 0, 10);
     let verbs: Vec<&str> = journal
         .entries
         .iter()
@@ -71,7 +77,7 @@ fn a_forgotten_change_is_left_over_and_named() {
     let mut playground = rolled_back(&["dce"]);
     playground.go(Move::End);
     let real = playground.text();
-    let audit = playground.audit(0, Some(Sabotage::OneChange(0))).unwrap();
+    let audit = rollback::audit(playground.snapshot(), 0, Some(Sabotage::OneChange(0))).unwrap();
     assert_eq!(
         patch(&audit.leftover.unwrap().1),
         ["- %unused = add i32 %n, 0"]
@@ -84,13 +90,19 @@ fn a_forgotten_change_is_left_over_and_named() {
 
 #[test]
 fn an_undo_whose_precondition_fails_is_reported() {
-    let audit = rolled_back(&["mem2reg"])
-        .audit(0, Some(Sabotage::Kind(ChangeKind::InsertInstruction)))
-        .unwrap();
+    let audit = rollback::audit(
+        rolled_back(&["mem2reg"]).snapshot(),
+        0,
+        Some(Sabotage::Kind(ChangeKind::InsertInstruction)),
+    )
+    .unwrap();
     assert!(failing(&audit).contains(&Facet::Handles));
-    let audit = rolled_back(FIRST_PASSES)
-        .audit(0, Some(Sabotage::Kind(ChangeKind::EraseInstruction)))
-        .unwrap();
+    let audit = rollback::audit(
+        rolled_back(FIRST_PASSES).snapshot(),
+        0,
+        Some(Sabotage::Kind(ChangeKind::EraseInstruction)),
+    )
+    .unwrap();
     assert!(
         audit
             .not_undone
@@ -101,17 +113,23 @@ fn an_undo_whose_precondition_fails_is_reported() {
 
 #[test]
 fn forgetting_use_order_shows_in_no_instruction() {
-    let audit = rolled_back(&["mem2reg"])
-        .audit(0, Some(Sabotage::UseOrder))
-        .unwrap();
+    let audit = rollback::audit(
+        rolled_back(&["mem2reg"]).snapshot(),
+        0,
+        Some(Sabotage::UseOrder),
+    )
+    .unwrap();
     assert_eq!(failing(&audit), [Facet::UseOrder]);
 }
 
 #[test]
 fn forgetting_the_cache_leaves_a_stale_dominator_tree() {
-    let audit = rolled_back(&["simplifycfg"])
-        .audit(0, Some(Sabotage::Analyses))
-        .unwrap();
+    let audit = rollback::audit(
+        rolled_back(&["simplifycfg"]).snapshot(),
+        0,
+        Some(Sabotage::Analyses),
+    )
+    .unwrap();
     assert_eq!(failing(&audit), [Facet::Analyses]);
     assert!(audit.findings[0].what.contains("immediate dominator"));
 }
@@ -126,11 +144,11 @@ fn forgetting_case_order_reorders_the_switch() {
     }
     declare void @f(i32)
     declare void @g()";
-    let playground = open(
+    let mut playground = open(
         source,
         &["checkpoint-save", "simplifycfg", "checkpoint-rollback"],
     );
-    let audit = playground.audit(0, Some(Sabotage::CaseOrder)).unwrap();
+    let audit = rollback::audit(playground.snapshot(), 0, Some(Sabotage::CaseOrder)).unwrap();
     assert_eq!(
         patch(&audit.leftover.unwrap().1),
         ["- i32 1, label %other", "+ i32 1, label %other"]
@@ -156,13 +174,14 @@ fn a_finding_is_blamed_on_a_change_that_leaves_it_when_forgotten_alone() {
         .iter()
         .flat_map(|it| pipelines.map(|passes| (it, passes)))
     {
-        let playground = open(
+        let mut playground = open(
             program,
             &[&["checkpoint-save"], passes, &["checkpoint-rollback"]].concat(),
         );
-        let last = playground.rollbacks().len() as u32 - 1;
-        let audit = |sabotage| playground.audit(last, Some(sabotage)).unwrap();
-        for (kind, _) in playground.rollbacks().remove(last as usize).kinds {
+        let snapshot = playground.snapshot();
+        let last = rollback::rollbacks(snapshot).len() as u32 - 1;
+        let audit = |sabotage| rollback::audit(snapshot, last, Some(sabotage)).unwrap();
+        for (kind, _) in rollback::rollbacks(snapshot).remove(last as usize).kinds {
             let whole = audit(Sabotage::Kind(kind));
             for finding in &whole.findings {
                 let cause = finding.cause.as_ref().unwrap();

@@ -19,8 +19,11 @@ const ARMS: &str = "void f(long *restrict a, long *restrict b, long x, long y) {
 #[test]
 fn seeds_of_one_title_have_a_verdict_and_a_veto_each() {
     let mut playground = open_c(ARMS, &["mem2reg", "instcombine", "slp-vectorizer<dsa>"]);
-    assert_eq!(playground.standing_of(vector::PASS), Standing::Ran);
-    let rows = playground.verdicts_by_target("@f");
+    assert_eq!(
+        catalog::standing_of(playground.snapshot(), vector::PASS),
+        Standing::Ran
+    );
+    let rows = vector::verdicts_by_target(playground.snapshot(), "@f");
     let verdict_in = |block: &str| {
         let row = rows.iter().find(|row| row.block.as_deref() == Some(block));
         row.unwrap().verdicts[0].unwrap().0
@@ -34,10 +37,11 @@ fn seeds_of_one_title_have_a_verdict_and_a_veto_each() {
         .replace("b[0] / x", "b[0] * 2")
         .replace("b[7] % y", "b[1] * 2");
     playground = open_c(&both_pay, &["mem2reg", "instcombine", "sandbox-vectorizer"]);
-    playground.go(Move::To(playground.next_vector_region().unwrap()));
+    let region = vector::next_region(playground.snapshot()).unwrap();
+    playground.go(Move::To(region));
     fork(&mut playground, Fork::Veto);
     assert_eq!(
-        playground.vector_region().unwrap().row.outcome,
+        vector::region(playground.snapshot()).unwrap().row.outcome,
         Outcome::Vetoed
     );
     playground.go(Move::End);
@@ -46,13 +50,13 @@ fn seeds_of_one_title_have_a_verdict_and_a_veto_each() {
 
 #[test]
 fn a_pass_counts_however_it_is_written() {
-    let playground = open(SUM, &["default<O3>", "codegen"]);
+    let mut playground = open(SUM, &["default<O3>", "codegen"]);
     for (pass, standing) in [
         ("gvn", Standing::Ran),
         ("regalloc", Standing::Ran),
         ("poolalloc", Standing::Absent),
     ] {
-        assert_eq!(playground.standing_of(pass), standing);
+        assert_eq!(catalog::standing_of(playground.snapshot(), pass), standing);
     }
     let mut playground = open(SUM, &[]);
     playground
@@ -60,10 +64,13 @@ fn a_pass_counts_however_it_is_written() {
         .unwrap();
     playground.finish().unwrap_err();
     assert!(matches!(
-        playground.standing_of("profile-annotate"),
+        catalog::standing_of(playground.snapshot(), "profile-annotate"),
         Standing::Failed(_)
     ));
-    assert_eq!(playground.standing_of("dce"), Standing::NotReached);
+    assert_eq!(
+        catalog::standing_of(playground.snapshot(), "dce"),
+        Standing::NotReached
+    );
 }
 
 #[test]
@@ -82,24 +89,42 @@ fn two_hand_edits_of_one_title_are_not_the_same_step() {
         Pin::new(playground.plan().current, moment.point)
     };
     let (first, second) = (retype(3), retype(5));
-    assert_eq!(playground.compare(first).unwrap().shared_steps, 0);
-    assert_eq!(playground.compare(second).unwrap().shared_steps, 1);
+    assert_eq!(
+        compare::with_pin(&mut playground, first)
+            .unwrap()
+            .shared_steps,
+        0
+    );
+    assert_eq!(
+        compare::with_pin(&mut playground, second)
+            .unwrap()
+            .shared_steps,
+        1
+    );
 }
 
 #[test]
 fn two_moments_of_one_step_differ() {
     let mut playground = open(SUM, &["mem2reg"]);
     let pin = Pin::new(0, playground.go(Move::ToStep(1)).point);
-    assert!(!playground.compare(pin).unwrap().differ_within_step);
+    assert!(
+        !compare::with_pin(&mut playground, pin)
+            .unwrap()
+            .differ_within_step
+    );
     playground.go(Move::Back(Stride::Change));
-    assert!(playground.compare(pin).unwrap().differ_within_step);
+    assert!(
+        compare::with_pin(&mut playground, pin)
+            .unwrap()
+            .differ_within_step
+    );
 }
 
 #[test]
 fn a_profile_is_judged_against_every_pass() {
-    let playground = open_c("int main(void) { return 0; }", &["dce"]);
-    let judge = |text: &str| {
-        let fit = playground.judge_profile("x.prof", text.as_bytes());
+    let mut playground = open_c("int main(void) { return 0; }", &["dce"]);
+    let mut judge = |text: &str| {
+        let fit = profile_file::judge(playground.snapshot(), "x.prof", text.as_bytes());
         fit.map(|it| it.fitting).map_err(|error| error.message)
     };
     let good = "passwalk-profile 1 blocks\nfunction 4d25767f9dce13f5 @main\nblock 0 1\nend\n";

@@ -4,8 +4,8 @@ mod lines;
 mod ranges;
 mod tools;
 
-use passwalk_core::playground::machine::{Assembly, AssemblyQuery, Stage, Syntax};
-use passwalk_core::playground::{Diagnostic, Playground, Scope};
+use passwalk_core::playground::machine::{self, Assembly, AssemblyQuery, Stage, Syntax};
+use passwalk_core::playground::{Diagnostic, Scope, Snapshot};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -30,7 +30,7 @@ const STAGE: StateFormat = StateFormat::of::<(Option<u32>, Stage)>("assembly-sta
 
 crate::queries! {
     VisibleAssembly => Result<(Assembly, ScrollTo), Diagnostic>, visible_assembly;
-    AssemblyFile => Result<String, Diagnostic>, |playground, query| playground.assembly(query.0);
+    AssemblyFile => Result<String, Diagnostic>, |snapshot, query| machine::assembly(snapshot, query.0);
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -45,13 +45,13 @@ pub struct VisibleAssembly {
 pub struct AssemblyFile(Syntax);
 
 fn visible_assembly(
-    playground: &mut Playground,
+    snapshot: Snapshot,
     asked: VisibleAssembly,
 ) -> Result<(Assembly, ScrollTo), Diagnostic> {
     let mut query = asked.query;
     let mut lines_in = |window: Window| {
         (query.first, query.count) = (window.first(), window.count());
-        playground.assembly_lines(&query)
+        machine::assembly_lines(snapshot, &query)
     };
     let mut found = lines_in(asked.window)?;
     let mut window = asked.window;

@@ -2,18 +2,21 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::graphs::{Drawing, GraphQuery};
-use passwalk_core::playground::{Comparison, LineQuery, Lines, Pin, PinMark, Playground, Scope};
+use passwalk_core::playground::graphs::{self, Drawing, GraphQuery};
+use passwalk_core::playground::{
+    Comparison, LineQuery, Lines, Pin, PinMark, Playground, Scope, compare, pin,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::ir::LinesInView;
 use crate::widgets::{ScrollTo, Window};
 
 crate::queries! {
-    Compared => Option<Comparison>, |playground, query| playground.compare(query.0).ok();
-    MarkPin => Option<PinMark>, |playground, query| playground.mark_pin(query.0).ok();
-    FindPin => Option<Pin>, |playground, query| playground.find_pin(query.0, &query.1);
-    Executed => Option<[Option<u64>; 2]>, |playground, query| playground.compare_executed(query.pin, SLICE);
+    QUERIES through with_playground:
+    Compared => Option<Comparison>, |playground, query| compare::with_pin(playground, query.0).ok();
+    MarkPin => Option<PinMark>, |playground, query| pin::mark(playground, query.0).ok();
+    FindPin => Option<Pin>, |playground, query| pin::find(playground, query.0, &query.1);
+    Executed => Option<[Option<u64>; 2]>, |playground, query| compare::executed(playground, query.pin, SLICE);
     ComparedLines => LinesInView, compared_lines;
     ComparedGraphs => [Option<Rc<Drawing>>; 2], compared_graphs;
 }
@@ -48,13 +51,13 @@ pub struct ComparedLines {
 }
 
 fn compared_lines(playground: &mut Playground, query: ComparedLines) -> LinesInView {
-    let mut pinned = playground.copy_at(query.pin).ok();
+    let mut pinned = compare::copy_at(playground, query.pin).ok();
     let mut lines = |window: Window| {
         let mut asked = LineQuery::default();
         (asked.scope, asked.first, asked.count) =
             (query.scope.clone(), Some(window.first()), window.count());
         pinned.as_mut().map_or_else(Lines::default, |pinned| {
-            playground.lines_against(pinned, &asked)
+            compare::lines(playground.snapshot(), pinned.snapshot(), &asked)
         })
     };
     let found = lines(query.window);
@@ -83,8 +86,7 @@ pub struct ComparedGraphs {
 fn compared_graphs(playground: &mut Playground, query: ComparedGraphs) -> [Option<Rc<Drawing>>; 2] {
     let mut asked = GraphQuery::default();
     asked.function = Some(query.function);
-    let pinned = playground
-        .copy_at(query.pin)
-        .and_then(|mut pinned| pinned.graph(&asked));
-    [pinned, playground.graph(&asked)].map(|drawing| drawing.ok().map(Rc::new))
+    let pinned = compare::copy_at(playground, query.pin)
+        .and_then(|mut pinned| graphs::draw(pinned.snapshot(), &asked));
+    [pinned, graphs::draw(playground.snapshot(), &asked)].map(|drawing| drawing.ok().map(Rc::new))
 }

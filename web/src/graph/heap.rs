@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::analyses::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
+use passwalk_core::playground::analyses::{self, HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
 use passwalk_core::playground::graphs::{
     Detail, Drawing, GraphFormat, GraphKind, GraphQuery, LegendEntry,
 };
@@ -30,7 +30,7 @@ pub const VIEW: View = View {
 };
 
 crate::queries! {
-    HeapNodeQuery => Option<HeapNode>, |playground, query| playground.heap_node(&query);
+    HeapNodeQuery => Option<HeapNode>, |snapshot, query| analyses::heap_node(snapshot, &query);
 }
 
 struct Phase {

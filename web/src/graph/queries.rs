@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use gloo_timers::callback::Timeout;
-use passwalk_core::playground::Playground;
-use passwalk_core::playground::analyses::{About, AboutQuery};
-use passwalk_core::playground::graphs::{Drawing, GraphFormat, GraphKind, GraphQuery};
+use passwalk_core::playground::Snapshot;
+use passwalk_core::playground::analyses::{self, About, AboutQuery};
+use passwalk_core::playground::graphs::{self, Drawing, GraphFormat, GraphKind, GraphQuery};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -27,7 +27,7 @@ pub type Drawn = Result<Rc<Drawing>, String>;
 crate::queries! {
     Draw => Drawn, draw;
     Export => Result<String, String>, export;
-    AboutQuery => Option<About>, |playground, query| playground.about(&query);
+    AboutQuery => Option<About>, |snapshot, query| analyses::about(snapshot, &query);
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -37,11 +37,11 @@ pub struct Draw {
     counting: Option<u32>,
 }
 
-fn draw(playground: &mut Playground, Draw { query, .. }: Draw) -> Drawn {
+fn draw(snapshot: Snapshot, Draw { query, .. }: Draw) -> Drawn {
     if query.overlays.counts_from_run {
-        count_for_a_slice(playground);
+        count_for_a_slice(snapshot);
     }
-    let drawing = playground.graph(&query);
+    let drawing = graphs::draw(snapshot, &query);
     drawing.map(Rc::new).map_err(|error| error.message)
 }
 
@@ -51,8 +51,8 @@ pub struct Export {
     pub format: GraphFormat,
 }
 
-fn export(playground: &mut Playground, Export { query, format }: Export) -> Result<String, String> {
-    let text = playground.export_graph(&query, format);
+fn export(snapshot: Snapshot, Export { query, format }: Export) -> Result<String, String> {
+    let text = graphs::export(snapshot, &query, format);
     text.map_err(|error| error.message)
 }
 

@@ -3,7 +3,7 @@
 mod branches;
 mod row;
 
-use passwalk_core::playground::{Move, Playground, Point, RowQuery, Rows};
+use passwalk_core::playground::{Move, Point, RowQuery, Rows, Snapshot, rows};
 use serde::{Deserialize, Serialize};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -33,13 +33,13 @@ pub struct RowsInView {
     scroll_to: ScrollTo,
 }
 
-fn visible_rows(playground: &mut Playground, query: VisibleRows) -> RowsInView {
+fn visible_rows(snapshot: Snapshot, query: VisibleRows) -> RowsInView {
     let mut row_query = RowQuery::default();
     row_query.filter = query.filter;
     row_query.collapsed = query.collapsed;
     let mut rows_in = |window: Window| {
         (row_query.first, row_query.count) = (window.first(), window.count());
-        playground.rows(&row_query)
+        rows::of(snapshot, &row_query)
     };
     let mut rows = rows_in(query.window);
     let mut window = query.window.within(rows.total);

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use passwalk_core::playground::{FunctionInfo, LineQuery, Lines, Playground, Row, Scope};
+use passwalk_core::playground::{
+    FunctionInfo, LineQuery, Lines, Row, Scope, Snapshot, lines, reports, rows,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::widgets::{ScrollTo, Window};
@@ -10,9 +12,9 @@ use crate::widgets::{ScrollTo, Window};
 crate::queries! {
     VisibleLines => LinesInView, visible_lines;
     FindDefinition => Option<u32>, find_definition;
-    Functions => Vec<FunctionInfo>, |playground, _| playground.functions();
-    ValueHistory => Vec<Row>, |playground, query| playground.value_history(&query.function, &query.name);
-    ModuleText => String, |playground, _| playground.text();
+    Functions => Vec<FunctionInfo>, |snapshot, _| reports::functions(snapshot);
+    ValueHistory => Vec<Row>, |snapshot, query| rows::value_history(snapshot, &query.function, &query.name);
+    ModuleText => String, |snapshot, _| snapshot.text();
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -35,26 +37,26 @@ pub struct LinesInView {
     pub scroll_to: ScrollTo,
 }
 
-fn lines(playground: &mut Playground, scope: &Scope, first: Option<u32>, count: u32) -> Lines {
+fn lines(snapshot: Snapshot, scope: &Scope, first: Option<u32>, count: u32) -> Lines {
     let mut query = LineQuery::default();
     (query.scope, query.first, query.count) = (scope.clone(), first, count);
-    playground.lines(&query)
+    lines::of(snapshot, &query)
 }
 
-fn visible_lines(playground: &mut Playground, query: VisibleLines) -> LinesInView {
+fn visible_lines(snapshot: Snapshot, query: VisibleLines) -> LinesInView {
     let (scope, mut asked) = (query.scope, query.window);
     if query.follow && query.is_new_scope {
         asked.top = 0;
     }
-    let mut found = lines(playground, &scope, Some(asked.first()), asked.count());
+    let mut found = lines(snapshot, &scope, Some(asked.first()), asked.count());
     let mut window = asked.within(found.total);
     if query.follow
-        && let Some(focus) = focus(playground, &scope, &found)
+        && let Some(focus) = focus(snapshot, &scope, &found)
     {
         window = window.revealing(focus).within(found.total);
     }
     if window != asked {
-        found = lines(playground, &scope, Some(window.first()), window.count());
+        found = lines(snapshot, &scope, Some(window.first()), window.count());
     }
     LinesInView {
         scope,
@@ -65,11 +67,11 @@ fn visible_lines(playground: &mut Playground, query: VisibleLines) -> LinesInVie
 }
 
 /// The changed lines, or for a step that changed nothing the line that its reason is about.
-fn focus(playground: &mut Playground, scope: &Scope, found: &Lines) -> Option<Range<u32>> {
+fn focus(snapshot: Snapshot, scope: &Scope, found: &Lines) -> Option<Range<u32>> {
     if let (Some(&first), Some(&last)) = (found.changed.first(), found.changed.last()) {
         return Some(first..last + 1);
     }
-    let chosen = lines(playground, scope, None, 3);
+    let chosen = lines(snapshot, scope, None, 3);
     let mut numbered = (chosen.first..).zip(&chosen.lines);
     let (index, _) = numbered.find(|(_, line)| line.subject)?;
     Some(index..index + 1)
@@ -82,9 +84,9 @@ pub struct FindDefinition {
     pub name: String,
 }
 
-fn find_definition(playground: &mut Playground, query: FindDefinition) -> Option<u32> {
-    let total = lines(playground, &query.scope, Some(0), 0).total;
-    let all = lines(playground, &query.scope, Some(0), total).lines;
+fn find_definition(snapshot: Snapshot, query: FindDefinition) -> Option<u32> {
+    let total = lines(snapshot, &query.scope, Some(0), 0).total;
+    let all = lines(snapshot, &query.scope, Some(0), total).lines;
     let mut numbered = (0..).zip(&all);
     let found = numbered.find(|(_, line)| line.defines.as_ref() == Some(&query.name));
     found.map(|(index, _)| index)

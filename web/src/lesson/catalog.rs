@@ -39,7 +39,7 @@ impl BuiltIn {
 
 #[cfg(test)]
 mod tests {
-    use passwalk_core::playground::{LineQuery, Playground, Scope};
+    use passwalk_core::playground::{LineQuery, Playground, Scope, lines, moment, reports};
 
     use super::super::faults::CheckLesson;
     use super::super::{format, markdown, places};
@@ -48,16 +48,15 @@ mod tests {
 
     /// The IR on the screen, with the lines that the step removes, and what is said of the step.
     fn screen(playground: &mut Playground) -> String {
-        let moment = playground.moment();
+        let moment = moment::of(playground.snapshot());
         let mut text = plain_text(&moment.title) + " " + &plain_text(&moment.why);
-        let functions = playground
-            .functions()
+        let functions = reports::functions(playground.snapshot())
             .into_iter()
             .map(|it| Scope::Function(it.name));
         for scope in functions.chain([Scope::Module]) {
             let mut query = LineQuery::default();
             (query.scope, query.first, query.count) = (scope, Some(0), 1000);
-            for line in playground.lines(&query).lines {
+            for line in lines::of(playground.snapshot(), &query).lines {
                 text += &format!(
                     "\n{} {}",
                     plain_text(&line.tokens),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use passwalk_core::playground::{Move, Plan, Playground};
+use passwalk_core::playground::{Move, Plan, Playground, moment, reports};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -53,7 +53,7 @@ impl CheckLesson {
             })
         };
         let mut faults = Vec::from_iter(self.pipelines.iter().filter_map(unknown_pass));
-        let here = playground.moment().point;
+        let here = moment::of(playground.snapshot()).point;
         faults.extend(self.page.as_ref().and_then(|page| page.fault(playground)));
         playground.set_cursor(Move::To(here));
         faults
@@ -74,7 +74,11 @@ impl PageOnShow {
                 cause,
             });
         }
-        let names = Vec::from_iter(playground.functions().into_iter().map(|it| it.name));
+        let names = Vec::from_iter(
+            reports::functions(playground.snapshot())
+                .into_iter()
+                .map(|it| it.name),
+        );
         let function = self.function.as_ref().filter(|it| !names.contains(it))?;
         let cause = format!("there is no function `{function}` at this page's step");
         Some(Fault {

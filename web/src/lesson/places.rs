@@ -3,7 +3,7 @@
 //! A lesson names a step by the words of its rows in the history, and not by its number, so it
 //! still finds it when a pass learns another rewrite.
 
-use passwalk_core::playground::{Move, Playground, Point, RowQuery};
+use passwalk_core::playground::{Move, Playground, Point, RowQuery, moment, rows};
 use serde::{Deserialize, Serialize};
 
 use super::faults::CheckLesson;
@@ -14,6 +14,7 @@ use crate::widgets::plain_text;
 const MOST_ROWS_SEARCHED: u32 = 50_000;
 
 crate::queries! {
+    QUERIES through with_playground:
     FindPlace => Option<Point>, |playground, query| find(playground, &query.0);
     CheckLesson => Vec<Fault>, |playground, query| query.run(playground);
 }
@@ -34,7 +35,7 @@ pub fn find(playground: &mut Playground, path: &str) -> Option<Point> {
     let mut point = Point::default();
     for part in path.split(" / ") {
         playground.set_cursor(Move::To(point));
-        let rows = playground.rows(&query).rows.into_iter();
+        let rows = rows::of(playground.snapshot(), &query).rows.into_iter();
         let mut later = rows.skip_while(|row| row.point != point).skip(1);
         point = later
             .find(|row| plain_text(&row.title).contains(part.trim()))?
@@ -45,9 +46,9 @@ pub fn find(playground: &mut Playground, path: &str) -> Option<Point> {
 
 /// Takes the cursor back to the farthest of these places, if it has gone past that.
 pub fn hold_back(playground: &mut Playground, horizon: &[String]) {
-    let here = playground.moment();
+    let here = moment::of(playground.snapshot());
     let locate = |path: &String| {
-        find(playground, path).map(|point| (point, playground.moment().step_number))
+        find(playground, path).map(|point| (point, moment::of(playground.snapshot()).step_number))
     };
     let limit = horizon
         .iter()

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use passwalk_core::playground::graphs::Drawing;
 use passwalk_core::playground::machine::*;
-use passwalk_core::playground::{Action, Diagnostic, Move, PassLevel};
+use passwalk_core::playground::{Action, Diagnostic, Move, PassLevel, machine};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -28,11 +28,11 @@ pub const VIEW: View = View {
 };
 
 crate::queries! {
-    OutliningFrom => Option<Rc<Outlining>>, |playground, query| playground.outlining(query.0).map(Rc::new);
-    OccurrencesOf => Result<Occurrences, Diagnostic>, |playground, query| playground.occurrences(query.0, query.1);
-    SourceRepeats => Vec<SourceRepeat>, |playground, _| playground.source_repeats();
-    SuffixTree => Option<Drawing>, |playground, query| playground.suffix_tree(query.0);
-    TradeOffAt => Option<TradeOff>, |playground, query| playground.outlining_trade_off(query.0);
+    OutliningFrom => Option<Rc<Outlining>>, |snapshot, query| machine::outlining(snapshot, query.0).map(Rc::new);
+    OccurrencesOf => Result<Occurrences, Diagnostic>, |snapshot, query| machine::occurrences(snapshot, query.0, query.1);
+    SourceRepeats => Vec<SourceRepeat>, |snapshot, _| machine::source_repeats(snapshot);
+    SuffixTree => Option<Drawing>, |snapshot, query| machine::suffix_tree(snapshot, query.0);
+    TradeOffAt => Option<TradeOff>, |snapshot, query| machine::outlining_trade_off(snapshot, query.0);
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

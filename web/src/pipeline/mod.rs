@@ -6,7 +6,8 @@ mod target;
 mod text;
 mod warnings;
 
-use passwalk_core::playground::{Diagnostic, Move, PassInfo, Plan, Standing};
+use passwalk_core::playground::warnings::without_lapsed_choices;
+use passwalk_core::playground::{Diagnostic, Move, PassInfo, Plan, Standing, catalog};
 use yew::prelude::*;
 
 pub use standing::use_stand_in;
@@ -17,9 +18,9 @@ use crate::session::{Session, plans, use_session, use_snapshot};
 use crate::widgets::{Choice, Icon, IconButton, Menu, Picker};
 
 crate::queries! {
-    standing::StandingOf => Standing, |playground, query| playground.standing_of(&query.0);
-    warnings::BranchWarnings => (Vec<Diagnostic>, bool), |playground, _| (playground.warnings(), playground.without_lapsed_choices().is_some());
-    warnings::WithoutLapsedChoices => Option<Plan>, |playground, _| playground.without_lapsed_choices();
+    standing::StandingOf => Standing, |snapshot, query| catalog::standing_of(snapshot, &query.0);
+    warnings::BranchWarnings => (Vec<Diagnostic>, bool), |snapshot, _| warnings::of_branch(snapshot);
+    warnings::WithoutLapsedChoices => Option<Plan>, |snapshot, _| without_lapsed_choices(snapshot);
 }
 
 #[component]

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Diagnostic, Plan};
+use passwalk_core::playground::{Diagnostic, Plan, Snapshot, warnings};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -16,6 +16,11 @@ const MOST_SHOWN: usize = 2;
 /// The answer also says whether any are about vetoes or forces.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct BranchWarnings;
+
+pub fn of_branch(snapshot: Snapshot) -> (Vec<Diagnostic>, bool) {
+    let has_lapsed = warnings::without_lapsed_choices(snapshot).is_some();
+    (warnings::all(snapshot), has_lapsed)
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct WithoutLapsedChoices;

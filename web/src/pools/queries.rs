@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use passwalk_core::playground::Playground;
-use passwalk_core::playground::pools::{PoolReport, PoolStudy};
+use passwalk_core::playground::Snapshot;
+use passwalk_core::playground::pools::{self, PoolReport, PoolStudy};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -46,13 +46,11 @@ pub enum Study {
     Done(Rc<PoolReport>),
 }
 
-fn advance_study(playground: &mut Playground, query: AdvanceStudy) -> Study {
+fn advance_study(snapshot: Snapshot, query: AdvanceStudy) -> Study {
     STUDY.with_borrow_mut(|kept| {
         if kept.as_ref().is_none_or(|(old, _)| *old != query.subject) {
             let (bytes, ways) = query.subject.cache;
-            *kept = playground
-                .study_pools(bytes, ways)
-                .map(|study| (query.subject, study));
+            *kept = pools::study(snapshot, bytes, ways).map(|study| (query.subject, study));
         }
         let Some((_, study)) = kept else {
             return Study::Absent;

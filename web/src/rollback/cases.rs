@@ -89,7 +89,7 @@ pub fn CaseMenu() -> Html {
 
 #[cfg(test)]
 mod tests {
-    use passwalk_core::playground::Playground;
+    use passwalk_core::playground::{Playground, rollback};
 
     use super::*;
 
@@ -107,8 +107,12 @@ mod tests {
                 Playground::open(&[SourceFile::new("broken.ll", case.source)]).unwrap();
             playground.set_plan(case.plan()).unwrap();
             playground.finish().unwrap();
-            assert!(playground.audit(0, None).unwrap().is_exact());
-            let audit = playground.audit(0, Some(case.sabotage)).unwrap();
+            assert!(
+                rollback::audit(playground.snapshot(), 0, None)
+                    .unwrap()
+                    .is_exact()
+            );
+            let audit = rollback::audit(playground.snapshot(), 0, Some(case.sabotage)).unwrap();
             let failing = audit
                 .verdicts
                 .iter()

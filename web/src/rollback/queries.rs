@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::Playground;
+use passwalk_core::playground::Snapshot;
 use passwalk_core::playground::rollback::{
-    Audit, JournalWindow, RollbackInfo, Sabotage, Transaction,
+    self, Audit, JournalWindow, RollbackInfo, Sabotage, Transaction,
 };
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
@@ -15,9 +15,9 @@ use crate::worker::Query;
 
 crate::queries! {
     VisibleEntries => EntriesInView, visible_entries;
-    OpenTransaction => Transaction, |playground, _| playground.transaction();
-    Rollbacks => Vec<RollbackInfo>, |playground, _| playground.rollbacks();
-    AuditOf => Option<Audit>, |playground, query| playground.audit(query.rollback, query.sabotage);
+    OpenTransaction => Transaction, |snapshot, _| rollback::transaction(snapshot);
+    Rollbacks => Vec<RollbackInfo>, |snapshot, _| rollback::rollbacks(snapshot);
+    AuditOf => Option<Audit>, |snapshot, query| rollback::audit(snapshot, query.rollback, query.sabotage);
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -33,8 +33,8 @@ pub struct EntriesInView {
     pub scroll_to: ScrollTo,
 }
 
-fn visible_entries(playground: &mut Playground, query: VisibleEntries) -> EntriesInView {
-    let outline = playground.journal(0, 0);
+fn visible_entries(snapshot: Snapshot, query: VisibleEntries) -> EntriesInView {
+    let outline = rollback::journal(snapshot, 0, 0);
     let newest = outline.applied.saturating_sub(1);
     let window = if query.follow {
         query.window.revealing(newest..newest + 1)
@@ -43,7 +43,7 @@ fn visible_entries(playground: &mut Playground, query: VisibleEntries) -> Entrie
     };
     let window = window.within(outline.total);
     EntriesInView {
-        journal: playground.journal(window.first(), window.count()),
+        journal: rollback::journal(snapshot, window.first(), window.count()),
         scroll_to: ScrollTo::new(query.follow.then_some(window.top)),
     }
 }

@@ -2,10 +2,12 @@
 
 use std::cell::RefCell;
 
-use passwalk_core::playground::check::{CheckReport, Verdict};
-use passwalk_core::playground::run::{Execution, RunEnding};
-use passwalk_core::playground::weights::{FunctionCount, WeightQuery, Weights};
-use passwalk_core::playground::{Bytes, Diagnostic, Playground, ProfileFit, ProgramInput};
+use passwalk_core::playground::check::{self, CheckReport, Verdict};
+use passwalk_core::playground::run::{self, Execution, RunEnding};
+use passwalk_core::playground::weights::{self, FunctionCount, WeightQuery, Weights};
+use passwalk_core::playground::{
+    Bytes, Diagnostic, ProfileFit, ProgramInput, Snapshot, profile_file, reports,
+};
 use serde::{Deserialize, Serialize};
 
 use super::profiles::JudgeProfile;
@@ -19,14 +21,14 @@ const STRIDE: u64 = 200_000;
 const SHOWN_OF_OUTPUT: usize = 32 << 10;
 
 crate::queries! {
-    AdvanceCheck => CheckReport, |playground, _| advance_check(playground);
-    AdvanceCounts => bool, |playground, _| count_for_a_slice(playground);
+    AdvanceCheck => CheckReport, |snapshot, _| advance_check(snapshot);
+    AdvanceCounts => bool, |snapshot, _| count_for_a_slice(snapshot);
     WeightsNow => Weights, weights_now;
     AdvanceRun => Option<RunAnswer>, advance_run;
     Fetch => Option<Bytes>, fetch;
-    JudgeProfile => Result<ProfileFit, Diagnostic>, |playground, query| playground.judge_profile(&query.name, &query.content.0);
+    JudgeProfile => Result<ProfileFit, Diagnostic>, |snapshot, query| profile_file::judge(snapshot, &query.name, &query.content.0);
     Callable => Callables, callables;
-    PassFiles => Vec<(String, usize)>, |playground, _| pass_files(playground).map(|(name, it)| (name, it.0.len())).collect();
+    PassFiles => Vec<(String, usize)>, |snapshot, _| pass_files(snapshot).map(|(name, it)| (name, it.0.len())).collect();
 }
 
 thread_local! {
@@ -48,10 +50,10 @@ fn for_a_slice(mut work: impl FnMut() -> bool) -> bool {
 #[derive(Serialize, Deserialize)]
 pub struct AdvanceCheck;
 
-fn advance_check(playground: &mut Playground) -> CheckReport {
+fn advance_check(snapshot: Snapshot) -> CheckReport {
     let mut report = CheckReport::default();
     for_a_slice(|| {
-        report = playground.check(STRIDE);
+        report = check::advance(snapshot, STRIDE);
         report.verdict != Verdict::Checking
     });
     report
@@ -62,8 +64,8 @@ pub struct AdvanceCounts;
 
 /// Runs the IR at the cursor for its counts, and gives whether that is over. A query calls this
 /// first, so that a short program's counts keep pace with the steps.
-pub fn count_for_a_slice(playground: &mut Playground) -> bool {
-    for_a_slice(|| playground.advance_counts(STRIDE))
+pub fn count_for_a_slice(snapshot: Snapshot) -> bool {
+    for_a_slice(|| weights::advance_counts(snapshot, STRIDE))
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -72,14 +74,14 @@ pub struct WeightsNow {
     pub counting: Option<u32>,
 }
 
-fn weights_now(playground: &mut Playground, asked: WeightsNow) -> Weights {
+fn weights_now(snapshot: Snapshot, asked: WeightsNow) -> Weights {
     let mut query = WeightQuery::default();
     query.function = asked.function;
     query.from_run = asked.counting.is_some();
     if query.from_run {
-        count_for_a_slice(playground);
+        count_for_a_slice(snapshot);
     }
-    playground.weights(&query)
+    weights::of(snapshot, &query)
 }
 
 /// Carries the user's run on, or starts a new one at the cursor.
@@ -117,15 +119,15 @@ impl Tail {
 }
 
 /// `None` if the run was lost with an earlier worker.
-fn advance_run(playground: &mut Playground, query: AdvanceRun) -> Option<RunAnswer> {
+fn advance_run(snapshot: Snapshot, query: AdvanceRun) -> Option<RunAnswer> {
     if let Some(input) = &query.start_on {
         EXECUTION.set(None);
-        EXECUTION.set(Some(playground.start_run(input)));
+        EXECUTION.set(Some(run::start(snapshot, input)));
     }
     EXECUTION.with_borrow_mut(|execution| {
         let execution = execution.as_mut()?;
         for_a_slice(|| execution.resume(STRIDE));
-        let report = playground.report_run(execution);
+        let report = run::report(snapshot, execution);
         let with_size = |name: &String| Some((name.clone(), report.files.get(name)?.0.len()));
         Some(RunAnswer {
             written: report.changed_files.iter().filter_map(with_size).collect(),
@@ -147,30 +149,32 @@ pub enum Fetch {
     PassFile(String),
 }
 
-fn fetch(playground: &mut Playground, query: Fetch) -> Option<Bytes> {
+fn fetch(snapshot: Snapshot, query: Fetch) -> Option<Bytes> {
     let report =
-        || EXECUTION.with_borrow(|execution| Some(playground.report_run(execution.as_ref()?)));
+        || EXECUTION.with_borrow(|execution| Some(run::report(snapshot, execution.as_ref()?)));
     match query {
         Fetch::Stdout => Some(report()?.stdout),
         Fetch::Stderr => Some(report()?.stderr),
         Fetch::RunFile(name) => report()?.files.remove(&name),
-        Fetch::PassFile(name) => pass_files(playground)
+        Fetch::PassFile(name) => pass_files(snapshot)
             .find(|file| file.0 == name)
             .map(|file| file.1),
     }
 }
 
+const PRINTED: &str = "printed_by_passes.txt";
+
 /// The name and size of each file that the passes wrote.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct PassFiles;
 
-/// Where two passes write one name, the later one wins.
-fn pass_files(playground: &Playground) -> impl Iterator<Item = (String, Bytes)> + use<> {
-    let files = playground
-        .pass_reports()
-        .into_iter()
-        .flat_map(|report| report.files);
-    std::collections::BTreeMap::from_iter(files).into_iter()
+/// Where two passes write one name, the later one wins. What passes print is one more file.
+fn pass_files(snapshot: Snapshot) -> impl Iterator<Item = (String, Bytes)> + use<> {
+    let reports = reports::of_passes(snapshot);
+    let printed: String = reports.iter().map(|it| it.output.as_str()).collect();
+    let printed = (!printed.is_empty()).then(|| (PRINTED.to_owned(), Bytes(printed.into_bytes())));
+    let files = reports.into_iter().flat_map(|report| report.files);
+    std::collections::BTreeMap::from_iter(files.chain(printed)).into_iter()
 }
 
 /// Asks what can be run, and what the function that is chosen takes.
@@ -184,12 +188,12 @@ pub struct Callables {
     pub parameters: Vec<String>,
 }
 
-fn callables(playground: &mut Playground, Callable(chosen): Callable) -> Callables {
-    let functions = playground.functions().into_iter();
+fn callables(snapshot: Snapshot, Callable(chosen): Callable) -> Callables {
+    let functions = reports::functions(snapshot).into_iter();
     Callables {
         functions: functions.map(|function| function.name).collect(),
         parameters: chosen
-            .map(|name| playground.parameters(&name))
+            .map(|name| check::parameters(snapshot, &name))
             .unwrap_or_default(),
     }
 }

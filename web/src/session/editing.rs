@@ -124,8 +124,15 @@ impl Session {
         };
         let answer = self.client().ask(&ParsePipeline(text)).await;
         if typed() == asked {
-            let names = answer.map_err(|_| "the compiler stopped before it was read")?;
-            self.set_pipeline(old, &names.map_err(|error| error.message)?);
+            let parsed = answer.map_err(|_| "the compiler stopped before it was read")?;
+            let pipeline = parsed.map_err(|error| error.message)?;
+            self.set_pipeline(old, &pipeline.passes);
+            if !pipeline.notes.is_empty() {
+                self.notify(Notice {
+                    is_about_document: true,
+                    ..Notice::plain(format!("{}.", pipeline.notes.join(". ")))
+                });
+            }
             self.edit_scratch(|scratch| scratch.pipeline = None);
         }
         Ok(())

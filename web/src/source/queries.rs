@@ -1,6 +1,8 @@
 //! What the Source view asks the worker.
 
-use passwalk_core::playground::{BlockOfLine, LineChange, LineQuery, Place, Playground, Scope};
+use passwalk_core::playground::{
+    BlockOfLine, LineChange, LineQuery, Place, Scope, Snapshot, lines, origins,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::run::count_for_a_slice;
@@ -9,8 +11,8 @@ use crate::run::count_for_a_slice;
 const MOST_STEP_PLACES: usize = 40;
 
 crate::queries! {
-    SourceOf => Option<Place>, |playground, query| playground.source_of(query.function.as_deref(), &query.name);
-    BlocksOfLine => Vec<BlockOfLine>, |playground, query| playground.blocks_of_line(query.file, query.line);
+    SourceOf => Option<Place>, |snapshot, query| origins::source_of(snapshot, query.function.as_deref(), &query.name);
+    BlocksOfLine => Vec<BlockOfLine>, |snapshot, query| origins::blocks_of_line(snapshot, query.file, query.line);
     StepPlaces => Vec<Place>, step_places;
     CountsOfLines => Vec<(u32, u64)>, counts_of_lines;
 }
@@ -31,15 +33,15 @@ pub struct BlocksOfLine {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct StepPlaces(pub Scope);
 
-fn step_places(playground: &mut Playground, StepPlaces(scope): StepPlaces) -> Vec<Place> {
+fn step_places(snapshot: Snapshot, StepPlaces(scope): StepPlaces) -> Vec<Place> {
     let mut query = LineQuery::default();
     (query.scope, query.count) = (scope, 3);
-    let around = playground.lines(&query);
+    let around = lines::of(snapshot, &query);
     let mut lines = around.lines;
     if around.changed.len() <= MOST_STEP_PLACES {
         for index in around.changed {
             (query.first, query.count) = (Some(index), 1);
-            lines.extend(playground.lines(&query).lines);
+            lines.extend(lines::of(snapshot, &query).lines);
         }
     }
     // A line that only got a new operand is a bystander, unless the step has no other.
@@ -62,9 +64,9 @@ pub struct CountsOfLines {
     pub counting: Option<u32>,
 }
 
-fn counts_of_lines(playground: &mut Playground, query: CountsOfLines) -> Vec<(u32, u64)> {
+fn counts_of_lines(snapshot: Snapshot, query: CountsOfLines) -> Vec<(u32, u64)> {
     if query.counting.is_some() {
-        count_for_a_slice(playground);
+        count_for_a_slice(snapshot);
     }
-    playground.line_counts(query.file, query.counting.is_some())
+    origins::line_counts(snapshot, query.file, query.counting.is_some())
 }

@@ -25,8 +25,8 @@ pub const VIEW: View = View {
 };
 
 crate::queries! {
-    RegionHere => (Option<Rc<VectorRegion>>, Option<Point>), |playground, _| (playground.vector_region().map(Rc::new), playground.next_vector_region());
-    VerdictsOf => Vec<TargetRow>, |playground, query| playground.verdicts_by_target(&query.0);
+    RegionHere => (Option<Rc<VectorRegion>>, Option<Point>), |snapshot, _| (vector::region(snapshot).map(Rc::new), vector::next_region(snapshot));
+    VerdictsOf => Vec<TargetRow>, |snapshot, query| vector::verdicts_by_target(snapshot, &query.0);
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

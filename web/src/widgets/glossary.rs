@@ -17,7 +17,7 @@ pub fn explain(word: &str) -> Option<&'static str> {
 #[cfg(test)]
 mod tests {
     use passwalk_core::playground::{
-        LineQuery, Move, Plan, Playground, Scope, SourceFile, TokenClass,
+        LineQuery, Move, Plan, Playground, Scope, SourceFile, TokenClass, lines, reports,
     };
 
     use super::*;
@@ -48,12 +48,11 @@ mod tests {
             playground.finish().unwrap();
             for end in [Move::Start, Move::End] {
                 playground.go(end);
-                for function in playground.functions() {
+                for function in reports::functions(playground.snapshot()) {
                     let mut query = LineQuery::default();
                     (query.scope, query.first, query.count) =
                         (Scope::Function(function.name), Some(0), 500);
-                    let tokens = playground
-                        .lines(&query)
+                    let tokens = lines::of(playground.snapshot(), &query)
                         .lines
                         .into_iter()
                         .flat_map(|line| line.tokens);

@@ -1,7 +1,7 @@
 //! The worker's side: it holds the playground, and routes each request to its answer.
 
 use js_sys::Array;
-use passwalk_core::playground::Playground;
+use passwalk_core::playground::{Playground, Snapshot};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -29,6 +29,17 @@ impl Host {
     ) -> Reply {
         match &mut self.playground {
             Some(playground) => answer(body, |query| serve(playground, query)),
+            None => Reply::NothingOpen,
+        }
+    }
+
+    pub fn with_snapshot<Q: Query>(
+        &mut self,
+        body: JsValue,
+        serve: fn(Snapshot, Q) -> Q::Answer,
+    ) -> Reply {
+        match &mut self.playground {
+            Some(playground) => answer(body, |query| serve(playground.snapshot(), query)),
             None => Reply::NothingOpen,
         }
     }

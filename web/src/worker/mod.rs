@@ -39,17 +39,19 @@ pub enum Reply {
 }
 
 /// Declares a module's `QUERIES`, one to a line: the query, its answer, and how to get that from
-/// the open playground.
+/// a snapshot at the cursor.
 ///
 /// ```text
 /// queries! {
-///     RowQuery => Rows, |playground, query| playground.rows(&query);
+///     RowQuery => Rows, |snapshot, query| rows::of(snapshot, &query);
 /// }
 /// ```
+///
+/// A table that begins `QUERIES through with_playground:` may also move the cursor.
 #[macro_export]
 macro_rules! queries {
     ($($query:ty => $answer:ty, $serve:expr;)*) => {
-        $crate::queries! { QUERIES through with_playground: $($query => $answer, $serve;)* }
+        $crate::queries! { QUERIES through with_snapshot: $($query => $answer, $serve;)* }
     };
     ($table:ident through $access:ident: $($query:ty => $answer:ty, $serve:expr;)*) => {
         $(impl $crate::worker::Query for $query {

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use passwalk_core::playground::{
     self, Arrival, Bookmark, Diagnostic, Fork, HandEdit, LineQuery, Link, Moment, Move, PassInfo,
-    Plan, Playground, Point, Progress, Recipe, RowQuery, Scope, SourceFile,
+    Pipeline, Plan, Playground, Point, Progress, Recipe, RowQuery, Scope, SourceFile, lines,
+    moment, reports, rows,
 };
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
@@ -16,7 +17,7 @@ use crate::session::ViewState;
 crate::queries! {
     HOST_QUERIES through with_host:
     Passes => Vec<PassInfo>, |_, _| playground::passes();
-    ParsePipeline => Result<Vec<String>, Diagnostic>, |_, query| playground::parse_pipeline(&query.0);
+    ParsePipeline => Result<Pipeline, Diagnostic>, |_, query| playground::parse_pipeline(&query.0);
     Decode => Result<String, Diagnostic>, |_, query| decode(&query);
     ParseLink => Result<Link, Diagnostic>, |_, query| Link::parse(&query.0);
     WriteLink => Result<String, Diagnostic>, write_link;
@@ -24,12 +25,13 @@ crate::queries! {
 }
 
 crate::queries! {
+    QUERIES through with_playground:
     Plan => Result<(), Diagnostic>, |playground, plan| playground.set_plan(plan);
     Advance => Progress, advance;
     Go => Reached, go;
     Bookmark => Arrival, |playground, bookmark| playground.go_to_bookmark(&bookmark);
     HasRunToEnd => bool, has_run_to_end;
-    ActionEnds => Vec<u32>, |playground, _| playground.action_ends();
+    ActionEnds => Vec<u32>, |playground, _| reports::action_ends(playground.snapshot());
     HandEdit => Result<(Plan, Point), Diagnostic>, |playground, edit| playground.edit(edit);
     ChooseFunction => Option<String>, choose_function;
     Fork => Result<(Plan, Point), Diagnostic>, |playground, fork| playground.fork(fork);
@@ -118,11 +120,11 @@ fn go(playground: &mut Playground, query: Go) -> Reached {
         crate::lesson::places::hold_back(playground, horizon);
         moment = None;
     }
-    let moment = moment.unwrap_or_else(|| playground.moment());
+    let moment = moment.unwrap_or_else(|| moment::of(playground.snapshot()));
     let mut has_changed = |scope| {
         let mut lines = LineQuery::default();
         lines.scope = scope;
-        !playground.lines(&lines).changed.is_empty()
+        !lines::of(playground.snapshot(), &lines).changed.is_empty()
     };
     let scope = match &moment.function {
         // A whole pass is about every function, so the one being watched stays.
@@ -139,7 +141,7 @@ fn go(playground: &mut Playground, query: Go) -> Reached {
 pub struct ChooseFunction(pub Option<String>);
 
 fn choose_function(playground: &mut Playground, query: ChooseFunction) -> Option<String> {
-    let functions = playground.functions();
+    let functions = reports::functions(playground.snapshot());
     let exists = |name: &String| functions.iter().any(|function| &function.name == name);
     let first = functions.first().map(|function| function.name.clone());
     query.0.filter(exists).or(first)
@@ -193,11 +195,11 @@ pub struct HasRunToEnd;
 /// Whether the branch's last action has taken a step. A hand edit that no longer applies has not.
 fn has_run_to_end(playground: &mut Playground, _: HasRunToEnd) -> bool {
     let mut query = RowQuery::default();
-    query.first = playground.rows(&query).total.saturating_sub(1);
+    let snapshot = playground.snapshot();
+    query.first = rows::of(snapshot, &query).total.saturating_sub(1);
     query.count = 1;
-    let last = playground.rows(&query).rows.pop().map(|row| row.point);
-    let last_action = playground
-        .action_ends()
+    let last = rows::of(snapshot, &query).rows.pop().map(|row| row.point);
+    let last_action = reports::action_ends(snapshot)
         .pop()
         .and_then(|end| end.checked_sub(1));
     last.is_some_and(|point| point.pass == last_action && point.step.is_some())

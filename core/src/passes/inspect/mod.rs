@@ -5,68 +5,80 @@ mod listings;
 use std::rc::Rc;
 
 use crate::ir::Complaint;
-use crate::passes::Builtin;
+use crate::passes::{Builtin, PassLevel};
 use crate::trace::{Context, Rule, facts};
 
 pub const PASSES: &[Builtin] = &[
-    Builtin::module("print", listings::module, "Prints the IR"),
-    Builtin::function(
+    of_module("print", listings::module, "Prints the IR"),
+    of_function(
         "print<domtree>",
         listings::dominators,
         "Prints the dominator tree",
     ),
-    Builtin::function(
+    of_function(
         "print<postdomtree>",
         listings::post_dominators,
         "Prints the post-dominator tree",
     ),
-    Builtin::function(
+    of_function(
         "print<domfrontier>",
         listings::frontiers,
         "Prints each block's dominance frontier",
     ),
-    Builtin::function("print<loops>", listings::loops, "Prints the natural loops"),
-    Builtin::module(
+    of_function("print<loops>", listings::loops, "Prints the natural loops"),
+    of_module(
         "print-callgraph",
         listings::calls,
         "Prints which function calls which",
     ),
-    Builtin::module(
+    of_module(
         "dot-cfg",
         |cx| draw(cx, Picture::Cfg, "", true),
         "Writes each function's CFG to .NAME.dot",
     ),
-    Builtin::module(
+    of_module(
         "dot-cfg-only",
         |cx| draw(cx, Picture::Cfg, "", false),
         "The same, with only the names of the blocks",
     ),
-    Builtin::module(
+    of_module(
         "dot-dom",
         |cx| draw(cx, Picture::Dominators, "dom", true),
         "Writes each function's dominator tree, with frontiers, to dom.NAME.dot",
     ),
-    Builtin::module(
+    of_module(
         "dot-dom-only",
         |cx| draw(cx, Picture::Dominators, "domonly", false),
         "The same without frontiers, to domonly.NAME.dot",
     ),
-    Builtin::module(
+    of_module(
         "dot-post-dom",
         |cx| draw(cx, Picture::PostDominators, "postdom", true),
         "Writes each function's post-dominator tree, with control dependences, to postdom.NAME.dot",
     ),
-    Builtin::module(
+    of_module(
         "dot-post-dom-only",
         |cx| draw(cx, Picture::PostDominators, "postdomonly", false),
         "The same without control dependences, to postdomonly.NAME.dot",
     ),
-    Builtin::module(
+    of_module(
         "dot-callgraph",
         |cx| draw(cx, Picture::Calls, "callgraph", true),
         "Writes the call graph to callgraph.dot",
     ),
 ];
+
+const fn of_module(
+    name: &'static str,
+    run: fn(&mut Context) -> Result<(), Complaint>,
+    summary: &'static str,
+) -> Builtin {
+    Builtin::module(name, run, summary).at_level(PassLevel::Any)
+}
+
+const fn of_function(name: &'static str, run: fn(&mut Context), summary: &'static str) -> Builtin {
+    Builtin::function(name, run, summary).at_level(PassLevel::Any)
+}
 
 static DRAW: Rule = Rule {
     name: "draw",

@@ -9,7 +9,7 @@ use crate::analysis::loops::BlockSet;
 use crate::analysis::post_dominators::PostDominators;
 use crate::ir::{Block, Dominators, Function, Value};
 use crate::playground::graphs::GraphKind;
-use crate::playground::{Playground, Token};
+use crate::playground::{Snapshot, Token};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -31,36 +31,34 @@ pub struct About {
     pub related: Vec<String>,
 }
 
-impl Playground {
-    /// A block's dominator and frontier, or a value's definition and uses. `None` if there is no
-    /// such thing at the cursor.
-    pub fn about(&mut self, query: &AboutQuery) -> Option<About> {
-        let global = self.module_at_cursor().function_named(&query.function)?;
-        let (module, analyses) = (self.history.module(), &self.history.recorder().analyses);
-        let function = module.function(global);
-        let (sentence, related) = match function.named(module.pool().parse_name(&query.name))? {
-            Value::Block(_) if !has_sound_edges(function) => return None,
-            Value::Block(block) => {
-                let dominators = analyses.of_function::<Dominators>(module, global);
-                if !dominators.is_reachable(block) {
-                    (Sentence::default().words(" cannot be reached."), Vec::new())
-                } else if query.kind == GraphKind::PostDominators {
-                    post_dominance(function, block)
-                } else {
-                    let frontiers = analyses.of_function::<Frontiers>(module, global);
-                    dominance(function, dominators.parent(block), frontiers.of(block))
-                }
+/// A block's dominator and frontier, or a value's definition and uses. `None` if there is no
+/// such thing at the cursor.
+pub fn about(snapshot: Snapshot, query: &AboutQuery) -> Option<About> {
+    let global = snapshot.module().function_named(&query.function)?;
+    let (module, analyses) = (snapshot.module(), &snapshot.history.recorder().analyses);
+    let function = module.function(global);
+    let (sentence, related) = match function.named(module.pool().parse_name(&query.name))? {
+        Value::Block(_) if !has_sound_edges(function) => return None,
+        Value::Block(block) => {
+            let dominators = analyses.of_function::<Dominators>(module, global);
+            if !dominators.is_reachable(block) {
+                (Sentence::default().words(" cannot be reached."), Vec::new())
+            } else if query.kind == GraphKind::PostDominators {
+                post_dominance(function, block)
+            } else {
+                let frontiers = analyses.of_function::<Frontiers>(module, global);
+                dominance(function, dominators.parent(block), frontiers.of(block))
             }
-            value => uses(function, value),
-        };
-        let mut whole = Sentence::default().name(&query.name).0;
-        whole.extend(sentence.0);
-        Some(About {
-            name: query.name.clone(),
-            sentence: whole,
-            related,
-        })
-    }
+        }
+        value => uses(function, value),
+    };
+    let mut whole = Sentence::default().name(&query.name).0;
+    whole.extend(sentence.0);
+    Some(About {
+        name: query.name.clone(),
+        sentence: whole,
+        related,
+    })
 }
 
 fn spell_all<'a>(function: &Function, blocks: impl IntoIterator<Item = &'a Block>) -> Vec<String> {

@@ -1,5 +1,5 @@
 //! Analyses to look at, of the state at the cursor. Each is run when it is asked for, and drawn
-//! through [`Playground::graph`](super::Playground::graph).
+//! through [`graphs::draw`](super::graphs::draw).
 
 mod about;
 pub(super) mod constants;
@@ -9,8 +9,9 @@ mod sentence;
 mod sets_file;
 pub(super) mod structure;
 
-pub use about::{About, AboutQuery};
-pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
+pub use about::{About, AboutQuery, about};
+pub(super) use heap::heap_diagram;
+pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery, heap_node};
 
 use super::graphs::{Detail, GraphLine};
 use super::tokens;

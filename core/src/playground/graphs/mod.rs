@@ -9,13 +9,16 @@ use serde::{Deserialize, Serialize};
 use super::analyses::dataflow::Flow;
 use super::analyses::{Subject, constants, structure};
 use super::weights::WeightQuery;
-use super::{Diagnostic, Line, LineChange, LineQuery, Playground, Scope};
+use super::{Diagnostic, Line, LineChange, LineQuery, Scope, Snapshot};
 use crate::graph::{self, BlockText, Diagram};
 pub use crate::graph::{
     Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphField, GraphFormat, GraphLine, GraphNode,
     LegendEntry, Mark, Position, Rect, Stage, Tag,
 };
 use crate::ir::{Block, Cfg, Function, Global, Module};
+use crate::playground::analyses;
+use crate::playground::lines;
+use crate::playground::weights;
 
 /// With more blocks than this, [`Detail::Auto`] shows only their names.
 const MOST_BLOCKS_WITH_CODE: usize = 60;
@@ -39,7 +42,7 @@ pub struct GraphQuery {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Overlays {
-    /// Takes the counts of the run that [`Playground::advance_counts`] has made instead.
+    /// Takes the counts of the run that [`advance_counts`](super::weights::advance_counts) has made instead.
     pub counts_from_run: bool,
     /// They are also marked wherever there are counts.
     pub critical_edges: bool,
@@ -100,157 +103,166 @@ struct Before {
     edges: FxHashSet<(Block, Block)>,
 }
 
-impl Playground {
-    /// Fails if the query names no function that has a body at the cursor, or if the IR is too
-    /// broken or too large for the analysis.
-    pub fn graph(&mut self, query: &GraphQuery) -> Result<Drawing, Diagnostic> {
-        let diagram = match query.kind {
-            GraphKind::Cfg => self.control_flow(query)?,
-            GraphKind::Calls => graph::call_graph(self.module_at_cursor()),
-            GraphKind::Dominators => structure::dominators(self.subject_with_edges(query)?),
-            GraphKind::PostDominators => {
-                structure::post_dominators(self.subject_with_edges(query)?)
-            }
-            GraphKind::Loops => structure::loops(self.subject_with_edges(query)?),
-            GraphKind::DsaLocal | GraphKind::DsaBottomUp | GraphKind::DsaTopDown => {
-                self.heap_diagram(query)?
-            }
-            kind => match (Flow::of(kind), self.valid_subject(query)?) {
-                (Some(flow), subject) => flow.draw(subject)?,
-                (None, subject) => constants::draw(subject),
-            },
-        };
-        Ok(diagram.draw())
-    }
-
-    /// The graph as the text of a file. For a dataflow problem, JSON gives its sets and no picture.
-    pub fn export_graph(
-        &mut self,
-        query: &GraphQuery,
-        format: GraphFormat,
-    ) -> Result<String, Diagnostic> {
-        match Flow::of(query.kind) {
-            Some(flow) if format == GraphFormat::Json => {
-                flow.sets_as_json(self.valid_subject(query)?)
-            }
-            _ => Ok(self.graph(query)?.export(format)),
+/// Fails if the query names no function that has a body at the cursor, or if the IR is too
+/// broken or too large for the analysis.
+pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnostic> {
+    let diagram = match query.kind {
+        GraphKind::Cfg => control_flow(snapshot, query)?,
+        GraphKind::Calls => graph::call_graph(snapshot.module()),
+        GraphKind::Dominators => structure::dominators(subject_with_edges(snapshot, query)?),
+        GraphKind::PostDominators => {
+            structure::post_dominators(subject_with_edges(snapshot, query)?)
         }
-    }
-
-    /// The function that the query is about, with its `@`.
-    pub fn graph_subject(&mut self, query: &GraphQuery) -> Result<String, Diagnostic> {
-        let module = self.module_at_cursor();
-        Ok(module.spell(chosen_function(module, query.function.as_deref())?))
-    }
-
-    fn subject_with_edges(&mut self, query: &GraphQuery) -> Result<Subject<'_>, Diagnostic> {
-        let module = self.module_at_cursor();
-        let global = chosen_function(module, query.function.as_deref())?;
-        if !structure::has_sound_edges(module.function(global)) {
-            return Err(Diagnostic::error(
-                "the control flow is incomplete at this point",
-            ));
+        GraphKind::Loops => structure::loops(subject_with_edges(snapshot, query)?),
+        GraphKind::DsaLocal | GraphKind::DsaBottomUp | GraphKind::DsaTopDown => {
+            analyses::heap_diagram(snapshot, query)?
         }
-        Ok(Subject {
-            module,
-            global,
-            detail: query.detail,
-            stage: query.stage,
-        })
-    }
+        kind => match (Flow::of(kind), valid_subject(snapshot, query)?) {
+            (Some(flow), subject) => flow.draw(subject)?,
+            (None, subject) => constants::draw(subject),
+        },
+    };
+    Ok(diagram.draw())
+}
 
-    pub(super) fn valid_subject(&mut self, query: &GraphQuery) -> Result<Subject<'_>, Diagnostic> {
-        self.module_at_cursor();
-        if let Some(complaint) = self.history.validity().0.first() {
-            return Err(Diagnostic::error(format!(
-                "the IR is not valid at this point: {}",
-                complaint.message
-            )));
+/// The graph as the text of a file. For a dataflow problem, JSON gives its sets and no picture.
+pub fn export(
+    snapshot: Snapshot,
+    query: &GraphQuery,
+    format: GraphFormat,
+) -> Result<String, Diagnostic> {
+    match Flow::of(query.kind) {
+        Some(flow) if format == GraphFormat::Json => {
+            flow.sets_as_json(valid_subject(snapshot, query)?)
         }
-        self.subject_with_edges(query)
+        _ => Ok(draw(snapshot, query)?.export(format)),
     }
+}
 
-    fn control_flow(&mut self, query: &GraphQuery) -> Result<Diagram, Diagnostic> {
-        let global = chosen_function(self.module_at_cursor(), query.function.as_deref())?;
-        let mut texts = self.block_texts(global, query);
-        if query.marks_changes {
-            self.mark_changes(global, &mut texts);
-        }
-        let module = self.module_at_cursor();
-        let (name, function) = (module.spell(global), module.function(global));
-        let describe = |block| texts.remove(&block).unwrap_or_default();
-        let mut diagram = graph::control_flow("CFG", &name, function, describe);
-        if structure::has_sound_edges(function) {
-            let cfg = Cfg::new(function).graph;
-            let weights = self.weights(&WeightQuery {
+/// The function that the query is about, with its `@`.
+pub fn subject_name(snapshot: Snapshot, query: &GraphQuery) -> Result<String, Diagnostic> {
+    let module = snapshot.module();
+    Ok(module.spell(chosen_function(module, query.function.as_deref())?))
+}
+
+fn subject_with_edges<'a>(
+    snapshot: Snapshot<'a>,
+    query: &GraphQuery,
+) -> Result<Subject<'a>, Diagnostic> {
+    let module = snapshot.module();
+    let global = chosen_function(module, query.function.as_deref())?;
+    if !structure::has_sound_edges(module.function(global)) {
+        return Err(Diagnostic::error(
+            "the control flow is incomplete at this point",
+        ));
+    }
+    Ok(Subject {
+        module,
+        global,
+        detail: query.detail,
+        stage: query.stage,
+    })
+}
+
+pub(super) fn valid_subject<'a>(
+    snapshot: Snapshot<'a>,
+    query: &GraphQuery,
+) -> Result<Subject<'a>, Diagnostic> {
+    if let Some(complaint) = snapshot.history.validity().0.first() {
+        return Err(Diagnostic::error(format!(
+            "the IR is not valid at this point: {}",
+            complaint.message
+        )));
+    }
+    subject_with_edges(snapshot, query)
+}
+
+fn control_flow(snapshot: Snapshot, query: &GraphQuery) -> Result<Diagram, Diagnostic> {
+    let global = chosen_function(snapshot.module(), query.function.as_deref())?;
+    let mut texts = block_texts(snapshot, global, query);
+    if query.marks_changes {
+        mark_changes(snapshot, global, &mut texts);
+    }
+    let module = snapshot.module();
+    let (name, function) = (module.spell(global), module.function(global));
+    let describe = |block| texts.remove(&block).unwrap_or_default();
+    let mut diagram = graph::control_flow("CFG", &name, function, describe);
+    if structure::has_sound_edges(function) {
+        let cfg = Cfg::new(function).graph;
+        let weights = weights::of(
+            snapshot,
+            &WeightQuery {
                 function: name,
                 from_run: query.overlays.counts_from_run,
-            });
-            weighing::apply(
-                &mut diagram,
-                cfg.edge_weights().copied(),
-                &weights,
-                query.overlays,
-            );
-        }
-        Ok(diagram)
+            },
+        );
+        weighing::apply(
+            &mut diagram,
+            cfg.edge_weights().copied(),
+            &weights,
+            query.overlays,
+        );
     }
+    Ok(diagram)
+}
 
-    fn block_texts(&mut self, global: Global, query: &GraphQuery) -> FxHashMap<Block, BlockText> {
-        let module = self.module_at_cursor();
-        let function = module.function(global);
-        if !query.detail.shows_code(function) {
-            return FxHashMap::default();
-        }
-        let named = |block| (function.spell(block), block);
-        let blocks: FxHashMap<String, Block> = function.blocks().map(named).collect();
-        let all_lines = LineQuery {
-            scope: Scope::Function(module.spell(global)),
-            first: Some(0),
-            count: u32::MAX,
-        };
-        let mut texts = FxHashMap::<Block, BlockText>::default();
-        for line in self.lines(&all_lines).lines {
-            if let Some(&block) = line.block.as_ref().and_then(|name| blocks.get(name)) {
-                let line = instruction_line(line, query.marks_changes);
-                texts.entry(block).or_default().lines.extend(line);
-            }
-        }
-        if query.detail != Detail::Full {
-            for text in texts.values_mut() {
-                text.lines = graph::abridge(std::mem::take(&mut text.lines));
-            }
-        }
-        texts
+fn block_texts(
+    snapshot: Snapshot,
+    global: Global,
+    query: &GraphQuery,
+) -> FxHashMap<Block, BlockText> {
+    let module = snapshot.module();
+    let function = module.function(global);
+    if !query.detail.shows_code(function) {
+        return FxHashMap::default();
     }
-
-    fn mark_changes(&mut self, global: Global, texts: &mut FxHashMap<Block, BlockText>) {
-        let before = self.control_flow_before(global);
-        let touched = self.touched_blocks(global);
-        let function = self.module_at_cursor().function(global);
-        for block in function.blocks() {
-            let text = texts.entry(block).or_default();
-            let is_new = |&successor: &Block| !before.edges.contains(&(block, successor));
-            text.new_successors = function.successors(block).filter(is_new).collect();
-            if !before.blocks.contains(&block) {
-                text.mark = Mark::Added;
-            } else if touched.contains(&block) {
-                text.mark = Mark::Changed;
-            }
+    let named = |block| (function.spell(block), block);
+    let blocks: FxHashMap<String, Block> = function.blocks().map(named).collect();
+    let all_lines = LineQuery {
+        scope: Scope::Function(module.spell(global)),
+        first: Some(0),
+        count: u32::MAX,
+    };
+    let mut texts = FxHashMap::<Block, BlockText>::default();
+    for line in lines::of(snapshot, &all_lines).lines {
+        if let Some(&block) = line.block.as_ref().and_then(|name| blocks.get(name)) {
+            let line = instruction_line(line, query.marks_changes);
+            texts.entry(block).or_default().lines.extend(line);
         }
     }
-
-    fn control_flow_before(&mut self, global: Global) -> Before {
-        self.history.seek(self.history.stretch(self.point).0);
-        let module = self.history.module();
-        let Some(function) = module.body(global).filter(|_| module.contains(global)) else {
-            return Before::default();
-        };
-        let edges = |block| function.successors(block).map(move |to| (block, to));
-        Before {
-            blocks: function.blocks().collect(),
-            edges: function.blocks().flat_map(edges).collect(),
+    if query.detail != Detail::Full {
+        for text in texts.values_mut() {
+            text.lines = graph::abridge(std::mem::take(&mut text.lines));
         }
+    }
+    texts
+}
+
+fn mark_changes(snapshot: Snapshot, global: Global, texts: &mut FxHashMap<Block, BlockText>) {
+    let before = control_flow_before(snapshot, global);
+    let touched = lines::touched_blocks(snapshot, global);
+    let function = snapshot.module().function(global);
+    for block in function.blocks() {
+        let text = texts.entry(block).or_default();
+        let is_new = |&successor: &Block| !before.edges.contains(&(block, successor));
+        text.new_successors = function.successors(block).filter(is_new).collect();
+        if !before.blocks.contains(&block) {
+            text.mark = Mark::Added;
+        } else if touched.contains(&block) {
+            text.mark = Mark::Changed;
+        }
+    }
+}
+
+fn control_flow_before(snapshot: Snapshot, global: Global) -> Before {
+    let module = &snapshot.before().module;
+    let Some(function) = module.body(global).filter(|_| module.contains(global)) else {
+        return Before::default();
+    };
+    let edges = |block| function.successors(block).map(move |to| (block, to));
+    Before {
+        blocks: function.blocks().collect(),
+        edges: function.blocks().flat_map(edges).collect(),
     }
 }
 

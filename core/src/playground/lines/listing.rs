@@ -22,7 +22,7 @@ pub enum Item {
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ListedLine {
     pub item: Item,
     /// `None` for an item that has not changed.
     pub text: Option<Rc<str>>,
@@ -35,7 +35,7 @@ pub struct Entry {
     pub span: Span,
 }
 
-impl Entry {
+impl ListedLine {
     fn new(item: Item) -> Self {
         Self {
             item,
@@ -56,9 +56,9 @@ pub struct Listing<'a> {
 
 impl Listing<'_> {
     /// `may_differ` says which items need their text.
-    pub fn entries(&self, may_differ: impl Fn(Item) -> bool) -> Vec<Entry> {
+    pub fn lines(&self, may_differ: impl Fn(Item) -> bool) -> Vec<ListedLine> {
         let mut entries = Vec::new();
-        let mut add = |entry: Entry| {
+        let mut add = |entry: ListedLine| {
             if entry.text.is_some()
                 || !(may_differ(entry.item) || self.has_several_lines(entry.item))
             {
@@ -67,7 +67,7 @@ impl Listing<'_> {
             let text = self.text(entry.item);
             for (number, line) in text.split('\n').enumerate() {
                 let name = if number == 0 { entry.name } else { Name::NONE };
-                entries.push(Entry {
+                entries.push(ListedLine {
                     text: Some(line.into()),
                     name,
                     ..entry.clone()
@@ -82,18 +82,18 @@ impl Listing<'_> {
         entries
     }
 
-    fn header(&self, global: Global) -> Entry {
-        Entry {
+    fn header(&self, global: Global) -> ListedLine {
+        ListedLine {
             name: self.module.header(global).name,
             span: self.module.header(global).span,
-            ..Entry::new(Item::Header(global))
+            ..ListedLine::new(Item::Header(global))
         }
     }
 
-    fn list_module(&self, add: &mut impl FnMut(Entry)) {
-        let loose = |line: &String| Entry {
+    fn list_module(&self, add: &mut impl FnMut(ListedLine)) {
+        let loose = |line: &String| ListedLine {
             text: Some(line.as_str().into()),
-            ..Entry::new(Item::Loose)
+            ..ListedLine::new(Item::Loose)
         };
         let (functions, data): (Vec<Global>, Vec<Global>) = self
             .module
@@ -105,7 +105,7 @@ impl Listing<'_> {
             let count = runtime.len();
             format!("; The pool allocator's {count} functions are folded away. The function menu has them.")
         });
-        let sections: [Vec<Entry>; 5] = [
+        let sections: [Vec<ListedLine>; 5] = [
             view::preamble(self.module).iter().map(loose).collect(),
             data.into_iter().map(|global| self.header(global)).collect(),
             functions
@@ -127,18 +127,18 @@ impl Listing<'_> {
         }
     }
 
-    fn list_function(&self, global: Global, add: &mut impl FnMut(Entry)) {
+    fn list_function(&self, global: Global, add: &mut impl FnMut(ListedLine)) {
         let function = self.module.function(global);
         add(self.header(global));
         for block in function.blocks() {
-            let within = |item| Entry {
+            let within = |item| ListedLine {
                 block: function.name(block),
-                ..Entry::new(item)
+                ..ListedLine::new(item)
             };
             if function.entry() != Some(block) {
-                add(Entry::new(Item::Gap(block)));
+                add(ListedLine::new(Item::Gap(block)));
             }
-            add(Entry {
+            add(ListedLine {
                 name: function.name(block),
                 span: function.block_span(block),
                 ..within(Item::Label(block))
@@ -150,7 +150,7 @@ impl Listing<'_> {
                 } else {
                     places.next()
                 };
-                add(Entry {
+                add(ListedLine {
                     name: function.name(inst),
                     index,
                     span: function.inst(inst).origin.span,
@@ -158,7 +158,7 @@ impl Listing<'_> {
                 });
             }
         }
-        add(Entry::new(Item::ClosingBrace));
+        add(ListedLine::new(Item::ClosingBrace));
     }
 
     fn body(&self) -> &Function {
@@ -173,7 +173,7 @@ impl Listing<'_> {
     }
 
     /// An instruction on several lines has its cost on the first.
-    pub fn cost(&self, target: Target, entry: &Entry) -> Option<u32> {
+    pub fn cost(&self, target: Target, entry: &ListedLine) -> Option<u32> {
         let is_continuation = entry
             .text
             .as_ref()

@@ -14,7 +14,7 @@ use crate::ir::{Complaint, Global, Module, verify};
 use crate::journal::Stamp;
 use crate::machine::{self, *};
 use crate::playground::diff::differences;
-use crate::playground::{Diagnostic, LineChange, Playground, Token, TokenClass};
+use crate::playground::{Diagnostic, LineChange, Snapshot, Token, TokenClass};
 use crate::target::Target;
 
 /// With no function chosen, the listing ends once it has passed this many instructions of IR.
@@ -116,67 +116,66 @@ enum Row<'a> {
     Inst(&'a MachineInst, Option<usize>),
 }
 
-impl Playground {
-    pub fn assembly_lines(&mut self, query: &AssemblyQuery) -> Result<Assembly, Diagnostic> {
-        let (start, end) = self.history.stretch(self.point);
-        let changes = self.history.journal().changes(start, end);
-        let edited: IndexSet<Owner, FxBuildHasher> =
-            (changes.filter_map(|(change, _)| change.as_machine()?.owner())).collect();
-        let mut before = Program::default();
-        if !edited.is_empty() {
-            self.history.seek(start);
-            before.clone_from(&self.history.recorder().cursor.state().machine);
+pub fn assembly_lines(snapshot: Snapshot, query: &AssemblyQuery) -> Result<Assembly, Diagnostic> {
+    let (start, end) = snapshot.stretch();
+    let changes = snapshot.history.journal().changes(start, end);
+    let edited: IndexSet<Owner, FxBuildHasher> =
+        (changes.filter_map(|(change, _)| change.as_machine()?.owner())).collect();
+    let before = match edited.is_empty() {
+        true => &Program::default(),
+        false => &snapshot.before().machine,
+    };
+    let (state, target) = (snapshot.state(), snapshot.plan().target);
+    let (module, mut program) = (&state.module, state.machine.clone());
+    let (functions, is_cut_short) = functions_meant(module, query.function.as_deref());
+    let reached = functions
+        .first()
+        .map(|&it| program.stages(it))
+        .unwrap_or_default();
+    let stage = query.stage.unwrap_or(
+        match (&reached.selected, &reached.allocated, &reached.finished) {
+            (Some(_), None, _) => Stage::Selected,
+            (_, Some(_), None) => Stage::Allocated,
+            _ => Stage::Final,
+        },
+    );
+    let mut assembly = Assembly {
+        stage,
+        first: query.first,
+        is_cut_short,
+        ..Assembly::default()
+    };
+    for &function in &functions {
+        if !stage.is_among(&program.stages(function)) {
+            let preview = snapshot
+                .memo
+                .previews
+                .borrow_mut()
+                .of(module, function, target);
+            let preview = preview.map_err(|complaint| snapshot.error(&complaint))?;
+            program.apply(&MachineChange::SetStages(function, preview));
+            assembly.is_preview = true;
         }
-        self.history.seek(end);
-        let (state, target) = (self.history.recorder().cursor.state(), self.plan().target);
-        let (module, mut program) = (&state.module, state.machine.clone());
-        let (functions, is_cut_short) = functions_meant(module, query.function.as_deref());
-        let reached = functions
-            .first()
-            .map(|&it| program.stages(it))
-            .unwrap_or_default();
-        let stage = query.stage.unwrap_or(
-            match (&reached.selected, &reached.allocated, &reached.finished) {
-                (Some(_), None, _) => Stage::Selected,
-                (_, Some(_), None) => Stage::Allocated,
-                _ => Stage::Final,
-            },
-        );
-        let mut assembly = Assembly {
-            stage,
-            first: query.first,
-            is_cut_short,
-            ..Assembly::default()
-        };
-        for &function in &functions {
-            if !stage.is_among(&program.stages(function)) {
-                let preview = self.previews.of(module, function, target);
-                let preview = preview.map_err(|complaint| self.error(&complaint))?;
-                program.apply(&MachineChange::SetStages(function, preview));
-                assembly.is_preview = true;
-            }
-        }
-        let mut scribe = Scribe::new(module, &self.sources, query.syntax)?;
-        let window = query.first..query.first.saturating_add(query.count);
-        if stage == Stage::Final {
-            let mut owners: IndexSet<_, FxBuildHasher> =
-                functions.into_iter().map(Owner::Ir).collect();
-            if self.point.step.is_some() {
-                owners.extend(edited.into_iter().take(MOST_COMPANIONS));
-            }
-            assembly.add_final(&mut scribe, [&before, &program], owners, &window);
-        } else {
-            for function in functions {
-                let stages = program.stages(function);
-                let listing = match stage {
-                    Stage::Selected => stages.selected.map(|code| code.listing()),
-                    _ => stages.allocated.map(|code| code.listing()),
-                };
-                listing.inspect(|it| assembly.add_early(&mut scribe, function, it, &window));
-            }
-        }
-        Ok(assembly)
     }
+    let mut scribe = Scribe::new(module, snapshot.sources, query.syntax)?;
+    let window = query.first..query.first.saturating_add(query.count);
+    if stage == Stage::Final {
+        let mut owners: IndexSet<_, FxBuildHasher> = functions.into_iter().map(Owner::Ir).collect();
+        if snapshot.point.step.is_some() {
+            owners.extend(edited.into_iter().take(MOST_COMPANIONS));
+        }
+        assembly.add_final(&mut scribe, [before, &program], owners, &window);
+    } else {
+        for function in functions {
+            let stages = program.stages(function);
+            let listing = match stage {
+                Stage::Selected => stages.selected.map(|code| code.listing()),
+                _ => stages.allocated.map(|code| code.listing()),
+            };
+            listing.inspect(|it| assembly.add_early(&mut scribe, function, it, &window));
+        }
+    }
+    Ok(assembly)
 }
 
 impl Stage {

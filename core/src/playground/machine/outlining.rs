@@ -9,7 +9,9 @@ use crate::machine::{MachineInst, Owner, outlined_name};
 use crate::passes::machine::outline::candidate::{Candidate, Site};
 use crate::passes::machine::outline::legality::Obstacle;
 use crate::passes::machine::outline::{BYTES_AFTER, BYTES_BEFORE, Survey, remarks};
-use crate::playground::{Diagnostic, LineChange, Outcome, Playground, Point};
+use crate::playground::catalog;
+use crate::playground::warnings;
+use crate::playground::{Diagnostic, LineChange, Outcome, Point, Snapshot};
 
 /// How many candidates are given at a time.
 pub const CANDIDATES_ON_A_PAGE: u32 = 40;
@@ -109,134 +111,130 @@ fn surveys(run: &Run) -> impl Iterator<Item = (u32, &Survey)> {
     steps.filter_map(|&step| Some((step, run.log.details(step)?)))
 }
 
-impl Playground {
-    fn outliner_run(&self) -> Option<(u32, &Run)> {
-        self.nearest_run_of(OUTLINER)
-    }
+fn outliner_run(snapshot: Snapshot<'_>) -> Option<(u32, &Run)> {
+    catalog::nearest_run_of(snapshot, OUTLINER)
+}
 
-    pub(super) fn survey(&self, round: u32) -> Option<&Survey> {
-        Some(surveys(self.outliner_run()?.1).nth(round as usize)?.1)
-    }
+pub(super) fn survey(snapshot: Snapshot<'_>, round: u32) -> Option<&Survey> {
+    Some(surveys(outliner_run(snapshot)?.1).nth(round as usize)?.1)
+}
 
-    /// `None` as `first` gives the page that holds the cursor's candidate.
-    pub fn outlining(&self, first: Option<u32>) -> Option<Outlining> {
-        let (pass, run) = self.outliner_run()?;
-        let mut chosen = Vec::new();
-        for ((search, survey), round) in surveys(run).zip(0..) {
-            let later = run.log.top_level.iter().filter(|&&step| step > search);
-            let mut steps = later.take_while(|&&step| run.step(step).asked);
-            for index in 0..survey.round.chosen.len() as u32 {
-                let point = steps.next().map(|&step| Point::at_step(pass, step));
-                chosen.push((survey, CandidateKey { round, index }, point));
-            }
+/// `None` as `first` gives the page that holds the cursor's candidate.
+pub fn outlining(snapshot: Snapshot, first: Option<u32>) -> Option<Outlining> {
+    let (pass, run) = outliner_run(snapshot)?;
+    let mut chosen = Vec::new();
+    for ((search, survey), round) in surveys(run).zip(0..) {
+        let later = run.log.top_level.iter().filter(|&&step| step > search);
+        let mut steps = later.take_while(|&&step| run.step(step).asked);
+        for index in 0..survey.round.chosen.len() as u32 {
+            let point = steps.next().map(|&step| Point::at_step(pass, step));
+            chosen.push((survey, CandidateKey { round, index }, point));
         }
-        let here = Some(self.history.whole_step(self.point));
-        let current = chosen.iter().position(|entry| entry.2 == here);
-        let on_page = current.unwrap_or(0) as u32 / CANDIDATES_ON_A_PAGE * CANDIDATES_ON_A_PAGE;
-        let first = first
-            .filter(|&it| (it as usize) < chosen.len())
-            .unwrap_or(on_page);
-        let page = chosen
-            .iter()
-            .skip(first as usize)
-            .take(CANDIDATES_ON_A_PAGE as usize);
-        let survey = self.survey(0)?;
-        let (taken, refused) = (survey.round.chosen.len(), survey.round.rejected.len());
-        let rejected =
-            (taken as u32..(taken + refused) as u32).map(|index| CandidateKey { round: 0, index });
-        let counter = |name| run.log.counters.get(name).copied().unwrap_or(0);
-        Some(Outlining {
-            bytes_before: counter(BYTES_BEFORE),
-            bytes_after: counter(BYTES_AFTER),
-            undone_by: self.end_of_outlining().map(|end| end.run.action.title()),
-            total: chosen.len() as u32,
-            first,
-            chosen: (page
-                .filter_map(|&(survey, key, point)| self.candidate_row(survey, key, point)))
+    }
+    let here = Some(snapshot.history.whole_step(snapshot.point));
+    let current = chosen.iter().position(|entry| entry.2 == here);
+    let on_page = current.unwrap_or(0) as u32 / CANDIDATES_ON_A_PAGE * CANDIDATES_ON_A_PAGE;
+    let first = first
+        .filter(|&it| (it as usize) < chosen.len())
+        .unwrap_or(on_page);
+    let page = chosen
+        .iter()
+        .skip(first as usize)
+        .take(CANDIDATES_ON_A_PAGE as usize);
+    let survey = survey(snapshot, 0)?;
+    let (taken, refused) = (survey.round.chosen.len(), survey.round.rejected.len());
+    let rejected =
+        (taken as u32..(taken + refused) as u32).map(|index| CandidateKey { round: 0, index });
+    let counter = |name| run.log.counters.get(name).copied().unwrap_or(0);
+    Some(Outlining {
+        bytes_before: counter(BYTES_BEFORE),
+        bytes_after: counter(BYTES_AFTER),
+        undone_by: warnings::end_of_outlining(snapshot).map(|end| end.run.action.title()),
+        total: chosen.len() as u32,
+        first,
+        chosen: (page
+            .filter_map(|&(survey, key, point)| candidate_row(snapshot, survey, key, point)))
+        .collect(),
+        rejected: (rejected.filter_map(|key| candidate_row(snapshot, survey, key, None))).collect(),
+        current: current.map(|index| chosen[index].1),
+        barriers: (survey.round.barriers.iter())
+            .map(|(barrier, &count)| (barrier.description().to_owned(), count))
             .collect(),
-            rejected: (rejected.filter_map(|key| self.candidate_row(survey, key, None))).collect(),
-            current: current.map(|index| chosen[index].1),
-            barriers: (survey.round.barriers.iter())
-                .map(|(barrier, &count)| (barrier.description().to_owned(), count))
-                .collect(),
-            threshold: survey.heat.threshold,
-            thresholds: survey.heat.thresholds_to_compare(),
-        })
-    }
+        threshold: survey.heat.threshold,
+        thresholds: survey.heat.thresholds_to_compare(),
+    })
+}
 
-    fn candidate_row(
-        &self,
-        survey: &Survey,
-        key: CandidateKey,
-        point: Option<Point>,
-    ) -> Option<CandidateRow> {
-        let (candidate, obstacle) = candidate_of(survey, key)?;
-        let outcome = point
-            .and_then(|it| self.history.step(it))
-            .map(|step| step.outcome);
-        let (name, why) = match obstacle {
-            Some(obstacle) => (
-                spell(&survey.module, candidate.sites[0].at.owner),
-                format!("Not outlined, because {}.", obstacle.reason()),
-            ),
-            None => (
-                outlined_name(survey.first_number + key.index),
-                match point {
-                    Some(_) => format!("The function {}.", remarks(candidate)),
-                    None => "Not outlined, because this branch ends before its step.".to_owned(),
-                },
-            ),
-        };
-        Some(CandidateRow {
-            key,
-            name,
-            point,
-            outcome: outcome.unwrap_or(Outcome::Missed),
-            occurrences: candidate.sites.len() as u32,
-            instructions: candidate.length,
-            copy_bytes: candidate.bytes_of_copies(),
-            call_bytes: candidate.bytes_of_calls(),
-            body_bytes: candidate.body_bytes,
-            is_similar: candidate.parameter.is_some(),
-            why,
-        })
-    }
+fn candidate_row(
+    snapshot: Snapshot,
+    survey: &Survey,
+    key: CandidateKey,
+    point: Option<Point>,
+) -> Option<CandidateRow> {
+    let (candidate, obstacle) = candidate_of(survey, key)?;
+    let outcome = point
+        .and_then(|it| snapshot.history.step(it))
+        .map(|step| step.outcome);
+    let (name, why) = match obstacle {
+        Some(obstacle) => (
+            spell(&survey.module, candidate.sites[0].at.owner),
+            format!("Not outlined, because {}.", obstacle.reason()),
+        ),
+        None => (
+            outlined_name(survey.first_number + key.index),
+            match point {
+                Some(_) => format!("The function {}.", remarks(candidate)),
+                None => "Not outlined, because this branch ends before its step.".to_owned(),
+            },
+        ),
+    };
+    Some(CandidateRow {
+        key,
+        name,
+        point,
+        outcome: outcome.unwrap_or(Outcome::Missed),
+        occurrences: candidate.sites.len() as u32,
+        instructions: candidate.length,
+        copy_bytes: candidate.bytes_of_copies(),
+        call_bytes: candidate.bytes_of_calls(),
+        body_bytes: candidate.body_bytes,
+        is_similar: candidate.parameter.is_some(),
+        why,
+    })
+}
 
-    pub fn occurrences(
-        &self,
-        key: CandidateKey,
-        syntax: Syntax,
-    ) -> Result<Occurrences, Diagnostic> {
-        let found = self
-            .survey(key.round)
-            .and_then(|it| Some((it, candidate_of(it, key)?)));
-        let (survey, (candidate, obstacle)) =
-            found.ok_or(Diagnostic::error("there is no such candidate"))?;
-        let mut scribe = Scribe::new(&survey.module, &self.sources, syntax)?;
-        let owner = Owner::Outlined(survey.first_number + key.index);
-        let body = candidate.body.insts.iter().filter(|_| obstacle.is_none());
-        let sites = candidate.sites.iter().take(MOST_OCCURRENCES);
-        Ok(Occurrences {
-            key,
-            body: body
-                .map(|it| plain_line(&mut scribe, owner, it, LineChange::Added))
-                .collect(),
-            occurrences: sites
-                .map(|it| occurrence(&mut scribe, survey, candidate, it))
-                .collect(),
-        })
-    }
+pub fn occurrences(
+    snapshot: Snapshot,
+    key: CandidateKey,
+    syntax: Syntax,
+) -> Result<Occurrences, Diagnostic> {
+    let found = survey(snapshot, key.round).and_then(|it| Some((it, candidate_of(it, key)?)));
+    let (survey, (candidate, obstacle)) =
+        found.ok_or(Diagnostic::error("there is no such candidate"))?;
+    let mut scribe = Scribe::new(&survey.module, snapshot.sources, syntax)?;
+    let owner = Owner::Outlined(survey.first_number + key.index);
+    let body = candidate.body.insts.iter().filter(|_| obstacle.is_none());
+    let sites = candidate.sites.iter().take(MOST_OCCURRENCES);
+    Ok(Occurrences {
+        key,
+        body: body
+            .map(|it| plain_line(&mut scribe, owner, it, LineChange::Added))
+            .collect(),
+        occurrences: sites
+            .map(|it| occurrence(&mut scribe, survey, candidate, it))
+            .collect(),
+    })
+}
 
-    /// Outlines on the side with another threshold. The answer is remembered.
-    pub fn outlining_trade_off(&self, threshold: u64) -> Option<TradeOff> {
-        let survey = self.survey(0)?;
-        let (bytes_saved, executed_after) = survey.rehearse(threshold);
-        Some(TradeOff {
-            bytes_saved,
-            executed_before: survey.heat.executed,
-            executed_after,
-        })
-    }
+/// Outlines on the side with another threshold. The answer is remembered.
+pub fn outlining_trade_off(snapshot: Snapshot, threshold: u64) -> Option<TradeOff> {
+    let survey = survey(snapshot, 0)?;
+    let (bytes_saved, executed_after) = survey.rehearse(threshold);
+    Some(TradeOff {
+        bytes_saved,
+        executed_before: survey.heat.executed,
+        executed_after,
+    })
 }
 
 fn candidate_of(survey: &Survey, key: CandidateKey) -> Option<(&Candidate, Option<Obstacle>)> {

@@ -8,59 +8,56 @@ use crate::graph::{Diagram, Drawing, GraphEdge, GraphLine, GraphNode, Mark, abri
 use crate::passes::machine::outline::Survey;
 use crate::passes::machine::outline::suffix_tree::{Repeat, SuffixTree};
 use crate::passes::machine::outline::text::Text;
-use crate::playground::{Playground, Token};
+use crate::playground::machine::outlining::survey;
+use crate::playground::{Snapshot, Token};
 
 const MOST_SYMBOLS: usize = 1500;
 const MOST_FORKS: usize = 120;
 const MOST_LEAVES_NAMED: usize = 4;
 
-impl Playground {
-    /// The forks of the first round's tree, each with the instructions on the edge that leads to it
-    /// and its own leaves. A single instruction that begins no longer repeat is left out. `None` if
-    /// the tree is too large to read.
-    pub fn suffix_tree(&self, syntax: Syntax) -> Option<Drawing> {
-        let survey = self
-            .survey(0)
-            .filter(|it| it.round.symbols <= MOST_SYMBOLS)?;
-        let mut scribe = Scribe::new(&survey.module, &self.sources, syntax).ok()?;
-        let text = Text::new(&survey.module, &survey.program, &Default::default());
-        let tree = SuffixTree::new(&text.exact);
-        let repeats: Vec<Repeat> = tree.repeats().collect();
-        let has_forks = |index| repeats.iter().any(|it| it.parent == Some(index));
-        let mut shown: Vec<usize> =
-            ((0..repeats.len()).filter(|&it| repeats[it].length > 1 || has_forks(it))).collect();
-        if shown.len() > MOST_FORKS {
-            return None;
-        }
-        shown.sort_by_cached_key(|&it| (repeats[it].starts.iter().min(), repeats[it].length));
-        let mut graph = DiGraph::new();
-        let root = graph.add_node(GraphNode {
-            key: "root".to_owned(),
-            title: "root".to_owned(),
-            badge: format!("{} suffixes", text.exact.len()),
-            ..GraphNode::default()
-        });
-        for &index in &shown {
-            let below = repeats.iter().filter(|it| it.parent == Some(index));
-            let deeper: Vec<u32> = below.flat_map(|it| it.starts).copied().collect();
-            graph.add_node(fork(&mut scribe, survey, &text, &repeats[index], &deeper));
-        }
-        let node_of = |index| {
-            Some(NodeIndex::new(
-                1 + shown.iter().position(|&it| it == index)?,
-            ))
-        };
-        for &index in &shown {
-            let parent = repeats[index].parent.map_or(Some(root), node_of)?;
-            graph.add_edge(parent, node_of(index)?, GraphEdge::default());
-        }
-        let diagram = Diagram {
-            title: "Suffix tree".to_owned(),
-            graph,
-            ..Diagram::default()
-        };
-        Some(diagram.draw())
+/// The forks of the first round's tree, each with the instructions on the edge that leads to it
+/// and its own leaves. A single instruction that begins no longer repeat is left out. `None` if
+/// the tree is too large to read.
+pub fn suffix_tree(snapshot: Snapshot, syntax: Syntax) -> Option<Drawing> {
+    let survey = survey(snapshot, 0).filter(|it| it.round.symbols <= MOST_SYMBOLS)?;
+    let mut scribe = Scribe::new(&survey.module, snapshot.sources, syntax).ok()?;
+    let text = Text::new(&survey.module, &survey.program, &Default::default());
+    let tree = SuffixTree::new(&text.exact);
+    let repeats: Vec<Repeat> = tree.repeats().collect();
+    let has_forks = |index| repeats.iter().any(|it| it.parent == Some(index));
+    let mut shown: Vec<usize> =
+        ((0..repeats.len()).filter(|&it| repeats[it].length > 1 || has_forks(it))).collect();
+    if shown.len() > MOST_FORKS {
+        return None;
     }
+    shown.sort_by_cached_key(|&it| (repeats[it].starts.iter().min(), repeats[it].length));
+    let mut graph = DiGraph::new();
+    let root = graph.add_node(GraphNode {
+        key: "root".to_owned(),
+        title: "root".to_owned(),
+        badge: format!("{} suffixes", text.exact.len()),
+        ..GraphNode::default()
+    });
+    for &index in &shown {
+        let below = repeats.iter().filter(|it| it.parent == Some(index));
+        let deeper: Vec<u32> = below.flat_map(|it| it.starts).copied().collect();
+        graph.add_node(fork(&mut scribe, survey, &text, &repeats[index], &deeper));
+    }
+    let node_of = |index| {
+        Some(NodeIndex::new(
+            1 + shown.iter().position(|&it| it == index)?,
+        ))
+    };
+    for &index in &shown {
+        let parent = repeats[index].parent.map_or(Some(root), node_of)?;
+        graph.add_edge(parent, node_of(index)?, GraphEdge::default());
+    }
+    let diagram = Diagram {
+        title: "Suffix tree".to_owned(),
+        graph,
+        ..Diagram::default()
+    };
+    Some(diagram.draw())
 }
 
 /// `deeper` are the leaves that hang from the forks below this one.

@@ -11,11 +11,12 @@ use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 pub use self::map::{HeapMap, MapPiece, ROW_BYTES};
-use super::{Playground, Point};
+use super::{Point, Snapshot};
 use crate::exec::watch::{CacheShape, Descriptor, Traffic, Watch, WatchOptions};
 use crate::exec::{Ending, Run, RunOptions};
 use crate::ir::{Global, Module};
 use crate::passes::poolalloc;
+use crate::playground::catalog;
 
 /// The name of the pass.
 pub const PASS: &str = poolalloc::NAME;
@@ -69,34 +70,32 @@ pub struct HeapTraffic {
     pub misses: [u64; 2],
 }
 
-impl Playground {
-    /// Begins a study of the branch's first `poolalloc`, on the plan's input, if that pass has run.
-    pub fn study_pools(&mut self, cache_bytes: u32, ways: u32) -> Option<PoolStudy> {
-        let is_success =
-            |run: &crate::history::Run| self.is_run_of(&run.action, PASS) && run.failure.is_none();
-        let pass = self.history.runs().position(is_success)?;
-        let (start, end) = self.history.stretch(Point {
-            pass: Some(pass as u32),
-            ..Point::default()
-        });
-        let sets = cache_bytes.min(LARGEST_CACHE) / LINE_BYTES / ways.max(1);
-        let mut input = self.plan().input.clone();
-        input.fuel = None;
-        let [before, after] = [start, end].map(|position| {
-            self.history.seek(position);
-            let module = self.history.module().clone();
-            let options = RunOptions {
-                watch: Some(WatchOptions {
-                    cache: CacheShape { sets, ways },
-                    pool_functions: poolalloc::pool_functions(&module),
-                    most_accesses: MOST_ACCESSES,
-                }),
-                ..RunOptions::default()
-            };
-            Run::with_options(module, &input, options)
-        });
-        Some(PoolStudy { before, after })
-    }
+/// Begins a study of the branch's first `poolalloc`, on the plan's input, if that pass has run.
+pub fn study(snapshot: Snapshot, cache_bytes: u32, ways: u32) -> Option<PoolStudy> {
+    let is_success = |run: &crate::history::Run| {
+        catalog::is_run_of(snapshot, &run.action, PASS) && run.failure.is_none()
+    };
+    let pass = snapshot.history.runs().position(is_success)?;
+    let (start, end) = snapshot.history.stretch(Point {
+        pass: Some(pass as u32),
+        ..Point::default()
+    });
+    let sets = cache_bytes.min(LARGEST_CACHE) / LINE_BYTES / ways.max(1);
+    let mut input = snapshot.plan().input.clone();
+    input.fuel = None;
+    let [before, after] = [start, end].map(|position| {
+        let module = snapshot.state_at(position).module;
+        let options = RunOptions {
+            watch: Some(WatchOptions {
+                cache: CacheShape { sets, ways },
+                pool_functions: poolalloc::pool_functions(&module),
+                most_accesses: MOST_ACCESSES,
+            }),
+            ..RunOptions::default()
+        };
+        Run::with_options(module, &input, options)
+    });
+    Some(PoolStudy { before, after })
 }
 
 fn watch(run: &Run) -> &Watch {

@@ -1,7 +1,7 @@
 //! The engine with the real compiler, but with no browser: each test says when a request is
 //! answered, how long that takes, and when the worker dies.
 
-use passwalk_core::playground::{Playground, Stride};
+use passwalk_core::playground::{Playground, Stride, moment};
 
 use super::*;
 use crate::session::plans;
@@ -124,7 +124,7 @@ impl Rig {
                 let playground = self.worker.as_mut()?;
                 let moment = match landing {
                     Some(Landing::Move(motion)) => playground.go(motion),
-                    _ => playground.moment(),
+                    _ => moment::of(playground.snapshot()),
                 };
                 let scope = None;
                 let landed = Landed {
@@ -269,7 +269,7 @@ fn whatever_interrupts_a_run_the_page_ends_on_the_latest_document() {
                 Ok(mut playground) => {
                     playground.set_plan(Plan::clone(&document.plan)).unwrap();
                     let _ = playground.finish();
-                    (Run::Finished, playground.moment().step_count)
+                    (Run::Finished, moment::of(playground.snapshot()).step_count)
                 }
                 Err(_) => (Run::Unreadable, steps),
             };

@@ -7,8 +7,9 @@ use super::stages::Walk;
 use super::{Study, legend, words};
 use crate::analysis::dsa::{Action, Event, Note, Site};
 use crate::ir::{Global, Inst, Span};
+use crate::playground::analyses::heap::heap_study;
 use crate::playground::graphs::GraphQuery;
-use crate::playground::{Place, Playground, Token, tokens};
+use crate::playground::{Place, Snapshot, Token, tokens};
 use crate::text::view;
 
 const MOST_FACTS: usize = 30;
@@ -53,50 +54,48 @@ pub struct HeapFact {
     pub place: Option<Place>,
 }
 
-impl Playground {
-    /// `None` if the drawing has no such node.
-    pub fn heap_node(&mut self, query: &HeapNodeQuery) -> Option<HeapNode> {
-        let sources = self.sources.clone();
-        let study = self.heap_study(&query.graph).ok()?;
-        let state = Walk::new(&study, query.graph.stage).now;
-        let picture = Picture::new(&study, &state);
-        let id = *picture.nodes.get(&query.name)?;
-        // The object comes after the scalars that point to it.
-        let mut drawn = picture
-            .diagram
-            .graph
-            .raw_nodes()
-            .iter()
-            .rev()
-            .map(|node| &node.weight);
-        let drawn = drawn.find(|node| picture.nodes.get(&node.key) == Some(&id))?;
-        let mut node = HeapNode {
-            key: drawn.key.clone(),
-            title: drawn.title.clone(),
-            flags: legend::flag_words(state.heap.node(id).flags, !picture.incomplete.contains(&id)),
-            ..HeapNode::default()
+/// `None` if the drawing has no such node.
+pub fn heap_node(snapshot: Snapshot, query: &HeapNodeQuery) -> Option<HeapNode> {
+    let sources = snapshot.sources;
+    let study = heap_study(snapshot, &query.graph).ok()?;
+    let state = Walk::new(&study, query.graph.stage).now;
+    let picture = Picture::new(&study, &state);
+    let id = *picture.nodes.get(&query.name)?;
+    // The object comes after the scalars that point to it.
+    let mut drawn = picture
+        .diagram
+        .graph
+        .raw_nodes()
+        .iter()
+        .rev()
+        .map(|node| &node.weight);
+    let drawn = drawn.find(|node| picture.nodes.get(&node.key) == Some(&id))?;
+    let mut node = HeapNode {
+        key: drawn.key.clone(),
+        title: drawn.title.clone(),
+        flags: legend::flag_words(state.heap.node(id).flags, !picture.incomplete.contains(&id)),
+        ..HeapNode::default()
+    };
+    for note in state.heap.notes(id) {
+        let facts = match note {
+            Note::Site(_) => &mut node.sites,
+            Note::Read(_) | Note::Modified(_) => &mut node.accesses,
+            Note::Merged(_) | Note::Collapsed(_) => &mut node.merges,
         };
-        for note in state.heap.notes(id) {
-            let facts = match note {
-                Note::Site(_) => &mut node.sites,
-                Note::Read(_) | Note::Modified(_) => &mut node.accesses,
-                Note::Merged(_) | Note::Collapsed(_) => &mut node.merges,
-            };
-            facts.count += 1;
-            if facts.count <= MOST_FACTS {
-                let (function, text, span) = describe(&study, note);
-                facts.listed.push(HeapFact {
-                    function: study
-                        .module
-                        .body(function)
-                        .map(|_| study.module.spell(function)),
-                    text,
-                    place: sources.place(span),
-                });
-            }
+        facts.count += 1;
+        if facts.count <= MOST_FACTS {
+            let (function, text, span) = describe(&study, note);
+            facts.listed.push(HeapFact {
+                function: study
+                    .module
+                    .body(function)
+                    .map(|_| study.module.spell(function)),
+                text,
+                place: sources.place(span),
+            });
         }
-        Some(node)
     }
+    Some(node)
 }
 
 fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {

@@ -9,13 +9,14 @@ mod words;
 
 use std::rc::Rc;
 
-pub use facts::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
+pub use facts::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery, heap_node};
 
 use crate::analysis::dsa::{Dsa, Phase};
 use crate::graph::{Diagram, Mark, Stage};
 use crate::ir::{Global, Module};
+use crate::playground::graphs;
 use crate::playground::graphs::{Detail, GraphKind, GraphQuery};
-use crate::playground::{Diagnostic, Playground};
+use crate::playground::{Diagnostic, Snapshot};
 use names::Names;
 use picture::Picture;
 use stages::Walk;
@@ -31,47 +32,45 @@ struct Study<'a> {
     names: Names<'a>,
 }
 
-impl Playground {
-    fn heap_study(&mut self, query: &GraphQuery) -> Result<Study<'_>, Diagnostic> {
-        let function = self.valid_subject(query)?.global;
-        let module = self.history.module();
-        Ok(Study {
-            module,
-            dsa: self.history.recorder().analyses.of_module(module),
-            function,
-            phase: match query.kind {
-                GraphKind::DsaLocal => Phase::Local,
-                GraphKind::DsaBottomUp => Phase::BottomUp,
-                _ => Phase::TopDown,
-            },
-            shows_plain_variables: query.detail == Detail::Full,
-            names: Names::new(module),
-        })
-    }
+fn heap_study<'a>(snapshot: Snapshot<'a>, query: &GraphQuery) -> Result<Study<'a>, Diagnostic> {
+    let function = graphs::valid_subject(snapshot, query)?.global;
+    let module = snapshot.module();
+    Ok(Study {
+        module,
+        dsa: snapshot.history.recorder().analyses.of_module(module),
+        function,
+        phase: match query.kind {
+            GraphKind::DsaLocal => Phase::Local,
+            GraphKind::DsaBottomUp => Phase::BottomUp,
+            _ => Phase::TopDown,
+        },
+        shows_plain_variables: query.detail == Detail::Full,
+        names: Names::new(module),
+    })
+}
 
-    pub(in crate::playground) fn heap_diagram(
-        &mut self,
-        query: &GraphQuery,
-    ) -> Result<Diagram, Diagnostic> {
-        let study = self.heap_study(query)?;
-        let walk = Walk::new(&study, query.stage);
-        let picture = Picture::new(&study, &walk.now);
-        let caption = match walk.now.event {
-            Some(event) => words::event(&study, event, walk.merges()),
-            None => words::summary(&study, picture.structures),
-        };
-        let mut diagram = picture.diagram;
-        if let Some(before) = &walk.before {
-            mark_against(&mut diagram, &Picture::new(&study, before).diagram);
-        }
-        legend::add(&study, &mut diagram, picture.left_out, picture.flags);
-        diagram.caption = caption;
-        diagram.stage = Some(Stage {
-            at: walk.at,
-            count: walk.count,
-        });
-        Ok(diagram)
+pub(in crate::playground) fn heap_diagram(
+    snapshot: Snapshot,
+    query: &GraphQuery,
+) -> Result<Diagram, Diagnostic> {
+    let study = heap_study(snapshot, query)?;
+    let walk = Walk::new(&study, query.stage);
+    let picture = Picture::new(&study, &walk.now);
+    let caption = match walk.now.event {
+        Some(event) => words::event(&study, event, walk.merges()),
+        None => words::summary(&study, picture.structures),
+    };
+    let mut diagram = picture.diagram;
+    if let Some(before) = &walk.before {
+        mark_against(&mut diagram, &Picture::new(&study, before).diagram);
     }
+    legend::add(&study, &mut diagram, picture.left_out, picture.flags);
+    diagram.caption = caption;
+    diagram.stage = Some(Stage {
+        at: walk.at,
+        count: walk.count,
+    });
+    Ok(diagram)
 }
 
 /// Marks the nodes and edges that are new since the stage before, and the nodes that changed.
