@@ -56,7 +56,7 @@ async function quiet(): Promise<void> {
 }
 
 async function checkEveryTab(visit: Visit, findings: Findings): Promise<void> {
-  const tabs = await visit.page.getByRole("tab").allInnerTexts();
+  const tabs = await visit.views();
   assert(tabs.length >= 8, `the tabs are ${tabs}`);
   for (const tab of tabs) {
     const example = EXAMPLE_FOR[tab];

@@ -183,8 +183,34 @@ export class Visit {
     return this.page.getByRole("button", { name, exact: true });
   }
 
+  /** Opens a view by its tab, or else from the last menu of views. */
   async showTab(name: string): Promise<void> {
-    await this.page.getByRole("tab", { name, exact: true }).click();
+    const tab = this.page.getByRole("tab", { name, exact: true }).first();
+    await this.page.locator(".views-menu").first().waitFor();
+    await ((await tab.isVisible()) ? tab.click() : this.pickView(name));
+  }
+
+  /** Opens a view from the menu of a pane. */
+  async pickView(name: string, pane = ".frame"): Promise<void> {
+    await this.page.locator(`${pane} .views-menu > button`).last().click();
+    await this.page.locator(".choice-title").getByText(name, { exact: true }).click();
+  }
+
+  /** The titles of all the views. */
+  async views(): Promise<string[]> {
+    await this.page.locator(".views-menu > button").last().click();
+    await this.page.locator(".choice-title").first().waitFor();
+    const titles = await this.texts(".choice-title");
+    await this.press("Escape");
+    return titles;
+  }
+
+  /** The fragment of a link to this moment. */
+  async fragment(): Promise<string> {
+    await this.button("Share").click();
+    const link = await this.page.getByLabel("Link", { exact: true }).inputValue();
+    await this.button("Close").click();
+    return new URL(link).hash;
   }
 
   async press(...keys: string[]): Promise<void> {

@@ -105,8 +105,8 @@ pageTest(
     await visit.shows(".toast", /restarted/);
     await visit.open("Euclid's algorithm");
     await visit.shows(".ir-list", "@gcd");
-    for (const tab of await visit.page.getByRole("tab").all()) {
-      await tab.click();
+    for (const view of await visit.views()) {
+      await visit.showTab(view);
     }
     assert.deepEqual(requests, []);
   },

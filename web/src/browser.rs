@@ -49,6 +49,16 @@ pub fn focus(node: &NodeRef) {
     }
 }
 
+/// Scrolls as little as it can to show what the CSS selector finds in an element.
+pub fn reveal(parent: &NodeRef, selector: &str) {
+    let parent = parent.cast::<Element>();
+    if let Some(Ok(Some(found))) = parent.map(|parent| parent.query_selector(selector)) {
+        let options = web_sys::ScrollIntoViewOptions::new();
+        options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+        found.scroll_into_view_with_scroll_into_view_options(&options);
+    }
+}
+
 /// Focuses what the CSS selector finds, once the changes made so far have been drawn.
 pub fn focus_once_drawn(selector: String) {
     once_drawn(move || {

@@ -30,18 +30,22 @@ pub mod worker;
 
 use graph::{analyses, heap};
 
-// The views, in the order of their tabs. Each module exports a `VIEW` and its `QUERIES`.
+// The views, in the order of their tabs, and with each group's together. A row has the id, the module
+// that exports `VIEW` and `QUERIES`, and then the fields of a `view::Row`.
 view::views! {
-    source,
-    ir,
-    assembly,
-    compare,
-    graph,
-    analyses,
-    heap,
-    vector,
-    pools,
-    outliner,
-    run,
-    rollback,
+    Source: source, "Source", Program, "The C or IR that you edit";
+    Ir: ir, "IR", Program, "What this step changed";
+    Assembly: assembly, "Assembly", Program, "The x86-64 code",
+        suits ["x86-isel", "regalloc", "prologepilog", "machine-outliner"];
+    Compare: compare, "Compare", Program, "Two moments side by side";
+    Cfg: graph, "CFG", Graphs, "Blocks and branches",
+        suits ["simplifycfg", "loop-simplify", "loop-rotate", "loop-unroll", "break-crit-edges"];
+    Analyses: analyses, "Analyses", Graphs, "Dominators, loops, dataflow";
+    Heap: heap, "Heap", Graphs, "What points to what", suits ["licm<dsa>", "gvn<dsa>", "dse<dsa>"];
+    Vector: vector, "Vector", Passes, "Bundles and their costs", suits ["sandbox-vectorizer"];
+    Pools: pools, "Pools", Passes, "Where objects lie in memory", suits ["poolalloc"];
+    Outliner: outliner, "Outliner", Passes, "Repeated machine code", suits ["machine-outliner"];
+    Rollback: rollback, "Rollback", Passes, "The journal and its checkpoints",
+        suits ["checkpoint-save", "checkpoint-rollback", "checkpoint-accept"];
+    Run: run, "Run", Results, "Input, output and files";
 }

@@ -75,9 +75,11 @@ fn wheel(surface: &Element, event: &WheelEvent) -> Gesture {
 
 fn position(surface: &Element, event: &MouseEvent) -> [f64; 2] {
     let frame = surface.get_bounding_client_rect();
+    // A presentation enlarges the page, and the pointer's pixels stay those of the window.
+    let scale = frame.width() / f64::from(surface.client_width());
     [
-        f64::from(event.client_x()) - frame.left(),
-        f64::from(event.client_y()) - frame.top(),
+        (f64::from(event.client_x()) - frame.left()) / scale,
+        (f64::from(event.client_y()) - frame.top()) / scale,
     ]
 }
 

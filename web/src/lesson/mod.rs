@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use self::format::Lesson;
 use self::format::{Page, Scene};
 pub use self::panel::LessonPanel;
+use crate::view::{Arrangement, Layout};
 
 /// How far a student has come. Drafts and links store this.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,21 @@ impl Scene {
         let mut plan = Plan::of_passes(names.map(str::trim).filter(|name| !name.is_empty()));
         plan.target = self.target;
         plan
+    }
+
+    /// Puts this page's views and layout in place of those of the page that is left.
+    pub fn arrange(&self, layout: &mut Layout, left: &Scene) {
+        left.arrangement().withdraw_from(layout);
+        for &view in &self.views {
+            layout.put(view.home(), view);
+        }
+        self.arrangement().apply_to(layout);
+    }
+
+    fn arrangement(&self) -> Arrangement {
+        let state = self.states.get(Arrangement::STATE.key);
+        let read = state.and_then(|text| serde_json::from_str(text).ok());
+        read.unwrap_or_default()
     }
 }
 

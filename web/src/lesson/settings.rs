@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::format::{Fault, Lines, Scene};
 use crate::VIEWS;
-use crate::view::{ViewId, require_among};
+use crate::view::{Arrangement, StateFormat, ViewId, require_among};
 
 const VERSION: u32 = 1;
 
@@ -30,12 +30,7 @@ pub struct Settings {
 /// Whether a line of prose looks like a setting that has strayed from its fence.
 pub fn is_setting(line: &str) -> bool {
     let key = line.split_once(": ").map_or("", |(key, _)| key.trim());
-    let is_state = |key: &str| {
-        VIEWS
-            .iter()
-            .flat_map(|it| it.states)
-            .any(|it| it.key == key)
-    };
+    let is_state = |key: &str| formats().any(|it| it.key == key);
     KEYS.contains(&key) || key.strip_prefix("set ").is_some_and(is_state)
 }
 
@@ -129,12 +124,12 @@ impl Settings {
         };
         let views: Vec<ViewId> = value.split(',').map(view).collect::<Result<_, _>>()?;
         for (index, view) in views.iter().enumerate() {
-            let is_rival = |other: &&ViewId| other.pane() == view.pane() && *other != view;
+            let is_rival = |other: &&ViewId| other.home() == view.home() && *other != view;
             if let Some(rival) = views[..index].iter().find(is_rival) {
                 let [one, other] = [rival, view].map(|it| it.name());
                 self.fault(
                     line,
-                    format!("{one} and {other} are tabs of one pane, so only one of them shows"),
+                    format!("{one} and {other} are tabs of one pane, so only one of them shows; `set layout` can move one"),
                 );
             }
         }
@@ -159,8 +154,13 @@ fn unwrapped(value: &str) -> String {
     inner.unwrap_or_else(|| value.to_owned())
 }
 
+/// All that a `set` can name.
+fn formats() -> impl Iterator<Item = &'static StateFormat> {
+    let of_views = VIEWS.iter().flat_map(|view| view.states);
+    of_views.chain([&Arrangement::STATE])
+}
+
 fn check_state(key: &str, value: &str) -> Result<(), String> {
-    let formats = || VIEWS.iter().flat_map(|view| view.states);
     require_among(key, formats().map(|format| format.key))?;
     let json = serde_json::from_str(value);
     let json =

@@ -67,7 +67,7 @@ pub fn use_line_counts() -> Rc<LineCounts> {
         .filter(|it| is_asked_for && it.source.is_none());
     use_effect_with(failure.and_then(|it| it.note.clone()), move |note| {
         if let Some(note) = note
-            && !session.snapshot().tabs.shows(&super::VIEW)
+            && !session.snapshot().shows(&super::VIEW)
         {
             session.notify(Notice::plain(note));
         }

@@ -189,7 +189,7 @@ impl Task {
         let has_moved = snapshot.moment.point != self.arrival;
         // A link or a draft that opens in the middle was left there on purpose.
         let was_placed = !is_same_document && self.arrival != Point::default();
-        let is_editing = snapshot.edits_by_hand || snapshot.tabs.shows(&source::VIEW);
+        let is_editing = snapshot.edits_by_hand || snapshot.shows(&source::VIEW);
         if has_moved || was_placed || is_editing || snapshot.playing {
             let text = format!(
                 "{} changes the behaviour at step {}.",

@@ -23,15 +23,15 @@ pub struct Address {
 /// The panes that a page framed in another shows, as `?embed=history,program,graph` chooses them.
 #[derive(Clone, PartialEq)]
 pub struct Embed {
-    /// `None` is the history.
-    pub panes: Vec<Option<Pane>>,
+    /// From left to right, and never none.
+    pub panes: Vec<Pane>,
 }
 
 impl Embed {
-    pub const PANES: [(&str, Option<Pane>); 3] = [
-        ("history", None),
-        ("program", Some(Pane::Middle)),
-        ("graph", Some(Pane::Right)),
+    pub const PANES: [(&str, Pane); 3] = [
+        ("history", Pane::History),
+        ("program", Pane::Middle),
+        ("graph", Pane::Right),
     ];
 
     pub(super) fn from_address() -> Option<Self> {
@@ -42,7 +42,7 @@ impl Embed {
             .filter(|(name, _)| names.split(',').any(|it| it == *name));
         let mut panes: Vec<_> = chosen.map(|&(_, pane)| pane).collect();
         if panes.is_empty() {
-            panes.push(Some(Pane::Middle));
+            panes.push(Pane::Middle);
         }
         Some(Self { panes })
     }

@@ -133,8 +133,8 @@ impl Session {
 
     fn enqueue(&self, motion: Move) {
         // A step shows nothing in the source.
-        if self.snapshot().tabs.shows(ViewId::Source) && self.snapshot().has_result {
-            self.update(|snapshot| snapshot.tabs.choose(ViewId::Ir));
+        if self.snapshot().shows(ViewId::Source) && self.snapshot().has_result {
+            self.update(|snapshot| snapshot.layout.leave_source());
         }
         self.engine().wish_move(motion);
         self.release_moves();

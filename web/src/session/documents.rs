@@ -10,7 +10,6 @@ use super::engine::{Landing, Provenance};
 use super::{Document, Notice, Origin, Run, Session};
 use crate::drafts;
 use crate::examples::Example;
-use crate::view::ViewId;
 use crate::worker::queries::Decode;
 
 /// What a file is given to begin with.
@@ -115,6 +114,7 @@ impl Session {
             snapshot.edition += 1;
             snapshot.preferences.borrowed_looks = None;
             snapshot.notice.take_if(|notice| notice.is_about_document);
+            snapshot.layout.forget_choices();
             snapshot.file = 0;
             (snapshot.function, snapshot.shows_module) = (None, false);
             snapshot.diagnostics = Rc::default();
@@ -129,8 +129,6 @@ impl Session {
 
     /// A document opens on its result, and not in the editor.
     pub(super) fn leave_source(&self) {
-        if self.snapshot().tabs.shows(ViewId::Source) {
-            self.show(ViewId::Ir);
-        }
+        self.update(|snapshot| snapshot.layout.leave_source());
     }
 }

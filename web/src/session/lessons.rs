@@ -10,6 +10,7 @@ use super::{Document, Notice, Origin, Session, Snapshot, ViewState};
 use crate::browser;
 use crate::lesson::catalog::{BuiltIn, LESSONS};
 use crate::lesson::{Lesson, Progress, format};
+use crate::view::{Arrangement, Pane};
 
 const TEXT_KEY: &str = "lesson";
 pub(super) const PROGRESS_KEY: &str = "lesson-progress";
@@ -34,7 +35,8 @@ impl Snapshot {
     /// The places past which an open question hides the history. A frame that does not show the
     /// question hides nothing.
     pub fn horizon(&self) -> Option<Vec<String>> {
-        let lesson = self.lesson.as_ref().filter(|_| self.has_pane(None))?;
+        let lesson = self.lesson.as_ref();
+        let lesson = lesson.filter(|_| self.all_panes().contains(&Pane::History))?;
         lesson.horizon(&self.lesson_progress(), &self.document.plan)
     }
 }
@@ -73,8 +75,8 @@ impl Session {
             ..Document::default()
         };
         self.open(document, Landing::Place(String::new()));
+        self.update(|snapshot| snapshot.layout.show_history());
         self.turn_lesson_to(0);
-        self.show_history();
     }
 
     /// Sets the scene of a page. What the student has built stays, as other branches.
@@ -89,6 +91,7 @@ impl Session {
             return;
         };
         let scene = &lesson.pages[page].scene;
+        let left = &lesson.pages[snapshot.lesson_progress().page].scene;
         let earlier = &snapshot.document.plan;
         let plan = lesson.plan_for(page, earlier, snapshot.lesson_progress().page);
         if plan.options != earlier.options {
@@ -100,6 +103,7 @@ impl Session {
             self.notify(Notice::plain("Your changes are kept, as a branch."));
         }
         let mut view: ViewState = scene.states.clone();
+        view.remove(Arrangement::STATE.key);
         view.extend(
             snapshot
                 .document
@@ -118,7 +122,7 @@ impl Session {
         self.update(|now| {
             now.notice.take_if(|notice| notice.is_about_plan);
             now.document.view = Rc::new(view);
-            scene.views.iter().for_each(|&view| now.tabs.choose(view));
+            scene.arrange(&mut now.layout, left);
             if *now.document.plan != plan {
                 now.document.plan = Rc::new(plan);
             }

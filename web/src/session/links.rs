@@ -119,5 +119,8 @@ impl Session {
             self.update(|snapshot| screen.restore(snapshot));
             self.engine().keep_scope_on_landing();
         }
+        if self.snapshot().lesson.is_some() {
+            self.update(|snapshot| snapshot.layout.show_history());
+        }
     }
 }

@@ -11,6 +11,7 @@ mod drafts;
 mod driver;
 mod editing;
 mod engine;
+mod layout;
 mod lessons;
 mod links;
 mod losses;
@@ -29,7 +30,7 @@ use yew::prelude::*;
 pub use address::Embed;
 pub use links::Extra;
 pub use preferences::{Preferences, Theme};
-pub use snapshot::{Document, Notice, Origin, Run, Snapshot, Tabs};
+pub use snapshot::{Document, Notice, Origin, Run, Snapshot};
 pub use typing::{Typist, use_typing};
 pub use view_state::use_view_state;
 
@@ -71,6 +72,7 @@ impl Session {
                 snapshot.preferences = Preferences::load();
             }
         });
+        self.follow_window();
         self.client().connect(self.callback(Self::on_worker_event));
         self.spawn(Self::load_passes);
         if self.snapshot().embed.is_none() {
@@ -105,17 +107,6 @@ impl Session {
         });
     }
 
-    /// Brings a view's tab to the front.
-    pub fn show(&self, view: impl Into<ViewId>) {
-        self.update(|snapshot| snapshot.tabs.show(view.into()));
-        self.keep_cursor(self.snapshot().edition);
-    }
-
-    /// Brings the history to the front, on a screen that has room for only one pane.
-    pub fn show_history(&self) {
-        self.update(|snapshot| snapshot.tabs.front = None);
-    }
-
     pub fn prefer(&self, change: impl Fn(&mut Preferences)) {
         self.update(|snapshot| change(&mut snapshot.preferences));
         if self.snapshot().embed.is_none() {
@@ -127,7 +118,7 @@ impl Session {
     }
 
     pub fn toggle_editing_by_hand(&self) {
-        let is_shown = self.snapshot().tabs.shows(ViewId::Ir);
+        let is_shown = self.snapshot().shows(ViewId::Ir);
         self.update(|snapshot| snapshot.edits_by_hand = !(snapshot.edits_by_hand && is_shown));
         self.show(ViewId::Ir);
     }

@@ -6,10 +6,10 @@ use passwalk_core::playground::{Diagnostic, Language, Moment, PassInfo, Plan, Sc
 use serde::{Deserialize, Serialize};
 use yew::Callback;
 
+use super::layout::WindowShape;
 use super::{Embed, Preferences, ViewState};
-use crate::browser;
 use crate::drafts::{Scratch, Shelf, Trouble};
-use crate::view::{Pane, ViewId};
+use crate::view::Layout;
 use crate::worker::queries::Reached;
 
 #[derive(Clone, Default)]
@@ -52,7 +52,8 @@ pub struct Snapshot {
     /// Why drafts are not being stored.
     pub storage: Option<Trouble>,
     pub notice: Option<Rc<Notice>>,
-    pub tabs: Tabs,
+    pub layout: Layout,
+    pub window: WindowShape,
     pub preferences: Preferences,
     /// Set when the page is framed in another, where it is compact and stores nothing.
     pub embed: Option<Embed>,
@@ -80,11 +81,12 @@ impl Snapshot {
         }
     }
 
-    /// Takes note of where the cursor now is. The views follow it to its function.
+    /// Takes note of where the cursor now is. The views follow it to its function and its pass.
     pub(super) fn arrive(&mut self, Reached { moment, scope }: Reached) {
         if let Some(scope) = scope {
             self.turn_to(scope);
         }
+        self.layout.follow(&moment.pass);
         self.moment = moment;
         self.revision += 1;
     }
@@ -95,23 +97,6 @@ impl Snapshot {
         file.is_some_and(|file| file.read_as() != Language::Ir)
     }
 
-    pub fn pins_source(&self) -> bool {
-        let is_crowded = || self.edits_by_hand || browser::matches_media("(max-height: 600px)");
-        let by_default = || self.embed.is_none() && self.edits_c() && !is_crowded();
-        // A comparison has two programs to show, and no room for a third.
-        let has_room = !self.tabs.shows(ViewId::Compare);
-        has_room
-            && self
-                .preferences
-                .looks()
-                .pin_source
-                .unwrap_or_else(by_default)
-    }
-
-    pub fn shows_source(&self) -> bool {
-        self.pins_source() || self.tabs.shows(ViewId::Source)
-    }
-
     pub fn is_busy(&self) -> bool {
         matches!(self.run, Run::Reading | Run::Starting | Run::Running { .. })
     }
@@ -119,12 +104,6 @@ impl Snapshot {
     /// Whether a branch can be started or edited: the worker's history is that of the document.
     pub fn can_branch(&self) -> bool {
         self.has_result && !matches!(self.run, Run::Reading | Run::Unreadable | Run::Starting)
-    }
-
-    /// Whether the page has this pane. `None` is the history.
-    pub fn has_pane(&self, pane: Option<Pane>) -> bool {
-        let embed = self.embed.as_ref();
-        embed.is_none_or(|it| it.panes.contains(&pane))
     }
 
     /// Whether the views show an earlier input than the one in the editor.
@@ -229,44 +208,5 @@ impl Notice {
             is_about_document: true,
             ..Self::plain(text)
         }
-    }
-}
-
-/// Which view each pane shows.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Tabs {
-    pub middle: ViewId,
-    pub right: ViewId,
-    /// The pane that a narrow screen shows. `None` is the history.
-    pub front: Option<Pane>,
-}
-
-impl Default for Tabs {
-    fn default() -> Self {
-        Self {
-            middle: ViewId::Ir,
-            right: ViewId::Cfg,
-            front: Some(Pane::Middle),
-        }
-    }
-}
-
-impl Tabs {
-    pub fn shows(&self, view: impl Into<ViewId>) -> bool {
-        [self.middle, self.right].contains(&view.into())
-    }
-
-    /// Chooses the view for its pane.
-    pub(super) fn choose(&mut self, view: ViewId) {
-        match view.pane() {
-            Pane::Middle => self.middle = view,
-            Pane::Right => self.right = view,
-        }
-    }
-
-    /// Also brings that pane to the front.
-    pub(super) fn show(&mut self, view: ViewId) {
-        self.choose(view);
-        self.front = Some(view.pane());
     }
 }

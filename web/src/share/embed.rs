@@ -16,21 +16,20 @@ pub struct EmbedProps {
 #[component]
 pub fn EmbedSection(props: &EmbedProps) -> Html {
     // A lesson's text is in the history's pane.
-    let history = use_snapshot().lesson.is_some().then_some(None);
+    let history = use_snapshot().lesson.is_some().then_some(Pane::History);
     let embed = use_state(|| Embed {
         panes: history
             .into_iter()
-            .chain([Some(Pane::Middle), Some(Pane::Right)])
+            .chain([Pane::Middle, Pane::Right])
             .collect(),
     });
-    let checkbox = |(name, pane): (&'static str, Option<Pane>)| {
+    let checkbox = |(name, pane): (&'static str, Pane)| {
         let checked = embed.panes.contains(&pane);
         let disabled = checked && embed.panes.len() == 1;
         let embed = embed.clone();
         let onchange = move |_| {
-            let mut panes = embed.panes.clone();
-            panes.retain(|&it| it != pane);
-            panes.extend((!checked).then_some(pane));
+            let is_kept = |it: &Pane| embed.panes.contains(it) != (*it == pane);
+            let panes = Pane::ALL.into_iter().filter(is_kept).collect();
             embed.set(Embed { panes });
         };
         html! { <label><input type="checkbox" {checked} {disabled} {onchange} />{ name }</label> }

@@ -17,21 +17,17 @@ use crate::worker::queries::LinkForm;
 /// Browsers refuse addresses not much longer than this.
 const LONGEST_ADDRESS: usize = 1_000_000;
 
+#[derive(PartialEq, Properties)]
+pub struct ShareProps {
+    pub on_close: Callback<()>,
+}
+
 #[component]
-pub fn ShareButton() -> Html {
-    let is_open = use_state_eq(|| false);
-    let set_open = use_callback(is_open.setter(), |open, setter| setter.set(open));
+pub fn Share(props: &ShareProps) -> Html {
     html! {
-        <>
-            <button type="button" class="button share-button" onclick={set_open.reform(|_| true)}>
-                { Icon::LINK.draw() }<span>{ "Share" }</span>
-            </button>
-            if *is_open {
-                <Dialog title="Share this moment" class="share" on_close={set_open.reform(|()| false)}>
-                    <Sharing />
-                </Dialog>
-            }
-        </>
+        <Dialog title="Share this moment" class="share" on_close={&props.on_close}>
+            <Sharing />
+        </Dialog>
     }
 }
 

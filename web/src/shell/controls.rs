@@ -4,6 +4,7 @@ use passwalk_core::playground::{Moment, Move, Stride};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::layout_buttons::LayoutButtons;
 use super::status::Activity;
 use crate::session::{Session, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton, words};
@@ -57,6 +58,7 @@ pub fn Controls() -> Html {
             { slider(&session, moment) }
             <Activity />
             if snapshot.has_result { { counts(moment) } }
+            <LayoutButtons />
         </div>
     }
 }

@@ -2,6 +2,7 @@
 
 use yew::prelude::*;
 
+use super::Popup;
 use super::documents::{DocumentMenu, OpenButton};
 use crate::browser;
 use crate::pipeline::{PipelineBar, TargetMenu};
@@ -10,7 +11,7 @@ use crate::widgets::{Icon, IconButton};
 
 #[derive(PartialEq, Properties)]
 pub struct HeaderProps {
-    pub on_help: Callback<()>,
+    pub on_dialog: Callback<Popup>,
 }
 
 #[component]
@@ -25,9 +26,11 @@ pub fn Header(props: &HeaderProps) -> Html {
             <PipelineBar />
             <div class="header-tools">
                 <TargetMenu />
-                <crate::share::ShareButton />
+                <button type="button" class="button share-button" onclick={props.on_dialog.reform(|_| Popup::Share)}>
+                    { Icon::LINK.draw() }<span>{ "Share" }</span>
+                </button>
                 <IconButton icon={Icon::HELP} label="Keys and help" shortcut="?"
-                    onclick={props.on_help.reform(|_| ())} />
+                    onclick={props.on_dialog.reform(|_| Popup::Help)} />
                 <ThemeButton />
             </div>
         </header>

@@ -1,12 +1,17 @@
 //! The page's keys, as one table that both acts on them and lists them.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use passwalk_core::playground::{Move, Stride};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use super::Popup;
 use crate::selection::{Pointing, Selection, use_selection};
 use crate::session::{Session, use_session};
+use crate::view::Pane;
 use crate::{browser, source};
 
 /// Where keys are the element's own.
@@ -23,8 +28,8 @@ pub enum Modifier {
 pub enum Command {
     Go(Move),
     Do(fn(&Session)),
-    Deselect,
-    Help,
+    Retreat,
+    Open(Popup),
 }
 
 /// One line of the list of keys.
@@ -97,12 +102,36 @@ pub const BINDINGS: &[Binding] = &[
     },
     Binding {
         modifier: Modifier::None,
-        keys: &[("Escape", Command::Deselect)],
-        meaning: "Leave the editor, or let go of the selection",
+        keys: &[("f", Command::Do(Session::toggle_filling))],
+        meaning: "Give the whole window to the view that you used last",
     },
     Binding {
         modifier: Modifier::None,
-        keys: &[("?", Command::Help)],
+        keys: &[("p", Command::Do(Session::toggle_presenting))],
+        meaning: "Presentation mode: large text, and fewer buttons",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[
+            ("1", Command::Do(|it| it.toggle_pane(Pane::History))),
+            ("2", Command::Do(|it| it.toggle_pane(Pane::Middle))),
+            ("3", Command::Do(|it| it.toggle_pane(Pane::Right))),
+        ],
+        meaning: "Collapse or open the history, the middle pane or the right pane",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[("s", Command::Open(Popup::Share))],
+        meaning: "Share this moment",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[("Escape", Command::Retreat)],
+        meaning: "Leave the editor, the selection, the whole window or the presentation",
+    },
+    Binding {
+        modifier: Modifier::None,
+        keys: &[("?", Command::Open(Popup::Help))],
         meaning: "Show this list",
     },
 ];
@@ -135,16 +164,20 @@ fn command_for(event: &KeyboardEvent) -> Option<Command> {
 
 #[derive(PartialEq, Properties)]
 pub struct KeysProps {
-    pub on_help: Callback<()>,
+    pub on_dialog: Callback<Popup>,
 }
 
 /// Listens for the keys, and draws nothing.
 #[component]
 pub fn Keys(props: &KeysProps) -> Html {
+    let selection = use_selection();
+    let has_selection = use_memo((), |()| Cell::new(false));
+    has_selection.set(selection.selected.is_some());
     let targets = Targets {
         session: use_session(),
-        selection: use_selection().dispatcher(),
-        on_help: props.on_help.clone(),
+        selection: selection.dispatcher(),
+        has_selection,
+        on_dialog: props.on_dialog.clone(),
     };
     use_effect_with((), move |()| {
         let listeners = [
@@ -159,7 +192,8 @@ pub fn Keys(props: &KeysProps) -> Html {
 struct Targets {
     session: Session,
     selection: UseReducerDispatcher<Selection>,
-    on_help: Callback<()>,
+    has_selection: Rc<Cell<bool>>,
+    on_dialog: Callback<Popup>,
 }
 
 impl Targets {
@@ -171,8 +205,19 @@ impl Targets {
         match command {
             Command::Go(motion) => self.session.go(motion),
             Command::Do(act) => act(&self.session),
-            Command::Deselect => self.selection.dispatch(Pointing::Select(None)),
-            Command::Help => self.on_help.emit(()),
+            Command::Retreat => self.retreat(),
+            Command::Open(popup) => self.on_dialog.emit(popup),
+        }
+    }
+
+    /// Leaves one thing for each press, the innermost first.
+    fn retreat(&self) {
+        let layout = self.session.snapshot().layout;
+        self.selection.dispatch(Pointing::Select(None));
+        match self.has_selection.get() {
+            false if layout.filled.is_some() => self.session.toggle_filling(),
+            false if layout.presents => self.session.toggle_presenting(),
+            _ => {}
         }
     }
 }

@@ -7,10 +7,12 @@ mod documents;
 mod header;
 mod help;
 mod keys;
+mod layout_buttons;
 mod panes;
 mod reason;
 mod splitter;
 mod status;
+mod tabs;
 
 use std::rc::Rc;
 
@@ -60,15 +62,33 @@ fn Page() -> Html {
     }
 }
 
+/// The dialogs that a key can open, even while the header is hidden.
+#[derive(Clone, Copy, PartialEq)]
+enum Popup {
+    Help,
+    Share,
+}
+
 #[component]
 fn Frame() -> Html {
-    let is_embedded = use_snapshot().embed.is_some();
-    let shows_help = use_state_eq(|| false);
-    let set_help = use_callback(shows_help.setter(), |shows, setter| setter.set(shows));
+    let snapshot = use_snapshot();
+    let (is_embedded, layout) = (snapshot.embed.is_some(), snapshot.layout);
+    let class = classes!(
+        "frame",
+        layout.presents.then_some("presenting"),
+        layout.filled.map(|_| "filled")
+    );
+    let popup = use_state_eq(|| None);
+    let on_dialog = use_callback(popup.setter(), |popup, setter| setter.set(Some(popup)));
+    let on_close = use_callback(popup.setter(), |(), setter| setter.set(None));
+    let dialog = popup.map(|popup| match popup {
+        Popup::Help => html! { <help::Help {on_close} /> },
+        Popup::Share => html! { <crate::share::Share {on_close} /> },
+    });
     html! {
-        <>
+        <div {class}>
             if !is_embedded {
-                <header::Header on_help={set_help.reform(|()| true)} />
+                <header::Header on_dialog={&on_dialog} />
                 <documents::DropZone />
             }
             <status::Banners />
@@ -78,10 +98,8 @@ fn Frame() -> Html {
                 <reason::Reason />
             </footer>
             <status::Toast />
-            <keys::Keys on_help={set_help.reform(|()| true)} />
-            if *shows_help {
-                <help::Help on_close={set_help.reform(|()| false)} />
-            }
-        </>
+            <keys::Keys {on_dialog} />
+            { dialog }
+        </div>
     }
 }

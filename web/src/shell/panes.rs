@@ -1,122 +1,105 @@
-//! The three panes and their tabs. A narrow screen shows one pane, under one row of all the tabs.
+//! The three panes. A narrow screen shows one of them, under one row of tabs for all three.
 
+use web_sys::Element;
 use yew::prelude::*;
 
-use super::splitter::{Side, Splitter};
+use super::splitter::{Edge, Splitter};
+use super::tabs::{NarrowHead, PaneHead};
 use crate::history::History;
-use crate::ir::FunctionMenu;
+use crate::lesson::LessonPanel;
 use crate::session::{Session, Snapshot, use_session, use_snapshot};
-use crate::view::{Pane, View};
-use crate::{VIEWS, source};
+use crate::view::{Pane, Side, ViewId};
+use crate::{browser, source};
 
 #[component]
 pub fn Panes() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let panes = [None, Some(Pane::Middle), Some(Pane::Right)];
-    let [has_history, has_middle, has_right] = panes.map(|pane| snapshot.has_pane(pane));
-    let mut candidates = [snapshot.tabs.front, Some(Pane::Middle), Some(Pane::Right)].into_iter();
-    let front = candidates.find(|&pane| snapshot.has_pane(pane)).flatten();
-    let widths = format!(
-        "--history-width: {}%; --right-width: {}%",
-        snapshot.preferences.history_width, snapshot.preferences.right_width
+    let (editor, place_of_editor) = use_editor_anywhere();
+    let on_screen = snapshot.panes_on_screen();
+    let [has_history, has_middle, has_right] = Pane::ALL.map(|pane| on_screen.contains(&pane));
+    let preferences = &snapshot.preferences;
+    let (history, right) = (preferences.history_width, preferences.right_width);
+    let middle = 100.0 - history - right;
+    let widths = format!("--history-width: {history}%; --middle: {middle}; --right: {right}");
+    let class = classes!(
+        "panes",
+        (on_screen.len() == 1).then_some("single"),
+        snapshot.is_out_of_date().then_some("out-of-date")
     );
-    let class = classes!("panes", snapshot.is_out_of_date().then_some("out-of-date"));
-    let pane_class = |name, pane| classes!("pane", name, (front == pane).then_some("front"));
-    let narrow_tabs = VIEWS
-        .iter()
-        .filter(|view| snapshot.has_pane(Some(view.id.pane())));
-    let narrow_tabs = narrow_tabs.map(|view| {
-        let is_front = snapshot.tabs.shows(view) && front == Some(view.id.pane());
-        view_tab(&session, view, is_front)
-    });
-    let first_tab = match snapshot.lesson {
-        Some(_) => "Lesson",
-        None => "History",
-    };
+    let side = |side| side_pane(&session, &snapshot, side, &place_of_editor);
     html! {
         <>
-            <nav class="narrow-views" aria-label="Views">
-                <div class="tabs narrow-tabs" role="tablist">
-                    if has_history {
-                        { tab(first_tab, front.is_none(), session.on(Session::show_history)) }
-                    }
-                    { for narrow_tabs }
-                </div>
-            </nav>
+            if snapshot.window.is_narrow { <NarrowHead /> }
             <main {class} style={widths}>
-                if has_history {
-                    <section class={pane_class("history-pane", None)} aria-label="History">
-                        <crate::lesson::LessonPanel />
+                if snapshot.all_panes().contains(&Pane::History) {
+                    // It is only ever hidden, so that it keeps its filter and its folds.
+                    <section class="pane history-pane" aria-label="History" hidden={!has_history}>
+                        <LessonPanel />
                         <History />
                     </section>
                 }
                 if has_history && (has_middle || has_right) {
-                    <Splitter side={Side::Left} label="Width of the history" />
+                    <Splitter edge={Edge::Left} label="Width of the history" />
                 }
-                if has_middle {
-                    <section class={pane_class("middle-pane", Some(Pane::Middle))} aria-label="Program">
-                        { middle_pane(&session, &snapshot) }
-                    </section>
-                }
+                if has_middle { { side(Side::Middle) } }
                 if has_middle && has_right {
-                    <Splitter side={Side::Right} label="Width of the graphs" />
+                    <Splitter edge={Edge::Right} label="Width of the right pane" />
                 }
-                if has_right {
-                    <section class={pane_class("right-pane", Some(Pane::Right))} aria-label="Graphs">
-                        <div class="pane-head">{ tabs(&session, &snapshot, Pane::Right) }</div>
-                        { shown_view(&snapshot, Pane::Right) }
-                    </section>
-                }
+                if has_right { { side(Side::Right) } }
+                { editor }
             </main>
         </>
     }
 }
 
-/// The source is only ever hidden, so that the editor keeps its undo history and its place.
-fn middle_pane(session: &Session, snapshot: &Snapshot) -> Html {
-    let is_editing = snapshot.tabs.shows(&source::VIEW);
-    let is_pinned = snapshot.pins_source() && !is_editing;
-    html! {
-        <>
-            <div class="pane-head">
-                { tabs(session, snapshot, Pane::Middle) }
-                if !is_editing { <FunctionMenu /> }
-            </div>
-            <div class={classes!("view", "source-view", is_pinned.then_some("pinned"))}
-                role="tabpanel" aria-label={source::VIEW.title} hidden={!is_editing && !is_pinned}>
-                { (source::VIEW.render)() }
-            </div>
-            if !is_editing { { shown_view(snapshot, Pane::Middle) } }
-        </>
-    }
-}
-
-fn shown_view(snapshot: &Snapshot, pane: Pane) -> Html {
-    let shown = pane.views().filter(|view| snapshot.tabs.shows(view.id));
-    let draw = |view: &View| {
-        html! {
-            <div class="view result" key={view.title} role="tabpanel" aria-label={view.title}>
-                { (view.render)() }
-            </div>
+/// The Source view, and the reference for the element that is to show it. The view is drawn once
+/// and then moved about, so that the editor keeps its undo history.
+#[hook]
+fn use_editor_anywhere() -> (Html, NodeRef) {
+    let host = use_memo((), |()| {
+        let host = browser::document().create_element("div");
+        let host = host.expect("div is an element's name");
+        host.set_class_name("source-host");
+        host
+    });
+    let place = use_node_ref();
+    let (moved, target) = (host.clone(), place.clone());
+    use_effect(move || {
+        let target = target.cast::<Element>();
+        if let Some(target) = target.filter(|it| moved.parent_element().as_ref() != Some(it)) {
+            // It fails only for an element that would come to hold itself.
+            let _ = target.append_child(&moved);
         }
+    });
+    let view = create_portal((source::VIEW.render)(), Element::clone(&host));
+    (view, place)
+}
+
+fn side_pane(session: &Session, snapshot: &Snapshot, side: Side, editor: &NodeRef) -> Html {
+    let (name, label) = match side {
+        Side::Middle => ("middle-pane", "Middle pane"),
+        Side::Right => ("right-pane", "Right pane"),
     };
-    shown.map(draw).collect()
-}
-
-fn tabs(session: &Session, snapshot: &Snapshot, pane: Pane) -> Html {
-    let tabs = pane.views();
-    let tabs = tabs.map(|view| view_tab(session, view, snapshot.tabs.shows(view)));
-    html! { <div class="tabs" role="tablist">{ for tabs }</div> }
-}
-
-fn view_tab(session: &Session, view: &'static View, is_shown: bool) -> Html {
-    tab(view.title, is_shown, session.on(move |it| it.show(view)))
-}
-
-fn tab(title: &'static str, is_shown: bool, onclick: Callback<MouseEvent>) -> Html {
+    let view = snapshot.layout.view_on(side).view();
+    let is_editing = view.id == ViewId::Source;
+    let is_pinned = snapshot.side_with_pinned_source() == Some(side);
+    // The first side keeps the editor while no side shows it, since a hidden one keeps its place.
+    let is_keeper = !snapshot.shows_source() && snapshot.sides_on_screen().next() == Some(side);
+    let is_front = snapshot.layout.front == side.pane();
+    let touch = move |session: &Session| session.arrange(|layout| layout.touch(side));
     html! {
-        <button type="button" class="tab" role="tab" aria-selected={is_shown.to_string()} {onclick}>
-            { title }
-        </button>
+        <section class={classes!("pane", name, is_front.then_some("front"))} aria-label={label}
+            onpointerdown={session.on(touch)} onfocusin={session.on(touch)}>
+            if !snapshot.window.is_narrow { <PaneHead {side} /> }
+            if is_editing || is_pinned || is_keeper {
+                <div class={classes!("view", "source-view", is_pinned.then_some("pinned"))} ref={editor}
+                    role="tabpanel" aria-label={source::VIEW.title} hidden={is_keeper} />
+            }
+            if !is_editing {
+                <div class="view result" key={view.id.name()} role="tabpanel" aria-label={view.title}>
+                    { (view.render)() }
+                </div>
+            }
+        </section>
     }
 }

@@ -12,12 +12,12 @@ const KEY_STEP: f64 = 2.0;
 
 /// Which outer pane a handle sizes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Side {
+pub enum Edge {
     Left,
     Right,
 }
 
-impl Side {
+impl Edge {
     /// How far across the page the handle stands.
     fn position(self, preferences: &Preferences) -> f64 {
         match self {
@@ -39,14 +39,14 @@ impl Side {
 
 #[derive(PartialEq, Properties)]
 pub struct SplitterProps {
-    pub side: Side,
+    pub edge: Edge,
     pub label: AttrValue,
 }
 
 #[component]
 pub fn Splitter(props: &SplitterProps) -> Html {
-    let (session, side) = (use_session(), props.side);
-    let position = side.position(&use_snapshot().preferences);
+    let (session, edge) = (use_session(), props.edge);
+    let position = edge.position(&use_snapshot().preferences);
     let onpointerdown = |event: PointerEvent| {
         event.prevent_default();
         let handle: Element = event.target_unchecked_into();
@@ -56,22 +56,30 @@ pub fn Splitter(props: &SplitterProps) -> Html {
     let onpointermove = session.callback(move |session, event: PointerEvent| {
         let handle: Element = event.target_unchecked_into();
         if handle.has_pointer_capture(event.pointer_id())
-            && let Some(panes) = handle.parent_element()
+            && let (Some(panes), Some(before)) =
+                (handle.parent_element(), handle.previous_element_sibling())
         {
-            let share = f64::from(event.client_x()) / f64::from(panes.client_width());
-            side.move_to(session, share * 100.0);
+            // The pane before the handle begins here when the history is open and has its own width.
+            let origin = match edge {
+                Edge::Left => 0.0,
+                Edge::Right => session.snapshot().preferences.history_width,
+            };
+            let start = before.get_bounding_client_rect().left();
+            let end = panes.get_bounding_client_rect().right();
+            let share = (f64::from(event.client_x()) - start) / (end - start);
+            edge.move_to(session, origin + share * (100.0 - origin));
         }
     });
     let onkeydown = session.callback(move |session, event: KeyboardEvent| {
         match event.key().as_str() {
-            "ArrowLeft" => side.move_to(session, position - KEY_STEP),
-            "ArrowRight" => side.move_to(session, position + KEY_STEP),
+            "ArrowLeft" => edge.move_to(session, position - KEY_STEP),
+            "ArrowRight" => edge.move_to(session, position + KEY_STEP),
             _ => return,
         }
         event.prevent_default();
     });
-    let usual = side.position(&Preferences::default());
-    let ondblclick = session.on(move |session| side.move_to(session, usual));
+    let usual = edge.position(&Preferences::default());
+    let ondblclick = session.on(move |session| edge.move_to(session, usual));
     html! {
         <div class="splitter" role="separator" tabindex="0" aria-orientation="vertical"
             aria-label={&props.label} aria-valuenow={position.round().to_string()}

@@ -1,91 +1,92 @@
-//! What a view tells the shell about itself.
+//! What a view tells the shell about itself, and where the views are on the screen.
 //!
-//! To add a view, give it a [`ViewId`], a folder that exports `VIEW` and `QUERIES`, a stylesheet in
+//! To add a view, write a folder that exports `VIEW` and `QUERIES`, a stylesheet in
 //! `static/styles`, and a row in the table in `lib.rs`.
 
+mod arrangement;
+mod layout;
 mod state;
+#[cfg(test)]
+mod tests;
 
 use yew::Html;
 
+pub use crate::ViewId;
+pub use arrangement::Arrangement;
+pub use layout::{Layout, Pane, Room, Side};
 pub use state::{StateFormat, read_strictly, require_among};
 
+/// Views that belong together. A pane has tabs for one group, and a menu for all the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ViewId {
-    Source,
-    Ir,
-    Assembly,
-    Compare,
-    Cfg,
-    Analyses,
-    Heap,
-    Vector,
-    Pools,
-    Outliner,
-    Run,
-    Rollback,
+pub enum Group {
+    Program,
+    Graphs,
+    Passes,
+    Results,
+}
+
+impl Group {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Program => "The program",
+            Self::Graphs => "Graphs",
+            Self::Passes => "Inside a pass",
+            Self::Results => "Results",
+        }
+    }
+
+    pub fn views(self) -> impl Iterator<Item = ViewId> {
+        ViewId::all().filter(move |view| view.row().group == self)
+    }
+}
+
+/// A view's row in the table in `lib.rs`: all that is known of it without drawing it.
+pub struct Row {
+    pub id: ViewId,
+    /// What links, drafts and lessons call the view. A tab's title may change, but this never does.
+    pub name: &'static str,
+    pub group: Group,
+    /// Its line in the menu of views.
+    pub summary: &'static str,
+    /// The passes that it comes forward for. A name without parameters stands for all its forms.
+    pub suits: &'static [&'static str],
 }
 
 impl ViewId {
-    const ALL: [Self; 12] = [
-        Self::Source,
-        Self::Ir,
-        Self::Assembly,
-        Self::Compare,
-        Self::Cfg,
-        Self::Analyses,
-        Self::Heap,
-        Self::Vector,
-        Self::Pools,
-        Self::Outliner,
-        Self::Run,
-        Self::Rollback,
-    ];
+    pub fn all() -> impl Iterator<Item = Self> {
+        crate::VIEW_ROWS.iter().map(|row| row.id)
+    }
 
-    /// The view with this [`Self::name`], in upper or lower case.
+    /// The view with this [`Row::name`], in upper or lower case.
     pub fn named(name: &str) -> Option<Self> {
-        let mut ids = Self::ALL.into_iter();
-        ids.find(|id| id.name().eq_ignore_ascii_case(name))
+        Self::all().find(|view| view.name().eq_ignore_ascii_case(name))
     }
 
-    pub fn pane(self) -> Pane {
-        match self {
-            Self::Source | Self::Ir | Self::Assembly | Self::Compare => Pane::Middle,
-            _ => Pane::Right,
-        }
+    pub fn row(self) -> &'static Row {
+        &crate::VIEW_ROWS[self as usize]
     }
 
-    /// What links, drafts and lessons call the view. A tab's title may change, but this never does.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Source => "Source",
-            Self::Ir => "IR",
-            Self::Assembly => "Assembly",
-            Self::Compare => "Compare",
-            Self::Cfg => "CFG",
-            Self::Analyses => "Analyses",
-            Self::Heap => "Heap",
-            Self::Vector => "Vector",
-            Self::Pools => "Pools",
-            Self::Outliner => "Outliner",
-            Self::Run => "Run",
-            Self::Rollback => "Rollback",
+        self.row().name
+    }
+
+    /// Where it opens, unless the user has put it elsewhere.
+    pub fn home(self) -> Side {
+        match self.row().group {
+            Group::Program => Side::Middle,
+            _ => Side::Right,
         }
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pane {
-    /// The program as text.
-    Middle,
-    /// Pictures of it.
-    Right,
-}
+    /// The pass is written as in a pipeline, perhaps with parameters.
+    pub fn suits(self, pass: &str) -> bool {
+        let bare = pass.split_once('<').map_or(pass, |(bare, _)| bare);
+        let suited = self.row().suits;
+        suited.contains(&pass) || suited.contains(&bare)
+    }
 
-impl Pane {
-    pub fn views(self) -> impl Iterator<Item = &'static View> {
-        crate::VIEWS
-            .iter()
-            .filter(move |view| view.id.pane() == self)
+    pub fn view(self) -> &'static View {
+        &crate::VIEWS[self as usize]
     }
 }
 
@@ -105,24 +106,29 @@ impl From<&View> for ViewId {
     }
 }
 
-/// Makes two tables of one list, so that the page links only the drawing and the worker only the
-/// answering.
+/// Makes the ids and three tables of one list. The tables are apart so that the page links only
+/// the drawing, and the worker only the answering.
 macro_rules! views {
-    ($($view:ident,)*) => {
-        pub const VIEWS: &[$crate::view::View] = &[$($view::VIEW),*];
-        pub const VIEW_QUERIES: &[&[$crate::worker::Route]] = &[$($view::QUERIES),*];
+    ($(
+        $id:ident: $module:ident, $name:literal, $group:ident, $summary:literal
+        $(, suits $suits:expr)?;
+    )*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum ViewId {
+            $($id),*
+        }
+
+        const VIEW_ROWS: &[$crate::view::Row] = &[$($crate::view::Row {
+            id: ViewId::$id,
+            name: $name,
+            group: $crate::view::Group::$group,
+            summary: $summary,
+            suits: $crate::view::views!(@suits $($suits)?),
+        }),*];
+        pub const VIEWS: &[$crate::view::View] = &[$($module::VIEW),*];
+        pub const VIEW_QUERIES: &[&[$crate::worker::Route]] = &[$($module::QUERIES),*];
     };
+    (@suits) => { &[] };
+    (@suits $passes:expr) => { &$passes };
 }
 pub(crate) use views;
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_view_is_found_by_its_name() {
-        for view in crate::VIEWS {
-            assert_eq!(ViewId::named(view.id.name()), Some(view.id));
-        }
-    }
-}

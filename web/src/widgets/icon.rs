@@ -18,6 +18,7 @@ impl Icon {
     pub const DOWN: Self = Self("m4.5 6.5 3.5 3.5 3.5-3.5");
     pub const DOWNLOAD: Self = Self("M8 2.5v8M4.8 7.5 8 10.7l3.2-3.2M3 13.5h10");
     pub const END: Self = Self("m4 3.5 4.5 4.5L4 12.5M12 3.5v9");
+    pub const EXPAND: Self = Self("M9.5 2.5h4v4M13.5 2.5 9.2 6.8M6.5 13.5h-4v-4M2.5 13.5l4.3-4.3");
     pub const FILE: Self = Self("M3.5 2h5.5l3.5 3.5V14h-9ZM9 2v3.5h3.5");
     pub const FIT: Self = Self("M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10");
     pub const FOLDER: Self = Self("M2 3.5h4l1.5 1.7H14V13H2Z");
@@ -31,6 +32,9 @@ impl Icon {
     );
     pub const MINUS: Self = Self("M3.5 8h9");
     pub const MOON: Self = Self("M13.5 9.5A5.8 5.8 0 1 1 6.5 2.5a5 5 0 0 0 7 7Z");
+    pub const PANE_LEFT: Self = Self("M1.5 3h13v10h-13ZM3 3v10M4.2 3v10M5.4 3v10");
+    pub const PANE_MIDDLE: Self = Self("M1.5 3h13v10h-13ZM6.8 3v10M8 3v10M9.2 3v10");
+    pub const PANE_RIGHT: Self = Self("M1.5 3h13v10h-13ZM10.6 3v10M11.8 3v10M13 3v10");
     pub const PAUSE: Self = Self("M5.5 3.5v9m5-9v9");
     pub const PENCIL: Self = Self("m2.5 13.5.7-3.2 7.8-7.8 2.5 2.5-7.8 7.8ZM9.5 4 12 6.5");
     pub const PLAY: Self = Self("M5 3v10l8-5Z");
@@ -38,6 +42,8 @@ impl Icon {
     pub const RIGHT: Self = Self("M6 3.5 10.5 8 6 12.5");
     pub const RIGHT_TWICE: Self = Self("M3.5 3.5 8 8l-4.5 4.5m5-9L13 8l-4.5 4.5");
     pub const ROWS: Self = Self("M2 3h12v10H2ZM2 8h12");
+    pub const SCREEN: Self = Self("M1.5 2.5h13M2.5 2.5v8h11v-8M8 10.5V12l-2.5 2M8 12l2.5 2");
+    pub const SHRINK: Self = Self("M13.5 6.5h-4v-4M9.5 6.5 14 2M2.5 9.5h4v4M6.5 9.5 2 14");
     pub const START: Self = Self("M12 3.5 7.5 8l4.5 4.5M4 3.5v9");
     pub const SUN: Self = Self(
         "M8 5.3a2.7 2.7 0 1 0 .01 0M8 1.5v1M8 13.5v1M1.5 8h1M13.5 8h1\

@@ -1,6 +1,6 @@
 //! A button that opens a searchable list.
 
-use web_sys::{Element, HtmlInputElement, Node};
+use web_sys::{HtmlInputElement, Node};
 use yew::prelude::*;
 
 use super::{Icon, IconButton};
@@ -177,17 +177,7 @@ fn navigate(
         };
         event.prevent_default();
         active.set(next);
-        scroll_to_choice(&list, next);
-    }
-}
-
-fn scroll_to_choice(list: &NodeRef, index: usize) {
-    let selector = format!("#choice-{index}");
-    let list = list.cast::<Element>();
-    if let Some(Ok(Some(choice))) = list.map(|list| list.query_selector(&selector)) {
-        let options = web_sys::ScrollIntoViewOptions::new();
-        options.set_block(web_sys::ScrollLogicalPosition::Nearest);
-        choice.scroll_into_view_with_scroll_into_view_options(&options);
+        browser::reveal(&list, &format!("#choice-{next}"));
     }
 }
 

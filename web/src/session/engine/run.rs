@@ -176,7 +176,7 @@ impl Engine {
         if self.held.as_ref().is_some_and(|it| it.edition == edition) {
             return self.end(page, Run::Unreadable);
         }
-        page.edit().tabs.show(ViewId::Source);
+        page.edit().layout.show(ViewId::Source);
         // One document is never shown beside another's history.
         match self.held.take() {
             Some(_) => {

@@ -184,13 +184,13 @@ fn a_typing_error_keeps_the_last_result_and_a_faulty_document_does_not() {
     rig.type_text(FAULTY);
     assert_eq!(rig.settle(), "O");
     assert!(rig.page.snapshot.is_out_of_date());
-    assert_eq!(rig.page.snapshot.tabs.middle, ViewId::Ir);
+    assert!(rig.page.snapshot.shows(ViewId::Ir));
 
     rig.open(FAULTY);
     assert_eq!(rig.settle(), "OL");
     assert_eq!(rig.shown(), (Run::Unreadable, 0, 0));
     assert!(!rig.page.snapshot.has_result);
-    assert_eq!(rig.page.snapshot.tabs.middle, ViewId::Source);
+    assert!(rig.page.snapshot.shows(ViewId::Source));
 }
 
 #[test]
