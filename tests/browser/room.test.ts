@@ -24,7 +24,7 @@ function hasPanes({ page }: Visit, ...expected: string[]): Promise<void> {
 pageTest("a key or a button gives a view the window, with the controls", async (visit) => {
   await visit.button("Give this view the whole window").last().click();
   await hasPanes(visit, "right");
-  const graph = await boxOf(visit, ".right-pane .view");
+  const graph = await boxOf(visit, ".right-pane .result");
   assert(graph.width === 1280 && graph.height > 550, JSON.stringify(graph));
   await visit.press("ArrowRight");
   await visit.shows(".reason", "promote");

@@ -41,7 +41,7 @@ view::views! {
     Cfg: graph, "CFG", Graphs, "Blocks and branches",
         suits ["simplifycfg", "loop-simplify", "loop-rotate", "loop-unroll", "break-crit-edges"];
     Analyses: analyses, "Analyses", Graphs, "Dominators, loops, dataflow";
-    Heap: heap, "Heap", Graphs, "What points to what", suits ["licm<dsa>", "gvn<dsa>", "dse<dsa>"];
+    Heap: heap, "Heap", Graphs, "What points to what", suits ["licm<dsa>", "gvn<dsa>"];
     Vector: vector, "Vector", Passes, "Bundles and their costs", suits ["sandbox-vectorizer"];
     Pools: pools, "Pools", Passes, "Where objects lie in memory", suits ["poolalloc"];
     Outliner: outliner, "Outliner", Passes, "Repeated machine code", suits ["machine-outliner"];
