@@ -224,7 +224,7 @@ package() {
   name=$("$command" --version | tr ' ' -)-$(rustc --print host-tuple)
   rm -rf "target/package/$name"
   mkdir -p "target/package/$name"
-  cp -R "$command" README.md LICENSE docs "target/package/$name"
+  cp -R "$command" README.md CHANGELOG.md LICENSE docs "target/package/$name"
   cp -R target/site-release "target/package/$name/site"
   archive=target/package/$name.tar.gz
   tar -czf "$archive" -C target/package "$name"

@@ -80,7 +80,7 @@ fn links_lead_to_files_and_headings_that_exist() {
     };
     let pages: Vec<PathBuf> = in_folder("docs")
         .chain(in_folder("docs/passes"))
-        .chain([root.join("README.md")])
+        .chain(["README.md", "CHANGELOG.md"].map(|name| root.join(name)))
         .collect();
     for page in pages
         .iter()

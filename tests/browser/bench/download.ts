@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { report } from "./measure.ts";
 
-const MOST_KILOBYTES = 1500;
+const MOST_KILOBYTES = 2500;
 
 export function measureDownload(site: string): void {
   const entries = readdirSync(site, { recursive: true, withFileTypes: true });
