@@ -4,7 +4,7 @@
 //! text --lexer--> tokens --preprocess--> tokens --parse--> typed tree --lower--> module
 //! ```
 //!
-//! Each file becomes a module of its own, and [`link`] joins them.
+//! Each file becomes a module of its own, and [`text::read_and_link`] joins them.
 
 mod attributes;
 mod constant;
@@ -13,7 +13,6 @@ mod finders;
 mod headers;
 mod language;
 mod lexer;
-mod link;
 mod literals;
 mod lower;
 mod parse;
@@ -98,10 +97,7 @@ fn read_and_link(files: &[File]) -> Reading {
     if !is_one_of_several && let Some(only) = modules.pop() {
         return Ok((only, warnings));
     }
-    let end = files
-        .last()
-        .map_or(0, |last| last.base + last.text.len() as u32 + 1);
-    let (module, more_warnings) = link::link(&modules, &ir, end)?;
+    let (module, more_warnings) = text::read_and_link(modules, &ir)?;
     Ok((module, [warnings, more_warnings].concat()))
 }
 

@@ -43,6 +43,18 @@ pub struct ConstExpr {
     pub in_range: Option<(i64, i64)>,
 }
 
+impl ConstKind {
+    /// As [`Pool::const_operands`], to make a constant that is like this one.
+    pub fn operands_mut(&mut self) -> &mut [Const] {
+        match self {
+            Self::Splat(element) => std::slice::from_mut(element),
+            Self::Aggregate(operands) | Self::Special(_, operands) => operands,
+            Self::Expr(expr) => &mut expr.operands,
+            _ => &mut [],
+        }
+    }
+}
+
 /// The low `bits` bits, set.
 #[inline]
 pub fn low_mask(bits: u32) -> u128 {

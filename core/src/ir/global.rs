@@ -93,6 +93,17 @@ impl Header {
         }
     }
 
+    /// A header with nothing in it yet.
+    pub fn blank() -> Self {
+        let kind = GlobalKind::Variable {
+            ty: Type::I8,
+            is_constant: false,
+            initializer: None,
+            attrs: AttrSet::EMPTY,
+        };
+        Self::new(Name::NONE, Linkage::External, kind)
+    }
+
     /// The signature, if this is a function.
     pub fn signature(&self) -> Option<Signature> {
         match self.kind {
@@ -111,17 +122,18 @@ impl Header {
 
     /// The constants that the header refers to.
     pub fn constants(&self) -> Vec<Const> {
-        match &self.kind {
-            GlobalKind::Variable { initializer, .. } => initializer.iter().copied().collect(),
-            GlobalKind::Function { extras, .. } => {
-                extras.iter().map(|&(_, constant)| constant).collect()
-            }
-            GlobalKind::Alias {
-                target: constant, ..
-            }
-            | GlobalKind::IFunc {
-                resolver: constant, ..
-            } => vec![*constant],
+        let mut kind = self.kind.clone();
+        kind.constants_mut().into_iter().map(|it| *it).collect()
+    }
+}
+
+impl GlobalKind {
+    pub fn constants_mut(&mut self) -> Vec<&mut Const> {
+        match self {
+            Self::Variable { initializer, .. } => initializer.iter_mut().collect(),
+            Self::Function { extras, .. } => extras.iter_mut().map(|(_, it)| it).collect(),
+            Self::Alias { target, .. } => vec![target],
+            Self::IFunc { resolver, .. } => vec![resolver],
         }
     }
 }
@@ -139,5 +151,7 @@ pub struct Preamble {
     pub comdats: Vec<(Symbol, Symbol)>,
     /// The number that each group of function attributes had in the input, which the IR view keeps.
     pub attribute_groups: Vec<(u32, AttrSet)>,
+    /// Larger than the number of any metadata node.
+    pub node_numbers: u32,
     pub named_metadata: Vec<(Symbol, Vec<MetaNode>)>,
 }

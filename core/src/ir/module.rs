@@ -225,9 +225,9 @@ impl Module {
         self.stamp
     }
 
-    pub(super) fn allocate(&mut self, header: Header) -> Global {
+    pub(super) fn reserve(&mut self) -> Global {
         self.globals.push(GlobalData {
-            header: Rc::new(header),
+            header: Rc::new(Header::blank()),
             body: None,
             attached: false,
         })
@@ -244,6 +244,10 @@ impl Module {
             }),
             attached: false,
         };
+    }
+
+    pub(super) fn shared_body(&self, global: Global) -> Option<Rc<Function>> {
+        self.globals[global].body.clone()
     }
 
     pub(super) fn function_mut(&mut self, global: Global) -> &mut Function {

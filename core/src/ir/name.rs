@@ -40,6 +40,13 @@ impl Name {
         }
     }
 
+    pub fn as_number(self) -> Option<u32> {
+        match self.kind() {
+            NameKind::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
     pub fn symbol(self) -> Option<Symbol> {
         match self.kind() {
             NameKind::Text(symbol) => Some(symbol),
@@ -69,6 +76,15 @@ impl Pool {
             Some(symbol) => self.name(&format!("{}{suffix}", self.text(symbol))),
             None => Name::NONE,
         }
+    }
+
+    /// What to try for a global or struct whose name is taken: `x.1`, `x.2` and so on, or for an
+    /// unnamed one the numbers from `least_number`.
+    pub(super) fn variants(&self, taken: Name, least_number: u32) -> impl Iterator<Item = Name> {
+        (0..).map(move |tried: u32| match taken.symbol() {
+            Some(_) => self.derived_name(taken, &format!(".{}", tried + 1)),
+            None => Name::number(least_number + tried),
+        })
     }
 
     /// The name that is spelled like this, with or without its sigil: `%i`, `@"a b"`, `7`.

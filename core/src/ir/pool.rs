@@ -56,6 +56,8 @@ pub struct Pool {
     symbols: Interner<Symbol, str>,
     indices: Interner<Indices, [u32]>,
     pub(super) types: Interner<Type, TypeKind>,
+    /// How many structs have had each name.
+    pub(super) struct_counts: RefCell<FxHashMap<Name, u32>>,
     pub(super) struct_bodies: RefCell<FxHashMap<Type, Type>>,
     pub(super) struct_layouts: RefCell<FxHashMap<Type, Rc<StructLayout>>>,
     pub(super) source_structs: RefCell<FxHashMap<Type, Rc<SourceStruct>>>,

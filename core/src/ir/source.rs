@@ -1,5 +1,6 @@
 //! Where things came from in the input.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::{Pool, Type};
@@ -65,5 +66,18 @@ impl Pool {
     pub fn describe_struct(&self, named: Type, source: SourceStruct) {
         let mut known = self.source_structs.borrow_mut();
         known.entry(named).or_insert_with(|| Rc::new(source));
+    }
+}
+
+/// As much of the user's text as fits in a message.
+pub fn cut(text: &str) -> Cow<'_, str> {
+    const LONGEST: usize = 60;
+    match text
+        .char_indices()
+        .enumerate()
+        .find(|&(count, (_, letter))| count == LONGEST || letter.is_control())
+    {
+        Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
     }
 }

@@ -30,7 +30,8 @@ pub enum TypeKind {
         packed: bool,
     },
     /// A struct that has a name. [`Pool::shape`] looks through it, unless it is opaque.
-    Named(Name),
+    /// The number tells it from structs that had its name in attempts that were rolled back.
+    Named(Name, u32),
     Function {
         result: Type,
         params: Box<[Type]>,
@@ -38,6 +39,33 @@ pub enum TypeKind {
     },
     /// A type of some target that nothing here looks into, as it was written: `x86_amx`.
     Foreign(Symbol),
+}
+
+impl TypeKind {
+    /// The types that it is built from. A named struct has none here.
+    pub fn parts(&self) -> impl Iterator<Item = Type> {
+        let (one, many): (_, &[Type]) = match self {
+            Self::Array { element, .. } | Self::Vector { element, .. } => (Some(*element), &[]),
+            Self::Struct { fields, .. } => (None, fields),
+            Self::Function { result, params, .. } => (Some(*result), params),
+            _ => (None, &[]),
+        };
+        one.into_iter().chain(many.iter().copied())
+    }
+
+    /// The same with other parts, if `map` gives one for each.
+    pub(super) fn try_map(mut self, mut map: impl FnMut(Type) -> Option<Type>) -> Option<Self> {
+        let (one, many): (_, &mut [Type]) = match &mut self {
+            Self::Array { element, .. } | Self::Vector { element, .. } => (Some(element), &mut []),
+            Self::Struct { fields, .. } => (None, fields),
+            Self::Function { result, params, .. } => (Some(result), params),
+            _ => (None, &mut []),
+        };
+        for part in one.into_iter().chain(many) {
+            *part = map(*part)?;
+        }
+        Some(self)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr)]
@@ -139,6 +167,25 @@ impl Pool {
         })
     }
 
+    /// An opaque struct that differs from every type so far. The caller lists it in the preamble.
+    pub fn new_struct(&self, name: Name) -> Type {
+        let mut counts = self.struct_counts.borrow_mut();
+        let count = counts.entry(name).or_default();
+        *count += 1;
+        self.ty(TypeKind::Named(name, *count))
+    }
+
+    pub fn has_struct_named(&self, name: Name) -> bool {
+        self.struct_counts.borrow().contains_key(&name)
+    }
+
+    pub fn struct_name(&self, ty: Type) -> Option<Name> {
+        match *self.kind(ty) {
+            TypeKind::Named(name, _) => Some(name),
+            _ => None,
+        }
+    }
+
     /// Gives a named struct its fields, once. Whoever reads the input must refuse a struct that
     /// contains itself, or that nests very deeply: sizes are computed by recursion.
     pub fn define_struct(&self, named: Type, body: Type) {
@@ -159,7 +206,7 @@ impl Pool {
     /// The type as it is made: a named struct gives its fields.
     pub fn shape(&self, ty: Type) -> &TypeKind {
         match self.kind(ty) {
-            named @ TypeKind::Named(_) => {
+            named @ TypeKind::Named(..) => {
                 self.struct_body(ty).map_or(named, |body| self.kind(body))
             }
             kind => kind,
@@ -192,7 +239,7 @@ impl Pool {
     pub fn is_aggregate(&self, ty: Type) -> bool {
         matches!(
             self.kind(ty),
-            TypeKind::Array { .. } | TypeKind::Struct { .. } | TypeKind::Named(_)
+            TypeKind::Array { .. } | TypeKind::Struct { .. } | TypeKind::Named(..)
         )
     }
 
@@ -320,7 +367,7 @@ impl fmt::Display for ShownType<'_> {
                     list(fields).join(", ")
                 )
             }
-            TypeKind::Named(name) => out.write_str(&pool.spell('%', *name)),
+            TypeKind::Named(name, _) => out.write_str(&pool.spell('%', *name)),
             TypeKind::Function {
                 result,
                 params,

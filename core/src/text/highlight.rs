@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::keywords;
 use super::lexer::{Kind, Token, Tokens};
-use crate::ir::{Name, Pool, TypeKind};
+use crate::ir::{Name, Pool};
 
 /// What a piece of a line is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,5 +100,5 @@ fn is_struct(pool: &Pool, before: &[Token], token: Token, after: &[Token]) -> bo
         Ok(number @ ..=Name::LARGEST_NUMBER) => Some(Name::number(number)),
         _ => pool.find_symbol(text.trim_matches('"')).map(Name::text),
     };
-    !is_value && name.is_some_and(|name| pool.struct_body(pool.ty(TypeKind::Named(name))).is_some())
+    !is_value && name.is_some_and(|name| pool.has_struct_named(name))
 }

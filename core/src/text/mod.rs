@@ -10,6 +10,8 @@ mod encoding;
 mod escape;
 mod float;
 mod highlight;
+#[cfg(test)]
+mod import_tests;
 mod keywords;
 mod lexer;
 mod print;
@@ -24,4 +26,4 @@ pub use highlight::{Class, highlight};
 pub use print::{print, print_functions};
 #[cfg(test)]
 pub use read::read;
-pub use read::{Reading, nearest, read_all, read_inst, read_operand};
+pub use read::{Reading, nearest, read_all, read_and_link, read_inst, read_operand};

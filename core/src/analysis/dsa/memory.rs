@@ -109,7 +109,7 @@ impl Heap {
         while let TypeKind::Array { element, .. } = *pool.kind(ty) {
             ty = element;
         }
-        if let (TypeKind::Named(_), Some(size)) = (pool.kind(ty), size_of(pool, ty)) {
+        if let (TypeKind::Named(..), Some(size)) = (pool.kind(ty), size_of(pool, ty)) {
             self.lay_over(cell, ty, size);
         }
     }

@@ -145,12 +145,13 @@ impl Lowering<'_, '_> {
         };
         let named = |suffix: &str| {
             let text = format!("{}.{}{suffix}", record.keyword(), escaped(tag));
-            self.pool.ty(TypeKind::Named(self.pool.name(&text)))
+            self.pool.name(&text)
         };
-        match self.pool.struct_body(named("")) {
-            None => named(""),
-            Some(_) => named(&format!(".{}", self.named_types.len())),
-        }
+        self.pool
+            .new_struct(match self.pool.has_struct_named(named("")) {
+                false => named(""),
+                true => named(&format!(".{}", self.named_types.len())),
+            })
     }
 
     fn describe(&self, ty: Ty, named: Type) {

@@ -7,16 +7,7 @@ use super::*;
 impl<D: Door> Editor<D> {
     /// A global that can already be referred to, but is not in the module until it is placed.
     pub fn reserve_global(&mut self) -> Global {
-        let unknown = GlobalKind::Variable {
-            ty: Type::I8,
-            is_constant: false,
-            initializer: None,
-            attrs: AttrSet::EMPTY,
-        };
-        self.door
-            .arenas()
-            .0
-            .allocate(Header::new(Name::NONE, Linkage::External, unknown))
+        self.door.arenas().0.reserve()
     }
 
     /// Puts a reserved global before another, or last. If its name is taken it gets a suffix.
@@ -45,14 +36,8 @@ impl<D: Door> Editor<D> {
 
     fn free_global_name(&self, wanted: Name) -> Name {
         let is_free = |name: &Name| *name != Name::NONE && self.module().named(*name).is_none();
-        let variant = |suffix: u32| match wanted.symbol() {
-            Some(_) => self
-                .pool()
-                .derived_name(wanted, &format!(".{}", suffix + 1)),
-            None => Name::number(suffix),
-        };
         std::iter::once(wanted)
-            .chain((0..).map(variant))
+            .chain(self.pool().variants(wanted, 0))
             .find(is_free)
             .expect("some suffix is free")
     }
@@ -118,11 +103,6 @@ impl<D: Door> Editor<D> {
 }
 
 impl Editor<&mut Module> {
-    /// Says where an instruction or a block of the function in focus stands in the input.
-    pub fn set_span(&mut self, value: Value, span: Span) {
-        self.function_arenas().initialize_span(value, span);
-    }
-
     /// Says which blocks of the function in focus the module's `blockaddress` constants mean.
     /// That is settled when the input is read.
     pub fn set_address_taken(&mut self, blocks: Vec<Block>) {

@@ -24,10 +24,7 @@ impl<D: Door> Editor<D> {
     /// Adds an instruction. If its name is taken it gets a suffix, and if it has none, a number.
     pub fn insert(&mut self, at: At, mut data: InstData) -> Inst {
         let (block, before) = self.resolve(at);
-        let (name, counter) = match data.ty {
-            Type::VOID => (Name::NONE, self.counter()),
-            _ => self.free_name(data.name),
-        };
+        let (name, counter) = self.name_for(&data);
         data.name = name;
         let inst = self.function_arenas().allocate_inst(data);
         self.commit(BodyChange::Attach {

@@ -4,11 +4,13 @@
 mod blocks;
 mod build;
 mod globals;
+mod import;
 mod insts;
 
 use std::ops::Deref;
 
 pub use build::Builder;
+pub use import::Donor;
 
 use super::*;
 use crate::journal::{Reversible, Ticket};

@@ -83,6 +83,14 @@ impl Function {
             .expect("some suffix is free")
     }
 
+    /// As [`Self::free_name`], for an instruction. One with no result has no name.
+    pub(in crate::ir) fn name_for(&self, data: &InstData) -> (Name, u32) {
+        match data.ty {
+            Type::VOID => (Name::NONE, self.counter),
+            _ => self.free_name(data.name),
+        }
+    }
+
     pub(in crate::ir) fn allocate_inst(&mut self, data: InstData) -> Inst {
         let user = self.insts.next_key();
         let slots = (0..data.operands.len())
@@ -118,14 +126,6 @@ impl Function {
         debug_assert_eq!(self.blocks[block].name, Name::NONE);
         self.blocks[block].name = name;
         self.blocks[block].span = span;
-    }
-
-    pub(in crate::ir) fn initialize_span(&mut self, value: Value, span: Span) {
-        match value {
-            Value::Inst(inst) => self.insts[inst].data.origin.span = span,
-            Value::Block(block) => self.blocks[block].span = span,
-            Value::Arg(_) | Value::Const(_) => {}
-        }
     }
 
     pub(in crate::ir) fn initialize_address_taken(&mut self, blocks: Vec<Block>) {

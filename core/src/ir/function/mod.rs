@@ -6,6 +6,7 @@
 mod apply;
 mod obstacles;
 mod shapes;
+mod translate;
 
 use std::rc::Rc;
 
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(super) use self::shapes::WIDE_PHI;
+pub(super) use self::translate::Translate;
 use super::list::{Links, List};
 use super::*;
 use crate::journal::Stamp;
@@ -191,6 +193,11 @@ impl Function {
     /// The instructions of every block, in the order in which they are printed.
     pub fn all_insts(&self) -> impl DoubleEndedIterator<Item = Inst> + Clone {
         self.blocks().flat_map(|block| self.insts(block))
+    }
+
+    pub fn all_insts_and_records(&self) -> impl Iterator<Item = Inst> {
+        self.blocks()
+            .flat_map(|block| self.insts_and_records(block))
     }
 
     /// The next instruction or debug record in the same block.

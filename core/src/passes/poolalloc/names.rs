@@ -64,7 +64,7 @@ impl<'a> Names<'a> {
 
     fn type_name(&self, node: NodeId) -> Option<&'a str> {
         let pool = self.module.pool();
-        let &TypeKind::Named(name) = pool.kind(self.dsa.bottom_up().struct_type(node)?) else {
+        let &TypeKind::Named(name, _) = pool.kind(self.dsa.bottom_up().struct_type(node)?) else {
             return None;
         };
         let mut words = pool.name_text(name).split('.');

@@ -230,7 +230,7 @@ impl<'a> Writer<'a> {
     fn ty(&mut self, ty: Type) {
         match *self.pool.kind(ty) {
             TypeKind::Pointer(0) => self.put("ptr"),
-            TypeKind::Named(name) => self.name("%", name),
+            TypeKind::Named(name, _) => self.name("%", name),
             TypeKind::Int(bits) => {
                 self.put("i");
                 self.number(bits.into());

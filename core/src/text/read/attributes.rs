@@ -8,20 +8,13 @@ const CONVENTION_PREFIXES: [&str; 3] = ["amdgpu_", "ptx_", "spir_"];
 
 impl<'a> Reader<'a> {
     pub(super) fn attribute_groups(&mut self, items: &[Item<'a>]) {
-        let numbers = self
-            .preamble
-            .attribute_groups
-            .iter()
-            .map(|&(number, _)| number + 1);
-        // In the view, each file's numbers go on from those of the last.
-        let first = numbers.max().unwrap_or(0).min(Name::LARGEST_NUMBER / 2);
         self.each(items, ItemKind::Attributes, Self::attribute_group);
         let groups = &mut self.preamble.attribute_groups;
         groups.extend(
             self.scope
                 .groups
                 .iter()
-                .map(|(&number, &set)| (first + number, set)),
+                .map(|(&number, &set)| (number, set)),
         );
         groups.sort_by_key(|&(number, _)| number);
     }
@@ -164,7 +157,7 @@ impl<'a> Reader<'a> {
     }
 
     fn unknown_attribute(&mut self, word: Token) -> Parsed<Form> {
-        let name = hints::cut(word.text);
+        let name = cut(word.text);
         if self.warnings.len() >= MOST_COMPLAINTS {
             return Ok(Form::Bare);
         }

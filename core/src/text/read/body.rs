@@ -178,7 +178,7 @@ impl Reader<'_> {
     }
 
     fn spelled(&self, name: Name) -> String {
-        hints::cut(&self.pool.spell('%', name)).into_owned()
+        cut(&self.pool.spell('%', name)).into_owned()
     }
 
     fn define(&mut self, function: Global, name: Name, value: Value, ty: Type) {
@@ -229,7 +229,7 @@ impl Reader<'_> {
             .filter(|(_, (_, ty))| (*ty == Type::LABEL) == is_block);
         let text = self.pool.name_text(early.name);
         let hint = if !text.is_empty() && self.scope.globals.contains_key(&early.name) {
-            format!("; the global is written `@{}`", hints::cut(text))
+            format!("; the global is written `@{}`", cut(text))
         } else {
             hints::did_you_mean("%", text, alike.map(|(&name, _)| self.pool.name_text(name)))
         };
@@ -333,7 +333,7 @@ impl Reader<'_> {
                         self.module.spell(global),
                         self.spelled(name)
                     );
-                    self.errors.push(Complaint::new(span, message));
+                    self.missing_blocks.push(Complaint::new(span, message));
                 }
                 None => self
                     .editor(Some(global))

@@ -23,7 +23,7 @@ impl Reader<'_> {
             Kind::Word => self.keyword_constant(ty),
             Kind::Local => self.error_here(format!(
                 "expected a constant, and `{}` is not one",
-                hints::cut(self.token.text)
+                cut(self.token.text)
             )),
             _ => Err(self.expected_value(ty)),
         }
@@ -45,10 +45,9 @@ impl Reader<'_> {
         let token = self.take();
         let Some(bits) = self.pool.int_bits(ty) else {
             let cure = match self.pool.kind(ty) {
-                TypeKind::Float(_) => format!(
-                    "an integer (a float is written `{}.0`)",
-                    hints::cut(token.text)
-                ),
+                TypeKind::Float(_) => {
+                    format!("an integer (a float is written `{}.0`)", cut(token.text))
+                }
                 TypeKind::Pointer(_) if token.text == "0" => {
                     "an integer (the zero pointer is `null`)".into()
                 }
@@ -69,7 +68,7 @@ impl Reader<'_> {
                 token.span(),
                 format!(
                     "{} does not fit in `i{bits}`, and becomes {kept}",
-                    hints::cut(token.text)
+                    cut(token.text)
                 ),
             );
         }
@@ -176,7 +175,7 @@ impl Reader<'_> {
             _ if keywords::is_opcode(word) && opens_bracket() => self.expression(),
             _ if self.locals.knows(self.pool.name(word)) => self.error_here(format!(
                 "the name of a value begins with `%`: write `%{}`",
-                hints::cut(word)
+                cut(word)
             )),
             _ => Err(self.expected_value(ty)),
         }

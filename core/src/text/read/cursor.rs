@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
         let out_of_range = |_| {
             Complaint::new(
                 token.span(),
-                format!("{} is out of range here", hints::cut(token.text)),
+                format!("{} is out of range here", cut(token.text)),
             )
         };
         token.text.parse().map_err(out_of_range)

@@ -94,13 +94,8 @@ impl Reader<'_> {
 
 fn scope_of(module: &Module, function: &Function) -> Scope {
     let (pool, preamble) = (module.pool(), module.preamble());
-    let name_of = |&ty: &Type| match *pool.kind(ty) {
-        TypeKind::Named(name) => Some((name, ty)),
-        _ => None,
-    };
-    let insts = function
-        .blocks()
-        .flat_map(|block| function.insts_and_records(block));
+    let name_of = |&ty: &Type| Some((pool.struct_name(ty)?, ty));
+    let insts = function.all_insts_and_records();
     let nodes = insts.flat_map(|inst| nodes_of(pool, function.inst(inst)));
     Scope {
         types: preamble.named_types.iter().filter_map(name_of).collect(),
@@ -112,7 +107,6 @@ fn scope_of(module: &Module, function: &Function) -> Scope {
         nodes: nodes
             .filter_map(|node| Some((pool.node_data(node).number?, node)))
             .collect(),
-        ..Scope::default()
     }
 }
 

@@ -53,7 +53,7 @@ impl Reader<'_> {
         };
         let first = *setting.get_or_insert(text);
         if first != text && keyword != "source_filename" {
-            let first = hints::cut(self.pool.text(first)).into_owned();
+            let first = cut(self.pool.text(first)).into_owned();
             self.warn(
                 self.previous,
                 format!("this `target {keyword}` is ignored, since \"{first}\" came first"),
@@ -85,17 +85,6 @@ impl Reader<'_> {
         }
     }
 
-    /// A header with nothing in it yet.
-    fn blank_header(&self) -> Header {
-        let kind = GlobalKind::Variable {
-            ty: Type::I8,
-            is_constant: false,
-            initializer: None,
-            attrs: AttrSet::EMPTY,
-        };
-        Header::new(Name::NONE, Linkage::External, kind)
-    }
-
     /// Takes the name of the global that is being defined.
     fn own_name(&mut self, header: &mut Header, start: u32) -> Parsed<Global> {
         let name = self.name(Kind::Global)?;
@@ -103,8 +92,7 @@ impl Reader<'_> {
         let Some(&global) = self.scope.globals.get(&name) else {
             return self.error_since(self.previous.start, "a global needs a name or a number");
         };
-        // Linking may have given it another name.
-        header.name = self.scope.renamed.get(&name).copied().unwrap_or(name);
+        header.name = name;
         Ok(global)
     }
 
@@ -134,7 +122,7 @@ impl Reader<'_> {
 
     /// `name '=' linkage? qualifiers (variable | alias) (',' clause)* attributes`
     fn variable_or_alias(&mut self) -> Parsed<()> {
-        let mut header = self.blank_header();
+        let mut header = Header::blank();
         let global = self.own_name(&mut header, self.token.start)?;
         self.expect(Kind::Equals)?;
         let linkage = self.eat_keyword();
@@ -158,7 +146,8 @@ impl Reader<'_> {
         if let GlobalKind::Variable { attrs, .. } = &mut header.kind {
             *attrs = self.function_attributes()?;
         }
-        self.place_or_append(global, header)
+        self.editor(None).place_global(global, header, None, None);
+        Ok(())
     }
 
     /// `('global' | 'constant') type constant?`
@@ -262,17 +251,11 @@ impl Reader<'_> {
     /// `'declare' attachment* header | 'define' header attachment* body`
     fn function(&mut self) -> Parsed<()> {
         let keyword = self.take();
-        let mut header = self.blank_header();
+        let mut header = Header::blank();
         while self.at(Kind::MetaName) {
             self.header_attachment(&mut header)?;
         }
         let (global, parameters) = self.function_header(&mut header, keyword.start)?;
-        if self.module.contains(global) {
-            return Err(Complaint::new(
-                header.span,
-                "an earlier file has a global of this name",
-            ));
-        }
         if keyword.text == "declare" {
             if self.at(Kind::OpenBrace) {
                 return self
@@ -345,7 +328,7 @@ impl Reader<'_> {
         if self.at(Kind::Word) && self.foreign_text().is_none() {
             return self.error_here(format!(
                 "the name of a parameter begins with `%`: write `%{}`",
-                hints::cut(self.word())
+                cut(self.word())
             ));
         }
         let name = if self.at(Kind::Local) {

@@ -1,7 +1,5 @@
 //! Words for errors: what was expected, what was found, and what the writer may have meant.
 
-use std::borrow::Cow;
-
 use super::*;
 use crate::ir::verify::attributes::attribute_names;
 
@@ -48,19 +46,6 @@ pub fn describe(kind: Kind) -> &'static str {
         Kind::OpenAngle => "`<`",
         Kind::CloseAngle => "`>`",
         _ => "something else",
-    }
-}
-
-/// As much of the user's text as fits in a message.
-pub fn cut(text: &str) -> Cow<'_, str> {
-    const LONGEST: usize = 60;
-    match text
-        .char_indices()
-        .enumerate()
-        .find(|&(count, (_, letter))| count == LONGEST || letter.is_control())
-    {
-        Some((_, (end, _))) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
     }
 }
 

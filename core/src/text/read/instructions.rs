@@ -151,7 +151,7 @@ impl Reader<'_> {
                 self.token.span(),
                 format!(
                     "expected an instruction, but found `{}`",
-                    hints::cut(self.token.text)
+                    cut(self.token.text)
                 ),
             );
         }
@@ -396,6 +396,6 @@ fn unknown_opcode(word: Token) -> Complaint {
     };
     Complaint::new(
         word.span(),
-        format!("there is no instruction `{}`{hint}", hints::cut(word.text)),
+        format!("there is no instruction `{}`{hint}", cut(word.text)),
     )
 }

@@ -75,7 +75,7 @@ impl Reader<'_> {
                     declared.push((name, span));
                 }
                 // Its calls were dropped with the metadata that they carried.
-                None if is_intrinsic(&self.pool, name) && !self.incomplete_nodes.is_empty() => {}
+                None if is_intrinsic(&self.pool, name) && self.has_dropped_metadata => {}
                 None if self.has_given_up() => return,
                 None => self.errors.push(self.undefined_global(name, span)),
             }
@@ -183,7 +183,7 @@ impl Reader<'_> {
             span,
             format!(
                 "no line defines or declares `{}`{hint}",
-                hints::cut(&self.pool.spell('@', name))
+                cut(&self.pool.spell('@', name))
             ),
         )
     }
@@ -192,7 +192,7 @@ impl Reader<'_> {
         let Some(&(first, span)) = declared.first() else {
             return;
         };
-        let spelled = hints::cut(&self.pool.spell('@', first)).into_owned();
+        let spelled = cut(&self.pool.spell('@', first)).into_owned();
         let message = match declared.len() - 1 {
             0 => {
                 let hint =
@@ -206,12 +206,11 @@ impl Reader<'_> {
         self.warn_once("declarations", span, || message);
     }
 
-    /// Also drops each second definition of a comdat, which linking brings.
+    /// Also drops each second definition of a comdat.
     pub(super) fn define_missing_comdats(&mut self) {
         let mut known = FxHashSet::default();
-        self.preamble
-            .comdats
-            .retain(|&(name, _)| known.insert(name));
+        let mut comdats = self.module.preamble().comdats.clone();
+        comdats.retain(|&(name, _)| known.insert(name));
         let headers = self
             .module
             .globals()
@@ -219,10 +218,12 @@ impl Reader<'_> {
         let used = headers.filter_map(|header| Some((header.comdat?, header.span)));
         let missing: Vec<(Symbol, Span)> = used.filter(|&(name, _)| known.insert(name)).collect();
         for (name, span) in missing {
-            self.preamble.comdats.push((name, self.pool.symbol("any")));
+            comdats.push((name, self.pool.symbol("any")));
             self.warn_once("comdats", span, || {
                 "no line defines this global's comdat, so it is taken as `comdat any`".into()
             });
         }
+        self.editor(None)
+            .edit_preamble(|preamble| preamble.comdats = comdats);
     }
 }

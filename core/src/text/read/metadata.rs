@@ -19,6 +19,7 @@ impl<'a> Reader<'a> {
             };
             let node = self.pool.reserve_node();
             defined.push(node);
+            self.preamble.node_numbers = self.preamble.node_numbers.max(number + 1);
             if self.scope.nodes.insert(number, node).is_some() {
                 self.errors.push(Complaint::new(
                     name.span(),
@@ -30,7 +31,11 @@ impl<'a> Reader<'a> {
         if !self.incomplete_nodes.is_empty() {
             self.spread_incompleteness(defined);
         }
-        self.each(items, ItemKind::NamedMetadata, Self::named_metadata);
+        let mut lists = Vec::new();
+        self.each(items, ItemKind::NamedMetadata, |reader| {
+            reader.named_metadata().map(|list| lists.push(list))
+        });
+        self.preamble.add_named_metadata(&self.pool, lists);
     }
 
     /// Marks each node that reaches an incomplete one.
@@ -72,27 +77,25 @@ impl<'a> Reader<'a> {
         }
         let distinct = self.eat_word("distinct");
         let (kind, fields) = self.node_contents()?;
-        let shown = Some(self.scope.first_node_number + number);
         let data = NodeData {
             kind: self.pool.symbol(kind),
             fields,
             distinct,
-            number: shown,
+            number: Some(number),
         };
         self.pool.define_node(self.scope.nodes[&number], data);
         Ok(())
     }
 
     /// `name '=' '!' '{' nodes '}'`
-    fn named_metadata(&mut self) -> Parsed<()> {
+    fn named_metadata(&mut self) -> Parsed<(Symbol, Vec<MetaNode>)> {
         let name = self.metadata_name()?;
         for kind in [Kind::Equals, Kind::Bang, Kind::OpenBrace] {
             self.expect(kind)?;
         }
         let mut nodes = self.collect(Kind::CloseBrace, Self::node)?;
         nodes.retain(|&node| self.is_complete(node));
-        self.add_named_metadata(name, nodes);
-        Ok(())
+        Ok((name, nodes))
     }
 
     fn metadata_name(&mut self) -> Parsed<Symbol> {
@@ -137,6 +140,7 @@ impl<'a> Reader<'a> {
         });
         let node = self.pool.reserve_node();
         self.scope.nodes.insert(number, node);
+        self.has_dropped_metadata = true;
         self.incomplete_nodes.insert(node);
         node
     }

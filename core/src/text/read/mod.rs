@@ -21,6 +21,7 @@ mod memory;
 mod mend;
 mod metadata;
 mod outline;
+mod scope;
 mod types;
 mod upgrade;
 
@@ -32,7 +33,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::edit::{read_inst, read_operand};
 pub use self::hints::nearest;
+use self::link::Unit;
 use self::outline::{Item, ItemKind};
+use self::scope::Scope;
 use super::encoding::{ABOUT_BAD_BYTES, BAD_BYTES, fenced_code};
 use super::lexer::{Kind, Token, Tokens};
 use crate::ir::*;
@@ -57,6 +60,11 @@ pub fn read(source: &str) -> Reading {
 
 /// Reads several files, each with the offset at which its spans begin, and links them.
 pub fn read_all(files: &[(&str, u32)]) -> Reading {
+    read_and_link(Vec::new(), files)
+}
+
+/// As [`read_all`], with modules from another front end to come before the files.
+pub fn read_and_link(compiled: Vec<Module>, files: &[(&str, u32)]) -> Reading {
     if files
         .iter()
         .any(|&(text, base)| text.len().saturating_add(base as usize) > LARGEST_INPUT)
@@ -79,11 +87,25 @@ pub fn read_all(files: &[(&str, u32)]) -> Reading {
         .iter()
         .map(|(text, base)| outline::outline(text, *base))
         .collect();
-    let layout = data_layout(&outlines).map_err(|error| vec![error])?;
+    let layout = match compiled.first() {
+        Some(module) => module.pool().layout().clone(),
+        None => data_layout(&outlines).map_err(|error| vec![error])?,
+    };
     let mut reader = Reader::new(Pool::new(layout));
-    for (scope, items) in reader.link(&outlines).into_iter().zip(&outlines) {
-        reader.scope = scope;
+    if let ([], [only]) = (&compiled[..], &outlines[..]) {
+        reader.file(only);
+        return reader.finish();
+    }
+    let mut units: Vec<Unit> = compiled.into_iter().map(Unit::compiled).collect();
+    for items in &outlines {
+        if let Some(earlier) = units.last() {
+            reader.inherit_target(earlier.module());
+        }
         reader.file(items);
+        units.push(reader.take_unit());
+    }
+    if reader.errors.is_empty() {
+        reader.link(units, &outlines);
     }
     reader.finish()
 }
@@ -125,36 +147,22 @@ fn parse_layout(string: Token) -> Parsed<DataLayout> {
     let malformed = |part| {
         Complaint::new(
             string.span(),
-            format!("`{}` has no meaning in a data layout", hints::cut(part)),
+            format!("`{}` has no meaning in a data layout", cut(part)),
         )
     };
     DataLayout::parse(string.text.trim_matches('"')).map_err(malformed)
 }
 
-/// What the names in one file mean.
-#[derive(Default)]
-struct Scope {
-    /// Each struct, and each alias that has been read so far.
-    types: FxHashMap<Name, Type>,
-    globals: FxHashMap<Name, Global>,
-    /// The private globals whose names another file has too.
-    renamed: FxHashMap<Name, Name>,
-
-    groups: FxHashMap<u32, AttrSet>,
-    nodes: FxHashMap<u32, MetaNode>,
-    /// What is added to the numbers of nodes, to keep them apart from earlier files'.
-    first_node_number: u32,
-}
+/// The globals that are used and not declared, with their first use.
+type Undeclared = IndexMap<Name, (Global, Span), FxBuildHasher>;
 
 struct Reader<'a> {
     pool: Rc<Pool>,
     module: Module,
     preamble: Preamble,
     scope: Scope,
-    /// Where each item starts that gives way to another of the same name.
-    overridden: FxHashSet<u32>,
-    /// The place of each name in the preamble's named metadata.
-    metadata_lists: FxHashMap<Symbol, usize>,
+    /// Where each item starts whose name an earlier one has.
+    repeated: FxHashSet<u32>,
 
     tokens: Tokens<'a>,
     token: Token<'a>,
@@ -167,10 +175,13 @@ struct Reader<'a> {
     locals: body::Locals,
     /// The blocks that `blockaddress` constants name in each function, with where they do.
     addressed_blocks: IndexMap<Global, IndexMap<Name, Span, FxBuildHasher>, FxBuildHasher>,
-    /// The globals that are used and not declared, with their first use.
-    undeclared: IndexMap<Name, (Global, Span), FxBuildHasher>,
+    /// An error for each such block that its function lacks.
+    missing_blocks: Vec<Complaint>,
+    undeclared: Undeclared,
     /// The nodes that are used and not defined, and those that reach them.
     incomplete_nodes: FxHashSet<MetaNode>,
+    /// Whether any file has had such nodes.
+    has_dropped_metadata: bool,
     /// Whether a constant expression was read that LLVM no longer has.
     has_outdated_expression: bool,
 
@@ -188,8 +199,7 @@ impl<'a> Reader<'a> {
             pool,
             preamble: Preamble::default(),
             scope: Scope::default(),
-            overridden: FxHashSet::default(),
-            metadata_lists: FxHashMap::default(),
+            repeated: FxHashSet::default(),
             token: tokens.any(),
             tokens,
             previous: Span::default(),
@@ -197,8 +207,10 @@ impl<'a> Reader<'a> {
             type_depths: None,
             locals: body::Locals::default(),
             addressed_blocks: IndexMap::default(),
+            missing_blocks: Vec::new(),
             undeclared: IndexMap::default(),
             incomplete_nodes: FxHashSet::default(),
+            has_dropped_metadata: false,
             has_outdated_expression: false,
             errors: Vec::new(),
             warnings: Vec::new(),
@@ -207,6 +219,7 @@ impl<'a> Reader<'a> {
     }
 
     fn file(&mut self, items: &[Item<'a>]) {
+        self.declare_names(items);
         self.each(items, ItemKind::Stray, |reader| {
             Err(reader.unexpected_at_top_level())
         });
@@ -218,6 +231,9 @@ impl<'a> Reader<'a> {
         self.attribute_groups(items);
         self.metadata_definitions(items);
         self.each(items, ItemKind::Global, Self::global);
+        self.resolve_block_addresses();
+        let preamble = std::mem::take(&mut self.preamble);
+        self.editor(None).edit_preamble(|empty| *empty = preamble);
     }
 
     /// Reads each item of one kind. `read` must take the whole item.
@@ -231,7 +247,7 @@ impl<'a> Reader<'a> {
             if self.has_given_up() {
                 return;
             }
-            if self.overridden.contains(&item.start) {
+            if self.repeated.contains(&item.start) {
                 continue;
             }
             self.begin(item.tokens());
@@ -268,7 +284,7 @@ impl<'a> Reader<'a> {
         // After an error, what seems to be missing may only have been skipped.
         if self.errors.is_empty() {
             self.declare_what_was_left_behind();
-            self.resolve_block_addresses();
+            self.errors.append(&mut self.missing_blocks);
         }
         if !self.errors.is_empty() {
             self.errors.sort_by_key(|error| error.span.start);
@@ -278,8 +294,6 @@ impl<'a> Reader<'a> {
         }
         self.expand_outdated_expressions();
         self.define_missing_comdats();
-        let preamble = std::mem::take(&mut self.preamble);
-        self.editor(None).edit_preamble(|empty| *empty = preamble);
         self.warnings.sort_by_key(|warning| warning.span.start);
         Ok((self.module, self.warnings))
     }

@@ -1,6 +1,5 @@
 //! Skims a file for its top-level items, jumping over all that is in brackets.
 
-use crate::ir::Linkage;
 use crate::text::lexer::{Kind, Token, Tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,20 +44,6 @@ impl<'a> Item<'a> {
         let mut words = (self.kind == ItemKind::Setting).then(|| self.words())?;
         words.nth(1).filter(|word| word.is_word("datalayout"))?;
         words.nth(1).filter(|string| string.kind == Kind::String)
-    }
-
-    /// A global's linkage, and whether this is its definition.
-    pub fn linkage(&self) -> (Linkage, bool) {
-        let mut words = self.words();
-        let first = words.next().map_or("", |first| first.text);
-        let given = words
-            .find(|word| word.kind == Kind::Word)
-            .and_then(|word| word.text.parse().ok());
-        let is_declared = matches!(given, Some(Linkage::External | Linkage::ExternWeak));
-        (
-            given.unwrap_or(Linkage::External),
-            first == "define" || (first != "declare" && !is_declared),
-        )
     }
 }
 

@@ -27,11 +27,11 @@ impl<'a> Reader<'a> {
     pub(super) fn type_definitions(&mut self, items: &[Item<'a>]) -> bool {
         let errors_before = self.errors.len();
         let mut structs = Vec::new();
-        let known_depths = self.type_depths.take();
+        self.type_depths = None;
         self.each(items, ItemKind::Type, |reader| {
             reader.type_definition(&mut structs)
         });
-        self.type_depths = Some(known_depths.unwrap_or_default());
+        self.type_depths = Some(SecondaryMap::new());
         if let Some(error) = structs
             .iter()
             .find_map(|&(ty, span)| self.measure(ty, 0, span).err())
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
         } else {
             Some(self.ty()?)
         };
-        // Linking has already named each struct, so what it has not named is an alias.
+        // Each struct is in scope already, so what is not is an alias.
         match (self.scope.types.get(&name), body) {
             (Some(&named), Some(body))
                 if matches!(self.pool.kind(body), TypeKind::Struct { .. }) =>
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
         let mut parts = std::iter::from_fn(|| {
             pending
                 .pop()
-                .map(|ty| pending.extend(parts_of(self.pool.kind(ty))))
+                .map(|ty| pending.extend(self.pool.kind(ty).parts()))
         });
         parts.nth(MOST_PARTS_IN_AN_ALIAS).is_some()
     }
@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
             0 if level < DEEPEST_NESTING => {
                 depths[ty] = BEING_MEASURED;
                 let pool = self.pool.clone();
-                let deepest = parts_of(pool.shape(ty)).try_fold(0, |deepest, part| {
+                let deepest = pool.shape(ty).parts().try_fold(0, |deepest, part| {
                     Ok(self.measure(part, level + 1, span)?.max(deepest))
                 });
                 if let Some(depths) = &mut self.type_depths {
@@ -202,7 +202,7 @@ impl<'a> Reader<'a> {
             // What a typed pointer points to is forgotten anyway.
             None if self.at(Kind::Star) => Ok(Type::I8),
             None => {
-                let name = hints::cut(token.text);
+                let name = cut(token.text);
                 let message = if self.locals.knows(name_of(&self.pool, token)?) {
                     format!("expected a type before `{name}`, as in `i32 {name}`")
                 } else {
@@ -375,7 +375,7 @@ impl<'a> Reader<'a> {
 
     /// A type, for a message.
     pub(super) fn shown(&self, ty: Type) -> String {
-        hints::cut(&self.pool.show_type(ty).to_string()).into_owned()
+        cut(&self.pool.show_type(ty).to_string()).into_owned()
     }
 }
 
@@ -398,19 +398,8 @@ fn number_type(word: &str) -> Result<TypeKind, String> {
                     word,
                     ["void", "ptr", "float", "double", "label", "i32", "i64"],
                 );
-                format!("expected a type, but found `{}`{hint}", hints::cut(word))
+                format!("expected a type, but found `{}`{hint}", cut(word))
             }
         }
     })
-}
-
-/// The types that a type is built from.
-fn parts_of(kind: &TypeKind) -> impl Iterator<Item = Type> {
-    let (one, many): (_, &[Type]) = match kind {
-        TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => (Some(*element), &[]),
-        TypeKind::Struct { fields, .. } => (None, fields),
-        TypeKind::Function { result, params, .. } => (Some(*result), params),
-        _ => (None, &[]),
-    };
-    one.into_iter().chain(many.iter().copied())
 }

@@ -83,10 +83,7 @@ fn expand_function(editor: &mut Editor<&mut Module>) {
     let pool = editor.pool().clone();
     // Two inputs of a phi from one block must be the same value.
     let mut for_phis = FxHashMap::default();
-    let all: Vec<Inst> = editor
-        .blocks()
-        .flat_map(|block| editor.insts_and_records(block))
-        .collect();
+    let all: Vec<Inst> = editor.all_insts_and_records().collect();
     for slot in all
         .iter()
         .flat_map(|&inst| editor.operand_slots(inst))

@@ -162,7 +162,7 @@ impl<'a> Names<'a> {
             _ => None,
         };
         let elements = || {
-            let TypeKind::Named(name) = *pool.kind(ty) else {
+            let TypeKind::Named(name, _) = *pool.kind(ty) else {
                 return None;
             };
             let name = pool.find_symbol(pool.name_text(name).split('.').nth(1)?)?;
