@@ -15,194 +15,170 @@ pub enum Destination {
     Local(Label),
 }
 
-impl Selector<'_> {
-    pub(super) fn label_of(&mut self, block: Block) -> Label {
-        if let Some(label) = self.labels[block] {
-            return label;
-        }
-        let label = self.new_block(self.estimate.blocks[block]);
-        let (user, mut parameters) = (self.inst, Vec::new());
-        for phi in self.function.phis(block) {
-            self.inst = Some(phi);
-            let incoming = self.function.incoming(phi);
-            (self.incoming).extend(incoming.map(|(value, from)| ((phi, from), value)));
-            let ty = self.function.type_of(phi);
-            let parts = self.fresh_parts(ty);
-            parameters.extend(&parts);
-            let term = self.made(ty, parts);
-            self.define(phi.into(), term);
-        }
-        self.inst = user;
-        let made = &mut self.out.blocks[label.0 as usize];
-        (made.origin, made.parameters) = (Some(block), parameters);
-        self.labels[block] = Some(label);
-        label
+pub fn label_of(cx: &mut Selector, block: Block) -> Label {
+    if let Some(label) = cx.labels[block] {
+        return label;
     }
+    let label = cx.emit.new_block(cx.ir.estimate.blocks[block]);
+    let (user, mut parameters) = (cx.emit.inst, Vec::new());
+    for phi in cx.ir.function.phis(block) {
+        cx.emit.inst = Some(phi);
+        let incoming = cx.ir.function.incoming(phi);
+        (cx.incoming).extend(incoming.map(|(value, from)| ((phi, from), value)));
+        let ty = cx.ir.function.type_of(phi);
+        let parts = cx.fresh_parts(ty);
+        parameters.extend(&parts);
+        let term = cx.places.made(ty, parts);
+        cx.define(phi.into(), term);
+    }
+    cx.emit.inst = user;
+    let made = &mut cx.emit.out.blocks[label.0 as usize];
+    (made.origin, made.parameters) = (Some(block), parameters);
+    cx.labels[block] = Some(label);
+    label
+}
 
-    pub(super) fn end_with<const N: usize>(
-        &mut self,
-        action: Action,
-        operands: [Operand; N],
-        successors: &[Label],
-    ) {
-        // Unlike other effects, it changes no memory: a load may still be folded after it.
-        self.push(action, operands);
-        let block = self.here();
-        block.successors = successors.to_vec();
-        if let Some(last) = block.insts.last_mut() {
-            last.has_effect = true;
+pub fn go_to(cx: &mut Selector, destination: Destination) {
+    let block = match destination {
+        Destination::Local(label) => return cx.emit.jump(label, Vec::new()),
+        Destination::Ir(block) => block,
+    };
+    let (function, label, mut arguments) = (cx.ir.function, label_of(cx, block), Vec::new());
+    if cx.complaint.is_none() {
+        for phi in function.phis(block) {
+            let value = cx.incoming[&(phi, cx.emit.block)];
+            arguments.extend(cx.parts(cx.ir.term(value)));
         }
     }
+    cx.emit.jump(label, arguments);
+}
 
-    pub(super) fn jump(&mut self, target: Label, arguments: Vec<VReg>) {
-        self.here().arguments = arguments;
-        self.end_with(Action::Jump, [], &[target]);
-    }
-
-    pub(super) fn go_to(&mut self, destination: Destination) {
-        let block = match destination {
-            Destination::Local(label) => return self.jump(label, Vec::new()),
-            Destination::Ir(block) => block,
+/// Ends the block with an edge to each destination, and gives the edges' blocks.
+pub fn fork<const N: usize>(
+    cx: &mut Selector,
+    action: Action,
+    operands: [Operand; N],
+    destinations: &[Destination],
+) -> Vec<Label> {
+    let most = cx.emit.here().heat.frequency;
+    let mut edges = Vec::new();
+    for &destination in destinations {
+        let heat = match destination {
+            Destination::Ir(block) => cx.ir.estimate.edges[&(cx.emit.block, block)],
+            Destination::Local(label) => cx.emit.out.blocks[label.0 as usize].heat,
         };
-        let (function, label, mut arguments) = (self.function, self.label_of(block), Vec::new());
-        if self.complaint.is_none() {
-            for phi in function.phis(block) {
-                let value = self.incoming[&(phi, self.block)];
-                arguments.extend(self.parts(self.term(value)));
-            }
-        }
-        self.jump(label, arguments);
-    }
-
-    /// A block for the rest of a decision, which about half of the runs reach.
-    pub(super) fn continuation(&mut self) -> Label {
-        let heat = self.here().heat;
-        self.new_block(Heat {
-            frequency: heat.frequency / 2.0,
+        edges.push(cx.emit.new_block(Heat {
+            frequency: heat.frequency.min(most),
             ..heat
-        })
+        }));
     }
-
-    /// Ends the block with an edge to each destination, and gives the edges' blocks.
-    pub(super) fn fork<const N: usize>(
-        &mut self,
-        action: Action,
-        operands: [Operand; N],
-        destinations: &[Destination],
-    ) -> Vec<Label> {
-        let most = self.here().heat.frequency;
-        let mut edges = Vec::new();
-        for &destination in destinations {
-            let heat = match destination {
-                Destination::Ir(block) => self.estimate.edges[&(self.block, block)],
-                Destination::Local(label) => self.out.blocks[label.0 as usize].heat,
-            };
-            edges.push(self.new_block(Heat {
-                frequency: heat.frequency.min(most),
-                ..heat
-            }));
+    cx.emit.end_with(action, operands, &edges);
+    for (&edge, &destination) in edges.iter().zip(destinations) {
+        cx.emit.start(edge);
+        // A loop's exit lies outside it, where the allocator counts a move as cheap.
+        if let Destination::Ir(block) = destination
+            && cx.ir.estimate.loops.is_exit_edge(cx.emit.block, block)
+            && let Some((place, _)) = cx.emit.started.last_mut()
+        {
+            *place = (2 * cx.ir.estimate.position[block]).max(*place);
         }
-        self.end_with(action, operands, &edges);
-        for (&edge, &destination) in edges.iter().zip(destinations) {
-            self.start(edge);
-            // A loop's exit lies outside it, where the allocator counts a move as cheap.
-            if let Destination::Ir(block) = destination
-                && self.estimate.loops.is_exit_edge(self.block, block)
-                && let Some((place, _)) = self.started.last_mut()
-            {
-                *place = (2 * self.estimate.position[block]).max(*place);
+        go_to(cx, destination);
+    }
+    edges
+}
+
+pub fn branch_on(cx: &mut Selector, condition: Condition, yes: Destination, no: Destination) {
+    fork(cx, Action::Branch(condition), [], &[yes, no]);
+}
+
+/// Leaves if the condition holds, and otherwise goes on in a new block.
+pub fn leave_if(cx: &mut Selector, condition: Condition, destination: Destination) {
+    let rest = cx.emit.continuation();
+    branch_on(cx, condition, destination, Destination::Local(rest));
+    cx.emit.start(rest);
+}
+
+pub fn branch_inst(cx: &mut Selector, inst: Inst) {
+    match Branch::of(cx.ir.function, inst) {
+        Some(fork) => {
+            let [yes, no] = [fork.if_true, fork.if_false].map(Destination::Ir);
+            branch(cx, cx.ir.term(fork.condition), yes, no, DEEPEST_CONDITION);
+        }
+        None => {
+            let target = cx.ir.function.jump_target(cx.emit.block);
+            go_to(cx, Destination::Ir(target.expect("it has no condition")));
+        }
+    }
+}
+
+fn branch(cx: &mut Selector, bit: Term, yes: Destination, no: Destination, depth: u32) {
+    if depth > 0 {
+        if let Some((inner, mask)) = cx.sole_use_of(BinaryOp::Xor, bit)
+            && cx.ir.as_number(mask) == Some(-1)
+        {
+            return branch(cx, inner, no, yes, depth - 1);
+        }
+        if let Some((op, first, second)) = as_logic(cx, bit) {
+            let rest = cx.emit.continuation();
+            match op {
+                BinaryOp::And => branch(cx, first, Destination::Local(rest), no, depth - 1),
+                _ => branch(cx, first, yes, Destination::Local(rest), depth - 1),
             }
-            self.go_to(destination);
+            cx.emit.start(rest);
+            return branch(cx, second, yes, no, depth - 1);
         }
-        edges
     }
+    let condition = compare::set_flags_for(cx, compare::question_of(cx.ir, bit));
+    branch_on(cx, condition, yes, no);
+}
 
-    pub(super) fn branch_on(&mut self, condition: Condition, yes: Destination, no: Destination) {
-        self.fork(Action::Branch(condition), [], &[yes, no]);
+/// An `and` or an `or` of conditions, in either of its spellings.
+fn as_logic(cx: &Selector, bit: Term) -> Option<(BinaryOp, Term, Term)> {
+    let inst = bit.inst().filter(|&inst| cx.is_for_one_user_here(inst))?;
+    let operand = |index| cx.ir.operand(inst, index);
+    match cx.ir.function.op(inst) {
+        Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) => Some((op, operand(0), operand(1))),
+        Op::Select if cx.ir.as_number(operand(2)) == Some(0) => {
+            Some((BinaryOp::And, operand(0), operand(1)))
+        }
+        Op::Select if cx.ir.as_number(operand(1)) == Some(-1) => {
+            Some((BinaryOp::Or, operand(0), operand(2)))
+        }
+        _ => None,
     }
+}
 
-    /// Leaves if the condition holds, and otherwise goes on in a new block.
-    pub(super) fn leave_if(&mut self, condition: Condition, destination: Destination) {
-        let rest = self.continuation();
-        self.branch_on(condition, destination, Destination::Local(rest));
-        self.start(rest);
+/// A `blockaddress` is that of the edge's block, so that the edge's moves are made. A second
+/// `indirectbr` to the same block has other moves, and so compares addresses instead.
+pub fn indirect_branch(cx: &mut Selector, address: Term) {
+    let mut is_target = SecondaryMap::<Block, bool>::new();
+    for block in cx.ir.function.successors(cx.emit.block) {
+        is_target[block] = true;
     }
-
-    pub(super) fn branch_inst(&mut self, inst: Inst) {
-        let targets = self.function.successors(self.block).map(Destination::Ir);
-        match targets.collect::<SmallVec<[_; 2]>>()[..] {
-            [yes, no] => self.branch(self.operand(inst, 0), yes, no, DEEPEST_CONDITION),
-            ref only => self.go_to(only[0]),
+    let taken = cx.ir.function.address_taken().iter().copied().enumerate();
+    let (numbers, destinations): (Vec<usize>, Vec<Destination>) = taken
+        .filter(|&(_, block)| is_target[block])
+        .map(|(number, block)| (number, Destination::Ir(block)))
+        .unzip();
+    let is_first = numbers
+        .iter()
+        .all(|&it| cx.emit.out.address_taken[it].is_none());
+    if is_first && !numbers.is_empty() {
+        let address = integer::register_or_memory(cx, address, 8);
+        let edges = fork(cx, Action::IndirectJump, [address], &destinations);
+        for (number, edge) in numbers.into_iter().zip(edges) {
+            cx.emit.out.address_taken[number] = Some(edge);
         }
+        return;
     }
-
-    fn branch(&mut self, bit: Term, yes: Destination, no: Destination, depth: u32) {
-        if depth > 0 {
-            if let Some((inner, mask)) = self.sole_use_of(BinaryOp::Xor, bit)
-                && self.as_number(mask) == Some(-1)
-            {
-                return self.branch(inner, no, yes, depth - 1);
-            }
-            if let Some((op, first, second)) = self.as_logic(bit) {
-                let rest = self.continuation();
-                match op {
-                    BinaryOp::And => self.branch(first, Destination::Local(rest), no, depth - 1),
-                    _ => self.branch(first, yes, Destination::Local(rest), depth - 1),
-                }
-                self.start(rest);
-                return self.branch(second, yes, no, depth - 1);
-            }
-        }
-        let condition = self.flags(self.question(bit));
-        self.branch_on(condition, yes, no);
+    for (number, destination) in numbers.into_iter().zip(destinations) {
+        let candidate = address::pointer_to(
+            cx,
+            Address::at(Base::Symbol(Reference::Block(Label(number as u32)))),
+        );
+        let condition =
+            compare::set_flags_for(cx, Question::Integers(IntPredicate::Eq, address, candidate));
+        leave_if(cx, condition, destination);
     }
-
-    /// An `and` or an `or` of conditions, in either of its spellings.
-    fn as_logic(&self, bit: Term) -> Option<(BinaryOp, Term, Term)> {
-        let inst = bit.inst().filter(|&inst| self.is_for_one_user_here(inst))?;
-        let operand = |index| self.operand(inst, index);
-        match self.function.op(inst) {
-            Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) => Some((op, operand(0), operand(1))),
-            Op::Select if self.as_number(operand(2)) == Some(0) => {
-                Some((BinaryOp::And, operand(0), operand(1)))
-            }
-            Op::Select if self.as_number(operand(1)) == Some(-1) => {
-                Some((BinaryOp::Or, operand(0), operand(2)))
-            }
-            _ => None,
-        }
-    }
-
-    /// A `blockaddress` is that of the edge's block, so that the edge's moves are made. A second
-    /// `indirectbr` to the same block has other moves, and so compares addresses instead.
-    pub(super) fn indirect_branch(&mut self, address: Term) {
-        let mut is_target = SecondaryMap::<Block, bool>::new();
-        for block in self.function.successors(self.block) {
-            is_target[block] = true;
-        }
-        let taken = self.function.address_taken().iter().copied().enumerate();
-        let (numbers, destinations): (Vec<usize>, Vec<Destination>) = taken
-            .filter(|&(_, block)| is_target[block])
-            .map(|(number, block)| (number, Destination::Ir(block)))
-            .unzip();
-        let is_first = numbers
-            .iter()
-            .all(|&it| self.out.address_taken[it].is_none());
-        if is_first && !numbers.is_empty() {
-            let address = self.register_or_memory(address, 8);
-            let edges = self.fork(Action::IndirectJump, [address], &destinations);
-            for (number, edge) in numbers.into_iter().zip(edges) {
-                self.out.address_taken[number] = Some(edge);
-            }
-            return;
-        }
-        for (number, destination) in numbers.into_iter().zip(destinations) {
-            let candidate = self.pointer_to(Address::at(Base::Symbol(Reference::Block(Label(
-                number as u32,
-            )))));
-            let condition = self.flags(Question::Integers(IntPredicate::Eq, address, candidate));
-            self.leave_if(condition, destination);
-        }
-        self.push_effect(Action::Trap, []);
-    }
+    cx.emit.push_effect(Action::Trap, []);
 }

@@ -1,12 +1,87 @@
-//! Adding instructions and blocks to the function.
+//! Adding machine instructions, virtual registers and blocks to the function.
 
 use regalloc2::RegClass;
 
-use super::extend::Known;
 use super::*;
 
-impl Selector<'_> {
-    pub(super) fn fresh(&mut self, size: Size) -> VReg {
+/// The code so far, and what is known at its end.
+pub struct Emitter<'a> {
+    pub out: Selected,
+    /// The IR that new code stands for.
+    pub inst: Option<Inst>,
+    pub block: Block,
+    /// The block that new code goes to.
+    current: Label,
+    /// The blocks that have been started, each with a key that gives its place.
+    pub started: Vec<(usize, Label)>,
+    estimate: &'a Estimate,
+    pub frame_bytes: u64,
+    /// By the number of the virtual register.
+    known: Vec<Option<Known>>,
+    /// The loads of this block that nothing with an effect has followed yet.
+    pub fresh_loads: FxHashMap<Inst, Address>,
+    /// The globals whose addresses the present block has loaded since its last call.
+    pub symbols: FxHashMap<Reference, VReg>,
+}
+
+/// The low `size` bytes of a register hold a number of at most `bits` bits.
+#[derive(Clone, Copy)]
+struct Known {
+    bits: u32,
+    size: Size,
+}
+
+impl<'a> Emitter<'a> {
+    pub fn new(ir: Input<'a>) -> Self {
+        Self {
+            out: Selected {
+                address_taken: vec![None; ir.function.address_taken().len()],
+                uses_vex: ir.target != Target::Sse2,
+                span: ir.module.header(ir.global).span,
+                ..Selected::default()
+            },
+            inst: None,
+            block: ir.estimate.order[0],
+            current: Label(0),
+            started: Vec::new(),
+            estimate: ir.estimate,
+            frame_bytes: 0,
+            known: Vec::new(),
+            fresh_loads: FxHashMap::default(),
+            symbols: FxHashMap::default(),
+        }
+    }
+
+    pub fn end_with<const N: usize>(
+        &mut self,
+        action: Action,
+        operands: [Operand; N],
+        successors: &[Label],
+    ) {
+        // Unlike other effects, it changes no memory: a load may still be folded after it.
+        self.push(action, operands);
+        let block = self.here();
+        block.successors = successors.to_vec();
+        if let Some(last) = block.insts.last_mut() {
+            last.has_effect = true;
+        }
+    }
+
+    pub fn jump(&mut self, target: Label, arguments: Vec<VReg>) {
+        self.here().arguments = arguments;
+        self.end_with(Action::Jump, [], &[target]);
+    }
+
+    /// A block for the rest of a decision, which about half of the runs reach.
+    pub fn continuation(&mut self) -> Label {
+        let heat = self.here().heat;
+        self.new_block(Heat {
+            frequency: heat.frequency / 2.0,
+            ..heat
+        })
+    }
+
+    pub fn fresh(&mut self, size: Size) -> VReg {
         let class = if size < XMM {
             RegClass::Int
         } else {
@@ -19,11 +94,15 @@ impl Selector<'_> {
         VReg::new(self.out.values.len() - 1, class)
     }
 
-    pub(super) fn here(&mut self) -> &mut VirtualBlock {
+    pub fn is_in_first_block(&self) -> bool {
+        self.current == Label(0)
+    }
+
+    pub fn here(&mut self) -> &mut VirtualBlock {
         &mut self.out.blocks[self.current.0 as usize]
     }
 
-    pub(super) fn push(&mut self, action: Action, operands: impl IntoIterator<Item = Operand>) {
+    pub fn push(&mut self, action: Action, operands: impl IntoIterator<Item = Operand>) {
         let mut operands: SmallVec<[Operand; 3]> = operands.into_iter().collect();
         // An instruction has room for one memory operand.
         let mut has_memory = operands.iter().any(|it| matches!(it, Memory(..)));
@@ -46,18 +125,14 @@ impl Selector<'_> {
         });
     }
 
-    pub(super) fn push_effect(
-        &mut self,
-        action: Action,
-        operands: impl IntoIterator<Item = Operand>,
-    ) {
+    pub fn push_effect(&mut self, action: Action, operands: impl IntoIterator<Item = Operand>) {
         self.push(action, operands);
         let last = self.here().insts.len() - 1;
         self.keep_from(last);
     }
 
     /// Makes this block's instructions from `start` on run, and keeps loads from moving past them.
-    pub(super) fn keep_from(&mut self, start: usize) {
+    pub fn keep_from(&mut self, start: usize) {
         for inst in &mut self.here().insts[start..] {
             inst.has_effect = true;
         }
@@ -65,17 +140,17 @@ impl Selector<'_> {
     }
 
     /// An instruction that is there for its effect: `mov [a], b`.
-    pub(super) fn perform<const N: usize>(&mut self, mnemonic: Mnemonic, operands: [Operand; N]) {
+    pub fn perform<const N: usize>(&mut self, mnemonic: Mnemonic, operands: [Operand; N]) {
         self.push_effect(Action::Plain(mnemonic), operands);
     }
 
     /// One that is there for its flags: `cmp a, b`.
-    pub(super) fn set_flags(&mut self, mnemonic: Mnemonic, left: Operand, right: Operand) {
+    pub fn set_flags(&mut self, mnemonic: Mnemonic, left: Operand, right: Operand) {
         self.push(Action::Plain(mnemonic), [left, right]);
     }
 
     /// One that only writes its first operand: `movzx result, a`.
-    pub(super) fn compute<const N: usize>(
+    pub fn compute<const N: usize>(
         &mut self,
         mnemonic: Mnemonic,
         size: Size,
@@ -90,7 +165,7 @@ impl Selector<'_> {
     }
 
     /// One that overwrites its first input: `add a, b`.
-    pub(super) fn update<const N: usize>(
+    pub fn update<const N: usize>(
         &mut self,
         mnemonic: Mnemonic,
         size: Size,
@@ -106,7 +181,7 @@ impl Selector<'_> {
     }
 
     /// One that overwrites its first input in SSE, and not in VEX: `vaddps result, a, b`.
-    pub(super) fn combine<const N: usize>(
+    pub fn combine<const N: usize>(
         &mut self,
         mnemonic: Mnemonic,
         size: Size,
@@ -122,14 +197,14 @@ impl Selector<'_> {
         result
     }
 
-    pub(super) fn undefined_register(&mut self, size: Size) -> VReg {
+    pub fn undefined_register(&mut self, size: Size) -> VReg {
         let result = self.fresh(size.max(8));
         self.push(Action::Undefined, [Write(result, size)]);
         result
     }
 
     /// Leaves the flags alone.
-    pub(super) fn number(&mut self, value: u64) -> VReg {
+    pub fn number(&mut self, value: u64) -> VReg {
         let result = match u32::try_from(value) {
             Ok(_) => self.compute(Mov, 4, [Immediate(value as i64)]),
             Err(_) => self.compute(Mov, 8, [Immediate(value as i64)]),
@@ -138,7 +213,7 @@ impl Selector<'_> {
     }
 
     /// An immediate, if the instruction has room for it.
-    pub(super) fn number_operand(&mut self, value: i64, size: Size) -> Operand {
+    pub fn number_operand(&mut self, value: i64, size: Size) -> Operand {
         match i32::try_from(value) {
             _ if size <= 4 => Immediate(sign_extend(value as u128, u32::from(size) * 8) as i64),
             Ok(_) => Immediate(value),
@@ -147,7 +222,7 @@ impl Selector<'_> {
     }
 
     /// A vector register that begins with these bytes.
-    pub(super) fn vector_constant(&mut self, bytes: &[u8]) -> VReg {
+    pub fn vector_constant(&mut self, bytes: &[u8]) -> VReg {
         if bytes.iter().all(|&byte| byte == 0) {
             let size = if bytes.len() > 16 { YMM } else { XMM };
             return match self.out.uses_vex {
@@ -169,7 +244,7 @@ impl Selector<'_> {
         self.compute(mnemonic, size, [pooled(bytes, length)])
     }
 
-    pub(super) fn new_block(&mut self, heat: Heat) -> Label {
+    pub fn new_block(&mut self, heat: Heat) -> Label {
         self.out.blocks.push(VirtualBlock {
             origin: Some(self.block),
             heat,
@@ -179,10 +254,47 @@ impl Selector<'_> {
     }
 
     /// Code goes to this block from now on. It lies with the rest of the present IR block's.
-    pub(super) fn start(&mut self, label: Label) {
+    pub fn start(&mut self, label: Label) {
         self.current = label;
         self.symbols.clear();
         (self.started).push((2 * self.estimate.position[self.block] + 1, label));
+    }
+
+    pub fn note_bits(&mut self, register: VReg, bits: u32, size: Size) -> VReg {
+        self.known[register.vreg()] = Some(Known { bits, size });
+        register
+    }
+
+    /// How many of the low `size` bytes' bits may be set.
+    pub fn bits_in(&self, register: VReg, size: Size) -> u32 {
+        let all = 8 * u32::from(size);
+        let known = self.known[register.vreg()].filter(|known| known.size >= size);
+        known.map_or(all, |known| known.bits.min(all))
+    }
+
+    /// Where the term can be read from, if it is a load that may as well happen now.
+    pub fn foldable_load(&self, term: Term) -> Option<Address> {
+        self.fresh_loads.get(&term.inst()?).cloned()
+    }
+
+    /// Numbers the blocks by their places.
+    pub fn in_order(mut self) -> Selected {
+        self.started.sort_by_key(|&(place, _)| place);
+        let mut unordered = std::mem::take(&mut self.out.blocks);
+        let mut renamed = vec![Label(0); unordered.len()];
+        for (&(_, old), new) in self.started.iter().zip(0..) {
+            renamed[old.0 as usize] = Label(new);
+            (self.out.blocks).push(std::mem::take(&mut unordered[old.0 as usize]));
+        }
+        let successors = self.out.blocks.iter_mut().flat_map(|it| &mut it.successors);
+        let tabled = self.out.jump_tables.iter_mut().flatten();
+        for label in successors
+            .chain(tabled)
+            .chain(self.out.address_taken.iter_mut().flatten())
+        {
+            *label = renamed[label.0 as usize];
+        }
+        self.out
     }
 }
 

@@ -1,0 +1,227 @@
+//! `shufflevector`, as a question about bytes: where does each byte of the result come from?
+//!
+//! AVX2 can permute a whole register by words of four bytes. Otherwise each 16-byte half of the
+//! result is made on its own: by one instruction if its pattern is a known one, or else by
+//! permuting each source, clearing what is not wanted of it, and joining the pieces with `por`.
+
+use super::emit::pooled;
+use super::lanes::INTERLEAVE_LOW;
+use super::*;
+
+const INTERLEAVE_HIGH: [Mnemonic; 4] = [Punpckhbw, Punpckhwd, Punpckhdq, Punpckhqdq];
+
+/// For each place in a result, a source register and a place in that. `None` may be anything.
+type Picks = [Option<(VReg, usize)>];
+
+/// The same picks in units of `width` bytes, if bytes stay together like that.
+fn in_units(bytes: &Picks, width: usize) -> Option<Vec<Option<(VReg, usize)>>> {
+    let unit = |group: &Picks| {
+        let whole = group
+            .iter()
+            .flatten()
+            .next()
+            .map(|&(source, place)| (source, place / width));
+        let expected = |index| whole.map(|(source, unit)| (source, unit * width + index));
+        (group
+            .iter()
+            .enumerate()
+            .all(|(index, &it)| it.is_none() || it == expected(index)))
+        .then_some(whole)
+    };
+    bytes.chunks(width).map(unit).collect()
+}
+
+fn sources(picks: &Picks) -> Parts {
+    let mut sources = Parts::new();
+    for &(source, _) in picks.iter().flatten() {
+        if !sources.contains(&source) {
+            sources.push(source);
+        }
+    }
+    sources
+}
+
+fn follows(picks: &Picks, pattern: impl Fn(usize) -> (VReg, usize)) -> bool {
+    (picks.iter().enumerate()).all(|(index, pick)| pick.is_none_or(|it| it == pattern(index)))
+}
+
+/// Two bits for each of four places, as `pshufd` and its kin take them.
+fn selector(picks: &Picks) -> Operand {
+    let field = |(index, pick): (usize, &Option<(VReg, usize)>)| {
+        pick.map_or(index, |it| it.1) << (2 * index)
+    };
+    Immediate(picks.iter().enumerate().map(field).sum::<usize>() as i64)
+}
+
+pub fn lower(cx: &mut Selector, first: Term, second: Term, mask: &[Option<u32>]) -> Term {
+    let ty = cx
+        .ir
+        .pool
+        .vector_type(cx.ir.pool.scalar_type(first.ty), mask.len() as u32);
+    let count = cx.ir.pool.lanes(first.ty).unwrap_or(0) as usize;
+    let sides = [first, second];
+    let place = |lane: &Option<u32>| lane.map(|it| (it as usize / count, it as usize % count));
+    let is_defined =
+        |&(side, _): &(usize, usize)| sides.get(side).is_some_and(|&it| !cx.ir.is_undefined(it));
+    let mask: Vec<_> = mask
+        .iter()
+        .map(|lane| place(lane).filter(is_defined))
+        .collect();
+    if let Some(lanes) = cx.ir.packed(ty) {
+        let size = usize::from(lanes.size);
+        let bytes_of = |lane: &Option<(usize, usize)>| {
+            let lane = *lane;
+            (0..size).map(move |byte| lane.map(|(side, index)| (side, index * size + byte)))
+        };
+        let bytes: Vec<_> = mask.iter().flat_map(bytes_of).collect();
+        if let Some(result) = gather_bytes(cx, ty, &sides, &bytes) {
+            return result;
+        }
+    }
+    let (lanes, poison) = (
+        sides.map(|it| lanes::split(cx, it)),
+        cx.ir.poison(cx.ir.pool.scalar_type(ty)),
+    );
+    let chosen: Vec<Term> = mask
+        .iter()
+        .map(|it| it.map_or(poison, |(side, index)| lanes[side][index]))
+        .collect();
+    lanes::build(cx, ty, &chosen)
+}
+
+/// Each byte is given as one of the vectors, and a place in it.
+pub fn gather_bytes(
+    cx: &mut Selector,
+    ty: Type,
+    vectors: &[Term],
+    bytes: &[Option<(usize, usize)>],
+) -> Option<Term> {
+    let picks_in = |registers: &[Vec<VReg>], width: usize| -> Vec<Option<(VReg, usize)>> {
+        let pick =
+            |(vector, place): (usize, usize)| (registers[vector][place / width], place % width);
+        bytes.iter().map(|byte| byte.map(pick)).collect()
+    };
+    if cx.ir.target == Target::Avx2 && bytes.len().is_multiple_of(32) {
+        let wholes: Vec<Vec<VReg>> = vectors.iter().map(|&it| cx.parts(it).to_vec()).collect();
+        let picks = picks_in(&wholes, 32);
+        if let Some(parts) = picks
+            .chunks(32)
+            .map(|it| gather_whole(&mut cx.emit, it))
+            .collect::<Option<Parts>>()
+        {
+            return Some(cx.places.made(ty, parts));
+        }
+    }
+    let halves: Vec<Vec<VReg>> = vectors.iter().map(|&it| lanes::halves_of(cx, it)).collect();
+    let picks = picks_in(&halves, 16);
+    let halves: Vec<VReg> = picks
+        .chunks(16)
+        .map(|it| gather_half(&mut cx.emit, it))
+        .collect::<Option<_>>()?;
+    Some(lanes::of_halves(cx, ty, &halves))
+}
+
+fn gather_whole(emit: &mut Emitter, bytes: &Picks) -> Option<VReg> {
+    let sources = sources(bytes);
+    let broadcasts = [
+        (1, Vpbroadcastb),
+        (2, Vpbroadcastw),
+        (4, Vbroadcastss),
+        (8, Vbroadcastsd),
+    ];
+    for (width, mnemonic) in broadcasts {
+        if follows(bytes, |index| (sources[0], index % width)) {
+            return Some(emit.compute(mnemonic, YMM, [Read(*sources.first()?, XMM)]));
+        }
+    }
+    let words = in_units(bytes, 4)?;
+    let mut result = None;
+    for source in sources {
+        let own: Vec<_> = words
+            .iter()
+            .map(|it| it.filter(|pick| pick.0 == source))
+            .collect();
+        let placed = if follows(&own, |index| (source, index)) {
+            source
+        } else {
+            let places = own
+                .iter()
+                .flat_map(|it| (it.map_or(0, |pick| pick.1) as u32).to_le_bytes());
+            let places = emit.vector_constant(&places.collect::<Vec<u8>>());
+            emit.combine(Vpermps, YMM, places, [Read(source, YMM)])
+        };
+        let taken = own
+            .iter()
+            .enumerate()
+            .map(|(index, it)| i64::from(it.is_some()) << index);
+        let blend = [Read(placed, YMM), Immediate(taken.sum())];
+        result = Some(result.map_or(placed, |earlier| emit.combine(Blendps, YMM, earlier, blend)));
+    }
+    result
+}
+
+fn gather_half(emit: &mut Emitter, bytes: &Picks) -> Option<VReg> {
+    let sources = sources(bytes);
+    let (Some(&first), Some(&last)) = (sources.first(), sources.last()) else {
+        return Some(emit.undefined_register(XMM));
+    };
+    if let Some(result) =
+        known_pattern(emit, bytes, first, last).or_else(|| known_pattern(emit, bytes, last, first))
+    {
+        return Some(result);
+    }
+    let mut result = None;
+    for &source in &sources {
+        let own: Vec<_> = bytes
+            .iter()
+            .map(|it| it.filter(|pick| pick.0 == source))
+            .collect();
+        let piece = if emit.out.uses_vex {
+            let places: Vec<u8> = own
+                .iter()
+                .map(|it| it.map_or(0x80, |pick| pick.1 as u8))
+                .collect();
+            emit.combine(Pshufb, XMM, source, [pooled(&places, XMM)])
+        } else {
+            let placed = known_pattern(emit, &own, source, source)?;
+            let kept: Vec<u8> = own.iter().map(|it| it.map_or(0, |_| 0xff)).collect();
+            emit.combine(Pand, XMM, placed, [pooled(&kept, XMM)])
+        };
+        result = Some(result.map_or(piece, |earlier| {
+            emit.combine(Por, XMM, earlier, [Read(piece, XMM)])
+        }));
+    }
+    result
+}
+
+fn known_pattern(emit: &mut Emitter, bytes: &Picks, first: VReg, second: VReg) -> Option<VReg> {
+    if let Some(offset) = (0..16).find(|offset| follows(bytes, |index| (first, offset + index))) {
+        return Some(lanes::bytes_from(emit, first, offset));
+    }
+    if let Some(words) = in_units(bytes, 4) {
+        let (low, high) = words.split_at(words.len().min(2));
+        let is_from = |picks: &Picks, source| picks.iter().flatten().all(|it| it.0 == source);
+        if is_from(&words, first) {
+            return Some(emit.compute(Pshufd, XMM, [Read(first, XMM), selector(&words)]));
+        }
+        if is_from(low, first) && is_from(high, second) {
+            return Some(emit.combine(Shufps, XMM, first, [Read(second, XMM), selector(&words)]));
+        }
+    }
+    for (power, width) in [1, 2, 4, 8].into_iter().enumerate() {
+        for (start, mnemonics) in [(0, INTERLEAVE_LOW), (8, INTERLEAVE_HIGH)] {
+            let place = |index: usize| start + index / (2 * width) * width + index % width;
+            if follows(bytes, |index| {
+                ([first, second][index / width % 2], place(index))
+            }) {
+                return Some(emit.combine(mnemonics[power], XMM, first, [Read(second, XMM)]));
+            }
+        }
+        if width < 4 && follows(bytes, |index| (first, index % width)) {
+            let double = |it, &mnemonic| emit.combine(mnemonic, XMM, it, [Read(it, XMM)]);
+            let word = INTERLEAVE_LOW[power..2].iter().fold(first, double);
+            return Some(emit.compute(Pshufd, XMM, [Read(word, XMM), Immediate(0)]));
+        }
+    }
+    None
+}
