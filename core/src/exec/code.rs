@@ -335,7 +335,7 @@ pub struct CallSite {
 
 /// Where an instruction comes from.
 #[derive(Clone, Copy, Debug)]
-pub struct Source {
+pub struct IrPosition {
     pub inst: Inst,
     /// How many IR instructions of the block come after it.
     pub remaining: u32,
@@ -348,7 +348,7 @@ pub struct Code {
     pub function: Global,
     pub instructions: Vec<Instruction>,
     /// One for each instruction.
-    pub sources: Vec<Source>,
+    pub sources: Vec<IrPosition>,
     pub lanes: Vec<Lane>,
     pub edges: Vec<Edge>,
     pub switches: Vec<SwitchTable>,

@@ -25,14 +25,14 @@ const INTEL_WORDS: &str = "al ah ax eax rax axl bl bh bx ebx rbx bxl cl ch cx ec
 /// Each of these with a number after it is a register.
 const INTEL_REGISTER_FILES: &str = "r mm xmm ymm zmm tmm k bnd cr dr db tr";
 
-struct Entry {
+struct GlobalName {
     /// Its place among the module's functions.
     number: usize,
     symbol: String,
     stand_in: Option<String>,
 }
 
-pub struct Names(FxHashMap<Global, Entry>);
+pub struct Names(FxHashMap<Global, GlobalName>);
 
 impl Names {
     pub fn new(module: &Module, syntax: Syntax) -> Result<Self, Complaint> {
@@ -64,7 +64,7 @@ impl Names {
                 let escaped = name.replace('\\', r"\\").replace('"', "\\\"");
                 (format!("\"{escaped}\""), Some(made_up))
             };
-            let entry = Entry {
+            let entry = GlobalName {
                 number,
                 symbol,
                 stand_in,

@@ -35,30 +35,30 @@ pub enum Note {
 pub struct Notes(Option<u32>);
 
 #[derive(Clone, Copy)]
-enum Entry {
+enum NoteSet {
     One(Note),
     Both(u32, u32),
 }
 
 #[derive(Clone, Default)]
 pub struct Notebook {
-    entries: Vec<Entry>,
+    entries: Vec<NoteSet>,
 }
 
 impl Notebook {
-    fn push(&mut self, entry: Entry) -> Notes {
+    fn push(&mut self, entry: NoteSet) -> Notes {
         self.entries.push(entry);
         Notes(Some(self.entries.len() as u32 - 1))
     }
 
     pub fn with(&mut self, notes: Notes, note: Note) -> Notes {
-        let added = self.push(Entry::One(note));
+        let added = self.push(NoteSet::One(note));
         self.union(notes, added)
     }
 
     pub fn union(&mut self, first: Notes, second: Notes) -> Notes {
         match (first.0, second.0) {
-            (Some(first), Some(second)) if first != second => self.push(Entry::Both(first, second)),
+            (Some(first), Some(second)) if first != second => self.push(NoteSet::Both(first, second)),
             (first, second) => Notes(first.or(second)),
         }
     }
@@ -71,8 +71,8 @@ impl Notebook {
         while let Some(index) = pending.pop() {
             if seen.insert(index) {
                 match self.entries[index as usize] {
-                    Entry::One(note) => found.push((index, note)),
-                    Entry::Both(first, second) => pending.extend([first, second]),
+                    NoteSet::One(note) => found.push((index, note)),
+                    NoteSet::Both(first, second) => pending.extend([first, second]),
                 }
             }
         }

@@ -57,7 +57,7 @@ pub fn decode(image: &Image, global: Global) -> Attempt<Code> {
         block_starts: SecondaryMap::new(),
         costs: SecondaryMap::new(),
         links: Vec::new(),
-        source: Source {
+        source: IrPosition {
             inst: first,
             remaining: 0,
             lane: 0,
@@ -111,7 +111,7 @@ struct Decoder<'a> {
     /// What is waiting to learn where a block starts.
     links: Vec<(control::Link, Block)>,
     /// The instruction being decoded.
-    source: Source,
+    source: IrPosition,
     /// A register that is written and never read.
     discard: Register,
 }
@@ -132,7 +132,7 @@ impl Decoder<'_> {
         for &block in &blocks {
             self.block_starts[block] = self.code.instructions.len() as u32;
             for (inst, position) in function.insts(block).zip(1..) {
-                self.source = Source {
+                self.source = IrPosition {
                     inst,
                     remaining: self.costs[block] - position,
                     lane: 0,

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::flow::Source;
+use super::flow::Provider;
 use super::plan::Plan;
 use super::{addresses, rules};
 use crate::ir::*;
@@ -25,7 +25,7 @@ impl<'a> Clones<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         let mut parameters = vec![Vec::<Vec<usize>>::new(); plan.calls.families.len()];
         for (index, need) in plan.flow.needs.iter().enumerate() {
-            if need.source != Source::Caller || plan.kinds[index].is_none() {
+            if need.provider != Provider::Caller || plan.kinds[index].is_none() {
                 continue;
             }
             let parameters = &mut parameters[plan.calls.family_of(need.function)];

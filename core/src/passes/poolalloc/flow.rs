@@ -23,7 +23,7 @@ const GLOBAL_LINKS_PER_CALL: usize = 16;
 pub type Obstacle = (&'static Rule, Global);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum Provider {
     /// The node does not escape, so the function makes the pool itself.
     Own,
     Caller,
@@ -34,7 +34,7 @@ pub enum Source {
 pub struct Need {
     pub function: Global,
     pub node: NodeId,
-    pub source: Source,
+    pub provider: Provider,
     pub sites: Vec<(Inst, Routine)>,
     /// Indices of [`Flow::links`]: to the needs of callees, and from those of callers.
     pub outgoing: Vec<usize>,
@@ -252,18 +252,18 @@ impl Builder<'_> {
         let graphs = self.dsa.bottom_up();
         let interface = (self.interfaces.entry(function))
             .or_insert_with(|| graphs.interface(function).into_iter().collect());
-        let source = if graphs.flags(node).contains(NodeFlags::SHARED) {
-            Source::Global
+        let provider = if graphs.flags(node).contains(NodeFlags::SHARED) {
+            Provider::Global
         } else if interface.contains(&node) {
-            Source::Caller
+            Provider::Caller
         } else {
-            Source::Own
+            Provider::Own
         };
         self.known.insert((function, node), self.flow.needs.len());
         self.flow.needs.push(Need {
             function,
             node,
-            source,
+            provider,
             sites: Vec::new(),
             outgoing: Vec::new(),
             incoming: Vec::new(),
@@ -271,7 +271,7 @@ impl Builder<'_> {
             has_other_allocation: false,
             is_misdeclared: false,
             is_cut_off: false,
-            may_get_null: source == Source::Caller && self.dsa.is_called_from_outside(function),
+            may_get_null: provider == Provider::Caller && self.dsa.is_called_from_outside(function),
             allocates: false,
             creates: false,
             creates_again: false,
@@ -287,14 +287,14 @@ impl Builder<'_> {
         let Need {
             function,
             node,
-            source,
+            provider,
             ..
         } = self.flow.needs[callee];
-        let is_hopeless = source == Source::Global && self.dsa.bottom_up().flags(node).is_open();
-        if source == Source::Own || is_hopeless {
+        let is_hopeless = provider == Provider::Global && self.dsa.bottom_up().flags(node).is_open();
+        if provider == Provider::Own || is_hopeless {
             return;
         }
-        if source == Source::Global {
+        if provider == Provider::Global {
             let Some(left) = self
                 .global_links_left
                 .checked_sub(self.calls.to(function).len())
@@ -306,8 +306,8 @@ impl Builder<'_> {
         }
         for &index in self.calls.to(function) {
             let call = &self.calls.all[index];
-            let callers_node = match source {
-                Source::Global => Some(node),
+            let callers_node = match provider {
+                Provider::Global => Some(node),
                 _ => self.callers_node(index, function, node),
             };
             let Some(callers_node) = callers_node else {
@@ -316,7 +316,7 @@ impl Builder<'_> {
             };
             let caller = self.need(call.caller, callers_node);
             let Flow { needs, links } = &mut self.flow;
-            if let (Source::Caller, Some(rule)) = (source, call.obstacle) {
+            if let (Provider::Caller, Some(rule)) = (provider, call.obstacle) {
                 needs[caller].obstacle = Some((rule, function));
             }
             needs[caller].outgoing.push(links.len());

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::{Calls, has_must_tail_call};
-use super::flow::{Flow, Obstacle, Source};
+use super::flow::{Flow, Obstacle, Provider};
 use super::rules;
 use crate::analysis::dsa::{Dsa, NodeFlags};
 use crate::analysis::effects;
@@ -61,7 +61,7 @@ impl<'a> Obstacles<'a> {
         }
         let is_start =
             Some(home) == self.module.function_named("main") && self.calls.to(home).is_empty();
-        if first.source != Source::Global {
+        if first.provider != Provider::Global {
             let may_leak = self.unwinding.contains(&home) && !is_start;
             return (may_leak || self.with_must_tail.contains(&home))
                 .then_some((&rules::NO_EXIT, home));

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::calls::Calls;
-use super::flow::{Flow, Need, Obstacle, Source};
+use super::flow::{Flow, Need, Obstacle, Provider};
 use super::names::Names;
 use super::obstacles::Obstacles;
 use super::routine::Routine;
@@ -74,7 +74,7 @@ impl Plan {
         let main = module.function_named("main");
         let is_untimely = |&index: &usize| {
             let need = &flow.needs[index];
-            need.source == Source::Global
+            need.provider == Provider::Global
                 && Some(need.function) != main
                 && (need.is_cut_off || dsa.is_called_from_outside(need.function))
         };
@@ -160,12 +160,12 @@ impl Planner<'_> {
         let mut local = Vec::new();
         let mut global = IndexMap::<NodeId, Vec<usize>, FxBuildHasher>::default();
         for (index, need) in self.flow.needs.iter().enumerate() {
-            match need.source {
-                Source::Global => global.entry(need.node).or_default().push(index),
-                Source::Caller if !self.dsa.is_called_from_outside(need.function) => {}
+            match need.provider {
+                Provider::Global => global.entry(need.node).or_default().push(index),
+                Provider::Caller if !self.dsa.is_called_from_outside(need.function) => {}
                 // The library's call has a link, along which the need has climbed.
-                Source::Caller if self.is_only_a_callback(index) => {}
-                Source::Own | Source::Caller => local.push(vec![index]),
+                Provider::Caller if self.is_only_a_callback(index) => {}
+                Provider::Own | Provider::Caller => local.push(vec![index]),
             }
         }
         // What is left is in functions that never run, which must be said too.
@@ -194,19 +194,19 @@ impl Planner<'_> {
         let (flow, habits) = (self.flow, &self.habits);
         let root = &flow.needs[*roots.iter().find(|&&root| flow.needs[root].allocates)?];
         let flags = self.dsa.bottom_up().flags(root.node);
-        let lifetime = match root.source {
-            Source::Own | Source::Caller => Lifetime::Call,
-            Source::Global if flags.contains(NodeFlags::BLURRED) => Lifetime::Blurred,
-            Source::Global if flags.contains(NodeFlags::UNCLONED) => Lifetime::Uncloned,
-            Source::Global => Lifetime::Global,
+        let lifetime = match root.provider {
+            Provider::Own | Provider::Caller => Lifetime::Call,
+            Provider::Global if flags.contains(NodeFlags::BLURRED) => Lifetime::Blurred,
+            Provider::Global if flags.contains(NodeFlags::UNCLONED) => Lifetime::Uncloned,
+            Provider::Global => Lifetime::Global,
         };
         let main = self.main.filter(|_| lifetime != Lifetime::Call);
         let home = main.unwrap_or(root.function);
-        let obstacle: Option<Obstacle> = match root.source {
-            Source::Caller if self.dsa.is_called_from_outside(home) => {
+        let obstacle: Option<Obstacle> = match root.provider {
+            Provider::Caller if self.dsa.is_called_from_outside(home) => {
                 Some((&rules::OUTSIDE_CALLER, home))
             }
-            Source::Caller => Some((&rules::NO_CALLER, home)),
+            Provider::Caller => Some((&rules::NO_CALLER, home)),
             _ => self.obstacles.find(&roots, home),
         };
         let has = |habit: &[bool]| roots.iter().any(|&root| habit[root]);

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::clones::{Clones, edit_call_signature};
-use super::flow::Source;
+use super::flow::Provider;
 use super::plan::{Kind, Plan, Structure};
 use super::routine::Routine;
 use super::rules;
@@ -99,7 +99,7 @@ impl<'a> Rewriter<'a> {
             callees.filter(|&callee| !self.is_pooled[callee])
         });
         for need in reached.iter().map(|&need| &needs[need]) {
-            if need.source == Source::Caller {
+            if need.provider == Provider::Caller {
                 self.clones.ensure(step, need.function);
             }
         }
@@ -107,9 +107,9 @@ impl<'a> Rewriter<'a> {
         for need in reached {
             self.is_pooled[need] = true;
             step.focus_on(self.current(needs[need].function));
-            let pool = match needs[need].source {
-                Source::Own | Source::Global => descriptor,
-                Source::Caller => {
+            let pool = match needs[need].provider {
+                Provider::Own | Provider::Global => descriptor,
+                Provider::Caller => {
                     let parameter = step.args().nth(self.clones.position(need));
                     parameter.expect("the clone has it").into()
                 }
@@ -225,7 +225,7 @@ impl<'a> Rewriter<'a> {
         for link in flow.outgoing(need) {
             let call = calls.all[link.call].inst;
             edit_call_signature(step, call, |data| forget_attributes(&constants, data));
-            if flow.needs[link.callee].source != Source::Caller {
+            if flow.needs[link.callee].provider != Provider::Caller {
                 continue;
             }
             let operand = self.clones.position(link.callee) + 1;

@@ -92,10 +92,10 @@ fn rank(value: Value) -> (u8, usize) {
 pub struct Scoped<K, V> {
     dominators: Rc<Dominators>,
     newest: FxHashMap<K, Option<u32>>,
-    entries: Vec<Entry<V>>,
+    entries: Vec<Binding<V>>,
 }
 
-struct Entry<V> {
+struct Binding<V> {
     block: Block,
     value: V,
     /// The entry for the same key that this one hides.
@@ -125,7 +125,7 @@ impl<K: Hash + Eq, V: Copy> Scoped<K, V> {
     pub fn insert(&mut self, key: K, block: Block, value: V) {
         let index = self.entries.len() as u32;
         let hidden = self.newest.entry(key).or_default().replace(index);
-        self.entries.push(Entry {
+        self.entries.push(Binding {
             block,
             value,
             hidden,

@@ -370,14 +370,14 @@ fn inputs_of(pool: &Pool, ty: Type) -> Vec<Scalar> {
 
 /// A function of one block, ready to be run many times.
 struct Program {
-    computations: Vec<(Computation, [Source; 3])>,
-    result: Source,
+    computations: Vec<(Computation, [Operand; 3])>,
+    result: Operand,
     format: Format,
     ignores_sign_of_zero: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Source {
+enum Operand {
     Input(usize),
     Computed(usize),
     Constant(u128),
@@ -391,9 +391,9 @@ impl Program {
         let format =
             |value: Value| Format::of(pool, function.type_of(value)).expect("it is a number");
         let source = |value: Value| match (value, pool.as_const_kind(value)) {
-            (Value::Arg(arg), _) => Source::Input(arg.position()),
-            (_, Some(&(ConstKind::Int(bits) | ConstKind::Float(bits)))) => Source::Constant(bits),
-            _ => Source::Computed(
+            (Value::Arg(arg), _) => Operand::Input(arg.position()),
+            (_, Some(&(ConstKind::Int(bits) | ConstKind::Float(bits)))) => Operand::Constant(bits),
+            _ => Operand::Computed(
                 insts
                     .iter()
                     .position(|&inst| value == inst.into())
@@ -410,7 +410,7 @@ impl Program {
             };
             (
                 computation,
-                [0, 1, 2].map(|index| operand(index).map_or(Source::Constant(0), source)),
+                [0, 1, 2].map(|index| operand(index).map_or(Operand::Constant(0), source)),
             )
         };
         Self {
@@ -427,9 +427,9 @@ impl Program {
     fn run(&self, inputs: &[Scalar]) -> Option<Scalar> {
         let mut computed = [Scalar::known(0); 8];
         let read = |source, computed: &[Scalar]| match source {
-            Source::Input(index) => inputs[index],
-            Source::Computed(index) => computed[index],
-            Source::Constant(bits) => Scalar::known(bits),
+            Operand::Input(index) => inputs[index],
+            Operand::Computed(index) => computed[index],
+            Operand::Constant(bits) => Scalar::known(bits),
         };
         for (index, (computation, sources)) in self.computations.iter().enumerate() {
             computed[index] = computation
