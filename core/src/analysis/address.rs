@@ -270,7 +270,7 @@ pub fn alloca_size(function: &Function, alloca: Inst) -> Option<u64> {
     };
     let pool = function.pool();
     fixed_size(pool, ty)?;
-    let count = u64::try_from(pool.as_int(function.operand(alloca, 0))?).ok()?;
+    let count = u64::try_from(pool.as_int(function.alloca_count(alloca))?).ok()?;
     pool.alloc_size(ty).checked_mul(count)
 }
 

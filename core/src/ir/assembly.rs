@@ -20,7 +20,7 @@ impl EmptyAssembly {
     /// `None` if the call is of anything else, or if it reads the processor's state.
     pub fn of(function: &Function, call: Inst) -> Option<Self> {
         let (pool, ty) = (function.pool(), function.type_of(call));
-        let &ConstKind::InlineAsm(text) = pool.as_const_kind(function.operand(call, 0))? else {
+        let &ConstKind::InlineAsm(text) = pool.as_const_kind(function.called_value(call))? else {
             return None;
         };
         let mut strings = pool.text(text).split('"').skip(1).step_by(2);

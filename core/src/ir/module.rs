@@ -87,6 +87,11 @@ impl Module {
             .expect("the global is a function with a body")
     }
 
+    /// The functions that have a body, in order, each with this module.
+    pub fn bodies(&self) -> impl Iterator<Item = Body<'_>> + Clone {
+        (self.functions()).map(|(_, function)| Body::new(self, function))
+    }
+
     pub fn named(&self, name: Name) -> Option<Global> {
         self.by_name.get(&name).copied()
     }

@@ -37,6 +37,13 @@ pub struct LoadOrStore {
     pub is_volatile: bool,
 }
 
+/// Any instruction that reads or writes one value at one address: atomic or not.
+#[derive(Clone, Copy)]
+pub struct MemoryAccess {
+    pub address: Value,
+    pub align: Align,
+}
+
 /// A call that is known to be a `memcpy`, `memmove` or `memset`.
 #[derive(Clone, Copy)]
 pub struct Transfer {
@@ -54,6 +61,8 @@ pub struct Call<'a> {
     pub signature: &'a SignatureData,
     /// The operand slot of each argument.
     pub argument_uses: &'a [Use],
+    /// The operands of its bundles, and then any targets.
+    pub rest: &'a [Value],
 }
 
 /// A conditional `br`.
@@ -131,6 +140,19 @@ impl LoadOrStore {
     }
 }
 
+impl MemoryAccess {
+    pub fn of(function: &Function, inst: Inst) -> Option<Self> {
+        let (address, align) = match (function.op(inst), function.operands(inst)) {
+            (Op::Load(align), &[address]) | (Op::Store(align), &[_, address]) => (address, align),
+            (Op::AtomicStore(atomic), &[_, address])
+            | (Op::AtomicLoad(atomic) | Op::AtomicRmw(_, atomic), &[address, ..])
+            | (Op::CmpXchg(_, atomic), &[address, ..]) => (address, atomic.align),
+            _ => return None,
+        };
+        Some(Self { address, align })
+    }
+}
+
 impl<'a> Call<'a> {
     pub fn of(function: &'a Function, inst: Inst) -> Option<Self> {
         let signature = function
@@ -143,6 +165,7 @@ impl<'a> Call<'a> {
             arguments,
             signature,
             argument_uses,
+            rest: &function.operands(inst)[1 + arguments.len()..],
         })
     }
 
@@ -236,6 +259,11 @@ impl Function {
         Call::of(self, call).expect("it is a call").callee
     }
 
+    /// How many objects an instruction that is known to be an `alloca` makes room for.
+    pub fn alloca_count(&self, alloca: Inst) -> Value {
+        self.operand(alloca, 0)
+    }
+
     /// What a conditional branch or a switch goes by.
     pub fn tested_value(&self, terminator: Inst) -> Option<Value> {
         match (self.op(terminator), self.operands(terminator)) {
@@ -263,6 +291,20 @@ impl<D: Door> Editor<D> {
         self.set_operand(branch.inst, 0, branch.condition);
         self.set_operand(branch.inst, 1, branch.if_true);
         self.set_operand(branch.inst, 2, branch.if_false);
+    }
+
+    pub fn set_callee(&mut self, call: Inst, callee: Global) {
+        self.set_operand(call, 0, self.module().address(callee));
+    }
+
+    /// Arguments are counted from 0.
+    pub fn set_argument(&mut self, call: Inst, position: usize, value: impl Into<Value>) {
+        self.set_operand(call, 1 + position, value);
+    }
+
+    /// The call's signature is the caller's to change.
+    pub fn insert_argument(&mut self, call: Inst, position: usize, value: impl Into<Value>) {
+        self.insert_operand(call, 1 + position, value);
     }
 
     /// Changes the value of a phi's input, counted from 0.

@@ -157,7 +157,7 @@ impl Builder<'_> {
                     }
                 }
             }
-            (op, _) => match flow(self.module, function, inst) {
+            (op, _) => match flow(Body::new(self.module, function), inst) {
                 Flow::Other if op.signature().is_some() => self.call(inst),
                 flow => self.compute(inst, flow),
             },
@@ -205,8 +205,7 @@ impl Builder<'_> {
     fn flags_if_computed(&self, value: Value) -> Option<NodeFlags> {
         let is_number = |&inst: &Inst| is_number(self.pool, self.function.type_of(inst));
         match flow(
-            self.module,
-            self.function,
+            Body::new(self.module, self.function),
             value.as_inst().filter(is_number)?,
         ) {
             Flow::Arithmetic { may_move: false } => Some(NodeFlags::COMPUTED),
@@ -482,7 +481,7 @@ impl Builder<'_> {
             self.graph.passed.insert(inst, call.roots());
         }
         let Some(callee) = callee else {
-            call.pointer = self.cell(function.operand(inst, 0));
+            call.pointer = self.cell(function.called_value(inst));
             return match call.pointer {
                 Some(_) => self.graph.calls.push(call),
                 None => apply_unknown(self.heap, &call),

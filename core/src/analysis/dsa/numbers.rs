@@ -21,9 +21,10 @@ pub enum Flow<'a> {
     Other,
 }
 
-pub fn flow<'a>(module: &Module, function: &'a Function, inst: Inst) -> Flow<'a> {
+pub fn flow(body: Body<'_>, inst: Inst) -> Flow<'_> {
     use {BinaryOp::*, CastOp::*};
-    let (pool, operands) = (module.pool(), function.operands(inst));
+    let function = body.function;
+    let (pool, operands) = (function.pool(), function.operands(inst));
     let bits = || pool.int_bits(pool.scalar_type(function.type_of(inst)));
     let is_address = |operand: &Value| {
         operand.as_inst().is_some_and(|cast| {
@@ -45,12 +46,13 @@ pub fn flow<'a>(module: &Module, function: &'a Function, inst: Inst) -> Flow<'a>
             may_move: bits().is_some_and(|bits| bits == 8 || bits >= pool.layout().pointer_bits),
         },
         Op::Cast(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) => Flow::Arithmetic { may_move: false },
-        Op::Call(_) => flow_of_call(module, function, inst),
+        Op::Call(_) => flow_of_call(body, inst),
         _ => Flow::Other,
     }
 }
 
-fn flow_of_call<'a>(module: &Module, function: &'a Function, call: Inst) -> Flow<'a> {
+fn flow_of_call(body: Body<'_>, call: Inst) -> Flow<'_> {
+    let Body { module, function } = body;
     let is_intrinsic = |&callee: &Global| module.name_text(callee).starts_with("llvm.");
     let Some(callee) = function.callee(call).filter(is_intrinsic) else {
         return Flow::Other;

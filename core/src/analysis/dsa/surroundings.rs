@@ -31,27 +31,24 @@ impl Surroundings {
         {
             return Self::Unknown;
         }
-        let of_calls = module.functions().flat_map(|(_, function)| {
-            let insts = function.all_insts();
-            insts.map(move |inst| Self::of_call(module, function, inst))
+        let of_calls = module.bodies().flat_map(|function| {
+            let insts = function.function.all_insts();
+            insts.map(move |inst| Self::of_call(function, inst))
         });
         let of_globals = mentioned.map(|global| Self::of_global(module, global));
         of_calls.chain(of_globals).max().unwrap_or(Self::Described)
     }
 
-    fn of_call(module: &Module, function: &Function, inst: Inst) -> Self {
-        let pool = module.pool();
-        if function.op(inst).signature().is_none() {
-            return Self::Described;
-        }
-        match pool.as_const_kind(function.operand(inst, 0)) {
+    fn of_call(function: Body, inst: Inst) -> Self {
+        let (module, pool) = (function.module, function.pool());
+        match Call::of(&function, inst).and_then(|call| pool.as_const_kind(call.callee)) {
             // The instructions come first, in quotes. Without any, it can name nothing.
             Some(&ConstKind::InlineAsm(text)) => match pool.text(text).split('"').nth(1) {
                 Some("") => Self::Opaque,
                 _ => Self::Unknown,
             },
             Some(&ConstKind::Global(callee)) if is_declared_function(module, callee) => {
-                Self::of_description(library::of_call(Body::new(module, function), inst))
+                Self::of_description(library::of_call(function, inst))
             }
             _ => Self::Described,
         }

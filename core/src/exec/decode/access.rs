@@ -21,7 +21,7 @@ impl Decoder<'_> {
             return Ok(());
         }
         let (count, to) = (
-            self.word(self.function.operand(inst, 0))?,
+            self.word(self.function.alloca_count(inst))?,
             self.define(inst)?[0],
         );
         self.emit_alloca(to, count, element, align)
@@ -96,7 +96,8 @@ impl Decoder<'_> {
     }
 
     pub(super) fn load(&mut self, inst: Inst) -> Attempt<()> {
-        let (address, ty) = (self.function.operand(inst, 0), self.function.type_of(inst));
+        let access = MemoryAccess::of(self.function, inst).expect("it is a load");
+        let (address, ty) = (access.address, self.function.type_of(inst));
         if let Some(variable) = self.variable(address) {
             return self.alias(inst, Registers::from_slice(&[variable]));
         }
@@ -304,15 +305,7 @@ impl Decoder<'_> {
 
     fn is_only_accessed(&self, address: Inst) -> bool {
         let function = self.function;
-        function.uses(address).all(|operand| {
-            matches!(
-                (
-                    function.op(function.user(operand)),
-                    function.operand_index(operand)
-                ),
-                (Op::Load(_), 0) | (Op::Store(_), 1)
-            )
-        })
+        (function.uses(address)).all(|operand| LoadOrStore::through(function, operand).is_some())
     }
 
     /// Loads what an atomic instruction is about to replace with a value like `operand`.
@@ -324,16 +317,16 @@ impl Decoder<'_> {
     }
 
     pub(super) fn read_modify_write(&mut self, inst: Inst, op: RmwOp) -> Attempt<()> {
-        let (operands, ty) = (self.function.operands(inst), self.function.type_of(inst));
-        let (address, operand, format) = (
-            self.address(operands[0])?,
-            self.read(operands[1])?,
-            self.format(ty)?,
-        );
+        let &[address, value] = self.function.operands(inst) else {
+            unreachable!("the verifier has counted the operands");
+        };
+        let ty = self.function.type_of(inst);
+        let (address, operand, format) =
+            (self.address(address)?, self.read(value)?, self.format(ty)?);
         if self.pool.is_vector(ty) || format.bits() > 128 {
             return Err(Problem::unsupported("an `atomicrmw` of this type"));
         }
-        let old = self.load_old(address, operands[1])?;
+        let old = self.load_old(address, value)?;
         let mut new = operand.clone();
         if op != RmwOp::Xchg {
             new = self.combine(modification(op)?, format, &old, &operand);
@@ -365,19 +358,21 @@ impl Decoder<'_> {
     }
 
     pub(super) fn compare_exchange(&mut self, inst: Inst) -> Attempt<()> {
-        let operands = self.function.operands(inst);
+        let &[address, compared, stored] = self.function.operands(inst) else {
+            unreachable!("the verifier has counted the operands");
+        };
         let (address, expected, new) = (
-            self.address(operands[0])?,
-            self.read(operands[1])?,
-            self.read(operands[2])?,
+            self.address(address)?,
+            self.read(compared)?,
+            self.read(stored)?,
         );
-        let mut result = self.load_old(address, operands[1])?;
+        let mut result = self.load_old(address, compared)?;
         let is_equal = self.words_equal(&result, &expected);
         self.emit(Instruction::SkipUnless {
             condition: is_equal,
             count: new.len() as u32,
         });
-        self.store_pieces(address, self.pieces(operands[2])?.iter().copied(), &new);
+        self.store_pieces(address, self.pieces(stored)?.iter().copied(), &new);
         result.push(is_equal);
         self.alias(inst, result)
     }

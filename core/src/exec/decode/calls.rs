@@ -19,9 +19,9 @@ impl Decoder<'_> {
                 )));
             }
             Some(callee) if module.header(callee).signature().is_some() => Target::Direct(callee),
-            _ => match self.pool.as_const_kind(function.operand(inst, 0)) {
+            _ => match self.pool.as_const_kind(function.called_value(inst)) {
                 Some(ConstKind::InlineAsm(_)) => return self.inline_assembly(inst),
-                _ => Target::Indirect(self.word(function.operand(inst, 0))?),
+                _ => Target::Indirect(self.word(function.called_value(inst))?),
             },
         };
         let mut site = CallSite {

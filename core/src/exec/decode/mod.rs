@@ -198,7 +198,9 @@ impl Decoder<'_> {
             Op::Load(_) | Op::AtomicLoad(_) => {
                 self.load(inst).map(|()| self.vouch_for_result(inst))
             }
-            Op::Store(_) | Op::AtomicStore(_) => self.store(operands[0], operands[1]),
+            Op::Store(_) | Op::AtomicStore(_) if let [value, address] = operands[..] => {
+                self.store(value, address)
+            }
             Op::Gep(stepped) => self.gep(inst, stepped),
             // There is one thread, so everything is atomic.
             Op::AtomicRmw(op, _) => self.read_modify_write(inst, op),

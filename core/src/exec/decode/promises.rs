@@ -155,12 +155,8 @@ impl<'a> Decoder<'a> {
 
     /// Before any instruction.
     pub(super) fn vouch_for_alignment(&mut self, inst: Inst) -> Attempt<()> {
-        let (address, align) = match (self.function.op(inst), self.function.operands(inst)) {
-            (Op::Load(align), &[address]) | (Op::Store(align), &[_, address]) => (address, align),
-            (Op::AtomicStore(atomic), &[_, address])
-            | (Op::AtomicLoad(atomic) | Op::AtomicRmw(_, atomic), &[address, ..])
-            | (Op::CmpXchg(_, atomic), &[address, ..]) => (address, atomic.align),
-            _ => return Ok(()),
+        let Some(MemoryAccess { address, align }) = MemoryAccess::of(self.function, inst) else {
+            return Ok(());
         };
         let claim = Claim::AlignedAccess(align.bytes());
         let source = address.as_inst().map(|source| self.function.op(source));
@@ -211,8 +207,8 @@ impl<'a> Decoder<'a> {
     /// The condition must be defined, and each operand bundle is a claim: `"align"(ptr %p, i64 8)`.
     fn vouch_for_assumption(&mut self, call: Inst) -> Attempt<()> {
         let (function, pool) = (self.function, self.pool);
-        let arguments = function.arguments(call);
-        for &condition in arguments {
+        let assumption = crate::ir::Call::of(function, call).expect("it is a call");
+        for &condition in assumption.arguments {
             let words = self.read(condition)?;
             self.vouched(
                 (condition, words),
@@ -220,7 +216,7 @@ impl<'a> Decoder<'a> {
                 vec![Claim::Defined],
             );
         }
-        let mut rest = &function.operands(call)[1 + arguments.len()..];
+        let mut rest = assumption.rest;
         for &(tag, count) in self.signatures_at(call).flat_map(|it| &it.bundles) {
             let operands;
             (operands, rest) = rest.split_at(count as usize);

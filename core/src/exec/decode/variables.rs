@@ -61,10 +61,8 @@ impl Decoder<'_> {
         let is_plain_use = |operand: Use| {
             let user = function.user(operand);
             match function.op(user) {
-                Op::Load(_) => function.type_of(user) == ty,
-                Op::Store(_) => {
-                    function.operand_index(operand) == 1
-                        && function.type_of(function.operand(user, 0)) == ty
+                Op::Load(_) | Op::Store(_) => {
+                    LoadOrStore::through(function, operand).is_some_and(|access| access.ty == ty)
                 }
                 Op::Call(_) => {
                     let intrinsic = function
@@ -78,7 +76,7 @@ impl Decoder<'_> {
                 _ => false,
             }
         };
-        let is_one_scalar = self.pool.as_int(function.operand(alloca, 0)) == Some(1)
+        let is_one_scalar = self.pool.as_int(function.alloca_count(alloca)) == Some(1)
             && self.pool.element_count(ty).is_none();
         let width = self.pool.bit_size(ty);
         (is_one_scalar && (1..=64).contains(&width) && function.uses(alloca).all(is_plain_use))
@@ -93,11 +91,9 @@ impl Decoder<'_> {
     /// The variable that the very next instruction stores this one's result to, if that is its only use.
     pub(super) fn variable_receiving(&self, inst: Inst) -> Option<Register> {
         let function = self.function;
-        let next = function
-            .next_inst(inst)
-            .filter(|&next| matches!(function.op(next), Op::Store(_)))?;
-        let variable = self.variable(function.operand(next, 1))?;
-        (function.operand(next, 0) == inst.into() && function.has_one_use(inst)).then_some(variable)
+        let store = Store::of(function, function.next_inst(inst)?)?;
+        let variable = self.variable(store.address)?;
+        (store.value == inst.into() && function.has_one_use(inst)).then_some(variable)
     }
 
     /// Whether every user of `inst` will find in the register what it holds at `inst`.

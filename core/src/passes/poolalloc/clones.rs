@@ -111,11 +111,10 @@ impl<'a> Clones<'a> {
                 add_parameters(&pool, data, count);
             });
             for _ in 0..count {
-                step.insert_operand(call.inst, first + 1, pool.zero(Type::PTR));
+                step.insert_argument(call.inst, first, pool.zero(Type::PTR));
             }
             if call.is_direct {
-                let clone = step.module().address(self.current(call.targets[0]));
-                step.set_operand(call.inst, 0, clone);
+                step.set_callee(call.inst, self.current(call.targets[0]));
             }
         }
         for &original in &family.functions {

@@ -290,7 +290,8 @@ impl Builder<'_> {
             provider,
             ..
         } = self.flow.needs[callee];
-        let is_hopeless = provider == Provider::Global && self.dsa.bottom_up().flags(node).is_open();
+        let is_hopeless =
+            provider == Provider::Global && self.dsa.bottom_up().flags(node).is_open();
         if provider == Provider::Own || is_hopeless {
             return;
         }

@@ -81,14 +81,11 @@ pub fn counts_on_16(module: &Module) -> bool {
 }
 
 fn is_wide_access(body: &Function, inst: Inst) -> bool {
-    let (pool, operands) = (body.pool(), body.operands(inst));
+    let pool = body.pool();
     let is_wide = |bytes: u64, pointer: Value| bytes > 8 && may_be_on_heap(body, pointer);
     match body.op(inst) {
-        Op::Load(align) => is_wide(align.bytes(), operands[0]),
-        Op::Store(align) => is_wide(align.bytes(), operands[1]),
-        Op::AtomicStore(atomic) => is_wide(atomic.align.bytes(), operands[1]),
-        Op::AtomicLoad(atomic) | Op::AtomicRmw(_, atomic) | Op::CmpXchg(_, atomic) => {
-            is_wide(atomic.align.bytes(), operands[0])
+        _ if let Some(access) = MemoryAccess::of(body, inst) => {
+            is_wide(access.align.bytes(), access.address)
         }
         Op::Call(signature) | Op::Invoke(signature) => {
             let data = pool.signature_data(signature);

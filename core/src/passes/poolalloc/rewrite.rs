@@ -198,10 +198,10 @@ impl<'a> Rewriter<'a> {
         forget_own_attributes(step);
         for &(inst, routine) in &flow.needs[need].sites {
             let new = self.runtime().function(step, routine_name(routine, kind));
-            let old = step.operand(inst, 0);
+            let old = step.called_value(inst);
             step.sub_step(&rules::USE_POOL, facts![inst, old, new, pool], |step| {
                 if routine == Routine::Free && step.type_of(inst) != Type::VOID {
-                    let arguments = [pool, step.operand(inst, 1)];
+                    let arguments = [&[pool], step.arguments(inst)].concat();
                     let call = step
                         .build(At::Before(inst))
                         .like(inst)
@@ -218,8 +218,8 @@ impl<'a> Rewriter<'a> {
                 edit_call_signature(step, inst, |data| *data = SignatureData::plain(ty));
                 step.set_flags(inst, Flags::empty());
                 step.set_attachments(inst, Attachments::NONE);
-                step.set_operand(inst, 0, step.module().address(new));
-                step.insert_operand(inst, 1, pool);
+                step.set_callee(inst, new);
+                step.insert_argument(inst, 0, pool);
             });
         }
         for link in flow.outgoing(need) {
@@ -228,12 +228,12 @@ impl<'a> Rewriter<'a> {
             if flow.needs[link.callee].provider != Provider::Caller {
                 continue;
             }
-            let operand = self.clones.position(link.callee) + 1;
-            if step.operand(call, operand) != pool {
+            let position = self.clones.position(link.callee);
+            if step.arguments(call)[position] != pool {
                 step.sub_step(&rules::PASS_POOL, facts![call, pool], |step| {
                     // A tail call may not be given the address of its caller's stack slot.
                     step.set_flags(call, step.flags(call) - Flags::TAIL);
-                    step.set_operand(call, operand, pool);
+                    step.set_argument(call, position, pool);
                 });
             }
         }
@@ -242,7 +242,7 @@ impl<'a> Rewriter<'a> {
 
 /// Old C passes sizes as `int` or `unsigned`, and the runtime takes them as `size_t`.
 fn widen_sizes(step: &mut Step, call: Inst) {
-    for (size, operand) in step.arguments(call).to_vec().into_iter().zip(1..) {
+    for (size, position) in step.arguments(call).to_vec().into_iter().zip(0..) {
         if [Type::I64, Type::PTR].contains(&step.type_of(size)) {
             continue;
         }
@@ -253,7 +253,7 @@ fn widen_sizes(step: &mut Step, call: Inst) {
                 builder.cast(CastOp::ZExt, size, Type::I64).into()
             }
         };
-        step.set_operand(call, operand, wide);
+        step.set_argument(call, position, wide);
     }
 }
 

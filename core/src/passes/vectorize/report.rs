@@ -100,10 +100,10 @@ fn itemize(step: &Step, target: Target, insts: impl Iterator<Item = Inst>) -> Ve
             (_, Some(callee)) => super::bottom_up::intrinsic_stem(module, callee),
             _ => op.mnemonic(),
         };
-        let typed = if matches!(op, Op::Store(_) | Op::ICmp(_) | Op::FCmp(_)) {
-            step.operand(inst, 0)
-        } else {
-            inst.into()
+        let typed = match (op, step.operands(inst)) {
+            (Op::Store(_), _) => step.stored_value(inst),
+            (Op::ICmp(_) | Op::FCmp(_), &[left, _]) => left,
+            _ => inst.into(),
         };
         let (count, cost) = items
             .entry(format!(

@@ -140,7 +140,7 @@ impl Reader<'_> {
             let overload = *overloads
                 .entry((call.callee, ty))
                 .or_insert_with(|| editor.add_global(header, None));
-            editor.set_operand(call.inst, 0, editor.module().address(overload));
+            editor.set_callee(call.inst, overload);
         }
     }
 

@@ -73,7 +73,10 @@ fn compiler_barrier(cx: &mut Selector, inst: Inst, ty: Type) -> Option<Term> {
 }
 
 fn callee_of(ir: Input, inst: Inst) -> Result<Reference, Term> {
-    let global = ir.function.callee(inst).ok_or(ir.term(ir.function.called_value(inst)))?;
+    let global = ir
+        .function
+        .callee(inst)
+        .ok_or(ir.term(ir.function.called_value(inst)))?;
     let access = if address::is_near(ir, global) {
         Access::Direct
     } else {

@@ -6,7 +6,9 @@ use crate::machine::generate::frame::STACK_ALIGN;
 
 pub fn is_static_alloca(ir: Input, inst: Inst) -> bool {
     Some(ir.function.block_of(inst)) == ir.function.entry()
-        && ir.as_unsigned(ir.operand(inst, 0)).is_some()
+        && ir
+            .as_unsigned(ir.term(ir.function.alloca_count(inst)))
+            .is_some()
 }
 
 pub fn place_allocas(cx: &mut Selector) {
@@ -21,7 +23,10 @@ pub fn place_allocas(cx: &mut Selector) {
     cx.emit.out.stack.is_dynamic = !dynamic.is_empty();
     for (inst, ty, align) in fixed {
         cx.emit.inst = Some(inst);
-        let count = cx.ir.as_unsigned(cx.ir.operand(inst, 0)).unwrap_or(1);
+        let count = cx
+            .ir
+            .as_unsigned(cx.ir.term(cx.ir.function.alloca_count(inst)))
+            .unwrap_or(1);
         let address = new_slot(
             cx,
             cx.ir.pool.alloc_size(ty).saturating_mul(count),
