@@ -136,6 +136,9 @@ impl Aliases {
         {
             access |= effects.elsewhere;
         }
+        if effects.sets_errno && self.may_be_errno(module, location) {
+            access |= Access::WRITE;
+        }
         if !access.contains(effects.operands) {
             access |= effects.operands & self.access_by_operands(module, inst, location);
         }
@@ -200,6 +203,17 @@ impl Aliases {
             && *self
                 .calls_setjmp
                 .get_or_init(|| function.all_insts().any(is_setjmp))
+    }
+
+    /// `errno` is an `int` of the library's, so it is in no object that the program makes.
+    fn may_be_errno(&self, module: &Module, location: &Location) -> bool {
+        let may_be_the_librarys = |object: &Object| match *object {
+            Object::Local(_) => false,
+            Object::Global(global) => module.name_text(global).contains("errno"),
+            Object::Parameter | Object::Foreign | Object::Unknown => true,
+        };
+        location.size.is_none_or(|size| size <= 4)
+            && (self.objects(module, location.address.base).iter()).any(may_be_the_librarys)
     }
 
     fn is_constant(&self, module: &Module, base: Value) -> bool {

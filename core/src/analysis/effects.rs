@@ -1,10 +1,10 @@
 //! What an instruction may do besides giving a result: touch memory, unwind, or never finish.
 //!
-//! For a call that comes from the attributes on the call and on the callee, and from what LLVM
-//! promises of its intrinsics. Of anything else the worst is assumed.
+//! For a call that comes from the attributes on the call and on the callee, from what LLVM promises
+//! of its intrinsics, and from the table of library functions. Of anything else the worst is assumed.
 
 use super::address::{fixed_size, is_dereferenceable};
-use super::library;
+use super::library::{self, Beyond};
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 
@@ -18,6 +18,8 @@ pub struct Effects {
     pub hidden: Access,
     /// To any other memory.
     pub elsewhere: Access,
+    /// Whether it may write `errno`, even where `elsewhere` says that it writes nothing.
+    pub sets_errno: bool,
     pub may_unwind: bool,
     pub may_not_return: bool,
 }
@@ -42,6 +44,7 @@ impl Effects {
             operands,
             hidden: Access::empty(),
             elsewhere: Access::empty(),
+            sets_errno: false,
             may_unwind: false,
             may_not_return: false,
         }
@@ -52,7 +55,7 @@ impl Effects {
     }
 
     pub fn writes(self) -> bool {
-        (self.operands | self.hidden | self.elsewhere).contains(Access::WRITE)
+        (self.operands | self.hidden | self.elsewhere).contains(Access::WRITE) || self.sets_errno
     }
 
     /// Whether control surely goes on to what follows.
@@ -70,6 +73,7 @@ impl Effects {
         self.operands &= allowed.operands;
         self.hidden &= allowed.hidden;
         self.elsewhere &= allowed.elsewhere;
+        self.sets_errno &= allowed.elsewhere.contains(Access::WRITE);
         self.may_unwind &= !pool.has_attr(attributes, "nounwind");
         self.may_not_return &= !pool.has_attr(attributes, "willreturn");
     }
@@ -117,6 +121,9 @@ fn of_call(function: Body, call: Inst, signature: Signature) -> Effects {
                 ..Effects::NONE
             };
         }
+        None if signature.bundles.is_empty() => {
+            of_library_call(function, call).unwrap_or(Effects::ANYTHING)
+        }
         None => Effects::ANYTHING,
     };
     // A bundle may do what the attributes deny.
@@ -140,6 +147,21 @@ fn of_call(function: Body, call: Inst, signature: Signature) -> Effects {
         effects.operands |= Access::READ;
     }
     effects
+}
+
+fn of_library_call(function: Body, call: Inst) -> Option<Effects> {
+    let known = library::builtin(function, call)?;
+    let mut effects = Effects::on_operands(known.parameters.iter().map(|it| it.access()).collect());
+    match known.beyond {
+        Beyond::Nothing => {}
+        Beyond::ReadsLocale => (effects.hidden, effects.elsewhere) = (Access::READ, Access::READ),
+        Beyond::SetsErrno => effects.sets_errno = true,
+        Beyond::Heap if !library::has_own_allocator(function.module) => {
+            (effects.hidden, effects.sets_errno) = (Access::all(), true);
+        }
+        Beyond::Heap | Beyond::Anything => return None,
+    }
+    Some(effects)
 }
 
 /// Inline assembly and a volatile `memcpy` do more than their attributes can say.

@@ -214,8 +214,7 @@ impl<'a> LibraryCall<'a> {
         (self.heap).allocate_in(object, Site::Heap(self.caller, self.call.inst));
         self.note_use(object, true);
         // The library would get the memory from the program's own allocator.
-        let is_replaced = |name: &&str| library::is_replaced(self.module, name);
-        if library::ALLOCATOR.iter().any(is_replaced) {
+        if library::has_own_allocator(self.module) {
             self.heap.mark(object, NodeFlags::EXTERNAL);
         }
     }

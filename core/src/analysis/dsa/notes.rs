@@ -58,7 +58,9 @@ impl Notebook {
 
     pub fn union(&mut self, first: Notes, second: Notes) -> Notes {
         match (first.0, second.0) {
-            (Some(first), Some(second)) if first != second => self.push(NoteSet::Both(first, second)),
+            (Some(first), Some(second)) if first != second => {
+                self.push(NoteSet::Both(first, second))
+            }
             (first, second) => Notes(first.or(second)),
         }
     }

@@ -1,6 +1,8 @@
 //! The terms in which the table describes a function. One description is both its signature and
 //! what it does with each argument. The numbers in it are positions of arguments.
 
+use crate::ir::Access;
+
 #[derive(Debug)]
 pub struct Description {
     /// The functions that it fits, with spaces between them.
@@ -9,6 +11,19 @@ pub struct Description {
     /// Any number of further [`Parameter::Number`]s may follow.
     pub parameters: &'static [Parameter],
     pub control: Control,
+    pub beyond: Beyond,
+}
+
+/// What a function may do to memory that its arguments do not point into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Beyond {
+    Nothing,
+    /// It reads the locale, and writes nothing.
+    ReadsLocale,
+    SetsErrno,
+    /// It keeps the allocator's books, and may set `errno`.
+    Heap,
+    Anything,
 }
 
 /// What a function gives back.
@@ -106,6 +121,19 @@ pub enum Control {
     /// In some caller, as after `longjmp` or `throw`.
     Unwinds,
     Anywhere,
+}
+
+impl Parameter {
+    /// What the function does to the object that it points into.
+    pub fn access(self) -> Access {
+        match self {
+            Self::Number => Access::empty(),
+            Self::Reads(_) | Self::Copied => Access::READ,
+            Self::Cleared | Self::Filled | Self::CopyOf { .. } => Access::WRITE,
+            // What is written may be read first, as by `strcat`.
+            _ => Access::all(),
+        }
+    }
 }
 
 impl Description {

@@ -21,7 +21,7 @@ static BY_NAME: LazyLock<FxHashMap<String, &Description>> = LazyLock::new(|| ent
 
 fn entries() -> impl Iterator<Item = (String, &'static Description)> {
     let plain = table::FUNCTIONS.iter().chain([&table::OPAQUE]);
-    let math = ["", "f", "l"].map(|suffix| (&table::MATH, suffix));
+    let math = (table::MATH.iter()).flat_map(|row| ["", "f", "l"].map(|suffix| (row, suffix)));
     let rows = plain.map(|row| (row, "")).chain(math);
     rows.flat_map(|(row, suffix)| {
         let names = row.names.split(' ');
@@ -71,6 +71,27 @@ pub fn of_call(function: Body, call: Inst) -> Option<&'static Description> {
     let is_intrinsic = function.module.name_text(callee).starts_with("llvm.");
     describe(function.module, callee)
         .filter(|it| is_intrinsic || it.is_opaque() || fits(it, &function, call))
+}
+
+/// As [`of_call`], if the optimizer may also rely on what the standard says of the function. That
+/// is what `-fno-builtin` forbids.
+pub fn builtin(function: Body, call: Inst) -> Option<&'static Description> {
+    let description = of_call(function, call)?;
+    let (module, pool, callee) = (function.module, function.pool(), function.callee(call)?);
+    let own = Call::of(&function, call)?.signature.function_attrs;
+    let has = |key| pool.has_attr(own, key) || module.has_attr(callee, key);
+    let is_forbidden = has("nobuiltin") || has("strictfp");
+    (!is_forbidden && allows_builtin(function, module.name_text(callee))).then_some(description)
+}
+
+/// Whether this function's calls of that name may be taken to mean the library's.
+pub fn allows_builtin(caller: Body, name: &str) -> bool {
+    let pool = caller.pool();
+    let attributes = pool.attrs(caller.module.function_attrs(caller.global()));
+    !attributes.iter().any(|attribute| {
+        let key = pool.text(attribute.key);
+        key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(name)
+    })
 }
 
 /// Old C declares these functions with other integer types, or not at all. So this asks only that
@@ -123,6 +144,11 @@ pub fn is_replaced(module: &Module, name: &str) -> bool {
             && !linkage.is_local()
             && linkage != Linkage::AvailableExternally
     })
+}
+
+/// Whether the program has an allocator of its own, which the library then calls.
+pub fn has_own_allocator(module: &Module) -> bool {
+    ALLOCATOR.iter().any(|name| is_replaced(module, name))
 }
 
 /// The bytes before the terminating zero of a string that can never change.

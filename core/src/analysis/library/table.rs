@@ -1,11 +1,12 @@
 //! The table itself. A function that is missing costs precision, and one that is described wrongly
 //! costs correctness. So what is in doubt goes under [`OPAQUE`].
 
+use super::description::Beyond::{Heap, Nothing, ReadsLocale, SetsErrno};
 use super::description::Control::*;
 use super::description::Dialect::*;
 use super::description::Outcome::*;
 use super::description::Parameter::*;
-use super::description::{Control, Description, Extent, Outcome, Parameter};
+use super::description::{Beyond, Control, Description, Extent, Outcome, Parameter};
 
 const fn row(
     names: &'static str,
@@ -17,6 +18,14 @@ const fn row(
         result,
         parameters,
         control: Returns,
+        beyond: Beyond::Anything,
+    }
+}
+
+impl Description {
+    /// Says that this is all that it does to memory besides its arguments'.
+    const fn and(self, beyond: Beyond) -> Self {
+        Self { beyond, ..self }
     }
 }
 
@@ -49,13 +58,17 @@ const fn bytes_out(factors: &'static [usize]) -> Parameter {
 #[rustfmt::skip]
 pub static FUNCTIONS: &[Description] = &[
     // The heap. C++'s `new` throws when it fails.
-    row("malloc calloc aligned_alloc memalign valloc pvalloc __rust_alloc __rust_alloc_zeroed", Allocated, &[]),
+    row("malloc calloc aligned_alloc memalign valloc", Allocated, &[]).and(Heap),
+    row("pvalloc __rust_alloc __rust_alloc_zeroed", Allocated, &[]),
     Description { control: Anywhere, ..row("_Znwm _Znam _ZnwmSt11align_val_t _ZnamSt11align_val_t", Allocated, &[]) },
-    row("realloc reallocarray __rust_realloc", Resized, &[Freed]),
-    row("free cfree _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t \
+    row("realloc", Resized, &[Freed]).and(Heap),
+    row("reallocarray __rust_realloc", Resized, &[Freed]),
+    row("free", Value, &[Freed]).and(Heap),
+    row("cfree _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t \
          _ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t __rust_dealloc", Value, &[Freed]),
     row("posix_memalign", Value, &[Allocation]),
-    row("strdup __strdup strndup wcsdup canonicalize_file_name", Duplicate, &[IN]),
+    row("strdup strndup", Duplicate, &[IN]).and(Heap),
+    row("__strdup wcsdup canonicalize_file_name", Duplicate, &[IN]),
     row("realpath", SameOrDuplicate(1), &[IN, OUT]),
     row("getcwd", SameOrDuplicate(0), &[OUT]),
     row("getline", Value, &[Allocation, OUT, Handle]),
@@ -64,23 +77,32 @@ pub static FUNCTIONS: &[Description] = &[
     row("vasprintf", Value, &[Allocation, ListFormat(Print), Handle]),
 
     // Bytes.
-    row("memcpy memmove __memcpy_chk __memmove_chk", Same(0), &[COPY, Copied]),
-    row("mempcpy", Within(0), &[COPY, Copied]),
-    row("bcopy", Value, &[Copied, CopyOf { source: 0, length: 2 }]),
-    row("memset __memset_chk", Same(0), &[Filled]),
-    row("bzero explicit_bzero", Value, &[Cleared]),
-    row("memcmp bcmp", Value, &[bytes_in(&[2]), bytes_in(&[2])]),
-    row("memchr memrchr", Within(0), &[bytes_in(&[2])]),
+    row("memcpy memmove", Same(0), &[COPY, Copied]).and(Nothing),
+    row("__memcpy_chk __memmove_chk", Same(0), &[COPY, Copied]),
+    row("mempcpy", Within(0), &[COPY, Copied]).and(Nothing),
+    row("bcopy", Value, &[Copied, CopyOf { source: 0, length: 2 }]).and(Nothing),
+    row("memset", Same(0), &[Filled]).and(Nothing),
+    row("__memset_chk", Same(0), &[Filled]),
+    row("bzero", Value, &[Cleared]).and(Nothing),
+    row("explicit_bzero", Value, &[Cleared]),
+    row("memcmp bcmp", Value, &[bytes_in(&[2]), bytes_in(&[2])]).and(Nothing),
+    row("memchr memrchr", Within(0), &[bytes_in(&[2])]).and(Nothing),
 
     // Strings.
-    row("strcpy strncpy strcat strncat wcscpy wcsncpy wcscat __strcpy_chk __strncpy_chk __strcat_chk \
-         __strncat_chk", Same(0), &[OUT, IN]),
-    row("stpcpy stpncpy", Within(0), &[OUT, IN]),
+    row("strcpy strncpy strcat strncat", Same(0), &[OUT, IN]).and(Nothing),
+    row("wcscpy wcsncpy wcscat __strcpy_chk __strncpy_chk __strcat_chk __strncat_chk", Same(0), &[OUT, IN]),
+    row("stpcpy stpncpy", Within(0), &[OUT, IN]).and(Nothing),
     row("strlcpy strlcat strxfrm mbstowcs wcstombs mbtowc", Value, &[OUT, IN]),
-    row("strchr strrchr strchrnul index rindex wcschr wcsrchr", Within(0), &[IN]),
-    row("strstr strcasestr strpbrk wcsstr", Within(0), &[IN, IN]),
-    row("strlen strnlen wcslen mblen atoi atol atoll atof nan nanf", Value, &[IN]),
-    row("strcmp strncmp strcasecmp strncasecmp strcoll strspn strcspn wcscmp wcsncmp wcscoll", Value, &[IN, IN]),
+    row("strchr strrchr", Within(0), &[IN]).and(Nothing),
+    row("strchrnul index rindex wcschr wcsrchr", Within(0), &[IN]),
+    row("strstr strpbrk", Within(0), &[IN, IN]).and(Nothing),
+    row("strcasestr wcsstr", Within(0), &[IN, IN]),
+    row("strlen strnlen wcslen", Value, &[IN]).and(Nothing),
+    row("atoi atol atoll", Value, &[IN]).and(ReadsLocale),
+    row("mblen atof nan nanf", Value, &[IN]),
+    row("strcmp strncmp strspn strcspn", Value, &[IN, IN]).and(Nothing),
+    row("strcasecmp strncasecmp", Value, &[IN, IN]).and(ReadsLocale),
+    row("strcoll wcscmp wcsncmp wcscoll", Value, &[IN, IN]),
     row("strtol strtoul strtoll strtoull strtoimax strtoumax strtod strtof strtold", Value, &[IN, End]),
     row("strtok", Own, &[Kept, IN]),
     row("strtok_r", Own, &[Kept, IN, Kept]),
@@ -150,13 +172,13 @@ pub static FUNCTIONS: &[Description] = &[
          __ctype_toupper_loc", Own, &[]),
 
     // Numbers alone.
-    row("putchar getchar putchar_unlocked getchar_unlocked close lseek lseek64 dup dup2 isatty getpid sysconf \
-         getpagesize sleep usleep tzset clock difftime rand srand random srandom drand48 lrand48 mrand48 srand48 \
-         abs labs llabs imaxabs div ldiv lldiv imaxdiv ffs ffsl ffsll htonl htons ntohl ntohs \
-         toupper tolower toascii isalpha isdigit isalnum isspace isupper islower ispunct isprint isxdigit iscntrl \
-         isgraph isblank isascii towupper towlower iswalpha iswdigit iswalnum iswspace iswupper iswlower iswpunct \
-         iswprint iswxdigit iswcntrl iswgraph iswblank fegetround fesetround feclearexcept fetestexcept \
-         __muldc3 __mulsc3 __divdc3 __divsc3", Value, &[]),
+    row("abs labs llabs ffs ffsl ffsll htonl htons ntohl ntohs toascii isascii isdigit", Value, &[]).and(Nothing),
+    row("putchar getchar putchar_unlocked getchar_unlocked close lseek lseek64 dup dup2 isatty getpid \
+         sysconf getpagesize sleep usleep tzset clock difftime rand srand random srandom drand48 lrand48 \
+         mrand48 srand48 imaxabs div ldiv lldiv imaxdiv toupper tolower isalpha isalnum isspace isupper \
+         islower ispunct isprint isxdigit iscntrl isgraph isblank towupper towlower iswalpha iswdigit \
+         iswalnum iswspace iswupper iswlower iswpunct iswprint iswxdigit iswcntrl iswgraph iswblank \
+         fegetround fesetround feclearexcept fetestexcept __muldc3 __mulsc3 __divdc3 __divsc3", Value, &[]),
 
     // Control.
     jump("exit", Exits, &[]),
@@ -176,15 +198,16 @@ pub static FUNCTIONS: &[Description] = &[
 ];
 
 /// Each also with the suffixes `f` and `l`.
-pub static MATH: Description = row(
-    "sqrt cbrt pow exp exp2 exp10 expm1 log log2 log10 log1p logb ilogb sin cos tan asin acos atan atan2 \
-     sinh cosh tanh asinh acosh atanh hypot erf erfc tgamma lgamma fabs floor ceil trunc round roundeven \
-     lround llround rint lrint llrint nearbyint fmod remainder fmin fmax fdim fma ldexp scalbn scalbln \
-     copysign nextafter finite isnan isinf __finite __isnan __isinf __signbit __fpclassify \
-     cabs carg cexp clog csqrt cpow",
-    Value,
-    &[],
-);
+#[rustfmt::skip]
+pub static MATH: &[Description] = &[
+    row("fabs floor ceil trunc round roundeven fmin fmax copysign", Value, &[]).and(Nothing),
+    row("sqrt cbrt pow exp exp2 exp10 expm1 log log2 log10 log1p logb ilogb sin cos tan asin acos atan atan2 \
+         sinh cosh tanh asinh acosh atanh hypot erf erfc tgamma lround llround fmod remainder fdim ldexp scalbn \
+         scalbln nextafter", Value, &[]).and(SetsErrno),
+    // `lgamma` sets `signgam`, and `rint` and its kin go by the rounding mode.
+    row("lgamma rint lrint llrint nearbyint fma finite isnan isinf __finite __isnan __isinf __signbit \
+         __fpclassify cabs carg cexp clog csqrt cpow", Value, &[]),
+];
 
 /// Functions of the system that may do anything with what they are given. Unlike code of which
 /// nothing is known, they do not know the names of the program's functions and variables.

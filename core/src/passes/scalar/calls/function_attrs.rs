@@ -69,6 +69,7 @@ fn effects_of(module: &Module, component: &[Global], is_recursive: bool) -> Effe
         operands: Access::empty(),
         hidden: Access::empty(),
         elsewhere: Access::empty(),
+        sets_errno: false,
         may_unwind: false,
         may_not_return: is_recursive,
     };
@@ -103,6 +104,9 @@ fn add_effects(total: &mut Effects, body: Body, inst: Inst) {
     total.may_unwind |= own.may_unwind;
     total.may_not_return |= own.may_not_return;
     total.elsewhere |= own.elsewhere | own.hidden;
+    if own.sets_errno {
+        total.elsewhere |= Access::WRITE;
+    }
     if own.operands.is_empty() {
         return;
     }

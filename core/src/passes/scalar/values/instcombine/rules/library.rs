@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Rewrite, Site};
-use crate::analysis::{effects, library};
+use crate::analysis::library;
 use crate::ir::*;
 use crate::trace::facts;
 
@@ -22,23 +22,9 @@ super::define_rules! {
 
 /// The name of the callee, if the module leaves it to the library and does not forbid knowing it.
 fn library_function<'a>(site: &'a Site) -> Option<&'a str> {
-    let module = site.module;
-    let callee = site
-        .callee(site.inst)
-        .filter(|&callee| module.body(callee).is_none())?;
-    let name = module.name_text(callee);
-    if !["strlen", "strcmp", "printf"].contains(&name) {
-        return None;
-    }
-    let caller_has = |key: &str| {
-        site.pool()
-            .has_attr(module.function_attrs(site.global), key)
-    };
-    let is_forbidden = caller_has("no-builtins")
-        || caller_has(&format!("no-builtin-{name}"))
-        || effects::call_attr(site.body(), site.inst, "nobuiltin").is_some()
-        || site.data().flags.contains(Flags::MUSTTAIL);
-    (!is_forbidden).then_some(name)
+    library::builtin(site.body(), site.inst)?;
+    let name = site.module.name_text(site.callee(site.inst)?);
+    (!site.data().flags.contains(Flags::MUSTTAIL)).then_some(name)
 }
 
 fn constant_string(site: &Site) -> Option<Rewrite> {
@@ -98,8 +84,5 @@ fn is_library_name(site: &Site, name: &str, ty: Type) -> bool {
         module.body(global).is_none()
             && signature.is_some_and(|signature| pool.signature_data(signature).ty == ty)
     };
-    !pool.has_attr(
-        module.function_attrs(site.global),
-        &format!("no-builtin-{name}"),
-    ) && module.find(name).is_none_or(is_declared_so)
+    library::allows_builtin(site.body(), name) && module.find(name).is_none_or(is_declared_so)
 }
