@@ -150,12 +150,30 @@ impl Module {
     /// linked or when a shared library is loaded.
     pub fn is_replaceable(&self, global: Global) -> bool {
         let header = self.header(global);
-        let binds_here =
-            |&word: &Symbol| matches!(self.pool.text(word), "dso_local" | "hidden" | "protected");
         header.linkage.is_replaceable()
-            || !header.linkage.is_local()
-                && !header.qualifiers.iter().any(binds_here)
-                && self.has_flag("SemanticInterposition")
+            || !self.binds_here(global) && self.has_flag("SemanticInterposition")
+    }
+
+    /// Whether its name is sure to mean something in the same executable or library.
+    pub fn binds_here(&self, global: Global) -> bool {
+        let header = self.header(global);
+        let says_so =
+            |&word: &Symbol| matches!(self.pool.text(word), "dso_local" | "hidden" | "protected");
+        header.linkage.is_local() || header.qualifiers.iter().any(says_so)
+    }
+
+    /// Whether it is a function with no body, or a variable with no initial value.
+    pub fn is_declaration(&self, global: Global) -> bool {
+        match self.header(global).kind {
+            GlobalKind::Function { .. } => self.body(global).is_none(),
+            GlobalKind::Variable { initializer, .. } => initializer.is_none(),
+            GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => false,
+        }
+    }
+
+    /// Whether it is one of LLVM's own functions, whether or not we know what it does.
+    pub fn is_intrinsic(&self, global: Global) -> bool {
+        self.name_text(global).starts_with("llvm.") && self.header(global).signature().is_some()
     }
 
     /// What a variable holds throughout every run, if it is constant and this is its definition.

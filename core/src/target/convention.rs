@@ -54,7 +54,7 @@ pub fn must_stay_without_avx(module: &Module, global: Global) -> bool {
 }
 
 pub fn calls_with_wide_vectors(function: Body) -> bool {
-    let is_intrinsic = |callee| function.module.name_text(callee).starts_with("llvm.");
+    let is_intrinsic = |callee| function.module.is_intrinsic(callee);
     function.all_insts().any(|inst| {
         function.op(inst).signature().is_some()
             && !function.callee(inst).is_some_and(is_intrinsic)

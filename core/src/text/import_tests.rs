@@ -127,7 +127,10 @@ fn a_function_brings_all_that_it_refers_to_and_no_more() {
     assert!(!text.contains("@unused") && !text.contains("%idle") && !text.contains("!list"));
     let (module, pool) = (editor.module(), editor.pool());
     let main = module.function(module.find("main").unwrap());
-    let callee = main.all_insts().filter_map(|it| main.callee(it)).last();
+    let callee = main
+        .all_insts()
+        .filter_map(|it| main.callee(it))
+        .next_back();
     assert_eq!(callee, module.find("work"));
     let hooks = module.header(module.find("hooks").unwrap()).constants()[0];
     let hook = pool.const_operands(pool.const_operands(hooks)[0])[0];

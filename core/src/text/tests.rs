@@ -216,10 +216,7 @@ fn no_operands_upset_the_printer_or_the_verifier() {
     ];
     for (module, _) in sources.map(|source| read(source).unwrap()) {
         for (global, function) in module.functions() {
-            for inst in function
-                .blocks()
-                .flat_map(|block| function.insts_and_records(block))
-            {
+            for inst in function.all_insts_and_records() {
                 damage_operands(&module, global, inst);
             }
         }

@@ -53,7 +53,7 @@ pub fn flow(body: Body<'_>, inst: Inst) -> Flow<'_> {
 
 fn flow_of_call(body: Body<'_>, call: Inst) -> Flow<'_> {
     let Body { module, function } = body;
-    let is_intrinsic = |&callee: &Global| module.name_text(callee).starts_with("llvm.");
+    let is_intrinsic = |&callee: &Global| module.is_intrinsic(callee);
     let Some(callee) = function.callee(call).filter(is_intrinsic) else {
         return Flow::Other;
     };

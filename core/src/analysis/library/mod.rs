@@ -68,7 +68,7 @@ pub fn describe(module: &Module, function: Global) -> Option<&'static Descriptio
 pub fn of_call(function: Body, call: Inst) -> Option<&'static Description> {
     let callee = function.callee(call)?;
     // The verifier checks the calls of intrinsics.
-    let is_intrinsic = function.module.name_text(callee).starts_with("llvm.");
+    let is_intrinsic = function.module.is_intrinsic(callee);
     describe(function.module, callee)
         .filter(|it| is_intrinsic || it.is_opaque() || fits(it, &function, call))
 }

@@ -69,22 +69,25 @@ impl Parser<'_, '_> {
 
     /// The promoted value of an expression that must be an integer.
     pub(super) fn integer_operand(&mut self, expr: ExprId, role: &str) -> Parsed<ExprId> {
-        let value = self.value(expr)?;
-        if !self.types().is_integer(self.ty(value)) {
-            let message = format!(
-                "{role} must be an integer, not {}",
-                self.spell(self.ty(value))
-            );
-            return Err(self.error(self.span(expr), message));
-        }
+        let value = self.operand_that_is(expr, role, "an integer", Types::is_integer)?;
         Ok(self.promote(value))
     }
 
     pub(super) fn scalar_operand(&mut self, expr: ExprId, role: &str) -> Parsed<ExprId> {
+        self.operand_that_is(expr, role, "a number or a pointer", Types::is_scalar)
+    }
+
+    fn operand_that_is(
+        &mut self,
+        expr: ExprId,
+        role: &str,
+        wanted: &str,
+        is_wanted: fn(&Types, Ty) -> bool,
+    ) -> Parsed<ExprId> {
         let value = self.value(expr)?;
-        if !self.types().is_scalar(self.ty(value)) {
+        if !is_wanted(self.types(), self.ty(value)) {
             let message = format!(
-                "{role} must be a number or a pointer, not {}",
+                "{role} must be {wanted}, not {}",
                 self.spell(self.ty(value))
             );
             return Err(self.error(self.span(expr), message));

@@ -12,7 +12,7 @@ impl Decoder<'_> {
                 self.vouch_for_intrinsic(inst, intrinsic)?;
                 return self.intrinsic(inst, intrinsic);
             }
-            Some(callee) if module.name_text(callee).starts_with("llvm.") => {
+            Some(callee) if module.is_intrinsic(callee) => {
                 return Err(Problem::unsupported(format!(
                     "the intrinsic {}",
                     module.spell(callee)

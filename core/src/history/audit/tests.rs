@@ -123,10 +123,7 @@ fn dump(module: &Module) -> String {
         let Some(function) = module.body(global) else {
             continue;
         };
-        let order: Vec<Inst> = function
-            .blocks()
-            .flat_map(|block| function.insts_and_records(block))
-            .collect();
+        let order: Vec<Inst> = function.all_insts_and_records().collect();
         for &inst in &order {
             let data = function.inst(inst);
             let operands: Vec<String> = data

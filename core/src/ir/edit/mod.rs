@@ -6,11 +6,13 @@ mod build;
 mod globals;
 mod import;
 mod insts;
+mod substitute;
 
 use std::ops::Deref;
 
 pub use build::Builder;
 pub use import::Donor;
+pub use substitute::Substitution;
 
 use super::*;
 use crate::journal::{Reversible, Ticket};

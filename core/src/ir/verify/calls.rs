@@ -79,7 +79,7 @@ impl BodyChecker<'_> {
         match self
             .function
             .callee(inst)
-            .filter(|&callee| is_intrinsic(self.module, callee))
+            .filter(|&callee| self.module.is_intrinsic(callee))
         {
             Some(intrinsic) => self.intrinsic_call(inst, intrinsic, signature),
             None => {
@@ -119,10 +119,6 @@ impl BodyChecker<'_> {
         );
         Ok(())
     }
-}
-
-pub fn is_intrinsic(module: &Module, global: Global) -> bool {
-    module.name_text(global).starts_with("llvm.") && module.header(global).signature().is_some()
 }
 
 /// The attributes of a function or a call, whose parameters or arguments have these types.

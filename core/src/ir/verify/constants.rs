@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::calls::is_intrinsic;
 use super::operations::Operation;
 use super::*;
 
@@ -35,7 +34,7 @@ impl Verifier<'_> {
         match pool.const_kind(constant) {
             &ConstKind::Global(global) => {
                 require!(
-                    !is_intrinsic(self.module, global),
+                    !self.module.is_intrinsic(global),
                     "the intrinsic `{}` can only be called",
                     self.module.spell(global)
                 );

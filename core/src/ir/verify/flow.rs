@@ -106,9 +106,7 @@ impl BodyChecker<'_> {
     /// Each listed use holds the value, and there are as many as there are operands, so none is missing.
     fn use_lists_agree(self) -> Check {
         let function = self.function;
-        let all = function
-            .blocks()
-            .flat_map(|block| function.insts_and_records(block));
+        let all = function.all_insts_and_records();
         let mut unlisted = all
             .flat_map(|inst| function.operands(inst))
             .filter(|operand| operand.as_const().is_none())

@@ -1,6 +1,6 @@
 //! The headers of variables, functions and aliases.
 
-use super::calls::{attributes_suit, is_intrinsic};
+use super::calls::attributes_suit;
 use super::operations::is_plain_value;
 use super::*;
 
@@ -42,18 +42,10 @@ impl Verifier<'_> {
     }
 }
 
-fn is_declaration(module: &Module, global: Global) -> bool {
-    match module.header(global).kind {
-        GlobalKind::Variable { initializer, .. } => initializer.is_none(),
-        GlobalKind::Function { .. } => module.body(global).is_none(),
-        GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => false,
-    }
-}
-
 fn linkage(module: &Module, global: Global) -> Check {
     let header = module.header(global);
     let name: &str = header.linkage.into();
-    if is_declaration(module, global) {
+    if module.is_declaration(global) {
         require!(
             matches!(header.linkage, Linkage::External | Linkage::ExternWeak),
             "a declaration cannot be `{name}`"
@@ -138,7 +130,7 @@ fn function_header(module: &Module, global: Global, signature: Signature) -> Che
         );
     }
     let mut types = ty.params.iter().chain([&ty.result]).copied();
-    if is_intrinsic(module, global) {
+    if module.is_intrinsic(global) {
         require!(
             module.body(global).is_none(),
             "names that begin with `llvm.` are for intrinsics, which have no body"
@@ -174,7 +166,7 @@ fn alias(module: &Module, alias: Global, target: Const) -> Check {
         };
         require!(global != alias, "it is an alias of itself");
         require!(
-            !is_declaration(module, global),
+            !module.is_declaration(global),
             "it names `{}`, which is only declared",
             module.spell(global)
         );

@@ -93,10 +93,7 @@ impl<'a> Verifier<'a> {
             return;
         }
         let mut types = Vec::new();
-        for inst in function
-            .blocks()
-            .flat_map(|block| function.insts_and_records(block))
-        {
+        for inst in function.all_insts_and_records() {
             let check = self.inst(body, inst, &mut types);
             self.report(check, || body.about_inst(inst));
         }

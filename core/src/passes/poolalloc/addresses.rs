@@ -21,75 +21,12 @@ pub fn find_users(module: &Module) -> FxHashMap<Global, Vec<Global>> {
 }
 
 pub fn replace(step: &mut Step, pairs: impl Iterator<Item = (Global, Global)>, users: GlobalSet) {
-    let (module, pool) = (step.module(), step.pool().clone());
-    let mut replaced: FxHashMap<Const, Const> = pairs
-        .map(|(old, new)| (module.address(old), module.address(new)))
-        .collect();
+    let mut substitution = Substitution::new(step.module(), pairs);
     for global in users {
-        step.edit_header(global, |header| {
-            if let GlobalKind::Variable {
-                initializer: Some(constant),
-                ..
-            }
-            | GlobalKind::Alias {
-                target: constant, ..
-            } = &mut header.kind
-            {
-                *constant = rebuild(&pool, &mut replaced, *constant);
-            }
+        step.substitute(global, &mut substitution, |body, slot| {
+            let user = body.user(slot);
+            let is_direct_callee = body.callee(user).is_some() && body.operand_index(slot) == 0;
+            !is_direct_callee && !body.op(user).is_debug()
         });
-        let Some(body) = step.module().body(global) else {
-            continue;
-        };
-        let mut edits = Vec::new();
-        for inst in body.all_insts() {
-            let slots = body.operand_slots(inst).iter();
-            for &slot in slots.skip(body.callee(inst).is_some().into()) {
-                if let Value::Const(old) = body.used_value(slot) {
-                    let new = rebuild(&pool, &mut replaced, old);
-                    edits.extend((new != old).then_some((slot, new)));
-                }
-            }
-        }
-        step.focus_on(global);
-        for (slot, new) in edits {
-            step.set_use(slot, new);
-        }
     }
-}
-
-/// The constant with its parts replaced. `replaced` remembers each result.
-fn rebuild(pool: &Pool, replaced: &mut FxHashMap<Const, Const>, whole: Const) -> Const {
-    let mut pending = vec![whole];
-    while let Some(&constant) = pending.last() {
-        let (parts, waiting) = (pool.const_operands(constant), pending.len());
-        if replaced.contains_key(&constant) {
-            pending.pop();
-            continue;
-        }
-        pending.extend(parts.iter().filter(|part| !replaced.contains_key(part)));
-        if pending.len() > waiting {
-            continue;
-        }
-        let new_parts: Box<[Const]> = parts.iter().map(|part| replaced[part]).collect();
-        let new = match *new_parts == *parts {
-            true => constant,
-            false => with_parts(pool, constant, new_parts),
-        };
-        replaced.insert(constant, new);
-    }
-    replaced[&whole]
-}
-
-fn with_parts(pool: &Pool, constant: Const, parts: Box<[Const]>) -> Const {
-    let kind = match pool.const_kind(constant) {
-        ConstKind::Splat(_) => ConstKind::Splat(parts[0]),
-        ConstKind::Special(keyword, _) => ConstKind::Special(*keyword, parts),
-        ConstKind::Expr(expression) => ConstKind::Expr(ConstExpr {
-            operands: parts,
-            ..expression.clone()
-        }),
-        _ => ConstKind::Aggregate(parts),
-    };
-    pool.constant(pool.const_type(constant), kind)
 }

@@ -98,18 +98,6 @@ static WRITES_MEMORY: Rule = Rule {
     why: "Counting writes memory, so {function} and its calls can no longer promise not to; an optimizer would drop such a call, and its counts.",
 };
 
-/// The attributes that say a function leaves some memory alone.
-const MEMORY_PROMISES: &[&str] = &[
-    "memory",
-    "readnone",
-    "readonly",
-    "writeonly",
-    "argmemonly",
-    "inaccessiblememonly",
-    "inaccessiblemem_or_argmemonly",
-    "speculatable",
-];
-
 /// The places of each function. Those that are on no tree get a counter.
 type Layout = Vec<(Global, Vec<Arc>)>;
 
@@ -235,7 +223,8 @@ fn end_of(function: &Function, block: Block) -> At {
 
 fn drop_memory_promises(step: &mut Step) {
     let (pool, global) = (step.pool().clone(), step.global());
-    let without_promises = |attrs| pool.without_attrs(attrs, MEMORY_PROMISES);
+    let promises = [MemoryUse::ATTRIBUTES, &["speculatable"]].concat();
+    let without_promises = |attrs| pool.without_attrs(attrs, &promises);
     let mut calls = Vec::new();
     for inst in step.all_insts() {
         let Some(signature) = step.op(inst).signature() else {

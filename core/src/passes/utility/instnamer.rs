@@ -68,10 +68,7 @@ pub fn run(cx: &mut Context) {
 fn variable_names(function: &Function) -> FxHashMap<Value, Name> {
     let pool = function.pool();
     let mut names = FxHashMap::default();
-    for record in function
-        .blocks()
-        .flat_map(|block| function.insts_and_records(block))
-    {
+    for record in function.all_insts_and_records() {
         if let (Op::Debug { list: None, .. }, &[value, variable, ..]) =
             (function.op(record), function.operands(record))
             && let Some(&ConstKind::Metadata(Meta::Node(variable))) = pool.as_const_kind(variable)

@@ -11,13 +11,13 @@
 //! | `structs` | Which structs are the same, and what the others are called |
 //! | `translate` | Types, constants, attributes and metadata, from one pool to another |
 //! | `preamble` | Joins all that is not a global |
-//! | `replace` | Appends to a list, and lets a stronger definition take a weaker one's place |
+//! | `append` | Joins lists with `appending` linkage |
 //!
 //! An import first only allocates, and makes its changes at the end. One that fails changes nothing.
 
+mod append;
 mod preamble;
 mod reach;
-mod replace;
 mod structs;
 mod symbols;
 mod translate;
@@ -150,9 +150,14 @@ impl<D: Door> Editor<D> {
         for &(weaker, _) in &batch.replaced {
             self.erase_global(weaker);
         }
-        self.redirect_globals(&batch.replaced.into_iter().collect());
         for (global, header, body) in batch.added {
             self.place_global(global, header, body, None);
+        }
+        if !batch.replaced.is_empty() {
+            let mut substitution = Substitution::new(self.module(), batch.replaced);
+            for global in self.module().globals().collect::<Vec<_>>() {
+                self.substitute(global, &mut substitution, |_, _| true);
+            }
         }
     }
 }
@@ -186,7 +191,7 @@ impl Batch {
         match role {
             Role::Appended => {
                 let list = self.header_mut(module, global);
-                return replace::append(module.pool(), list, &header);
+                return append::append(module.pool(), list, &header);
             }
             Role::Replacing(weaker) => self.replaced.push((weaker, global)),
             Role::Displacing { private, new_name } => {

@@ -17,14 +17,8 @@ enum Strength {
 }
 
 fn strength(module: &Module, global: Global) -> Strength {
-    let header = module.header(global);
-    let is_definition = match header.kind {
-        GlobalKind::Function { .. } => module.body(global).is_some(),
-        GlobalKind::Variable { initializer, .. } => initializer.is_some(),
-        GlobalKind::Alias { .. } | GlobalKind::IFunc { .. } => true,
-    };
-    match header.linkage {
-        _ if !is_definition => Strength::Declaration,
+    match module.header(global).linkage {
+        _ if module.is_declaration(global) => Strength::Declaration,
         Linkage::AvailableExternally => Strength::AvailableExternally,
         Linkage::Linkonce | Linkage::LinkonceOdr => Strength::Linkonce,
         Linkage::Weak | Linkage::WeakOdr | Linkage::Common => Strength::Weak,

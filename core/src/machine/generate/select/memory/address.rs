@@ -51,17 +51,10 @@ pub fn define(cx: &mut Selector, value: Value, address: Address) {
 /// Whether the global is sure to end up in the same executable or library as this code.
 pub fn is_near(ir: Input, global: Global) -> bool {
     let header = ir.module.header(global);
-    let is_defined = match header.kind {
-        GlobalKind::Variable { initializer, .. } => initializer.is_some(),
-        GlobalKind::Function { .. } => ir.module.body(global).is_some(),
-        GlobalKind::Alias { .. } => true,
-        GlobalKind::IFunc { .. } => false,
-    };
-    let is_bound =
-        |&word: &Symbol| matches!(ir.pool.text(word), "dso_local" | "hidden" | "protected");
-    is_defined
+    !ir.module.is_declaration(global)
+        && !matches!(header.kind, GlobalKind::IFunc { .. })
         && header.linkage != Linkage::AvailableExternally
-        && (header.linkage.is_local() || header.qualifiers.iter().any(is_bound))
+        && ir.module.binds_here(global)
 }
 
 pub fn of_constant(cx: &mut Selector, constant: Const) -> Option<Address> {

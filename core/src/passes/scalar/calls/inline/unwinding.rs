@@ -49,7 +49,7 @@ fn may_throw(step: &Step, call: Inst) -> bool {
         Some(&ConstKind::InlineAsm(text)) if !step.pool().text(text).split('"').next().is_some_and(|words| words.contains("unwind")));
     let is_intrinsic = step
         .callee(call)
-        .is_some_and(|callee| step.module().name_text(callee).starts_with("llvm."));
+        .is_some_and(|callee| step.module().is_intrinsic(callee));
     !is_quiet_assembly && !is_intrinsic && effects::of(step.body(), call).may_unwind
 }
 

@@ -98,7 +98,7 @@ pub fn run(cx: &mut Context) {
     for call in others {
         let is_intrinsic = cx
             .callee(call)
-            .is_some_and(|callee| cx.module().name_text(callee).starts_with("llvm."));
+            .is_some_and(|callee| cx.module().is_intrinsic(callee));
         if !is_intrinsic && !cx.flags(call).contains(Flags::TAIL) {
             cx.step(&MARK, facts![call], |step| {
                 step.set_flags(call, step.flags(call) | Flags::TAIL)
