@@ -26,11 +26,12 @@ int copies(char *s) {
 }
 
 int counter;
+void *kept;
 
 int past_errno(double x) {
     counter = 7;
     sqrt(x);
-    free(malloc(8));
+    kept = malloc(8);
     return counter;
 }
 
