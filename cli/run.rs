@@ -33,8 +33,8 @@ pub struct Arguments {
     /// Stops the program after this many instructions
     #[arg(long, value_name = "N")]
     fuel: Option<u64>,
-    /// The most memory that the program may use, in MiB
-    #[arg(long, value_name = "MIB", default_value_t = 1024)]
+    /// The most memory that the program may use, in MiB, up to 2048
+    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = clap::value_parser!(u64).range(..=2048))]
     memory: u64,
     /// The program's arguments
     #[arg(last = true, value_name = "ARGS")]

@@ -66,7 +66,9 @@ pageTest("any view sits in either pane, and the editor keeps its undo", async (v
   await visit.lists(SHOWN, ["IR", "Source"]);
   await visit.shows(".right-pane .cm-content", "// moved");
   await visit.page.locator(".cm-content").press("ControlOrMeta+z");
-  await eventually(async () => assert(!(await visit.texts(".cm-content")).join().includes("moved")));
+  await eventually(async () =>
+    assert(!(await visit.texts(".cm-content")).join().includes("moved")),
+  );
 });
 
 pageTest("a presentation enlarges lists and graphs, and the pointer still fits", async (visit) => {

@@ -125,7 +125,7 @@ pageTest("a value lights up everywhere, and offers its history", async (visit) =
   await visit.shows(".history-list .hovered", "%total");
   await visit.shows(".cm-content .hovered", "%total");
   await inIr.first().click();
-  await visit.page.locator(".value-history button.row").last().click();
+  await visit.page.locator(".trail-steps button.row").last().click();
   await visit.shows(".line.removed .selected", "%total");
 
   await visit.press("Escape", "Home");

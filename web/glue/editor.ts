@@ -118,7 +118,7 @@ export class Editor {
     this.view.dispatch({ effects: this.language.reconfigure(isC ? FOR_C : FOR_IR) });
   }
 
-  showMarks({ hovered, selected, step, counts, function: shown }: Marks): void {
+  showMarks({ hovered, selected, line, step, counts, function: shown }: Marks): void {
     // The places are of the text that was compiled, and the typing since has moved the marks along.
     if (this.pause !== undefined) {
       return;
@@ -126,6 +126,7 @@ export class Editor {
     const marks = {
       hovered: this.inThisFile(hovered),
       selected: this.inThisFile(selected),
+      line,
       step: step.filter((place) => this.inThisFile(place)),
       counts,
     };
@@ -135,10 +136,16 @@ export class Editor {
     const isInUse = this.view.hasFocus || this.view.dom.matches(":hover");
     const heading = this.inThisFile(shown);
     const hasTurned = heading !== undefined && heading.line !== this.functionLine;
-    if (hasTurned && !isInUse && this.view.dom.closest(".pinned")) {
+    if (
+      hasTurned &&
+      !isInUse &&
+      (this.functionLine !== undefined || this.view.dom.closest(".pinned"))
+    ) {
       this.scrollTo(rangeOf(this.view.state.doc, heading).from, "start");
     }
-    if (position !== undefined && (hasTurned || position !== this.pointedAt) && !isInUse) {
+    // A step that is still marked in another function must not pull the text back there.
+    const isNew = position !== this.pointedAt;
+    if (position !== undefined && isNew && !isInUse) {
       this.scrollTo(position, "nearest");
     }
     this.functionLine = heading?.line ?? this.functionLine;

@@ -9,6 +9,7 @@ export interface Marks {
   hovered?: Place;
   selected?: Place;
   function?: Place;
+  line?: number;
   step: Place[];
   counts: LineCount[];
 }
@@ -39,7 +40,7 @@ class CountMarker extends GutterMarker {
   }
 }
 
-function ranges(text: Text, { hovered, selected, step }: Marks): DecorationSet {
+function ranges(text: Text, { hovered, selected, line, step }: Marks): DecorationSet {
   const mark = (name: string, place?: Place): Range<Decoration>[] => {
     const range = place && rangeOf(text, place);
     const isEmpty = !range || range.from === range.to;
@@ -50,6 +51,9 @@ function ranges(text: Text, { hovered, selected, step }: Marks): DecorationSet {
     ...mark("cm-pointed", hovered),
     ...mark("cm-pointed", selected),
   ];
+  if (line !== undefined && line <= text.lines) {
+    marks.push(Decoration.line({ class: "cm-picked" }).range(text.line(line).from));
+  }
   return Decoration.set(marks, true);
 }
 

@@ -14,6 +14,7 @@ mod history;
 pub mod ir;
 pub mod lesson;
 mod outliner;
+mod overview;
 mod pipeline;
 mod pools;
 mod rollback;
@@ -48,4 +49,5 @@ view::views! {
     Rollback: rollback, "Rollback", Passes, "The journal and its checkpoints",
         suits ["checkpoint-save", "checkpoint-rollback", "checkpoint-accept"];
     Run: run, "Run", Results, "Input, output and files";
+    Overview: overview, "Overview", Results, "Passes against functions";
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use passwalk_core::playground::Place;
+use passwalk_core::playground::trails::Topic;
 use serde::Serialize;
 use yew::prelude::*;
 
@@ -44,6 +45,11 @@ pub struct Selection {
     /// The blocks that hold code of that line.
     #[serde(skip)]
     pub blocks_of_source: Vec<Entity>,
+    /// The file and the line of C that was clicked.
+    pub picked_line: Option<(usize, u32)>,
+    /// What the user asked about last, with a click.
+    #[serde(skip)]
+    pub topic: Option<Topic>,
 }
 
 impl Selection {
@@ -55,9 +61,22 @@ impl Selection {
         self.selected.as_ref().is_some_and(|it| it.is(entity))
     }
 
-    /// Whether code from this place belongs to the line of C that is under the pointer.
-    pub fn is_of_hovered_source(&self, place: Option<Place>) -> bool {
-        place.is_some_and(|it| self.hovered_source == Some((it.file, it.line)))
+    /// Whether code from this place belongs to the line of C that is under the pointer, or was clicked.
+    pub fn is_of_lit_source(&self, place: Option<Place>) -> bool {
+        place.is_some_and(|it| {
+            [self.hovered_source, self.picked_line].contains(&Some((it.file, it.line)))
+        })
+    }
+
+    /// Whether there is anything to let go of.
+    pub fn holds_any(&self) -> bool {
+        self.selected.is_some() || self.topic.is_some() || self.picked_line.is_some()
+    }
+
+    fn select(&mut self, entity: Option<Entity>) {
+        let local = entity.as_ref().filter(|it| it.name.starts_with('%'));
+        self.topic = local.and_then(|it| Some(Topic::Value(it.function.clone()?, it.name.clone())));
+        (self.selected, self.picked_line) = (entity, None);
     }
 
     /// The CSS classes `hovered` and `selected`, as far as they apply to the entity.
@@ -77,6 +96,8 @@ pub enum Pointing {
     Select(Option<Entity>),
     /// A click: selects, or lets go of what was already selected.
     Toggle(Entity),
+    /// A click on a line of C, or on the question mark of an instruction.
+    Ask(Topic),
 }
 
 impl Reducible for Selection {
@@ -89,9 +110,17 @@ impl Reducible for Selection {
             Pointing::HoverLine(place) => next.hovered_line = place,
             Pointing::HoverSource(line) => next.hovered_source = line,
             Pointing::LightBlocks(blocks) => next.blocks_of_source = blocks,
-            Pointing::Select(entity) => next.selected = entity,
-            Pointing::Toggle(entity) if self.is_selected(&entity) => next.selected = None,
-            Pointing::Toggle(entity) => next.selected = Some(entity),
+            Pointing::Select(entity) => next.select(entity),
+            Pointing::Toggle(entity) => {
+                next.select(Some(entity).filter(|it| !self.is_selected(it)))
+            }
+            Pointing::Ask(topic) => {
+                next.select(None);
+                if let Topic::Line(file, line) = topic {
+                    next.picked_line = Some((file, line));
+                }
+                next.topic = Some(topic);
+            }
         }
         if next == *self { self } else { Rc::new(next) }
     }

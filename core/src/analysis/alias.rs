@@ -87,15 +87,15 @@ pub struct Aliases {
     escapes: RefCell<FxHashMap<Value, bool>>,
     calls_setjmp: OnceCell<bool>,
     dsa: Option<Rc<Dsa>>,
-    /// Answer as if every parameter were `noalias`.
-    supposes_restrict: bool,
+    /// Answer as if this parameter were `noalias`.
+    supposed_restrict: Option<Arg>,
 }
 
 impl Aliases {
     pub fn new(function: Global) -> Self {
         Self {
             function,
-            supposes_restrict: false,
+            supposed_restrict: None,
             objects: RefCell::default(),
             escapes: RefCell::default(),
             calls_setjmp: OnceCell::new(),
@@ -156,14 +156,27 @@ impl Aliases {
         self.access(module, inst, location).contains(Access::READ)
     }
 
-    /// Whether marking the parameters `restrict` would show that an instruction leaves a location
-    /// alone. A reason should advise that only then.
-    pub fn restrict_would_help(&self, module: &Module, inst: Inst, location: &Location) -> bool {
-        let supposing = Self {
-            supposes_restrict: true,
-            ..Self::new(self.function)
+    /// A parameter that is not `restrict`, and would show that an instruction leaves a location
+    /// alone if it were. A reason should advise `restrict` only then.
+    pub fn parameter_to_restrict(
+        &self,
+        module: &Module,
+        inst: Inst,
+        location: &Location,
+    ) -> Option<Arg> {
+        const MOST_TRIED: usize = 16;
+        let is_left_alone = |supposed_restrict| {
+            let supposing = Self {
+                supposed_restrict,
+                ..Self::new(self.function)
+            };
+            supposing.access(module, inst, location).is_empty()
         };
-        supposing.access(module, inst, location).is_empty()
+        let function = module.function(self.function);
+        let is_pointer = |&arg: &Arg| module.pool().is_pointer(function.type_of(arg));
+        let mut pointers = function.args().filter(is_pointer).take(MOST_TRIED);
+        let helpful = pointers.find(|&arg| is_left_alone(Some(arg)));
+        helpful.filter(|_| !is_left_alone(None))
     }
 
     /// Whether `base` points into local objects whose addresses never escape. No callee or other
@@ -332,7 +345,7 @@ impl Aliases {
                 let attributes =
                     declared(module, self.function).map(|data| data.param(arg.position()));
                 let has = |key| attributes.is_some_and(|set| pool.has_attr(set, key));
-                if self.supposes_restrict || has("noalias") || has("byval") {
+                if self.supposed_restrict == Some(arg) || has("noalias") || has("byval") {
                     Object::Local(base)
                 } else {
                     Object::Parameter

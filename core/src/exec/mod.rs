@@ -113,10 +113,25 @@ impl Run {
         self.machine.instructions()
     }
 
-    /// For each call that has not returned: its function, and how many instructions of the block
-    /// that it is in have not run. [`Self::counts`] counts that block whole.
-    pub fn unexecuted(&self) -> impl Iterator<Item = (Global, u64)> {
-        self.machine.unexecuted()
+    /// Each function that has been called, with how many instructions of its own have run.
+    pub fn executed_by_function(&self) -> Vec<(Global, u64)> {
+        // The counts take a block whole, even if a call that has not returned stands in it.
+        let mut unexecuted = cranelift_entity::SecondaryMap::<Global, u64>::new();
+        for (function, count) in self.machine.unexecuted() {
+            unexecuted[function] += count;
+        }
+        let count = |(global, function): (Global, &crate::ir::Function)| {
+            let counts = self.counts(global);
+            let blocks = counts.blocks.iter();
+            let sizes = blocks.map(|it| it.count * function.insts(it.block).count() as u64);
+            (counts.calls > 0).then(|| {
+                (
+                    global,
+                    sizes.sum::<u64>().saturating_sub(unexecuted[global]),
+                )
+            })
+        };
+        self.module().functions().filter_map(count).collect()
     }
 
     /// Where the run could have chosen otherwise.

@@ -108,8 +108,8 @@ pub struct Moment {
 pub struct RowQuery {
     pub first: u32,
     pub count: u32,
-    /// Keeps only the steps whose title, rule, function or outcome contains this.
-    pub filter: String,
+    /// A pass with no step that gets through is left out. The cursor's row never is.
+    pub filter: super::filter::StepFilter,
     /// The passes whose steps are hidden.
     pub collapsed: Vec<u32>,
 }
@@ -131,6 +131,7 @@ pub struct Row {
     pub point: Point,
     /// 0 for the input and for passes, 1 for steps, more for sub-steps.
     pub depth: u32,
+    pub pass: String,
     pub title: Vec<Token>,
     pub function: Option<String>,
     pub outcome: Outcome,

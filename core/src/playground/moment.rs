@@ -34,7 +34,7 @@ pub fn of(snapshot: Snapshot) -> Moment {
         }
         Some(run) => match snapshot.point.step {
             None => describe_pass(run, snapshot.history, &mut moment),
-            Some(step) => describe_step(run, run.step(step), snapshot.module(), &mut moment),
+            Some(step) => describe_step(snapshot, run, run.step(step), &mut moment),
         },
     }
     if snapshot.point.change.is_some() {
@@ -130,23 +130,26 @@ fn describe_pass(run: &Run, history: &History, moment: &mut Moment) {
     moment.function = steps().rev().find_map(|step| function_of(step, module));
 }
 
-fn describe_step(run: &Run, step: &StepRecord, module: &Module, moment: &mut Moment) {
+fn describe_step(snapshot: Snapshot, run: &Run, step: &StepRecord, moment: &mut Moment) {
+    let module = snapshot.module();
     moment.pass = run.action.title();
     moment.rule = step.rule.name().to_owned();
     moment.title = tokens::of_pieces(module.pool(), step.rule.title(module, run.log.facts(step)));
-    moment.why = reason(run, step, module);
+    moment.why = reason(snapshot, run, step);
     moment.outcome = step.outcome;
     moment.size_before = step.size_before;
     moment.function = function_of(step, module);
 }
 
-pub(super) fn reason(run: &Run, step: &StepRecord, module: &Module) -> Vec<Token> {
+pub(super) fn reason(snapshot: Snapshot, run: &Run, step: &StepRecord) -> Vec<Token> {
     if step.outcome == Outcome::Vetoed {
         return vec![Token::plain(
             "This step was vetoed, and the pass carried on without it.",
         )];
     }
-    let mut why = tokens::of_reason(module, &step.rule, run.log.facts(step));
+    let (module, facts) = (snapshot.module(), run.log.facts(step));
+    let mut why = tokens::of_reason(module, &step.rule, facts);
+    glosses::add(&mut why, facts, module.pool(), snapshot.sources);
     why.extend(
         step.forced
             .then(|| Token::plain(" It was forced, so it stays all the same.")),

@@ -35,7 +35,7 @@ pub fn of_steps(snapshot: Snapshot) -> impl Iterator<Item = StepReport> {
             rule: step.rule.name().to_owned(),
             outcome: step.outcome,
             title: run.log.title(module, step),
-            why: tokens::joined(&reason(run, step, module)),
+            why: tokens::joined(&reason(snapshot, run, step)),
             changes: step.length(),
             growth: step.growth(),
         }

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::sources::Sources;
-use super::{Diagnostic, Plan, Point, Severity, lines, machine, rows};
+use super::{Diagnostic, Plan, Point, Severity, filter, lines, machine};
 use crate::history::History;
 use crate::history::check::Observer;
 use crate::ir::{Complaint, Module};
@@ -28,7 +28,7 @@ pub(super) struct Memo {
     stretch: (Position, Position),
     before: OnceCell<State>,
     pub diff: RefCell<Option<lines::CachedDiff>>,
-    pub filter: RefCell<rows::CachedFilter>,
+    pub matches: RefCell<filter::Matches>,
     pub previews: RefCell<machine::Previews>,
     pub observer: RefCell<Observer>,
 }

@@ -110,6 +110,14 @@ impl Sources {
         ))
     }
 
+    /// The text of a span, if that lies in a file of C.
+    pub fn c_text(&self, span: Span) -> Option<&str> {
+        let place = self.place(span)?;
+        let file = &self.files[place.file].file;
+        let text = &file.text[place.start as usize..place.end as usize];
+        (file.read_as() != Language::Ir && !text.is_empty()).then_some(text)
+    }
+
     pub fn place(&self, span: Span) -> Option<Place> {
         let (file, line) = self.line(span)?;
         let source = &self.files[file];

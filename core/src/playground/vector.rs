@@ -109,7 +109,7 @@ pub fn region(snapshot: Snapshot) -> Option<VectorRegion> {
                 .map(|lane| lane_token(module, lane))
                 .collect(),
             verdict: bundle.verdict,
-            why: reason(run, run.step(bundle.step), module),
+            why: reason(snapshot, run, run.step(bundle.step)),
             ahead: snapshot.point.step != point.step && snapshot.point.step < Some(bundle.step),
         });
         let operands = (index..report.bundles.len())
@@ -119,7 +119,7 @@ pub fn region(snapshot: Snapshot) -> Option<VectorRegion> {
     }
     Some(VectorRegion {
         row: rows::row(snapshot, point),
-        why: reason(run, snapshot.history.step(point)?, module),
+        why: reason(snapshot, run, snapshot.history.step(point)?),
         bundles,
         cycle: report
             .cycle

@@ -223,21 +223,12 @@ impl Execution {
     /// The functions that have been called so far, the busiest first.
     pub fn function_counts(&self) -> Vec<FunctionCount> {
         let (run, module) = (self.run(), self.run().module());
-        let mut unexecuted = cranelift_entity::SecondaryMap::<Global, u64>::new();
-        for (function, count) in run.unexecuted() {
-            unexecuted[function] += count;
-        }
-        let count = |(global, function): (Global, &Function)| {
-            let counts = run.counts(global);
-            let blocks = counts.blocks.iter();
-            let sizes = blocks.map(|it| it.count * function.insts(it.block).count() as u64);
-            (counts.calls > 0).then(|| FunctionCount {
-                name: module.spell(global),
-                calls: counts.calls,
-                instructions: sizes.sum::<u64>().saturating_sub(unexecuted[global]),
-            })
+        let count = |(global, instructions)| FunctionCount {
+            name: module.spell(global),
+            calls: run.counts(global).calls,
+            instructions,
         };
-        let mut called: Vec<_> = module.functions().filter_map(count).collect();
+        let mut called: Vec<_> = run.executed_by_function().into_iter().map(count).collect();
         called.sort_by_key(|function| std::cmp::Reverse(function.instructions));
         called
     }

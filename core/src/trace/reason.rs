@@ -61,7 +61,8 @@ impl From<usize> for Fact {
 /// A fact, with the name that it had at the time: a later step may rename or erase it.
 #[derive(Clone, Copy, Debug)]
 pub enum Captured {
-    Local(Value, Name),
+    /// With where an instruction comes from.
+    Local(Value, Name, Span),
     Global(Global, Name),
     /// An instruction with no result, known by something that it involves.
     Nameless {
@@ -69,6 +70,7 @@ pub enum Captured {
         phrase: Phrase,
         sigil: char,
         name: Name,
+        span: Span,
     },
     /// A store, known by its address, which is a constant with no name.
     AtConstant(Inst, Const),
@@ -113,7 +115,15 @@ impl Captured {
                 Self::nameless(module, function, inst)
             }
             (Fact::AddressOf(store), Some(function)) => Self::by_address(module, function, store),
-            (Fact::Value(value), Some(function)) => Self::Local(value, function.name(value)),
+            (Fact::Value(value), Some(function)) => {
+                // A cast is seldom written: it has the span of a whole expression of which it is a part.
+                let is_written = |&inst: &Inst| !matches!(function.op(inst), Op::Cast(_));
+                let span = value
+                    .as_inst()
+                    .filter(is_written)
+                    .map(|inst| function.inst(inst).origin.span);
+                Self::Local(value, function.name(value), span.unwrap_or_default())
+            }
             _ => Self::Other(fact),
         }
     }
@@ -131,6 +141,7 @@ impl Captured {
             phrase: Phrase::AddressAlone,
             sigil,
             name,
+            span: function.inst(inst).origin.span,
         }
     }
 
@@ -164,21 +175,31 @@ impl Captured {
             phrase,
             sigil,
             name,
+            span: function.inst(inst).origin.span,
         }
     }
 
     /// The instruction, block or parameter that it is.
     pub fn local(&self) -> Option<Value> {
         match *self {
-            Self::Local(value, _) => Some(value),
+            Self::Local(value, ..) => Some(value),
             Self::Nameless { inst, .. } | Self::AtConstant(inst, _) => Some(inst.into()),
             _ => None,
         }
     }
 
-    pub(super) fn spelled_name(&self, pool: &Pool) -> Option<String> {
+    /// Where in the input it comes from, if it is an instruction.
+    pub fn span(&self) -> Option<Span> {
         match *self {
-            Self::Local(_, name) => Some(pool.spell('%', name)),
+            Self::Local(.., span) | Self::Nameless { span, .. } => span.is_known().then_some(span),
+            _ => None,
+        }
+    }
+
+    /// The name by which a sentence refers to it.
+    pub fn spelled_name(&self, pool: &Pool) -> Option<String> {
+        match *self {
+            Self::Local(_, name, _) => Some(pool.spell('%', name)),
             Self::Global(_, name) => Some(pool.spell('@', name)),
             Self::Nameless { sigil, name, .. } => Some(pool.spell(sigil, name)),
             Self::AtConstant(..) | Self::Other(_) => None,

@@ -28,7 +28,7 @@ fn side(playground: &mut Playground, own: [LineChange; 2]) -> Vec<String> {
 fn all_rows(playground: &mut Playground, filter: &str) -> Rows {
     let mut query = RowQuery::default();
     query.count = u32::MAX;
-    query.filter = filter.to_owned();
+    query.filter.words = filter.to_owned();
     rows::of(playground.snapshot(), &query)
 }
 
@@ -122,17 +122,21 @@ fn rows_open_the_step_at_the_cursor_and_can_be_filtered() {
         .filter(|row| row.depth == 1)
         .collect();
     assert!(
-        !found.is_empty()
-            && found
-                .iter()
-                .all(|row| joined(&row.title).contains("%total"))
+        found
+            .iter()
+            .any(|row| joined(&row.title).contains("%total"))
+            && found.len() < steps as usize
     );
 }
 
 #[test]
 fn a_value_knows_the_step_that_erased_it() {
     let mut playground = open(SUM, FIRST_PASSES);
-    let rows = rows::value_history(playground.snapshot(), "@sum", "%total");
+    let rows = trails::of(
+        playground.snapshot(),
+        &trails::Topic::Value("@sum".into(), "%total".into()),
+    )
+    .steps;
     assert_eq!(rows.len(), 1);
     playground.go(Move::To(rows[0].point));
     assert!(

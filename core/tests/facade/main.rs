@@ -8,6 +8,7 @@ mod links;
 mod machine;
 mod rollback;
 mod views;
+mod wayfinding;
 
 use passwalk_core::playground::*;
 

@@ -30,7 +30,7 @@ pub fn line(line: &AssemblyLine, selection: &SelectionHandle) -> Html {
         line.is_spill.then_some("spill"),
         is_lit.then_some("lit"),
         selection
-            .is_of_hovered_source(line.source)
+            .is_of_lit_source(line.source)
             .then_some("of-source"),
     );
     let point_at = |entity: Option<Entity>, place| {

@@ -4,7 +4,9 @@ mod lines;
 mod ranges;
 mod tools;
 
-use passwalk_core::playground::machine::{self, Assembly, AssemblyQuery, Stage, Syntax};
+use passwalk_core::playground::machine::{
+    self, Assembly, AssemblyLine, AssemblyQuery, Stage, Syntax,
+};
 use passwalk_core::playground::{Diagnostic, Scope, Snapshot};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
@@ -28,6 +30,9 @@ pub const VIEW: View = View {
 
 const STAGE: StateFormat = StateFormat::of::<(Option<u32>, Stage)>("assembly-stage");
 
+/// How much of the code of a line of C must be in sight.
+const LINES_OF_A_PICK: u32 = 4;
+
 crate::queries! {
     VisibleAssembly => Result<(Assembly, ScrollTo), Diagnostic>, visible_assembly;
     AssemblyFile => Result<String, Diagnostic>, |snapshot, query| machine::assembly(snapshot, query.0);
@@ -39,6 +44,8 @@ pub struct VisibleAssembly {
     window: Window,
     /// Moves the window to the lines that the step has changed.
     follow: bool,
+    /// Moves it to the code of this line of C instead.
+    line: Option<(usize, u32)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +56,9 @@ fn visible_assembly(
     asked: VisibleAssembly,
 ) -> Result<(Assembly, ScrollTo), Diagnostic> {
     let mut query = asked.query;
+    let picked = asked
+        .line
+        .and_then(|line| machine::first_of_line(snapshot, &query, line));
     let mut lines_in = |window: Window| {
         (query.first, query.count) = (window.first(), window.count());
         machine::assembly_lines(snapshot, &query)
@@ -58,11 +68,17 @@ fn visible_assembly(
     if let Some(changed) = found.changed.clone().filter(|_| asked.follow) {
         window = window.revealing(changed);
     }
+    if let Some(first) = picked {
+        window = window.revealing(first..first + LINES_OF_A_PICK);
+    }
     window = window.within(found.total);
     if window != asked.window {
         found = lines_in(window)?;
     }
-    Ok((found, ScrollTo::new(asked.follow.then_some(window.top))))
+    Ok((
+        found,
+        ScrollTo::new((asked.follow || picked.is_some()).then_some(window.top)),
+    ))
 }
 
 #[component]
@@ -79,17 +95,31 @@ fn AssemblyView() -> Html {
         query.function = Some(name);
     }
     let function = query.function.clone();
+    let selection = use_selection();
+    // Once the line has been shown, the user may scroll away from it.
+    let revealed = use_mut_ref(|| None);
+    let wanted = selection.picked_line.map(|line| (line, query.clone()));
+    let to_reveal = selection
+        .picked_line
+        .filter(|_| *revealed.borrow() != wanted);
     let visible = list.window().map(|window| VisibleAssembly {
         query,
         window,
         follow: false,
+        line: to_reveal,
     });
     let answer = use_following_query(visible, |query| query.follow = true);
     let answer = answer.as_deref().filter(|_| snapshot.has_result);
     let found = answer.and_then(|answer| answer.as_ref().ok());
     use_scroll(&list, found.map(|it| &it.1));
     let assembly = found.map(|it| &it.0);
-    let selection = use_selection();
+    let is_lit = |line: &AssemblyLine| {
+        line.source
+            .is_some_and(|it| Some((it.file, it.line)) == selection.picked_line)
+    };
+    if wanted.is_none() || assembly.is_some_and(|it| it.lines.iter().any(is_lit)) {
+        revealed.replace(wanted);
+    }
 
     let content = match answer {
         Some(Ok((assembly, _))) if assembly.total > 0 => {

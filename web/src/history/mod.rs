@@ -2,26 +2,33 @@
 
 mod branches;
 mod row;
+mod trail;
 
+use passwalk_core::playground::filter::StepFilter;
+use passwalk_core::playground::trails::{self, Topic, Trail};
 use passwalk_core::playground::{Move, Point, RowQuery, Rows, Snapshot, rows};
 use serde::{Deserialize, Serialize};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::session::{use_session, use_snapshot};
-use crate::widgets::{Empty, ScrollTo, Window, use_list, use_scroll};
+pub use trail::TrailPanel;
+
+use crate::session::{Session, use_session, use_snapshot};
+use crate::view::Pane;
+use crate::widgets::{Empty, Icon, IconButton, ScrollTo, Window, use_list, use_scroll};
 use crate::worker::use_following_query;
 
 const ROW_HEIGHT: u32 = 26;
 
 crate::queries! {
     VisibleRows => RowsInView, visible_rows;
+    Topic => Trail, |snapshot, topic| trails::of(snapshot, &topic);
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct VisibleRows {
     window: Window,
-    filter: String,
+    filter: StepFilter,
     collapsed: Vec<u32>,
     /// Moves the window to the cursor's row.
     follow: bool,
@@ -56,18 +63,15 @@ fn visible_rows(snapshot: Snapshot, query: VisibleRows) -> RowsInView {
 #[component]
 pub fn History() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let filter = use_state_eq(String::new);
+    let filter = snapshot.filter();
     let collapsed = use_state_eq(Vec::new);
     let list = use_list(ROW_HEIGHT);
 
-    let (set_filter, set_collapsed) = (filter.setter(), collapsed.setter());
-    use_effect_with(snapshot.edition, move |_| {
-        set_filter.set(String::new());
-        set_collapsed.set(Vec::new());
-    });
+    let set_collapsed = collapsed.setter();
+    use_effect_with(snapshot.edition, move |_| set_collapsed.set(Vec::new()));
     let query = list.window().map(|window| VisibleRows {
         window,
-        filter: (*filter).clone(),
+        filter: filter.clone(),
         collapsed: (*collapsed).clone(),
         follow: false,
     });
@@ -84,36 +88,42 @@ pub fn History() -> Html {
     };
     let rows = answer.as_ref().filter(|_| snapshot.has_result);
     let rows = rows.map(|answer| &answer.rows);
-    let is_fruitless =
-        !filter.is_empty() && collapsed.is_empty() && rows.is_some_and(finds_no_step);
+    let is_fruitless = filter.is_on() && rows.is_some() && snapshot.shown_steps.total == 0;
     let content = rows.filter(|_| !is_fruitless);
     let content = content.map(|rows| list.rows(rows.total, rows.first, row::draw(rows, &context)));
-    let clear = filter.setter();
+    let clear = session.on(|session| session.edit_filter(|it| *it = StepFilter::default()));
     html! {
         <>
             <div class="pane-head">
                 <h2>{ "History" }</h2>
-                { filter_field(&filter) }
+                { filter_field(&session, &filter.words) }
+                { lock_button(&session, &filter) }
             </div>
             <branches::Branches />
+            if let Some(function) = &filter.function {
+                <p class="history-lock clipped">{ "Only the steps in " }<code>{ function }</code></p>
+            }
             <div class="list history-list result" ref={&list.node}>
                 { content }
                 if is_fruitless {
-                    <Empty title="No step matches" hint="The filter looks at titles, rules, functions and outcomes, such as “missed”.">
-                        <button type="button" class="button" onclick={move |_| clear.set(String::new())}>
+                    <Empty title="No step matches" hint="Each word must be in the step’s title, reason, pass, function, opcodes or outcome, such as “missed”.">
+                        <button type="button" class="button" onclick={clear}>
                             { "Clear the filter" }
                         </button>
                     </Empty>
                 }
             </div>
+            if snapshot.panes_on_screen().contains(&Pane::History) { <TrailPanel /> }
         </>
     }
 }
 
-/// Whether the whole list is in view, and holds only the input and passes.
-fn finds_no_step(rows: &Rows) -> bool {
-    let is_whole = rows.rows.len() == rows.total as usize;
-    is_whole && rows.rows.iter().all(|row| row.depth == 0)
+fn lock_button(session: &Session, filter: &StepFilter) -> Html {
+    let disabled = filter.function.is_none() && session.snapshot().function.is_none();
+    html! {
+        <IconButton icon={Icon::LOCK} label="Lock onto this function" shortcut="L" {disabled}
+            pressed={filter.function.is_some()} onclick={session.on(Session::toggle_lock)} />
+    }
 }
 
 fn toggling(collapsed: &UseStateHandle<Vec<u32>>) -> Callback<u32> {
@@ -128,11 +138,11 @@ fn toggling(collapsed: &UseStateHandle<Vec<u32>>) -> Callback<u32> {
     })
 }
 
-fn filter_field(filter: &UseStateHandle<String>) -> Html {
-    let setter = filter.setter();
-    let oninput = move |event: InputEvent| {
-        setter.set(event.target_unchecked_into::<HtmlInputElement>().value());
-    };
+fn filter_field(session: &Session, words: &str) -> Html {
+    let oninput = session.callback(|session, event: InputEvent| {
+        let words = event.target_unchecked_into::<HtmlInputElement>().value();
+        session.edit_filter(|filter| filter.words = words);
+    });
     // Enter hands the arrow keys back to the page.
     let onkeydown = |event: KeyboardEvent| {
         if matches!(event.key().as_str(), "Enter" | "Escape") {
@@ -141,6 +151,6 @@ fn filter_field(filter: &UseStateHandle<String>) -> Html {
     };
     html! {
         <input class="field" type="search" placeholder="Filter steps" aria-label="Filter steps"
-            spellcheck="false" autocapitalize="off" value={(**filter).clone()} {oninput} {onkeydown} />
+            spellcheck="false" autocapitalize="off" value={words.to_owned()} {oninput} {onkeydown} />
     }
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use passwalk_core::playground::{Line, LineChange, Scope, Token, TokenClass};
+use passwalk_core::playground::trails::Topic;
+use passwalk_core::playground::{Line, LineChange, Point, Scope, Spot, Token, TokenClass};
 use yew::prelude::*;
 
 use super::hand::Hand;
@@ -12,6 +13,8 @@ use crate::run::{LineCounts, use_line_counts};
 use crate::selection::{Entity, Pointing, SelectionHandle, use_selection};
 use crate::session::use_snapshot;
 use crate::widgets::{List, tokens};
+
+const QUESTION: &str = "Why is this still here?";
 
 /// An answer, compared by identity.
 #[derive(Clone)]
@@ -33,6 +36,9 @@ pub struct ListingProps {
     /// Lets a click pick a line for editing.
     #[prop_or_default]
     pub hand: Option<Hand>,
+    /// Each instruction gets a button that asks why it is there.
+    #[prop_or_default]
+    pub takes_questions: bool,
 }
 
 /// One line on its own, for another view.
@@ -43,6 +49,7 @@ pub fn line(line: &Line, function: Option<&str>, selection: &SelectionHandle) ->
         points_at_source: false,
         shows_costs: false,
         hand: None,
+        asks_at: None,
         counts: Rc::default(),
     };
     painter.line(Some(line))
@@ -62,6 +69,7 @@ pub fn Listing(props: &ListingProps) -> Html {
         points_at_source: snapshot.pins_source(),
         shows_costs: looks.shows_costs,
         hand: props.hand.as_ref(),
+        asks_at: props.takes_questions.then_some(snapshot.moment.point),
         counts: use_line_counts(),
     };
     let (lines, first, total) = (&answer.lines.lines, answer.lines.first, answer.lines.total);
@@ -132,6 +140,8 @@ struct Painter<'a> {
     points_at_source: bool,
     shows_costs: bool,
     hand: Option<&'a Hand>,
+    /// The point at which the user can ask about an instruction.
+    asks_at: Option<Point>,
     counts: Rc<LineCounts>,
 }
 
@@ -154,7 +164,7 @@ impl Painter<'_> {
             subject,
             self.is_in_lit_block(line).then_some("lit"),
             self.selection
-                .is_of_hovered_source(line.source)
+                .is_of_lit_source(line.source)
                 .then_some("of-source"),
         );
         let onclick = self.hand.and_then(|hand| hand.picker(line));
@@ -175,10 +185,28 @@ impl Painter<'_> {
             <div {class} data-sign={sign} {onclick} title={line.debug_line.clone()}
                 onmouseenter={point_at(line.source)} onmouseleave={point_at(None)}>
                 if let Some(cost) = cost { <span class="cost" title="Its cost on the target">{ cost }</span> }
+                { self.question_mark(line) }
                 { self.counts.gutter(line) }
                 <code>{ tokens(&closed_up(line), |name| self.entity(line, name)) }</code>
             </div>
         }
+    }
+
+    fn question_mark(&self, line: &Line) -> Option<Html> {
+        let is_gone = matches!(line.change, LineChange::Removed | LineChange::Old);
+        let spot = Spot::new(
+            self.function?,
+            line.block.as_ref()?,
+            line.index.filter(|_| !is_gone)?,
+        );
+        let (topic, selection) = (
+            Topic::Instruction(self.asks_at?, spot),
+            self.selection.dispatcher(),
+        );
+        let onclick = move |_| selection.dispatch(Pointing::Ask(topic.clone()));
+        Some(
+            html! { <button type="button" class="ask" tabindex="-1" title={QUESTION} aria-label={QUESTION} {onclick} /> },
+        )
     }
 
     fn entity(&self, line: &Line, name: &str) -> Entity {

@@ -5,7 +5,6 @@ mod hand;
 mod lines;
 mod queries;
 mod tools;
-mod value_history;
 
 use passwalk_core::playground::{Lines, Scope};
 use web_sys::Element;
@@ -18,7 +17,7 @@ pub use tools::{PinButton, toggle_side_by_side};
 
 use crate::selection::use_selection;
 use crate::session::{Run, Session, Snapshot, use_session, use_snapshot};
-use crate::view::{View, ViewId};
+use crate::view::{Pane, View, ViewId};
 use crate::widgets::{Empty, List, use_list, use_scroll};
 use crate::worker::use_following_query;
 use crate::{examples, source};
@@ -58,7 +57,7 @@ fn IrView() -> Html {
         .as_ref()
         .map_or(!snapshot.has_result, |it| it.lines.total == 0);
     let listing = answer.as_ref().filter(|_| !is_empty).map(|answer| {
-        html! { <Listing answer={Shared(answer.clone())} list={list.clone()} hand={hand.clone()} /> }
+        html! { <Listing answer={Shared(answer.clone())} list={list.clone()} hand={hand.clone()} takes_questions={hand.is_none() && snapshot.horizon().is_none()} /> }
     });
     html! {
         <>
@@ -75,8 +74,8 @@ fn IrView() -> Html {
             <hand::Complaints />
             if let Some(hand) = hand {
                 <hand::EditPanel {hand} />
-            } else {
-                <value_history::ValueHistoryPanel />
+            } else if !snapshot.panes_on_screen().contains(&Pane::History) {
+                <crate::history::TrailPanel />
             }
         </>
     }

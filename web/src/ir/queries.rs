@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use passwalk_core::playground::{
-    FunctionInfo, LineQuery, Lines, Row, Scope, Snapshot, lines, reports, rows,
-};
+use passwalk_core::playground::{FunctionInfo, LineQuery, Lines, Scope, Snapshot, lines, reports};
 use serde::{Deserialize, Serialize};
 
 use crate::widgets::{ScrollTo, Window};
@@ -13,7 +11,6 @@ crate::queries! {
     VisibleLines => LinesInView, visible_lines;
     FindDefinition => Option<u32>, find_definition;
     Functions => Vec<FunctionInfo>, |snapshot, _| reports::functions(snapshot);
-    ValueHistory => Vec<Row>, |snapshot, query| rows::value_history(snapshot, &query.function, &query.name);
     ModuleText => String, |snapshot, _| snapshot.text();
 }
 
@@ -94,12 +91,6 @@ fn find_definition(snapshot: Snapshot, query: FindDefinition) -> Option<u32> {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Functions;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct ValueHistory {
-    pub function: String,
-    pub name: String,
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct ModuleText;

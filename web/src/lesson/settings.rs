@@ -157,7 +157,7 @@ fn unwrapped(value: &str) -> String {
 /// All that a `set` can name.
 fn formats() -> impl Iterator<Item = &'static StateFormat> {
     let of_views = VIEWS.iter().flat_map(|view| view.states);
-    of_views.chain([&Arrangement::STATE])
+    of_views.chain([&Arrangement::STATE, &crate::session::FILTER])
 }
 
 fn check_state(key: &str, value: &str) -> Result<(), String> {

@@ -159,6 +159,7 @@ impl Guide {
                 let _ = session
                     .client()
                     .ask(&Go {
+                        filter: Default::default(),
                         moves,
                         scope,
                         horizon: None,

@@ -1,7 +1,7 @@
 //! Moving through the history: stepping, playing, and starting and changing branches.
 
 use gloo_timers::callback::{Interval, Timeout};
-use passwalk_core::playground::{Fork, HandEdit, Moment, Move, Plan, Point, Scope, Stride};
+use passwalk_core::playground::{Fork, HandEdit, Move, Plan, Point, Scope, Stride};
 
 use super::{Notice, Session, Snapshot, ViewState, plans};
 use crate::view::ViewId;
@@ -31,7 +31,7 @@ impl Session {
         if self.snapshot().playing {
             return self.pause();
         }
-        let first_move = match is_at_last_step(&self.snapshot().moment) {
+        let first_move = match is_at_last_step(&self.snapshot()) {
             true => Move::Start,
             false => Move::Forward(Stride::Step),
         };
@@ -42,8 +42,11 @@ impl Session {
         self.update(|snapshot| snapshot.playing = true);
     }
 
-    /// Looks at a function, or with `None` at the module's outline.
+    /// Looks at a function, or with `None` at the module's outline. A lock moves along.
     pub fn look_at(&self, function: Option<String>) {
+        if function.is_some() && self.snapshot().filter().function.is_some() {
+            self.edit_filter(|filter| filter.function.clone_from(&function));
+        }
         self.update(|snapshot| {
             snapshot.turn_to(function.map_or(Scope::Module, Scope::Function));
             snapshot.revision += 1;
@@ -125,7 +128,7 @@ impl Session {
     }
 
     fn play_one_step(&self) {
-        match is_at_last_step(&self.snapshot().moment) || self.snapshot().horizon().is_some() {
+        match is_at_last_step(&self.snapshot()) || self.snapshot().horizon().is_some() {
             true => self.pause(),
             false => self.enqueue(Move::Forward(Stride::Step)),
         }
@@ -146,6 +149,6 @@ impl Session {
     }
 }
 
-fn is_at_last_step(moment: &Moment) -> bool {
-    moment.step_number == moment.step_count
+fn is_at_last_step(snapshot: &Snapshot) -> bool {
+    snapshot.shown_steps.reached == snapshot.shown_steps.total
 }

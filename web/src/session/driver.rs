@@ -153,6 +153,7 @@ impl Session {
             moves,
             scope: snapshot.scope(),
             horizon: snapshot.horizon(),
+            filter: snapshot.filter(),
         }
     }
 }

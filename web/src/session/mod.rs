@@ -11,6 +11,7 @@ mod drafts;
 mod driver;
 mod editing;
 mod engine;
+mod filter;
 mod layout;
 mod lessons;
 mod links;
@@ -28,6 +29,7 @@ use std::rc::{Rc, Weak};
 use yew::prelude::*;
 
 pub use address::Embed;
+pub use filter::FILTER;
 pub use links::Extra;
 pub use preferences::{Preferences, Theme};
 pub use snapshot::{Document, Notice, Origin, Run, Snapshot};

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use passwalk_core::playground::filter::Count;
 use passwalk_core::playground::{Diagnostic, Language, Moment, PassInfo, Plan, Scope, SourceFile};
 use serde::{Deserialize, Serialize};
 use yew::Callback;
@@ -19,6 +20,8 @@ pub struct Snapshot {
     /// Grows whenever the history itself may have changed, and not just the cursor in it.
     pub history_revision: u64,
     pub moment: Moment,
+    /// Where the cursor is among the steps that the filter shows.
+    pub shown_steps: Count,
     /// The function being looked at, with its `@`.
     pub function: Option<String>,
     /// The text views show the module's outline, and not the function.
@@ -82,12 +85,12 @@ impl Snapshot {
     }
 
     /// Takes note of where the cursor now is. The views follow it to its function and its pass.
-    pub(super) fn arrive(&mut self, Reached { moment, scope }: Reached) {
-        if let Some(scope) = scope {
+    pub(super) fn arrive(&mut self, reached: Reached) {
+        if let Some(scope) = reached.scope {
             self.turn_to(scope);
         }
-        self.layout.follow(&moment.pass);
-        self.moment = moment;
+        self.layout.follow(&reached.moment.pass);
+        (self.moment, self.shown_steps) = (reached.moment, reached.shown_steps);
         self.revision += 1;
     }
 

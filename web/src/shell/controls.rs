@@ -1,5 +1,6 @@
 //! The step controls, the slider, and the counts beside them.
 
+use passwalk_core::playground::filter::Count;
 use passwalk_core::playground::{Moment, Move, Stride};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -55,29 +56,32 @@ pub fn Controls() -> Html {
                     onclick={session.on(Session::toggle_play)} {disabled} />
                 { for FORWARD.map(control) }
             </div>
-            { slider(&session, moment) }
+            { slider(&session, snapshot.shown_steps) }
             <Activity />
-            if snapshot.has_result { { counts(moment) } }
+            if snapshot.has_result { { counts(moment, snapshot.shown_steps) } }
             <LayoutButtons />
         </div>
     }
 }
 
-fn slider(session: &Session, moment: &Moment) -> Html {
+fn slider(session: &Session, Count { reached, total, .. }: Count) -> Html {
     let oninput = session.callback(|session, event: InputEvent| {
         let slider: HtmlInputElement = event.target_unchecked_into();
         session.go(Move::ToStep(slider.value_as_number() as u32));
     });
-    let walked = f64::from(moment.step_number) / f64::from(moment.step_count.max(1));
+    let walked = f64::from(reached) / f64::from(total.max(1));
     html! {
         <input class="slider" type="range" aria-label="Step" style={format!("--walked: {walked}")}
-            min="0" max={moment.step_count.to_string()} value={moment.step_number.to_string()}
-            disabled={moment.step_count == 0} {oninput} />
+            min="0" max={total.to_string()} value={reached.to_string()}
+            disabled={total == 0} {oninput} />
     }
 }
 
-fn counts(moment: &Moment) -> Html {
-    let total = words::number(moment.step_count);
+fn counts(moment: &Moment, shown: Count) -> Html {
+    let total = match shown.total == moment.step_count {
+        true => words::number(shown.total),
+        false => format!("{} shown", words::number(shown.total)),
+    };
     // Room for the widest numbers keeps the slider's length, and so its thumb, still.
     let figure = |value: u32, widest: u32| {
         let room = format!("min-width: {}ch", words::number(widest).len());
@@ -86,7 +90,7 @@ fn counts(moment: &Moment) -> Html {
     html! {
         <div class="counts">
             <span class="count-steps">
-                { "step " }{ figure(moment.step_number, moment.step_count) }{ " of " }{ total }
+                { "step " }{ figure(shown.reached, shown.total) }{ " of " }{ total }
             </span>
             <span class="count-size" title="The module's instructions: in the input, and now">
                 { "instructions " }{ words::number(moment.size_at_start) }{ " → " }

@@ -87,6 +87,11 @@ pub const BINDINGS: &[Binding] = &[
     },
     Binding {
         modifier: Modifier::None,
+        keys: &[("l", Command::Do(Session::toggle_lock))],
+        meaning: "Lock onto this function, and step only through it",
+    },
+    Binding {
+        modifier: Modifier::None,
         keys: &[("e", Command::Do(source::edit))],
         meaning: "Edit the source",
     },

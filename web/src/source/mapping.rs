@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::queries::{BlocksOfLine, CountsOfLines, SourceOf, StepPlaces};
 use crate::run::{short_count, use_counting};
 use crate::selection::{Entity, Pointing, use_selection};
-use crate::session::{Session, use_snapshot};
+use crate::session::{Session, use_session, use_snapshot};
 use crate::worker::use_query;
 
 /// What the editor marks. `web/glue/marks.ts` mirrors it.
@@ -17,6 +17,8 @@ pub struct Marks {
     pub selected: Option<Place>,
     /// The function that the other views show.
     pub function: Option<Place>,
+    /// The line of this file that was clicked.
+    pub line: Option<u32>,
     pub step: Vec<Place>,
     pub counts: Vec<LineCount>,
 }
@@ -40,6 +42,7 @@ pub fn use_marks() -> Marks {
     let shown = snapshot.function.as_ref().filter(|_| is_on);
     let shown = shown.map(|name| Entity::new(None, name));
     let function = use_source_of(shown.as_ref());
+    use_file_of(function);
 
     let has_step = is_on && snapshot.moment.point.step.is_some();
     let step = use_query(has_step.then(|| StepPlaces(snapshot.scope()))).filter(|_| has_step);
@@ -60,9 +63,30 @@ pub fn use_marks() -> Marks {
         hovered: hovered.or(selection.hovered_line).filter(|_| is_on),
         selected,
         function,
+        line: selection
+            .picked_line
+            .filter(|it| is_on && it.0 == file)
+            .map(|it| it.1),
         step: step.as_deref().cloned().unwrap_or_default(),
         counts: counts.iter().map(line_count).collect(),
     }
+}
+
+/// Turns the editor to the file of the function that the other views show, when that changes.
+#[hook]
+fn use_file_of(function: Option<Place>) {
+    let session = use_session();
+    let (name, followed) = (use_snapshot().function.clone(), use_mut_ref(|| None));
+    use_effect_with(function, move |function| {
+        // Typing moves the function too, and a link says for itself which file it shows.
+        if let Some(place) = function
+            && followed
+                .replace(name.clone())
+                .is_some_and(|it| Some(it) != name)
+        {
+            session.show_file(place.file);
+        }
+    });
 }
 
 /// A view that has only a name, as a graph does, leaves it to the worker to find the place.

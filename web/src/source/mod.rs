@@ -8,6 +8,7 @@ mod queries;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use passwalk_core::playground::trails::Topic;
 use passwalk_core::playground::{Diagnostic, Place, Severity, SourceFile};
 use yew::prelude::*;
 
@@ -69,11 +70,16 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Rc<Editor>>> {
         }
         pointer.dispatch(pointing);
     });
-    let on_pick_line = session.callback(|session, line| {
+    let pointer = selection.dispatcher();
+    let on_pick_line = session.callback(move |session, line| {
         let file = session.snapshot().file;
+        pointer.dispatch(Pointing::Ask(Topic::Line(file, line)));
         session.spawn(move |session| mapping::turn_to_line(session, file, line));
     });
-    let on_edit = session.callback(|session, (edition, file, text)| {
+    let pointer = selection.dispatcher();
+    let on_edit = session.callback(move |session, (edition, file, text)| {
+        // Lines and names mean something else now.
+        pointer.dispatch(Pointing::Select(None));
         session.edit_source(edition, file, text);
     });
     let (cell, parent, files) = (editor.clone(), parent.clone(), &snapshot.document.files);

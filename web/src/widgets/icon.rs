@@ -30,6 +30,7 @@ impl Icon {
     pub const LINK: Self = Self(
         "m6 10 4-4M7.2 4.3l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M8.8 11.7l-1 1a3.2 3.2 0 0 1-4.5-4.5l1-1",
     );
+    pub const LOCK: Self = Self("M3.5 7.5h9v6h-9ZM5.5 7.5V5a2.5 2.5 0 0 1 5 0v2.5");
     pub const MINUS: Self = Self("M3.5 8h9");
     pub const MOON: Self = Self("M13.5 9.5A5.8 5.8 0 1 1 6.5 2.5a5 5 0 0 0 7 7Z");
     pub const PANE_LEFT: Self = Self("M1.5 3h13v10h-13ZM3 3v10M4.2 3v10M5.4 3v10");

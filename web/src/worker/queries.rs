@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use passwalk_core::playground::filter::{self, Count, StepFilter};
 use passwalk_core::playground::{
     self, Arrival, Bookmark, Diagnostic, Fork, HandEdit, LineQuery, Link, Moment, Move, PassInfo,
     Pipeline, Plan, Playground, Point, Progress, Recipe, RowQuery, Scope, SourceFile, lines,
@@ -29,6 +30,7 @@ crate::queries! {
     Plan => Result<(), Diagnostic>, |playground, plan| playground.set_plan(plan);
     Advance => Progress, advance;
     Go => Reached, go;
+    CountShown => Count, |playground, query| filter::count(playground.snapshot(), &query.0);
     Bookmark => Arrival, |playground, bookmark| playground.go_to_bookmark(&bookmark);
     HasRunToEnd => bool, has_run_to_end;
     ActionEnds => Vec<u32>, |playground, _| reports::action_ends(playground.snapshot());
@@ -102,38 +104,53 @@ pub struct Go {
     pub scope: Scope,
     /// Steps, as a lesson names them. The cursor must not pass the farthest.
     pub horizon: Option<Vec<String>>,
+    /// The moves pass over the steps that it hides.
+    pub filter: StepFilter,
 }
+
+#[derive(Serialize, Deserialize)]
+pub struct CountShown(pub StepFilter);
 
 #[derive(Serialize, Deserialize)]
 pub struct Reached {
     pub moment: Moment,
     /// What the text views must turn to, to show the step.
     pub scope: Option<Scope>,
+    pub shown_steps: Count,
 }
 
 fn go(playground: &mut Playground, query: Go) -> Reached {
-    let mut moment = None;
-    for motion in query.moves {
-        moment = Some(playground.go(motion));
+    for mut motion in query.moves {
+        if query.filter.is_on() {
+            motion = filter::narrow(playground.snapshot(), &query.filter, motion);
+        }
+        playground.set_cursor(motion);
     }
     if let Some(horizon) = &query.horizon {
         crate::lesson::places::hold_back(playground, horizon);
-        moment = None;
     }
-    let moment = moment.unwrap_or_else(|| moment::of(playground.snapshot()));
-    let mut has_changed = |scope| {
+    let snapshot = playground.snapshot();
+    let moment = moment::of(snapshot);
+    let has_changed = |scope| {
         let mut lines = LineQuery::default();
         lines.scope = scope;
-        !lines::of(playground.snapshot(), &lines).changed.is_empty()
+        !lines::of(snapshot, &lines).changed.is_empty()
     };
     let scope = match &moment.function {
         // A whole pass is about every function, so the one being watched stays.
         _ if moment.point.step.is_none() => None,
+        _ if query.filter.function.is_some() && filter::shows(snapshot, &query.filter) => {
+            query.filter.function.clone().map(Scope::Function)
+        }
         Some(function) => Some(Scope::Function(function.clone())),
         None if !has_changed(query.scope) && has_changed(Scope::Module) => Some(Scope::Module),
         None => None,
     };
-    Reached { moment, scope }
+    Reached {
+        moment,
+        scope,
+        shown_steps: filter::count(snapshot, &query.filter),
+    }
 }
 
 /// The function to look at: this one if it exists, or else the first.

@@ -13,7 +13,7 @@ use crate::exec::{
     Ending, Fault, FaultKind, Freedom, ProgramInput, Run, RunOptions, Strictness, Variation,
 };
 use crate::history::History;
-use crate::ir::{Module, Pool, verify};
+use crate::ir::{Global, Module, Pool, verify};
 use crate::journal::{Cursor, Position, Stamp};
 use crate::passes::profile::run::{counts, with_fuel};
 use crate::trace::State;
@@ -34,6 +34,8 @@ pub struct Observation {
     pub instructions: u64,
     /// The counts of the functions that were called.
     pub counts: Profile,
+    /// How many of the instructions ran in each of those.
+    pub executed_in: Vec<(Global, u64)>,
     /// How many instructions the module has.
     pub(super) size: u32,
     pub(super) freedoms_met: Vec<Freedom>,
@@ -128,6 +130,7 @@ impl Observer {
             behaviour,
             instructions: run.map_or(0, Run::instructions),
             counts: run.map(counts_of_called).unwrap_or_default(),
+            executed_in: run.map(Run::executed_by_function).unwrap_or_default(),
             size: run.map_or(0, |run| run.module().size()),
             freedoms_met: run.map(Run::freedoms_met).unwrap_or_default(),
             broken_promises: run.map(Run::broken_promises).unwrap_or_default(),

@@ -216,7 +216,7 @@ fn beginning(module: &Module, function: &Function, inst: Inst) -> String {
 }
 
 impl Spot {
-    fn place(&self, module: &Module) -> Result<(Global, Block, At), String> {
+    pub(crate) fn place(&self, module: &Module) -> Result<(Global, Block, At), String> {
         let (global, block) = find_local(module, &self.function, &self.block)?;
         let block = block
             .as_block()

@@ -98,14 +98,15 @@ impl DependencyGraph {
         Some(&self.nodes.get(&inst)?.conflicts)
     }
 
-    /// Whether the two would not conflict if the parameters were `restrict`.
+    /// Whether the two would not conflict if one more parameter were `restrict`.
     pub fn restrict_would_part(&self, cx: &Context, first: Inst, second: Inst) -> bool {
         [(first, second), (second, first)]
             .into_iter()
             .any(|(access, other)| {
                 Location::of(cx, access).is_some_and(|location| {
                     self.aliases
-                        .restrict_would_help(cx.module(), other, &location)
+                        .parameter_to_restrict(cx.module(), other, &location)
+                        .is_some()
                 })
             })
     }

@@ -12,6 +12,7 @@ pub(super) mod structure;
 pub use about::{About, AboutQuery, about};
 pub(super) use heap::heap_diagram;
 pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery, heap_node};
+pub(super) use sentence::Sentence;
 
 use super::graphs::{Detail, GraphLine};
 use super::tokens;

@@ -388,3 +388,22 @@ fn rows<'a>(
     }
     rows
 }
+
+/// The first line of the listing that comes from this line of a file. The query's window is ignored.
+pub fn first_of_line(
+    snapshot: Snapshot,
+    query: &AssemblyQuery,
+    (file, line): (usize, u32),
+) -> Option<u32> {
+    let whole = AssemblyQuery {
+        first: 0,
+        count: u32::MAX,
+        ..query.clone()
+    };
+    let lines = assembly_lines(snapshot, &whole).ok()?.lines;
+    let is_of_line = |it: &AssemblyLine| {
+        it.source
+            .is_some_and(|place| (place.file, place.line) == (file, line))
+    };
+    Some(lines.iter().position(is_of_line)? as u32)
+}

@@ -9,7 +9,7 @@ mod tree;
 pub use copies::{SourceRepeat, source_repeats};
 pub use lines::AssemblyLine;
 pub(super) use listing::Previews;
-pub use listing::{Assembly, AssemblyQuery, LiveRange, Stage, assembly_lines};
+pub use listing::{Assembly, AssemblyQuery, LiveRange, Stage, assembly_lines, first_of_line};
 pub use outlining::*;
 pub use tree::suffix_tree;
 

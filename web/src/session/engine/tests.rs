@@ -128,7 +128,11 @@ impl Rig {
                 };
                 let scope = None;
                 let landed = Landed {
-                    reached: Reached { moment, scope },
+                    reached: Reached {
+                        shown_steps: Default::default(),
+                        moment,
+                        scope,
+                    },
                     function: None,
                     has_run_to_end: true,
                 };

@@ -51,6 +51,18 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
     Ok(())
 }
 
+/// Whether this pass would find that a function only reads memory, and always returns.
+pub fn would_prove_harmless(module: &Module, function: Global) -> bool {
+    is_final(module, function) && {
+        let body = Body::of(module, function);
+        let is_recursive = body
+            .all_insts()
+            .any(|inst| body.callee(inst) == Some(function));
+        let effects = effects_of(module, &[function], is_recursive);
+        !effects.writes() && effects.always_continues()
+    }
+}
+
 /// Whether the body that we see is the one that will run. Another module's copy of an `inline`
 /// function does the same, but may still make an access that was optimized away here.
 fn is_final(module: &Module, function: Global) -> bool {

@@ -1,6 +1,6 @@
 //! Passes over calls and the call graph.
 
-mod function_attrs;
+pub(super) mod function_attrs;
 mod globaldce;
 mod inline;
 mod tailcallelim;

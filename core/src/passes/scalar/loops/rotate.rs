@@ -19,6 +19,7 @@ use crate::analysis::effects;
 use crate::analysis::loops::{BlockSet, Loop};
 use crate::analysis::weights;
 use crate::ir::*;
+use crate::passes::scalar::memory::mem2reg;
 use crate::passes::scalar::values::instcombine;
 use crate::trace::{Context, Rule, Step, facts};
 use crate::transform::branch_metadata;
@@ -66,9 +67,9 @@ static ALWAYS_ENTERED: Rule = Rule {
 
 static TOO_LARGE: Rule = Rule {
     name: "large-header",
-    facts: "header size limit",
+    facts: "header size limit advice",
     title: "do not rotate the loop at {header}",
-    why: "Rotating would copy the {size} instructions of {header}, and the limit is {limit}. If most are loads and stores of locals, run mem2reg first.",
+    why: "Rotating would copy the {size} instructions of {header}, and the limit is {limit}.{advice}",
 };
 
 static UNIQUE: Rule = Rule {
@@ -103,24 +104,40 @@ pub fn run(cx: &mut Context) {
     });
 }
 
+/// Whether this pass would rotate the loop.
+pub fn is_possible(function: Body, current: &Loop) -> bool {
+    test_at_top(&function, current).is_some()
+        && copied_size(&function, current.header) <= LARGEST_HEADER
+        && cloning::unique_instruction(function, current.header).is_none()
+}
+
+/// The latch and the header's branch, if the loop is tested at its top and not at its bottom.
+fn test_at_top(function: &Function, current: &Loop) -> Option<(Block, Branch)> {
+    let latch = current.latch(function)?;
+    let test = Branch::ending(function, current.header)?;
+    let stays_when = current.contains(test.if_true);
+    let is_at_top = !current.is_exiting(function, latch)
+        && !current.contains(test.target(!stays_when))
+        && function
+            .single_predecessor(test.target(stays_when))
+            .is_some();
+    is_at_top.then_some((latch, test))
+}
+
+fn copied_size(function: &Function, header: Block) -> usize {
+    function.insts(header).count() - function.phis(header).count()
+}
+
 impl<'a> Rotation<'a> {
     fn plan(cx: &mut Context, current: &'a Loop) -> Option<Self> {
         let header = current.header;
-        let latch = current
-            .latch(cx)
-            .filter(|&latch| !current.is_exiting(cx, latch))?;
-        let test = Branch::ending(cx, header)?;
+        let (latch, test) = test_at_top(cx, current)?;
         let stays_when = current.contains(test.if_true);
         let (body, exit) = (test.target(stays_when), test.target(!stays_when));
-        if current.contains(exit) || cx.single_predecessor(body).is_none() {
-            return None;
-        }
-        let size = cx
-            .insts(header)
-            .filter(|&inst| cx.op(inst) != Op::Phi)
-            .count();
+        let size = copied_size(cx, header);
         if size > LARGEST_HEADER {
-            cx.missed(&TOO_LARGE, facts![header, size, LARGEST_HEADER]);
+            let advice = mem2reg::advice(cx.body(), cx.insts(header));
+            cx.missed(&TOO_LARGE, facts![header, size, LARGEST_HEADER, advice]);
             return None;
         }
         if let Some(unique) = cloning::unique_instruction(cx.body(), header) {

@@ -5,7 +5,7 @@ mod debug;
 mod dse;
 mod early_cse;
 mod gvn;
-mod mem2reg;
+pub(super) mod mem2reg;
 
 mod reg2mem;
 mod reuse;

@@ -170,11 +170,12 @@ pub fn restrict_advice(
     aliases: &Aliases,
     culprit: Inst,
     location: Option<&Location>,
-) -> &'static str {
-    match location {
-        Some(location) if aliases.restrict_would_help(cx.module(), culprit, location) => {
-            "say so with restrict, or "
-        }
-        _ => "",
-    }
+) -> Symbol {
+    let parameter = location.and_then(|it| aliases.parameter_to_restrict(cx.module(), culprit, it));
+    // Naming it matters: `restrict` on a local pointer, or in an inlined callee, is not in the IR.
+    let advice = parameter.map(|it| {
+        let (parameter, function) = (cx.spell(it), cx.module().spell(cx.global()));
+        format!("declare the parameter {parameter} of {function} restrict, or ")
+    });
+    cx.pool().symbol(&advice.unwrap_or_default())
 }

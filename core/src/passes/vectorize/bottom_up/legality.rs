@@ -67,7 +67,7 @@ impl Obstacle {
             Dependence::Parameters => Some((
                 pair[0].0,
                 pair[1].0,
-                "which may touch the same memory (restrict would rule that out)",
+                "which may touch the same memory (restrict on this function's own parameters would rule that out)",
             )),
             Dependence::Barrier => Some((
                 pair[0].0,

@@ -20,6 +20,7 @@ use find::{TailCall, needs_own_frame};
 use rewrite::make_loop;
 
 use crate::ir::*;
+use crate::passes::scalar::memory::mem2reg;
 use crate::trace::{Context, Fact, Rule, facts};
 
 static TO_LOOP: Rule = Rule {
@@ -45,9 +46,9 @@ static FRAME_IS_SEEN: Rule = Rule {
 
 static NOT_LAST: Rule = Rule {
     name: "not-last",
-    facts: "call",
+    facts: "call advice",
     title: "keep the recursion at {call}",
-    why: "{call} is no tail call: work remains after it. If that only stores and reloads the result, run mem2reg first.",
+    why: "{call} is no tail call: work remains after it.{advice}",
 };
 
 static FORBIDDEN: Rule = Rule {
@@ -65,7 +66,10 @@ pub fn run(cx: &mut Context) {
     for call in calls {
         match (TailCall::at(cx, call), calls_itself(cx, call)) {
             (Some(tail), true) => recursive.push(tail),
-            (None, true) => cx.missed(&NOT_LAST, facts![call]),
+            (None, true) => {
+                let advice = mem2reg::advice(cx.body(), cx.users(call));
+                cx.missed(&NOT_LAST, facts![call, advice]);
+            }
             (Some(tail), false) if tail.accumulation.is_none() => others.push(call),
             _ => {}
         }

@@ -19,9 +19,11 @@ mod survey;
 use survey::{Clobber, Survey};
 
 use super::simplify;
+use crate::analysis::alias::Location;
 use crate::analysis::effects;
 use crate::analysis::loops::Loops;
 use crate::ir::*;
+use crate::passes::scalar::calls::function_attrs;
 use crate::trace::{Context, Rule, facts};
 use crate::transform::speculate;
 
@@ -36,6 +38,9 @@ const LASTING_METADATA: &[&str] = &[
     "invariant.load",
     "nontemporal",
 ];
+
+/// A larger callee is not read just to give advice.
+const MOST_EXAMINED: u32 = 500;
 
 static HOIST: Rule = Rule {
     name: "hoist",
@@ -58,11 +63,25 @@ static CLOBBERED: Rule = Rule {
     why: "The operands of {inst} are invariant, but {writer} may write the memory that it reads.",
 };
 
+static CARRIED: Rule = Rule {
+    name: "carried",
+    facts: "inst header writer",
+    title: "leave {inst} in the loop at {header}",
+    why: "The address of {inst} is invariant, but {writer} writes into the same object. One iteration may read what an earlier one wrote: that is a loop-carried dependence.",
+};
+
+static VOLATILE: Rule = Rule {
+    name: "volatile",
+    facts: "load header",
+    title: "leave {load} in the loop at {header}",
+    why: "The address of {load} is invariant, but the load is volatile, so every iteration must really read the memory.",
+};
+
 static UNKNOWN_CALL: Rule = Rule {
     name: "unknown-call",
-    facts: "call header callee",
+    facts: "call header callee advice",
     title: "leave {call} in the loop at {header}",
-    why: "The arguments of {call} are invariant, but nothing says that {callee} only reads memory and always returns. If it does, function-attrs may prove that.",
+    why: "The arguments of {call} are invariant, but nothing says that {callee} only reads memory and always returns.{advice}",
 };
 
 static TOO_MANY_WRITES: Rule = Rule {
@@ -104,11 +123,8 @@ pub fn run(cx: &mut Context) {
         for inst in insts {
             if is_candidate(cx, &survey, inst) {
                 left.extend(try_hoisting(cx, &survey, inst).err());
-            } else if is_unexamined_call(cx, &survey, inst) {
-                cx.missed(
-                    &UNKNOWN_CALL,
-                    facts![inst, current.header, cx.called_value(inst)],
-                );
+            } else {
+                explain_effects(cx, &survey, inst);
             }
         }
         promote::promote_all(cx, &survey);
@@ -131,14 +147,29 @@ fn is_candidate(cx: &Context, survey: &Survey, inst: Inst) -> bool {
         && effects::call_attr(cx.body(), inst, "convergent").is_none()
 }
 
-/// Whether it would be a candidate if its callee, whose body is known, had the right attributes.
-fn is_unexamined_call(cx: &Context, survey: &Survey, inst: Inst) -> bool {
+/// Says why a load or a call stays although its operands are invariant.
+fn explain_effects(cx: &mut Context, survey: &Survey, inst: Inst) {
     let is_invariant = |&operand: &Value| survey.current.is_invariant(cx, operand);
-    cx.callee(inst)
-        .is_some_and(|callee| cx.module().body(callee).is_some())
+    if !cx.operands(inst).iter().all(is_invariant) {
+        return;
+    }
+    let header = survey.current.header;
+    if Load::of(cx, inst).is_some_and(|load| load.is_volatile) {
+        cx.missed(&VOLATILE, facts![inst, header]);
+    } else if let Some(callee) = cx.callee(inst)
+        && let Some(body) = cx.module().body(callee)
         && matches!(cx.op(inst), Op::Call(_))
         && !cx.is_unused(inst)
-        && cx.arguments(inst).iter().all(is_invariant)
+    {
+        let is_curable = body.size() <= MOST_EXAMINED
+            && function_attrs::would_prove_harmless(cx.module(), callee);
+        let advice = if is_curable {
+            " Run function-attrs, which proves that."
+        } else {
+            ""
+        };
+        cx.missed(&UNKNOWN_CALL, facts![inst, header, callee, advice]);
+    }
 }
 
 /// Why an invariant instruction stays in its loop.
@@ -152,6 +183,9 @@ fn try_hoisting(cx: &mut Context, survey: &Survey, inst: Inst) -> Result<(), Blo
     let blocked = |rule, by| Err(Blocked { rule, inst, by });
     let reads = effects::of(cx.body(), inst).reads();
     match reads.then(|| survey.clobber(cx, inst)).flatten() {
+        Some(Clobber::By(writer)) if shares_object(cx, inst, writer) => {
+            return blocked(&CARRIED, writer);
+        }
         Some(Clobber::By(writer)) => return blocked(&CLOBBERED, writer),
         Some(Clobber::Unchecked) => return blocked(&TOO_MANY_WRITES, inst),
         None => {}
@@ -178,4 +212,10 @@ fn try_hoisting(cx: &mut Context, survey: &Survey, inst: Inst) -> Result<(), Blo
         }
     });
     Ok(())
+}
+
+/// Whether a load and a store both count from the same pointer.
+fn shares_object(function: &Function, load: Inst, store: Inst) -> bool {
+    let base = |inst| Some(Location::of(function, inst)?.address.base);
+    base(load).is_some() && base(load) == base(store)
 }

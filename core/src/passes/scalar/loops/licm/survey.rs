@@ -6,6 +6,7 @@ use crate::analysis::alias::{Aliases, Location};
 use crate::analysis::effects::{self, Access};
 use crate::analysis::loops::Loop;
 use crate::ir::*;
+use crate::passes::scalar::loops::rotate;
 use crate::trace::Context;
 
 /// Every read is checked against every write, so without a limit that would take quadratic time.
@@ -77,9 +78,10 @@ impl<'a> Survey<'a> {
         self.sure_to_run.contains(&inst)
     }
 
-    /// Whether the test at the top of the loop is what keeps it from being sure to run.
-    pub fn rotation_would_help(&self, function: &Function, inst: Inst) -> bool {
-        let current = self.current;
+    /// Whether the test at the top of the loop is what keeps it from being sure to run, and
+    /// `loop-rotate` can move that test.
+    pub fn rotation_would_help(&self, cx: &Context, inst: Inst) -> bool {
+        let (current, function) = (self.current, &*cx.body());
         let block = function.block_of(inst);
         let mut exiting = current
             .blocks
@@ -93,6 +95,7 @@ impl<'a> Survey<'a> {
                 .is_some_and(|latch| self.dominators.dominates(block, latch))
             && exiting.next() == Some(&current.header)
             && exiting.all(|&each| self.dominators.dominates(block, each))
+            && rotate::is_possible(cx.body(), current)
     }
 
     /// What in the loop may change the memory that a load or a call reads.

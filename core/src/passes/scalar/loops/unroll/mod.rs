@@ -23,6 +23,7 @@ use crate::analysis::loop_hints;
 use crate::analysis::loops::{Loop, Loops};
 use crate::ir::*;
 use crate::passes::scalar::control::tidy;
+use crate::passes::scalar::memory::mem2reg;
 use crate::trace::{Context, Rule, Step, Verdict, facts};
 use crate::transform::branch_metadata;
 use crate::transform::cloning;
@@ -56,9 +57,9 @@ static PARTLY: Rule = Rule {
 
 static UNCOUNTED: Rule = Rule {
     name: "uncounted",
-    facts: "header",
+    facts: "header advice",
     title: "do not unroll the loop at {header}",
-    why: "Constants do not decide how often it runs. If its counter is still in memory, run mem2reg first.",
+    why: "Constants do not decide how often it runs.{advice}",
 };
 
 static TOO_LARGE: Rule = Rule {
@@ -141,7 +142,8 @@ impl<'a> Candidate<'a> {
             latch,
         };
         let Some(exit) = counter.counted_exit(dominators) else {
-            cx.missed(&UNCOUNTED, facts![header]);
+            let advice = mem2reg::advice(cx.body(), cx.insts(header).chain(cx.insts(latch)));
+            cx.missed(&UNCOUNTED, facts![header, advice]);
             return None;
         };
         let unique = |&block: &Block| cloning::unique_instruction(cx.body(), block);

@@ -48,8 +48,21 @@ pub fn run(cx: &mut Context) {
     while promoter.promote_all(cx, &mut slots) {}
     for slot in slots {
         if let Some(obstacle) = obstacles::obstacle(cx.body(), slot) {
-            obstacles::report(cx, slot, obstacle);
+            // Advising sroa is of no use if something is in its way too.
+            let deeper = obstacles::is_for_sroa(obstacle).then(|| super::sroa::obstacle(cx, slot));
+            obstacles::report(cx, slot, deeper.flatten().unwrap_or(obstacle));
         }
+    }
+}
+
+/// The end of another pass's reason: it advises this pass if that would remove one of `insts`.
+pub fn advice(function: Body, insts: impl IntoIterator<Item = Inst>) -> &'static str {
+    const MOST_TRIED: usize = 32;
+    let slot_of = |inst| LoadOrStore::of(&function, inst)?.address.as_inst();
+    let mut slots = insts.into_iter().filter_map(slot_of).take(MOST_TRIED);
+    match slots.any(|slot| is_promotable(function, slot)) {
+        true => " Local variables are still in memory here: run mem2reg first.",
+        false => "",
     }
 }
 

@@ -11,7 +11,7 @@ pub type Obstacle = (&'static Rule, Inst);
 /// Defines rules about a slot, whose culprit is the instruction that is in the way.
 macro_rules! obstacles {
     ($($constant:ident $name:literal $why:literal)*) => {$(
-        pub static $constant: Rule = Rule { name: $name, facts: "slot culprit", title: "{slot} stays in memory", why: $why };
+        pub static $constant: Rule = Rule { name: $name, facts: "slot culprit advice", title: "{slot} stays in memory", why: $why };
     )*};
 }
 pub(crate) use obstacles;
@@ -30,7 +30,7 @@ obstacles! {
     ADDRESS_STORED "address-stored"
     "The address of {slot} is saved by {culprit}, so other code may reach it, and a register has no address."
     ADDRESS_PASSED "address-passed"
-    "The address of {slot} is passed to {culprit}, and a register has no address. Inlining the call may help."
+    "The address of {slot} is passed to {culprit}, and a register has no address.{advice}"
     COPIED "copied"
     "{slot} is copied or filled as bytes, by {culprit}. Run sroa, which turns that into loads and stores."
     PART_ACCESSED "part-accessed"
@@ -41,19 +41,29 @@ obstacles! {
     "The address of {slot} is needed by {culprit}, and a register has no address."
 }
 
+/// Whether the obstacle's reason advises `sroa`.
+pub fn is_for_sroa((rule, _): Obstacle) -> bool {
+    [&OTHER_TYPE, &COPIED, &PART_ACCESSED]
+        .iter()
+        .any(|it| it.name == rule.name)
+}
+
 /// Whether a slot is a variable in the textbook's sense: it is only ever loaded and stored whole.
 pub fn is_promotable(function: Body, slot: Inst) -> bool {
     obstacle(function, slot).is_none()
 }
 
 pub fn report(cx: &mut Context, slot: Inst, (rule, culprit): Obstacle) {
-    // A sentence about passing an address reads best with the callee, and not the call.
-    let culprit = if rule.name == ADDRESS_PASSED.name {
-        cx.called_value(culprit)
-    } else {
-        culprit.into()
+    if rule.name != ADDRESS_PASSED.name {
+        return cx.missed(rule, facts![slot, culprit]);
+    }
+    let has_body = |callee| cx.module().body(callee).is_some() && callee != cx.global();
+    let advice = match cx.callee(culprit).is_some_and(has_body) {
+        true => " Inlining the call may help.",
+        false => "",
     };
-    cx.missed(rule, facts![slot, culprit]);
+    // A sentence about passing an address reads best with the callee, and not the call.
+    cx.missed(rule, facts![slot, cx.called_value(culprit), advice]);
 }
 
 /// Whether the slot is an ordinary one, made once for each call of its function.

@@ -38,10 +38,15 @@ pub fn run(cx: &mut Context) {
         }
     }
     for slot in slots {
-        if let Err(obstacle) = plan(cx, slot) {
+        if let Some(obstacle) = obstacle(cx, slot) {
             obstacles::report(cx, slot, obstacle);
         }
     }
+}
+
+/// What keeps a slot from being split.
+pub fn obstacle(cx: &Context, slot: Inst) -> Option<Obstacle> {
+    plan(cx, slot).err()
 }
 
 fn plan(cx: &Context, slot: Inst) -> Result<(accesses::Uses, Vec<parts::Part>), Obstacle> {
