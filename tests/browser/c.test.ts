@@ -14,7 +14,7 @@ pageTest("C is typed, an error is fixed, and a line is followed to the assembly"
   await visit.shows(".file-bar option:checked", "C (detected)");
 
   await visit.page.locator(".problems .error button").click();
-  await visit.press("b", "Escape");
+  await visit.press("Backspace", "Escape");
   await visit.lists(".problems li", []);
   await visit.settled();
 

@@ -178,7 +178,7 @@ pageTest("several files are linked, and an error leads to its own file", async (
   await visit.page.locator(".problems .error button").click();
   await visit.lists(".cm-lintRange-error", ["mull"]);
   await visit.page.locator(".cm-focused").waitFor();
-  await visit.page.keyboard.type("mul");
+  await visit.press("Backspace");
   await visit.lists(".problems .error", []);
 });
 
@@ -188,7 +188,7 @@ pageTest("a key that is typed right after a click on a problem is not lost", asy
   // The browser may put keys before timers. Here it always does.
   await visit.page.evaluate("realTimeout = setTimeout; setTimeout = (f) => realTimeout(f, 500)");
   await visit.page.locator(".problems .error button").click();
-  await visit.press("b");
+  await visit.press("Backspace");
   await visit.lists(".cm-line", ["int f(int b) { return b; }"]);
 });
 

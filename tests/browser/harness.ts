@@ -296,7 +296,7 @@ export class Visit {
   }
 
   /** Makes the file now, and drops it when the result is called. */
-  async dropLater(name: string, text: string): Promise<() => Promise<void>> {
+  async dropLater(name: string, text: string, target = ".panes"): Promise<() => Promise<void>> {
     const dataTransfer = await this.page.evaluateHandle(
       ({ name, text }) => {
         const transfer = new DataTransfer();
@@ -305,7 +305,7 @@ export class Visit {
       },
       { name, text },
     );
-    return () => this.page.dispatchEvent(".panes", "drop", { dataTransfer });
+    return () => this.page.dispatchEvent(target, "drop", { dataTransfer });
   }
 
   /** The module at the cursor, as the Save button gives it. */

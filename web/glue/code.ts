@@ -35,15 +35,36 @@ const pageCode = download("page_bg.wasm", "application/wasm", IS_PACKED);
 const workerScript = prepareWorkerScript();
 Promise.allSettled([pageCode, workerScript]);
 
-/** Takes the function that wasm-bindgen wrote. Trunk.toml has the script that calls this. */
-export async function startPage(start: (code: object) => Promise<unknown>): Promise<void> {
+/** The module that wasm-bindgen wrote. */
+interface Bindings {
+  default: (code: object) => Promise<unknown>;
+}
+
+/** Trunk.toml has the script that calls this. */
+export async function startPage(bindings: Promise<Bindings>): Promise<void> {
   try {
+    const { default: start } = await bindings;
     await start({ module_or_path: new Response(await pageCode) });
   } catch (error) {
-    const notice = document.querySelector(".loading");
-    notice?.replaceChildren(`Passwalk could not be loaded. Try reloading the page. (${error})`);
-    throw error;
+    document.querySelector(".loading")?.replaceChildren(...explain(error));
+    console.error(error);
   }
+}
+
+function explain(error: unknown): (string | Node)[] {
+  // A sandboxed frame has no origin, so most hosts refuse it the page's own files.
+  if (window.origin !== "null" || window.parent === window) {
+    return [`Passwalk could not be loaded. Try reloading the page. (${error})`];
+  }
+  const link = document.createElement("a");
+  link.href = location.pathname + location.hash;
+  link.target = "_blank";
+  link.textContent = "Open it in a tab of its own";
+  return [
+    "Passwalk cannot load in this sandboxed frame. ",
+    link,
+    ", or add allow-same-origin to the frame's sandbox attribute.",
+  ];
 }
 
 export async function startWorker(): Promise<Worker> {

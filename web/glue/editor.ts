@@ -190,7 +190,8 @@ export class Editor {
       return false;
     }
     const { from, to } = rangeOf(this.view.state.doc, place);
-    this.view.dispatch({ selection: { anchor: from, head: to } });
+    // Nothing is selected, since the next key would delete it. What is missing goes after the place.
+    this.view.dispatch({ selection: { anchor: to } });
     this.scrollTo(from, "center");
     this.view.focus();
     return true;

@@ -8,7 +8,8 @@ use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{
-    Blob, BlobPropertyBag, Document, Element, Event, HtmlAnchorElement, HtmlElement, Url, Window,
+    Blob, BlobPropertyBag, Document, Element, Event, File, FileList, HtmlAnchorElement,
+    HtmlElement, Url, Window,
 };
 use yew::NodeRef;
 
@@ -103,6 +104,10 @@ fn listen_in<E: JsCast>(
     EventListener::new_with_options(&window(), name, options, move |event| {
         listener(event.unchecked_ref());
     })
+}
+
+pub fn files_of(list: Option<FileList>) -> Vec<File> {
+    Vec::from_iter((0..).map_while(|index| list.as_ref()?.get(index)))
 }
 
 /// `None` where the browser refuses it.

@@ -43,11 +43,11 @@ view::views! {
         suits ["simplifycfg", "loop-simplify", "loop-rotate", "loop-unroll", "break-crit-edges"];
     Analyses: analyses, "Analyses", Graphs, "Dominators, loops, dataflow";
     Heap: heap, "Heap", Graphs, "What points to what", suits ["licm<dsa>", "gvn<dsa>"];
+    Run: run, "Run", Results, "Input, output and files";
+    Overview: overview, "Overview", Results, "Passes against functions";
     Vector: vector, "Vector", Passes, "Bundles and their costs", suits ["sandbox-vectorizer"];
     Pools: pools, "Pools", Passes, "Where objects lie in memory", suits ["poolalloc"];
     Outliner: outliner, "Outliner", Passes, "Repeated machine code", suits ["machine-outliner"];
     Rollback: rollback, "Rollback", Passes, "The journal and its checkpoints",
         suits ["checkpoint-save", "checkpoint-rollback", "checkpoint-accept"];
-    Run: run, "Run", Results, "Input, output and files";
-    Overview: overview, "Overview", Results, "Passes against functions";
 }

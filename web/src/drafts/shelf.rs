@@ -58,6 +58,8 @@ pub enum Change {
         point: Point,
         view: BTreeMap<String, Option<String>>,
     },
+    /// Gives a draft this title, with a number if another has it.
+    Rename { id: String, title: String },
     /// Moves a draft to the bin.
     Delete { id: String, at: f64 },
     /// Takes a draft out of the bin.
@@ -71,6 +73,7 @@ impl Change {
         match self {
             Self::Save { draft, .. } => &draft.id,
             Self::Visit { id, .. }
+            | Self::Rename { id, .. }
             | Self::Delete { id, .. }
             | Self::Restore { id }
             | Self::Erase { id } => id,
@@ -155,6 +158,10 @@ impl Shelf {
                     };
                 }
             }
+            Change::Rename { id, title } => {
+                self.get_mut(id)?.title.clear();
+                self.get_mut(id)?.title = self.unused_title(title);
+            }
             Change::Delete { id, at } => self.get_mut(id)?.deleted_at = Some(*at),
             Change::Restore { id } => {
                 let deleted = self.get(id).filter(|it| it.deleted_at.is_some())?;
@@ -205,7 +212,8 @@ impl Shelf {
     pub fn has_news_since(&self, earlier: &Self) -> bool {
         let is_known = |draft: &Draft| {
             earlier.get(&draft.id).is_some_and(|old| {
-                old.revision == draft.revision && old.deleted_at == draft.deleted_at
+                (&old.revision, &old.title, old.deleted_at)
+                    == (&draft.revision, &draft.title, draft.deleted_at)
             })
         };
         self.0.len() != earlier.0.len() || !self.0.iter().all(is_known)

@@ -221,3 +221,17 @@ fn no_order_of_events_loses_a_letter() {
         assert!(letters.iter().all(|&it| texts.contains(it)), "{shelf:?}");
     }
 }
+
+#[test]
+fn a_new_title_is_news_and_outlasts_the_saves_of_a_tab_that_has_not_heard() {
+    let mut shelf = shelf_with_one_draft();
+    shelf.apply(&Checkout::new("other".into(), None).save(draft("taken", "other")));
+    let (mut one, before) = (tab("one", &shelf), shelf.clone());
+    let (id, title) = (ID.into(), "taken".into());
+    let rename = Change::Rename { id, title };
+    shelf.apply(&rename);
+    shelf.apply(&rename);
+    assert!(shelf.has_news_since(&before));
+    assert_eq!(shelf.apply(&one.save(draft(ID, "a"))), None);
+    assert_eq!(listed(shelf.kept()), ["taken 2: a", "taken: other"]);
+}

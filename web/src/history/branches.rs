@@ -4,13 +4,15 @@ use yew::prelude::*;
 
 use crate::compare;
 use crate::session::{plans, use_session, use_snapshot};
-use crate::widgets::{Icon, IconButton};
+use crate::widgets::{Icon, IconButton, Rename};
 
 #[component]
 pub fn Branches() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let plan = &snapshot.document.plan;
     let tree = use_memo(plan.clone(), |plan| plans::tree(plan));
+    let renamed = use_state_eq(|| None);
+    let set_renamed = use_callback(renamed.setter(), |branch, setter| setter.set(branch));
     if tree.len() < 2 {
         return Html::default();
     }
@@ -25,10 +27,25 @@ pub fn Branches() -> Html {
                     aria-current={(branch == plan.current).then_some("true")}>
                     <span class="clipped">{ &label }</span>
                 </button>
+                <IconButton icon={Icon::PENCIL} label={format!("Rename the branch {label}")}
+                    onclick={set_renamed.reform(move |_| Some(branch))} />
                 <IconButton icon={Icon::TRASH} label={format!("Delete the branch {label}")}
                     onclick={delete} />
             </li>
         }
     };
-    html! { <ul class="branches" aria-label="Branches">{ for tree.iter().map(draw) }</ul> }
+    let rename = renamed.map(|branch| {
+        let name = plans::label(plan, branch).to_owned();
+        let on_rename = session.callback(move |session, label| {
+            let plan = plans::with_label(&session.snapshot().document.plan, branch, label);
+            session.set_plan(plan, None);
+        });
+        html! { <Rename noun="branch" {name} {on_rename} on_close={set_renamed.reform(|()| None)} /> }
+    });
+    html! {
+        <>
+            <ul class="branches" aria-label="Branches">{ for tree.iter().map(draw) }</ul>
+            { rename }
+        </>
+    }
 }

@@ -56,7 +56,8 @@ impl Scene {
         self.arrangement().apply_to(layout);
     }
 
-    fn arrangement(&self) -> Arrangement {
+    /// What its `set layout` says. A faulty one says nothing.
+    pub fn arrangement(&self) -> Arrangement {
         let state = self.states.get(Arrangement::STATE.key);
         let read = state.and_then(|text| serde_json::from_str(text).ok());
         read.unwrap_or_default()

@@ -25,10 +25,12 @@ pub struct JournalProps {
 #[component]
 pub fn JournalPanel(props: &JournalProps) -> Html {
     let session = use_session();
+    let hides_future = use_snapshot().horizon().is_some();
     let list = use_list(ROW_HEIGHT);
     let query = list.window().map(|window| VisibleEntries {
         window,
         follow: false,
+        hides_future,
     });
     let answer = use_following_query(query, |query| query.follow = true);
     use_scroll(&list, answer.as_ref().map(|answer| &answer.scroll_to));
@@ -38,9 +40,11 @@ pub fn JournalPanel(props: &JournalProps) -> Html {
             let place = classes!((index + 1 == journal.applied).then_some("current"), (index >= journal.applied).then_some("ahead"));
             entry::link(&session, entry, place)
         };
-        match journal.total {
+        let total = if hides_future { journal.applied } else { journal.total };
+        match total {
+            0 if hides_future => html! { <Empty title="Nothing has changed yet" hint="While the lesson has an open question, the journal ends at this step." /> },
             0 => html! { <Empty title="The journal is empty" hint="Every change that a pass or a hand edit makes is listed here. Add a pass to the pipeline." /> },
-            total => list.rows(total, journal.first, (journal.first..).zip(&journal.entries).map(row).collect()),
+            total => list.rows(total, journal.first, (journal.first..total).zip(&journal.entries).map(row).collect()),
         }
     });
     html! {

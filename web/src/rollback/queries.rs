@@ -25,6 +25,8 @@ pub struct VisibleEntries {
     pub window: Window,
     /// Moves the window to the cursor.
     pub follow: bool,
+    /// The list ends at the cursor, since what follows would answer a lesson's question.
+    pub hides_future: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,7 +43,12 @@ fn visible_entries(snapshot: Snapshot, query: VisibleEntries) -> EntriesInView {
     } else {
         query.window
     };
-    let window = window.within(outline.total);
+    let total = if query.hides_future {
+        outline.applied
+    } else {
+        outline.total
+    };
+    let window = window.within(total);
     EntriesInView {
         journal: rollback::journal(snapshot, window.first(), window.count()),
         scroll_to: ScrollTo::new(query.follow.then_some(window.top)),

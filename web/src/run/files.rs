@@ -2,11 +2,12 @@
 
 use passwalk_core::playground::{Bytes, Plan};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, HtmlInputElement};
+use web_sys::{File, FileList, HtmlInputElement};
 use yew::prelude::*;
 
 use super::monitor::use_monitor;
 use super::queries::{Fetch, PassFiles};
+use super::reader::{Excerpt, Reader};
 use super::{edit_plan, numbers};
 use crate::browser;
 use crate::session::{Notice, Session, use_session, use_snapshot};
@@ -39,6 +40,16 @@ pub fn is_profile(name: &str) -> bool {
 /// Loads a `.prof` file for the document that is open.
 pub fn open_profile(session: &Session, file: File) {
     upload(session, file, Shelf::Profiles);
+}
+
+/// Gives the program files to read. A `.prof` file is loaded as a profile instead.
+pub fn add_files(session: &Session, files: Option<FileList>) {
+    for file in browser::files_of(files) {
+        match is_profile(&file.name()) {
+            true => open_profile(session, file),
+            false => upload(session, file, Shelf::ProgramFiles),
+        }
+    }
 }
 
 fn upload(session: &Session, file: File, shelf: Shelf) {
@@ -94,9 +105,50 @@ pub fn download(session: &Session, name: &str, what: Fetch) -> Callback<MouseEve
     })
 }
 
+/// One row of the list.
+struct Entry<'a> {
+    name: &'a str,
+    role: &'static str,
+    size: usize,
+    whereabouts: Whereabouts,
+    /// A button of its own, if it has one.
+    action: Html,
+}
+
+#[derive(Clone)]
+enum Whereabouts {
+    Plan(Shelf),
+    Worker(Fetch),
+}
+
+impl Entry<'_> {
+    /// A callback that gets the file, and then uses its name and content.
+    fn using(
+        &self,
+        session: &Session,
+        then: impl Fn(&str, &Bytes) + Clone + 'static,
+    ) -> Callback<MouseEvent> {
+        let name = self.name.to_owned();
+        match self.whereabouts.clone() {
+            Whereabouts::Worker(what) => {
+                fetching(session, what, move |_, content| then(&name, &content))
+            }
+            Whereabouts::Plan(shelf) => session.on(move |session| {
+                let mut plan = Plan::clone(&session.snapshot().document.plan);
+                then(
+                    &name,
+                    &shelf.of(&mut plan).remove(&name).unwrap_or_default(),
+                );
+            }),
+        }
+    }
+}
+
 #[component]
 pub fn Files() -> Html {
     let (session, snapshot, results) = (use_session(), use_snapshot(), use_monitor().results);
+    let opened = use_state(|| None);
+    let open = use_callback(opened.setter(), |excerpt, setter| setter.set(excerpt));
     let from_passes = use_query(Some(PassFiles)).unwrap_or_default();
     let plan = &snapshot.document.plan;
     let run = results
@@ -106,16 +158,21 @@ pub fn Files() -> Html {
 
     let given = plan.input.files.iter();
     let given =
-        given.map(|(name, content)| stored_row(&session, Shelf::ProgramFiles, name, content));
+        given.map(|(name, content)| stored_entry(&session, Shelf::ProgramFiles, name, content));
     let loaded = plan.data_files.iter();
-    let loaded = loaded.map(|(name, content)| stored_row(&session, Shelf::Profiles, name, content));
+    let loaded =
+        loaded.map(|(name, content)| stored_entry(&session, Shelf::Profiles, name, content));
     let written = run.into_iter().flat_map(|run| &run.answer.written);
-    let written = written.map(|(name, size)| written_row(&session, name, *size));
-    let printed = from_passes.iter().map(|(name, size)| {
-        let save = download(&session, name, Fetch::PassFile(name.clone()));
-        row(name, "written by a pass", *size, save, Html::default())
+    let written = written.map(|(name, size)| written_entry(&session, name, *size));
+    let printed = from_passes.iter().map(|(name, size)| Entry {
+        name,
+        role: "written by a pass",
+        size: *size,
+        whereabouts: Whereabouts::Worker(Fetch::PassFile(name.clone())),
+        action: Html::default(),
     });
-    let rows: Vec<Html> = given.chain(written).chain(loaded).chain(printed).collect();
+    let entries = given.chain(written).chain(loaded).chain(printed);
+    let rows = Vec::from_iter(entries.map(|entry| row(&session, entry, open.clone())));
     html! {
         <section class="run-files" aria-label="Files">
             <div class="run-files-head">
@@ -123,33 +180,36 @@ pub fn Files() -> Html {
                 <UploadButton />
             </div>
             if rows.is_empty() {
-                <p class="run-note">{ "The program can open the files that you add here. Those that it writes appear here too." }</p>
+                <p class="run-note">{ "The program can open the files that you add or drop here. Those that it writes appear here too." }</p>
             }
             <ul>{ for rows }</ul>
+            if let Some(excerpt) = (*opened).clone() {
+                <Reader {excerpt} on_close={open.reform(|()| None)} />
+            }
         </section>
     }
 }
 
-fn stored_row(session: &Session, shelf: Shelf, name: &str, content: &Bytes) -> Html {
+fn stored_entry<'a>(session: &Session, shelf: Shelf, name: &'a str, content: &Bytes) -> Entry<'a> {
     let role = match shelf {
         Shelf::ProgramFiles => "given to the program",
         Shelf::Profiles => "loaded profile",
     };
     let key = name.to_owned();
-    let save = session.on(move |session| {
-        let mut plan = Plan::clone(&session.snapshot().document.plan);
-        let content = shelf.of(&mut plan).remove(&key).unwrap_or_default();
-        browser::save_bytes(&key, &content.0);
-    });
-    let key = name.to_owned();
     let onclick =
         session.on(move |session| edit_plan(session, |plan| drop(shelf.of(plan).remove(&key))));
     let remove =
         html! { <IconButton icon={Icon::TRASH} label={format!("Remove {name}")} {onclick} /> };
-    row(name, role, content.0.len(), save, remove)
+    Entry {
+        name,
+        role,
+        size: content.0.len(),
+        whereabouts: Whereabouts::Plan(shelf),
+        action: remove,
+    }
 }
 
-fn written_row(session: &Session, name: &str, size: usize) -> Html {
+fn written_entry<'a>(session: &Session, name: &'a str, size: usize) -> Entry<'a> {
     let (key, what) = (name.to_owned(), Fetch::RunFile(name.to_owned()));
     let onclick = fetching(session, what.clone(), move |session, content| {
         store(session, Shelf::Profiles, key.clone(), content);
@@ -159,19 +219,34 @@ fn written_row(session: &Session, name: &str, size: usize) -> Html {
             <IconButton icon={Icon::PLUS} label={format!("Load {name} as a profile")} {onclick} />
         }
     };
-    row(
+    Entry {
         name,
-        "written by the run",
+        role: "written by the run",
         size,
-        download(session, name, what),
-        load,
-    )
+        whereabouts: Whereabouts::Worker(what),
+        action: load,
+    }
 }
 
-fn row(name: &str, role: &str, size: usize, save: Callback<MouseEvent>, action: Html) -> Html {
+fn row(session: &Session, entry: Entry, open: Callback<Option<Excerpt>>) -> Html {
+    let save = entry.using(session, |name, content| {
+        browser::save_bytes(name, &content.0)
+    });
+    let read = entry.using(session, move |name, content| {
+        open.emit(Some(Excerpt::of(name, content)))
+    });
+    let Entry {
+        name,
+        role,
+        size,
+        action,
+        ..
+    } = entry;
     html! {
         <li>
-            <code class="clipped">{ name }</code>
+            <button type="button" class="link clipped" title={format!("Read {name}")} onclick={read}>
+                <code>{ name }</code>
+            </button>
             <span class="run-note clipped">{ format!("{}, {role}", numbers::counted(size as u64, "byte")) }</span>
             { action }
             <IconButton icon={Icon::DOWNLOAD} label={format!("Download {name}")} onclick={save} />
@@ -184,14 +259,7 @@ fn UploadButton() -> Html {
     let input = use_node_ref();
     let onchange = use_session().callback(|session, event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        for file in (0..).map_while(|index| input.files()?.get(index)) {
-            let shelf = if is_profile(&file.name()) {
-                Shelf::Profiles
-            } else {
-                Shelf::ProgramFiles
-            };
-            upload(session, file, shelf);
-        }
+        add_files(session, input.files());
         // Otherwise the same file could not be chosen twice.
         input.set_value("");
     });

@@ -10,6 +10,7 @@ pub mod numbers;
 mod outcome;
 mod profiles;
 mod queries;
+mod reader;
 mod tasks;
 mod verdict;
 
@@ -17,7 +18,7 @@ use passwalk_core::playground::Plan;
 use yew::prelude::*;
 
 pub use counts::{CountsButton, LineCounts, use_counting, use_line_counts};
-pub use files::{is_profile, open_profile};
+pub use files::{add_files, is_profile, open_profile};
 pub use numbers::short as short_count;
 pub use queries::{QUERIES, count_for_a_slice};
 pub use tasks::Provider;

@@ -111,9 +111,13 @@ impl Session {
         self.update(|snapshot| {
             snapshot.lesson = super::lessons::lesson_of(&document);
             snapshot.document = document;
+            // What is said before the first document explains why that is the one to open.
+            let had_document = snapshot.edition > 0;
+            snapshot
+                .notice
+                .take_if(|notice| had_document && notice.is_about_document);
             snapshot.edition += 1;
             snapshot.preferences.borrowed_looks = None;
-            snapshot.notice.take_if(|notice| notice.is_about_document);
             snapshot.layout.forget_choices();
             snapshot.file = 0;
             (snapshot.function, snapshot.shows_module) = (None, false);

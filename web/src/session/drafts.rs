@@ -108,6 +108,15 @@ impl Session {
         });
     }
 
+    pub fn rename_draft(&self, id: &str, title: String) {
+        let id = id.to_owned();
+        self.0.store.submit(Change::Rename { id, title }, None);
+        // The database may be slow to confirm it, or refuse.
+        if let Some(draft) = self.snapshot().draft() {
+            self.take_name_of(draft);
+        }
+    }
+
     pub fn restore_draft(&self, id: &str) {
         let id = id.to_owned();
         self.0.store.submit(Change::Restore { id }, None);
@@ -135,6 +144,7 @@ impl Session {
         }
         let id = match self.snapshot().document.origin.draft_id() {
             Some(id) => id.to_owned(),
+            None if self.snapshot().lesson.is_some() => self.become_draft("in progress"),
             None => self.become_draft("edited"),
         };
         self.await_no_draft();
@@ -247,9 +257,13 @@ impl Session {
     }
 
     fn announce(&self, Conflict { original, copy }: &Conflict) {
-        self.notify(Notice::error(format!(
+        let text = format!(
             "“{original}” was changed in two tabs. Both versions are kept: the later one is “{copy}”."
-        )));
+        );
+        self.notify(Notice {
+            is_about_document: false,
+            ..Notice::error(text)
+        });
     }
 
     fn open_awaited(&self) {

@@ -116,9 +116,13 @@ impl Session {
             Some(Landing::Place(path)) => {
                 let found = self.client().ask(&FindPlace(path.clone())).await?;
                 if found.is_none() {
-                    self.notify(Notice::error(format!(
+                    let text = format!(
                         "The lesson names the step “{path}”, which this history does not have."
-                    )));
+                    );
+                    self.notify(Notice {
+                        is_about_plan: true,
+                        ..Notice::error(text)
+                    });
                 }
             }
             None => {}

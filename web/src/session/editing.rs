@@ -122,16 +122,16 @@ impl Session {
         let Some(text) = asked.1.clone() else {
             return Ok(());
         };
-        let answer = self.client().ask(&ParsePipeline(text)).await;
+        let answer = self
+            .client()
+            .ask(&ParsePipeline(plans::without_flags(&text)))
+            .await;
         if typed() == asked {
             let parsed = answer.map_err(|_| "the compiler stopped before it was read")?;
             let pipeline = parsed.map_err(|error| error.message)?;
             self.set_pipeline(old, &pipeline.passes);
             if !pipeline.notes.is_empty() {
-                self.notify(Notice {
-                    is_about_document: true,
-                    ..Notice::plain(format!("{}.", pipeline.notes.join(". ")))
-                });
+                self.notify(Notice::plain(format!("{}.", pipeline.notes.join(". "))));
             }
             self.edit_scratch(|scratch| scratch.pipeline = None);
         }
@@ -143,12 +143,9 @@ impl Session {
         self.spawn(async move |session| {
             let plan = session.snapshot().document.plan.clone();
             if let Err(cause) = session.read_pipeline_text(plans::actions(&plan)).await {
-                session.notify(Notice {
-                    is_about_document: true,
-                    ..Notice::plain(format!(
-                        "The text that you typed for the pipeline waits in its field: {cause}"
-                    ))
-                });
+                session.notify(Notice::plain(format!(
+                    "The text that you typed for the pipeline waits in its field: {cause}"
+                )));
             }
         });
     }

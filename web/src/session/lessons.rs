@@ -134,10 +134,7 @@ impl Session {
             self.engine().keep_scope_on_landing();
         }
         self.run_and_land(Some(Landing::Place(scene.at.clone())));
-        // To read through a link is not yet to change it.
-        if snapshot.document.origin.draft_id().is_some() {
-            self.keep();
-        }
+        self.keep();
     }
 
     pub fn answer_question(&self, choice: usize) {
@@ -160,7 +157,8 @@ impl Session {
         let (Some(begun), Ok(fresh)) = (&snapshot.lesson, format::parse(&text)) else {
             return;
         };
-        let as_it_was_set = begun.pages[snapshot.lesson_progress().page].scene.plan();
+        let left = &begun.pages[snapshot.lesson_progress().page].scene;
+        let as_it_was_set = left.plan();
         let is_changed = *begun.files != *document.files
             || *document.plan != as_it_was_set
             || document.scratch != Rc::default();
@@ -172,6 +170,7 @@ impl Session {
             (now.document.plan, now.document.scratch) = (Rc::default(), Rc::default());
             now.document.view = Rc::new([(TEXT_KEY.to_owned(), browser::to_json(&text))].into());
             now.lesson = Some(Rc::new(fresh));
+            left.arrangement().withdraw_from(&mut now.layout);
             now.notice.take_if(|notice| notice.is_about_document);
         });
         self.leave_source();

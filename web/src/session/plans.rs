@@ -4,6 +4,22 @@ use passwalk_core::playground::{Action, Branch, PassInfo, PassLevel, PassRun, Pl
 
 const STRIP_O0: &str = "strip-o0";
 
+/// Spells as a pipeline what people know from command lines: `-O2`, `-gvn` and `-passes="dce"`.
+pub fn without_flags(text: &str) -> String {
+    let is_gap = |it: char| it == ',' || it.is_whitespace();
+    let spell = |piece: &str| {
+        let word = piece.trim_end_matches(is_gap);
+        let gap = &piece[word.len()..];
+        let word = word.trim_start_matches('-').trim_start_matches("passes=");
+        let word = word.trim_matches(['"', '\'']);
+        match word.strip_prefix('O') {
+            Some(level) if level.len() == 1 => format!("default<O{level}>{gap}"),
+            _ => format!("{word}{gap}"),
+        }
+    };
+    text.split_inclusive(is_gap).map(spell).collect()
+}
+
 /// What the current branch does.
 pub fn actions(plan: &Plan) -> &[Action] {
     let branch = plan.branches.get(plan.current);
@@ -105,6 +121,14 @@ pub fn with_strip_o0(plan: &Plan) -> Option<Plan> {
 pub fn label(plan: &Plan, branch: usize) -> &str {
     let label = plan.branches.get(branch).map(|it| it.label.as_str());
     label.filter(|it| !it.is_empty()).unwrap_or("original")
+}
+
+pub fn with_label(plan: &Plan, branch: usize, label: String) -> Plan {
+    let mut next = plan.clone();
+    if let Some(branch) = next.branches.get_mut(branch) {
+        branch.label = label;
+    }
+    next
 }
 
 /// The plan without a branch. If that was being walked, its parent now is.
@@ -250,6 +274,19 @@ mod tests {
         ] {
             let plan = with_pass(&Plan::of_passes(before.split(' ')), &catalog, added);
             assert_eq!(pipeline(&plan).join(" "), expected);
+        }
+    }
+
+    #[test]
+    fn flags_of_a_command_line_become_passes() {
+        for (typed, meant) in [
+            ("-O2", "default<O2>"),
+            ("O1,codegen", "default<O1>,codegen"),
+            ("-mem2reg --loop-rotate", "mem2reg loop-rotate"),
+            ("-passes='sroa,default<O2>'", "sroa,default<O2>"),
+            ("function(gvn<dsa>), dce", "function(gvn<dsa>), dce"),
+        ] {
+            assert_eq!(without_flags(typed), meant);
         }
     }
 

@@ -181,7 +181,7 @@ pub struct Notice {
     /// An error stays until it is dismissed.
     pub is_error: bool,
     pub undo: Option<Callback<()>>,
-    /// It goes when another document is opened, on which its Undo must not act.
+    /// It goes when another document is opened. Only news of the drafts as a whole stays.
     pub is_about_document: bool,
     /// It goes even when the plan changes.
     pub is_about_plan: bool,
@@ -193,7 +193,7 @@ impl Notice {
             text: text.into(),
             is_error: false,
             undo: None,
-            is_about_document: false,
+            is_about_document: true,
             is_about_plan: false,
         }
     }
@@ -208,7 +208,6 @@ impl Notice {
     pub fn undoable(text: impl Into<String>, undo: Callback<()>) -> Self {
         Self {
             undo: Some(undo),
-            is_about_document: true,
             ..Self::plain(text)
         }
     }

@@ -10,7 +10,7 @@ use crate::drafts::Draft;
 use crate::examples::{EXAMPLES, Example};
 use crate::lesson::catalog::{BuiltIn, LESSONS};
 use crate::session::{Origin, Session, use_session, use_snapshot};
-use crate::widgets::{Choice, Icon, IconButton, Menu, Picker, words};
+use crate::widgets::{Choice, Icon, IconButton, Menu, Picker, Rename, words};
 use crate::{browser, run, source};
 
 const DRAFTS: &str = "Your drafts";
@@ -26,11 +26,20 @@ pub fn DocumentMenu() -> Html {
     let face = html! { <><span class="clipped">{ title }</span>{ Icon::DOWN.draw() }</> };
     let shows_bin = use_state_eq(|| false);
     let show_bin = use_callback(shows_bin.setter(), |shows, setter| setter.set(shows));
+    let (session, renamed) = (use_session(), use_state(|| None::<Draft>));
+    let set_renamed = use_callback(renamed.setter(), |draft, setter| setter.set(draft));
+    let rename = renamed.as_ref().map(|draft| {
+        let id = draft.id.clone();
+        let on_rename = session.callback(move |session, title| session.rename_draft(&id, title));
+        let on_close = set_renamed.reform(|()| None);
+        html! { <Rename noun="draft" name={draft.title.clone()} {on_rename} {on_close} /> }
+    });
     html! {
         <>
             <Menu {face} label="Lessons, examples and drafts" class="document-menu">
-                <Documents on_bin={show_bin.reform(|()| true)} />
+                <Documents on_bin={show_bin.reform(|()| true)} on_rename={set_renamed.reform(Some)} />
             </Menu>
+            { rename }
             if *shows_bin { <Bin on_close={show_bin.reform(|()| false)} /> }
         </>
     }
@@ -39,6 +48,7 @@ pub fn DocumentMenu() -> Html {
 #[derive(PartialEq, Properties)]
 struct DocumentsProps {
     on_bin: Callback<()>,
+    on_rename: Callback<Draft>,
 }
 
 #[component]
@@ -65,7 +75,7 @@ fn Documents(props: &DocumentsProps) -> Html {
         ..Choice::default()
     });
     let lessons = LESSONS.iter().map(|it| lesson_choice(&session, it, open));
-    let drafts = drafts.map(|draft| draft_choice(&session, draft, open));
+    let drafts = drafts.map(|draft| draft_choice(&session, draft, open, &props.on_rename));
     let examples = EXAMPLES.iter().map(|it| example_choice(&session, it, open));
     let choices: Vec<_> = [blank]
         .into_iter()
@@ -85,7 +95,7 @@ fn lesson_choice(session: &Session, lesson: &'static BuiltIn, open: &Origin) -> 
         detail: summary.into(),
         is_current: *open == Origin::Draft(lesson.draft_id()),
         pick: session.on(move |session| session.open_built_in_lesson(lesson)),
-        delete: None,
+        ..Choice::default()
     }
 }
 
@@ -99,11 +109,17 @@ fn example_choice(session: &Session, example: &'static Example, open: &Origin) -
             session.open_example(example);
             example.views.iter().for_each(|&view| session.show(view));
         }),
-        delete: None,
+        ..Choice::default()
     }
 }
 
-fn draft_choice(session: &Session, draft: &Draft, open: &Origin) -> Choice {
+fn draft_choice(
+    session: &Session,
+    draft: &Draft,
+    open: &Origin,
+    on_rename: &Callback<Draft>,
+) -> Choice {
+    let to_rename = draft.clone();
     let (to_open, to_delete) = (draft.id.clone(), draft.id.clone());
     Choice {
         group: DRAFTS.into(),
@@ -111,6 +127,7 @@ fn draft_choice(session: &Session, draft: &Draft, open: &Origin) -> Choice {
         detail: format!("Used {}.", words::ago(browser::now() - draft.used_at)),
         is_current: *open == Origin::Draft(draft.id.clone()),
         pick: session.on(move |session| session.open_draft(&to_open)),
+        rename: Some(on_rename.reform(move |()| to_rename.clone())),
         delete: Some(session.on(move |session| session.delete_draft(&to_delete))),
     }
 }
@@ -142,10 +159,7 @@ pub fn OpenButton() -> Html {
 }
 
 fn open_files(session: &Session, files: Option<FileList>) {
-    let files = files
-        .iter()
-        .flat_map(|list| (0..list.length()).filter_map(|it| list.get(it)));
-    match files.collect::<Vec<_>>().as_slice() {
+    match browser::files_of(files).as_slice() {
         // A profile is for the document that is open.
         files if files.iter().all(|file| run::is_profile(&file.name())) => {
             for file in files {
@@ -161,8 +175,8 @@ fn open_files(session: &Session, files: Option<FileList>) {
 #[component]
 pub fn DropZone() -> Html {
     let session = use_session();
-    let is_dragging = use_state_eq(|| false);
-    let dragging = is_dragging.setter();
+    let aim = use_state_eq(|| None);
+    let dragging = aim.setter();
     use_effect_with(session, move |session| {
         let (over, left, dropped) = (dragging.clone(), dragging.clone(), dragging);
         let (opener, paster) = (session.clone(), session.clone());
@@ -170,36 +184,53 @@ pub fn DropZone() -> Html {
             browser::listen("dragover", move |event| over.set(claim_files(event))),
             browser::listen("dragleave", move |event: &DragEvent| {
                 if event.related_target().is_none() {
-                    left.set(false);
+                    left.set(None);
                 }
             }),
-            browser::listen("drop", move |event| {
-                dropped.set(false);
-                if claim_files(event) {
-                    open_files(&opener, event.data_transfer().and_then(|it| it.files()));
+            browser::listen("drop", move |event: &DragEvent| {
+                dropped.set(None);
+                let files = event.data_transfer().and_then(|it| it.files());
+                match claim_files(event) {
+                    Some(Aim::Page) => open_files(&opener, files),
+                    Some(Aim::RunFiles) => run::add_files(&opener, files),
+                    None => {}
                 }
             }),
             browser::intercept("paste", move |event| paste(&paster, event)),
         ];
         move || drop(listeners)
     });
+    let text = aim.map(|aim| match aim {
+        Aim::Page => "Drop C, LLVM IR or a lesson to open it as a new draft",
+        Aim::RunFiles => "Drop files here for the program to read",
+    });
     html! {
-        if *is_dragging {
+        if let Some(text) = text {
             <div class="drop-zone">
-                <p>{ Icon::FILE.draw() }{ "Drop C, LLVM IR or a lesson to open it as a new draft" }</p>
+                <p>{ Icon::FILE.draw() }{ text }</p>
             </div>
         }
     }
 }
 
-/// Whether files are being dragged, and if so keeps the browser from opening them itself.
-fn claim_files(event: &DragEvent) -> bool {
+/// Where files would land.
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    Page,
+    RunFiles,
+}
+
+/// If files are being dragged, keeps the browser from opening them itself.
+fn claim_files(event: &DragEvent) -> Option<Aim> {
     let kinds = event.data_transfer().map(|transfer| transfer.types());
     let has_files = kinds.is_some_and(|kinds| kinds.includes(&"Files".into(), 0));
     if has_files {
         event.prevent_default();
     }
-    has_files
+    has_files.then(|| match browser::happened_in(event, ".run-files") {
+        true => Aim::RunFiles,
+        false => Aim::Page,
+    })
 }
 
 fn paste(session: &Session, event: &ClipboardEvent) {

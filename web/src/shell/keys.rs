@@ -15,7 +15,7 @@ use crate::view::Pane;
 use crate::{browser, source};
 
 /// Where keys are the element's own.
-pub const TYPING: &str = ".cm-editor, input:not([type=range]), textarea, dialog, .menu-panel";
+pub const TYPING: &str = ".cm-editor, input:not([type=range]), textarea, dialog[open], .menu-panel";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Modifier {
@@ -149,10 +149,21 @@ fn command_for(event: &KeyboardEvent) -> Option<Command> {
     let is_menus = matches!(key.as_str(), " " | "ArrowUp" | "ArrowDown")
         && browser::happened_in(event, "select");
     let is_browsers = event.ctrl_key() || event.meta_key();
-    if event.default_prevented() || is_buttons || is_menus || is_browsers {
+    // Only the slider among the step controls moves through the history.
+    let is_sliders = (key.starts_with("Arrow") || matches!(key.as_str(), "Home" | "End"))
+        && browser::happened_in(
+            event,
+            "input[type=range]:not(.controls *), input[type=radio]",
+        );
+    if event.default_prevented() || is_buttons || is_menus || is_sliders || is_browsers {
         return None;
     }
-    if browser::happened_in(event, TYPING) {
+    // The focus can fall out of a dialog, when the button that had it goes.
+    let has_dialog = matches!(
+        browser::document().query_selector("dialog[open]"),
+        Ok(Some(_))
+    );
+    if has_dialog || browser::happened_in(event, TYPING) {
         return None;
     }
     // Some keyboards need Shift to type a character at all.
@@ -229,7 +240,7 @@ impl Targets {
 
 /// A button that kept the focus after a click would take Space, which should play.
 fn release_clicked_button(event: &MouseEvent) {
-    let is_from_pointer = event.detail() > 0;
+    let is_from_pointer = event.detail() > 0 && !browser::happened_in(event, "dialog");
     let focused = browser::document().active_element();
     let button = focused.filter(|it| is_from_pointer && it.tag_name() == "BUTTON");
     if let Some(button) = button {

@@ -138,7 +138,7 @@ fn out_of_date(session: &Session, snapshot: &Snapshot) -> Html {
     let mut diagnostics = snapshot.diagnostics.iter();
     let error = diagnostics.find(|it| it.severity == Severity::Error);
     let text = match error.and_then(|error| error.place) {
-        Some(place) => format!("Out of date: error in line {}", place.line),
+        Some(place) => format!("Out of date: error in {}", source::line_of(snapshot, place)),
         None => "Out of date".to_owned(),
     };
     html! {

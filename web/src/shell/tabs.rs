@@ -1,4 +1,4 @@
-//! The row above a pane: the tabs of one group of views, and a menu of all the views.
+//! The row above a pane: tabs for some views, and a menu of all the views.
 
 use yew::prelude::*;
 
@@ -16,7 +16,7 @@ pub struct PaneHeadProps {
 pub fn PaneHead(&PaneHeadProps { side }: &PaneHeadProps) -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let shown = snapshot.layout.view_on(side);
-    let tabs = shown.row().group.views().map(|view| {
+    let tabs = side.tabs(shown).map(|view| {
         let show = arranging(&session, move |layout| layout.show_on(side, view));
         tab(view.view().title, view == shown, show)
     });

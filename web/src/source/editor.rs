@@ -98,7 +98,7 @@ impl Editor {
         self.glue.show_marks(to_js(marks));
     }
 
-    /// Selects the place and takes the keyboard. Fails if another file is in the editor.
+    /// Puts the cursor at the end of the place, and takes the keyboard. Fails if another file is in the editor.
     pub fn go_to(&self, place: Place) -> bool {
         self.glue.go_to(to_js(&place))
     }

@@ -14,7 +14,7 @@ use yew::prelude::*;
 
 use crate::browser;
 use crate::selection::{Pointing, use_selection};
-use crate::session::{Session, use_session, use_snapshot};
+use crate::session::{Session, Snapshot, use_session, use_snapshot};
 use crate::view::{View, ViewId};
 use crate::widgets::{Icon, words};
 use editor::Editor;
@@ -34,6 +34,15 @@ pub fn edit(session: &Session) {
     browser::focus_once_drawn(".cm-content".into());
 }
 
+/// A place's line, with its file if the document has several.
+pub fn line_of(snapshot: &Snapshot, place: Place) -> String {
+    let files = &snapshot.document.files;
+    match files.get(place.file).filter(|_| files.len() > 1) {
+        Some(file) => format!("{}, line {}", file.name, place.line),
+        None => format!("line {}", place.line),
+    }
+}
+
 #[component]
 fn SourceView() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
@@ -44,7 +53,10 @@ fn SourceView() -> Html {
         let editor = editor.clone();
         browser::once_drawn(move || editor.get().is_some_and(|it| it.go_to(place)));
     });
-    let problems = snapshot.diagnostics.iter().map(|it| problem(it, &go_to));
+    let problems = snapshot
+        .diagnostics
+        .iter()
+        .map(|it| problem(it, &snapshot, &go_to));
     html! {
         <>
             <FileBar />
@@ -142,7 +154,7 @@ impl PartialEq for Identity {
     }
 }
 
-fn problem(diagnostic: &Diagnostic, go_to: &Callback<Place>) -> Html {
+fn problem(diagnostic: &Diagnostic, snapshot: &Snapshot, go_to: &Callback<Place>) -> Html {
     let (class, icon) = match diagnostic.severity {
         Severity::Error => ("error", Icon::ALERT),
         Severity::Warning => ("warning", Icon::ALERT),
@@ -151,7 +163,7 @@ fn problem(diagnostic: &Diagnostic, go_to: &Callback<Place>) -> Html {
     let place = diagnostic.place.map(|place| {
         html! {
             <button type="button" class="link" onclick={go_to.reform(move |_| place)}>
-                { format!("line {}:{}", place.line, place.column) }
+                { format!("{}:{}", line_of(snapshot, place), place.column) }
             </button>
         }
     });

@@ -17,6 +17,11 @@ pub fn Targets() -> Html {
     let Some(rows) = rows.filter(|rows| !rows.is_empty()) else {
         return Html::default();
     };
+    if snapshot.horizon().is_some() {
+        return html! {
+            <p class="hint">{ "The verdict under each target shows once the lesson's questions are answered." }</p>
+        };
+    }
     let heading = |&target: &Target| {
         let onclick = session.on(move |session| {
             let mut plan = Plan::clone(&session.snapshot().document.plan);

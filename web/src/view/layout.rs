@@ -40,6 +40,16 @@ impl Side {
         }
     }
 
+    /// The views that have tabs while one is on show: all of its group, and the first of each other
+    /// group that is at home here. So the row grows with the groups, and not with the views.
+    pub fn tabs(self, shown: ViewId) -> impl Iterator<Item = ViewId> {
+        ViewId::all().filter(move |&view| {
+            let group = view.row().group;
+            group == shown.row().group
+                || (view.home() == self && group.views().next() == Some(view))
+        })
+    }
+
     fn other(self) -> Self {
         match self {
             Self::Middle => Self::Right,

@@ -16,7 +16,7 @@ pub use arrangement::Arrangement;
 pub use layout::{Layout, Pane, Room, Side};
 pub use state::{StateFormat, read_strictly, require_among};
 
-/// Views that belong together. A pane has tabs for one group, and a menu for all the others.
+/// Views that belong together. A pane has tabs for the whole of one group at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
     Program,

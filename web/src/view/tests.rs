@@ -26,6 +26,13 @@ fn each_row_names_its_own_view_and_passes_that_exist() {
 }
 
 #[test]
+fn a_side_has_tabs_for_one_group_and_a_way_into_each_other() {
+    let tabs = Vec::from_iter(Side::Right.tabs(Heap));
+    assert!([Cfg, Heap, Run, Vector].iter().all(|it| tabs.contains(it)));
+    assert!([Source, Rollback].iter().all(|it| !tabs.contains(it)));
+}
+
+#[test]
 fn a_pass_brings_its_views_forward_only_while_it_lasts() {
     let mut layout = Layout::default();
     layout.follow("machine-outliner");

@@ -44,18 +44,24 @@ pub fn Menu(props: &MenuProps) -> Html {
         let open = open.clone();
         move |_| open.set(!*open)
     };
-    let onkeydown = {
-        let (open, button) = (open.clone(), button.clone());
-        move |event: KeyboardEvent| {
-            if *open && event.key() == "Escape" {
-                event.prevent_default();
-                open.set(false);
-                browser::focus(&button);
-            }
-        }
-    };
+    // The focus may have left the menu, with a choice that was deleted.
+    use_effect_with(
+        (*open, open.setter(), button.clone()),
+        |(is_open, open, button)| {
+            let (open, button) = (open.clone(), button.clone());
+            let close = move |event: &KeyboardEvent| {
+                if event.key() == "Escape" {
+                    event.prevent_default();
+                    open.set(false);
+                    browser::focus(&button);
+                }
+            };
+            let listener = is_open.then(|| browser::intercept("keydown", close));
+            move || drop(listener)
+        },
+    );
     html! {
-        <div class={classes!("menu", props.class.clone())} ref={menu} {onkeydown}>
+        <div class={classes!("menu", props.class.clone())} ref={menu}>
             <button type="button" class="button" ref={button} {onclick} title={&props.label}
                 aria-haspopup="dialog" aria-expanded={open.to_string()}>
                 { props.face.clone() }
@@ -79,6 +85,7 @@ pub struct Choice {
     pub detail: String,
     pub is_current: bool,
     pub pick: Callback<()>,
+    pub rename: Option<Callback<()>>,
     pub delete: Option<Callback<()>>,
 }
 
@@ -188,11 +195,11 @@ fn option(
     pick: &Callback<()>,
 ) -> Html {
     let activate = active.setter();
-    let delete = choice.delete.as_ref().map(|delete| {
-        let onclick = delete.reform(|event: MouseEvent| event.stop_propagation());
-        let label = format!("Delete {}", choice.title);
-        html! { <IconButton icon={Icon::TRASH} {label} {onclick} /> }
-    });
+    let action = |icon, verb: &str, act: &Callback<()>| {
+        let onclick = act.reform(|event: MouseEvent| event.stop_propagation());
+        let label = format!("{verb} {}", choice.title);
+        html! { <IconButton {icon} {label} {onclick} /> }
+    };
     html! {
         <div class="choice" id={format!("choice-{index}")} role="option"
             aria-selected={(index == **active).to_string()}
@@ -202,7 +209,8 @@ fn option(
                 <span class="choice-detail">{ &choice.detail }</span>
             </div>
             if choice.is_current { { Icon::CHECK.draw() } }
-            { delete }
+            { choice.rename.as_ref().map(|it| action(Icon::PENCIL, "Rename", it)) }
+            { choice.delete.as_ref().map(|it| action(Icon::TRASH, "Delete", it)) }
         </div>
     }
 }
