@@ -20,6 +20,7 @@ use crate::exec::{Ending, Fault};
 use crate::history::check::{
     self, Behaviour, Culprit, Difference, Findings, Judgement, Observation, PassFinding, Stream,
 };
+use crate::ir::Type;
 
 const SAME: &str = "same on this input";
 
@@ -131,9 +132,18 @@ pub fn advance(snapshot: Snapshot, slice: u64) -> CheckReport {
     report
 }
 
-/// The parameters of a function at the cursor, such as `i32 %n`. To be run or checked alone, it
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Such as `i32 %n`.
+    pub text: String,
+    /// What could be typed as its argument.
+    pub suggestion: String,
+}
+
+/// The parameters of a function at the cursor. To be run or checked alone, it
 /// needs an argument for each.
-pub fn parameters(snapshot: Snapshot, function: &str) -> Vec<String> {
+pub fn parameters(snapshot: Snapshot, function: &str) -> Vec<Parameter> {
     let module = snapshot.module();
     let Some(function) = module
         .function_named(function)
@@ -141,11 +151,22 @@ pub fn parameters(snapshot: Snapshot, function: &str) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let spell = |parameter| {
-        let ty = module.pool().show_type(function.type_of(parameter));
-        format!("{ty} {}", function.spell(parameter))
+    let describe = |parameter| {
+        let (pool, ty) = (module.pool(), function.type_of(parameter));
+        let suggestion = match ty {
+            Type::I1 => "true or false",
+            _ if pool.is_pointer(ty) => "[3, 1, 2] or \"text\" or null",
+            _ if pool.is_aggregate(ty) => "{1, 2, …}",
+            _ if pool.scalar_type(ty) != ty => "<1, 2, …>",
+            _ if pool.float_kind(ty).is_some() => "a number",
+            _ => "a whole number",
+        };
+        Parameter {
+            text: format!("{} {}", pool.show_type(ty), function.spell(parameter)),
+            suggestion: suggestion.to_owned(),
+        }
     };
-    function.args().map(spell).collect()
+    function.args().map(describe).collect()
 }
 
 fn wrong_step(snapshot: Snapshot, original: &Observation, culprit: &Culprit) -> WrongStep {

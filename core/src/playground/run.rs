@@ -75,6 +75,9 @@ pub struct Spot {
     pub block: String,
     /// As the IR view spells it.
     pub instruction: String,
+    /// The name of its result, if it has one.
+    #[serde(default)]
+    pub value: Option<String>,
     /// Where in the input it comes from.
     pub place: Option<Place>,
     /// What its `!dbg` says, as `sum.c:12`.
@@ -160,6 +163,8 @@ fn report_fault(snapshot: Snapshot, module: &Module, fault: &Fault) -> FaultRepo
             instruction: text::view::inst(module, function, site.inst)
                 .trim()
                 .to_owned(),
+            value: (function.name(site.inst) != crate::ir::Name::NONE)
+                .then(|| function.spell(site.inst)),
             place: snapshot.sources.place(site.span),
             debug_line: super::origins::debug_line(function, site.inst),
         }

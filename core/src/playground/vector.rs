@@ -43,6 +43,8 @@ pub struct BundleRow {
     pub lanes: Vec<Token>,
     pub verdict: BundleVerdict,
     pub why: Vec<Token>,
+    /// For a pack: what kept the lanes from becoming one instruction.
+    pub obstacle: Option<String>,
     /// The cursor has not yet reached it.
     pub ahead: bool,
 }
@@ -51,8 +53,9 @@ pub struct BundleRow {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TargetRow {
-    pub title: String,
-    /// The block that the seed is in, which tells apart seeds of one title.
+    /// "4 stores at %p"
+    pub seed: String,
+    /// The block that the seed is in, which tells apart seeds that read alike.
     #[serde(default)]
     pub block: Option<String>,
     /// In the order of [`Target::ALL`]: the outcome, and the scalar and the vector cost, which
@@ -110,6 +113,7 @@ pub fn region(snapshot: Snapshot) -> Option<VectorRegion> {
                 .collect(),
             verdict: bundle.verdict,
             why: reason(snapshot, run, run.step(bundle.step)),
+            obstacle: bundle.obstacle.map(str::to_owned),
             ahead: snapshot.point.step != point.step && snapshot.point.step < Some(bundle.step),
         });
         let operands = (index..report.bundles.len())
@@ -182,7 +186,11 @@ pub fn verdicts_by_target(snapshot: Snapshot, function: &str) -> Vec<TargetRow> 
             let seed = question.subject(module);
             let row = rows.entry((seed, question.wording(module)));
             let row = row.or_insert_with(|| TargetRow {
-                title: log.title(module, step),
+                seed: tokens::joined(&tokens::of_pieces(
+                    module.pool(),
+                    step.rule
+                        .fill_in(module, vectorize::SEED_WORDS, log.facts(step)),
+                )),
                 block: seed.and_then(|seed| Some(function.spell(*blocks.get(&seed)?))),
                 verdicts: vec![None; Target::ALL.len()],
             });

@@ -66,11 +66,16 @@ impl SharedRule {
     }
 
     pub fn title(&self, module: &Module, facts: &[Captured]) -> Vec<Piece> {
-        fill_in(module, self.text().title, |name| self.place_of(name), facts)
+        self.fill_in(module, self.text().title, facts)
     }
 
     pub fn why(&self, module: &Module, facts: &[Captured]) -> Vec<Piece> {
-        fill_in(module, self.text().why, |name| self.place_of(name), facts)
+        self.fill_in(module, self.text().why, facts)
+    }
+
+    /// Any words in which this rule's facts are named.
+    pub fn fill_in(&self, module: &Module, words: &str, facts: &[Captured]) -> Vec<Piece> {
+        fill_in(module, words, |name| self.place_of(name), facts)
     }
 
     /// Whether the title shows the fact at this place on its own.

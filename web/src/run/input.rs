@@ -1,5 +1,6 @@
 //! The fields that say what is run and on what, and the button that runs it.
 
+use passwalk_core::playground::check::Parameter;
 use passwalk_core::playground::{Bytes, ProgramInput};
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
@@ -113,9 +114,9 @@ fn arguments_field(session: &Session, input: &ProgramInput) -> Html {
     }
 }
 
-fn parameter_fields(session: &Session, input: &ProgramInput, parameters: &[String]) -> Html {
+fn parameter_fields(session: &Session, input: &ProgramInput, parameters: &[Parameter]) -> Html {
     let count = parameters.len();
-    let field = |(index, parameter): (usize, &String)| {
+    let field = |(index, parameter): (usize, &Parameter)| {
         let on_commit = session.callback(move |session, argument| {
             edit_plan(session, |plan| {
                 plan.input.arguments.resize(count, String::new());
@@ -124,23 +125,11 @@ fn parameter_fields(session: &Session, input: &ProgramInput, parameters: &[Strin
         });
         let value = input.arguments.get(index).cloned().unwrap_or_default();
         html! {
-            <Field id={format!("run-argument-{index}")} label={parameter.clone()} is_code=true
-                placeholder={suggestion(parameter)} {value} {on_commit} />
+            <Field id={format!("run-argument-{index}")} label={parameter.text.clone()} is_code=true
+                placeholder={parameter.suggestion.clone()} {value} {on_commit} />
         }
     };
     parameters.iter().enumerate().map(field).collect()
-}
-
-/// What could be typed for a parameter such as `i32 %n`.
-fn suggestion(parameter: &str) -> &'static str {
-    match parameter.split(' ').next().unwrap_or_default() {
-        "ptr" => "[3, 1, 2] or \"text\" or null",
-        "i1" => "true or false",
-        integer if integer.starts_with('i') => "a whole number",
-        vector if vector.starts_with('<') => "<1, 2, …>",
-        aggregate if aggregate.starts_with(['{', '[', '%']) => "{1, 2, …}",
-        _ => "a number",
-    }
 }
 
 fn stdin_field(session: &Session, input: &ProgramInput) -> Html {

@@ -22,7 +22,7 @@ pub use files::{add_files, is_profile, open_profile};
 pub use numbers::short as short_count;
 pub use queries::{QUERIES, count_for_a_slice};
 pub use tasks::Provider;
-pub use verdict::RowVerdict;
+pub use verdict::{RowVerdict, sentence};
 
 use crate::session::{Session, use_snapshot};
 use crate::view::{StateFormat, View, ViewId};

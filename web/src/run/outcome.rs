@@ -137,10 +137,7 @@ impl Guide {
 
     /// An instruction with no result cannot be selected, so its block is.
     fn lead_to(&self, spot: &Spot) {
-        let result = spot.instruction.split_once(" = ").map(|(name, _)| name);
-        let name = result
-            .filter(|name| name.starts_with('%'))
-            .unwrap_or(&spot.block);
+        let name = spot.value.as_ref().unwrap_or(&spot.block);
         let entity = Entity {
             source: spot.place,
             ..Entity::new(Some(&spot.function), name)

@@ -185,7 +185,7 @@ pub struct Callable(pub Option<String>);
 pub struct Callables {
     /// Each with its `@`.
     pub functions: Vec<String>,
-    pub parameters: Vec<String>,
+    pub parameters: Vec<check::Parameter>,
 }
 
 fn callables(snapshot: Snapshot, Callable(chosen): Callable) -> Callables {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::vector::{Bill, BillLine, BundleRow, BundleVerdict, VectorRegion};
+use passwalk_core::playground::vector::{Bill, BillLine, BundleRow, VectorRegion};
 use passwalk_core::playground::{Move, Outcome, Token};
 use yew::prelude::*;
 
@@ -53,9 +53,6 @@ fn bundle(session: &Session, row: &BundleRow, function: Option<&str>, is_current
     };
     let verdict = row.verdict.to_string();
     let why = plain_text(&row.why);
-    // The reason of a pack is what the reader came for, so it is spelled out.
-    let cause = (row.verdict == BundleVerdict::Pack)
-        .then(|| why.rsplit(": ").next().unwrap_or_default().to_owned());
     let class = classes!(
         "bundle",
         is_current.then_some("current"),
@@ -66,7 +63,7 @@ fn bundle(session: &Session, row: &BundleRow, function: Option<&str>, is_current
             <button type="button" {class} title={why} onclick={session.on(move |session| session.go(Move::To(point)))}>
                 <span class={classes!("bundle-verdict", verdict.clone())}>{ verdict }</span>
                 <span class="lanes">{ for row.lanes.iter().enumerate().map(lane) }</span>
-                if let Some(cause) = cause { <span class="bundle-cause">{ cause }</span> }
+                if let Some(cause) = &row.obstacle { <span class="bundle-cause">{ cause }</span> }
             </button>
         </li>
     }

@@ -35,7 +35,7 @@ pub fn Targets() -> Html {
         html! {
             <tr>
                 <th scope="row">
-                    { row.title.trim_start_matches("vectorize ") }
+                    { &row.seed }
                     { distinction(&rows, index).map(|text| html! { <small>{ text }</small> }) }
                 </th>
                 { for row.verdicts.iter().map(cell) }
@@ -64,13 +64,13 @@ pub fn Targets() -> Html {
     }
 }
 
-/// What tells a seed from others of the same title.
+/// What tells a seed from others that read alike.
 fn distinction(rows: &[TargetRow], index: usize) -> Option<String> {
-    let TargetRow { title, block, .. } = &rows[index];
-    let namesakes = |rows: &[TargetRow]| rows.iter().filter(|it| it.title == *title).count();
+    let TargetRow { seed, block, .. } = &rows[index];
+    let namesakes = |rows: &[TargetRow]| rows.iter().filter(|it| it.seed == *seed).count();
     let earlier = rows[..index]
         .iter()
-        .filter(|it| (&it.title, &it.block) == (title, block));
+        .filter(|it| (&it.seed, &it.block) == (seed, block));
     let block = block.as_ref().filter(|_| namesakes(rows) > 1)?;
     Some(match earlier.count() {
         0 => format!("in {block}"),

@@ -45,6 +45,9 @@ pub const PASSES: &[Builtin] = &[Builtin::function(
 .with_parameters(&["dsa"])
 .with_options(&[SUB_PASSES, REGISTER_BITS, THRESHOLD])];
 
+/// Describes a seed, with the facts of its region's step.
+pub const SEED_WORDS: &str = "{count} {noun} at {subject}";
+
 pub const NAME: &str = "sandbox-vectorizer";
 
 pub const SUB_PASSES: PassOption = PassOption {

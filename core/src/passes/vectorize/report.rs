@@ -24,6 +24,8 @@ pub struct Bundle {
     pub parent: Option<usize>,
     pub lanes: Vec<Captured>,
     pub verdict: BundleVerdict,
+    /// For a pack: what kept the lanes from becoming one instruction.
+    pub obstacle: Option<&'static str>,
     /// The sub-step that decided it, which has the reason.
     pub step: u32,
 }

@@ -228,6 +228,9 @@ impl Tree<'_> {
             (&PACK, BundleVerdict::Pack, obstacle.words().into()),
             |_| Vec::new(),
         );
+        if let Some(bundle) = self.region.report.bundles.last_mut() {
+            bundle.obstacle = Some(obstacle.words());
+        }
     }
 
     /// The seed itself cannot be widened.
@@ -261,6 +264,7 @@ impl Tree<'_> {
             parent,
             lanes: captured,
             verdict,
+            obstacle: None,
             step: step.steps_so_far(),
         });
         for operand in step.sub_step(rule, &facts, edit) {
