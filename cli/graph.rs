@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Stops an analysis after this many of its rounds or moves
     #[arg(long, value_name = "N")]
     stage: Option<u32>,
+    /// Stops that round of a dataflow problem after this many of its blocks
+    #[arg(long, value_name = "N", requires = "stage", value_parser = clap::value_parser!(u32).range(1..))]
+    visits: Option<u32>,
     /// Writes to this file instead of standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -98,6 +101,15 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
             "--profile, --critical-edges and --spanning-tree are for `graph cfg`",
         ));
     }
+    let has_rounds = matches!(
+        arguments.kind,
+        Kind::Liveness | Kind::Reaching | Kind::Available
+    );
+    if arguments.visits.is_some() && !has_rounds {
+        return Err(Failure::usage(
+            "--visits is for `graph liveness`, `reaching` and `available`",
+        ));
+    }
     let mut playground = arguments.job.run()?.playground;
     if let Some(file) = &arguments.profile {
         gather_counts(&mut playground, file.as_deref(), &query)?;
@@ -148,7 +160,7 @@ impl Arguments {
     fn query(&self) -> GraphQuery {
         let mut query = GraphQuery::default();
         query.function.clone_from(&self.function);
-        query.stage = self.stage;
+        (query.stage, query.visited) = (self.stage, self.visits);
         query.overlays.counts_from_run = self.profile == Some(None);
         query.overlays.critical_edges = self.critical_edges;
         query.overlays.spanning_tree = self.spanning_tree;

@@ -150,6 +150,22 @@ fn a_pool_reuses_what_is_freed() {
     assert_eq!(ending, Some(RunEnding::Exited(0)));
 }
 
+#[test]
+fn a_study_opens_on_a_traversal_and_has_the_colours_of_the_heap_view() {
+    let colours = |program: &str, traversal: &str| {
+        let mut playground = pooled(&path(program), PLAIN, "poolalloc");
+        let mut study = pools::study(playground.snapshot(), 32 << 10, 8).unwrap();
+        while !study.resume(100_000) {}
+        let report = study.report(None);
+        assert_eq!(report.functions[report.shown].function, traversal);
+        Vec::from_iter(report.structures.iter().filter_map(|it| it.colour))
+    };
+    // The evens are made first, but the Heap view draws the odds first.
+    assert_eq!(colours("static/examples/pools.c", "@sum"), [2, 1]);
+    // Its vertices, edges and notes all hang from one struct.
+    assert_eq!(colours("tests/programs/graph.c", "@relax"), [1, 1, 1]);
+}
+
 /// The example has two lists of 1,500 nodes of 16 bytes, made by turns. On `malloc` each node takes
 /// 32 bytes, so each node of one list has a cache line to itself. In a pool four share one.
 #[test]

@@ -55,3 +55,25 @@ pageTest("each analysis draws, and follows the cursor", async (visit) => {
   await visit.press("End");
   await visit.shows(".graph-node", /%i\S* slt 120/);
 });
+
+pageTest("dataflow is stepped block by block, with its equations and as a table", async (visit) => {
+  await visit.drop("program.ll", PROGRAM);
+  await analyse(visit, "Liveness");
+  await visit.button("Start the analysis again").click();
+  await visit.shows(".graph-equations", "out = ∪ in(S), over the successors S");
+  await visit.button("Next block").click();
+  await visit.shows(".graph-caption", "Round 1 visits %done");
+  await visit.button("Next block").click();
+  await visit.shows(".graph-stage", "round 1 of 3, block 2 of 6");
+  await visit.shows(
+    ".graph-equations",
+    "in(%step) = gen ∪ (out − kill) = {%i} ∪ (∅ − {%i}) = {%i}",
+  );
+  assert.equal((await visit.download("Save as SVG")).name, "main.liveness.round-1.block-2.svg");
+
+  await visit.button("Table").click();
+  await visit.lists(".graph-rounds .current", ["{%i}", "∅"]);
+  await visit.page.locator(".graph-rounds tbody tr:nth-child(2) td").nth(6).click();
+  await visit.shows(".graph-stage", "round 2 of 3, block 2 of");
+  await visit.lists(".graph-rounds .current", ["{%a, %sum, %i}", "{%a, %sum, %i}"]);
+});

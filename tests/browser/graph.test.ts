@@ -122,8 +122,8 @@ pageTest("a large graph draws only what is in view, and follows the step", async
   await visit.shows(".graph-line", "ret i32 3");
 
   await visit.button("Fit the graph").click();
-  await visit.lists(".graph-node", []);
-  await eventually(async () => assert(await isOnScreen(visit, ".graph-sketch")));
+  await visit.shows(".graph-signposts .graph-changed", "b1000");
+  await eventually(async () => assert(await isOnScreen(visit, ".graph-surface .graph-sketch")));
 });
 
 pageTest("the graph saves as SVG and as DOT", async (visit) => {
@@ -138,7 +138,7 @@ pageTest("the graph saves as SVG and as DOT", async (visit) => {
   const titles = await visit.page.evaluate(
     (svg) => {
       const picture = new DOMParser().parseFromString(svg, "image/svg+xml");
-      return [...picture.querySelectorAll(".title")].map((title) => title.textContent);
+      return [...picture.querySelectorAll(".graph-title")].map((title) => title.textContent);
     },
     await save("SVG"),
   );

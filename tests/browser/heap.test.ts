@@ -63,6 +63,6 @@ pageTest("addList's list is incomplete until its callers are merged in", async (
   await visit.lists(`${STRUCTURES} .graph-badge`, ["HMR"]);
   await visit.button("Top-down").click();
   await visit.lists(`${STRUCTURES} .graph-badge`, ["HMRC", "HMRC"]);
-  await visit.page.getByText("Shapes, and older terms").click();
+  await visit.page.getByText("Legend", { exact: true }).click();
   await visit.page.getByText("a shadow node is").waitFor();
 });

@@ -3,6 +3,7 @@
 mod analyses;
 mod cfg;
 mod heap;
+mod levels;
 mod weights;
 
 use std::io::Write;

@@ -18,7 +18,8 @@ if (minify) {
 
 // The shared sheets come first, so that a view's own rules win over them.
 const styles = "static/styles";
-const sheets = new Set(["theme.css", "base.css", ...readdirSync(styles).sort()]);
+const shapes = "../../core/src/graph/shapes.css";
+const sheets = new Set(["theme.css", "base.css", shapes, ...readdirSync(styles).sort()]);
 const imports = [...sheets].map((sheet) => `@import "./${sheet}";`).join("\n");
 
 await Promise.all([

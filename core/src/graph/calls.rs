@@ -2,7 +2,7 @@
 
 use petgraph::visit::EdgeRef;
 
-use super::{Diagram, GraphEdge, GraphNode, Tag};
+use super::{Diagram, Form, GraphEdge, GraphNode, Tag};
 use crate::analysis::call_graph::CallGraph;
 use crate::ir::{Global, Module};
 
@@ -11,6 +11,7 @@ pub fn call_graph(module: &Module) -> Diagram {
     let calls = CallGraph::new(module);
     let mut diagram = Diagram {
         title: "Call graph".to_owned(),
+        form: Form::Network,
         ..Diagram::default()
     };
     let mut shown: Vec<_> = calls.graph.node_indices().collect();

@@ -1,5 +1,7 @@
 //! What a picture of a graph shows, before it is laid out.
 
+use std::fmt;
+
 use petgraph::graph::DiGraph;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +17,23 @@ pub struct Diagram {
     pub caption: Vec<Token>,
     pub legend: Vec<LegendEntry>,
     pub stage: Option<Stage>,
+    pub equations: Vec<Equation>,
+    pub form: Form,
+}
+
+/// What sort of graph it is, which decides how it is arranged and how it can be made smaller.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Form {
+    /// Control flow. It always runs downwards, and its loops fold.
+    #[default]
+    Flow,
+    /// Its subtrees fold, and it can be turned to run from left to right.
+    Tree,
+    /// Any other graph in one piece. It can be turned.
+    Network,
+    /// Memory. Its separate parts are packed, and pointers fold into what they point to.
+    Memory,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,17 +50,21 @@ pub struct GraphNode {
     pub badge: String,
     /// How often it ran.
     pub count: Option<u64>,
-    /// These make it a record: they stand side by side below the lines, each with a port for an edge.
+    /// These make it a record: they go below the lines, and an edge can leave from each.
     #[serde(default)]
     pub fields: Vec<GraphField>,
+    /// The keys of the nodes that are folded into it.
+    pub holds: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GraphField {
     pub name: String,
-    /// Shown below the name: its type, say.
+    /// Shown with the name: its type, say.
     pub detail: String,
+    /// Drawing a diagram sets this.
+    pub has_edge: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +75,8 @@ pub struct GraphLine {
     pub unabridged: Option<String>,
     /// It is what an analysis says about the code, and is set apart from that.
     pub is_note: bool,
+    /// It stays when the node's other lines are dropped to save room.
+    pub is_essential: bool,
     pub mark: Mark,
 }
 
@@ -94,7 +119,12 @@ pub enum Tag {
     Call,
     /// Which disjoint heap structure the node is part of, from 1 to 6 and then round again.
     Structure(u8),
+    /// The node stands for several.
+    Folded,
 }
+
+/// The greatest [`Tag::Structure`].
+pub const STRUCTURE_COLOURS: u8 = 6;
 
 /// The greatest [`Tag::Heat`].
 pub const HOTTEST: u8 = 5;
@@ -105,6 +135,8 @@ pub struct LegendEntry {
     /// What to show a sample of.
     pub tag: Option<Tag>,
     pub text: String,
+    /// Few readers need it, so the page shows it only when asked.
+    pub is_aside: bool,
 }
 
 /// How far an analysis has got: 0 is before its first round or move, and `count` its end.
@@ -113,6 +145,35 @@ pub struct LegendEntry {
 pub struct Stage {
     pub at: u32,
     pub count: u32,
+    pub unit: StageUnit,
+    /// How many blocks a round visits. 0 if a stage cannot be taken apart.
+    pub visits: u32,
+    /// How many of those stage `at` has visited, if it is being walked block by block.
+    pub visited: Option<u32>,
+}
+
+/// What an analysis calls one of its stages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum StageUnit {
+    Round,
+    Move,
+    Stage,
+}
+
+/// One equation of an analysis, as it was just applied: `left = formula = values = result`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Equation {
+    pub left: Vec<Token>,
+    pub formula: Vec<Token>,
+    /// The formula with each term's value in its place. Empty if that would say nothing new.
+    pub values: Vec<Token>,
+    /// Empty if the equation is only being stated.
+    pub result: Vec<Token>,
+    /// The result differs from what `left` was before.
+    pub has_changed: bool,
 }
 
 /// What happened to a node, a line or an edge: at the cursor, or in an analysis's latest stage.
@@ -123,6 +184,8 @@ pub enum Mark {
     Same,
     Added,
     Changed,
+    /// The step is about it, but this picture shows no change there.
+    Subject,
 }
 
 impl Diagram {
@@ -143,6 +206,7 @@ impl Diagram {
             self.legend.push(LegendEntry {
                 tag: Some(tag),
                 text: text.to_owned(),
+                is_aside: false,
             });
         }
     }
@@ -152,7 +216,31 @@ impl Diagram {
         self.legend.push(LegendEntry {
             tag: None,
             text: text.to_owned(),
+            is_aside: false,
         });
+    }
+}
+
+impl Stage {
+    pub(crate) fn new(at: u32, count: u32, unit: StageUnit) -> Self {
+        Stage {
+            at,
+            count,
+            unit,
+            visits: 0,
+            visited: None,
+        }
+    }
+}
+
+/// "round 2 of 3", or "round 2 of 3, block 4 of 7".
+impl fmt::Display for Stage {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{} {} of {}", self.unit, self.at, self.count)?;
+        match self.visited {
+            Some(visited) => write!(out, ", block {visited} of {}", self.visits),
+            None => Ok(()),
+        }
     }
 }
 
@@ -181,6 +269,7 @@ impl Tag {
             Tag::Scalar => "scalar".to_owned(),
             Tag::Call => "call".to_owned(),
             Tag::Structure(number) => format!("structure-{number}"),
+            Tag::Folded => "folded".to_owned(),
         }
     }
 
@@ -203,6 +292,7 @@ impl Mark {
             Mark::Same => "",
             Mark::Added => "+",
             Mark::Changed => "~",
+            Mark::Subject => "▸",
         }
     }
 
@@ -212,6 +302,23 @@ impl Mark {
             Mark::Same => None,
             Mark::Added => Some("added"),
             Mark::Changed => Some("changed"),
+            Mark::Subject => Some("subject"),
         }
+    }
+}
+
+/// Exact up to five digits, and rounded down to tenths of a unit above that.
+pub fn short_count(count: u64) -> String {
+    const UNITS: [(u32, char); 4] = [(12, 'T'), (9, 'G'), (6, 'M'), (3, 'k')];
+    let tenths = |(power, unit): (u32, char)| (count / 10u64.pow(power - 1), unit);
+    match UNITS
+        .into_iter()
+        .map(tenths)
+        .find(|&(tenths, _)| tenths >= 10)
+    {
+        Some((tenths, unit)) if count >= 100_000 => {
+            format!("{}.{}{unit}", tenths / 10, tenths % 10)
+        }
+        _ => count.to_string(),
     }
 }

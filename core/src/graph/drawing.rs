@@ -1,37 +1,19 @@
-//! A diagram with coordinates, and the measurements that the page and the SVG writer share.
-//!
-//! The core cannot measure text, so all of it is set in a monospace font of a known size.
+//! A diagram with coordinates.
 
-use std::fmt::Write;
-
+use petgraph::graph::DiGraph;
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Size, lay_out_with_ports};
+use super::boxes::{self, text_width};
+use super::layout::{Layout, Size, Spacing, lay_out_with_ports};
 use super::{
-    Diagram, GraphEdge, GraphField, GraphLine, GraphNode, LegendEntry, Position, Rect, Stage,
+    Diagram, Equation, Fold, Form, GraphEdge, GraphNode, LegendEntry, Position, Rect, Stage,
+    packing,
 };
 use crate::trace::Token;
 
-/// The advance of common monospace fonts at 12 and at 11 pixels, in tenths of a pixel.
-const TEXT_ADVANCE: usize = 73;
-const LABEL_ADVANCE: usize = 67;
-const TITLE_HEIGHT: i32 = 22;
-const LINE_HEIGHT: i32 = 16;
-/// A field has its name, its detail, and room for its port.
-const FIELD_HEIGHT: i32 = 2 * LINE_HEIGHT + 2 * PADDING;
-const LEAST_FIELD_WIDTH: i32 = 40;
-/// Above the first line and below the last; twice that follows the longest.
-const PADDING: i32 = 4;
-/// Between a title and its badge.
-const BADGE_GAP: i32 = 12;
-const LEAST_WIDTH: i32 = 64;
-/// Widths are multiples of this, so that most edits to a line leave its box as it was.
-const WIDTH_STEP: u32 = 16;
-const PAGE_MARGIN: i32 = 12;
-const CORNER_RADIUS: i32 = 7;
-const MOST_CORNERS: usize = 4;
-const ARROW_LENGTH: i32 = 9;
-const ARROW_HALF_WIDTH: i32 = 5;
+pub(super) type Graph = DiGraph<GraphNode, GraphEdge>;
+
+const PAGE_MARGIN: i32 = 10;
 
 /// A graph that is laid out. The middle of the first node's top side is at the origin.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +22,7 @@ pub struct Drawing {
     pub title: String,
     /// The function that its local names belong to, with the `@`.
     pub function: Option<String>,
+    pub form: Form,
     /// Encloses everything, with a margin.
     pub bounds: Rect,
     pub nodes: Vec<DrawnNode>,
@@ -49,6 +32,8 @@ pub struct Drawing {
     pub legend: Vec<LegendEntry>,
     /// For an analysis that can be stepped through.
     pub stage: Option<Stage>,
+    /// What the analysis computed last.
+    pub equations: Vec<Equation>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +41,10 @@ pub struct Drawing {
 pub struct DrawnNode {
     pub content: GraphNode,
     pub frame: Rect,
+    /// The index of the node that it can be folded into: the header of its loop, or its parent in a tree.
+    pub within: Option<usize>,
+    /// For a node that others can be folded into.
+    pub fold: Option<Fold>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,23 +61,43 @@ pub struct DrawnEdge {
     pub label_frame: Rect,
 }
 
+/// How to lay a diagram out.
+#[derive(Clone, Copy)]
+pub(super) struct Arrangement {
+    pub is_tight: bool,
+    /// Edges run from left to right. Records cannot be turned.
+    pub is_turned: bool,
+    /// The width and height that separate parts are packed to fill.
+    pub pane: [i32; 2],
+}
+
 impl Diagram {
     pub fn draw(self) -> Drawing {
-        let sizes = self
-            .graph
-            .map(|_, node| measure(node), |_, edge| label_width(&edge.label));
-        let port = |edge: &petgraph::graph::Edge<GraphEdge>| {
-            let width = sizes[edge.source()].width;
-            let (x, field_width) =
-                field_span(&self.graph[edge.source()].fields, width, edge.weight.port?)?;
-            Some(x + field_width / 2 - width / 2)
+        self.arrange(Arrangement {
+            is_tight: false,
+            is_turned: false,
+            pane: [1024, 768],
+        })
+    }
+
+    pub(super) fn arrange(mut self, arrangement: Arrangement) -> Drawing {
+        connect_fields(&mut self.graph);
+        let layout = match self.form {
+            Form::Memory => packing::lay_out_parts(&self.graph, arrangement),
+            _ => lay_out(&self.graph, arrangement),
         };
-        let layout = lay_out_with_ports(&sizes, self.graph.raw_edges().iter().map(port).collect());
+        let within = match self.form {
+            Form::Flow => layout.enclosing_loops,
+            Form::Tree => parents(&self.graph),
+            Form::Network | Form::Memory => vec![None; layout.boxes.len()],
+        };
         let (nodes, edges) = self.graph.into_nodes_edges();
-        let nodes = nodes.into_iter().zip(layout.boxes);
-        let nodes = nodes.map(|(node, frame)| DrawnNode {
+        let nodes = nodes.into_iter().zip(layout.boxes).zip(&within);
+        let nodes = nodes.map(|((node, frame), &within)| DrawnNode {
             content: node.weight,
             frame,
+            within,
+            fold: None,
         });
         let edges = edges.into_iter().zip(layout.routes);
         let edges = edges.map(|(edge, route)| DrawnEdge {
@@ -99,145 +108,101 @@ impl Diagram {
             points: route.points,
             label_frame: route.label,
         });
-        let (nodes, edges): (Vec<_>, Vec<_>) = (nodes.collect(), edges.collect());
+        let (mut nodes, edges): (Vec<_>, Vec<_>) = (nodes.collect(), edges.collect());
+        for head in within.into_iter().flatten() {
+            nodes[head].fold = Some(Fold::Open);
+        }
         let frames = nodes.iter().map(|node| node.frame);
         let bounds = frames.chain(edges.iter().map(DrawnEdge::bounds));
         Drawing {
             title: self.title,
             function: self.function,
+            form: self.form,
             bounds: bounds.fold(Rect::default(), Rect::union).grown(PAGE_MARGIN),
             nodes,
             edges,
             caption: self.caption,
             legend: self.legend,
             stage: self.stage,
+            equations: self.equations,
         }
     }
 }
 
-fn measure(node: &GraphNode) -> Size {
-    let line_width =
-        |line: &GraphLine| text_width(line.text().trim_end(), TEXT_ADVANCE) + 2 * PADDING;
-    let badge_width = match label_width(&node.badge) {
-        0 => DrawnNode::INDENT,
-        width => BADGE_GAP + width + 2 * PADDING,
+fn connect_fields(graph: &mut Graph) {
+    for edge in graph.edge_indices() {
+        let source = graph.raw_edges()[edge.index()].source();
+        if let Some(port) = graph[edge].port {
+            graph[source].fields[port].has_edge = true;
+        }
+    }
+}
+
+fn parents(tree: &Graph) -> Vec<Option<usize>> {
+    let mut parents = vec![None; tree.node_count()];
+    for edge in tree.raw_edges() {
+        parents[edge.target().index()] = Some(edge.source().index());
+    }
+    parents
+}
+
+pub(super) fn lay_out(graph: &Graph, arrangement: Arrangement) -> Layout {
+    let measure = |_, node: &GraphNode| boxes::measure(node, arrangement.is_tight);
+    let sizes = graph.map(measure, |_, edge| text_width(&edge.label));
+    let has_records = graph.node_weights().any(|node| !node.fields.is_empty());
+    let spacing = match arrangement.is_tight {
+        // A wire from a field must be seen to leave its record before it turns.
+        true if has_records => Spacing {
+            above_tracks: 8,
+            ..Spacing::TIGHT
+        },
+        true => Spacing::TIGHT,
+        false => Spacing::ROOMY,
     };
-    let title_width = text_width(&node.title, TEXT_ADVANCE) + badge_width;
-    let widest = node
-        .lines
-        .iter()
-        .map(line_width)
-        .fold(title_width, i32::max);
-    let least_width = node
-        .fields
-        .iter()
-        .map(field_width)
-        .sum::<i32>()
-        .max(LEAST_WIDTH);
-    let width = (DrawnNode::INDENT + widest).max(least_width).unsigned_abs();
-    let lines_height = match node.lines.len() {
-        0 => 0,
-        count => count as i32 * LINE_HEIGHT + 2 * PADDING,
+    if arrangement.is_turned {
+        return lay_out_turned(&sizes, spacing);
+    }
+    let port = |edge: &petgraph::graph::Edge<GraphEdge>| {
+        let width = sizes[edge.source()].width;
+        let places = boxes::field_places(&graph[edge.source()].fields, width, 0);
+        Some(places[edge.weight.port?].port.x - width / 2)
     };
-    let fields_height = if node.fields.is_empty() {
-        0
-    } else {
-        FIELD_HEIGHT
+    lay_out_with_ports(
+        &sizes,
+        graph.raw_edges().iter().map(port).collect(),
+        spacing,
+    )
+}
+
+/// The layout only runs downwards. So it is given every box turned, and its result is turned back.
+fn lay_out_turned(sizes: &DiGraph<Size, i32>, spacing: Spacing) -> Layout {
+    let turned = sizes.map(
+        |_, size| Size {
+            width: size.height,
+            height: size.width,
+        },
+        |_, &label| label.min(spacing.label_height),
+    );
+    let spacing = Spacing {
+        label_height: sizes.edge_weights().copied().max().unwrap_or(0),
+        above_tracks: 2 * spacing.above_tracks,
+        ..spacing
     };
-    let body_height = (lines_height + fields_height).max(PADDING);
-    Size {
-        width: width.next_multiple_of(WIDTH_STEP) as i32,
-        height: TITLE_HEIGHT + body_height,
-    }
+    let mut layout = lay_out_with_ports(&turned, vec![None; sizes.edge_count()], spacing);
+    layout.transform(Position::turned, Rect::turned);
+    layout
 }
 
-fn field_width(field: &GraphField) -> i32 {
-    let text = text_width(&field.name, TEXT_ADVANCE).max(label_width(&field.detail));
-    (text + 3 * PADDING).max(LEAST_FIELD_WIDTH)
-}
-
-/// Where a field begins and how wide it is, when the fields are stretched to fill `width`.
-fn field_span(fields: &[GraphField], width: i32, index: usize) -> Option<(i32, i32)> {
-    let needed = |fields: &[GraphField]| fields.iter().map(field_width).map(i64::from).sum::<i64>();
-    let border = |index| {
-        Some((needed(fields.get(..index)?) * i64::from(width)).checked_div(needed(fields))? as i32)
-    };
-    Some((border(index)?, border(index + 1)? - border(index)?))
-}
-
-/// Of the small text on edges, in badges and in legends.
-pub(super) fn label_width(text: &str) -> i32 {
-    text_width(text, LABEL_ADVANCE)
-}
-
-fn text_width(text: &str, advance: usize) -> i32 {
-    (text.chars().count() * advance).div_ceil(10) as i32
-}
-
-impl DrawnNode {
-    /// From the frame's left side to the text. A mark's sign goes in the middle of that margin.
-    pub const INDENT: i32 = 14;
-
-    /// Where the title goes, from the frame's top left corner. Alone, it has the whole frame.
-    pub fn title_row(&self) -> Rect {
-        let alone = self.content.lines.is_empty() && self.content.fields.is_empty();
-        self.row(
-            0,
-            if alone {
-                self.frame.height
-            } else {
-                TITLE_HEIGHT
-            },
-        )
-    }
-
-    /// Where the title and the badge begin, from the frame's left side. A title alone is centred.
-    pub fn title_and_badge_x(&self) -> [i32; 2] {
-        let GraphNode {
-            title,
-            badge,
-            lines,
-            ..
-        } = &self.content;
-        let title_x = match lines.is_empty() && badge.is_empty() {
-            true => (self.frame.width - text_width(title, TEXT_ADVANCE)) / 2,
-            false => Self::INDENT,
-        };
-        [title_x, self.frame.width - 2 * PADDING - label_width(badge)]
-    }
-
-    /// Where a line goes, from the frame's top left corner.
-    pub fn line_row(&self, index: usize) -> Rect {
-        self.row(
-            TITLE_HEIGHT + PADDING + index as i32 * LINE_HEIGHT,
-            LINE_HEIGHT,
-        )
-    }
-
-    /// Where a field goes, from the frame's top left corner: its box, its name and its detail.
-    pub fn field_boxes(&self, index: usize) -> [Rect; 3] {
-        let (x, width) =
-            field_span(&self.content.fields, self.frame.width, index).unwrap_or_default();
-        let top = self.frame.height - FIELD_HEIGHT;
-        let part = |y, height| Rect {
-            x,
-            y,
-            width,
-            height,
-        };
-        [
-            part(top, FIELD_HEIGHT),
-            part(top + PADDING / 2, LINE_HEIGHT),
-            part(top + PADDING / 2 + LINE_HEIGHT, LINE_HEIGHT),
-        ]
-    }
-
-    fn row(&self, y: i32, height: i32) -> Rect {
-        Rect {
-            x: 0,
-            y,
-            width: self.frame.width,
-            height,
+impl Layout {
+    pub(super) fn transform(
+        &mut self,
+        point: impl Fn(Position) -> Position,
+        rect: impl Fn(Rect) -> Rect,
+    ) {
+        self.boxes.iter_mut().for_each(|it| *it = rect(*it));
+        for route in &mut self.routes {
+            route.points.iter_mut().for_each(|it| *it = point(*it));
+            route.label = rect(route.label);
         }
     }
 }
@@ -248,60 +213,4 @@ impl DrawnEdge {
         let points = self.points.iter().copied().map(Rect::at);
         points.fold(self.label_frame, Rect::union)
     }
-
-    /// SVG path data for the line, up to its arrowhead, with rounded corners.
-    ///
-    /// Every path has the same commands, since only then can a browser animate one into another.
-    pub fn line_path(&self) -> String {
-        let [start, before_tip, tip] = self.ends();
-        let end = towards(tip, before_tip, ARROW_LENGTH - 1);
-        let mut path = format!("M{} {}", start.x, start.y);
-        let mut corners = self.points.windows(3).map(rounded_corner);
-        for _ in 0..MOST_CORNERS {
-            let [enter, corner, leave] = corners.next().unwrap_or([end; 3]);
-            let _ = write!(path, "L{} {}", enter.x, enter.y);
-            let _ = write!(path, "Q{} {} {} {}", corner.x, corner.y, leave.x, leave.y);
-        }
-        path + &format!("L{} {}", end.x, end.y)
-    }
-
-    /// Where it leaves a field, if it does.
-    pub fn port(&self) -> Option<Position> {
-        self.content.port.and(self.points.first().copied())
-    }
-
-    /// SVG path data for the arrowhead.
-    pub fn arrow_path(&self) -> String {
-        let [_, before_tip, tip] = self.ends();
-        let base = towards(tip, before_tip, ARROW_LENGTH);
-        let across = ARROW_HALF_WIDTH * (tip.y - base.y).signum();
-        let down = ARROW_HALF_WIDTH * (tip.x - base.x).signum();
-        let one = format!("{} {}", base.x - across, base.y - down);
-        let other = format!("{} {}", base.x + across, base.y + down);
-        format!("M{} {}L{one}L{other}Z", tip.x, tip.y)
-    }
-
-    /// The first point and the last two.
-    fn ends(&self) -> [Position; 3] {
-        match self.points[..] {
-            [start, tip] => [start, start, tip],
-            [start, .., before_tip, tip] => [start, before_tip, tip],
-            _ => [Position::default(); 3],
-        }
-    }
-}
-
-/// Where the curve around the middle one of three points begins, that point, and where it ends.
-fn rounded_corner(points: &[Position]) -> [Position; 3] {
-    let corner = points[1];
-    let length = |to: Position| (to.x - corner.x).abs() + (to.y - corner.y).abs();
-    let radius = CORNER_RADIUS.min(length(points[0]).min(length(points[2])) / 2);
-    [points[0], corner, points[2]].map(|point| towards(corner, point, radius))
-}
-
-fn towards(from: Position, to: Position, distance: i32) -> Position {
-    Position::new(
-        from.x + (to.x - from.x).signum() * distance,
-        from.y + (to.y - from.y).signum() * distance,
-    )
 }

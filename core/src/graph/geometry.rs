@@ -20,6 +20,15 @@ impl Position {
     pub(crate) fn new(x: i32, y: i32) -> Self {
         Position { x, y }
     }
+
+    /// Mirrored in the diagonal, so that down becomes right.
+    pub(crate) fn turned(self) -> Self {
+        Position::new(self.y, self.x)
+    }
+
+    pub(crate) fn moved(self, by: Position) -> Self {
+        Position::new(self.x + by.x, self.y + by.y)
+    }
 }
 
 impl Rect {
@@ -31,6 +40,27 @@ impl Rect {
             width: 0,
             height: 0,
         }
+    }
+
+    pub(crate) fn new(Position { x, y }: Position, width: i32, height: i32) -> Rect {
+        Rect {
+            x,
+            y,
+            width,
+            height,
+        }
+    }
+
+    pub fn corner(self) -> Position {
+        Position::new(self.x, self.y)
+    }
+
+    pub(crate) fn turned(self) -> Rect {
+        Rect::new(self.corner().turned(), self.height, self.width)
+    }
+
+    pub fn moved(self, by: Position) -> Rect {
+        Rect::new(self.corner().moved(by), self.width, self.height)
     }
 
     pub fn right(self) -> i32 {
@@ -54,6 +84,17 @@ impl Rect {
             y,
             width: self.right().max(other.right()) - x,
             height: self.bottom().max(other.bottom()) - y,
+        }
+    }
+
+    /// The part of it that is inside the other.
+    pub fn within(self, other: Rect) -> Rect {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        Rect {
+            x,
+            y,
+            width: (self.right().min(other.right()) - x).max(0),
+            height: (self.bottom().min(other.bottom()) - y).max(0),
         }
     }
 

@@ -3,7 +3,7 @@
 use petgraph::graph::NodeIndex;
 
 use super::cfg::block_node;
-use super::{Diagram, GraphEdge, GraphNode};
+use super::{Diagram, Form, GraphEdge, GraphNode};
 use crate::analysis::post_dominators::PostDominators;
 use crate::ir::{Block, Dominators, Function};
 
@@ -50,6 +50,7 @@ fn add_trees<'a>(
     children: impl Fn(Block) -> &'a [Block],
     describe: impl Fn(Block, &mut GraphNode),
 ) {
+    diagram.form = Form::Tree;
     let mut pending: Vec<_> = roots.iter().rev().map(|&root| (above, root)).collect();
     while let Some((parent, block)) = pending.pop() {
         let mut content = block_node(function, block);

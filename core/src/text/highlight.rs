@@ -28,6 +28,25 @@ pub enum Class {
     Comment,
 }
 
+impl Class {
+    /// The class that colours it, in the page and in saved pictures.
+    pub fn css_class(self) -> Option<&'static str> {
+        Some(match self {
+            Class::Opcode => "tok-opcode",
+            Class::Keyword => "tok-keyword",
+            Class::Type => "tok-type",
+            Class::Number => "tok-number",
+            Class::String => "tok-string",
+            Class::Local => "tok-local",
+            Class::Label => "tok-label",
+            Class::Global => "tok-global",
+            Class::Metadata => "tok-metadata",
+            Class::Comment => "tok-comment",
+            _ => return None,
+        })
+    }
+}
+
 /// The pieces cover the whole line, in order.
 pub fn highlight(pool: &Pool, line: &str) -> Vec<(Class, Range<usize>)> {
     let mut lexer = Tokens::new(line, 0);

@@ -37,7 +37,6 @@ const fn tree(kind: GraphKind, name: &'static str, short_name: &'static str) -> 
 
 const fn dataflow(kind: GraphKind, name: &'static str, short_name: &'static str) -> Topic {
     Topic {
-        stage: "round",
         has_sets: true,
         ..topic(kind, name, short_name)
     }
@@ -62,10 +61,7 @@ static TOPICS: [Topic; 8] = [
         "Available expressions",
         "available",
     ),
-    Topic {
-        stage: "move",
-        ..topic(GraphKind::Constants, "Constants (sccp)", "sccp")
-    },
+    topic(GraphKind::Constants, "Constants (sccp)", "sccp"),
 ];
 
 const STATE: StateFormat = StateFormat {

@@ -1,23 +1,23 @@
 //! Which part of a drawing is on screen. Only arithmetic: nothing here touches the page.
 
-use std::ops::RangeInclusive;
-
 use passwalk_core::playground::graphs::Rect;
 
-/// The zoom at which a graph first shows: its text can be read, and is no larger than a listing's.
-const READABLE: RangeInclusive<f64> = 0.75..=1.0;
+/// The least zoom at which text is drawn. It makes a drawing's 12 pixels a little over 11.
+pub const LEGIBLE: f64 = 0.925;
+/// On a screen wider than this, a small graph first shows larger than a listing's text.
+const WIDE_SCREEN: f64 = 600.0;
 const CLOSEST: f64 = 3.0;
 const CLOSEST_FIT: f64 = 1.5;
-const FIT_MARGIN: f64 = 6.0;
-/// Any graph can be zoomed out this far, and a large one until it fits.
-const FAR: f64 = 0.25;
+/// How much of the screen a graph fills if it is fitted from too far away to read.
+const FAR_FIT: f64 = 0.96;
 /// A graph that has grown or shrunk is zoomed anew only past this ratio, or every step would shake it.
 const ZOOM_TOLERANCE: f64 = 1.15;
 /// Screen pixels: the room kept around what is revealed, and how much of a graph always shows.
 const REVEAL_MARGIN: f64 = 36.0;
 const LEAST_SHOWN: f64 = 60.0;
 
-/// A point `p` of the drawing is on screen at `p * zoom + shift`.
+/// A point `p` of the drawing is on screen at `p * zoom + shift`. The screen's pixels are those of
+/// the page, enlarged as much as its text is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
     pub shift: [f64; 2],
@@ -48,13 +48,10 @@ impl Stage {
 
     /// Shows all of the graph if that is readable, and otherwise as much of its width as is.
     fn readable_zoom(self) -> f64 {
-        let fits = self.zoom_to_fit_both() >= *READABLE.start();
-        let zoom = if fits {
-            self.zoom_to_fit_both()
-        } else {
-            self.zoom_to_fit(0)
-        };
-        zoom.clamp(*READABLE.start(), *READABLE.end())
+        match self.zoom_to_fit_both() {
+            whole @ LEGIBLE.. => whole.min((self.screen[0] / WIDE_SCREEN).clamp(1.0, CLOSEST_FIT)),
+            _ => self.zoom_to_fit(0).clamp(LEGIBLE, 1.0),
+        }
     }
 }
 
@@ -71,18 +68,36 @@ impl Camera {
     }
 
     pub fn fitting(stage: Stage) -> Camera {
-        // A graph's own margin shrinks with it, and the outlines of its sketch do not.
-        let inner = Stage {
-            screen: stage.screen.map(|length| length - 2.0 * FIT_MARGIN),
-            ..stage
+        let zoom = match stage.zoom_to_fit_both() {
+            zoom @ LEGIBLE.. => zoom.min(CLOSEST_FIT),
+            // A graph's own margin shrinks with it, and the outlines of its sketch do not.
+            zoom => zoom * FAR_FIT,
         };
-        let zoom = inner.zoom_to_fit_both().min(CLOSEST_FIT);
         let mut camera = Camera {
             shift: [0.0; 2],
             zoom,
         };
         camera.shift = [0, 1].map(|axis| camera.centring_shift(stage, axis));
         camera
+    }
+
+    /// The camera that shows a point of the drawing at a point of the screen.
+    pub fn putting(point: [f64; 2], on_screen: [f64; 2], zoom: f64) -> Camera {
+        let shift = [0, 1].map(|axis| on_screen[axis] - point[axis] * zoom);
+        Camera { shift, zoom }
+    }
+
+    pub fn on_screen(self, point: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| point[axis] * self.zoom + self.shift[axis])
+    }
+
+    pub fn in_drawing(self, point: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (point[axis] - self.shift[axis]) / self.zoom)
+    }
+
+    pub fn is_legible(self) -> bool {
+        // Zooming by a ratio can miss its aim by a rounding error.
+        self.zoom > LEGIBLE - 1e-9
     }
 
     /// Makes good use of the screen again after the graph has changed, moving as little as it can.
@@ -107,7 +122,7 @@ impl Camera {
 
     /// Zooms, while what is under the screen point `pivot` stays there.
     pub fn zoomed(self, stage: Stage, factor: f64, pivot: [f64; 2]) -> Camera {
-        let zoom = (self.zoom * factor).clamp(FAR.min(stage.zoom_to_fit_both()), CLOSEST);
+        let zoom = (self.zoom * factor).clamp(LEGIBLE.min(Camera::fitting(stage).zoom), CLOSEST);
         let shift = |axis: usize| pivot[axis] + (self.shift[axis] - pivot[axis]) * zoom / self.zoom;
         let shift = [shift(0), shift(1)];
         Camera { shift, zoom }.panned(stage, [0.0; 2])
@@ -145,7 +160,7 @@ impl Camera {
     }
 
     /// Along each axis, shows all of a graph that fits, and no empty margin beside one that does not.
-    fn filling(mut self, stage: Stage) -> Camera {
+    pub fn filling(mut self, stage: Stage) -> Camera {
         for axis in 0..2 {
             let [start, end] = self.scaled(stage.bounds, axis);
             let (one, other) = (-start, stage.screen[axis] - end);
@@ -189,7 +204,7 @@ mod tests {
     fn a_huge_graph_opens_readable_at_its_entry_and_can_still_be_fitted() {
         let stage = stage(90_000, 20_000);
         let opening = Camera::opening(stage);
-        assert!(READABLE.contains(&opening.zoom));
+        assert!(opening.is_legible());
         assert!(opening.shows(stage, rect(-50, 0, 100, 30)));
         assert!(Camera::fitting(stage).shows(stage, stage.bounds));
     }

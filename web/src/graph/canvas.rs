@@ -3,20 +3,18 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::graphs::Drawing;
+use passwalk_core::playground::graphs::{Drawing, FONT_SIZE};
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::camera::{Camera, Stage};
+use super::camera::Camera;
+use super::distant;
 use super::gestures::use_gestures;
 use super::operator::{Operator, Shot, use_operator};
-use super::scene::Scene;
 use super::shapes::{self, Lit, SELECTED_ID};
 use crate::selection::{Entity, Pointing, Selection, use_selection};
-use crate::widgets::{Icon, IconButton, use_viewport};
+use crate::widgets::{Icon, IconButton, use_text_size, use_viewport};
 
-/// Below this zoom, text is a smudge that takes long to draw.
-const LEGIBLE: f64 = 0.3;
 /// A graph with more nodes than this is drawn only where it is on screen.
 const SMALL_GRAPH: usize = 80;
 
@@ -26,27 +24,40 @@ pub struct CanvasProps {
     /// The keys of nodes to point out, for their bearing on what is hovered or selected.
     #[prop_or_default]
     pub related: Vec<String>,
+    /// The key of a node to keep in sight, if that is not the selected one.
+    #[prop_or_default]
+    pub anchor: Option<String>,
 }
 
-/// Give it a `key` that changes with the subject: blocks glide only within one graph.
+/// It fills its container, and its text is as large as the stylesheet's for `.graph`.
 #[component]
-pub fn Canvas(CanvasProps { drawing, related }: &CanvasProps) -> Html {
+pub fn Canvas(
+    CanvasProps {
+        drawing,
+        related,
+        anchor,
+    }: &CanvasProps,
+) -> Html {
     let function = &drawing.function;
     let surface = use_node_ref();
     let viewport = use_viewport(&surface);
-    let scene = use_memo(drawing.clone(), |drawing| Scene::new(drawing));
+    let (text_size, ruler) = use_text_size();
+    let scale = text_size / f64::from(FONT_SIZE);
+    let is_measured = viewport.width > 0 && viewport.height > 0 && scale > 0.0;
+    let screen =
+        is_measured.then(|| [viewport.width, viewport.height].map(|it| f64::from(it) / scale));
     let selection = use_selection();
     let lit = lit_names(&selection, function.as_deref(), related);
-    let stage = Stage {
-        bounds: scene.bounds,
-        screen: [viewport.width, viewport.height].map(f64::from),
-    };
-    let operator = use_operator(&scene, stage, lit.selected.as_ref());
+    let operator = use_operator(
+        drawing,
+        screen,
+        anchor.as_deref().or(lit.selected.as_deref()),
+    );
     let shot = operator.shot();
 
-    let on_gesture = use_callback(stage, {
+    let on_gesture = use_callback(scale, {
         let operator = operator.clone();
-        move |gesture, _| operator.follow(gesture)
+        move |gesture, &scale| operator.follow(gesture, scale)
     });
     use_gestures(&surface, on_gesture);
 
@@ -56,37 +67,60 @@ pub fn Canvas(CanvasProps { drawing, related }: &CanvasProps) -> Html {
     };
     let onmouseover = pointer.on(|entity| Some(Pointing::Hover(entity)));
     let onmouseleave = pointer.on(|_| Some(Pointing::Hover(None)));
-    let onclick = pointer.on(|entity| entity.map(Pointing::Toggle));
-    let current = lit.selected.as_ref().and_then(|name| scene.index_of(name));
+    let onclick = {
+        let (operator, select) = (
+            operator.clone(),
+            pointer.on(|entity| entity.map(Pointing::Toggle)),
+        );
+        move |event: MouseEvent| match attribute_under(&event, "data-fold") {
+            Some(key) => operator.steer(|framing| framing.toggle_fold(&key)),
+            None => select.emit(event),
+        }
+    };
+    let current = shot
+        .as_ref()
+        .and_then(|shot| shot.scene.index_of(lit.selected.as_ref()?));
     let onkeydown = {
-        let (operator, scene) = (operator.clone(), scene.clone());
-        move |event| on_key(&event, &operator, &pointer, &scene, current)
+        let operator = operator.clone();
+        move |event| on_key(&event, &operator, &pointer, current)
     };
     html! {
         <div class="graph">
             <div class="graph-surface" ref={surface} tabindex="0" role="listbox"
-                aria-label={&scene.title} aria-activedescendant={current.map(|_| SELECTED_ID)}
+                aria-label={drawing.title.clone()} aria-activedescendant={current.map(|_| SELECTED_ID)}
                 {onmouseover} {onmouseleave} {onclick} {onkeydown}>
-                <svg role="presentation">{ shot.map(|shot| world(&scene, stage, shot, &lit)) }</svg>
+                <svg class="graph-picture" role="presentation">
+                    <g transform={format!("scale({scale})")}>{ for shot.iter().map(|shot| world(shot, &lit)) }</g>
+                </svg>
             </div>
+            { shot.and_then(|shot| distant::overview(&shot, scale, &operator)).unwrap_or_default() }
             { zoom_buttons(&operator) }
+            { ruler }
         </div>
     }
 }
 
-fn world(scene: &Scene, stage: Stage, shot: Shot, lit: &Lit) -> Html {
+fn world(shot: &Shot, lit: &Lit) -> Html {
     let Camera { shift, zoom } = shot.camera;
     let [x, y] = shift.map(f64::round);
     let style = format!("transform: translate({x}px, {y}px) scale({zoom})");
-    let area = if scene.nodes.len() <= SMALL_GRAPH {
-        scene.bounds
+    if !shot.camera.is_legible() {
+        return html! {
+            <g key="distant">
+                <g class="graph-world" {style}>{ distant::sketch(&shot.scene) }</g>
+                { distant::signposts(shot, lit) }
+            </g>
+        };
+    }
+    let area = if shot.scene.nodes.len() <= SMALL_GRAPH {
+        shot.scene.bounds
     } else {
-        let visible = shot.camera.visible(stage);
+        let visible = shot.camera.visible(shot.stage);
         visible.grown(visible.height / 4)
     };
     html! {
-        <g class={classes!("graph-world", shot.glides.then_some("gliding"))} {style}>
-            { shapes::draw(scene, area, lit, zoom >= LEGIBLE) }
+        <g key={shot.take} class={classes!("graph-world", shot.glides.then_some("gliding"))} {style}>
+            { shapes::draw(&shot.scene, area, lit) }
         </g>
     }
 }
@@ -106,16 +140,13 @@ fn zoom_buttons(operator: &Operator) -> Html {
 }
 
 /// Left and right are left alone, so that stepping works while the graph has the focus.
-fn on_key(
-    event: &KeyboardEvent,
-    operator: &Operator,
-    pointer: &Pointer,
-    scene: &Scene,
-    current: Option<usize>,
-) {
+fn on_key(event: &KeyboardEvent, operator: &Operator, pointer: &Pointer, current: Option<usize>) {
     if event.ctrl_key() || event.meta_key() || event.alt_key() {
         return;
     }
+    let Some(Shot { scene, .. }) = operator.shot() else {
+        return;
+    };
     let select = |index: usize| {
         if let Some(node) = scene.nodes.get(index) {
             pointer.select(&node.content.key);
@@ -125,6 +156,10 @@ fn on_key(
         "+" | "=" => operator.zoom_in(),
         "-" => operator.zoom_out(),
         "0" => operator.fit(),
+        "Enter" => {
+            let Some(index) = current else { return };
+            operator.steer(|framing| framing.toggle_fold(&scene.nodes[index].content.key));
+        }
         "ArrowDown" => select(current.map_or(0, |index| index + 1)),
         "ArrowUp" => select(current.map_or(0, |index| index.saturating_sub(1))),
         _ => return,
@@ -164,7 +199,7 @@ impl Pointer {
     fn on(&self, pointing: fn(Option<Entity>) -> Option<Pointing>) -> Callback<MouseEvent> {
         let pointer = self.clone();
         Callback::from(move |event: MouseEvent| {
-            let entity = name_under(&event).map(|name| pointer.entity(&name));
+            let entity = attribute_under(&event, "data-name").map(|name| pointer.entity(&name));
             if let Some(pointing) = pointing(entity) {
                 pointer.selection.dispatch(pointing);
             }
@@ -181,10 +216,10 @@ impl Pointer {
     }
 }
 
-fn name_under(event: &MouseEvent) -> Option<String> {
+fn attribute_under(event: &MouseEvent, attribute: &str) -> Option<String> {
     let target: Element = event.target_dyn_into()?;
     target
-        .closest("[data-name]")
+        .closest(&format!("[{attribute}]"))
         .ok()??
-        .get_attribute("data-name")
+        .get_attribute(attribute)
 }

@@ -4,18 +4,18 @@
 use std::rc::Rc;
 
 use passwalk_core::playground::analyses::{self, HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
-use passwalk_core::playground::graphs::{
-    Detail, Drawing, GraphFormat, GraphKind, GraphQuery, LegendEntry,
-};
+use passwalk_core::playground::graphs::{Detail, Drawing, GraphFormat, GraphKind, GraphQuery};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use super::canvas::Canvas;
-use super::footer::{Footer, legend_entry};
-use super::panel::{Toggle, file_stem, sentence};
+use super::footer::Footer;
+use super::panel::{Toggle, file_stem};
 use super::queries::use_drawing;
 use super::save::SaveButtons;
+use super::stepper::Stop;
 use crate::ir::FunctionMenu;
+use crate::run::sentence;
 use crate::selection::{Entity, Pointing, use_selection};
 use crate::session::{use_session, use_snapshot, use_view_state};
 use crate::view::{StateFormat, View, ViewId, read_strictly, require_among};
@@ -120,10 +120,13 @@ fn HeapView() -> Html {
     };
     let on_variables =
         with(&|it| (it.shows_plain_variables, it.stage) = (!it.shows_plain_variables, None));
-    let stem = file_stem(phase.short_name, Some(&function));
+    let stem = file_stem(
+        phase.short_name,
+        drawn.as_ref().and_then(|it| it.as_deref().ok()),
+    );
     let kept = choices.clone();
-    let on_stage = choose.reform(move |stage: Option<u32>| {
-        let stage = stage.map(|stage| (function.clone(), stage));
+    let on_stop = choose.reform(move |stop: Stop| {
+        let stage = stop.stage.map(|stage| (function.clone(), stage));
         Some(Choices {
             stage,
             ..kept.clone()
@@ -134,14 +137,14 @@ fn HeapView() -> Html {
         Some(Err(cause)) => {
             html! { <Empty title="This cannot be drawn here" hint={sentence(&cause)} /> }
         }
-        Some(Ok(drawing)) => picture(drawing, is_stale, node, on_stage),
+        Some(Ok(drawing)) => picture(drawing, is_stale, node, on_stop),
     };
     html! {
         <>
             <div class="graph-tools">
                 <FunctionMenu />
                 <div class="heap-phases" role="group" aria-label="Phase">{ for PHASES.iter().map(phase_button) }</div>
-                <Toggle label="All" hint="Also draw variables and constants that have no edge"
+                <Toggle label="All" hint="Also draw the memory that leads to no heap"
                     is_on={choices.shows_plain_variables} onclick={on_variables} />
                 <SaveButtons {query} {stem} formats={&[GraphFormat::Svg, GraphFormat::Dot] as &[_]} />
             </div>
@@ -168,34 +171,28 @@ fn picture(
     drawing: Rc<Drawing>,
     is_stale: bool,
     node: Option<HeapNode>,
-    on_stage: Callback<Option<u32>>,
+    on_stop: Callback<Stop>,
 ) -> Html {
-    // The entries up to the flags are always in sight, and the rest fold away.
-    let mut brief = (*drawing).clone();
-    let flags = brief
-        .legend
-        .iter()
-        .position(|entry| entry.text.starts_with("H heap"));
-    let folded: Vec<LegendEntry> = brief.legend.split_off(flags.map_or(0, |flags| flags + 1));
-    let related = Vec::from_iter(node.as_ref().map(|node| node.key.clone()));
+    let anchor = node.as_ref().map(|node| node.key.clone());
+    let related = Vec::from_iter(anchor.clone());
     let hint = "The function has no pointers to follow here. Choose another, or open the example “Two lists”.";
     html! {
         <>
-            <div class="graph-holder" aria-busy={is_stale.to_string()}>
-                if drawing.nodes.is_empty() && drawing.stage.is_none_or(|it| it.at == it.count) {
-                    <Empty title="No memory to draw" {hint} />
-                } else {
-                    <Canvas key={drawing.title.clone()} drawing={drawing.clone()} {related} />
-                }
+            <div class="heap-room">
+                <div class="heap-picture">
+                    <div class="graph-holder" aria-busy={is_stale.to_string()}>
+                        if drawing.nodes.is_empty() && drawing.stage.is_none_or(|it| it.at == it.count) {
+                            <Empty title="No memory to draw" {hint} />
+                        } else {
+                            <Canvas drawing={drawing.clone()} {related} {anchor} />
+                        }
+                    </div>
+                    if let Some(node) = node {
+                        <NodeFacts {node} />
+                    }
+                </div>
             </div>
-            if let Some(node) = node {
-                <NodeFacts {node} />
-            }
-            <Footer drawing={Rc::new(brief)} unit="stage" remark={None::<String>} {on_stage} />
-            <details class="heap-legend">
-                <summary>{ "Shapes, and older terms" }</summary>
-                <ul class="graph-legend">{ for folded.iter().map(legend_entry) }</ul>
-            </details>
+            <Footer {drawing} remark={None::<String>} {on_stop} />
         </>
     }
 }

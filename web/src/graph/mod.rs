@@ -5,7 +5,9 @@ pub mod analyses;
 mod camera;
 mod canvas;
 mod cfg;
+mod distant;
 mod footer;
+mod framing;
 mod gestures;
 pub mod heap;
 mod operator;
@@ -14,6 +16,8 @@ mod queries;
 mod save;
 mod scene;
 mod shapes;
+mod stepper;
+mod table;
 
 pub use canvas::Canvas;
 pub use queries::QUERIES;

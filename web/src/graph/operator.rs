@@ -1,104 +1,79 @@
-//! Decides where the camera goes: where the user puts it, and to whatever a step changes or the
-//! user selects.
+//! Keeps a canvas's [`Framing`] from one render to the next, and lets its handlers steer that.
 //!
-//! It moves during the render that brings a new scene, so no frame shows that from the old place.
+//! The framing catches up during the render that brings a new drawing, so no frame shows that from
+//! the old place.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use passwalk_core::playground::graphs::Drawing;
 use yew::prelude::*;
 
 use super::camera::{Camera, Stage};
+use super::framing::Framing;
 use super::gestures::Gesture;
 use super::scene::Scene;
 
 const ZOOM_STEP: f64 = 1.3;
 
-#[derive(Clone, Copy)]
+/// What one render shows.
 pub struct Shot {
+    pub scene: Rc<Scene>,
+    pub stage: Stage,
     pub camera: Camera,
-    /// It is reached by a glide. What the hand moves must follow at once.
     pub glides: bool,
+    pub take: u32,
 }
 
 #[derive(Clone)]
 pub struct Operator {
-    stage: Stage,
-    memory: Rc<RefCell<Memory>>,
+    /// `None` until the screen has been measured.
+    framing: Rc<RefCell<Option<Framing>>>,
     redraw: UseForceUpdateHandle,
 }
 
-#[derive(Default)]
-struct Memory {
-    /// `None` until the screen has been measured.
-    shot: Option<Shot>,
-    /// The user has chosen a view, so only what must be revealed moves it.
-    by_hand: bool,
-    /// What the last render had.
-    scene: Option<Rc<Scene>>,
-    screen: [f64; 2],
-    selected: Option<AttrValue>,
-}
-
+/// `anchor` is a name to keep in sight.
 #[hook]
-pub fn use_operator(scene: &Rc<Scene>, stage: Stage, selected: Option<&AttrValue>) -> Operator {
-    let memory = use_mut_ref(Memory::default);
+pub fn use_operator(
+    drawing: &Rc<Drawing>,
+    screen: Option<[f64; 2]>,
+    anchor: Option<&str>,
+) -> Operator {
+    let framing = use_mut_ref(|| None);
     let redraw = use_force_update();
-    if !stage.screen.contains(&0.0) {
-        memory.borrow_mut().catch_up(scene, stage, selected);
+    if let Some(screen) = screen {
+        let mut framing = framing.borrow_mut();
+        framing
+            .get_or_insert_with(|| Framing::new(drawing, screen))
+            .update(drawing, screen, anchor);
     }
-    Operator {
-        stage,
-        memory,
-        redraw,
-    }
-}
-
-impl Memory {
-    fn catch_up(&mut self, scene: &Rc<Scene>, stage: Stage, selected: Option<&AttrValue>) {
-        let is_new = |old: Rc<Scene>| !Rc::ptr_eq(&old, scene);
-        let stepped = self.scene.replace(scene.clone()).is_none_or(is_new);
-        let widened = self.screen[0] != stage.screen[0];
-        let resized = std::mem::replace(&mut self.screen, stage.screen) != stage.screen;
-        let picked = std::mem::replace(&mut self.selected, selected.cloned()) != self.selected;
-        if !(stepped || resized || picked) {
-            return;
-        }
-        let mut camera = match self.shot {
-            Some(shot) if self.by_hand || !(stepped || resized) => {
-                shot.camera.panned(stage, [0.0; 2])
-            }
-            Some(shot) if !widened => shot.camera.adapted(stage),
-            _ => Camera::opening(stage),
-        };
-        if let Some([first, all]) = scene.changes().filter(|_| stepped || widened) {
-            let showing_all = camera.revealing(stage, all);
-            let fits = showing_all.shows(stage, all);
-            camera = if fits {
-                showing_all
-            } else {
-                camera.revealing(stage, first)
-            };
-        }
-        if let Some(place) = selected
-            .filter(|_| picked)
-            .and_then(|it| scene.place_of(it))
-        {
-            camera = camera.revealing(stage, place);
-        }
-        let glides = !widened;
-        self.shot = Some(Shot { camera, glides });
-    }
+    Operator { framing, redraw }
 }
 
 impl Operator {
     pub fn shot(&self) -> Option<Shot> {
-        self.memory.borrow().shot
+        self.framing.borrow().as_ref().map(|framing| Shot {
+            scene: framing.scene.clone(),
+            stage: framing.stage(),
+            camera: framing.camera,
+            glides: framing.glides,
+            take: framing.take,
+        })
     }
 
-    pub fn follow(&self, Gesture { pan, zoom, pivot }: Gesture) {
-        let stage = self.stage;
-        self.steer(false, |it| it.panned(stage, pan).zoomed(stage, zoom, pivot));
+    pub fn steer(&self, act: impl FnOnce(&mut Framing)) {
+        if let Some(framing) = self.framing.borrow_mut().as_mut() {
+            act(framing);
+        }
+        self.redraw.force_update();
+    }
+
+    /// `scale` is how many of the page's pixels make one of the screen's.
+    pub fn follow(&self, Gesture { pan, zoom, pivot }: Gesture, scale: f64) {
+        self.steer(|framing| {
+            framing.pan(pan.map(|length| length / scale));
+            framing.zoom(zoom, pivot.map(|length| length / scale));
+        });
     }
 
     pub fn zoom_in(&self) {
@@ -110,19 +85,13 @@ impl Operator {
     }
 
     pub fn fit(&self) {
-        self.steer(true, |_| Camera::fitting(self.stage));
+        self.steer(Framing::fit);
     }
 
     fn zoom(&self, factor: f64) {
-        let middle = self.stage.screen.map(|length| length / 2.0);
-        self.steer(true, |camera| camera.zoomed(self.stage, factor, middle));
-    }
-
-    fn steer(&self, glides: bool, aim: impl FnOnce(Camera) -> Camera) {
-        let Some(shot) = self.shot() else { return };
-        let camera = aim(shot.camera);
-        self.memory.borrow_mut().shot = Some(Shot { camera, glides });
-        self.memory.borrow_mut().by_hand = true;
-        self.redraw.force_update();
+        self.steer(|framing| {
+            framing.zoom(factor, framing.stage().screen.map(|length| length / 2.0));
+            framing.glides = true;
+        });
     }
 }

@@ -10,6 +10,9 @@ use super::canvas::Canvas;
 use super::footer::Footer;
 use super::queries::{use_about, use_drawing};
 use super::save::SaveButtons;
+use super::stepper::Stop;
+use super::table::Table;
+use crate::run::sentence;
 use crate::session::{use_snapshot, use_view_state};
 use crate::view::StateFormat;
 use crate::widgets::{Empty, plain_text};
@@ -23,9 +26,7 @@ pub struct Topic {
     pub short_name: &'static str,
     /// What its nodes can show besides their names.
     pub detail: Option<&'static str>,
-    /// What it calls one stage of its analysis.
-    pub stage: &'static str,
-    /// Its nodes always hold sets, which can be saved as JSON.
+    /// Its nodes always hold sets, which can be shown as a table and saved as JSON.
     pub has_sets: bool,
 }
 
@@ -35,7 +36,6 @@ impl Topic {
         name: "Control flow",
         short_name: "cfg",
         detail: Some("Instructions"),
-        stage: "",
         has_sets: false,
     };
 }
@@ -56,6 +56,8 @@ struct Choices {
     kind: GraphKind,
     detail: Detail,
     stage: Option<u32>,
+    visited: Option<u32>,
+    shows_table: bool,
 }
 
 pub const STATE: StateFormat = StateFormat::of::<Choices>("graph");
@@ -79,6 +81,7 @@ pub fn Panel(
     let mut query = GraphQuery::default();
     (query.kind, query.detail, query.stage) = (choices.kind, choices.detail, choices.stage);
     (query.function, query.overlays, query.marks_changes) = (function, *overlays, true);
+    query.visited = choices.visited;
     let (drawn, is_stale) = use_drawing(&query);
     let drawing = drawn.as_ref().and_then(|drawn| drawn.as_ref().ok());
     let about = use_about(topic.kind, drawing.and_then(|it| it.function.as_deref()));
@@ -102,13 +105,24 @@ pub fn Panel(
             ..choices
         })
     });
-    let on_stage = store.reform(move |stage| Some(Choices { stage, ..choices }));
-    let stem = file_stem(
-        topic.short_name,
-        drawing.and_then(|it| it.function.as_deref()),
-    );
+    let on_stop = store.reform(move |Stop { stage, visited }| {
+        Some(Choices {
+            stage,
+            visited,
+            ..choices
+        })
+    });
+    let shows_table = topic.has_sets && choices.shows_table;
+    let on_table = store.reform(move |_| {
+        Some(Choices {
+            shows_table: !shows_table,
+            ..choices
+        })
+    });
+    let stem = file_stem(topic.short_name, drawing.map(|it| &**it));
     let formats = formats(topic);
-    query.detail = saved_detail;
+    let mut saved = query.clone();
+    saved.detail = saved_detail;
 
     let body = match &drawn {
         None => Html::default(),
@@ -116,15 +130,19 @@ pub fn Panel(
             html! { <Empty title="This cannot be drawn here" hint={sentence(cause)} /> }
         }
         Some(Ok(drawing)) => {
-            let key = format!("{} {}", drawing.title, has_lines(drawing));
+            let key = format!("{} {:?}", topic.short_name, choices.detail);
             let remark = about.as_ref().map(|about| plain_text(&about.sentence));
             let related = about.map(|about| about.related).unwrap_or_default();
             html! {
                 <>
                     <div class="graph-holder" aria-busy={is_stale.to_string()}>
-                        <Canvas {key} drawing={drawing.clone()} {related} />
+                        if let Some(stage) = drawing.stage.filter(|_| shows_table) {
+                            <Table {query} {stage} on_stop={&on_stop} />
+                        } else {
+                            <Canvas {key} drawing={drawing.clone()} {related} />
+                        }
                     </div>
-                    <Footer drawing={drawing.clone()} unit={topic.stage} {remark} {on_stage} />
+                    <Footer drawing={drawing.clone()} {remark} {on_stop} />
                 </>
             }
         }
@@ -133,10 +151,13 @@ pub fn Panel(
         <>
             <div class="graph-tools">
                 { children.clone() }
-                if let Some(label) = topic.detail {
+                if topic.has_sets {
+                    <Toggle label="Table" hint="Show the sets as a table of rounds" is_on={shows_table} onclick={on_table} />
+                }
+                if let Some(label) = topic.detail.filter(|_| !shows_table) {
                     <Toggle {label} hint="Show these inside each block" is_on={is_detailed} {onclick} />
                 }
-                <SaveButtons {query} {stem} {formats} />
+                <SaveButtons query={saved} {stem} {formats} />
             </div>
             { body }
         </>
@@ -154,20 +175,19 @@ fn formats(topic: &Topic) -> &'static [GraphFormat] {
     }
 }
 
-pub fn file_stem(short_name: &str, function: Option<&str>) -> String {
-    match function {
-        Some(function) => format!("{}.{short_name}", function.trim_matches(['@', '"'])),
-        None => short_name.to_owned(),
-    }
-}
-
-/// The core's complaints are written to follow "error:".
-pub fn sentence(complaint: &str) -> String {
-    let mut sentence = format!("{}.", complaint.trim_end_matches('.'));
-    if let Some(first) = sentence.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    sentence
+/// `sum.cfg`. An analysis that is stopped early says where: `sum.liveness.round-2.block-4`.
+pub fn file_stem(short_name: &str, drawing: Option<&Drawing>) -> String {
+    let function = drawing.and_then(|it| it.function.as_deref());
+    let stage = drawing
+        .and_then(|it| it.stage)
+        .filter(|it| it.at < it.count || it.visited.is_some());
+    let parts = [
+        function.map(|name| name.trim_matches(['@', '"']).to_owned()),
+        Some(short_name.to_owned()),
+        stage.map(|stage| format!("{}-{}", stage.unit, stage.at)),
+        stage.and_then(|stage| Some(format!("block-{}", stage.visited?))),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(".")
 }
 
 #[derive(PartialEq, Properties)]

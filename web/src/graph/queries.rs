@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use gloo_timers::callback::Timeout;
 use passwalk_core::playground::Snapshot;
-use passwalk_core::playground::analyses::{self, About, AboutQuery};
+use passwalk_core::playground::analyses::{self, About, AboutQuery, RoundTable};
 use passwalk_core::playground::graphs::{self, Drawing, GraphFormat, GraphKind, GraphQuery};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
@@ -27,6 +27,7 @@ pub type Drawn = Result<Rc<Drawing>, String>;
 crate::queries! {
     Draw => Drawn, draw;
     Export => Result<String, String>, export;
+    Rounds => Result<Rc<RoundTable>, String>, rounds;
     AboutQuery => Option<About>, |snapshot, query| analyses::about(snapshot, &query);
 }
 
@@ -54,6 +55,14 @@ pub struct Export {
 fn export(snapshot: Snapshot, Export { query, format }: Export) -> Result<String, String> {
     let text = graphs::export(snapshot, &query, format);
     text.map_err(|error| error.message)
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Rounds(pub GraphQuery);
+
+fn rounds(snapshot: Snapshot, Rounds(query): Rounds) -> Result<Rc<RoundTable>, String> {
+    let table = analyses::rounds(snapshot, &query);
+    table.map(Rc::new).map_err(|error| error.message)
 }
 
 /// The latest answer, and whether a newer one is being put off until the cursor rests.

@@ -9,7 +9,6 @@ use yew::AttrValue;
 
 /// Each part is behind its own `Rc`, so that Yew can tell at once that it is unchanged.
 pub struct Scene {
-    pub title: AttrValue,
     pub bounds: Rect,
     pub nodes: Vec<Rc<DrawnNode>>,
     pub edges: Vec<SceneEdge>,
@@ -43,7 +42,6 @@ impl Scene {
             }
         };
         Scene {
-            title: drawing.title.clone().into(),
             bounds: drawing.bounds,
             nodes: drawing.nodes.iter().cloned().map(Rc::new).collect(),
             edges: drawing.edges.iter().map(edge).collect(),
@@ -51,8 +49,29 @@ impl Scene {
         }
     }
 
+    /// Of the node with this key, or of the one that it is folded into.
     pub fn index_of(&self, key: &str) -> Option<usize> {
-        self.nodes.iter().position(|node| node.content.key == key)
+        let mut contents = self.nodes.iter().map(|node| &node.content);
+        contents.position(|it| it.key == key || it.holds.iter().any(|held| held == key))
+    }
+
+    /// The node with this key if it heads a fold, or else the head of the fold around it.
+    pub fn fold_at(&self, key: &str) -> Option<&DrawnNode> {
+        let node = &self.nodes[self.index_of(key)?];
+        match node.fold {
+            Some(_) => Some(node),
+            None => Some(&self.nodes[node.within?]),
+        }
+    }
+
+    /// The key of the node that is nearest to a point.
+    pub fn nearest(&self, [x, y]: [f64; 2]) -> Option<String> {
+        let gap =
+            |at: f64, start: i32, end: i32| (at as i32).abs_diff((at as i32).clamp(start, end));
+        let distance =
+            |frame: Rect| gap(x, frame.x, frame.right()) + gap(y, frame.y, frame.bottom());
+        let nearest = self.nodes.iter().min_by_key(|node| distance(node.frame));
+        nearest.map(|node| node.content.key.clone())
     }
 
     /// The first place where the step did something, and the area around all of them.
@@ -94,14 +113,10 @@ impl Scene {
 
 fn find_line(node: &DrawnNode, wanted: impl Fn(&GraphLine) -> bool) -> Option<Rect> {
     let row = node.line_row(node.content.lines.iter().position(wanted)?);
-    Some(Rect {
-        x: node.frame.x,
-        y: node.frame.y + row.y,
-        ..row
-    })
+    Some(row.moved(node.frame.corner()))
 }
 
-pub fn outlines<'a>(nodes: impl Iterator<Item = &'a Rc<DrawnNode>>) -> AttrValue {
+fn outlines<'a>(nodes: impl Iterator<Item = &'a Rc<DrawnNode>>) -> AttrValue {
     let mut path = String::new();
     for frame in nodes.map(|node| node.frame) {
         let (right, bottom) = (frame.right(), frame.bottom());

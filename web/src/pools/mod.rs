@@ -92,19 +92,21 @@ fn PoolsView() -> Html {
     });
     html! {
         <div class="pools" tabindex="0" role="group" aria-label="Pools">
-            <section>
-                <h3>{ "The heap, as " }<code>{ &report.functions[report.shown].function }</code>{ " walks it" }</h3>
-                <map::Maps report={report.clone()} />
-                { legend(&report) }
-            </section>
-            <section>
-                <h3>{ "Simulated cache" }{ cache_buttons(cache, &choose_cache) }</h3>
-                <traffic::Traffic report={report.clone()} {choose} />
-                if let Some(cause) = &report.interruption {
-                    <p class="hint">{ "Not the whole run: " }{ words::message(cause) }{ "." }</p>
-                }
-                <p class="hint">{ format!("A model, not a measurement: {ways} ways, lines of {LINE_BYTES} bytes, no prefetching, and only the program's own accesses to the heap. Choose a function to see its path.") }</p>
-            </section>
+            <div class="pool-parts">
+                <section class="pool-picture">
+                    <h3>{ "The heap, as " }<code>{ &report.functions[report.shown].function }</code>{ " walks it" }</h3>
+                    <map::Maps report={report.clone()} />
+                    { legend(&report) }
+                </section>
+                <section class="pool-figures">
+                    <h3>{ "Simulated cache" }{ cache_buttons(cache, &choose_cache) }</h3>
+                    <traffic::Traffic report={report.clone()} {choose} />
+                    if let Some(cause) = &report.interruption {
+                        <p class="hint">{ "Not the whole run: " }{ words::message(cause) }{ "." }</p>
+                    }
+                    <p class="hint">{ format!("A model, not a measurement: {ways} ways, lines of {LINE_BYTES} bytes, no prefetching, and only the program's own accesses to the heap. Choose a function to see its path.") }</p>
+                </section>
+            </div>
         </div>
     }
 }
@@ -134,5 +136,10 @@ fn legend(report: &PoolReport) -> Html {
         );
         html! { <li><span class={classes!("swatch", class)}>{ letter }</span>{ name }<small>{ size }</small></li> }
     };
-    html! { <ul class="pool-legend">{ for report.structures.iter().zip(0..).map(entry) }</ul> }
+    let is_mapped = |&(_, index): &(_, u32)| {
+        let mut pieces = report.maps.iter().flat_map(|map| &map.pieces);
+        pieces.any(|piece| piece.structure == index)
+    };
+    let (mapped, others): (Vec<_>, Vec<_>) = report.structures.iter().zip(0..).partition(is_mapped);
+    html! { <ul class="pool-legend" tabindex="0" aria-label="Structures">{ for mapped.into_iter().chain(others).map(entry) }</ul> }
 }

@@ -19,5 +19,5 @@ pub use list::{List, ScrollTo, Window, use_list, use_scroll};
 pub use picker::{Choice, Menu, Picker};
 pub use rename::Rename;
 pub use select::Select;
-pub use tokens::{Name, css_class, hoverable_tokens, plain_text, tokens};
-pub use viewport::{Viewport, use_viewport};
+pub use tokens::{Name, hoverable_tokens, plain_text, tokens};
+pub use viewport::{Viewport, use_text_size, use_viewport};

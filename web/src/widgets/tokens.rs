@@ -21,7 +21,7 @@ pub fn hoverable_tokens(tokens: &[Token], function: Option<&str>) -> Html {
 
 fn draw_tokens(tokens: &[Token], entity: &dyn Fn(&str) -> Entity, selectable: bool) -> Html {
     let draw = |token: &Token| {
-        let class = classes!(css_class(token.class), token.marked.then_some("marked"));
+        let class = classes!(token.class.css_class(), token.marked.then_some("marked"));
         let text = token.text.clone();
         match name_of(token) {
             Some(name) => html! { <Name entity={entity(&name)} {class} {text} {selectable} /> },
@@ -43,22 +43,6 @@ fn name_of(token: &Token) -> Option<String> {
         TokenClass::Label => Some(format!("%{}", token.text)),
         _ => None,
     }
-}
-
-pub fn css_class(class: TokenClass) -> Option<&'static str> {
-    Some(match class {
-        TokenClass::Opcode => "tok-opcode",
-        TokenClass::Keyword => "tok-keyword",
-        TokenClass::Type => "tok-type",
-        TokenClass::Number => "tok-number",
-        TokenClass::String => "tok-string",
-        TokenClass::Local => "tok-local",
-        TokenClass::Label => "tok-label",
-        TokenClass::Global => "tok-global",
-        TokenClass::Metadata => "tok-metadata",
-        TokenClass::Comment => "tok-comment",
-        _ => return None,
-    })
 }
 
 #[derive(PartialEq, Properties)]

@@ -71,3 +71,16 @@ impl Drop for Watcher {
         self.observer.disconnect();
     }
 }
+
+/// The font size in pixels where the given element is put, or 0 until that is known. The element is
+/// a hidden ruler, which changes its length with the font, and so can be watched.
+#[hook]
+pub fn use_text_size() -> (f64, Html) {
+    const LENGTH_IN_EMS: u32 = 100;
+    let ruler = use_node_ref();
+    let size = f64::from(use_viewport(&ruler).width) / f64::from(LENGTH_IN_EMS);
+    let style = format!(
+        "position: fixed; top: 0; right: 100%; width: {LENGTH_IN_EMS}em; height: 1px; visibility: hidden"
+    );
+    (size, html! { <div ref={ruler} {style} /> })
+}

@@ -108,8 +108,8 @@ pub struct BlockSets {
     pub generated: FactSet,
     pub killed: FactSet,
     /// In the direction of the flow: the result of the meet, and of the block's transfer function.
-    met: FactSet,
-    transferred: FactSet,
+    pub met: FactSet,
+    pub transferred: FactSet,
 }
 
 #[derive(Clone)]
@@ -162,23 +162,42 @@ impl<'a> Solver<'a> {
     /// Visits each block once. Gives whether any set changed.
     pub fn round(&mut self) -> bool {
         let mut changed = false;
-        for &block in &self.order {
-            let met = self.meet(block);
-            let sets = self.sets[block].as_mut().expect("the block is reachable");
-            let mut transferred = met.clone();
-            transferred.difference_with(&sets.killed);
-            transferred.union_with(&sets.generated);
-            changed |= met != sets.met || transferred != sets.transferred;
-            (sets.met, sets.transferred) = (met, transferred);
+        for place in 0..self.order.len() {
+            changed |= self.visit(self.order[place]);
         }
         changed
     }
 
-    fn meet(&self, block: Block) -> FactSet {
-        let neighbours: SmallVec<[Block; 4]> = match self.problem.direction {
+    /// Applies both equations to a reachable block. Gives whether either set changed.
+    pub fn visit(&mut self, block: Block) -> bool {
+        let met = self.meet(block);
+        let sets = self.sets[block].as_mut().expect("the block is reachable");
+        let mut transferred = met.clone();
+        transferred.difference_with(&sets.killed);
+        transferred.union_with(&sets.generated);
+        let changed = met != sets.met || transferred != sets.transferred;
+        (sets.met, sets.transferred) = (met, transferred);
+        changed
+    }
+
+    /// How many more rounds it takes, with the last, which changes nothing.
+    pub fn round_count(&self) -> u32 {
+        let mut copy = self.clone();
+        1 + std::iter::from_fn(|| copy.round().then_some(())).count() as u32
+    }
+
+    /// The reachable blocks whose sets flow into this one.
+    pub fn neighbours(&self, block: Block) -> SmallVec<[Block; 4]> {
+        let mut neighbours: SmallVec<[Block; 4]> = match self.problem.direction {
             Direction::Forward => self.function.predecessors(block).collect(),
             Direction::Backward => self.function.successors(block).collect(),
         };
+        neighbours.retain(|it| self.sets(*it).is_some());
+        neighbours
+    }
+
+    fn meet(&self, block: Block) -> FactSet {
+        let neighbours = self.neighbours(block);
         let mut flowing = neighbours
             .iter()
             .filter_map(|&it| Some(&self.sets(it)?.transferred));

@@ -82,6 +82,8 @@ pub struct Traffic {
     pub path: IndexSet<usize, FxBuildHasher>,
     /// When the path got its last object.
     pub path_time: u64,
+    /// It was the first to use some object on its path, straight after that was made.
+    pub builds: bool,
 }
 
 pub struct Watch {
@@ -132,6 +134,7 @@ impl Watch {
             && traffic.path.insert(index)
         {
             traffic.path_time = self.accesses;
+            traffic.builds |= self.objects[index].born + 1 == self.accesses;
         }
     }
 

@@ -13,6 +13,13 @@ impl Display for Dot<'_> {
         let Dot(drawing) = self;
         writeln!(out, "digraph \"{}\" {{", Escaped(&drawing.title))?;
         writeln!(out, "  graph [ordering=out];")?;
+        if drawing.stage.is_some() {
+            let heading = Escaped(&drawing.heading()).to_string();
+            writeln!(
+                out,
+                "  graph [label=\"{heading}\", labelloc=t, fontname=monospace];"
+            )?;
+        }
         writeln!(out, "  node [shape=box, fontname=monospace, fontsize=10];")?;
         writeln!(out, "  edge [fontname=monospace, fontsize=9];")?;
         for (index, node) in drawing.nodes.iter().enumerate() {

@@ -10,6 +10,8 @@ const VERSION: u32 = 1;
 struct File<'a> {
     version: u32,
     title: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stage: Option<String>,
     bounds: Rect,
     nodes: Vec<Node<'a>>,
     edges: Vec<Edge<'a>>,
@@ -45,6 +47,7 @@ pub fn write(drawing: &Drawing) -> String {
     let file = File {
         version: VERSION,
         title: &drawing.title,
+        stage: drawing.stage.map(|stage| stage.to_string()),
         bounds: drawing.bounds,
         nodes: drawing.nodes.iter().map(node).collect(),
         edges: drawing.edges.iter().map(|it| edge(drawing, it)).collect(),

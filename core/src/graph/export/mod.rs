@@ -20,6 +20,14 @@ pub enum GraphFormat {
 }
 
 impl Drawing {
+    /// The title, and how far the analysis had got.
+    fn heading(&self) -> String {
+        match self.stage {
+            Some(stage) => format!("{}, {stage}", self.title),
+            None => self.title.clone(),
+        }
+    }
+
     pub fn export(&self, format: GraphFormat) -> String {
         match format {
             GraphFormat::Dot => dot::Dot(self).to_string(),

@@ -19,11 +19,6 @@ use super::lanes::{Course, LaneId};
 use super::outline::Outline;
 use super::{Edge, Node, Skeleton};
 
-/// The room kept free on each side of a box, of a lane, and of a lane that ends in an arrowhead.
-const BOX_MARGIN: i32 = 12;
-const LANE_MARGIN: i32 = 7;
-const BACK_LANE_MARGIN: i32 = 12;
-
 /// The x of the middle of each box and lane.
 pub struct Columns {
     pub of_node: Vec<i32>,
@@ -110,7 +105,7 @@ impl<'a> Packer<'a> {
 
     fn pack_subtree(&mut self, node: Node) {
         let row = 2 * self.skeleton.layers.of[node];
-        let reach = self.skeleton.widths[node] / 2 + BOX_MARGIN;
+        let reach = self.skeleton.widths[node] / 2 + self.skeleton.spacing.box_margin;
         let mut outline = Outline::rectangle(row..row + 1, reach);
         for band in into_bands(self.parts(node)) {
             let band = self.join_lanes_to_targets(band);
@@ -161,7 +156,7 @@ impl<'a> Packer<'a> {
             parts.push(Part {
                 child: None,
                 lane: Some(id),
-                outline: Outline::rectangle(rows, LANE_MARGIN),
+                outline: Outline::rectangle(rows, self.skeleton.spacing.lane_margin),
                 rank: self.rank(node, lane.first_edge),
             });
         }
@@ -270,7 +265,7 @@ impl<'a> Packer<'a> {
     fn add_back_lane(&mut self, id: LaneId, outline: &mut Outline) {
         let lane = &self.skeleton.lanes.all[id];
         let rows = 2 * self.skeleton.layers.of[lane.target]..2 * lane.last_layer + 2;
-        let strip = Outline::rectangle(rows, BACK_LANE_MARGIN);
+        let strip = Outline::rectangle(rows, self.skeleton.spacing.back_lane_margin);
         let x = match lane.course {
             Course::UpTheRight => outline.clearance(&strip),
             _ => strip.clearance(outline).map(|distance| -distance),

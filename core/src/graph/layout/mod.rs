@@ -31,11 +31,13 @@ mod nesting;
 mod outline;
 mod ports;
 mod routes;
+mod spacing;
 #[cfg(test)]
 mod tests;
 
 use petgraph::graph::DiGraph;
 
+pub use self::spacing::Spacing;
 use super::geometry::{Position, Rect};
 
 /// The least room that a node needs.
@@ -49,14 +51,14 @@ pub struct Size {
 /// node's edges were added in the order in which they should leave it, from left to right.
 pub type Sizes = DiGraph<Size, i32>;
 
-pub const LABEL_HEIGHT: i32 = 14;
-
 /// Where everything goes, by node and edge index. The middle of the entry's top side is the
 /// origin, so that growth on the left does not move the rest.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Layout {
     pub boxes: Vec<Rect>,
     pub routes: Vec<Route>,
+    /// By node: the header of the innermost loop around it, its own loop aside.
+    pub enclosing_loops: Vec<Option<usize>>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -69,19 +71,24 @@ pub struct Route {
 
 #[cfg(test)]
 fn lay_out(sizes: &Sizes) -> Layout {
-    lay_out_with_ports(sizes, vec![None; sizes.edge_count()])
+    lay_out_with_ports(sizes, vec![None; sizes.edge_count()], Spacing::ROOMY)
 }
 
 /// `fixed_ports` says for each edge where it must leave its source, if anywhere, as an x from the
 /// middle of that box.
-pub fn lay_out_with_ports(sizes: &Sizes, fixed_ports: Vec<Option<i32>>) -> Layout {
+pub fn lay_out_with_ports(
+    sizes: &Sizes,
+    fixed_ports: Vec<Option<i32>>,
+    spacing: Spacing,
+) -> Layout {
     let graph = Adjacency::of(sizes);
     let loops = loops::find(&graph);
     let layers = layers::assign(&graph, &loops);
     let nesting = nesting::find(&graph, &loops, &layers);
     let lanes = lanes::assign(&graph, &loops, &layers, &nesting);
     let skeleton = Skeleton {
-        widths: ports::box_widths(sizes, &graph, &fixed_ports),
+        widths: ports::box_widths(sizes, &graph, &fixed_ports, spacing),
+        spacing,
         fixed_ports,
         heights: sizes.node_weights().map(|size| size.height).collect(),
         label_widths: sizes.edge_weights().copied().collect(),
@@ -146,6 +153,7 @@ impl Adjacency {
 
 /// All that is settled before anything has coordinates.
 struct Skeleton {
+    spacing: Spacing,
     graph: Adjacency,
     widths: Vec<i32>,
     heights: Vec<i32>,

@@ -8,13 +8,10 @@ use std::ops::Range;
 
 use super::columns::Columns;
 use super::lanes::{Course, LaneId};
-use super::{Adjacency, Edge, Node, Sizes, Skeleton};
+use super::{Adjacency, Edge, Node, Sizes, Skeleton, Spacing};
 
-/// The least share of a side, and the part at each end of a share that stays free.
-const SHARE: i32 = 20;
+/// The part at each end of a share that stays free.
 const SHARE_MARGIN: i32 = 4;
-/// The part at each end of a side that stays free.
-const CORNER: i32 = 6;
 /// More arrivals than this at one box merge into a single arrow.
 const MOST_ARROWS: usize = 4;
 /// Upright stretches of different edges keep this far apart, if they can.
@@ -52,11 +49,16 @@ pub struct Port {
 }
 
 /// Widens boxes to fit the edges that leave them, with their labels. Widths come out even.
-pub fn box_widths(sizes: &Sizes, graph: &Adjacency, fixed_ports: &[Option<i32>]) -> Vec<i32> {
+pub fn box_widths(
+    sizes: &Sizes,
+    graph: &Adjacency,
+    fixed_ports: &[Option<i32>],
+    spacing: Spacing,
+) -> Vec<i32> {
     let width = |(node, edges): (Node, &Vec<Edge>)| {
-        let share = |&edge: &Edge| SHARE + sizes.raw_edges()[edge].weight;
+        let share = |&edge: &Edge| spacing.share + sizes.raw_edges()[edge].weight;
         let sliding = edges.iter().filter(|&&edge| fixed_ports[edge].is_none());
-        let needed = sliding.map(share).sum::<i32>().max(SHARE) + 2 * CORNER;
+        let needed = sliding.map(share).sum::<i32>().max(spacing.share) + 2 * spacing.corner;
         let width = sizes.raw_nodes()[node].weight.width.max(needed);
         width + width % 2
     };
@@ -106,7 +108,11 @@ fn departures(skeleton: &Skeleton, columns: &Columns, node: Node) -> Vec<(Edge, 
     edges.sort_by_key(|&edge| lanes.of_edge[edge].map_or(Course::Down, |id| lanes.all[id].course));
     let labels = edges.iter().map(|&edge| skeleton.label_widths[edge]);
     let labels: Vec<i32> = labels.collect();
-    let ports = share_out(side(skeleton, columns, node), &labels);
+    let ports = share_out(
+        side(skeleton, columns, node),
+        &labels,
+        skeleton.spacing.share,
+    );
     let settle = |(edge, port): (Edge, Port)| match skeleton.fixed_ports[edge] {
         Some(x) => (edge, Port::fixed(columns.of_node[node] + x)),
         None => (edge, port),
@@ -137,10 +143,11 @@ fn nets_into_box(
     }
     feeds.sort_by_key(|(_, port)| port.x);
     let side = side(skeleton, columns, node);
-    let fits = feeds.len() <= MOST_ARROWS.min(side.len() / SHARE as usize);
+    let share = skeleton.spacing.share;
+    let fits = feeds.len() <= MOST_ARROWS.min(side.len() / share as usize);
     let (arrows, ports) = match fits {
-        true => (feeds.chunks(1), share_among_arrivals(side, &feeds)),
-        false => (feeds.chunks(feeds.len()), share_out(side, &[0])),
+        true => (feeds.chunks(1), share_among_arrivals(side, &feeds, share)),
+        false => (feeds.chunks(feeds.len()), share_out(side, &[0], share)),
     };
     let net = |(feeds, drain_port): (&[(Feed, Port)], Port)| Net {
         channel: skeleton.layers.of[node] - 1,
@@ -153,37 +160,37 @@ fn nets_into_box(
 
 /// The xs of a box's top and bottom side that ports may use.
 fn side(skeleton: &Skeleton, columns: &Columns, node: Node) -> Range<i32> {
-    let reach = skeleton.widths[node] / 2 - CORNER;
+    let reach = skeleton.widths[node] / 2 - skeleton.spacing.corner;
     columns.of_node[node] - reach..columns.of_node[node] + reach
 }
 
 /// A lane that ends above the box gets the port straight below it, if the other feeds fit around.
-fn share_among_arrivals(mut side: Range<i32>, feeds: &[(Feed, Port)]) -> Vec<Port> {
+fn share_among_arrivals(mut side: Range<i32>, feeds: &[(Feed, Port)], share: i32) -> Vec<Port> {
     let mut ports = Vec::new();
     for (index, (feed, port)) in feeds.iter().enumerate() {
         let (before, after) = (index - ports.len(), feeds.len() - index - 1);
-        let (left, right) = (port.x - SHARE / 2, port.x + SHARE / 2);
+        let (left, right) = (port.x - share / 2, port.x + share / 2);
         let has_room =
-            left - side.start >= before as i32 * SHARE && side.end - right >= after as i32 * SHARE;
+            left - side.start >= before as i32 * share && side.end - right >= after as i32 * share;
         if matches!(feed, Feed::Lane(_)) && has_room {
-            ports.extend(share_out(side.start..left, &vec![0; before]));
+            ports.extend(share_out(side.start..left, &vec![0; before], share));
             ports.push(*port);
             side.start = right;
         }
     }
-    ports.extend(share_out(side, &vec![0; feeds.len() - ports.len()]));
+    ports.extend(share_out(side, &vec![0; feeds.len() - ports.len()], share));
     ports
 }
 
 /// Shares out a side among ports, each of which has a label of the given width to its right.
-fn share_out(side: Range<i32>, labels: &[i32]) -> Vec<Port> {
-    let needed: i32 = labels.iter().map(|label| SHARE + label).sum();
+fn share_out(side: Range<i32>, labels: &[i32], share: i32) -> Vec<Port> {
+    let needed: i32 = labels.iter().map(|label| share + label).sum();
     let (surplus, count) = (side.end - side.start - needed, labels.len().max(1) as i32);
     let spare = surplus / count;
     let mut left = side.start + surplus % count / 2;
     let mut ports = Vec::new();
     for label in labels {
-        let right = left + SHARE + label + spare;
+        let right = left + share + label + spare;
         let (least, most) = (left + SHARE_MARGIN, right - SHARE_MARGIN - label);
         let x = (left + right).div_euclid(2).clamp(least, most.max(least));
         ports.push(Port { x, least, most });

@@ -5,17 +5,11 @@ use std::collections::BTreeMap;
 
 use super::columns::Columns;
 use super::ports::{Feed, Net};
-use super::{Edge, LABEL_HEIGHT, Layout, Route, Skeleton};
+use super::{Edge, Layout, Route, Skeleton, Spacing};
 use crate::graph::geometry::{Position, Rect};
 
-/// A channel's room above its first track, for labels, and below its last, for arrowheads.
-const ABOVE_TRACKS: i32 = LABEL_HEIGHT + 6;
-const BELOW_TRACKS: i32 = 18;
-const TRACK_PITCH: i32 = 9;
 /// The least distance between two nets on one track.
 const TRACK_GAP: i32 = 8;
-/// From an edge to its label.
-const LABEL_INDENT: i32 = 6;
 /// How far below its top a back edge enters the side of a box.
 const SIDE_ENTRY: i32 = 11;
 
@@ -28,7 +22,7 @@ struct Jog {
 }
 
 pub fn finish(skeleton: &Skeleton, columns: &Columns, nets: &[Net]) -> Layout {
-    let layers = &skeleton.layers;
+    let (layers, spacing) = (&skeleton.layers, skeleton.spacing);
     let mut layer_heights = vec![0; layers.count];
     for (&layer, &height) in layers.of.iter().zip(&skeleton.heights) {
         layer_heights[layer] = height.max(layer_heights[layer]);
@@ -42,10 +36,10 @@ pub fn finish(skeleton: &Skeleton, columns: &Columns, nets: &[Net]) -> Layout {
         let channel;
         (channel, remaining) =
             remaining.split_at(remaining.partition_point(|net| net.channel == layer));
-        let first_track = tops[layer] + height + ABOVE_TRACKS;
+        let first_track = tops[layer] + height + room_above_tracks(skeleton, channel);
         let mut last_track = first_track;
         for (net, track) in assign_tracks(channel) {
-            let y = first_track + track * TRACK_PITCH;
+            let y = first_track + track * spacing.track_pitch;
             last_track = last_track.max(y);
             for (feed, port) in &net.feeds {
                 let (from, to) = (port.x, net.drain_port.x);
@@ -55,7 +49,7 @@ pub fn finish(skeleton: &Skeleton, columns: &Columns, nets: &[Net]) -> Layout {
                 }
             }
         }
-        tops.push(last_track + BELOW_TRACKS);
+        tops.push(last_track + spacing.below_tracks);
     }
 
     let frame = |node: usize| Rect {
@@ -67,7 +61,27 @@ pub fn finish(skeleton: &Skeleton, columns: &Columns, nets: &[Net]) -> Layout {
     let boxes: Vec<Rect> = (0..skeleton.graph.node_count()).map(frame).collect();
     let route = |(edge, &jog)| trace(skeleton, &boxes, edge, jog, &lane_jogs);
     let routes = edge_jogs.iter().enumerate().map(route).collect();
-    Layout { boxes, routes }
+    Layout {
+        boxes,
+        routes,
+        enclosing_loops: skeleton.loops.enclosing.clone(),
+    }
+}
+
+/// Labels go between the boxes and the first track.
+fn room_above_tracks(skeleton: &Skeleton, channel: &[Net]) -> i32 {
+    let Spacing {
+        above_tracks,
+        label_height,
+        ..
+    } = skeleton.spacing;
+    let mut feeds = channel.iter().flat_map(|net| &net.feeds);
+    match feeds
+        .any(|(feed, _)| matches!(*feed, Feed::Edge(edge) if skeleton.label_widths[edge] > 0))
+    {
+        true => above_tracks.max(label_height + 2),
+        false => above_tracks,
+    }
 }
 
 /// Gives each net the highest track that is below those of all earlier nets in its way.
@@ -134,10 +148,10 @@ fn trace(skeleton: &Skeleton, boxes: &[Rect], edge: Edge, jog: Jog, lane_jogs: &
         }
     }
     let label = Rect {
-        x: jog.from + LABEL_INDENT,
+        x: jog.from + skeleton.spacing.label_indent,
         y: source.bottom() + 1,
         width: skeleton.label_widths[edge],
-        height: LABEL_HEIGHT,
+        height: skeleton.spacing.label_height,
     };
     Route {
         points,

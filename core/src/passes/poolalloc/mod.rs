@@ -42,6 +42,7 @@ mod routine;
 mod rules;
 mod runtime;
 
+pub use self::plan::descriptors;
 pub use self::runtime::{pool_functions, runtime_name};
 
 use self::plan::{Kind, Lifetime, Plan, Structure};

@@ -47,6 +47,10 @@ pub struct Structure {
 }
 
 impl Structure {
+    pub fn descriptor_name(&self, pool: &Pool) -> Name {
+        pool.derived_name(Name::text(self.name), ".pool")
+    }
+
     pub fn is_global(&self) -> bool {
         self.lifetime != Lifetime::Call
     }
@@ -64,6 +68,21 @@ pub struct Plan {
     /// The needs of global pools in functions that may run at any time for all that is known, such
     /// as exit handlers.
     pub untimely: FxHashSet<usize>,
+}
+
+/// For each structure that could get a pool: the name of its descriptor, its home, and its node there.
+pub fn descriptors(module: &Module, dsa: &Dsa) -> Vec<(Name, Global, NodeId)> {
+    let plan = Plan::new(module, dsa);
+    let possible = plan.structures.iter().filter(|it| it.obstacle.is_none());
+    let describe = |structure: &Structure| {
+        let node = plan.flow.needs[*structure.roots.first()?].node;
+        Some((
+            structure.descriptor_name(module.pool()),
+            structure.home,
+            node,
+        ))
+    };
+    possible.filter_map(describe).collect()
 }
 
 impl Plan {

@@ -156,7 +156,7 @@ impl<'a> Rewriter<'a> {
         let destroy =
             (!structure.is_global()).then(|| self.runtime().function(step, "pooldestroy"));
         let ty = self.runtime().descriptor_type(step);
-        let name = pool.derived_name(Name::text(structure.name), ".pool");
+        let name = structure.descriptor_name(&pool);
         let number = |value: u64| pool.int(Type::I64, value.into());
         let (kind, alignment) = (number(structure.kind as u64), structure.alignment);
         let rule = match structure.is_global() {

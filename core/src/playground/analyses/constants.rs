@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Subject;
 use super::sentence::{Sentence, remark};
-use crate::graph::{self, BlockText, Diagram, GraphLine, Mark, Stage, Tag};
+use crate::graph::{self, BlockText, Diagram, GraphLine, Mark, Stage, StageUnit, Tag};
 use crate::ir::{Block, Cfg, Inst, Type};
 use crate::passes::scalar::values::sccp::solver::{self, Cause, Event, Lattice};
 use crate::playground::graphs::Detail;
@@ -55,7 +55,7 @@ pub fn draw(subject: Subject) -> Diagram {
         None => words("Nothing more moves. What is still a constant is one, and what is not executable never runs."),
     }
     .0;
-    diagram.stage = Some(Stage { at, count });
+    diagram.stage = Some(Stage::new(at, count, StageUnit::Move));
     diagram
 }
 

@@ -1,10 +1,11 @@
-//! The sets of a dataflow problem, on the CFG, after any round of the solver.
+//! The sets of a dataflow problem, on the CFG, after any round of the solver or any visit to a block.
 
 use super::Subject;
+use super::equations::{self, Visit};
 use super::sentence::{Sentence, set_rows};
 use crate::analysis::dataflow::{Direction, Fact, FactSet, Problem, Solver, Variables};
 use crate::analysis::dataflow::{available, liveness, reaching};
-use crate::graph::{self, BlockText, Diagram, GraphLine, Mark, Stage};
+use crate::graph::{self, BlockText, Diagram, GraphLine, Mark, Stage, StageUnit};
 use crate::ir::{Block, Inst};
 use crate::passes::scalar::memory::is_promotable;
 use crate::playground::graphs::{Detail, GraphKind};
@@ -84,16 +85,19 @@ impl Flow {
     pub fn draw(&self, subject: Subject) -> Result<Diagram, Diagnostic> {
         let problem = self.problem(subject)?;
         let mut solver = Solver::new(&problem, subject.function());
-        let mut finished = solver.clone();
-        let count = 1 + std::iter::from_fn(|| finished.round().then_some(())).count() as u32;
-        let at = subject.stage.map_or(count, |stage| stage.min(count));
-        for _ in 1..at {
-            solver.round();
-        }
-        let earlier = solver.clone();
-        if at > 0 {
-            solver.round();
-        }
+        let stage = stage_of(subject, &solver);
+        let (earlier, visited) = advance(&mut solver, stage);
+        let equations = visited.and_then(|block| {
+            let (function, problem) = (subject.function(), &problem);
+            Visit {
+                problem,
+                function,
+                block,
+                before: &earlier,
+                after: &solver,
+            }
+            .equations()
+        });
         let pool = subject.module.pool();
         let painter = Painter {
             subject,
@@ -106,7 +110,8 @@ impl Flow {
             problem: &problem,
             solver,
             earlier,
-            has_begun: at > 0,
+            has_begun: stage.at > u32::from(visited.is_some()),
+            visited,
         };
         let describe = |block| painter.block(block).unwrap_or_default();
         let mut diagram =
@@ -114,15 +119,26 @@ impl Flow {
         let changed = diagram
             .graph
             .node_weights()
-            .filter(|it| it.mark != Mark::Same)
+            .filter(|it| it.mark == Mark::Changed)
             .count();
-        let caption = self.caption(&problem, Stage { at, count }, changed);
-        diagram.caption = Sentence::default().words(&caption).0;
-        diagram.stage = Some(Stage { at, count });
+        let caption = match visited {
+            Some(block) => Sentence::default()
+                .words(&format!("Round {} visits ", stage.at))
+                .name(&subject.function().spell(block))
+                .words(if changed > 0 {
+                    ", and changes its sets."
+                } else {
+                    ", and changes nothing."
+                }),
+            None => Sentence::default().words(&self.caption(&problem, stage, changed)),
+        };
+        diagram.caption = caption.0;
+        diagram.equations = equations.unwrap_or_else(|| equations::in_general(&problem));
+        diagram.stage = Some(stage);
         Ok(diagram)
     }
 
-    fn caption(&self, problem: &Problem, Stage { at, count }: Stage, changed: usize) -> String {
+    fn caption(&self, problem: &Problem, Stage { at, count, .. }: Stage, changed: usize) -> String {
         let order = match problem.direction {
             Direction::Forward => "forward, in reverse postorder",
             Direction::Backward => "backward, in postorder",
@@ -139,6 +155,42 @@ impl Flow {
     }
 }
 
+/// The stage that is asked for, or the nearest that there is.
+fn stage_of(subject: Subject, solver: &Solver) -> Stage {
+    let (count, visits) = (solver.round_count(), solver.order().len() as u32);
+    let at = subject.stage.map_or(count, |stage| stage.min(count));
+    Stage {
+        visits,
+        visited: subject
+            .visited
+            .filter(|_| at > 0)
+            .map(|it| it.clamp(1, visits)),
+        ..Stage::new(at, count, StageUnit::Round)
+    }
+}
+
+/// Runs the solver to the stage. Gives it as it was before its last round, or else before its last
+/// visit, with the block of that.
+fn advance<'a>(solver: &mut Solver<'a>, stage: Stage) -> (Solver<'a>, Option<Block>) {
+    for _ in 1..stage.at {
+        solver.round();
+    }
+    let blocks = solver.order()[..stage.visited.unwrap_or(0) as usize].to_vec();
+    let Some((&last, others)) = blocks.split_last() else {
+        let earlier = solver.clone();
+        if stage.at > 0 {
+            solver.round();
+        }
+        return (earlier, None);
+    };
+    for &block in others {
+        solver.visit(block);
+    }
+    let earlier = solver.clone();
+    solver.visit(last);
+    (earlier, Some(last))
+}
+
 fn shows_instructions(subject: Subject) -> bool {
     matches!(subject.detail, Detail::Abridged | Detail::Full)
 }
@@ -150,9 +202,11 @@ struct Painter<'a> {
     /// By fact.
     names: Vec<Vec<Token>>,
     solver: Solver<'a>,
-    /// As it was a round before.
+    /// As it was a round before, or a visit before.
     earlier: Solver<'a>,
     has_begun: bool,
+    /// The block that was just visited, if the round is being walked block by block.
+    visited: Option<Block>,
 }
 
 impl Painter<'_> {
@@ -177,10 +231,10 @@ impl Painter<'_> {
             }));
         }
         lines.extend(self.changing_set("out", now[1], before[1]));
-        let mark = if now == before {
-            Mark::Same
-        } else {
-            Mark::Changed
+        let mark = match now == before {
+            true if self.visited == Some(block) => Mark::Subject,
+            true => Mark::Same,
+            false => Mark::Changed,
         };
         Some(BlockText {
             lines,
@@ -228,8 +282,11 @@ impl Painter<'_> {
             tokens
         };
         let mut rows = set_rows(label, now.ones().map(member), self.subject.detail);
-        for row in rows.iter_mut().filter(|_| now != before) {
-            row.mark = Mark::Changed;
+        for row in &mut rows {
+            row.is_essential = true;
+            if now != before {
+                row.mark = Mark::Changed;
+            }
         }
         rows
     }

@@ -4,14 +4,17 @@
 mod about;
 pub(super) mod constants;
 pub(super) mod dataflow;
+mod equations;
 mod heap;
+mod rounds;
 mod sentence;
 mod sets_file;
 pub(super) mod structure;
 
 pub use about::{About, AboutQuery, about};
-pub(super) use heap::heap_diagram;
 pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery, heap_node};
+pub(super) use heap::{heap_diagram, structure_colours};
+pub use rounds::{RoundRow, RoundTable, SetCell, rounds};
 pub(super) use sentence::Sentence;
 
 use super::graphs::{Detail, GraphLine};
@@ -28,6 +31,8 @@ pub(super) struct Subject<'a> {
     pub detail: Detail,
     /// How far to run the analysis. `None` is to its end.
     pub stage: Option<u32>,
+    /// How many blocks that stage's round has visited. `None` is all.
+    pub visited: Option<u32>,
 }
 
 impl<'a> Subject<'a> {

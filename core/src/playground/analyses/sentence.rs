@@ -1,5 +1,6 @@
 //! Sentences and lists whose names can be hovered.
 
+use crate::analysis::dataflow::{FactSet, Problem};
 use crate::graph::{GraphLine, MOST_COLUMNS};
 use crate::playground::graphs::Detail;
 use crate::playground::{Token, TokenClass};
@@ -55,6 +56,44 @@ pub fn remark(text: impl Into<String>) -> Token {
         class: TokenClass::Comment,
         ..Token::plain(text)
     }
+}
+
+/// `{%a, %b}`, for an equation or a table. The members that `before` lacks are marked.
+pub fn set_tokens(problem: &Problem, set: &FactSet, before: Option<&FactSet>) -> Vec<Token> {
+    const MOST_MEMBERS: usize = 16;
+    let count = set.count_ones(..);
+    match count {
+        0 => return vec![Token::plain("∅")],
+        MOST_MEMBERS.. if count == problem.facts.len() => {
+            return vec![Token::plain(format!("all {count}"))];
+        }
+        _ => {}
+    }
+    let is_new = |fact| before.is_some_and(|before| !before.contains(fact));
+    // If not all fit, the new ones matter most.
+    let mut shown: Vec<_> = set.ones().collect();
+    shown.sort_by_key(|&fact| !is_new(fact));
+    shown.truncate(MOST_MEMBERS);
+    shown.sort_unstable();
+    let mut tokens = Vec::new();
+    let mut plain = "{".to_owned();
+    for (index, &fact) in shown.iter().enumerate() {
+        plain += if index > 0 { ", " } else { "" };
+        if is_new(fact) {
+            tokens.push(Token::plain(std::mem::take(&mut plain)));
+            tokens.push(Token {
+                marked: true,
+                ..Token::plain(&problem.facts[fact])
+            });
+        } else {
+            plain += &problem.facts[fact];
+        }
+    }
+    if count > shown.len() {
+        plain += &format!(", … {} more", count - shown.len());
+    }
+    tokens.push(Token::plain(plain + "}"));
+    tokens
 }
 
 /// A set for the inside of a block: its label, and then its members, wrapped beside that.

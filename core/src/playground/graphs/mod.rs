@@ -1,5 +1,6 @@
 //! Graphs of the state at the cursor.
 
+mod following;
 pub(super) mod ordered;
 mod weighing;
 
@@ -12,8 +13,9 @@ use super::weights::WeightQuery;
 use super::{Diagnostic, Line, LineChange, LineQuery, Scope, Snapshot};
 use crate::graph::{self, BlockText, Diagram};
 pub use crate::graph::{
-    Drawing, DrawnEdge, DrawnNode, GraphEdge, GraphField, GraphFormat, GraphLine, GraphNode,
-    LegendEntry, Mark, Position, Rect, Stage, Tag,
+    Content, Drawing, DrawnEdge, DrawnNode, Equation, FONT_SIZE, Fold, FoldChoices, Form,
+    GraphEdge, GraphField, GraphFormat, GraphLine, GraphNode, LegendEntry, Level, Mark, Position,
+    Rect, Shape, Stage, StageUnit, Tag,
 };
 use crate::ir::{Block, Cfg, Function, Global, Module};
 use crate::playground::analyses;
@@ -30,11 +32,14 @@ pub struct GraphQuery {
     /// With or without the `@`. `None` is `@main`, or else the only function.
     pub function: Option<String>,
     pub detail: Detail,
-    /// For the CFG: marks what the pass, step or change at the cursor did.
+    /// Marks what the pass, step or change at the cursor did, or else what it is about.
     pub marks_changes: bool,
     pub overlays: Overlays,
     /// For an analysis that can be stepped through: how far to run it. `None` is to its end.
     pub stage: Option<u32>,
+    /// For a dataflow problem: how many blocks that stage's round has visited. `None` is all, and
+    /// shows what the whole round changed.
+    pub visited: Option<u32>,
 }
 
 /// What to draw on the CFG. Counts from a profile among the plan's data files, or from `!prof`, are
@@ -106,7 +111,7 @@ struct Before {
 /// Fails if the query names no function that has a body at the cursor, or if the IR is too
 /// broken or too large for the analysis.
 pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnostic> {
-    let diagram = match query.kind {
+    let mut diagram = match query.kind {
         GraphKind::Cfg => control_flow(snapshot, query)?,
         GraphKind::Calls => graph::call_graph(snapshot.module()),
         GraphKind::Dominators => structure::dominators(subject_with_edges(snapshot, query)?),
@@ -122,6 +127,19 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
             (None, subject) => constants::draw(subject),
         },
     };
+    let is_stepped = diagram
+        .stage
+        .is_some_and(|it| it.at < it.count || it.visited.is_some());
+    let follows = query.marks_changes && snapshot.point.step.is_some() && !is_stepped;
+    match query.kind {
+        _ if !follows || diagram.form == Form::Memory => {}
+        GraphKind::Cfg => {}
+        GraphKind::Calls => following::mark_function(snapshot, &mut diagram),
+        _ => {
+            let global = chosen_function(snapshot.module(), query.function.as_deref())?;
+            following::mark_blocks(snapshot, global, &mut diagram);
+        }
+    }
     Ok(diagram.draw())
 }
 
@@ -161,6 +179,7 @@ fn subject_with_edges<'a>(
         global,
         detail: query.detail,
         stage: query.stage,
+        visited: query.visited,
     })
 }
 
@@ -182,6 +201,11 @@ fn control_flow(snapshot: Snapshot, query: &GraphQuery) -> Result<Diagram, Diagn
     let mut texts = block_texts(snapshot, global, query);
     if query.marks_changes {
         mark_changes(snapshot, global, &mut texts);
+    }
+    if query.detail != Detail::Full {
+        for text in texts.values_mut() {
+            text.lines = graph::abridge(std::mem::take(&mut text.lines));
+        }
     }
     let module = snapshot.module();
     let (name, function) = (module.spell(global), module.function(global));
@@ -230,11 +254,6 @@ fn block_texts(
             texts.entry(block).or_default().lines.extend(line);
         }
     }
-    if query.detail != Detail::Full {
-        for text in texts.values_mut() {
-            text.lines = graph::abridge(std::mem::take(&mut text.lines));
-        }
-    }
     texts
 }
 
@@ -250,6 +269,17 @@ fn mark_changes(snapshot: Snapshot, global: Global, texts: &mut FxHashMap<Block,
             text.mark = Mark::Added;
         } else if touched.contains(&block) {
             text.mark = Mark::Changed;
+        }
+    }
+    if texts.values().all(|text| text.mark == Mark::Same)
+        && let Some((block, inst)) = following::subject(snapshot, global)
+    {
+        let text = texts.entry(block).or_default();
+        text.mark = Mark::Subject;
+        // Only a terminator, which comes last, takes several lines.
+        let index = function.insts(block).position(|it| Some(it) == inst);
+        if let Some(line) = index.and_then(|index| text.lines.get_mut(index)) {
+            line.mark = Mark::Subject;
         }
     }
 }

@@ -36,6 +36,7 @@ pub fn files_of(history: &History, run: &Run) -> Vec<(String, Bytes)> {
                     global,
                     detail,
                     stage: None,
+                    visited: None,
                 }),
             )
         };

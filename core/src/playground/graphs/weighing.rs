@@ -1,7 +1,7 @@
 //! Puts counts on a CFG: heat on its blocks, and labels and thickness on its edges.
 
 use super::Overlays;
-use crate::graph::{Diagram, GraphEdge, HOTTEST, Tag};
+use crate::graph::{Diagram, GraphEdge, HOTTEST, Tag, short_count};
 use crate::playground::Token;
 use crate::playground::weights::{CounterCost, EdgeWeight, WeightSource, Weights};
 
@@ -26,7 +26,7 @@ pub fn apply(
             ranges[usize::from(heat)] = Some((least.min(count), most.max(count)));
         }
         node.tags.push(tag);
-        (node.count, node.badge) = (Some(count), short(count));
+        (node.count, node.badge) = (Some(count), short_count(count));
     }
     for (edge, slot) in diagram.graph.edge_indices().zip(slots) {
         let source = diagram.graph.raw_edges()[edge.index()].source().index();
@@ -49,7 +49,7 @@ pub fn apply(
 
     diagram.explain(Tag::NotRun, "never ran");
     for (heat, range) in (0..).zip(ranges) {
-        match range.map(|(least, most)| [least, most].map(short)) {
+        match range.map(|(least, most)| [least, most].map(short_count)) {
             Some([least, most]) if least == most => diagram.explain(Tag::Heat(heat), &most),
             Some([least, most]) => diagram.explain(Tag::Heat(heat), &format!("{least}–{most}")),
             None => {}
@@ -81,7 +81,7 @@ fn weigh_edge(edge: &mut GraphEdge, weight: &EdgeWeight, is_choice: bool, hottes
     edge.count = weight.count;
     if let Some(count) = weight.count {
         edge.tags.push(tag(count, hottest));
-        add_to_label(edge, &short(count));
+        add_to_label(edge, &short_count(count));
     }
     if let Some(share) = weight.share.filter(|_| is_choice) {
         add_to_label(edge, &format!("({})", percentage(share)));
@@ -110,22 +110,6 @@ fn tag(count: u64, hottest: u64) -> Tag {
     Tag::Heat(1 + (magnitude * u32::from(HOTTEST - 1) / greatest) as u8)
 }
 
-/// Exact up to five digits, and rounded down to tenths of a unit above that.
-fn short(count: u64) -> String {
-    const UNITS: [(u32, char); 4] = [(12, 'T'), (9, 'G'), (6, 'M'), (3, 'k')];
-    let tenths = |(power, unit): (u32, char)| (count / 10u64.pow(power - 1), unit);
-    match UNITS
-        .into_iter()
-        .map(tenths)
-        .find(|&(tenths, _)| tenths >= 10)
-    {
-        Some((tenths, unit)) if count >= 100_000 => {
-            format!("{}.{}{unit}", tenths / 10, tenths % 10)
-        }
-        _ => count.to_string(),
-    }
-}
-
 /// Only never is 0%, and only always is 100%.
 fn percentage(share: f64) -> String {
     match (share * 1000.0).round() as u32 {
@@ -146,7 +130,7 @@ fn origin(source: &WeightSource) -> String {
 
 fn savings(weights: &Weights) -> String {
     let cost = |cost: CounterCost| match cost.executed {
-        Some(executed) => format!("{} ({} increments)", cost.counters, short(executed)),
+        Some(executed) => format!("{} ({} increments)", cost.counters, short_count(executed)),
         None => cost.counters.to_string(),
     };
     let (every_edge, with_tree) = (cost(weights.every_edge), cost(weights.spanning_tree));
@@ -159,7 +143,7 @@ mod tests {
 
     #[test]
     fn figures_are_short_but_never_misleading() {
-        let counts = [0, 99_999, 100_000, 1_999_999, 7_000_000_000].map(short);
+        let counts = [0, 99_999, 100_000, 1_999_999, 7_000_000_000].map(short_count);
         assert_eq!(counts, ["0", "99999", "100.0k", "1.9M", "7.0G"]);
         let shares = [0.0, 1e-9, 0.125, 0.5, 1.0 - 1e-9, 1.0].map(percentage);
         assert_eq!(shares, ["0%", "<0.1%", "12.5%", "50%", ">99.9%", "100%"]);

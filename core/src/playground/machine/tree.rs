@@ -4,7 +4,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Syntax;
 use super::lines::{Scribe, spell};
-use crate::graph::{Diagram, Drawing, GraphEdge, GraphLine, GraphNode, Mark, abridge};
+use crate::graph::{Diagram, Drawing, Form, GraphEdge, GraphLine, GraphNode, Mark, abridge};
 use crate::passes::machine::outline::Survey;
 use crate::passes::machine::outline::suffix_tree::{Repeat, SuffixTree};
 use crate::passes::machine::outline::text::Text;
@@ -54,6 +54,7 @@ pub fn suffix_tree(snapshot: Snapshot, syntax: Syntax) -> Option<Drawing> {
     }
     let diagram = Diagram {
         title: "Suffix tree".to_owned(),
+        form: Form::Tree,
         graph,
         ..Diagram::default()
     };

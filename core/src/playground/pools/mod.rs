@@ -4,17 +4,18 @@
 //! Both runs make the same objects in the same order. So the pool that an object gets in the second
 //! run also says which structure it belongs to in the first.
 
+mod colours;
 mod map;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 pub use self::map::{HeapMap, MapPiece, ROW_BYTES};
 use super::{Point, Snapshot};
 use crate::exec::watch::{CacheShape, Descriptor, Traffic, Watch, WatchOptions};
 use crate::exec::{Ending, Run, RunOptions};
-use crate::ir::{Global, Module};
+use crate::ir::{Global, Module, Name};
 use crate::passes::poolalloc;
 use crate::playground::catalog;
 
@@ -33,6 +34,7 @@ const LARGEST_CACHE: u32 = 1 << 26;
 pub struct PoolStudy {
     before: Run,
     after: Run,
+    colours: FxHashMap<Name, u8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +57,9 @@ pub struct PoolReport {
 pub struct PooledStructure {
     /// The pool's descriptor, as IR spells it.
     pub pool: Option<String>,
+    /// The number of its [`Tag::Structure`](super::graphs::Tag::Structure) in the Heap view. Pools
+    /// that point to each other share one.
+    pub colour: Option<u8>,
     pub objects: u64,
     pub bytes: u64,
 }
@@ -95,7 +100,12 @@ pub fn study(snapshot: Snapshot, cache_bytes: u32, ways: u32) -> Option<PoolStud
         };
         Run::with_options(module, &input, options)
     });
-    Some(PoolStudy { before, after })
+    let colours = colours::of_pools(before.module());
+    Some(PoolStudy {
+        before,
+        after,
+        colours,
+    })
 }
 
 fn watch(run: &Run) -> &Watch {
@@ -123,7 +133,7 @@ impl PoolStudy {
         true
     }
 
-    /// The maps show the path of `function`, or else of the one with the most misses.
+    /// The maps show the path of `function`, or else of the traversal that gains most.
     pub fn report(&self, function: Option<&str>) -> PoolReport {
         let (before, after) = (watch(&self.before), watch(&self.after));
         let mut pairs: Vec<(Global, [&Traffic; 2])> = (before.traffic.iter())
@@ -139,7 +149,11 @@ impl PoolStudy {
         };
         let functions: Vec<HeapTraffic> = pairs.iter().map(describe).collect();
         let is_asked_for = |traffic: &HeapTraffic| Some(traffic.function.as_str()) == function;
-        let shown = functions.iter().position(is_asked_for).unwrap_or(0);
+        let shown = functions
+            .iter()
+            .position(is_asked_for)
+            .or_else(|| best_traversal(&pairs))
+            .unwrap_or(0);
 
         let mut structures = IndexMap::<_, PooledStructure, FxBuildHasher>::default();
         let mut structure_of = Vec::new();
@@ -148,6 +162,7 @@ impl PoolStudy {
             structure_of.push(entry.index() as u32);
             let structure = entry.or_insert_with(|| PooledStructure {
                 pool: object.pool.map(|pool| spell(self.after.module(), pool)),
+                colour: object.pool.map(|pool| self.colour(pool)),
                 objects: 0,
                 bytes: 0,
             });
@@ -167,6 +182,15 @@ impl PoolStudy {
         }
     }
 
+    fn colour(&self, descriptor: Descriptor) -> u8 {
+        let module = self.after.module();
+        let name = match descriptor {
+            Descriptor::Local(function, slot) => module.function(function).name(slot),
+            Descriptor::Global(global) => module.header(global).name,
+        };
+        self.colours.get(&name).copied().unwrap_or(1)
+    }
+
     fn interruption(&self) -> Option<String> {
         match (self.before.ending(), self.after.ending()) {
             (Some(Ending::Fault(fault) | Ending::CannotRun(fault)), _) => {
@@ -180,6 +204,24 @@ impl PoolStudy {
             _ => Some("the run is long, so only its beginning is counted".to_owned()),
         }
     }
+}
+
+/// Of the functions that gain, one that walks objects made earlier if there is any. Of those, the one
+/// that saves most misses, and then most cache lines.
+fn best_traversal(functions: &[(Global, [&Traffic; 2])]) -> Option<usize> {
+    let merit = |&index: &usize| {
+        let [before, after] = functions[index].1;
+        let misses = before.misses.saturating_sub(after.misses);
+        let lines = before.lines.len().saturating_sub(after.lines.len());
+        (
+            misses > 0 || lines > 0,
+            before.path.len() > 1,
+            !before.builds,
+            misses,
+            lines,
+        )
+    };
+    (0..functions.len()).rev().max_by_key(merit)
 }
 
 fn spell(module: &Module, descriptor: Descriptor) -> String {

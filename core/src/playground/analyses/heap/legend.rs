@@ -77,6 +77,12 @@ pub fn add(study: &Study, diagram: &mut Diagram, left_out: usize, drawn: NodeFla
     if left_out > 0 {
         diagram.note(&format!("{left_out} more nodes are not drawn."));
     }
+    for (_, caveat) in CAVEATS.iter().filter(|(flag, _)| drawn.contains(*flag)) {
+        diagram.note(caveat);
+    }
+    let meanings = set(drawn, true).map(|(letter, word)| format!("{letter} {word}"));
+    diagram.note(&meanings.collect::<Vec<_>>().join(", "));
+    let first_aside = diagram.legend.len() + usize::from(!study.dsa.is_whole_program());
     diagram.note(match (study.dsa.is_whole_program(), study.dsa.has_main()) {
         (true, _) => "With its main, this is the whole program.",
         (false, true) => {
@@ -84,13 +90,10 @@ pub fn add(study: &Study, diagram: &mut Diagram, left_out: usize, drawn: NodeFla
         }
         (false, false) => "There is no main: what exported functions get stays incomplete.",
     });
-    for (_, caveat) in CAVEATS.iter().filter(|(flag, _)| drawn.contains(*flag)) {
-        diagram.note(caveat);
-    }
-    let meanings: Vec<String> = set(NodeFlags::all(), true)
-        .map(|(letter, word)| format!("{letter} {word}"))
-        .collect();
-    diagram.note(&meanings.join(", "));
+    diagram.explain(
+        Tag::Folded,
+        "the objects that lead to no heap, and how many they are",
+    );
     diagram.explain(
         Tag::Scalar,
         "scalars: the SSA values that point into one node",
@@ -102,5 +105,8 @@ pub fn add(study: &Study, diagram: &mut Diagram, left_out: usize, drawn: NodeFla
     );
     for term in OLDER_TERMS {
         diagram.note(term);
+    }
+    for entry in &mut diagram.legend[first_aside..] {
+        entry.is_aside = true;
     }
 }

@@ -4,15 +4,18 @@ mod facts;
 mod legend;
 mod names;
 mod picture;
+mod relevance;
 mod stages;
 mod words;
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 pub use facts::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery, heap_node};
 
-use crate::analysis::dsa::{Dsa, Phase};
-use crate::graph::{Diagram, Mark, Stage};
+use crate::analysis::dsa::{Dsa, NodeId, Phase};
+use crate::graph::{Diagram, Mark, Stage, StageUnit};
 use crate::ir::{Global, Module};
 use crate::playground::graphs;
 use crate::playground::graphs::{Detail, GraphKind, GraphQuery};
@@ -27,7 +30,7 @@ struct Study<'a> {
     dsa: Rc<Dsa>,
     function: Global,
     phase: Phase,
-    /// Variables that hold no pointer, and that nothing points to, are drawn too.
+    /// Variables that have no edge are drawn too, and memory that leads to no heap is not folded.
     shows_plain_variables: bool,
     names: Names<'a>,
 }
@@ -66,11 +69,25 @@ pub(in crate::playground) fn heap_diagram(
     }
     legend::add(&study, &mut diagram, picture.left_out, picture.flags);
     diagram.caption = caption;
-    diagram.stage = Some(Stage {
-        at: walk.at,
-        count: walk.count,
-    });
+    diagram.stage = Some(Stage::new(walk.at, walk.count, StageUnit::Stage));
     Ok(diagram)
+}
+
+/// The colour of each heap node in the function's bottom-up graph.
+pub(in crate::playground) fn structure_colours(
+    module: &Module,
+    dsa: Rc<Dsa>,
+    function: Global,
+) -> FxHashMap<NodeId, u8> {
+    let study = Study {
+        module,
+        dsa,
+        function,
+        phase: Phase::BottomUp,
+        shows_plain_variables: false,
+        names: Names::new(module),
+    };
+    Picture::new(&study, &Walk::new(&study, None).now).colours
 }
 
 /// Marks the nodes and edges that are new since the stage before, and the nodes that changed.

@@ -249,6 +249,7 @@ pub fn label(name: &str, detail: &str) -> GraphField {
     GraphField {
         name: clipped(name.to_owned()),
         detail: clipped(detail.to_owned()),
+        has_edge: false,
     }
 }
 

@@ -7,11 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::{clipped, label};
 use super::stages::State;
-use super::{Study, legend};
+use super::{Study, legend, relevance};
 use crate::analysis::dsa::{
     Action, Call, Cell, Heap, Node, NodeFlags, NodeId, NodeSet, Phase, Site,
 };
-use crate::graph::{Diagram, GraphEdge, GraphField, GraphLine, GraphNode, Tag};
+use crate::graph::{
+    Diagram, Form, GraphEdge, GraphField, GraphLine, GraphNode, STRUCTURE_COLOURS, Tag,
+};
 use crate::ir::{Global, Op, Value};
 use crate::playground::analyses::sentence::{local, remark};
 use crate::playground::{Token, tokens};
@@ -20,7 +22,6 @@ const MOST_OBJECTS: usize = 120;
 const MOST_CALLS: usize = 40;
 const MOST_NAMES: usize = 7;
 const WIDEST_ROW: usize = 22;
-const COLOURS: usize = 6;
 
 pub struct Picture {
     pub diagram: Diagram,
@@ -30,6 +31,8 @@ pub struct Picture {
     pub incomplete: NodeSet,
     /// How many disjoint heap structures there are.
     pub structures: usize,
+    /// The colour of each heap node.
+    pub colours: FxHashMap<NodeId, u8>,
     /// How many objects there was no room for.
     pub left_out: usize,
     /// Those that any object in the drawing has.
@@ -68,13 +71,26 @@ impl Picture {
         if !study.shows_plain_variables {
             hide_plain_variables(heap, &mut objects, &pointers);
         }
+        let incomplete = incomplete_nodes(study, state);
+        // While a phase is under way, any object may be about to merge with the heap.
+        let remote = match study.shows_plain_variables || state.event.is_some() {
+            true => NodeSet::default(),
+            false => relevance::split_off_remote(study, heap, &mut objects, &incomplete),
+        };
+        if objects.len() > MOST_OBJECTS {
+            objects.sort_by_cached_key(|&node| !heap.node(node).flags.contains(NodeFlags::HEAP));
+        }
         let left_out = objects.len().saturating_sub(MOST_OBJECTS);
         objects.truncate(MOST_OBJECTS);
 
         let mut picture = Self {
-            diagram: Diagram::of_function(&what, &study.module.spell(study.function)),
+            diagram: Diagram {
+                form: Form::Memory,
+                ..Diagram::of_function(&what, &study.module.spell(study.function))
+            },
             nodes: FxHashMap::default(),
-            incomplete: incomplete_nodes(study, state),
+            incomplete,
+            colours: FxHashMap::default(),
             structures: 0,
             left_out,
             flags: objects.iter().map(|&node| heap.node(node).flags).collect(),
@@ -86,15 +102,15 @@ impl Picture {
             edges.extend(ports.map(|(port, (_, cell))| (source, Some(port), cell)));
         }
         let first_object = picture.diagram.graph.node_count();
-        let colours = picture.find_structures(heap, &objects);
-        for (&id, colour) in objects.iter().zip(colours) {
+        picture.find_structures(heap, &objects);
+        for &id in &objects {
             let is_drawn = |link: Cell| objects.contains(&heap.representative(link.node));
             let (fields, links): (Vec<_>, Vec<_>) = study
                 .names
                 .fields(heap.node(id), is_drawn)
                 .into_iter()
                 .unzip();
-            let source = picture.add_object(study, heap, id, fields, colour);
+            let source = picture.add_object(study, heap, id, fields);
             let links = links.into_iter().enumerate();
             edges.extend(links.filter_map(|(port, link)| Some((source, Some(port), link?))));
         }
@@ -114,6 +130,12 @@ impl Picture {
                 };
                 graph.add_edge(source, NodeIndex::new(first_object + position), edge);
             }
+        }
+        if !remote.is_empty() {
+            picture
+                .diagram
+                .graph
+                .add_node(remote_box(study, state, &remote));
         }
         picture
     }
@@ -155,17 +177,9 @@ impl Picture {
         heap: &Heap,
         id: NodeId,
         fields: Vec<GraphField>,
-        colour: Option<Tag>,
     ) -> NodeIndex {
         let (module, node) = (study.module, heap.node(id));
-        let name = |site| match site {
-            Site::Global(global) => Some(module.spell(global)),
-            Site::Stack(function, slot) if function == study.function => {
-                Some(module.function(function).spell(slot))
-            }
-            _ => None,
-        };
-        let mut names: Vec<String> = heap.sites(id).into_iter().filter_map(name).collect();
+        let mut names = variable_names(study, heap, id);
         // A variable goes by its name, so that it lights up with the IR's. A clone of it cannot.
         let free_name = names.first().filter(|&name| !self.nodes.contains_key(name));
         let key = free_name
@@ -187,14 +201,14 @@ impl Picture {
                     .map(|name| tokens::of_code(module.pool(), name)),
             ),
             badge: legend::letters(node.flags, !self.incomplete.contains(&id)),
-            tags: colour.into_iter().collect(),
+            tags: Vec::from_iter(self.colours.get(&id).copied().map(Tag::Structure)),
             fields,
             ..GraphNode::new(&key, &title)
         })
     }
 
-    /// A structure is a set of heap nodes that edges join. Gives each object's colour.
-    fn find_structures(&mut self, heap: &Heap, objects: &NodeSet) -> Vec<Option<Tag>> {
+    /// A structure is a set of heap nodes that edges join. Each gets a colour.
+    fn find_structures(&mut self, heap: &Heap, objects: &NodeSet) {
         let is_heap = |node: NodeId| heap.node(node).flags.contains(NodeFlags::HEAP);
         let mut sets = UnionFind::new(objects.len());
         for (position, &node) in objects
@@ -209,16 +223,54 @@ impl Picture {
             }
         }
         let mut numbers = indexmap::IndexSet::new();
-        let mut colour = |position| {
-            Tag::Structure((numbers.insert_full(sets.find(position)).0 % COLOURS) as u8 + 1)
-        };
-        let colours = objects
+        for (position, &node) in objects
             .iter()
             .enumerate()
-            .map(|(position, &node)| is_heap(node).then(|| colour(position)));
-        let colours = colours.collect();
+            .filter(|&(_, &node)| is_heap(node))
+        {
+            let (number, _) = numbers.insert_full(sets.find(position));
+            self.colours
+                .insert(node, (number % usize::from(STRUCTURE_COLOURS)) as u8 + 1);
+        }
         self.structures = numbers.len();
-        colours
+    }
+}
+
+/// The globals, and the function's own variables, that a node holds.
+fn variable_names(study: &Study, heap: &Heap, id: NodeId) -> Vec<String> {
+    let name = |site| match site {
+        Site::Global(global) => Some(study.module.spell(global)),
+        Site::Stack(function, slot) if function == study.function => {
+            Some(study.module.function(function).spell(slot))
+        }
+        _ => None,
+    };
+    heap.sites(id).into_iter().filter_map(name).collect()
+}
+
+/// One box for the objects that lead to no heap, with their variables and parameters.
+fn remote_box(study: &Study, state: &State, remote: &NodeSet) -> GraphNode {
+    let function = study.module.function(study.function);
+    let points_there = |&arg: &Value| {
+        let cell = state.graph.values.get(&arg);
+        cell.is_some_and(|cell| remote.contains(&state.heap.representative(cell.node)))
+    };
+    let parameters = function
+        .args()
+        .map(Value::from)
+        .filter(points_there)
+        .map(|arg| function.spell(arg));
+    let variables = remote
+        .iter()
+        .flat_map(|&id| variable_names(study, &state.heap, id));
+    let names: Vec<String> = parameters.chain(variables).collect();
+    let code = |name: &String| tokens::of_code(study.module.pool(), &clipped(name.clone()));
+    GraphNode {
+        badge: remote.len().to_string(),
+        lines: rows(names.iter().map(code)),
+        tags: vec![Tag::Folded],
+        holds: names,
+        ..GraphNode::new("other memory", "other memory")
     }
 }
 
