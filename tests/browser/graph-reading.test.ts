@@ -178,3 +178,19 @@ pageTest("the heap comes first, and a node's facts leave it in sight", async (vi
   await eventually(async () => assert(!(await measure(visit)).cutOff.includes("struct origin")));
   await visit.shows(".graph-field-name", "column");
 });
+
+pageTest("a fitted graph stays readable and loses no step under a held key", async (visit) => {
+  await openProgram(visit, "lalr.c", "mem2reg");
+  await assertFitsReadably(visit, "CFG of");
+  for (let step = 0; step < 40; step++) {
+    await visit.page.keyboard.down("ArrowRight");
+  }
+  await visit.page.keyboard.up("ArrowRight");
+  await visit.shows(".count-steps", "step 40 of");
+  await eventually(async () => {
+    assert((await visit.texts(".graph-node:is(.graph-changed, .graph-subject)")).length > 0);
+    const { least, cutOff } = await measure(visit);
+    assert(least >= LEAST_PIXELS);
+    assert.deepEqual(cutOff, []);
+  });
+});

@@ -31,6 +31,12 @@ pub struct Stage {
     pub screen: [f64; 2],
 }
 
+/// The part of a screen that a fitted graph gets. The zoom buttons are on the right of that.
+pub fn beside_buttons([width, height]: [f64; 2]) -> [f64; 2] {
+    const BUTTONS: f64 = 34.0;
+    [width - BUTTONS, height]
+}
+
 /// The two ends of a rectangle along each axis.
 fn extents(rect: Rect) -> [[f64; 2]; 2] {
     [[rect.x, rect.right()], [rect.y, rect.bottom()]].map(|ends| ends.map(f64::from))
@@ -68,6 +74,10 @@ impl Camera {
     }
 
     pub fn fitting(stage: Stage) -> Camera {
+        let stage = Stage {
+            screen: beside_buttons(stage.screen),
+            ..stage
+        };
         let zoom = match stage.zoom_to_fit_both() {
             zoom @ LEGIBLE.. => zoom.min(CLOSEST_FIT),
             // A graph's own margin shrinks with it, and the outlines of its sketch do not.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use passwalk_core::playground::graphs::{Drawing, Fold, FoldChoices, Form, Level, Rect};
 
-use super::camera::{Camera, LEGIBLE, Stage};
+use super::camera::{Camera, LEGIBLE, Stage, beside_buttons};
 use super::scene::Scene;
 
 /// Zooming in past this brings back a level with more detail.
@@ -148,7 +148,7 @@ impl Framing {
 
     /// The room that the graph has if its text is as small as it may be.
     fn pane(&self) -> [i32; 2] {
-        self.screen.map(|length| (length / LEGIBLE) as i32)
+        beside_buttons(self.screen).map(|length| (length / LEGIBLE) as i32)
     }
 
     fn levels(&self) -> &[(Level, Rect)] {
