@@ -69,11 +69,29 @@ impl Framing {
         };
         // Code is read a block at a time. These graphs are about their overall shape.
         if matches!(drawing.form, Form::Memory | Form::Network) {
-            framing.refit();
+            framing.open_whole();
         }
         framing.reveal_changes();
         framing.glides = false;
         framing
+    }
+
+    /// Fits the graph. If only a map of it would fit, shows its beginning instead, which can be read.
+    fn open_whole(&mut self) {
+        self.refit();
+        if self.camera.is_legible() {
+            return;
+        }
+        self.mode = Mode::Reading;
+        self.camera = Camera::opening(self.stage());
+        if self.drawing.form == Form::Memory {
+            // The heap is packed into this corner.
+            self.redraw(Level::default());
+            let corner = Rect::at(self.scene.bounds.corner());
+            self.camera = Camera::opening(self.stage())
+                .revealing(self.stage(), corner)
+                .filling(self.stage());
+        }
     }
 
     pub fn stage(&self) -> Stage {
