@@ -25,7 +25,7 @@ fn main() {
     };
     let optimize = || {
         let mut playground = Playground::open(&files).unwrap();
-        let plan = Plan::of_passes(parse_pipeline("default<O2>").unwrap().passes);
+        let plan = Plan::of_passes(parse_pipeline("default<O2>", &[]).unwrap().passes);
         let start = Instant::now();
         playground.set_plan(plan).unwrap();
         playground.finish().unwrap();

@@ -1,7 +1,7 @@
 //! `-print-after-all` and its relatives.
 
 use passwalk_core::playground::dumps::{self, Changes, DumpQuery, Passes};
-use passwalk_core::playground::{self, Snapshot};
+use passwalk_core::playground::{self, Snapshot, SourceFile};
 
 use crate::report::Failure;
 
@@ -33,10 +33,10 @@ pub struct Arguments {
 
 impl Arguments {
     /// `None` if nothing is to be printed.
-    pub fn query(&self) -> Result<Option<DumpQuery>, Failure> {
+    pub fn query(&self, files: &[SourceFile]) -> Result<Option<DumpQuery>, Failure> {
         let mut query = DumpQuery::default();
-        query.before = passes(self.print_before_all, &self.print_before)?;
-        query.after = passes(self.print_after_all, &self.print_after)?;
+        query.before = passes(self.print_before_all, &self.print_before, files)?;
+        query.after = passes(self.print_after_all, &self.print_after, files)?;
         query.changed = self.print_changed;
         if query == DumpQuery::default() {
             if self.print_module_scope || !self.filter_print_funcs.is_empty() {
@@ -55,8 +55,8 @@ impl Arguments {
     }
 }
 
-fn passes(all: bool, named: &[String]) -> Result<Passes, Failure> {
-    let names = playground::parse_pipeline(&named.join(","))
+fn passes(all: bool, named: &[String], files: &[SourceFile]) -> Result<Passes, Failure> {
+    let names = playground::parse_pipeline(&named.join(","), files)
         .map_err(|error| Failure::usage(error.message))?
         .passes;
     Ok(match names[..] {

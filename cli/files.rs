@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use passwalk_core::playground::{self, Language, SourceFile};
+use passwalk_core::playground::{self, SourceFile};
 
 use crate::report::Failure;
 
@@ -44,10 +44,7 @@ pub fn read_input(
         .iter()
         .map(|path| read_source(path))
         .collect::<Result<Vec<_>, _>>()?;
-    for file in files
-        .iter_mut()
-        .filter(|file| file.read_as() != Language::Ir)
-    {
+    for file in files.iter_mut().filter(|file| file.read_as().is_like_c()) {
         file.defines = defines.to_vec();
     }
     let mut unreadable = None;

@@ -74,7 +74,7 @@ pub fn target(processor: Option<&str>, features: Option<&str>) -> Result<Target,
 
 pub fn translate(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let long_options = long_options();
-    let pass_options: Vec<String> = playground::passes()
+    let pass_options: Vec<String> = playground::passes(&[])
         .into_iter()
         .flat_map(|pass| pass.options)
         .collect();
@@ -155,7 +155,7 @@ fn long_options() -> Vec<String> {
 /// The old spellings: `-mem2reg`, `-O2`.
 fn pass_meant_by(flag: &str) -> Option<String> {
     let known = |name: String| {
-        playground::parse_pipeline(&name)
+        playground::parse_pipeline(&name, &[])
             .is_ok_and(|pipeline| pipeline.passes.len() == 1)
             .then_some(name)
     };
@@ -165,7 +165,7 @@ fn pass_meant_by(flag: &str) -> Option<String> {
 /// A misspelled pass is passed on as a pass, and anything else as an option.
 fn unknown(flag: &str) -> String {
     let is_near = |pass: &playground::PassInfo| strsim::damerau_levenshtein(&pass.name, flag) <= 2;
-    if playground::passes().iter().any(is_near) || flag.contains('<') {
+    if playground::passes(&[]).iter().any(is_near) || flag.contains('<') {
         format!("--passes={flag}")
     } else {
         format!("--{flag}")

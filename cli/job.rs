@@ -18,7 +18,7 @@ const TRACE_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Job {
-    /// Files of C or LLVM IR, which are linked into one module; `-` or none is standard input
+    /// Files of C or LLVM IR, which are linked into one module; `-` or none is standard input. A file NAME.rules is a pass called NAME
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The passes to run, separated by commas; `passwalk passes` lists them
@@ -82,7 +82,10 @@ impl Job {
 
     /// `input` is what the program is run on, by the passes and checks that run it.
     pub fn run_on(&self, input: ProgramInput) -> Result<Done, Failure> {
-        let (mut plan, dumps) = (self.plan()?, self.dumps.query()?);
+        // A mistake in the options is reported at once, and not after standard input has ended.
+        let unread = |path: &PathBuf| SourceFile::new(path.display().to_string(), "");
+        let named: Vec<SourceFile> = self.files.iter().map(unread).collect();
+        let (mut plan, dumps) = (self.plan(&named)?, self.dumps.query(&named)?);
         plan.input = self.check.input(input)?;
         let paths = if self.files.is_empty() {
             &[PathBuf::from("-")][..]
@@ -118,11 +121,16 @@ impl Job {
         Ok(done)
     }
 
-    fn plan(&self) -> Result<Plan, Failure> {
-        let pipeline = playground::parse_pipeline(&self.passes.join(","))
+    fn plan(&self, files: &[SourceFile]) -> Result<Plan, Failure> {
+        let pipeline = playground::parse_pipeline(&self.passes.join(","), files)
             .map_err(|error| Failure::usage(error.message))?;
         for note in &pipeline.notes {
             eprintln!("note: {note}");
+        }
+        for name in files.iter().filter_map(SourceFile::pass_name) {
+            if !pipeline.passes.iter().any(|pass| pass == name) {
+                eprintln!("note: the pass {name} does not run, since -passes does not name it");
+            }
         }
         let mut plan = Plan::of_passes(pipeline.passes);
         plan.target = match self.target {

@@ -83,7 +83,7 @@ fn main() -> ExitCode {
 }
 
 fn list_passes() -> Result<ExitCode, Failure> {
-    let passes = passwalk_core::playground::passes();
+    let passes = passwalk_core::playground::passes(&[]);
     let width = passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
     let lines: Vec<String> = passes
         .iter()

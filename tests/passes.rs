@@ -183,7 +183,7 @@ fn any_step_can_be_vetoed_or_forced() {
 /// A pass may refuse an input, as a loader does with no profile. It may not break one.
 #[test]
 fn every_pass_verifies_and_rolls_back_on_every_input() {
-    let passes: Vec<String> = playground::passes()
+    let passes: Vec<String> = playground::passes(&[])
         .into_iter()
         .map(|pass| pass.name)
         .collect();

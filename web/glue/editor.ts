@@ -17,6 +17,7 @@ import { c } from "./c.ts";
 import { llvm } from "./llvm.ts";
 import { type Marks, setMarks, sourceMarks } from "./marks.ts";
 import { definitionOf, type Place, rangeOf } from "./places.ts";
+import { rules } from "./rules.ts";
 import {
   type Entity,
   entityAt,
@@ -44,6 +45,9 @@ type OnLine = (isClick: boolean, file: number, line?: number) => void;
 /** In IR, names light up by their spelling. In C, the compiler says what belongs together. */
 const FOR_IR = [llvm, sharedSelection];
 const FOR_C = [c, sourceMarks];
+const GRAMMARS = { c: FOR_C, ir: FOR_IR, rules };
+
+type Grammar = keyof typeof GRAMMARS;
 
 export class Editor {
   private readonly view: EditorView;
@@ -60,7 +64,7 @@ export class Editor {
   /** The document's other files by name, each with its undo history. */
   private readonly putAway = new Map<string, EditorState>();
   private readonly language = new Compartment();
-  private isC = false;
+  private grammar: Grammar = "ir";
   /** Where the marks last pointed, which is scrolled to only once. */
   private pointedAt?: number;
   private functionLine?: number;
@@ -113,9 +117,9 @@ export class Editor {
     }
   }
 
-  setLanguage(isC: boolean): void {
-    this.isC = isC;
-    this.view.dispatch({ effects: this.language.reconfigure(isC ? FOR_C : FOR_IR) });
+  setLanguage(grammar: Grammar): void {
+    this.grammar = grammar;
+    this.view.dispatch({ effects: this.language.reconfigure(GRAMMARS[grammar]) });
   }
 
   showMarks({ hovered, selected, line, step, counts, function: shown }: Marks): void {
@@ -163,7 +167,7 @@ export class Editor {
   }
 
   showSelection({ hovered, selected, hovered_line }: Selection): void {
-    if (this.isC) {
+    if (this.grammar !== "ir") {
       return;
     }
     const selection = {
@@ -246,7 +250,10 @@ export class Editor {
   }
 
   private point(isClick: boolean, event?: MouseEvent): void {
-    if (this.isC) {
+    if (this.grammar === "rules") {
+      return;
+    }
+    if (this.grammar === "c") {
       const position = event && this.view.posAtCoords(event, false);
       const line = position === undefined ? undefined : this.view.state.doc.lineAt(position).number;
       this.onLine(isClick, this.file, line);
@@ -272,7 +279,7 @@ export class Editor {
       placeholder("Type or paste C or LLVM IR here, or drop files."),
       keymap.of([...searchKeymap, { key: "Escape", run: leave }]),
       keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
-      this.language.of(this.isC ? FOR_C : FOR_IR),
+      this.language.of(GRAMMARS[this.grammar]),
       EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged }) => {
         if (docChanged) {

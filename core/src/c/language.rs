@@ -16,6 +16,8 @@ pub enum Language {
     CHeader,
     /// It is not compiled: the error says how to make IR of it.
     Cpp,
+    /// Peephole rules. The file is a pass, and no part of the program.
+    Rules,
 }
 
 const LINES_THAT_VOTE: usize = 300;
@@ -39,9 +41,15 @@ const CPP_BEGINNINGS: &[&str] = &[
 ];
 
 impl Language {
+    /// Whether a file of this kind goes to the C front end.
+    pub fn is_like_c(self) -> bool {
+        matches!(self, Self::C | Self::CHeader | Self::Cpp)
+    }
+
     pub(crate) fn of(name: &str, text: &str) -> Self {
         match name.rsplit_once('.').map(|(_, extension)| extension) {
             Some("c" | "i") if !first_lines(text).any(is_surely_ir) => Self::C,
+            Some("rules") if !first_lines(text).any(is_surely_ir) => Self::Rules,
             Some("h" | "inc" | "def") => Self::CHeader,
             Some("cpp" | "cc" | "cxx" | "c++" | "hpp" | "hh") => Self::Cpp,
             _ => Self::of_text(text),

@@ -70,7 +70,7 @@ pub enum Advance {
 
 pub struct History {
     workbench: Workbench,
-    registry: Registry,
+    registry: Rc<Registry>,
     input_size: u32,
     /// Made only for anchors, since a copy makes every later change to a body copy it.
     input: OnceCell<Input>,
@@ -85,12 +85,12 @@ pub struct History {
 }
 
 impl History {
-    pub fn new(state: State) -> Self {
+    pub fn new(state: State, registry: Rc<Registry>) -> Self {
         Self {
             input_size: state.module.size(),
             input: OnceCell::new(),
             workbench: Workbench::new(state),
-            registry: Registry::default(),
+            registry,
             plan: Plan::default(),
             branches: Vec::new(),
             runs: Vec::new(),
@@ -98,6 +98,11 @@ impl History {
             running: None,
             keyframes: Default::default(),
         }
+    }
+
+    /// The passes that a plan can name.
+    pub fn registry(&self) -> Rc<Registry> {
+        self.registry.clone()
     }
 
     pub fn recorder(&self) -> &Recorder {
@@ -187,11 +192,11 @@ impl History {
                 plan.current
             )));
         }
-        let registry = plan.registry();
+
         let branches = plan
             .branches
             .iter()
-            .map(|branch| spell_out(&registry, &branch.actions));
+            .map(|branch| spell_out(&self.registry, &branch.actions));
         self.branches = branches
             .collect::<Result<_, _>>()
             .map_err(Complaint::without_place)?;
@@ -200,7 +205,7 @@ impl History {
             self.workbench.recorder_mut().environment = Rc::new(environment);
             self.runs.clear();
         }
-        (self.plan, self.registry) = (plan, registry);
+        self.plan = plan;
         self.running = None;
         self.path.clear();
         self.follow_known_runs();
@@ -404,11 +409,6 @@ impl History {
 }
 
 impl Plan {
-    /// The passes that its pipelines can name.
-    pub(crate) fn registry(&self) -> Registry {
-        Registry::default()
-    }
-
     fn environment(&self) -> Environment {
         Environment {
             target: self.target,

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Diagnostic, PassInfo, Plan, Snapshot};
+use super::{Action, Diagnostic, PassInfo, Plan, Snapshot, SourceFile, own_passes};
 use crate::history::Run;
 use crate::passes::{About, Invocation, PassOption, Registry};
 
-/// Every pass and named pipeline.
-pub fn passes() -> Vec<PassInfo> {
+/// Every pass and named pipeline, with those that `files` define.
+pub fn passes(files: &[SourceFile]) -> Vec<PassInfo> {
     let info = |family: &str, pass: About| PassInfo {
         name: pass.name.to_owned(),
         family: family.to_owned(),
@@ -19,7 +19,7 @@ pub fn passes() -> Vec<PassInfo> {
             .map(|option| option.name.to_owned())
             .collect(),
     };
-    Registry::default()
+    own_passes::names_beside(files)
         .all()
         .map(|(family, pass)| info(family, pass.about()))
         .collect()
@@ -34,9 +34,11 @@ pub struct Pipeline {
     pub notes: Vec<String>,
 }
 
-/// Reads a pipeline as `opt` takes it.
-pub fn parse_pipeline(text: &str) -> Result<Pipeline, Diagnostic> {
-    let parsed = Registry::default().parse(text).map_err(Diagnostic::error)?;
+/// Reads a pipeline as `opt` takes it. It may name the passes that `files` define.
+pub fn parse_pipeline(text: &str, files: &[SourceFile]) -> Result<Pipeline, Diagnostic> {
+    let parsed = own_passes::names_beside(files)
+        .parse(text)
+        .map_err(Diagnostic::error)?;
     Ok(Pipeline {
         passes: names(&parsed.passes),
         notes: parsed.notes,
@@ -95,16 +97,16 @@ pub(super) fn nearest_run_of<'a>(snapshot: Snapshot<'a>, pass: &str) -> Option<(
     reached.last().or_else(|| runs.next())
 }
 
-impl Plan {
-    /// Whether each of its passes exists, and takes the parameters that it is given.
-    pub fn check_passes(&self) -> Result<(), Diagnostic> {
-        let actions = self.branches.iter().flat_map(|branch| &branch.actions);
-        let mut runs = actions.filter_map(Action::as_pass);
-        let registry = self.registry();
-        runs.try_for_each(|run| registry.invocation(&run.name).map(drop))
-            .map_err(Diagnostic::error)
-    }
+/// Whether each pass of some plan exists here, and takes the parameters that it is given.
+pub fn check_passes(snapshot: Snapshot, plan: &Plan) -> Result<(), Diagnostic> {
+    let actions = plan.branches.iter().flat_map(|branch| &branch.actions);
+    let mut runs = actions.filter_map(Action::as_pass);
+    let registry = snapshot.history.registry();
+    runs.try_for_each(|run| registry.invocation(&run.name).map(drop))
+        .map_err(Diagnostic::error)
+}
 
+impl Plan {
     /// The names of the files that the plan's passes look for in `data_files`.
     pub fn files_read(&self) -> Vec<String> {
         let value = |option: PassOption| {
@@ -127,7 +129,8 @@ impl Plan {
     }
 
     fn options_of_passes(&self) -> impl Iterator<Item = PassOption> {
-        let registry = self.registry();
+        // Only built-in passes have options.
+        let registry = Registry::default();
         let actions = self.branches.iter().flat_map(|branch| &branch.actions);
         let passes =
             actions.filter_map(move |action| registry.expand(&action.as_pass()?.name).ok());

@@ -70,7 +70,10 @@ impl Waypoint {
 /// nothing done to either affects the other. A branch that has not run yet is run first.
 pub fn copy_at(playground: &mut Playground, pin: Pin) -> Result<Playground, Diagnostic> {
     let state = playground.visit(pin, |snapshot| snapshot.state().clone())?;
-    let mut copy = Playground::over(playground.sources.clone(), History::new(state));
+    let mut copy = Playground::over(
+        playground.sources.clone(),
+        History::new(state, playground.history.registry()),
+    );
     copy.set_plan(Plan {
         branches: Vec::new(),
         current: 0,

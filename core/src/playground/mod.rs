@@ -33,6 +33,7 @@ pub mod machine;
 pub mod moment;
 pub mod origins;
 pub mod overview;
+pub mod own_passes;
 pub mod pin;
 pub mod pools;
 pub mod profile_file;
@@ -97,7 +98,10 @@ impl Playground {
         let sources = Sources::new(files).map_err(|error| vec![error])?;
         let errors = |complaints: &[Complaint]| sources.diagnostics(Severity::Error, complaints);
         let (module, warnings) = sources.read().map_err(|complaints| errors(&complaints))?;
-        let mut notes = sources.diagnostics(Severity::Warning, &warnings);
+        let (registry, doubts) = sources
+            .registry()
+            .map_err(|complaints| errors(&complaints))?;
+        let mut notes = sources.diagnostics(Severity::Warning, &[warnings, doubts].concat());
         if module.preamble().data_layout.is_none() {
             let message = "There is no target datalayout, so LLVM's defaults apply: little-endian, 64-bit pointers, and i64 aligned to 4 bytes.";
             notes.push(Diagnostic {
@@ -106,7 +110,7 @@ impl Playground {
             });
         }
         let is_stamped_o0 = strip_o0::is_stamped(&module);
-        let history = History::new(State::new(module));
+        let history = History::new(State::new(module), Rc::new(registry));
         if let complaints @ [_, ..] = history.validity().0.as_slice() {
             return Err(errors(complaints));
         }
@@ -152,7 +156,7 @@ impl Playground {
         {
             // The journal only grows, so the way to free it is to start again from the recipe.
             let plan = self.history.plan().clone();
-            self.history = History::new(State::new(module));
+            self.history = History::new(State::new(module), self.history.registry());
             self.history
                 .set_plan(plan)
                 .map_err(|complaint| self.error(&complaint))?;

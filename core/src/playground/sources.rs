@@ -2,9 +2,10 @@
 
 use std::cell::OnceCell;
 
-use super::{Diagnostic, Language, Place, Severity, SourceFile};
+use super::{Diagnostic, Language, Place, Severity, SourceFile, own_passes};
 use crate::c;
 use crate::ir::{Complaint, Module, Span};
+use crate::passes::Registry;
 use crate::text::line_ends;
 
 /// All files together. Spans are 32 bits wide, and the page has to hold several times this.
@@ -87,11 +88,33 @@ impl Sources {
 
     /// The module, with the reader's warnings.
     pub fn read(&self) -> Result<(Module, Vec<Complaint>), Vec<Complaint>> {
-        let files = self
-            .files
-            .iter()
-            .map(|source| for_reading(&source.file, source.base));
-        c::read_all(&files.collect::<Vec<_>>())
+        let all = self.files.iter().map(|it| for_reading(&it.file, it.base));
+        let program: Vec<c::File> = all.filter(|it| it.language != Language::Rules).collect();
+        if program.is_empty() && !self.files.is_empty() {
+            let message =
+                "these files are passes, and there is no program for them: add a file of C or IR";
+            return Err(vec![Complaint::without_place(message)]);
+        }
+        c::read_all(&program)
+    }
+
+    /// The built-in passes and those that the files define, with warnings about the latter.
+    pub fn registry(&self) -> Result<(Registry, Vec<Complaint>), Vec<Complaint>> {
+        let (mut registry, mut warnings) = (Registry::default(), Vec::new());
+        for PlacedFile { file, base, .. } in &self.files {
+            let Some(mut pass) = own_passes::without_rules(file) else {
+                continue;
+            };
+            pass.read(&file.text, *base)?;
+            warnings.extend(pass.doubts());
+            let start = Span {
+                start: *base,
+                end: base + 1,
+            };
+            own_passes::add(&mut registry, file, pass)
+                .map_err(|cause| vec![Complaint::new(start, cause)])?;
+        }
+        Ok((registry, warnings))
     }
 
     /// The file and the line on which a span begins.
@@ -115,7 +138,7 @@ impl Sources {
         let place = self.place(span)?;
         let file = &self.files[place.file].file;
         let text = &file.text[place.start as usize..place.end as usize];
-        (file.read_as() != Language::Ir && !text.is_empty()).then_some(text)
+        (file.read_as().is_like_c() && !text.is_empty()).then_some(text)
     }
 
     pub fn place(&self, span: Span) -> Option<Place> {

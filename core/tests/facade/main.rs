@@ -6,6 +6,7 @@ mod history;
 mod layers;
 mod links;
 mod machine;
+mod own_rules;
 mod rollback;
 mod views;
 mod wayfinding;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use passwalk_core::playground::{Move, Plan, Playground, moment, reports};
+use passwalk_core::playground::{Move, Plan, Playground, catalog, moment, reports};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -46,10 +46,11 @@ impl CheckLesson {
     }
 
     pub fn run(&self, playground: &mut Playground) -> Vec<Fault> {
+        let snapshot = playground.snapshot();
         let unknown_pass = |(line, plan): &(u32, Plan)| {
             Some(Fault {
                 line: *line,
-                cause: plan.check_passes().err()?.message,
+                cause: catalog::check_passes(snapshot, plan).err()?.message,
             })
         };
         let mut faults = Vec::from_iter(self.pipelines.iter().filter_map(unknown_pass));

@@ -1,6 +1,7 @@
 //! The pipeline bar: the current branch's passes, as chips or as the text that `opt` takes.
 
 mod chips;
+mod new_pass;
 mod standing;
 mod target;
 mod text;
@@ -64,7 +65,8 @@ fn Passes() -> Html {
             ..Choice::default()
         }
     };
-    let choices: Vec<_> = snapshot.passes.iter().map(choice).collect();
+    let passes = snapshot.passes.iter().map(choice);
+    let choices: Vec<_> = passes.chain(new_pass::choices(&session)).collect();
     html! { <Picker placeholder="Find a pass" {choices} /> }
 }
 

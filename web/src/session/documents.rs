@@ -35,24 +35,30 @@ impl Session {
         self.open(Document::of_example(example), Landing::Move(Move::Start));
     }
 
-    /// Opens C, IR, a lesson, or a link or a file that holds one, as a new draft.
+    /// Opens C, IR, a lesson, or a link or a file that holds one, as a new draft. A pass joins
+    /// the program that is open.
     pub fn open_text(&self, name: &str, text: String) {
         if Link::is_meant_by(&text) {
             self.spawn(move |session| session.open_brought_link(text));
         } else if crate::lesson::format::is_meant_by(&text) {
             self.open_lesson(name, &text, drafts::new_id());
         } else {
-            self.open_sources(vec![SourceFile::new(name, text)]);
+            let file = SourceFile::new(name, text);
+            match file.pass_name() {
+                Some(_) => self.add_pass_file(file),
+                None => self.open_sources(vec![file]),
+            }
         }
     }
 
     fn open_sources(&self, files: Vec<SourceFile>) {
         let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
+        let own = files.iter().filter_map(SourceFile::pass_name);
         let document = Document {
             origin: Origin::Draft(drafts::new_id()),
             title: self.unused_title(&names.join(", ")),
+            plan: Rc::new(Plan::of_passes(USUAL_PIPELINE.into_iter().chain(own))),
             files: files.into(),
-            plan: Rc::new(Plan::of_passes(USUAL_PIPELINE)),
             ..Document::default()
         };
         self.open(document, Landing::Move(Move::Start));

@@ -124,7 +124,10 @@ impl Session {
         };
         let answer = self
             .client()
-            .ask(&ParsePipeline(plans::without_flags(&text)))
+            .ask(&ParsePipeline(
+                plans::without_flags(&text),
+                self.snapshot().pass_files(),
+            ))
             .await;
         if typed() == asked {
             let parsed = answer.map_err(|_| "the compiler stopped before it was read")?;

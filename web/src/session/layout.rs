@@ -49,7 +49,7 @@ impl Snapshot {
         let layout = &self.layout;
         let is_crowded =
             self.edits_by_hand || self.window.is_low || layout.presents || layout.filled.is_some();
-        let by_default = self.embed.is_none() && self.edits_c() && !is_crowded;
+        let by_default = self.embed.is_none() && !self.edits_ir() && !is_crowded;
         let is_wanted = self.preferences.looks().pin_source.unwrap_or(by_default);
         let mut sides = self.sides_on_screen();
         let listing = sides.find(|&side| LISTINGS.contains(&layout.view_on(side)));

@@ -16,6 +16,7 @@ mod layout;
 mod lessons;
 mod links;
 mod losses;
+mod own_passes;
 pub mod plans;
 mod preferences;
 mod screen;

@@ -256,7 +256,7 @@ mod tests {
 
     #[test]
     fn a_pass_on_ir_is_added_before_the_back_end() {
-        let catalog = passwalk_core::playground::passes();
+        let catalog = passwalk_core::playground::passes(&[]);
         for (before, added, expected) in [
             ("sroa", "gvn", "sroa gvn"),
             (

@@ -94,10 +94,15 @@ impl Snapshot {
         self.revision += 1;
     }
 
-    /// Whether the file in the editor is read as anything but IR.
+    pub fn edits_ir(&self) -> bool {
+        let file = self.document.files.get(self.file);
+        file.is_none_or(|file| file.read_as() == Language::Ir)
+    }
+
+    /// Whether the file in the editor goes to the C front end.
     pub fn edits_c(&self) -> bool {
         let file = self.document.files.get(self.file);
-        file.is_some_and(|file| file.read_as() != Language::Ir)
+        file.is_some_and(|file| file.read_as().is_like_c())
     }
 
     pub fn is_busy(&self) -> bool {

@@ -1,6 +1,6 @@
 //! The Rust side of `web/glue/editor.ts`.
 
-use passwalk_core::playground::{Diagnostic, Place, SourceFile};
+use passwalk_core::playground::{Diagnostic, Language, Place, SourceFile};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
@@ -25,7 +25,7 @@ extern "C" {
     #[wasm_bindgen(method, js_class = Editor, js_name = showSelection)]
     fn show_selection(this: &Glue, selection: JsValue);
     #[wasm_bindgen(method, js_class = Editor, js_name = setLanguage)]
-    fn set_language(this: &Glue, is_c: bool);
+    fn set_language(this: &Glue, grammar: &str);
     #[wasm_bindgen(method, js_class = Editor, js_name = showMarks)]
     fn show_marks(this: &Glue, marks: JsValue);
     #[wasm_bindgen(method, js_class = Editor, js_name = goTo)]
@@ -90,8 +90,12 @@ impl Editor {
         self.glue.show_selection(to_js(selection));
     }
 
-    pub fn set_language(&self, is_c: bool) {
-        self.glue.set_language(is_c);
+    pub fn set_language(&self, language: Language) {
+        self.glue.set_language(match language {
+            Language::Ir => "ir",
+            Language::Rules => "rules",
+            _ => "c",
+        });
     }
 
     pub fn show_marks(&self, marks: &Marks) {

@@ -8,11 +8,12 @@ use crate::session::{Session, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton, Select};
 
 /// The first leaves the choice to the compiler.
-const CHOICES: [Option<Language>; 4] = [
+const CHOICES: [Option<Language>; 5] = [
     None,
     Some(Language::C),
     Some(Language::CHeader),
     Some(Language::Ir),
+    Some(Language::Rules),
 ];
 
 fn title(language: Language) -> &'static str {
@@ -20,6 +21,7 @@ fn title(language: Language) -> &'static str {
         Language::C => "C",
         Language::CHeader => "C header",
         Language::Cpp => "C++",
+        Language::Rules => "Rules",
         _ => "LLVM IR",
     }
 }

@@ -113,9 +113,10 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Rc<Editor>>> {
     });
 
     let cell = editor.clone();
-    use_effect_with((snapshot.edits_c(), shown), move |&(is_c, _)| {
-        if let Some(editor) = cell.get() {
-            editor.set_language(is_c);
+    let language = files.get(snapshot.file).map(SourceFile::read_as);
+    use_effect_with((language, shown), move |&(language, _)| {
+        if let Some((editor, language)) = cell.get().zip(language) {
+            editor.set_language(language);
         }
     });
 

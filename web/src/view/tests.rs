@@ -20,7 +20,7 @@ fn each_row_names_its_own_view_and_passes_that_exist() {
         assert_eq!(view.view().id, view);
         assert_eq!(ViewId::named(view.name()), Some(view));
         for &pass in view.row().suits {
-            assert_eq!(parse_pipeline(pass).unwrap().passes, [pass.to_owned()]);
+            assert_eq!(parse_pipeline(pass, &[]).unwrap().passes, [pass.to_owned()]);
         }
     }
 }

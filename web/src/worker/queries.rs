@@ -17,8 +17,9 @@ use crate::session::ViewState;
 
 crate::queries! {
     HOST_QUERIES through with_host:
-    Passes => Vec<PassInfo>, |_, _| playground::passes();
-    ParsePipeline => Result<Pipeline, Diagnostic>, |_, query| playground::parse_pipeline(&query.0);
+    Passes => Vec<PassInfo>, |_, _| playground::passes(&[]);
+    ParsePipeline => Result<Pipeline, Diagnostic>, |_, query| playground::parse_pipeline(&query.0, &query.1);
+    BuiltinRules => String, |_, _| playground::own_passes::builtin_rules();
     Decode => Result<String, Diagnostic>, |_, query| decode(&query);
     ParseLink => Result<Link, Diagnostic>, |_, query| Link::parse(&query.0);
     WriteLink => Result<String, Diagnostic>, write_link;
@@ -42,8 +43,12 @@ crate::queries! {
 #[derive(Serialize, Deserialize)]
 pub struct Passes;
 
+/// With the files that are passes.
 #[derive(Serialize, Deserialize)]
-pub struct ParsePipeline(pub String);
+pub struct ParsePipeline(pub String, pub Vec<SourceFile>);
+
+#[derive(Serialize, Deserialize)]
+pub struct BuiltinRules;
 
 /// Turns a file's bytes, as an `ArrayBuffer`, into text.
 #[derive(Serialize, Deserialize)]
@@ -63,6 +68,8 @@ pub struct Open(pub Rc<[SourceFile]>);
 #[derive(Serialize, Deserialize)]
 pub struct Opened {
     pub notes: Vec<Diagnostic>,
+    /// The built-in ones, and those that came with the files.
+    pub passes: Vec<PassInfo>,
     pub is_stamped_o0: bool,
     pub suggested_pipeline: Option<Vec<String>>,
 }
@@ -72,6 +79,7 @@ fn open(host: &mut Host, Open(files): Open) -> Result<Opened, Vec<Diagnostic>> {
     let suggestion = |file: &SourceFile| playground::suggested_pipeline(&file.text);
     Ok(Opened {
         notes: playground.notes(),
+        passes: playground::passes(&files),
         is_stamped_o0: playground.is_stamped_o0(),
         suggested_pipeline: files.iter().find_map(suggestion),
     })

@@ -224,6 +224,7 @@ impl Engine {
             page.chores.push(Chore::KeepDocument);
         }
         page.edit().diagnostics = opened.notes.into();
+        page.edit().passes = opened.passes.into();
         if before.is_none_or(|held| held.suggested_pipeline != opened.suggested_pipeline) {
             page.edit().offered_pipeline = opened.suggested_pipeline;
         }

@@ -109,6 +109,7 @@ impl Rig {
         let (letter, answer) = match request {
             Request::Open(files) => {
                 let opened = Playground::open(&files).map(|playground| Opened {
+                    passes: Vec::new(),
                     notes: Vec::new(),
                     is_stamped_o0: self.worker.insert(playground).is_stamped_o0(),
                     suggested_pipeline: None,

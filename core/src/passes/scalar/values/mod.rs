@@ -12,26 +12,26 @@ pub const PASSES: &[Builtin] = &[
     Builtin::function(
         "instcombine",
         instcombine::run,
-        "Fold constants, and rewrite instructions by a table of algebraic rules",
+        "Folds constants, and rewrites instructions by a table of algebraic rules",
     ),
     Builtin::function(
         "dce",
         dce::run,
-        "Erase instructions whose results nothing uses",
+        "Erases instructions whose results nothing uses",
     ),
     Builtin::function(
         "adce",
         adce::run,
-        "Erase everything that no effect depends on, dead cycles and branches too",
+        "Erases everything that no effect depends on, dead cycles and branches too",
     ),
     Builtin::function(
         "sccp",
         sccp::run,
-        "Find the constants and the branches that can run, each with the help of the other",
+        "Finds the constants and the branches that can run, each with the help of the other",
     ),
     Builtin::function(
         "reassociate",
         reassociate::run,
-        "Regroup sums and products so that what is known earliest comes first",
+        "Regroups sums and products so that what is known earliest comes first",
     ),
 ];

@@ -11,6 +11,7 @@
 //!
 //! Leaves the blocks and edges as they are, and skips blocks that cannot be reached.
 
+mod own;
 mod pattern;
 mod rules;
 mod site;
@@ -27,6 +28,7 @@ use crate::ir::{BodyChange, Change, Dominators, Function, Inst, Op, Value};
 use crate::journal::Position;
 use crate::trace::{Context, SharedRule, Step, facts};
 use crate::transform::sweep;
+pub use own::{OwnRules, builtin_rules};
 pub(super) use site::rewrite_in_place;
 use site::{Edit, Rewrite, Site};
 use table::Stage;
@@ -37,9 +39,7 @@ const MOST_STEPS_FOR_EACH_SEED: usize = 64;
 
 pub fn run(cx: &mut Context) {
     let dominators = cx.analysis::<Dominators>();
-    let blocks = dominators.reverse_postorder().iter();
-    let seeds: Vec<Inst> = blocks.flat_map(|&block| cx.insts(block)).collect();
-    let mut worklist = Worklist::new(cx, &seeds, Some(&dominators));
+    let mut worklist = Worklist::of_all(cx, &dominators);
     worklist.drain(cx);
     debug_assert!(worklist.steps_left > 0, "two rules undo each other");
 }
@@ -94,6 +94,12 @@ impl<'a> Worklist<'a> {
         worklist
     }
 
+    fn of_all(function: &Function, dominators: &'a Dominators) -> Self {
+        let blocks = dominators.reverse_postorder().iter();
+        let seeds: Vec<Inst> = blocks.flat_map(|&block| function.insts(block)).collect();
+        Self::new(function, &seeds, Some(dominators))
+    }
+
     fn push(&mut self, function: &Function, inst: Inst) {
         let op = function.op(inst);
         let is_jump = op == Op::Br && function.operands(inst).len() == 1;
@@ -107,23 +113,29 @@ impl<'a> Worklist<'a> {
     }
 
     fn drain(&mut self, cx: &mut Context) {
-        while self.steps_left > 0
-            && let Some(inst) = self.pending.pop()
-        {
-            self.is_pending.remove(&inst);
-            if !cx.contains(inst) {
-                continue;
-            }
+        while let Some(inst) = self.next(cx) {
             let before = cx.now();
             if visit(cx, inst, self.dominators).is_some() {
-                self.steps_left -= 1;
                 self.push_affected(cx, inst, before);
             }
         }
     }
 
+    fn next(&mut self, function: &Function) -> Option<Inst> {
+        while self.steps_left > 0
+            && let Some(inst) = self.pending.pop()
+        {
+            self.is_pending.remove(&inst);
+            if function.contains(inst) {
+                return Some(inst);
+            }
+        }
+        None
+    }
+
     /// Queues what might fit a rule now that did not before the step on `inst`.
     fn push_affected(&mut self, cx: &Context, inst: Inst, before: Position) {
+        self.steps_left -= 1;
         for user in cx.users(inst) {
             self.push(cx, user);
         }

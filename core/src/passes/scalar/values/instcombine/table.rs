@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use strum::IntoEnumIterator;
 
-use super::pattern::{self, Pattern, Term, Variable};
+use super::pattern::{self, Author, Pattern, Term, Variable};
 use super::{Rewrite, Site, rules};
 use crate::ir::*;
 use crate::trace::{Rule, SharedRule};
@@ -202,7 +202,7 @@ pub static INDEX: LazyLock<FxHashMap<Shape, Vec<Candidate>>> = LazyLock::new(|| 
 });
 
 fn candidates(entry: &'static WrittenRule) -> Vec<(Shape, Candidate)> {
-    let (rule, mentioned) = rule_of(entry);
+    let rule = rule_of(entry);
     if let Some(code) = &entry.code {
         let candidate = || Candidate {
             rule: rule.clone(),
@@ -222,7 +222,13 @@ fn candidates(entry: &'static WrittenRule) -> Vec<(Shape, Candidate)> {
         };
         let operands =
             [0, 1].map(|index| pattern.left.operands().get(index).and_then(Shape::of_term));
-        let method = Method::Pattern(pattern, mentioned.clone());
+        let variable = |name| {
+            pattern
+                .variable(name)
+                .expect("a reason mentions only what is matched")
+        };
+        let mentioned = rule.text().facts.split(' ').map(variable).collect();
+        let method = Method::Pattern(pattern, mentioned);
         (
             shape,
             Candidate {
@@ -237,27 +243,32 @@ fn candidates(entry: &'static WrittenRule) -> Vec<(Shape, Candidate)> {
         .lines
         .iter()
         .copied()
-        .flat_map(pattern::parse)
+        .flat_map(patterns_of)
         .map(candidate)
         .collect()
 }
 
-/// The rule, and for a pattern the variables that are its facts: the root, and those that it mentions.
-fn rule_of(entry: &WrittenRule) -> (SharedRule, Vec<Variable>) {
+pub fn patterns_of(line: &str) -> Vec<Pattern> {
+    pattern::parse(line, Author::Passwalk)
+        .unwrap_or_else(|mistake| panic!("{line}: {}", mistake.message))
+}
+
+/// The facts of a pattern are the root, and the variables that it mentions.
+fn rule_of(entry: &WrittenRule) -> SharedRule {
     let texts = [entry.title, entry.why].into_iter();
     let mut names = IndexSet::<&str, FxBuildHasher>::from_iter(["r"]);
     match &entry.code {
         Some(code) => names.extend(code.facts),
         None => names.extend(texts.flat_map(|text| text.split(['{', '}']).skip(1).step_by(2))),
     }
-    let variables = names.iter().copied().filter_map(Variable::named).collect();
+
     let rule = Rule {
         name: entry.name.to_owned(),
         facts: Vec::from_iter(names).join(" "),
         title: entry.title.to_owned(),
         why: entry.why.to_owned(),
     };
-    (rule.into(), variables)
+    rule.into()
 }
 
 /// Every rule up to `last_stage` that applies to the instruction, best first.

@@ -43,6 +43,18 @@ impl<'a> Draft<'a> {
         self.insts.len()
     }
 
+    /// Whether the result is the very instruction that is there.
+    pub fn changes_nothing(&self, result: Operand) -> bool {
+        let (Operand::Drafted(index), root) = (result, self.site.data()) else {
+            return false;
+        };
+        let (made, operands) = (&self.insts[index], root.operands.iter().copied());
+        (made.op, made.flags) == (root.op, root.flags)
+            && operands
+                .map(Operand::Existing)
+                .eq(made.operands.iter().copied())
+    }
+
     pub fn holds(&mut self, condition: &Term) -> bool {
         let answer = self.existing(condition, Some(Type::I1));
         answer.and_then(|answer| self.site.pool().as_int(answer)) == Some(1)
@@ -197,7 +209,8 @@ fn is_well_typed(pool: &Pool, op: Op, operand: Type, result: Type) -> bool {
         (Op::Cast(Trunc), Int(from), Int(to)) => from > to,
         (Op::Cast(ZExt | SExt), Int(from), Int(to)) => from < to,
         (Op::Cast(SiToFp | UiToFp), Int(_), Float(_)) => true,
-        (Op::FNeg, Float(_), _) | (Op::ICmp(_), Int(_) | Pointer(_), _) | (Op::Select, ..) => true,
+        (Op::FNeg, Float(_), _) | (Op::ICmp(_), Int(_) | Pointer(_), _) => true,
+        (Op::Select | Op::Freeze, ..) => true,
         _ => false,
     }
 }

@@ -2,12 +2,12 @@
 
 use super::super::{Edit, Site};
 use super::draft::Draft;
-use super::{InstTerm, Pattern, Term, Variable};
+use super::{Author, InstTerm, Pattern, Term, Variable};
 use crate::ir::{ConstKind, Flags, Inst, Pool, Value};
 
 /// What the variables of a rule stand for.
 pub struct Bindings {
-    values: [Option<Value>; Variable::NAMES.len()],
+    values: [Option<Value>; Variable::MOST],
     /// The flags that some matched instruction could have, and does not.
     pub(super) lacking: Flags,
 }
@@ -35,7 +35,11 @@ impl Pattern {
             return Some((bindings, Edit::Nothing));
         };
         let result = draft.add(right, Some(site.type_of(site.inst)))?;
-        if draft.size() > left_unused(site, &self.left, site.inst, right) {
+        let is_pointless = match self.author {
+            Author::Passwalk => draft.size() > left_unused(site, &self.left, site.inst, right),
+            Author::User => draft.changes_nothing(result),
+        };
+        if is_pointless {
             return None;
         }
         let edit = draft.into_edit(result);
@@ -45,18 +49,18 @@ impl Pattern {
 
 impl Bindings {
     pub fn get(&self, variable: Variable) -> Value {
-        self.values[variable.0].expect("a rule mentions only what its left side names")
+        self.values[variable.index].expect("a rule mentions only what its left side names")
     }
 
     fn bind(&mut self, variable: Variable, value: Value) -> bool {
-        *self.values[variable.0].get_or_insert(value) == value
+        *self.values[variable.index].get_or_insert(value) == value
     }
 
     fn fit(&mut self, site: &Site, term: &Term, value: Value) -> bool {
         let pool = site.pool();
         match term {
             Term::Variable(variable) => {
-                (!variable.is_constant() || is_number(pool, value)) && self.bind(*variable, value)
+                (!variable.is_constant || is_number(pool, value)) && self.bind(*variable, value)
             }
             Term::Literal(literal) => bits_of(pool, value)
                 .is_some_and(|bits| literal.bits(pool, site.type_of(value)) == Some(bits)),

@@ -4,36 +4,19 @@
 //! (mul x C) if (pow2 C) => (shl.nuw? x (log2 C))
 //! ```
 //!
-//! | Spelling | Meaning |
-//! | --- | --- |
-//! | `x y z c` | Any value. A name that comes twice means the same value. |
-//! | `C D E` | Any integer or float constant |
-//! | `r` | The instruction that is being rewritten |
-//! | `0 -1 2.0 true MIN MAX` | That constant. `MIN` and `MAX` are signed; `0` is also `null`. |
-//! | `(add x y)`, `(ult x y)` | An instruction. A comparison goes by its predicate. |
-//! | `a@(add x y)` | The same, under the name `a` or `b` |
-//! | `add.nsw` | On the left it needs the flag, and on the right it gets it. |
-//! | `add.nsw?` | It gets the flag if all matched instructions that can have it do. |
-//! | `trunc:x` | A cast to the type of `x`, where the context does not say. |
-//! | `add\|sub` | One rule for each. All such lists in a rule advance together. |
-//! | `(pow2 C)` | A question: see [`questions`]. Conditions are joined by `&&`. |
-//! | `=> missed` | Nothing is done, and the reason says why not. |
-//!
-//! Four things go without saying, which keeps the rules short. A commutative operation matches
-//! either way round. An operation on constants is folded, and the rule does not apply if that
-//! gives poison. It does not apply if the types on its right side do not fit. And it does not
-//! apply if it would make more instructions than it leaves unused.
+//! `docs/own-passes.md` describes it, since users write their own rules in it too.
 
 mod draft;
 mod matching;
 mod parse;
 pub mod questions;
+pub mod trial;
 
 use crate::ir::semantics::float;
-use crate::ir::{Flags, Op, Pool, Type, TypeKind, low_mask};
+use crate::ir::{Flags, Op, Pool, Type, TypeKind, low_mask, sign_extend};
 
 pub use matching::Bindings;
-pub use parse::parse;
+pub use parse::{Author, Mistake, parse};
 use questions::Question;
 
 /// One rule with no alternatives left in it.
@@ -43,6 +26,9 @@ pub struct Pattern {
     pub conditions: Vec<Term>,
     /// `None` for a rule that only explains why nothing is done.
     pub right: Option<Term>,
+    /// The name of each variable.
+    pub names: Vec<String>,
+    pub author: Author,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,24 +50,29 @@ pub struct InstTerm {
     pub operands: Vec<Term>,
 }
 
-/// A place in [`Variable::NAMES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Variable(pub usize);
+pub struct Variable {
+    /// A place in [`Pattern::names`].
+    pub index: usize,
+    /// It matches only constants.
+    pub is_constant: bool,
+}
 
 impl Variable {
-    pub const NAMES: [&str; 10] = ["r", "a", "b", "c", "x", "y", "z", "C", "D", "E"];
-    pub const ROOT: Self = Self(0);
-    const FIRST_CONSTANT: usize = 7;
+    /// In one rule, counting the root.
+    pub const MOST: usize = 12;
+    /// The instruction that is being rewritten.
+    pub const ROOT: Self = Self {
+        index: 0,
+        is_constant: false,
+    };
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::NAMES
-            .iter()
-            .position(|&known| known == name)
-            .map(Self)
-    }
-
-    pub fn is_constant(self) -> bool {
-        self.0 >= Self::FIRST_CONSTANT
+    fn new(index: usize, name: &str) -> Self {
+        let rest = name.strip_prefix(['C', 'D', 'E']);
+        Self {
+            index,
+            is_constant: rest.is_some_and(|it| it.bytes().all(|byte| byte.is_ascii_digit())),
+        }
     }
 }
 
@@ -98,7 +89,11 @@ impl Literal {
     /// Its bits as a value of this type, if it can be one.
     pub fn bits(self, pool: &Pool, ty: Type) -> Option<u128> {
         Some(match (self, pool.kind(ty)) {
-            (Self::Int(value), &TypeKind::Int(width @ ..=128)) => value as u128 & low_mask(width),
+            (Self::Int(value), &TypeKind::Int(width @ ..=128)) => {
+                let bits = value as u128 & low_mask(width);
+                let fits = bits == value as u128 || sign_extend(bits, width) == value;
+                fits.then_some(bits)?
+            }
             (Self::Int(0), TypeKind::Pointer(_)) => 0,
             (Self::Bool(value), TypeKind::Int(1)) => value.into(),
             (Self::SignedMin, &TypeKind::Int(width @ ..=128)) => 1 << (width - 1),
@@ -121,7 +116,7 @@ impl Term {
     /// Whether it always stands for a constant.
     pub fn is_constant(&self) -> bool {
         match self {
-            Self::Variable(variable) => variable.is_constant(),
+            Self::Variable(variable) => variable.is_constant,
             Self::Literal(_) | Self::Question(..) => true,
             Self::Inst(inst) => inst.operands.iter().all(Self::is_constant),
         }
@@ -142,6 +137,15 @@ impl Term {
 }
 
 impl Pattern {
+    pub fn variables(&self) -> impl Iterator<Item = (Variable, &str)> {
+        let names = self.names.iter().enumerate();
+        names.map(|(index, name)| (Variable::new(index, name), name.as_str()))
+    }
+
+    pub fn variable(&self, name: &str) -> Option<Variable> {
+        self.variables().find(|it| it.1 == name).map(|it| it.0)
+    }
+
     /// Whether its result is always a constant or a value that already exists.
     pub fn makes_no_instruction(&self) -> bool {
         let is_ready = |right: &Term| matches!(right, Term::Variable(_)) || right.is_constant();

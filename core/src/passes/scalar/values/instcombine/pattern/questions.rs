@@ -1,13 +1,13 @@
 //! What a rule can ask about the values that it has matched.
 
-use strum::EnumString;
+use strum::{EnumString, VariantNames};
 
 use super::super::Site;
 use crate::analysis::known_bits::{self, KnownBits};
 use crate::ir::semantics::{float, keeps_denormals};
 use crate::ir::{BinaryOp, FloatKind, Pool, Type, Value, low_mask, sign_extend};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Question {
     // About a type.
@@ -59,6 +59,13 @@ pub enum Answer {
 }
 
 impl Question {
+    pub fn operand_count(self) -> usize {
+        match self {
+            Self::Subset | Self::Ufits | Self::Sfits => 2,
+            _ => 1,
+        }
+    }
+
     /// `None` where the question makes no sense, such as for the bits of a pointer.
     pub fn ask(self, site: &Site, values: &[Value]) -> Option<Answer> {
         use Answer::{Number, Truth};

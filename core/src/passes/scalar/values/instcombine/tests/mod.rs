@@ -1,28 +1,46 @@
 //! Walks the table, and checks every rule against what the operations are defined to compute.
 //!
-//! A rule is right if its result *refines* the original: wherever that gave a value, the result
-//! gives the same one. Where the original was poison or trapped, the result may be anything.
-//!
 //! `RULE_TESTS=add-zero,fold` checks only the rules of those names.
 
 mod examples;
-mod patterns;
 
 use rustc_hash::FxHashSet;
 
-use super::pattern::parse;
+use super::pattern::trial::{self, Verdict};
 use super::table::{self, WrittenRule};
 
 /// The fault in a rule, if it has one.
 fn check(entry: &'static WrittenRule) -> Result<(), String> {
     for line in entry.lines {
         let checked = match &entry.code {
-            None => patterns::check(line),
+            None => check_pattern(line),
             Some(code) => examples::check(code, line),
         };
         checked.map_err(|fault| format!("{}: {line}\n    {fault}", entry.name))?;
     }
     Ok(())
+}
+
+fn check_pattern(line: &str) -> Result<(), String> {
+    let patterns = table::patterns_of(line);
+    // Each use of `undef` may see another value, so a rule must not use a value more often than before.
+    for pattern in &patterns {
+        for (variable, name) in pattern.variables().filter(|it| !it.0.is_constant) {
+            let before = pattern.left.uses_of(variable);
+            if before > 0
+                && pattern
+                    .right
+                    .as_ref()
+                    .is_some_and(|it| it.uses_of(variable) > before)
+            {
+                return Err(format!("is wrong where {name} is undef"));
+            }
+        }
+    }
+    match trial::of(&patterns) {
+        Verdict::Right => Ok(()),
+        verdict => Err(format!("{verdict:?}")),
+    }
 }
 
 #[test]
@@ -52,10 +70,10 @@ fn the_check_finds_wrong_rules() {
         ("(sext x) if (nonzero x) => (zext x)", "gives"),
         ("(fadd x 0.0) => x", "gives"),
         ("(shl x 1) => (add x x)", "undef"),
-        ("(add x C) if (ult C 0) => x", "never"),
+        ("(add x C) if (ult C 0) => x", "Never"),
     ];
     for (line, complaint) in wrong {
-        let fault = patterns::check(line).expect_err(line);
+        let fault = check_pattern(line).expect_err(line);
         assert!(fault.contains(complaint), "{line}: {fault}");
     }
 }
@@ -72,10 +90,10 @@ fn names_are_unique_and_reasons_mention_only_what_is_matched() {
         let mentioned: Vec<&str> = texts
             .flat_map(|text| text.split(['{', '}']).skip(1).step_by(2))
             .collect();
-        for pattern in entry.lines.iter().copied().flat_map(parse) {
+        for pattern in entry.lines.iter().copied().flat_map(table::patterns_of) {
             for name in &mentioned {
                 assert!(
-                    *name == "r" || patterns::binds(&pattern.left, name),
+                    pattern.variable(name).is_some(),
                     "{} mentions {name}",
                     entry.name
                 );
