@@ -142,3 +142,14 @@ fn a_saved_picture_says_which_round_it_is() {
             .success()
     );
 }
+
+#[test]
+fn what_a_call_is_given_is_not_folded_away() {
+    let local = drawing(&mut open_program("lalr.c"), GraphKind::DsaLocal, "main");
+    let calls = local
+        .nodes
+        .iter()
+        .filter(|it| it.content.tags.contains(&Tag::Call));
+    let ports: Vec<_> = calls.flat_map(|it| &it.content.fields).collect();
+    assert!(!ports.is_empty() && ports.iter().all(|port| port.has_edge));
+}

@@ -75,8 +75,12 @@ impl Drawing {
         let has = |node: usize, wanted: fn(&Tag) -> bool| {
             self.nodes[node].content.tags.iter().any(wanted)
         };
+        // Only values and variables are shown by their keys.
+        let is_named = |node: usize| self.nodes[node].content.title == self.nodes[node].content.key;
         let mut is_pointer: Vec<bool> = (0..self.nodes.len())
-            .map(|node| !has(node, |tag| matches!(tag, Tag::Structure(_) | Tag::Call)))
+            .map(|node| {
+                is_named(node) && !has(node, |tag| matches!(tag, Tag::Structure(_) | Tag::Call))
+            })
             .collect();
         let mut targets = vec![None; self.nodes.len()];
         for edge in &self.edges {

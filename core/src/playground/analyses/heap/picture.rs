@@ -61,7 +61,7 @@ impl Picture {
         let pointers: Vec<Cell> = scalars
             .iter()
             .map(|&(_, cell)| cell)
-            .chain(of_calls)
+            .chain(of_calls.clone())
             .collect();
         let mut objects = heap.reachable(
             pointers.iter().chain(&variables).copied(),
@@ -75,7 +75,7 @@ impl Picture {
         // While a phase is under way, any object may be about to merge with the heap.
         let remote = match study.shows_plain_variables || state.event.is_some() {
             true => NodeSet::default(),
-            false => relevance::split_off_remote(study, heap, &mut objects, &incomplete),
+            false => relevance::split_off_remote(study, heap, &mut objects, &incomplete, of_calls),
         };
         if objects.len() > MOST_OBJECTS {
             objects.sort_by_cached_key(|&node| !heap.node(node).flags.contains(NodeFlags::HEAP));

@@ -1,15 +1,16 @@
 //! Which objects bear on the heap. The others are folded into one box.
 
 use super::Study;
-use crate::analysis::dsa::{Heap, NodeFlags, NodeId, NodeSet, Phase};
+use crate::analysis::dsa::{Cell, Heap, NodeFlags, NodeId, NodeSet, Phase};
 
-/// Takes out the objects that lead to no heap, unless the heap points to them, and gives those. A
-/// graph with no heap at all stays whole.
+/// Takes out the objects that lead to no heap, unless the heap or a call node points to them, and
+/// gives those. A graph with no heap at all stays whole.
 pub fn split_off_remote(
     study: &Study,
     heap: &Heap,
     objects: &mut NodeSet,
     incomplete: &NodeSet,
+    of_calls: impl Iterator<Item = Cell>,
 ) -> NodeSet {
     // No caller will show that what `main` is given is on the heap.
     let may_learn_more =
@@ -41,6 +42,7 @@ pub fn split_off_remote(
         next += 1;
     }
     relevant.extend(pointed_to);
+    relevant.extend(of_calls.map(|cell| heap.representative(cell.node)));
     let remote;
     (*objects, remote) = objects.iter().partition(|&node| relevant.contains(node));
     remote
