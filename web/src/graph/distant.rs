@@ -101,12 +101,17 @@ pub fn overview(shot: &Shot, scale: f64, operator: &Operator) -> Option<Html> {
         extent.map(|it| (it * longest / extent[0].max(extent[1])).max(OVERVIEW_BREADTH) * scale);
     let operator = operator.clone();
     let onpointerdown = Callback::from(move |event: PointerEvent| {
-        if event.buttons() != 0 {
+        let map = crate::browser::closest(&event, ".graph-overview");
+        if let Some(map) = map.filter(|_| event.buttons() != 0) {
             let _ = event
                 .target_unchecked_into::<Element>()
                 .set_pointer_capture(event.pointer_id());
-            let x = f64::from(bounds.x) + f64::from(event.offset_x()) / width * extent[0];
-            let y = f64::from(bounds.y) + f64::from(event.offset_y()) / height * extent[1];
+            // Shares of the map hold however much a presentation enlarges it.
+            let frame = map.get_bounding_client_rect();
+            let across = (f64::from(event.client_x()) - frame.left()) / frame.width();
+            let down = (f64::from(event.client_y()) - frame.top()) / frame.height();
+            let x = f64::from(bounds.x) + across * extent[0];
+            let y = f64::from(bounds.y) + down * extent[1];
             operator.steer(|framing| framing.look_at([x, y]));
         }
     });

@@ -173,8 +173,10 @@ fn reveal(node: &NodeRef) {
         .as_ref()
         .and_then(|it| it.closest(".outliner-part").ok()?);
     if let Some((item, list)) = item.zip(list) {
-        let distance =
-            item.get_bounding_client_rect().top() - list.get_bounding_client_rect().top();
+        let frame = list.get_bounding_client_rect();
+        // A presentation enlarges the page, and these rectangles stay in the window's pixels.
+        let scale = frame.height() / f64::from(list.client_height());
+        let distance = (item.get_bounding_client_rect().top() - frame.top()) / scale;
         if distance < 0.0 || distance > f64::from(list.client_height()) / 2.0 {
             list.set_scroll_top(list.scroll_top() + distance as i32);
         }
