@@ -339,6 +339,13 @@ impl Session {
     /// A draft gets another id and title when it becomes a copy.
     fn take_name_of(&self, draft: &Draft) {
         let (document, origin) = (&self.snapshot().document, Origin::Draft(draft.id.clone()));
+        // Whichever tab applied the change has heard of the conflict, and that may not be this one.
+        if document.origin != origin {
+            self.announce(&Conflict {
+                original: document.title.clone(),
+                copy: draft.title.clone(),
+            });
+        }
         if document.origin != origin || document.title != draft.title {
             self.update(|snapshot| {
                 (snapshot.document.origin, snapshot.document.title) = (origin, draft.title.clone());

@@ -49,9 +49,9 @@ impl<D: Door> Editor<D> {
     }
 
     /// Debug records stay where they are. After a move down, one of the instruction's
-/// [`weak_uses`](Function::weak_uses) may come before it: the verifier allows that, and a debugger
-/// then shows no value there.
-pub fn move_inst(&mut self, inst: Inst, to: At) {
+    /// [`weak_uses`](Function::weak_uses) may come before it: the verifier allows that, and a debugger
+    /// then shows no value there.
+    pub fn move_inst(&mut self, inst: Inst, to: At) {
         let (block, before) = self.resolve(to);
         let in_place = block == self.block_of(inst) && before == self.next_inst_or_record(inst);
         if before != Some(inst) && !in_place {
