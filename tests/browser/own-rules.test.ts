@@ -37,7 +37,8 @@ pageTest("a wrong rule shows its counterexample, is mended, and is shared", asyn
 pageTest("a dropped file of rules joins the program, and ours can be copied", async (visit) => {
   await visit.drop("half.c", PROGRAM);
   await visit.settled();
-  await visit.drop("theirs.rules", '(sdiv x 2) => missed "keep {r}"');
+  const drop = await visit.dropLater("theirs.rules", '(sdiv x 2) => missed "keep {r}"');
+  await drop();
   await visit.lists(".files .tab", ["half.c", "theirs.rules"]);
   await visit.shows(".history-list", "keep %div");
   await choosePass(visit, "Copy the built-in");

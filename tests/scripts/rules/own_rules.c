@@ -10,6 +10,7 @@
 // RUN: echo '(sdiv x 2) => (ashr x 1)' >mine.rules && ! passwalk opt %s mine.rules -passes=mem2reg,mine --check 2>said && grep 'this rule is wrong: with x = i4 -7, the left side gives i4 -3 and the right side gives i4 -4' said && grep 'changes the behaviour' said
 // RUN: echo '(lshr (shl x 24) 24) => (and x 255)' >mine.rules && passwalk opt %s mine.rules -passes=mine 2>&1 | grep 'this rule is wrong: with x = i64'
 // RUN: echo '(lshr (shl x 24) 24) if (eq (width x) 32) => (and x 255)' >mine.rules && passwalk opt %s mine.rules -passes=mine 2>said >/dev/null && ! grep . said
+// RUN: echo '(sdiv x 2) => (ashr (add x (zext (slt x 0))) 1)' >mine.rules && passwalk opt %s mine.rules -passes=mem2reg,mine --check 2>said | grep ashr && ! grep warning said
 // RUN: echo '(add x y) => (fadd x y)' >mine.rules && passwalk opt %s mine.rules -passes=mine 2>&1 | grep 'applied to none'
 //
 // Rules that never end are stopped and named.

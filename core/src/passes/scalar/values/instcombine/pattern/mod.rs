@@ -79,6 +79,8 @@ impl Variable {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Literal {
     Int(i128),
+    /// It must fit its type as a signed number.
+    Signed(i128),
     Bool(bool),
     SignedMin,
     SignedMax,
@@ -94,7 +96,11 @@ impl Literal {
                 let fits = bits == value as u128 || sign_extend(bits, width) == value;
                 fits.then_some(bits)?
             }
-            (Self::Int(0), TypeKind::Pointer(_)) => 0,
+            (Self::Signed(value), &TypeKind::Int(width @ ..=128)) => {
+                let bits = value as u128 & low_mask(width);
+                (sign_extend(bits, width) == value).then_some(bits)?
+            }
+            (Self::Int(0) | Self::Signed(0), TypeKind::Pointer(_)) => 0,
             (Self::Bool(value), TypeKind::Int(1)) => value.into(),
             (Self::SignedMin, &TypeKind::Int(width @ ..=128)) => 1 << (width - 1),
             (Self::SignedMax, &TypeKind::Int(width @ ..=128)) => low_mask(width - 1),

@@ -94,11 +94,12 @@ pub fn parse(text: &str, author: Author) -> Parsed<Vec<Pattern>> {
         let parser = Parser {
             words,
             next: 0,
+            author,
             names: vec![String::new()],
             is_on_left: true,
             operations: 0,
         };
-        patterns.extend(in_every_order(parser.rule(author)?));
+        patterns.extend(in_every_order(parser.rule()?));
     }
     Ok(patterns)
 }
@@ -142,6 +143,7 @@ struct Parser<'a> {
     /// The last is the end of the rule.
     words: Vec<Word<'a>>,
     next: usize,
+    author: Author,
     names: Vec<String>,
     /// Only the left side brings in new variables.
     is_on_left: bool,
@@ -173,7 +175,7 @@ impl<'a> Parser<'a> {
     }
 
     /// rule = term ("if" term ("&&" term)*)? "=>" (term | "missed")
-    fn rule(mut self, author: Author) -> Parsed<Pattern> {
+    fn rule(mut self) -> Parsed<Pattern> {
         let first = self.peek();
         let left = self.term()?;
         let Term::Inst(root) = &left else {
@@ -208,7 +210,7 @@ impl<'a> Parser<'a> {
             conditions,
             right,
             names: self.names,
-            author,
+            author: self.author,
         })
     }
 
@@ -290,7 +292,16 @@ impl<'a> Parser<'a> {
             Op::Binary(_) | Op::ICmp(_) => 2,
             _ => 1,
         };
-        let operands = self.operands(&word, count)?;
+        let mut operands = self.operands(&word, count)?;
+        // Nobody who writes `(sdiv x 2)` means the two bits of `i2 -2`.
+        for operand in operands
+            .iter_mut()
+            .filter(|_| self.author == Author::User && is_signed(op))
+        {
+            if let Term::Literal(Literal::Int(value)) = *operand {
+                *operand = Term::Literal(Literal::Signed(value));
+            }
+        }
         Ok(Term::Inst(Box::new(InstTerm {
             op,
             flags,
@@ -343,6 +354,14 @@ impl<'a> Parser<'a> {
         }
         Ok(operands)
     }
+}
+
+fn is_signed(op: Op) -> bool {
+    use IntPredicate::*;
+    matches!(
+        op,
+        Op::Binary(BinaryOp::SDiv | BinaryOp::SRem) | Op::ICmp(Slt | Sle | Sgt | Sge)
+    )
 }
 
 fn literal(word: &str) -> Option<Literal> {
