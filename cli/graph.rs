@@ -74,6 +74,8 @@ enum Kind {
     DsaBu,
     /// The same, with its callers merged in too
     DsaTd,
+    /// What a script has shown of its own analysis
+    Own,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -103,11 +105,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     }
     let has_rounds = matches!(
         arguments.kind,
-        Kind::Liveness | Kind::Reaching | Kind::Available
+        Kind::Liveness | Kind::Reaching | Kind::Available | Kind::Own
     );
     if arguments.visits.is_some() && !has_rounds {
         return Err(Failure::usage(
-            "--visits is for `graph liveness`, `reaching` and `available`",
+            "--visits is for `graph liveness`, `reaching`, `available` and `own`",
         ));
     }
     let mut playground = arguments.job.run()?.playground;
@@ -177,6 +179,7 @@ impl Arguments {
             Kind::DsaLocal => GraphKind::DsaLocal,
             Kind::DsaBu => GraphKind::DsaBottomUp,
             Kind::DsaTd => GraphKind::DsaTopDown,
+            Kind::Own => GraphKind::Own,
         };
         query.detail = match self.blocks {
             Blocks::Full => Detail::Full,

@@ -18,7 +18,7 @@ const TRACE_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Job {
-    /// Files of C or LLVM IR, which are linked into one module; `-` or none is standard input. A file NAME.rules is a pass called NAME
+    /// Files of C or LLVM IR, which are linked into one module; `-` or none is standard input. A file NAME.rules or NAME.py is a pass called NAME
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The passes to run, separated by commas; `passwalk passes` lists them
@@ -109,6 +109,7 @@ impl Job {
         if let Some(query) = &dumps {
             dumps::print(query, snapshot);
         }
+        report::printed(snapshot);
         result.map_err(|error| Failure::diagnostics(&files, &[error]))?;
         self.report_passes(snapshot)?;
         eprint!("{}", report::render_all(&files, &warnings::all(snapshot)));
@@ -226,7 +227,6 @@ impl Job {
 
     fn report_passes(&self, snapshot: Snapshot) -> Result<(), Failure> {
         for report in reports::of_passes(snapshot) {
-            eprint!("{}", report.output);
             for (name, content) in &report.files {
                 files::write(Some(Path::new(name)), &content.0)?;
             }

@@ -104,6 +104,7 @@ pub fn replay(arguments: &ReplayArguments) -> Result<ExitCode, Failure> {
     // The shared moment may well come before a pass that fails.
     let stopped = playground.finish().err();
     playground.set_cursor(Move::End);
+    crate::report::printed(playground.snapshot());
     let warnings = warnings::all(playground.snapshot());
     eprint!("{}", crate::report::render_all(&recipe.files, &warnings));
     let arrival = playground.go_to_bookmark(&bookmark);

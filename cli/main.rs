@@ -30,12 +30,23 @@ mod site;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use passwalk_core::playground::own_passes;
+use passwalk_python::Metered;
 use report::Failure;
 
 /// A large module is many small objects. With glibc's allocator, a quarter of the time to read one
 /// goes to `malloc` and to page faults.
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Metered<mimalloc::MiMalloc> = Metered {
+    inner: mimalloc::MiMalloc,
+    give_up: || {
+        eprintln!(
+            "error: {}",
+            passwalk_python::Failure::out_of_memory().message
+        );
+        std::process::exit(1)
+    },
+};
 
 /// An optimizing compiler that you can watch think.
 ///
@@ -68,6 +79,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    own_passes::set_python(passwalk_python::start);
     let arguments = Arguments::parse_from(habits::translate(std::env::args_os()));
     let result = match arguments.command {
         Command::Opt(arguments) => opt::run(&arguments),

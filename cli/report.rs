@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use passwalk_core::playground::{Diagnostic, Place, Severity, SourceFile};
+use passwalk_core::playground::{Diagnostic, Place, Severity, Snapshot, SourceFile, reports};
 
 /// Why a command stopped.
 pub struct Failure {
@@ -42,6 +42,13 @@ impl Failure {
     pub fn report(self) -> ExitCode {
         eprint!("{}", self.text);
         ExitCode::from(self.status)
+    }
+}
+
+/// What the passes have printed, those before one that failed too.
+pub fn printed(snapshot: Snapshot) {
+    for report in reports::of_passes(snapshot) {
+        eprint!("{}", report.output);
     }
 }
 

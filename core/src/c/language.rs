@@ -18,6 +18,8 @@ pub enum Language {
     Cpp,
     /// Peephole rules. The file is a pass, and no part of the program.
     Rules,
+    /// A script, which is a pass too.
+    Python,
 }
 
 const LINES_THAT_VOTE: usize = 300;
@@ -46,10 +48,16 @@ impl Language {
         matches!(self, Self::C | Self::CHeader | Self::Cpp)
     }
 
+    /// Whether a file of this kind is a pass, and no part of the program.
+    pub fn is_pass(self) -> bool {
+        matches!(self, Self::Rules | Self::Python)
+    }
+
     pub(crate) fn of(name: &str, text: &str) -> Self {
         match name.rsplit_once('.').map(|(_, extension)| extension) {
             Some("c" | "i") if !first_lines(text).any(is_surely_ir) => Self::C,
             Some("rules") if !first_lines(text).any(is_surely_ir) => Self::Rules,
+            Some("py") => Self::Python,
             Some("h" | "inc" | "def") => Self::CHeader,
             Some("cpp" | "cc" | "cxx" | "c++" | "hpp" | "hh") => Self::Cpp,
             _ => Self::of_text(text),

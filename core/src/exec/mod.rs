@@ -134,6 +134,12 @@ impl Run {
         self.module().functions().filter_map(count).collect()
     }
 
+    /// An unsigned number of up to eight bytes in a global variable, if it is there and is defined.
+    pub fn number_in(&self, variable: Global, offset: u64, size: usize) -> Option<u64> {
+        let address = self.machine.image.address(variable) + offset;
+        self.machine.memory().read_number(address, size).ok()
+    }
+
     /// Where the run could have chosen otherwise.
     pub fn freedoms_met(&self) -> Vec<Freedom> {
         self.machine.image.choices.met()

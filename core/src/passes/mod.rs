@@ -9,6 +9,7 @@ pub mod poolalloc;
 pub mod profile;
 mod registry;
 pub mod scalar;
+pub mod script;
 mod table;
 pub mod utility;
 pub mod vectorize;

@@ -1,7 +1,7 @@
 //! The behaviour check, as plain data.
 //!
 //! ```
-//! use passwalk_core::playground::check::Verdict;
+//! use passwalk_core::playground::check::{self, Verdict};
 //! use passwalk_core::playground::{Plan, Playground, SourceFile};
 //!
 //! let source = "define i32 @main() {\n  %sum = add i32 1, 2\n  ret i32 %sum\n}\n";
@@ -9,8 +9,8 @@
 //! playground.set_plan(Plan::of_passes(["instcombine"])).unwrap();
 //! playground.finish().unwrap();
 //!
-//! while playground.check(1_000_000).verdict == Verdict::Checking {}
-//! assert_eq!(playground.check(0).verdict, Verdict::Same);
+//! while check::advance(playground.snapshot(), 1_000_000).verdict == Verdict::Checking {}
+//! assert_eq!(check::advance(playground.snapshot(), 0).verdict, Verdict::Same);
 //! ```
 
 use serde::{Deserialize, Serialize};

@@ -98,6 +98,8 @@ pub struct Moment {
     pub checkpoints: u32,
     /// What the verifier says against the IR after a hand edit.
     pub complaints: Vec<Diagnostic>,
+    /// The line of a user's own pass that took the step.
+    pub site: Option<Place>,
     /// The forks that can be made here.
     pub forks: Vec<Fork>,
 }

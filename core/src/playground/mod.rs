@@ -21,6 +21,7 @@ pub mod analyses;
 pub mod catalog;
 pub mod check;
 pub mod compare;
+pub mod console;
 mod data;
 mod diff;
 pub mod dumps;

@@ -37,6 +37,10 @@ pub fn of(snapshot: Snapshot) -> Moment {
             Some(step) => describe_step(snapshot, run, run.step(step), &mut moment),
         },
     }
+    if let (Some(pass), Some(step)) = (snapshot.point.pass, snapshot.point.step) {
+        let site = snapshot.history.run(pass).log.site(step);
+        moment.site = site.and_then(|site| snapshot.sources.place(site));
+    }
     if snapshot.point.change.is_some() {
         describe_change(snapshot, &mut moment);
     }

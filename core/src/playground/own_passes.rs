@@ -1,10 +1,16 @@
-//! Passes that come with the input: a file `NAME.rules` is a pass called NAME.
+//! Passes that come with the input: a file `NAME.rules` or `NAME.py` is a pass called NAME.
 
 use std::rc::Rc;
 
+pub use passwalk_python_interface as python;
+
 use super::{Language, SourceFile};
+use crate::ir::Complaint;
 use crate::passes::scalar::values::instcombine::OwnRules;
 pub use crate::passes::scalar::values::instcombine::builtin_rules;
+use crate::passes::script::Script;
+pub use crate::passes::script::api::{ApiEntry, ApiKind, entries as script_api};
+pub use crate::passes::script::set_python;
 use crate::passes::{Pass, Registry};
 
 const FAMILY: &str = "Your own";
@@ -12,22 +18,49 @@ const FAMILY: &str = "Your own";
 impl SourceFile {
     /// The name of the pass that the file is, if it is one.
     pub fn pass_name(&self) -> Option<&str> {
-        let file = self.name.rsplit(['/', '\\']).next()?;
+        let file = self.name_without_folder();
         let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-        (self.read_as() == Language::Rules).then_some(stem)
+        self.read_as().is_pass().then_some(stem)
+    }
+
+    fn name_without_folder(&self) -> &str {
+        self.name.rsplit(['/', '\\']).next().unwrap_or_default()
     }
 }
 
-pub(super) fn without_rules(file: &SourceFile) -> Option<OwnRules> {
-    let name = file.name.rsplit(['/', '\\']).next()?;
-    Some(OwnRules::named(file.pass_name()?, name))
+/// The pass that a file is, if it is one. Its spans begin at `base`.
+pub(super) fn read(
+    file: &SourceFile,
+    base: u32,
+    warnings: &mut Vec<Complaint>,
+) -> Result<Option<Rc<dyn Pass>>, Vec<Complaint>> {
+    let Some(name) = file.pass_name() else {
+        return Ok(None);
+    };
+    if file.read_as() == Language::Python {
+        let mut script = Script::named(name, file.name_without_folder());
+        script.read(&file.text, base).map_err(|error| vec![error])?;
+        return Ok(Some(Rc::new(script)));
+    }
+    let mut rules = OwnRules::named(name, file.name_without_folder());
+    rules.read(&file.text, base)?;
+    warnings.extend(rules.doubts());
+    Ok(Some(Rc::new(rules)))
+}
+
+fn unread(file: &SourceFile) -> Option<Rc<dyn Pass>> {
+    let (name, short) = (file.pass_name()?, file.name_without_folder());
+    Some(match file.read_as() {
+        Language::Python => Rc::new(Script::named(name, short)),
+        _ => Rc::new(OwnRules::named(name, short)),
+    })
 }
 
 /// The error says why a pipeline could not name the pass.
 pub(super) fn add(
     registry: &mut Registry,
     file: &SourceFile,
-    pass: OwnRules,
+    pass: Rc<dyn Pass>,
 ) -> Result<(), String> {
     let name = pass.about().name;
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
@@ -36,7 +69,7 @@ pub(super) fn add(
     } else if registry.parse(name).is_ok() {
         format!("there is a pass called '{name}' already")
     } else {
-        return registry.add(FAMILY, Rc::new(pass));
+        return registry.add(FAMILY, pass);
     };
     Err(format!("{cause}; give {} another name", file.name))
 }
@@ -46,7 +79,7 @@ pub(super) fn names_beside(files: &[SourceFile]) -> Registry {
     let mut registry = Registry::default();
     for file in files {
         // Opening the files says what is wrong with one.
-        let _ = without_rules(file).map(|pass| add(&mut registry, file, pass));
+        let _ = unread(file).map(|pass| add(&mut registry, file, pass));
     }
     registry
 }

@@ -69,7 +69,9 @@ fn pass_report(history: &History, run: &Run) -> PassReport {
         size_after: run.size_after,
         changes: run.length(),
         counters: own.chain(steps).collect(),
-        output: announced + &run.log.output,
+        output: announced
+            + &run.log.output
+            + &String::from_iter(run.log.console.pieces().iter().map(|it| &*it.text)),
         files: run
             .log
             .files

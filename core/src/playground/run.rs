@@ -1,14 +1,15 @@
 //! Running the program at the cursor.
 //!
 //! ```
-//! use passwalk_core::playground::run::RunEnding;
+//! use passwalk_core::playground::run::{self, RunEnding};
 //! use passwalk_core::playground::{Playground, ProgramInput, SourceFile};
 //!
 //! let source = "define i32 @main() {\n  ret i32 7\n}\n";
 //! let mut playground = Playground::open(&[SourceFile::new("seven.ll", source)]).unwrap();
-//! let mut execution = playground.start_run(&ProgramInput::default());
+//! let mut execution = run::start(playground.snapshot(), &ProgramInput::default());
 //! while !execution.resume(1_000_000) {}
-//! assert_eq!(playground.report_run(&execution).ending, Some(RunEnding::Exited(7)));
+//! let report = run::report(playground.snapshot(), &execution);
+//! assert_eq!(report.ending, Some(RunEnding::Exited(7)));
 //! ```
 
 use std::collections::BTreeMap;

@@ -89,7 +89,7 @@ impl Sources {
     /// The module, with the reader's warnings.
     pub fn read(&self) -> Result<(Module, Vec<Complaint>), Vec<Complaint>> {
         let all = self.files.iter().map(|it| for_reading(&it.file, it.base));
-        let program: Vec<c::File> = all.filter(|it| it.language != Language::Rules).collect();
+        let program: Vec<c::File> = all.filter(|it| !it.language.is_pass()).collect();
         if program.is_empty() && !self.files.is_empty() {
             let message =
                 "these files are passes, and there is no program for them: add a file of C or IR";
@@ -102,11 +102,9 @@ impl Sources {
     pub fn registry(&self) -> Result<(Registry, Vec<Complaint>), Vec<Complaint>> {
         let (mut registry, mut warnings) = (Registry::default(), Vec::new());
         for PlacedFile { file, base, .. } in &self.files {
-            let Some(mut pass) = own_passes::without_rules(file) else {
+            let Some(pass) = own_passes::read(file, *base, &mut warnings)? else {
                 continue;
             };
-            pass.read(&file.text, *base)?;
-            warnings.extend(pass.doubts());
             let start = Span {
                 start: *base,
                 end: base + 1,

@@ -26,4 +26,6 @@ pub use highlight::{Class, highlight};
 pub use print::{print, print_functions};
 #[cfg(test)]
 pub use read::read;
-pub use read::{Reading, nearest, read_all, read_and_link, read_inst, read_operand};
+pub use read::{
+    Reading, nearest, read_all, read_and_link, read_constant, read_inst, read_operand, read_type,
+};

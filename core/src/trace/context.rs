@@ -4,12 +4,11 @@ use std::any::Any;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use super::permission::Answer;
 use super::profiles::Profiles;
 use super::*;
 use crate::analysis::alias::Aliases;
 use crate::analysis::{Analyses, FunctionAnalysis};
-use crate::ir::{Body, Change, Complaint, Function, Global, Module, Pool};
+use crate::ir::{Body, Change, Complaint, Function, Global, Module, Pool, Span};
 use crate::journal::{NoCheckpoint, Position};
 use crate::machine::{MachineChange, Program};
 
@@ -76,7 +75,7 @@ impl Context<'_> {
         facts: &[Fact],
         edit: impl FnOnce(&mut Step, bool) -> (Outcome, bool),
     ) -> Option<Outcome> {
-        let may_be_forced = matches!(self.begin_if_allowed(rule.into(), facts)?, Answer::Forced);
+        let may_be_forced = matches!(self.begin_if_allowed(rule.into(), facts)?, Permit::Forced);
         let (outcome, is_forced) = self.0.keeping_focus(|step| edit(step, may_be_forced));
         self.0.recorder_mut().end(outcome, is_forced);
         Some(outcome)
@@ -107,24 +106,94 @@ impl Context<'_> {
         }
     }
 
-    fn begin_if_allowed(&mut self, rule: SharedRule, facts: &[Fact]) -> Option<Answer> {
-        let focus = self.0.focus();
+    fn begin_if_allowed(&mut self, rule: SharedRule, facts: &[Fact]) -> Option<Permit> {
+        let permit = self.open_step(rule, facts);
+        if permit == Permit::Vetoed {
+            self.close_step(Outcome::Vetoed, false);
+        }
+        matches!(permit, Permit::Yes | Permit::Forced).then_some(permit)
+    }
+
+    /// For a pass whose steps are no closures, such as a script. The step has begun unless the
+    /// answer is [`Permit::No`], and must then be closed. A vetoed one may keep no change.
+    pub fn open_step(&mut self, rule: impl Into<SharedRule>, facts: &[Fact]) -> Permit {
+        let (rule, focus) = (rule.into(), self.0.focus());
         let recorder = self.0.recorder_mut();
         let asks = !recorder.is_in_step();
-        let answer = if asks {
-            recorder.ask(focus, &rule, facts)
-        } else {
-            Answer::Yes
+        let permit = match asks {
+            true => recorder.ask(focus, &rule, facts),
+            false => Permit::Yes,
         };
-        if matches!(answer, Answer::No) {
-            return None;
+        if permit != Permit::No {
+            recorder.begin(focus, rule, facts, asks);
         }
-        recorder.begin(focus, rule, facts, asks);
-        if matches!(answer, Answer::Vetoed) {
-            recorder.end(Outcome::Vetoed, false);
-            return None;
-        }
-        Some(answer)
+        permit
+    }
+
+    pub fn open_required_step(&mut self, rule: impl Into<SharedRule>, facts: &[Fact]) {
+        let focus = self.0.focus();
+        (self.0.recorder_mut()).begin(focus, rule.into(), facts, false);
+    }
+
+    /// The editor of the step that is open.
+    pub fn editor(&mut self) -> &mut Step {
+        assert!(
+            self.0.recorder().is_in_step(),
+            "a pass edits only inside a step"
+        );
+        self.0
+    }
+
+    pub fn title_of_open_step(&self) -> String {
+        self.0.recorder().title_of_open_step()
+    }
+
+    pub fn close_step(&mut self, outcome: Outcome, was_forced: bool) {
+        self.0.recorder_mut().end(outcome, was_forced);
+    }
+
+    /// What is wrong with the IR, if it was valid at the `earlier` position.
+    pub fn verify_since(&self, earlier: Position) -> Option<Complaint> {
+        self.0.recorder().verify_changes(earlier, self.now())
+    }
+
+    /// Whether every further step will be refused.
+    pub fn is_stopped(&self) -> bool {
+        self.0.recorder().recording.permissions.is_stopped()
+    }
+
+    /// Says which place in a user's own pass takes the steps that follow.
+    pub fn cite(&mut self, site: Span) {
+        self.0.recorder_mut().recording.site = site;
+    }
+
+    /// Keeps something for when the pass is called on the next function.
+    pub fn keep(&mut self, kept: impl Any) {
+        self.0.recorder_mut().recording.kept = Some(Box::new(kept));
+    }
+
+    pub fn take_kept<T: Any>(&mut self) -> Option<T> {
+        let kept = self.0.recorder_mut().recording.kept.take()?;
+        kept.downcast().ok().map(|kept| *kept)
+    }
+
+    /// `is_ahead` says that the text belongs to the step that is about to begin.
+    pub fn write_to_console(&mut self, tone: Tone, site: Span, text: String, is_ahead: bool) {
+        let log = self.log();
+        let step = match is_ahead {
+            true => Some(log.steps.len() as u32),
+            false => log.top_level.last().copied(),
+        };
+        log.console.write(Printed {
+            step,
+            site,
+            tone,
+            text,
+        });
+    }
+
+    pub fn focus(&self) -> Option<Global> {
+        self.0.focus()
     }
 
     #[inline]

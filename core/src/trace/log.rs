@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Captured, Choice, Piece, Question, SharedRule, StepKey};
-use crate::ir::{Global, Module, Name, Pool};
+use super::{Captured, Choice, Console, Piece, Question, SharedRule, StepKey};
+use crate::ir::{Global, Module, Name, Pool, Span};
 use crate::journal::Position;
 
 /// How a step ended.
@@ -70,6 +70,9 @@ pub struct RunLog {
     pub(super) facts: Vec<Captured>,
     /// What the pass has attached to some of its top-level steps, in their order.
     pub(super) details: Vec<(u32, Rc<dyn Any>)>,
+    /// For a user's own pass: where in its file each step was taken.
+    pub(super) sites: Vec<(u32, Span)>,
+    pub console: Console,
     /// Each of the user's choices that has met its step, after the index of that step.
     pub choices: Vec<(u32, Choice, StepKey)>,
     /// What the pass counted, besides its steps.
@@ -101,6 +104,17 @@ impl RunLog {
             .binary_search_by_key(&step, |&(step, _)| step)
             .ok()?;
         self.details[found].1.downcast_ref()
+    }
+
+    /// Everything of this type that the pass has attached, each with its top-level step.
+    pub fn all_details<T: Any>(&self) -> impl Iterator<Item = (u32, &T)> {
+        let details = self.details.iter();
+        details.filter_map(|(step, details)| Some((*step, details.downcast_ref()?)))
+    }
+
+    pub fn site(&self, step: u32) -> Option<Span> {
+        let found = self.sites.binary_search_by_key(&step, |&(step, _)| step);
+        Some(self.sites[found.ok()?].1)
     }
 
     /// The step's title as plain text.

@@ -12,6 +12,7 @@
 //! a module that verifies and behaves as before, whichever other steps were refused.
 
 pub mod anchor;
+mod console;
 mod context;
 mod footprint;
 mod log;
@@ -21,8 +22,10 @@ mod reason;
 mod recorder;
 mod rule;
 mod state;
+mod verifying;
 mod workbench;
 
+pub use console::*;
 pub use context::*;
 pub use log::*;
 pub use permission::*;

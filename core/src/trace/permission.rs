@@ -130,7 +130,9 @@ pub enum Choice {
     StopAfter,
 }
 
-pub(super) enum Answer {
+/// The answer to a pass that asks for a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Permit {
     Yes,
     /// Yes, and keep it whatever it costs.
     Forced,
@@ -176,13 +178,13 @@ impl Permissions {
         &mut self,
         identity: Identity,
         meets: impl FnOnce(&mut Self) -> Vec<Choice>,
-    ) -> Answer {
+    ) -> Permit {
         if self.is_stopped() || self.refused.contains(&identity) {
-            return Answer::No;
+            return Permit::No;
         }
         self.budget = self.budget.map(|left| left - 1);
         if self.waiting.is_empty() {
-            return Answer::Yes;
+            return Permit::Yes;
         }
         let choices = meets(self);
         if choices.contains(&Choice::StopAfter) {
@@ -190,11 +192,11 @@ impl Permissions {
         }
         if choices.contains(&Choice::Veto) {
             self.refused.insert(identity);
-            Answer::Vetoed
+            Permit::Vetoed
         } else if choices.contains(&Choice::Force) {
-            Answer::Forced
+            Permit::Forced
         } else {
-            Answer::Yes
+            Permit::Yes
         }
     }
 

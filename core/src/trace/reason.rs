@@ -274,9 +274,13 @@ pub(super) fn fill_in(
 ) -> Vec<Piece> {
     let mut pieces = Vec::new();
     let mut rest = template;
-    while let Some((before, after)) = rest.split_once('{')
-        && let Some((placeholder, after)) = after.split_once('}')
-    {
+    while let Some((inner, after)) = rest.split_once('}') {
+        // A user's words may have braces of their own.
+        let Some((before, placeholder)) = inner.rsplit_once('{') else {
+            pieces.push(Piece::prose(&rest[..=inner.len()]));
+            rest = after;
+            continue;
+        };
         pieces.push(Piece::prose(before));
 
         let meant = match placeholder.strip_suffix("..") {

@@ -5,11 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::permission::Answer;
 use super::*;
 use crate::analysis::Analyses;
 use crate::exec::{Bytes, ProgramInput};
-use crate::ir::{Change, Complaint, Global, Module, Name, verify};
+use crate::ir::{Change, Complaint, Global, Module, Name, Span};
 use crate::journal::{Cursor, Journal, Position};
 use crate::machine::{MachineChange, Program};
 use crate::target::Target;
@@ -47,6 +46,10 @@ pub struct Recording {
     pub parameter: String,
     /// For a pass with the parameter `dsa`: the analysis, made once for the whole run.
     pub(super) dsa: std::cell::OnceCell<std::rc::Rc<crate::analysis::dsa::Dsa>>,
+    /// Where in a user's own pass the next step is taken.
+    pub(super) site: Span,
+    /// What the pass keeps from one function to the next.
+    pub(super) kept: Option<Box<dyn std::any::Any>>,
     /// Why the run cannot go on.
     pub failure: Option<Complaint>,
     /// The steps that have begun and not ended, outermost first, each with where its facts start
@@ -166,7 +169,7 @@ impl Recorder {
         focus: Option<Global>,
         rule: &SharedRule,
         facts: &[Fact],
-    ) -> Answer {
+    ) -> Permit {
         let module = &self.cursor.state().module;
         let Recording {
             permissions, log, ..
@@ -224,10 +227,14 @@ impl Recorder {
             log,
             open,
             open_facts,
+            site,
             ..
         } = &mut self.recording;
         if open.is_empty() {
             log.top_level.push(log.steps.len() as u32);
+        }
+        if site.is_known() {
+            log.sites.push((log.steps.len() as u32, *site));
         }
         log.steps.push(StepRecord {
             rule,
@@ -295,7 +302,7 @@ impl Recorder {
         if !self.environment.verify_each {
             return None;
         }
-        let complaint = self.verify_changed(step).into_iter().next()?;
+        let complaint = self.verify_changes(step.start, step.end)?;
         let title = self.recording.log.title(self.module(), step);
         Some(Complaint::new(
             complaint.span,
@@ -303,21 +310,18 @@ impl Recorder {
         ))
     }
 
-    /// Verifies the one function that the step changed, or else the whole module.
-    fn verify_changed(&self, step: &StepRecord) -> Vec<Complaint> {
-        let mut changes = self
-            .journal
-            .changes(step.start, step.end)
-            .filter_map(|(change, _)| change.as_ir());
-        match changes.next() {
-            None => Vec::new(),
-            Some(&Change::Body(global, _))
-                if changes.all(|next| matches!(next, &Change::Body(same, _) if same == global)) =>
-            {
-                verify::function(self.module(), global)
-            }
-            Some(_) => verify::module(self.module()),
-        }
+    pub(super) fn title_of_open_step(&self) -> String {
+        let Recording {
+            log,
+            open,
+            open_facts,
+            ..
+        } = &self.recording;
+        let title = |&(step, first_fact): &(usize, usize)| {
+            (log.steps[step].rule).title(self.module(), &open_facts[first_fact..])
+        };
+        let pieces = open.last().map(title).unwrap_or_default();
+        pieces.iter().map(Piece::text).collect()
     }
 }
 

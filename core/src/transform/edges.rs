@@ -78,6 +78,13 @@ pub fn jump_instead(step: &mut Step, block: Block, target: Block) {
     sweep::erase(step, old);
 }
 
+/// Whether [`funnel`] can lead those edges elsewhere.
+pub fn can_funnel(function: &Function, sources: &BlockSet, target: Block) -> bool {
+    let is_from_sources = |&edge: &Use| sources.contains(&function.block_of(function.user(edge)));
+    let mut moved = function.incoming_edges(target).filter(is_from_sources);
+    !sources.is_empty() && moved.all(|edge| can_redirect(function, edge))
+}
+
 /// Leads all edges from `sources` to `target` through one new block, and gives that. Where a phi
 /// of `target` took different values from them, the new block gets a phi to choose.
 pub fn funnel(

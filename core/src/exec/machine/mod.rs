@@ -127,6 +127,10 @@ impl Machine {
         machine
     }
 
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
     pub fn watch(&self) -> Option<&Watch> {
         self.memory.watch.as_deref()
     }

@@ -55,6 +55,28 @@ impl Function {
             .filter(|_| predecessors.next().is_none())
     }
 
+    /// Whether every edge leaves by a terminator and leads to a block other than the entry. Only
+    /// then is there a CFG to analyse, which in the middle of a step there may not be.
+    pub fn has_sound_edges(&self) -> bool {
+        let is_sound = |block: Block| {
+            let ends_a_block = |edge| {
+                let source = self.block_of(self.user(edge));
+                self.contains(source) && self.terminator(source) == Some(self.user(edge))
+            };
+            self.incoming_edges(block).all(ends_a_block)
+                && self.successors(block).all(|it| self.contains(it))
+        };
+        let entry_is_sound = |entry| self.predecessors(entry).next().is_none();
+        self.entry().is_some_and(entry_is_sound) && self.blocks().all(is_sound)
+    }
+
+    /// For two instructions of one block. It takes as long as they are apart.
+    pub fn comes_before(&self, first: Inst, second: Inst) -> bool {
+        let mut earlier =
+            std::iter::successors(self.previous_inst(second), |&it| self.previous_inst(it));
+        earlier.any(|inst| inst == first)
+    }
+
     /// Where the block goes, if it ends in an unconditional branch.
     pub fn jump_target(&self, block: Block) -> Option<Block> {
         let terminator = self.terminator(block)?;

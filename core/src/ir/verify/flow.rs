@@ -70,7 +70,7 @@ impl BodyChecker<'_> {
     }
 
     /// `previous` is what comes before the instruction in its block.
-    fn is_in_place(self, inst: Inst, previous: Option<Op>) -> Check {
+    pub(super) fn is_in_place(self, inst: Inst, previous: Option<Op>) -> Check {
         let op = self.function.op(inst);
         let Some(previous) = previous.filter(|&previous| previous != Op::Phi) else {
             return Ok(());
@@ -92,7 +92,7 @@ impl BodyChecker<'_> {
         Ok(())
     }
 
-    fn has_live_operands(self, inst: Inst) -> Check {
+    pub(super) fn has_live_operands(self, inst: Inst) -> Check {
         for &operand in self.function.operands(inst) {
             require!(
                 self.function.contains(operand),
@@ -132,7 +132,7 @@ impl BodyChecker<'_> {
     }
 
     /// A phi has one input for each edge into its block, and inputs from one block are equal.
-    fn matches_edges(self, phi: Inst, edges: &FxHashMap<Block, u32>) -> Check {
+    pub(super) fn matches_edges(self, phi: Inst, edges: &FxHashMap<Block, u32>) -> Check {
         let mut inputs: FxHashMap<Block, (Value, u32)> = FxHashMap::default();
         for (value, source) in self.function.incoming(phi) {
             require!(
@@ -169,7 +169,7 @@ impl BodyChecker<'_> {
 }
 
 /// How many edges come from each predecessor.
-fn edge_counts(function: &Function, block: Block) -> FxHashMap<Block, u32> {
+pub(super) fn edge_counts(function: &Function, block: Block) -> FxHashMap<Block, u32> {
     let mut counts = FxHashMap::default();
     function
         .predecessors(block)

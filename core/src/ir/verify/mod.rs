@@ -20,12 +20,14 @@ mod control;
 mod flow;
 mod globals;
 mod intrinsics;
+mod local;
 mod memory;
 mod operations;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
+pub use self::local::{are_surely_valid, instruction};
 use self::operations::Operation;
 use super::*;
 
@@ -66,6 +68,17 @@ struct BodyChecker<'a> {
     pads: &'a SecondaryMap<Block, Option<Op>>,
 }
 
+impl<'a> BodyChecker<'a> {
+    fn new(body: Body<'a>, pads: &'a SecondaryMap<Block, Option<Op>>) -> Self {
+        Self {
+            module: body.module,
+            global: body.global(),
+            function: body.function,
+            pads,
+        }
+    }
+}
+
 impl<'a> Verifier<'a> {
     fn new(module: &'a Module) -> Self {
         Self {
@@ -83,12 +96,8 @@ impl<'a> Verifier<'a> {
         let Some(function) = module.body(global) else {
             return;
         };
-        let body = BodyChecker {
-            module,
-            global,
-            function,
-            pads: &pads_of(function),
-        };
+        let pads = pads_of(function, function.blocks());
+        let body = BodyChecker::new(Body::new(module, function), &pads);
         if !self.blocks_are_well_formed(body) {
             return;
         }
@@ -208,9 +217,12 @@ fn about_global(module: &Module, global: Global) -> (Span, String) {
     )
 }
 
-fn pads_of(function: &Function) -> SecondaryMap<Block, Option<Op>> {
+fn pads_of(
+    function: &Function,
+    blocks: impl Iterator<Item = Block>,
+) -> SecondaryMap<Block, Option<Op>> {
     let mut pads = SecondaryMap::new();
-    for block in function.blocks().filter(|&block| function.is_pad(block)) {
+    for block in blocks.filter(|&block| function.is_pad(block)) {
         pads[block] = function.first_non_phi(block).map(|pad| function.op(pad));
     }
     pads

@@ -1,6 +1,6 @@
 //! Passes that optimize nothing.
 
-mod checkpoint;
+pub mod checkpoint;
 mod instnamer;
 mod mergereturn;
 pub mod strip_o0;

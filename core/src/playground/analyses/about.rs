@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::sentence::Sentence;
-use super::structure::has_sound_edges;
+
 use crate::analysis::frontier::Frontiers;
 use crate::analysis::loops::BlockSet;
 use crate::analysis::post_dominators::PostDominators;
@@ -38,7 +38,7 @@ pub fn about(snapshot: Snapshot, query: &AboutQuery) -> Option<About> {
     let (module, analyses) = (snapshot.module(), &snapshot.history.recorder().analyses);
     let function = module.function(global);
     let (sentence, related) = match function.named(module.pool().parse_name(&query.name))? {
-        Value::Block(_) if !has_sound_edges(function) => return None,
+        Value::Block(_) if !function.has_sound_edges() => return None,
         Value::Block(block) => {
             let dominators = analyses.of_function::<Dominators>(module, global);
             if !dominators.is_reachable(block) {

@@ -6,6 +6,7 @@ pub(super) mod constants;
 pub(super) mod dataflow;
 mod equations;
 mod heap;
+pub(super) mod own;
 mod rounds;
 mod sentence;
 mod sets_file;
@@ -14,6 +15,7 @@ pub(super) mod structure;
 pub use about::{About, AboutQuery, about};
 pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery, heap_node};
 pub(super) use heap::{heap_diagram, structure_colours};
+pub use own::{OwnAnalysis, OwnSet, own_analyses};
 pub use rounds::{RoundRow, RoundTable, SetCell, rounds};
 pub(super) use sentence::Sentence;
 

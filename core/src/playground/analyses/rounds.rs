@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::dataflow::Flow;
 use super::sentence::set_tokens;
 use crate::analysis::dataflow::{FactSet, Solver};
-use crate::playground::graphs::{self, GraphQuery};
+use crate::playground::graphs::{self, GraphKind, GraphQuery};
 use crate::playground::{Diagnostic, Snapshot, Token};
 
 const MOST_ROWS: usize = 150;
@@ -45,19 +45,16 @@ pub struct SetCell {
 /// All rounds, whatever stage the query names. Fails as drawing the graph would, if the analysis has
 /// no rounds, or if the table would be too large to read.
 pub fn rounds(snapshot: Snapshot, query: &GraphQuery) -> Result<RoundTable, Diagnostic> {
+    if query.kind == GraphKind::Own {
+        return super::own::table(snapshot, query);
+    }
     let flow =
         Flow::of(query.kind).ok_or_else(|| Diagnostic::error("this analysis has no rounds"))?;
     let subject = graphs::valid_subject(snapshot, query)?;
     let problem = flow.problem(subject)?;
     let mut solver = Solver::new(&problem, subject.function());
     let (blocks, count) = (solver.order().to_vec(), solver.round_count() as usize);
-    if blocks.len() > MOST_ROWS || count > MOST_ROUNDS {
-        return Err(Diagnostic::error(format!(
-            "{} takes {count} rounds over {} blocks, and a table has room for {MOST_ROUNDS} over {MOST_ROWS}; the JSON file has them all",
-            subject.name(),
-            blocks.len()
-        )));
-    }
+    require_room(&subject.name(), blocks.len(), count)?;
     let cell = |(now, before): (&FactSet, &FactSet)| SetCell {
         set: set_tokens(&problem, now, Some(before)),
         has_changed: now != before,
@@ -90,4 +87,13 @@ pub fn rounds(snapshot: Snapshot, query: &GraphQuery) -> Result<RoundTable, Diag
         computed: ["in", "out"].map(str::to_owned).into(),
         rows,
     })
+}
+
+pub(super) fn require_room(function: &str, blocks: usize, rounds: usize) -> Result<(), Diagnostic> {
+    if blocks > MOST_ROWS || rounds > MOST_ROUNDS {
+        return Err(Diagnostic::error(format!(
+            "{function} takes {rounds} rounds over {blocks} blocks, and a table has room for {MOST_ROUNDS} over {MOST_ROWS}; the JSON file has them all"
+        )));
+    }
+    Ok(())
 }

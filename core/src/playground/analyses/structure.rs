@@ -12,21 +12,6 @@ use crate::playground::graphs::Detail;
 /// Loops that are nested deeper all look the same.
 const DEEPEST_SHADE: u32 = 3;
 
-/// Whether predecessors and successors tell the same story. That is all that these analyses need,
-/// so they also work in the middle of most steps.
-pub fn has_sound_edges(function: &Function) -> bool {
-    let is_sound = |block: Block| {
-        let ends_a_block = |edge| {
-            let source = function.block_of(function.user(edge));
-            function.contains(source) && function.terminator(source) == Some(function.user(edge))
-        };
-        function.incoming_edges(block).all(ends_a_block)
-            && function.successors(block).all(|it| function.contains(it))
-    };
-    let entry_is_sound = |entry| function.predecessors(entry).next().is_none();
-    function.entry().is_some_and(entry_is_sound) && function.blocks().all(is_sound)
-}
-
 pub fn dominators(subject: Subject) -> Diagram {
     let function = subject.function();
     let tree = Dominators::new(function);

@@ -75,6 +75,8 @@ pub enum GraphKind {
     DsaLocal,
     DsaBottomUp,
     DsaTopDown,
+    /// The CFG, with what a script has shown of its own analysis.
+    Own,
 }
 
 /// How much of a block to show.
@@ -114,6 +116,7 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
     let mut diagram = match query.kind {
         GraphKind::Cfg => control_flow(snapshot, query)?,
         GraphKind::Calls => graph::call_graph(snapshot.module()),
+        GraphKind::Own => analyses::own::draw(snapshot, query)?,
         GraphKind::Dominators => structure::dominators(subject_with_edges(snapshot, query)?),
         GraphKind::PostDominators => {
             structure::post_dominators(subject_with_edges(snapshot, query)?)
@@ -133,7 +136,7 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
     let follows = query.marks_changes && snapshot.point.step.is_some() && !is_stepped;
     match query.kind {
         _ if !follows || diagram.form == Form::Memory => {}
-        GraphKind::Cfg => {}
+        GraphKind::Cfg | GraphKind::Own => {}
         GraphKind::Calls => following::mark_function(snapshot, &mut diagram),
         _ => {
             let global = chosen_function(snapshot.module(), query.function.as_deref())?;
@@ -153,6 +156,9 @@ pub fn export(
         Some(flow) if format == GraphFormat::Json => {
             flow.sets_as_json(valid_subject(snapshot, query)?)
         }
+        None if query.kind == GraphKind::Own && format == GraphFormat::Json => {
+            analyses::own::as_json(snapshot, query)
+        }
         _ => Ok(draw(snapshot, query)?.export(format)),
     }
 }
@@ -169,7 +175,7 @@ fn subject_with_edges<'a>(
 ) -> Result<Subject<'a>, Diagnostic> {
     let module = snapshot.module();
     let global = chosen_function(module, query.function.as_deref())?;
-    if !structure::has_sound_edges(module.function(global)) {
+    if !module.function(global).has_sound_edges() {
         return Err(Diagnostic::error(
             "the control flow is incomplete at this point",
         ));
@@ -211,7 +217,7 @@ fn control_flow(snapshot: Snapshot, query: &GraphQuery) -> Result<Diagram, Diagn
     let (name, function) = (module.spell(global), module.function(global));
     let describe = |block| texts.remove(&block).unwrap_or_default();
     let mut diagram = graph::control_flow("CFG", &name, function, describe);
-    if structure::has_sound_edges(function) {
+    if function.has_sound_edges() {
         let cfg = Cfg::new(function).graph;
         let weights = weights::of(
             snapshot,
@@ -322,7 +328,7 @@ fn instruction_line(line: Line, marks_changes: bool) -> Option<GraphLine> {
     })
 }
 
-fn chosen_function(module: &Module, name: Option<&str>) -> Result<Global, Diagnostic> {
+pub(super) fn chosen_function(module: &Module, name: Option<&str>) -> Result<Global, Diagnostic> {
     const MOST_LISTED: usize = 8;
     let defined: Vec<Global> = module.functions().map(|(global, _)| global).collect();
     let problem = match (

@@ -1,4 +1,4 @@
-//! Reads one instruction or operand for a hand edit. Names mean what they do in the IR view.
+//! Reads one instruction, operand or type for a hand edit or a script. Names mean what they do in the IR view.
 
 use super::*;
 
@@ -10,7 +10,7 @@ pub fn read_inst(module: &Module, function: &Function, text: &str) -> Result<Ins
             || Complaint::without_place("this needs metadata that the function does not have");
         reader.statement()?.ok_or_else(missing_metadata)
     };
-    let mut data = within(module, function, text, read)?;
+    let mut data = within(module, Some(function), text, read)?;
     data.origin.span = Span::default();
     Ok(data)
 }
@@ -27,37 +27,69 @@ pub fn read_operand(
         .trim_start()
         .strip_prefix(&written_type)
         .map_or(0, |rest| text.len() - rest.len());
-    within(module, function, text, |reader| {
+    within(module, Some(function), text, |reader| {
         reader.begin(Tokens::new(&text[skipped..], skipped as u32));
         reader.operand(ty)?;
         Ok(reader.locals.operands[0])
     })
 }
 
+pub fn read_constant(module: &Module, ty: Type, text: &str) -> Result<Const, Complaint> {
+    within(module, None, text, |reader| reader.constant(ty))
+}
+
+/// The type of a value.
+pub fn read_type(module: &Module, text: &str) -> Result<Type, Complaint> {
+    within(module, None, text, Reader::value_type)
+}
+
 fn within<'a, T>(
     module: &Module,
-    function: &Function,
+    function: Option<&Function>,
     text: &'a str,
-    read: impl FnOnce(&mut Reader<'a>) -> Parsed<T>,
+    read: impl Fn(&mut Reader<'a>) -> Parsed<T>,
 ) -> Parsed<T> {
     require_decoded(text, 0)?;
-    let mut reader = Reader::new(module.pool().clone());
-    reader.scope = scope_of(module, function);
-    reader.preamble.data_layout = module.preamble().data_layout;
-    reader.locals.code_space = reader.pool.layout().spaces.code;
-    reader.type_depths = Some(SecondaryMap::new());
-    for value in function
-        .locals()
-        .filter(|&value| function.name(value) != Name::NONE)
-    {
-        reader
-            .locals
-            .add(function.name(value), value, function.type_of(value));
-    }
-    reader.begin(Tokens::new(text, 0));
-    let result = read(&mut reader)?;
-    reader.check_nothing_is_left()?;
-    Ok(result)
+    let attempt = |scope: Scope, locals: &mut dyn Iterator<Item = (&Function, Value)>| {
+        let mut reader = Reader::new(module.pool().clone());
+        reader.scope = scope;
+        reader.preamble.data_layout = module.preamble().data_layout;
+        reader.locals.code_space = reader.pool.layout().spaces.code;
+        reader.type_depths = Some(SecondaryMap::new());
+        for (function, value) in locals.filter(|(function, it)| function.name(*it) != Name::NONE) {
+            (reader.locals).add(function.name(value), value, function.type_of(value));
+        }
+        reader.begin(Tokens::new(text, 0));
+        let result = read(&mut reader)?;
+        reader.check_nothing_is_left().map(|()| result)
+    };
+    // A script reads many texts, so this first tries with only the names that the text has. The
+    // whole scope is for metadata, and for saying what a wrong name may have meant.
+    let (globals, locals) = (
+        names_in(module, text, Kind::Global),
+        names_in(module, text, Kind::Local),
+    );
+    let globals = globals.into_iter().filter_map(|name| module.named(name));
+    let named = |name| Some((function?, function?.named(name)?));
+    attempt(
+        scope_of(module, globals, None),
+        &mut locals.into_iter().filter_map(named),
+    )
+    .or_else(|_| {
+        let mut all =
+            (function.into_iter()).flat_map(|it| it.locals().map(move |value| (it, value)));
+        attempt(scope_of(module, module.globals(), function), &mut all)
+    })
+}
+
+/// Each once.
+fn names_in(module: &Module, text: &str, kind: Kind) -> FxHashSet<Name> {
+    let mut tokens = Tokens::new(text, 0);
+    let all = std::iter::repeat_with(|| tokens.significant()).take_while(|it| it.kind != Kind::End);
+    let names = all.filter(|token| token.kind == kind);
+    names
+        .filter_map(|token| cursor::name_of(module.pool(), token).ok())
+        .collect()
 }
 
 impl Reader<'_> {
@@ -92,15 +124,20 @@ impl Reader<'_> {
     }
 }
 
-fn scope_of(module: &Module, function: &Function) -> Scope {
+/// It has the metadata of `function`.
+fn scope_of(
+    module: &Module,
+    globals: impl Iterator<Item = Global>,
+    function: Option<&Function>,
+) -> Scope {
     let (pool, preamble) = (module.pool(), module.preamble());
     let name_of = |&ty: &Type| Some((pool.struct_name(ty)?, ty));
-    let insts = function.all_insts_and_records();
-    let nodes = insts.flat_map(|inst| nodes_of(pool, function.inst(inst)));
+    let insts =
+        (function.into_iter()).flat_map(|it| it.all_insts_and_records().map(|inst| it.inst(inst)));
+    let nodes = insts.flat_map(|inst| nodes_of(pool, inst));
     Scope {
         types: preamble.named_types.iter().filter_map(name_of).collect(),
-        globals: module
-            .globals()
+        globals: globals
             .map(|global| (module.header(global).name, global))
             .collect(),
         groups: preamble.attribute_groups.iter().copied().collect(),

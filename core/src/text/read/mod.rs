@@ -31,7 +31,7 @@ use cranelift_entity::SecondaryMap;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-pub use self::edit::{read_inst, read_operand};
+pub use self::edit::{read_constant, read_inst, read_operand, read_type};
 pub use self::hints::nearest;
 use self::link::Unit;
 use self::outline::{Item, ItemKind};

@@ -53,7 +53,7 @@ pub fn run(cx: &mut Context) {
 
 fn add_preheader(cx: &mut Context, current: &Loop) {
     let (header, entries) = (current.header, current.entries(cx));
-    if current.preheader(cx).is_none() && can_funnel(cx, &entries, header) {
+    if current.preheader(cx).is_none() && edges::can_funnel(cx, &entries, header) {
         cx.step(&PREHEADER, &with_blocks(header, &entries), |step| {
             funnel(step, &entries, header, ".preheader", Some(header));
         });
@@ -68,7 +68,7 @@ fn add_own_exit(cx: &mut Context, current: &Loop, exit: Block) {
         .predecessors(exit)
         .filter(|&from| current.contains(from))
         .collect();
-    if can_funnel(cx, &sources, exit) {
+    if edges::can_funnel(cx, &sources, exit) {
         cx.step(&OWN_EXIT, facts![exit, current.header], |step| {
             funnel(step, &sources, exit, ".loopexit", Some(exit));
         });
@@ -77,7 +77,7 @@ fn add_own_exit(cx: &mut Context, current: &Loop, exit: Block) {
 
 fn join_back_edges(cx: &mut Context, current: &Loop) {
     let (header, latches) = (current.header, current.latches(cx));
-    if current.latch(cx).is_some() || !can_funnel(cx, &latches, header) {
+    if current.latch(cx).is_some() || !edges::can_funnel(cx, &latches, header) {
         return;
     }
     cx.step(&ONE_LATCH, &with_blocks(header, &latches), |step| {
@@ -95,12 +95,6 @@ fn join_back_edges(cx: &mut Context, current: &Loop) {
 fn with_blocks(subject: Block, blocks: &BlockSet) -> Vec<Fact> {
     let all = std::iter::once(&subject).chain(blocks);
     all.copied().map(Fact::from).collect()
-}
-
-fn can_funnel(function: &Function, sources: &BlockSet, target: Block) -> bool {
-    let is_from_sources = |&edge: &Use| sources.contains(&function.block_of(function.user(edge)));
-    let mut moved = function.incoming_edges(target).filter(is_from_sources);
-    !sources.is_empty() && moved.all(|edge| edges::can_redirect(function, edge))
 }
 
 fn funnel(

@@ -55,6 +55,7 @@ impl Pass for OwnRules {
                 continue;
             };
             let before = cx.now();
+            cx.cite(own.span);
             if carry_out(cx, inst, &own.rule, rewrite).is_none() {
                 continue;
             }

@@ -357,11 +357,10 @@ impl<'a> Parser<'a> {
 }
 
 fn is_signed(op: Op) -> bool {
-    use IntPredicate::*;
-    matches!(
-        op,
-        Op::Binary(BinaryOp::SDiv | BinaryOp::SRem) | Op::ICmp(Slt | Sle | Sgt | Sge)
-    )
+    match op {
+        Op::ICmp(predicate) => predicate.is_signed(),
+        _ => matches!(op, Op::Binary(BinaryOp::SDiv | BinaryOp::SRem)),
+    }
 }
 
 fn literal(word: &str) -> Option<Literal> {

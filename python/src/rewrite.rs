@@ -1,0 +1,160 @@
+//! Rewrites a script for what Monty lacks. Every line stays where it is, so tracebacks stay true.
+//!
+//! | Monty has no | So this | Becomes |
+//! | --- | --- | --- |
+//! | Properties | `x.users` | `_get(x,"users")` |
+//! | | `x.users = y` | `_plain(x,"users").users = y` |
+//! | Way to ask for the current line | `x.erase()` | `x.erase(**_at(12))` |
+//! | `del` | `del d[k]` | `0, d.pop((k))` |
+//! | Generators, but lists in their place | `(x for x in y)` | `_iter(x for x in y)` |
+//! | Modules of the host's | `from passwalk import *` | `(None)` |
+
+use ruff_python_ast::token::{Token, TokenKind, Tokens};
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{Expr, ExprAttribute, ExprCall, ModModule, Stmt, StmtDelete};
+use ruff_python_parser::Parsed;
+use ruff_source_file::LineIndex;
+use ruff_text_size::{Ranged, TextRange, TextSize};
+
+use crate::Hooks;
+
+pub fn with_hooks(script: &str, parsed: &Parsed<ModModule>, hooks: &Hooks) -> String {
+    let mut rewriter = Rewriter {
+        script,
+        tokens: parsed.tokens(),
+        lines: LineIndex::from_source_text(script),
+        hooks,
+        edits: Vec::new(),
+    };
+    rewriter.visit_body(&parsed.syntax().body);
+    // Insertions at one place stay in the order in which they were made.
+    (rewriter.edits).sort_by_key(|(range, _)| (range.start(), range.end()));
+    let (mut result, mut copied) = (String::new(), 0);
+    for (range, text) in rewriter.edits {
+        result += &script[copied..range.start().to_usize()];
+        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+        if result.ends_with(is_word) && text.starts_with(is_word) {
+            result.push(' ');
+        }
+        result += &text;
+        copied = range.end().to_usize();
+    }
+    result + &script[copied..]
+}
+
+struct Rewriter<'a> {
+    script: &'a str,
+    tokens: &'a Tokens,
+    lines: LineIndex,
+    hooks: &'a Hooks,
+    edits: Vec<(TextRange, String)>,
+}
+
+impl Visitor<'_> for Rewriter<'_> {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        match statement {
+            Stmt::ImportFrom(import) if self.is_library(import.module.as_deref()) => {
+                let breaks = self.script[import.range].lines().count() - 1;
+                self.replace(import.range, format!("({}None)", "\n".repeat(breaks)));
+            }
+            Stmt::Delete(deletion) => self.deletion(deletion),
+            _ => visitor::walk_stmt(self, statement),
+        }
+    }
+
+    fn visit_expr(&mut self, expression: &Expr) {
+        match expression {
+            Expr::Attribute(attribute) => self.attribute(attribute, attribute.ctx.is_load()),
+            Expr::Call(call) => self.call(call),
+            Expr::Generator(generator) => {
+                self.insert(generator.start(), "_iter(");
+                visitor::walk_expr(self, expression);
+                self.insert(generator.end(), ")");
+            }
+            _ => visitor::walk_expr(self, expression),
+        }
+    }
+}
+
+impl Rewriter<'_> {
+    fn is_library(&self, module: Option<&str>) -> bool {
+        // With no hooks, the script is only being checked, and its imports are not looked for yet.
+        self.hooks.module.is_empty() || module == Some(&self.hooks.module)
+    }
+
+    fn attribute(&mut self, attribute: &ExprAttribute, is_read: bool) {
+        let name = attribute.attr.as_str();
+        if !self.hooks.attributes.iter().any(|it| it == name) {
+            return self.visit_expr(&attribute.value);
+        }
+        let dot = self.token_before(attribute.attr.start()).range();
+        self.insert(attribute.start(), if is_read { "_get(" } else { "_plain(" });
+        self.visit_expr(&attribute.value);
+        if is_read {
+            self.replace(dot, ",");
+            self.replace(attribute.attr.range, format!("\"{name}\")"));
+        } else {
+            self.replace(dot, format!(",\"{name}\")."));
+        }
+    }
+
+    fn call(&mut self, call: &ExprCall) {
+        let name = match &*call.func {
+            Expr::Attribute(method) => {
+                self.attribute(method, false);
+                method.attr.as_str()
+            }
+            other => {
+                self.visit_expr(other);
+                other.as_name_expr().map_or("", |it| &it.id)
+            }
+        };
+        self.visit_arguments(&call.arguments);
+        if self.hooks.calls.iter().any(|it| it == name) {
+            let closing = call.end() - TextSize::of(')');
+            let comma = match self.token_before(closing).kind() {
+                TokenKind::Lpar | TokenKind::Comma => "",
+                _ => ",",
+            };
+            let line = self.lines.line_index(call.arguments.start());
+            self.insert(closing, format!("{comma}**_at({line})"));
+        }
+    }
+
+    /// Any other `del` is left for Monty to refuse.
+    fn deletion(&mut self, deletion: &StmtDelete) {
+        let items = deletion.targets.iter().map(|target| {
+            let item = target.as_subscript_expr()?;
+            (!item.slice.is_slice_expr()).then_some(item)
+        });
+        let Some(items) = items.collect::<Option<Vec<_>>>() else {
+            return;
+        };
+        self.replace(TextRange::at(deletion.start(), TextSize::of("del")), "0,");
+        for item in items {
+            self.visit_expr(&item.value);
+            let mut after = self.tokens.after(item.value.end()).iter();
+            if let Some(opening) = after.find(|token| token.kind() == TokenKind::Lsqb) {
+                self.replace(opening.range(), ".pop((");
+            }
+            self.visit_expr(&item.slice);
+            self.replace(
+                TextRange::new(item.end() - TextSize::of(']'), item.end()),
+                "))",
+            );
+        }
+    }
+
+    fn token_before(&self, offset: TextSize) -> &Token {
+        let mut earlier = self.tokens.before(offset).iter().rev();
+        (earlier.find(|token| !token.kind().is_trivia())).expect("it is inside an expression")
+    }
+
+    fn insert(&mut self, offset: TextSize, text: impl Into<String>) {
+        self.replace(TextRange::empty(offset), text);
+    }
+
+    fn replace(&mut self, range: TextRange, text: impl Into<String>) {
+        self.edits.push((range, text.into()));
+    }
+}
