@@ -131,6 +131,7 @@ need_graphviz() { need_system_packages graphviz dot; }
 need_duktape() { need_system_packages duktape-dev /usr/share/duktape/duktape.c clang-19 clang-19; }
 need_stb() { need_system_packages libstb-dev /usr/include/stb/stb_image.h; }
 need_valgrind() { need_system_packages valgrind valgrind; }
+need_unzip() { need_system_packages unzip unzip; }
 
 need_rust_linters() {
   cargo fmt --version >/dev/null 2>&1 && cargo clippy --version >/dev/null 2>&1 && return
@@ -165,6 +166,7 @@ test_rust() {
   need_duktape
   need_stb
   need_valgrind
+  need_unzip
   need_graphviz
   cargo test --workspace
 }

@@ -17,6 +17,7 @@ mod audit;
 mod check;
 mod dumps;
 mod files;
+mod grade;
 mod graph;
 mod habits;
 mod job;
@@ -72,6 +73,12 @@ enum Command {
     Share(link::ShareArguments),
     /// Prints the IR at the step that a link leads to
     Replay(link::ReplayArguments),
+    /// Grades hand-ins against an assignment, and prints CSV
+    Grade(grade::Arguments),
+    /// Prints the students' copy of an assignment
+    Handout(grade::HandoutArguments),
+    #[command(hide = true)]
+    GradeJob(grade::child::Limits),
     /// Lists the passes
     Passes,
     /// Serves the page on this machine, with the files open
@@ -88,6 +95,9 @@ fn main() -> ExitCode {
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Share(arguments) => link::share(&arguments),
         Command::Replay(arguments) => link::replay(&arguments),
+        Command::Grade(arguments) => grade::run(&arguments),
+        Command::Handout(arguments) => grade::handout(&arguments),
+        Command::GradeJob(limits) => grade::child::serve(limits),
         Command::Passes => list_passes(),
         Command::Serve(arguments) => serve::run(arguments),
     };

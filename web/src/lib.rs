@@ -9,6 +9,7 @@ pub mod browser;
 mod compare;
 pub mod drafts;
 mod examples;
+mod grading;
 pub mod graph;
 mod history;
 pub mod ir;

@@ -15,7 +15,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagnostic, Place, Point, Snapshot};
+use super::{Diagnostic, Place, Point, ProgramInput, Snapshot};
 use crate::exec::{Ending, Fault};
 use crate::history::check::{
     self, Behaviour, Culprit, Difference, Findings, Judgement, Observation, PassFinding, Stream,
@@ -105,8 +105,13 @@ pub struct Conduct {
 /// Carries the check of the current branch on by about `slice` instructions, on the plan's
 /// input. The cursor stays where it is. States that have been run once are not run again.
 pub fn advance(snapshot: Snapshot, slice: u64) -> CheckReport {
+    advance_on(snapshot, &snapshot.plan().input, slice)
+}
+
+/// The same on any input. The passes do not run again.
+pub(super) fn advance_on(snapshot: Snapshot, input: &ProgramInput, slice: u64) -> CheckReport {
     let mut observer = snapshot.memo.observer.borrow_mut();
-    let findings = check::check(&mut observer.session(snapshot.history, slice));
+    let findings = check::check(&mut observer.session_on(snapshot.history, input, slice));
     let passes = snapshot.history.runs().zip(&findings.passes);
     let mut report = CheckReport {
         executed_at_start: findings.original.as_deref().and_then(Observation::executed),

@@ -82,6 +82,15 @@ impl Link {
             || (opening.starts_with('{') && opening.contains("\"format\""))
     }
 
+    /// The part of a text that is meant as a link, even if other text surrounds it.
+    pub(super) fn find_in(text: &str) -> Option<&str> {
+        if Self::is_meant_by(text) {
+            return Some(text);
+        }
+        let mut words = text.split(|it: char| it.is_whitespace() || "\"'<>".contains(it));
+        words.find(|word| split_fragment(word).is_some())
+    }
+
     /// Reads a whole URL on any host, a fragment alone, or the text of a file.
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         let text = text.trim_start_matches('\u{feff}').trim();

@@ -1,6 +1,7 @@
 //! Tests that use the core as the page and the command do.
 
 mod anchors;
+mod grading;
 mod hand_edits;
 mod history;
 mod layers;

@@ -1,4 +1,4 @@
-//! The lessons that come with the page.
+//! The lessons and assignments that come with the page.
 
 pub struct BuiltIn {
     pub file: &'static str,
@@ -6,12 +6,12 @@ pub struct BuiltIn {
 }
 
 macro_rules! lessons {
-    ($($file:literal,)*) => {
-        &[$(BuiltIn { file: $file, text: include_str!(concat!("../../../static/lessons/", $file)) }),*]
+    ($folder:literal: $($file:literal,)*) => {
+        &[$(BuiltIn { file: $file, text: include_str!(concat!("../../../static/", $folder, "/", $file)) }),*]
     };
 }
 
-pub const LESSONS: &[BuiltIn] = lessons! {
+pub const LESSONS: &[BuiltIn] = lessons! { "lessons":
     "ssa.md",
     "constants.md",
     "loops.md",
@@ -21,6 +21,20 @@ pub const LESSONS: &[BuiltIn] = lessons! {
     "pools.md",
     "outlining.md",
 };
+
+/// The students' copies of those in `assignments/`.
+pub const ASSIGNMENTS: &[BuiltIn] = lessons! { "assignments":
+    "peepholes.md",
+    "dead-code.md",
+    "value-numbering.md",
+    "liveness.md",
+    "licm.md",
+    "profiler.md",
+};
+
+pub fn all() -> impl Iterator<Item = &'static BuiltIn> {
+    LESSONS.iter().chain(ASSIGNMENTS)
+}
 
 impl BuiltIn {
     /// The title, and the paragraph after it.
@@ -39,10 +53,11 @@ impl BuiltIn {
 
 #[cfg(test)]
 mod tests {
+    use passwalk_core::playground::lesson::places;
     use passwalk_core::playground::{LineQuery, Playground, Scope, lines, moment, reports};
 
     use super::super::faults::CheckLesson;
-    use super::super::{format, markdown, places};
+    use super::super::{markdown, parse};
     use super::*;
     use crate::widgets::plain_text;
 
@@ -70,7 +85,7 @@ mod tests {
     #[test]
     fn every_page_finds_its_step_and_the_names_that_it_speaks_of() {
         for built_in in LESSONS {
-            let lesson = format::parse(built_in.text).expect(built_in.file);
+            let lesson = parse(built_in.text).expect(built_in.file);
             assert!(
                 lesson.pages.iter().any(|page| page.question.is_some()),
                 "{}",
@@ -145,7 +160,7 @@ mod tests {
             ("passes: dce\nat: gvn", 11, "no step “gvn”"),
             ("function: g", 10, "no function `@g`"),
         ] {
-            let lesson = format::parse(&format!("{ONE_PAGE}{lines}\n```\n")).expect(lines);
+            let lesson = parse(&format!("{ONE_PAGE}{lines}\n```\n")).expect(lines);
             let mut playground = Playground::open(&lesson.files).unwrap();
             if playground.set_plan(lesson.pages[0].scene.plan()).is_ok() {
                 playground.finish().unwrap();
@@ -174,7 +189,7 @@ mod tests {
             (r#"set "analysis": "\"loops\"""#, "analysis", r#""loops""#),
             (r#"set counts: "true""#, "counts", "true"),
         ] {
-            let lesson = format::parse(&format!("{ONE_PAGE}{line}\n```\n")).expect(line);
+            let lesson = parse(&format!("{ONE_PAGE}{line}\n```\n")).expect(line);
             assert_eq!(lesson.faults, []);
             assert_eq!(lesson.pages[0].scene.states[key], state);
         }
@@ -183,7 +198,7 @@ mod tests {
     #[test]
     fn the_opening_block_sets_the_first_page() {
         let text = ONE_PAGE.replace("lesson: 1", "lesson: 1\nfunction: f\nset counts: true");
-        let lesson = format::parse(&format!("{text}```\n## Two\n")).unwrap();
+        let lesson = parse(&format!("{text}```\n## Two\n")).unwrap();
         let [first, second] = [0, 1].map(|page| &lesson.pages[page].scene);
         assert_eq!(
             (first.function.as_deref(), first.states.len()),
@@ -209,18 +224,15 @@ mod tests {
                 "line 8: the question in “One” needs a right choice",
             ),
             (
-                start.replace(": 1", ": 2"),
-                "line 2: this release reads lessons of format 1",
+                start.replace(": 1", ": 3"),
+                "line 2: this release reads lessons up to format 2",
             ),
             (start.replace("## One", ""), "it has no page"),
         ] {
-            let error = format::parse(&text).err().unwrap();
+            let error = parse(&text).err().unwrap();
             assert!(error.starts_with(cause), "{error}");
         }
         let from_windows = format!("\u{feff}{}", start.replace('\n', "\r\n"));
-        assert_eq!(
-            format::parse(&from_windows).unwrap().files[0].text,
-            "int x;\n"
-        );
+        assert_eq!(parse(&from_windows).unwrap().files[0].text, "int x;\n");
     }
 }

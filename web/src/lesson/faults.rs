@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use passwalk_core::playground::lesson::{Fault, Lesson, Lines, places};
 use passwalk_core::playground::{Move, Plan, Playground, catalog, moment, reports};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
-use super::format::{Fault, Lesson, Lines};
-use super::places;
 use crate::session::{Run, plans, use_snapshot};
 use crate::widgets::words;
 use crate::worker::use_history_query;
@@ -93,9 +92,10 @@ impl PageOnShow {
 pub fn Faults() -> Html {
     let snapshot = use_snapshot();
     let query = snapshot.lesson.as_ref().map(|lesson| {
-        let is_own_program = *lesson.files == *snapshot.document.files;
-        let page = (is_own_program && snapshot.has_result && snapshot.run != Run::Stopped)
-            .then(|| snapshot.lesson_progress().page);
+        let page = snapshot.lesson_progress().page;
+        let is_own_program = *lesson.files_for(page) == *snapshot.document.files;
+        let page =
+            (is_own_program && snapshot.has_result && snapshot.run != Run::Stopped).then_some(page);
         CheckLesson::new(lesson, page)
     });
     let found = use_history_query(query);

@@ -1,7 +1,7 @@
 //! Draws a lesson's Markdown. A lesson may come from anyone, so HTML in it stays text, an image is
 //! its description, and a link can only lead to a web page.
 
-use pulldown_cmark::{Event, Parser, Tag};
+use pulldown_cmark::{Alignment, Event, Options, Parser, Tag};
 use yew::prelude::*;
 
 use crate::selection::Entity;
@@ -14,7 +14,7 @@ const DEEPEST_NESTING: usize = 16;
 pub fn draw(text: &str, function: Option<&str>) -> Html {
     let mut open: Vec<(Tag, Vec<Html>)> = Vec::new();
     let mut children: Vec<Html> = Vec::new();
-    for event in Parser::new(text) {
+    for event in Parser::new_ext(text, Options::ENABLE_TABLES) {
         match event {
             Event::Start(tag) => open.push((tag, std::mem::take(&mut children))),
             Event::End(_) => match open.pop() {
@@ -24,7 +24,8 @@ pub fn draw(text: &str, function: Option<&str>) -> Html {
                 }
                 Some((tag, siblings)) => {
                     let inside = std::mem::replace(&mut children, siblings);
-                    children.push(element(&tag, inside.into_iter().collect()));
+                    let drawn = element(&tag, inside.into_iter().collect(), &open, children.len());
+                    children.push(drawn);
                 }
                 None => {}
             },
@@ -39,8 +40,25 @@ pub fn draw(text: &str, function: Option<&str>) -> Html {
     children.into_iter().collect()
 }
 
-fn element(tag: &Tag, inside: Html) -> Html {
+/// It is the child with this index of the last of the elements `around` it.
+fn element(tag: &Tag, inside: Html, around: &[(Tag, Vec<Html>)], index: usize) -> Html {
     match tag {
+        Tag::Table(_) => {
+            html! { <div class="lesson-table" tabindex="0"><table>{ inside }</table></div> }
+        }
+        Tag::TableHead => html! { <thead><tr>{ inside }</tr></thead> },
+        Tag::TableRow => html! { <tbody><tr>{ inside }</tr></tbody> },
+        Tag::TableCell if let [.., (Tag::Table(columns), _), (row, _)] = around => {
+            let class = match columns.get(index) {
+                Some(Alignment::Center) => Some("centred"),
+                Some(Alignment::Right) => Some("flush-right"),
+                _ => None,
+            };
+            match row {
+                Tag::TableHead => html! { <th scope="col" {class}>{ inside }</th> },
+                _ => html! { <td {class}>{ inside }</td> },
+            }
+        }
         Tag::Emphasis => html! { <em>{ inside }</em> },
         Tag::Strong => html! { <strong>{ inside }</strong> },
         Tag::List(Some(_)) => html! { <ol>{ inside }</ol> },

@@ -1,10 +1,15 @@
 //! The page of the lesson that is being read, above the history.
 
+use passwalk_core::playground::lesson::Assignment;
 use yew::prelude::*;
 
-use super::format::Question;
 use super::markdown;
+use super::question::Asked;
+use super::task::Tests;
+use crate::browser;
+use crate::grading::use_grading;
 use crate::session::{Session, use_session, use_snapshot};
+use crate::share::HandIn;
 use crate::widgets::{Icon, IconButton};
 
 #[component]
@@ -16,21 +21,26 @@ pub fn LessonPanel() -> Html {
     let progress = snapshot.lesson_progress();
     let (index, last) = (progress.page, lesson.pages.len() - 1);
     let (page, function) = (&lesson.pages[index], snapshot.function.as_deref());
-    let answer = progress.answer(index);
-    let is_open = page.question.is_some() && answer.is_none();
+    let is_open = page.is_gated() && progress.reply(index).is_none();
     let turn_to = |page: usize| session.on(move |session| session.turn_lesson_to(page));
+    let key = format!("{}.{index}.{}", snapshot.edition, snapshot.lesson_starts);
     html! {
-        <section class="lesson" aria-label="Lesson">
+        <section class={classes!("lesson", page.task.is_some().then_some("with-task"))} aria-label="Lesson">
             <div class="pane-head">
                 <h2 class="clipped">{ &lesson.title }</h2>
+                if lesson.assignment.is_some() { <HandIn /> }
                 <IconButton icon={Icon::UNDO} label="Start the lesson over" onclick={session.on(Session::restart_lesson)} />
                 <IconButton icon={Icon::CLOSE} label="Leave the lesson, and keep its program" onclick={session.on(Session::leave_lesson)} />
             </div>
+            <ForTeacher />
             <super::faults::Faults />
-            <div class="lesson-page" key={index} tabindex="0" role="group" aria-label={page.title.clone()}>
-                <h3>{ &page.title }</h3>
-                { markdown::draw(&page.text, function) }
-                if let Some(question) = &page.question { { draw_question(&session, question, answer, function) } }
+            <div class="lesson-body" {key}>
+                <div class="lesson-page" tabindex="0" role="group" aria-label={page.title.clone()}>
+                    <h3>{ &page.title }</h3>
+                    { markdown::draw(&page.text, function) }
+                    if page.question.is_some() { <Asked page={index} /> }
+                </div>
+                if page.task.is_some() { <Tests page={index} /> }
             </div>
             <div class="lesson-turns repeats">
                 <button type="button" class="button" disabled={index == 0} onclick={turn_to(index.saturating_sub(1))}>{ "Back" }</button>
@@ -45,55 +55,29 @@ pub fn LessonPanel() -> Html {
     }
 }
 
-fn draw_question(
-    session: &Session,
-    question: &Question,
-    answer: Option<usize>,
-    function: Option<&str>,
-) -> Html {
-    let choice = |(index, (text, is_right)): (usize, &(String, bool))| {
-        let (class, icon) = match answer {
-            Some(_) if *is_right => (Some("right"), Some(Icon::CHECK)),
-            Some(chosen) if chosen == index => (Some("wrong"), Some(Icon::CLOSE)),
-            _ => (None, None),
-        };
-        html! {
-            <button type="button" class={classes!("answer", class)} disabled={answer.is_some()}
-                onclick={session.on(move |session| session.answer_question(index))}>
-                <span class="answer-mark">{ icon.map(Icon::draw) }</span>{ markdown::draw(text, function) }
-            </button>
-        }
+/// What the teacher's copy of an assignment adds.
+#[component]
+fn ForTeacher() -> Html {
+    let (snapshot, grading) = (use_snapshot(), use_grading());
+    let assignment = snapshot
+        .lesson
+        .as_ref()
+        .and_then(|it| it.assignment.as_ref());
+    let Some(Assignment {
+        name,
+        handout: Some(text),
+        ..
+    }) = assignment
+    else {
+        return Html::default();
     };
-    let verdict = answer.map(|chosen| match question.choices.get(chosen) {
-        Some((_, true)) => "Right.",
-        _ => "Not quite.",
-    });
+    let (name, text) = (format!("{name}-students.md"), text.clone());
+    let save = move |_| browser::save_file(&name, "text/markdown", &text);
     html! {
-        <div class="question">
-            <div class="question-text">{ markdown::draw(&question.text, function) }</div>
-            { for question.choices.iter().enumerate().map(choice) }
-            <div aria-live="polite">
-                if let Some(verdict) = verdict {
-                    <Revealed><b>{ verdict }</b>{ markdown::draw(&question.explanation, function) }</Revealed>
-                }
-            </div>
+        <div class="lesson-teacher">
+            <p>{ "This is the teacher's copy. Links hold only the students'." }</p>
+            <button type="button" class="link" onclick={save}>{ "Save the students' copy" }</button>
+            <button type="button" class="link" onclick={move |_| grading.open()}>{ "Grade hand-ins" }</button>
         </div>
     }
-}
-
-#[derive(PartialEq, Properties)]
-struct RevealedProps {
-    children: Html,
-}
-
-/// Scrolls itself into view, since it appears at the foot of a page that may be full.
-#[component]
-fn Revealed(props: &RevealedProps) -> Html {
-    let node = use_node_ref();
-    use_effect_with(node.clone(), |node| {
-        if let Some(element) = node.cast::<web_sys::Element>() {
-            element.scroll_into_view_with_bool(false);
-        }
-    });
-    html! { <div class="explanation" ref={node}>{ props.children.clone() }</div> }
 }

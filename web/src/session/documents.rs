@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Link, Move, Plan, SourceFile};
+use passwalk_core::playground::{Link, Move, Plan, SourceFile, lesson};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
@@ -40,7 +40,7 @@ impl Session {
     pub fn open_text(&self, name: &str, text: String) {
         if Link::is_meant_by(&text) {
             self.spawn(move |session| session.open_brought_link(text));
-        } else if crate::lesson::format::is_meant_by(&text) {
+        } else if lesson::is_meant_by(&text) {
             self.open_lesson(name, &text, drafts::new_id());
         } else {
             let file = SourceFile::new(name, text);

@@ -397,6 +397,6 @@ impl Session {
             .as_ref()
             .zip(page)
             .map(|(it, page)| &it.pages[page]);
-        self.run_and_land(page.map(|page| Landing::Place(page.scene.at.clone())));
+        self.run_and_land(page.map(|page| Landing::Place(page.place().into())));
     }
 }

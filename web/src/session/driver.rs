@@ -7,7 +7,7 @@ use passwalk_core::playground::{Arrival, Move};
 use super::engine::{Answer, Chore, Engine, Landed, Landing, Page, Request};
 use super::{Notice, Run, Session};
 use crate::browser;
-use crate::lesson::places::FindPlace;
+use crate::lesson::FindPlace;
 use crate::worker::queries::{ChooseFunction, Go, HasRunToEnd, Open};
 use crate::worker::{Event, Failure};
 

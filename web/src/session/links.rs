@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use passwalk_core::playground::lesson::keys;
 use passwalk_core::playground::{Link, Move, Plan, SourceFile};
 
 use super::engine::Landing;
-use super::lessons::PROGRESS_KEY;
 use super::screen::Screen;
 use super::{Document, Notice, Origin, Run, Session};
 use crate::worker::queries::{LinkForm, ParseLink, WriteLink};
@@ -34,9 +34,11 @@ fn title_of(link: &Link) -> String {
 impl Session {
     /// A link to this very moment: a URL's fragment, or the text of a file.
     pub async fn write_link(&self, form: LinkForm, left_out: &[Extra]) -> Result<String, String> {
+        self.finish_typing();
         let snapshot = self.snapshot();
         let mut plan = Plan::clone(&snapshot.document.plan);
         let mut view = Screen::with_view_states(&snapshot);
+        view.remove(keys::TEACHERS_TEXT);
         for extra in left_out {
             match extra {
                 Extra::Arguments => {
@@ -46,9 +48,8 @@ impl Session {
                 Extra::ProgramFile(name) => drop(plan.input.files.remove(name)),
                 Extra::Profile(name) => drop(plan.data_files.remove(name)),
                 Extra::Answers => {
-                    let mut progress = snapshot.lesson_progress();
-                    progress.answers.clear();
-                    view.insert(PROGRESS_KEY.into(), browser::to_json(&progress));
+                    let progress = snapshot.lesson_progress().without_replies();
+                    view.insert(keys::PROGRESS.into(), browser::to_json(&progress));
                 }
             }
         }
@@ -99,6 +100,8 @@ impl Session {
 
     fn open_link_as(&self, origin: Origin, title: String, mut link: Link) {
         let screen = Screen::take_from(&mut link.view);
+        // A student's link must not make the page grade by a text of theirs.
+        link.view.remove(keys::TEACHERS_TEXT);
         if link.recipe.files.is_empty() {
             link.recipe.files.push(SourceFile::new("untitled.ll", ""));
         }

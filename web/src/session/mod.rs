@@ -5,6 +5,7 @@
 //! which are spread over this folder by subject. The session knows views only by their ids.
 
 mod address;
+mod assignments;
 mod cursor;
 mod documents;
 mod drafts;

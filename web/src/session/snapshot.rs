@@ -33,6 +33,8 @@ pub struct Snapshot {
     pub document: Document,
     /// The lesson among the document's view states.
     pub lesson: Option<Rc<crate::lesson::Lesson>>,
+    /// Grows whenever that is started over.
+    pub lesson_starts: u64,
     /// Grows whenever another document is opened.
     pub edition: u64,
     /// The index of the file that is in the editor.

@@ -40,7 +40,13 @@ pub fn Contents(props: &ContentsProps) -> Html {
 fn essentials(snapshot: &Snapshot) -> String {
     let document = &snapshot.document;
     let names = Vec::from_iter(document.files.iter().map(|file| file.name.as_str()));
-    let lesson = snapshot.lesson.as_ref().map(|_| "the whole lesson, ");
+    let lesson = snapshot
+        .lesson
+        .as_ref()
+        .map(|lesson| match lesson.assignment {
+            Some(_) => "the students' copy of the assignment, the work on each of its pages, ",
+            None => "the whole lesson, ",
+        });
     format!(
         "The link, the file and the frame hold the title, the source ({}), {}{}, the target and the passes' options, this step, and the open views. No server is involved.",
         names.join(", "),
@@ -87,7 +93,7 @@ fn extras(snapshot: &Snapshot) -> Vec<(Extra, String)> {
         let label = format!("The profile {name}, {}", size(&content.0));
         extras.push((Extra::Profile(name.clone()), label));
     }
-    if !snapshot.lesson_progress().answers.is_empty() {
+    if snapshot.lesson_progress().has_replies() {
         extras.push((
             Extra::Answers,
             "Your answers to the lesson's questions".to_owned(),

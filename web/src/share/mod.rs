@@ -2,12 +2,14 @@
 
 mod contents;
 mod embed;
+mod hand_in;
 
 use passwalk_core::playground::Link;
 use web_sys::{HtmlInputElement, Url};
 use yew::prelude::*;
 
 pub use embed::OpenInFull;
+pub use hand_in::HandIn;
 
 use crate::browser;
 use crate::session::{Extra, Notice, Session, use_session, use_snapshot};
@@ -63,7 +65,15 @@ fn Sharing() -> Html {
         Some(Ok(fragment)) if fragment.len() > LONGEST_ADDRESS => {
             warning("This is too much for a link. Save it as a file.")
         }
-        Some(Ok(fragment)) => link_section(&base, fragment),
+        Some(Ok(fragment)) => html! {
+            <>
+                { link_section(&base, fragment) }
+                if is_loopback(&base) {
+                    { warning("This address works only on this machine. Give a public one below, or have \
+                               the reader paste the link into their own copy of the page.") }
+                }
+            </>
+        },
     };
     let embed = fragment.and_then(|it| it.as_ref().ok());
     let embed = embed.filter(|fragment| fragment.len() <= LONGEST_ADDRESS);
@@ -95,10 +105,6 @@ fn link_section(base: &str, fragment: &str) -> Html {
             <Copyable label="Link" text={address} />
             if is_long {
                 { warning(&format!("Mail and chat may cut a link of {length}. Send the file instead.")) }
-            }
-            if is_loopback(base) {
-                { warning("This address works only on this machine. Give a public one below, or have \
-                           the reader paste the link into their own copy of the page.") }
             }
         </>
     }

@@ -8,7 +8,8 @@ use super::bin::Bin;
 use super::keys::TYPING;
 use crate::drafts::Draft;
 use crate::examples::{EXAMPLES, Example};
-use crate::lesson::catalog::{BuiltIn, LESSONS};
+use crate::grading::{Dropped, use_grading};
+use crate::lesson::catalog::{self, ASSIGNMENTS, BuiltIn, LESSONS};
 use crate::session::{Origin, Session, use_session, use_snapshot};
 use crate::widgets::{Choice, Icon, IconButton, Menu, Picker, Rename, words};
 use crate::{browser, run, source};
@@ -64,7 +65,7 @@ fn Documents(props: &DocumentsProps) -> Html {
         }),
         ..Choice::default()
     };
-    let is_own = |draft: &&Draft| LESSONS.iter().all(|lesson| lesson.draft_id() != draft.id);
+    let is_own = |draft: &&Draft| catalog::all().all(|lesson| lesson.draft_id() != draft.id);
     let drafts = snapshot.drafts.kept().into_iter().filter(is_own);
     let deleted = snapshot.drafts.deleted().len() as u32;
     let bin = (deleted > 0).then(|| Choice {
@@ -74,7 +75,12 @@ fn Documents(props: &DocumentsProps) -> Html {
         pick: props.on_bin.clone(),
         ..Choice::default()
     });
-    let lessons = LESSONS.iter().map(|it| lesson_choice(&session, it, open));
+    let choice = |group| {
+        let session = &session;
+        move |it| lesson_choice(session, group, it, open)
+    };
+    let lessons = LESSONS.iter().map(choice("Lessons"));
+    let lessons = lessons.chain(ASSIGNMENTS.iter().map(choice("Assignments")));
     let drafts = drafts.map(|draft| draft_choice(&session, draft, open, &props.on_rename));
     let examples = EXAMPLES.iter().map(|it| example_choice(&session, it, open));
     let choices: Vec<_> = [blank]
@@ -87,10 +93,15 @@ fn Documents(props: &DocumentsProps) -> Html {
     html! { <Picker placeholder="Find a lesson, an example or a draft" {choices} /> }
 }
 
-fn lesson_choice(session: &Session, lesson: &'static BuiltIn, open: &Origin) -> Choice {
+fn lesson_choice(
+    session: &Session,
+    group: &str,
+    lesson: &'static BuiltIn,
+    open: &Origin,
+) -> Choice {
     let (title, summary) = lesson.title_and_summary();
     Choice {
-        group: "Lessons".into(),
+        group: group.to_owned(),
         title: title.into(),
         detail: summary.into(),
         is_current: *open == Origin::Draft(lesson.draft_id()),
@@ -175,6 +186,7 @@ fn open_files(session: &Session, files: Option<FileList>) {
 #[component]
 pub fn DropZone() -> Html {
     let session = use_session();
+    let grading = use_grading();
     let aim = use_state_eq(|| None);
     let dragging = aim.setter();
     use_effect_with(session, move |session| {
@@ -190,7 +202,10 @@ pub fn DropZone() -> Html {
             browser::listen("drop", move |event: &DragEvent| {
                 dropped.set(None);
                 let files = event.data_transfer().and_then(|it| it.files());
+                let hand_ins = event.data_transfer().map(|it| Dropped::of(&it));
+                let hand_ins = hand_ins.filter(|it| it.has_folder() || grading.is_open());
                 match claim_files(event) {
+                    Some(Aim::Page) if let Some(hand_ins) = hand_ins => grading.add(hand_ins),
                     Some(Aim::Page) => open_files(&opener, files),
                     Some(Aim::RunFiles) => run::add_files(&opener, files),
                     None => {}

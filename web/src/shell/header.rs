@@ -25,6 +25,7 @@ pub fn Header(props: &HeaderProps) -> Html {
             </div>
             <PipelineBar />
             <div class="header-tools">
+                <crate::grading::GradesButton />
                 <TargetMenu />
                 <button type="button" class="button share-button" onclick={props.on_dialog.reform(|_| Popup::Share)}>
                     { Icon::LINK.draw() }<span>{ "Share" }</span>

@@ -55,7 +55,9 @@ fn Page() -> Html {
         <ContextProvider<Session> context={session}>
             <ContextProvider<Rc<Snapshot>> context={snapshot}>
                 <ContextProvider<SelectionHandle> context={selection}>
-                    <crate::run::Provider><Frame /></crate::run::Provider>
+                    <crate::run::Provider>
+                        <crate::grading::Provider><Frame /></crate::grading::Provider>
+                    </crate::run::Provider>
                 </ContextProvider<SelectionHandle>>
             </ContextProvider<Rc<Snapshot>>>
         </ContextProvider<Session>>
@@ -99,6 +101,7 @@ fn Frame() -> Html {
             </footer>
             <status::Toast />
             <keys::Keys {on_dialog} />
+            <crate::grading::Sheet />
             { dialog }
         </div>
     }

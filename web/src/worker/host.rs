@@ -57,8 +57,9 @@ fn routes() -> impl Iterator<Item = &'static Route> {
     const SHELL_QUERIES: &[&[Route]] = &[
         super::queries::HOST_QUERIES,
         super::queries::QUERIES,
+        crate::grading::QUERIES,
         crate::history::QUERIES,
-        crate::lesson::places::QUERIES,
+        crate::lesson::QUERIES,
         crate::pipeline::QUERIES,
     ];
     let tables = SHELL_QUERIES.iter().chain(crate::VIEW_QUERIES);

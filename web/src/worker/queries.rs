@@ -135,7 +135,7 @@ fn go(playground: &mut Playground, query: Go) -> Reached {
         playground.set_cursor(motion);
     }
     if let Some(horizon) = &query.horizon {
-        crate::lesson::places::hold_back(playground, horizon);
+        playground::lesson::places::hold_back(playground, horizon);
     }
     let snapshot = playground.snapshot();
     let moment = moment::of(snapshot);

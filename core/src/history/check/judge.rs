@@ -16,6 +16,11 @@ const FAR_LONGER: u64 = 10;
 /// A profiler, say, adds work in proportion to the size of the module, however short the run.
 const SLACK_PER_INSTRUCTION: u64 = 100;
 
+/// How many instructions a module of this size may run, where the input ran so many.
+pub fn patience(executed_at_start: u64, size: u32) -> u64 {
+    FAR_LONGER * executed_at_start + SLACK_PER_INSTRUCTION * u64::from(size)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Judgement {
     Same,
@@ -90,7 +95,7 @@ impl Judge {
             ..Manner::default()
         };
         let after = session.observe(position, manner)?;
-        let may_have_more = session.history().plan().input.fuel.is_none();
+        let may_have_more = session.input().fuel.is_none();
         if may_have_more && after.behaviour.ending == Ending::FuelSpent && !self.is_endless(&after)
         {
             manner.fuel = Some(self.patience(&after) + DEFAULT_FUEL);
@@ -100,7 +105,7 @@ impl Judge {
     }
 
     fn patience(&self, after: &Observation) -> u64 {
-        FAR_LONGER * self.original.instructions + SLACK_PER_INSTRUCTION * u64::from(after.size)
+        patience(self.original.instructions, after.size)
     }
 
     /// An endless recursion runs out of stack first, and an endless loop perhaps out of memory.

@@ -17,7 +17,7 @@ use std::rc::Rc;
 pub use behaviour::{Behaviour, Stream};
 pub use difference::Difference;
 use judge::Judge;
-pub use judge::Judgement;
+pub use judge::{Judgement, patience};
 pub use observer::{Manner, Observation, Observer, Session, Unfinished};
 
 use super::{Point, Run};

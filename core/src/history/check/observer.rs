@@ -93,7 +93,17 @@ pub struct Session<'a> {
 impl Observer {
     /// With a budget of 0 nothing runs, and the session tells only what is already known.
     pub fn session<'a>(&'a mut self, history: &'a History, budget: u64) -> Session<'a> {
-        let (pool, input) = (history.module().pool(), &history.plan().input);
+        self.session_on(history, &history.plan().input, budget)
+    }
+
+    /// Runs the program on another input than the one that the passes had.
+    pub fn session_on<'a>(
+        &'a mut self,
+        history: &'a History,
+        input: &ProgramInput,
+        budget: u64,
+    ) -> Session<'a> {
+        let pool = history.module().pool();
         let is_same_history = self.pool.as_ref().is_some_and(|own| Rc::ptr_eq(own, pool));
         let has_grown = self.journal_end != history.journal().end();
         let is_full = has_grown && self.seen.len() > MOST_REMEMBERED;
@@ -148,6 +158,10 @@ impl Observer {
 impl<'a> Session<'a> {
     pub fn history(&self) -> &'a History {
         self.history
+    }
+
+    pub fn input(&self) -> &ProgramInput {
+        &self.observer.input
     }
 
     /// A run to take counts from: one that the check has made, or else a plain one.

@@ -42,6 +42,7 @@ pub fn run(cx: &Context, wanted: Argument) -> Answer {
         &Ending::Exited(status) => Ok(status),
         Ending::Returned(_) => Ok(0),
         Ending::Fault(fault) | Ending::CannotRun(fault) => Err(fault.message.clone()),
+        Ending::FuelSpent if fuel == 0 => Err("here, passes may not run it at all".to_owned()),
         Ending::FuelSpent => Err(format!("it has reached the limit of {fuel} instructions")),
     };
     let status = status

@@ -55,7 +55,7 @@ impl Flow {
         FLOWS.iter().find(|flow| flow.kind == kind)
     }
 
-    pub(super) fn problem(&self, subject: Subject) -> Result<Problem, Diagnostic> {
+    pub fn problem(&self, subject: Subject) -> Result<Problem, Diagnostic> {
         let function = subject.function();
         let mut variables: Variables = function
             .entry()
