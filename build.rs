@@ -17,6 +17,7 @@ const SOURCES: &[&str] = &[
     "benches",
     "cli",
     "core",
+    "python",
     "static",
     "web",
 ];

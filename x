@@ -19,6 +19,8 @@ END
 }
 
 TRUNK_VERSION=0.21.14
+RUFF_VERSION=0.17.8
+MYPY_VERSION=2.5.0
 WASM_TARGET=wasm32-unknown-unknown
 # One folder for each user, so that every checkout shares the tools.
 TOOLS=${PASSWALK_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/passwalk}
@@ -150,14 +152,29 @@ run_trunk() {
   fi
 }
 
+need_python_linters() {
+  local home=$TOOLS/python-linters-$RUFF_VERSION-$MYPY_VERSION
+  if [[ ! -x $home/bin/mypy ]]; then
+    say "installing Ruff and mypy into $home"
+    need_system_packages python3-venv "$(python3 -c 'import ensurepip; print(ensurepip.__file__)' 2>/dev/null)"
+    python3 -m venv "$home"
+    "$home/bin/pip" install --quiet "ruff==$RUFF_VERSION" "mypy==$MYPY_VERSION"
+  fi
+  PATH=$home/bin:$PATH
+}
+
 test_lint() {
   need_wasm_target
   need_rust_linters
   need_npm_packages
   cargo fmt --all --check
   cargo clippy --workspace --all-targets -- -D warnings
-  cargo clippy -p passwalk-core -p passwalk-web -p page -p worker --target $WASM_TARGET -- -D warnings
+  cargo clippy -p passwalk-core -p passwalk-web -p page -p worker -p python --target $WASM_TARGET -- -D warnings
   npm run --silent lint
+  need_python_linters
+  ruff check
+  ruff format --check
+  mypy
 }
 
 test_rust() {

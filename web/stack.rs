@@ -1,4 +1,4 @@
-//! The build script of the page and the worker. It gives them the stack that a native main thread
+//! The build script of the WebAssembly modules. It gives them the stack that a native main thread
 //! has: the linker's default is 1 MB, which the deepest input that the readers accept would overflow.
 
 fn main() {

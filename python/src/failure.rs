@@ -40,7 +40,7 @@ pub fn reworded(exception: &MontyException) -> Failure {
                 "SyntaxError",
                 format!("this Python does not have {feature}"),
             ),
-            None => Failure::new(&kind.to_string(), message),
+            None => Failure::new(&kind.to_string(), crate::without_addresses(message)),
         },
     }
 }

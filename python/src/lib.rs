@@ -21,18 +21,11 @@ use web_time::Instant;
 
 const TIME_LIMIT: Duration = Duration::from_secs(MOST_SECONDS);
 
-/// Monty's own way to call its host suspends the program, which it cannot do inside `key=`, `map` or
-/// `__repr__`. Only `print` reaches the host at once, and only an exception can come back from that.
-const CHANNEL: &str = "
-_print = print
-_iter = iter
-
-def _host(request):
-    try:
-        _print(request)
-    except OSError as reply:
-        return reply.args[0]
-";
+/// What every program begins with. The first keeps Python's own functions, before any is replaced.
+const PRELUDES: [&str; 2] = [
+    "_print, _hash, _id, _iter = print, hash, id, iter",
+    include_str!("prelude.py"),
+];
 
 pub struct Monty {
     /// Monty takes it while it runs.
@@ -61,8 +54,8 @@ impl Interpreter for Monty {
     }
 
     fn obey(&mut self, order: &Order, host: Host) -> Result<(), Failure> {
-        if self.inputs == 0 {
-            self.feed(CHANNEL, host)?;
+        for prelude in PRELUDES.iter().skip(self.inputs) {
+            self.feed(prelude, host)?;
         }
         match order {
             Order::Run(code) => self.feed(code, host),
@@ -139,11 +132,24 @@ impl PrintWriterCallback for Channel<'_> {
             let message = Failure::out_of_time().message;
             return Err(MontyException::new(ExcType::SystemExit, Some(message)));
         }
-        let reply = memory::unmeasured(|| (self.host)(&request));
+        let reply = memory::unmeasured(|| (self.host)(&without_addresses(&request)));
         Err(MontyException::new(ExcType::OSError, Some(reply)))
     }
 
     fn stdout_push(&mut self, _: char) -> Result<(), MontyException> {
         Ok(())
     }
+}
+
+/// `<A object at 0x4b0>` becomes `<A object>`, since where an object lies differs from run to run.
+fn without_addresses(text: &str) -> Cow<'_, str> {
+    let mut pieces = text.split(" at 0x");
+    let mut result = Cow::Borrowed(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.trim_start_matches(|it: char| it.is_ascii_hexdigit()) {
+            rest if rest.starts_with('>') => result.to_mut().push_str(rest),
+            _ => result.to_mut().extend([" at 0x", piece]),
+        }
+    }
+    result
 }

@@ -38,13 +38,25 @@ fn requests_of(script: &str) -> Result<Vec<String>, Failure> {
 }
 
 #[test]
-fn hooks_fit_wherever_an_expression_can_stand() {
+fn scripts_say_what_they_would_in_python() {
     for (script, expected) in [
         ("say('a'.size.size)", "a.size.size"),
         ("say(1 if(0 or'a').size else 2)", "1"),
         ("say(('a' # . \n . size))", "a.size"),
         ("x = 'a'\nsay(f\"{x.size!r:>9}\")", " 'a.size'"),
         ("say([1, 1].count(1))", "2"),
+        (
+            "class A:\n  pass\nsay(id(A()), id(A()), A(), 'at 0x1f')",
+            "1 2 <A object> at 0x1f",
+        ),
+        (
+            "class A:\n  pass\na = A()\nsay(hash((a, 1)) == hash((a, 1.0)), hash(a) == id(a))",
+            "True True",
+        ),
+        (
+            "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass A:\n  x: int\nsay(hash(A(1)) == hash(A(1)))",
+            "True",
+        ),
         (
             "class A:\n  pass\na = A()\na.size = 1\na.size += 1\nsay(getattr(a, 'size'))",
             "2",

@@ -219,6 +219,13 @@ export class Visit {
     }
   }
 
+  /** Takes the first match in the menu of passes. */
+  async choosePass(words: string): Promise<void> {
+    await this.page.locator(".pass-menu > button").click();
+    await this.page.getByPlaceholder("Find a pass").fill(words);
+    await this.press("Enter");
+  }
+
   async openMenu(): Promise<void> {
     await this.page.locator(".document-menu > button").click();
   }

@@ -1,22 +1,16 @@
 // Writing a pass of rules in the page.
 
 import assert from "node:assert/strict";
-import { passwalk, type Visit } from "./harness.ts";
+import { passwalk } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
 const PROGRAM = `int half(int n) { return n / 2; }
 int main(int argc, char **argv) { return half(argc * 8 - 11) + 5; }`;
 
-async function choosePass(visit: Visit, words: string): Promise<void> {
-  await visit.page.locator(".pass-menu > button").click();
-  await visit.page.getByPlaceholder("Find a pass").fill(words);
-  await visit.press("Enter");
-}
-
 pageTest("a wrong rule shows its counterexample, is mended, and is shared", async (visit) => {
   await visit.drop("half.c", PROGRAM);
   await visit.settled();
-  await choosePass(visit, "Write rules");
+  await visit.choosePass("Write rules");
   await visit.shows(".cm-content", "(mul x 8) => (shl x 3)");
   await visit.shows(".pipeline", "mine");
 
@@ -41,7 +35,7 @@ pageTest("a dropped file of rules joins the program, and ours can be copied", as
   await drop();
   await visit.lists(".files .tab", ["half.c", "theirs.rules"]);
   await visit.shows(".history-list", "keep %div");
-  await choosePass(visit, "Copy the built-in");
+  await visit.choosePass("Copy the built-in");
   await visit.shows(".cm-content", "The rules of instcombine");
   await visit.shows(".history-list", "combine");
 });

@@ -114,6 +114,9 @@ pageTest("Compare tells two hand edits of one instruction apart", async (visit) 
     await visit.shows(".line.new", `%2, ${factor}`);
   };
   await visit.press("h");
+  // The lines move up when the source makes way for the tools.
+  await visit.page.locator(".cm-content").waitFor({ state: "hidden" });
+  await visit.settled();
   await retype(3);
   await visit.showTab("Compare");
   await visit.button("Pin this point").click();

@@ -1,5 +1,5 @@
-// Downloads the page's code and the worker's. The worker's is kept, so that one that dies can be
-// replaced when the network has gone.
+// Downloads the page's code, the worker's, and when it is needed Python's. The last two are kept, so
+// that a worker that dies can be replaced when the network has gone.
 
 import { XzReadableStream } from "xz-decompress";
 
@@ -69,4 +69,38 @@ function explain(error: unknown): (string | Node)[] {
 
 export async function startWorker(): Promise<Worker> {
   return new Worker(await workerScript);
+}
+
+/** For `web/src/worker/python.rs`. The script defines `startPython(module)`. */
+interface Python {
+  script?: string;
+  module?: WebAssembly.Module;
+}
+
+async function preparePython(): Promise<Python> {
+  const [bindings, code] = await Promise.all([
+    download("python.js", "text/javascript", false),
+    download("python_bg.wasm", "application/wasm", IS_PACKED),
+  ]);
+  // The bindings hold one instance, so each instance needs its own run of them.
+  const script = [
+    "function startPython(module) {",
+    bindings,
+    "; wasm_bindgen.initSync({ module }); return wasm_bindgen; }",
+  ];
+  return {
+    script: URL.createObjectURL(new Blob(script, { type: "text/javascript" })),
+    module: await WebAssembly.compile(await code.arrayBuffer()),
+  };
+}
+
+let python: Promise<Python> | undefined;
+
+/** It is empty if the download fails, and the next call tries again. */
+export function downloadPython(): Promise<Python> {
+  python ??= preparePython().catch(() => {
+    python = undefined;
+    return {};
+  });
+  return python;
 }

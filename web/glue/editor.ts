@@ -15,8 +15,9 @@ import {
 } from "@codemirror/view";
 import { c } from "./c.ts";
 import { llvm } from "./llvm.ts";
-import { type Marks, setMarks, sourceMarks } from "./marks.ts";
+import { type Marks, markedRanges, setMarks, sourceMarks } from "./marks.ts";
 import { definitionOf, type Place, rangeOf } from "./places.ts";
+import { python } from "./python.ts";
 import { rules } from "./rules.ts";
 import {
   type Entity,
@@ -45,7 +46,12 @@ type OnLine = (isClick: boolean, file: number, line?: number) => void;
 /** In IR, names light up by their spelling. In C, the compiler says what belongs together. */
 const FOR_IR = [llvm, sharedSelection];
 const FOR_C = [c, sourceMarks];
-const GRAMMARS = { c: FOR_C, ir: FOR_IR, rules };
+const GRAMMARS = {
+  c: FOR_C,
+  ir: FOR_IR,
+  rules: [rules, markedRanges],
+  python: [python, markedRanges],
+};
 
 type Grammar = keyof typeof GRAMMARS;
 
@@ -250,7 +256,7 @@ export class Editor {
   }
 
   private point(isClick: boolean, event?: MouseEvent): void {
-    if (this.grammar === "rules") {
+    if (this.grammar === "rules" || this.grammar === "python") {
       return;
     }
     if (this.grammar === "c") {

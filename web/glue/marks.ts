@@ -1,4 +1,4 @@
-// What the IR at the cursor says about the C in the editor: marked ranges, and counts in a gutter.
+// What the IR at the cursor says about the C or the pass in the editor: marked ranges, and counts in a gutter.
 
 import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from "@codemirror/view";
@@ -63,7 +63,10 @@ function counts(text: Text, marks: Marks): RangeSet<CountMarker> {
 }
 
 /** Between a keystroke and the next compilation, the marks move with the text. */
-const marksField = StateField.define<{ ranges: DecorationSet; counts: RangeSet<CountMarker> }>({
+export const markedRanges = StateField.define<{
+  ranges: DecorationSet;
+  counts: RangeSet<CountMarker>;
+}>({
   create: () => ({ ranges: Decoration.none, counts: RangeSet.empty }),
   update(shown, { effects, changes, newDoc }) {
     const marks: Marks | undefined = effects.find((it) => it.is(setMarks))?.value;
@@ -75,6 +78,6 @@ const marksField = StateField.define<{ ranges: DecorationSet; counts: RangeSet<C
 });
 
 export const sourceMarks = [
-  marksField,
-  gutter({ class: "cm-counts", markers: (view) => view.state.field(marksField).counts }),
+  markedRanges,
+  gutter({ class: "cm-counts", markers: (view) => view.state.field(markedRanges).counts }),
 ];

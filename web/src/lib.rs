@@ -7,6 +7,7 @@
 mod assembly;
 pub mod browser;
 mod compare;
+mod console;
 pub mod drafts;
 mod examples;
 mod grading;
@@ -46,6 +47,7 @@ view::views! {
     Heap: heap, "Heap", Graphs, "What points to what", suits ["licm<dsa>", "gvn<dsa>"];
     Run: run, "Run", Results, "Input, output and files";
     Overview: overview, "Overview", Results, "Passes against functions";
+    Console: console, "Console", Results, "What your scripts print";
     Vector: vector, "Vector", Passes, "Bundles and their costs", suits ["sandbox-vectorizer"];
     Pools: pools, "Pools", Passes, "Where objects lie in memory", suits ["poolalloc"];
     Outliner: outliner, "Outliner", Passes, "Repeated machine code", suits ["machine-outliner"];

@@ -100,6 +100,8 @@ pub struct Moment {
     pub complaints: Vec<Diagnostic>,
     /// The line of a user's own pass that took the step.
     pub site: Option<Place>,
+    /// A script of the branch has shown an analysis of its own.
+    pub shows_own_analysis: bool,
     /// The forks that can be made here.
     pub forks: Vec<Fork>,
 }

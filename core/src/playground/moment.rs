@@ -22,6 +22,7 @@ pub fn of(snapshot: Snapshot) -> Moment {
             .history
             .step(snapshot.point)
             .map_or(at.since(before), StepRecord::length),
+        shows_own_analysis: analyses::own::all_shown(snapshot).next().is_some(),
         forks: snapshot.history.possible_forks(snapshot.point),
         ..Moment::default()
     };

@@ -5,7 +5,7 @@ use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
 use super::panel::{Panel, Topic};
-use crate::session::use_view_state;
+use crate::session::{use_snapshot, use_view_state};
 use crate::view::{StateFormat, View, ViewId, read_strictly, require_among};
 use crate::worker::Route;
 
@@ -42,7 +42,7 @@ const fn dataflow(kind: GraphKind, name: &'static str, short_name: &'static str)
     }
 }
 
-static TOPICS: [Topic; 8] = [
+static TOPICS: [Topic; 9] = [
     tree(GraphKind::Dominators, "Dominators", "dom"),
     tree(GraphKind::PostDominators, "Post-dominators", "postdom"),
     topic(GraphKind::Loops, "Loops", "loops"),
@@ -62,6 +62,7 @@ static TOPICS: [Topic; 8] = [
         "available",
     ),
     topic(GraphKind::Constants, "Constants (sccp)", "sccp"),
+    dataflow(GraphKind::Own, "Your own", "own"),
 ];
 
 const STATE: StateFormat = StateFormat {
@@ -85,9 +86,14 @@ fn AnalysesView() -> Html {
                 .map(|topic| topic.short_name.to_owned()),
         );
     };
+    let usual = if use_snapshot().moment.shows_own_analysis {
+        "own"
+    } else {
+        "dom"
+    };
     let chosen = TOPICS
         .iter()
-        .find(|topic| Some(topic.short_name) == name.as_deref())
+        .find(|topic| topic.short_name == name.as_deref().unwrap_or(usual))
         .unwrap_or(&TOPICS[0]);
     let option =
         |topic: &Topic| html! { <option selected={topic == chosen}>{ topic.name }</option> };

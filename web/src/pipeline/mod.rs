@@ -11,6 +11,8 @@ use passwalk_core::playground::warnings::without_lapsed_choices;
 use passwalk_core::playground::{Diagnostic, Move, PassInfo, Plan, Standing, catalog};
 use yew::prelude::*;
 
+pub use new_pass::start_script;
+
 pub use standing::use_stand_in;
 pub use target::TargetMenu;
 pub use warnings::Warnings;

@@ -133,6 +133,10 @@ impl Session {
         self.update(|snapshot| snapshot.file = file);
     }
 
+    pub fn want_place(&self, place: Option<passwalk_core::playground::Place>) {
+        self.update(|snapshot| snapshot.wanted_place = place);
+    }
+
     pub fn notify(&self, notice: Notice) {
         self.update(|snapshot| snapshot.notice = Some(Rc::new(notice)));
     }

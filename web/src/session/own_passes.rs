@@ -1,10 +1,23 @@
 //! The files of a document that are passes, and adding one.
 
-use passwalk_core::playground::{Move, SourceFile};
+use passwalk_core::playground::{Diagnostic, Language, Move, SourceFile};
 
-use super::{Session, Snapshot, plans};
+use super::{Run, Session, Snapshot, plans};
 
 impl Snapshot {
+    pub fn has_script(&self) -> bool {
+        (self.document.files.iter()).any(|it| it.read_as() == Language::Python)
+    }
+
+    /// Why the pipeline has stopped, if a line of a user's pass is to blame. The editor lists it.
+    pub fn failure_in_own_pass(&self) -> Option<&Diagnostic> {
+        let Run::Failed(failure) = &self.run else {
+            return None;
+        };
+        let file = self.document.files.get(failure.place?.file)?;
+        file.pass_name().map(|_| failure)
+    }
+
     pub(super) fn pass_files(&self) -> Vec<SourceFile> {
         let files = self.document.files.iter();
         files
@@ -15,14 +28,14 @@ impl Snapshot {
 }
 
 impl Session {
-    /// Adds a file of rules under a name that is free.
-    pub fn add_new_rules(&self, stem: &str, text: String) {
+    /// Adds a file of rules or a script under a name that is free.
+    pub fn add_new_pass(&self, stem: &str, extension: &str, text: String) {
         let files = self.snapshot().document.files.clone();
         let numbered = (2..).map(|number| format!("{stem}{number}"));
         let mut names = [stem.to_owned()].into_iter().chain(numbered);
         let is_free = |name: &String| files.iter().all(|it| it.pass_name() != Some(name));
         let name = names.find(is_free).expect("some number is free");
-        self.add_pass_file(SourceFile::new(format!("{name}.rules"), text));
+        self.add_pass_file(SourceFile::new(format!("{name}.{extension}"), text));
     }
 
     /// Puts the file in the editor, and its pass in the pipeline. It takes the place of a file of

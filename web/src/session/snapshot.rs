@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use passwalk_core::playground::filter::Count;
-use passwalk_core::playground::{Diagnostic, Language, Moment, PassInfo, Plan, Scope, SourceFile};
+use passwalk_core::playground::{
+    Diagnostic, Language, Moment, PassInfo, Place, Plan, Scope, SourceFile,
+};
 use serde::{Deserialize, Serialize};
 use yew::Callback;
 
@@ -39,6 +41,8 @@ pub struct Snapshot {
     pub edition: u64,
     /// The index of the file that is in the editor.
     pub file: usize,
+    /// A place that the editor is to go to, as soon as it is in view.
+    pub wanted_place: Option<Place>,
     /// What the reader said about the document: its errors, or else its warnings and notes.
     pub diagnostics: Rc<[Diagnostic]>,
     /// The pipeline of the document's `RUN:` line, until it is taken or declined.
@@ -176,7 +180,7 @@ pub enum Run {
     /// The user stopped it, or it killed the worker.
     Stopped,
     /// The pipeline cannot go on, for this reason.
-    Failed(String),
+    Failed(Diagnostic),
     /// No worker could be started.
     Unavailable,
 }

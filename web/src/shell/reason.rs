@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use crate::selection::Entity;
 use crate::session::{Session, Snapshot, use_session, use_snapshot};
+use crate::source;
 use crate::widgets::{Icon, tokens, words};
 
 #[component]
@@ -14,7 +15,12 @@ pub fn Reason() -> Html {
     let text = match moment.point.pass {
         _ if !snapshot.has_result => Html::default(),
         None => invitation(moment),
-        Some(_) => explanation(moment),
+        Some(_) => explanation(
+            moment,
+            moment
+                .site
+                .map(|it| source::link_to(&session, &snapshot, it)),
+        ),
     };
     html! {
         <div class="reason">
@@ -45,7 +51,8 @@ fn invitation(moment: &Moment) -> Html {
     }
 }
 
-fn explanation(moment: &Moment) -> Html {
+/// `site` leads to the line of the user's pass that took the step.
+fn explanation(moment: &Moment, site: Option<Html>) -> Html {
     let function = moment.function.as_deref();
     let sentence = |words: &[Token]| tokens(words, |name| Entity::new(function, name));
     let growth = i64::from(moment.size) - i64::from(moment.size_before);
@@ -58,6 +65,7 @@ fn explanation(moment: &Moment) -> Html {
                 <h2>{ sentence(&moment.title) }</h2>
                 { words::outcome(moment.outcome) }
                 { words::growth(growth) }
+                { site }
                 <span class="reason-extent">{ extent(moment) }</span>
             </div>
             <p class="why">{ sentence(&moment.why) }</p>

@@ -59,9 +59,14 @@ fn trouble(session: &Session, snapshot: &Snapshot) -> Option<Html> {
         ),
         // Between hand edits the IR may be invalid and a checkpoint open. The IR view says both.
         Run::Failed(_) if is_between_edits(snapshot) => return None,
+        // A banner would move the editor under the hands of someone who is typing.
+        Run::Failed(_) if snapshot.failure_in_own_pass().is_some() && snapshot.shows_source() => {
+            return None;
+        }
         Run::Failed(cause) => {
-            let text = format!("The pipeline could not finish: {cause}");
-            banner("error", &text, Html::default())
+            let text = format!("The pipeline could not finish: {}", cause.message);
+            let link = cause.place.map(|it| source::link_to(session, snapshot, it));
+            banner("error", &text, link.unwrap_or_default())
         }
         Run::Unavailable => banner(
             "error",

@@ -1,5 +1,6 @@
 //! The Rust side of `web/glue/editor.ts`.
 
+use passwalk_core::playground::own_passes::ApiEntry;
 use passwalk_core::playground::{Diagnostic, Language, Place, SourceFile};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -32,6 +33,8 @@ extern "C" {
     fn go_to(this: &Glue, place: JsValue) -> bool;
     #[wasm_bindgen(method, js_class = Editor)]
     fn destroy(this: &Glue);
+    #[wasm_bindgen(js_name = setScriptApi)]
+    fn give_api(entries: JsValue);
 }
 
 /// Takes the edition, the file, and its text.
@@ -94,6 +97,7 @@ impl Editor {
         self.glue.set_language(match language {
             Language::Ir => "ir",
             Language::Rules => "rules",
+            Language::Python => "python",
             _ => "c",
         });
     }
@@ -106,6 +110,11 @@ impl Editor {
     pub fn go_to(&self, place: Place) -> bool {
         self.glue.go_to(to_js(&place))
     }
+}
+
+/// For completion and help in scripts.
+pub fn set_script_api(entries: &[ApiEntry]) {
+    give_api(to_js(entries));
 }
 
 impl Typist for Editor {

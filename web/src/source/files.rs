@@ -8,12 +8,13 @@ use crate::session::{Session, use_session, use_snapshot};
 use crate::widgets::{Icon, IconButton, Select};
 
 /// The first leaves the choice to the compiler.
-const CHOICES: [Option<Language>; 5] = [
+const CHOICES: [Option<Language>; 6] = [
     None,
     Some(Language::C),
     Some(Language::CHeader),
     Some(Language::Ir),
     Some(Language::Rules),
+    Some(Language::Python),
 ];
 
 fn title(language: Language) -> &'static str {
@@ -22,6 +23,7 @@ fn title(language: Language) -> &'static str {
         Language::CHeader => "C header",
         Language::Cpp => "C++",
         Language::Rules => "Rules",
+        Language::Python => "Python",
         _ => "LLVM IR",
     }
 }

@@ -31,7 +31,7 @@ pub struct LineCount {
     heat: u32,
 }
 
-/// Nothing, unless the editor is in view and holds the C that the worker has compiled.
+/// In a pass, the line that took the step. In C, nothing unless that is what the worker has compiled.
 #[hook]
 pub fn use_marks() -> Marks {
     let (snapshot, selection) = (use_snapshot(), use_selection());
@@ -46,6 +46,8 @@ pub fn use_marks() -> Marks {
 
     let has_step = is_on && snapshot.moment.point.step.is_some();
     let step = use_query(has_step.then(|| StepPlaces(snapshot.scope()))).filter(|_| has_step);
+
+    let site = snapshot.moment.site.filter(|_| !snapshot.is_out_of_date());
 
     let counting = use_counting();
     let has_profile = !snapshot.document.plan.data_files.is_empty();
@@ -67,7 +69,9 @@ pub fn use_marks() -> Marks {
             .picked_line
             .filter(|it| is_on && it.0 == file)
             .map(|it| it.1),
-        step: step.as_deref().cloned().unwrap_or_default(),
+        step: (step.iter().flat_map(|it| it.iter().copied()))
+            .chain(site)
+            .collect(),
         counts: counts.iter().map(line_count).collect(),
     }
 }
@@ -75,14 +79,14 @@ pub fn use_marks() -> Marks {
 /// Turns the editor to the file of the function that the other views show, when that changes.
 #[hook]
 fn use_file_of(function: Option<Place>) {
-    let session = use_session();
-    let (name, followed) = (use_snapshot().function.clone(), use_mut_ref(|| None));
-    use_effect_with(function, move |function| {
-        // Typing moves the function too, and a link says for itself which file it shows.
+    let (session, snapshot) = (use_session(), use_snapshot());
+    let (name, revision) = (snapshot.function.clone(), snapshot.history_revision);
+    let followed = use_mut_ref(|| None);
+    use_effect_with((function, revision), move |(function, _)| {
+        // An edit may move or change the function too, and a link says for itself which file it shows.
         if let Some(place) = function
-            && followed
-                .replace(name.clone())
-                .is_some_and(|it| Some(it) != name)
+            && (followed.replace(Some((name.clone(), revision))))
+                .is_some_and(|(earlier, then)| earlier != name && then == revision)
         {
             session.show_file(place.file);
         }

@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use passwalk_core::playground::trails::Topic;
-use passwalk_core::playground::{Diagnostic, Place, Severity, SourceFile};
+use passwalk_core::playground::{Diagnostic, Language, Place, Severity, SourceFile};
 use yew::prelude::*;
 
 use crate::browser;
@@ -17,6 +17,8 @@ use crate::selection::{Pointing, use_selection};
 use crate::session::{Session, Snapshot, use_session, use_snapshot};
 use crate::view::{View, ViewId};
 use crate::widgets::{Icon, words};
+use crate::worker::queries::ScriptApi;
+use crate::worker::use_query;
 use editor::Editor;
 use files::FileBar;
 pub use queries::QUERIES;
@@ -34,6 +36,24 @@ pub fn edit(session: &Session) {
     browser::focus_once_drawn(".cm-content".into());
 }
 
+/// Brings the editor into sight, with its cursor at the place.
+pub fn go_to(session: &Session, place: Place) {
+    session.show_file(place.file);
+    if !session.snapshot().shows_source() {
+        session.show(&VIEW);
+    }
+    session.want_place(Some(place));
+}
+
+/// A button that goes to a place.
+pub fn link_to(session: &Session, snapshot: &Snapshot, place: Place) -> Html {
+    html! {
+        <button type="button" class="link" onclick={session.on(move |session| go_to(session, place))}>
+            { line_of(snapshot, place) }
+        </button>
+    }
+}
+
 /// A place's line, with its file if the document has several.
 pub fn line_of(snapshot: &Snapshot, place: Place) -> String {
     let files = &snapshot.document.files;
@@ -48,14 +68,15 @@ fn SourceView() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
     let parent = use_node_ref();
     let editor = use_editor(&parent);
-    let go_to = session.callback(move |session, place: Place| {
-        session.show_file(place.file);
-        let editor = editor.clone();
-        browser::once_drawn(move || editor.get().is_some_and(|it| it.go_to(place)));
+    let go_to = session.callback(go_to);
+    use_effect_with(snapshot.wanted_place, move |&place| {
+        if let Some(place) = place {
+            browser::once_drawn(move || editor.get().is_some_and(|it| it.go_to(place)));
+            session.want_place(None);
+        }
     });
-    let problems = snapshot
-        .diagnostics
-        .iter()
+    let problems = (snapshot.failure_in_own_pass().into_iter())
+        .chain(snapshot.diagnostics.iter())
         .map(|it| problem(it, &snapshot, &go_to));
     html! {
         <>
@@ -120,6 +141,13 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Rc<Editor>>> {
         }
     });
 
+    let api = use_query((language == Some(Language::Python)).then_some(ScriptApi));
+    use_effect_with(api.is_some(), move |_| {
+        if let Some(api) = api {
+            editor::set_script_api(&api);
+        }
+    });
+
     mapping::use_blocks_of_hovered_line();
     let marks = mapping::use_marks();
     let cell = editor.clone();
@@ -131,11 +159,15 @@ fn use_editor(parent: &NodeRef) -> Rc<OnceCell<Rc<Editor>>> {
 
     // Each reading places its diagnostics afresh, even ones that equal the last.
     let (cell, diagnostics) = (editor.clone(), snapshot.diagnostics.clone());
-    use_effect_with((Rc::as_ptr(&diagnostics), snapshot.file), move |_| {
-        if let Some(editor) = cell.get() {
-            editor.show_diagnostics(&diagnostics);
-        }
-    });
+    let failure = snapshot.failure_in_own_pass().cloned();
+    use_effect_with(
+        (Rc::as_ptr(&diagnostics), snapshot.file, failure),
+        move |(_, _, failure)| {
+            if let Some(editor) = cell.get() {
+                editor.show_diagnostics(&[&diagnostics, failure.as_slice()].concat());
+            }
+        },
+    );
 
     let cell = editor.clone();
     use_effect_with((*selection).clone(), move |selection| {

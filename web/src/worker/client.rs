@@ -19,6 +19,8 @@ use super::{Query, Reply};
 extern "C" {
     #[wasm_bindgen(js_name = startWorker)]
     fn start_worker() -> js_sys::Promise;
+    #[wasm_bindgen(js_name = downloadPython)]
+    fn download_python() -> js_sys::Promise;
 }
 
 /// After this long on one request, the user is offered a way out.
@@ -149,10 +151,25 @@ impl Client {
             }
             Reply::Answer(answer) => self.settle(Ok(answer)),
             Reply::NothingOpen => self.settle(Err(Failure::NothingOpen)),
+            Reply::NeedsPython => return self.send_python(),
             Reply::Dying(cause) if ready => self.replace(Some(cause)),
             Reply::Dying(_) => self.emit(Event::Unavailable),
         }
         self.reset_watchdog();
+    }
+
+    fn send_python(&self) {
+        // A slow download is no sign that the worker hangs.
+        self.0.borrow_mut().watchdog = None;
+        let worker = self.0.borrow().worker.as_ref().map(|it| it.0.clone());
+        spawn_local(async move {
+            if let Some((worker, download)) =
+                worker.zip(JsFuture::from(download_python()).await.ok())
+            {
+                // Posting fails only for what cannot be cloned.
+                let _ = worker.post_message(&download);
+            }
+        });
     }
 
     fn settle(&self, result: Result<JsValue, Failure>) {

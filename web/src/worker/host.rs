@@ -1,11 +1,13 @@
 //! The worker's side: it holds the playground, and routes each request to its answer.
 
+use std::collections::VecDeque;
+
 use js_sys::Array;
-use passwalk_core::playground::{Playground, Snapshot};
+use passwalk_core::playground::{Playground, Snapshot, own_passes};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use super::{Query, Reply, Route};
+use super::{Query, Reply, Route, python};
 
 #[derive(Default)]
 pub struct Host {
@@ -41,6 +43,18 @@ impl Host {
         match &mut self.playground {
             Some(playground) => answer(body, |query| serve(playground.snapshot(), query)),
             None => Reply::NothingOpen,
+        }
+    }
+
+    /// A request that turns out to need Python is served again later, so it must have changed nothing.
+    fn serve(&mut self, waiting: &mut VecDeque<Array>) {
+        while let Some(request) = waiting.front().filter(|_| !python::is_wanted()) {
+            let reply = self.receive(request);
+            if python::is_wanted() {
+                return send(&Reply::NeedsPython);
+            }
+            waiting.pop_front();
+            send(&reply);
         }
     }
 
@@ -86,10 +100,16 @@ fn send(reply: &Reply) {
 /// Serves requests until the page ends the worker.
 pub fn start() {
     std::panic::set_hook(Box::new(|panic| send(&Reply::Dying(panic.to_string()))));
-    let mut host = Host::default();
+    own_passes::set_python(python::start);
+    let (mut host, mut waiting) = (Host::default(), VecDeque::new());
     gloo_events::EventListener::new(&scope(), "message", move |event| {
-        let request = event.unchecked_ref::<MessageEvent>().data();
-        send(&host.receive(request.unchecked_ref()));
+        match event.unchecked_ref::<MessageEvent>().data().dyn_into() {
+            Ok(request) => {
+                waiting.push_back(request);
+                host.serve(&mut waiting);
+            }
+            Err(download) => python::receive(download.unchecked_ref(), || host.serve(&mut waiting)),
+        }
     })
     .forget();
     send(&Reply::Ready);

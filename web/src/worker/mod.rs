@@ -6,6 +6,7 @@
 mod client;
 mod hook;
 pub mod host;
+mod python;
 pub mod queries;
 
 pub use client::{Client, Event, Failure};
@@ -34,6 +35,8 @@ pub enum Reply {
     Answer(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
     /// The query needs a program, and none has been read.
     NothingOpen,
+    /// It is no answer: the oldest request waits for the page to send the Python engine.
+    NeedsPython,
     /// The worker cannot go on, for this reason.
     Dying(String),
 }

@@ -20,6 +20,7 @@ crate::queries! {
     Passes => Vec<PassInfo>, |_, _| playground::passes(&[]);
     ParsePipeline => Result<Pipeline, Diagnostic>, |_, query| playground::parse_pipeline(&query.0, &query.1);
     BuiltinRules => String, |_, _| playground::own_passes::builtin_rules();
+    ScriptApi => Vec<playground::own_passes::ApiEntry>, |_, _| playground::own_passes::script_api();
     Decode => Result<String, Diagnostic>, |_, query| decode(&query);
     ParseLink => Result<Link, Diagnostic>, |_, query| Link::parse(&query.0);
     WriteLink => Result<String, Diagnostic>, write_link;
@@ -49,6 +50,9 @@ pub struct ParsePipeline(pub String, pub Vec<SourceFile>);
 
 #[derive(Serialize, Deserialize)]
 pub struct BuiltinRules;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ScriptApi;
 
 /// Turns a file's bytes, as an `ArrayBuffer`, into text.
 #[derive(Serialize, Deserialize)]

@@ -90,7 +90,7 @@ pub fn hooks() -> Hooks {
 pub fn is_reserved(name: &str) -> bool {
     // A script and the library have one set of global names between them.
     const NEEDED: &str = "Execution bool dict float frozenset getattr int isinstance len list range repr set \
-        sorted str tuple type zip _iter _print";
+        sorted str tuple type zip _hash _id _ids _iter _print";
     let defines = |line: &str| {
         let line = line.trim_start_matches("def ").trim_start_matches("class ");
         (line.strip_prefix(name)).is_some_and(|rest| rest.starts_with(['(', ':', ' ']))

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import json as _json
 from collections import deque as _deque
-from typing import TYPE_CHECKING, Any, Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
 
     def _host(request: str) -> str: ...
 
@@ -42,9 +43,7 @@ class Module:
         output, status, executed, contents = _ask("execute", variables)
         return Execution(output, status, executed, dict(zip(variables, contents)))
 
-    def set_counts(
-        self, blocks: dict[Block, int], edges: dict[Block, list[int]] | None = None
-    ) -> None:
+    def set_counts(self, blocks: dict[Block, int], edges: dict[Block, list[int]] | None = None) -> None:
         """Loads a profile: how often each block ran, and perhaps each edge to its successors."""
         _edit("set_counts", list(blocks.items()), list((edges or {}).items()))
 
@@ -52,9 +51,7 @@ class Module:
 class Execution:
     """One run of the program."""
 
-    def __init__(
-        self, output: str, status: int, executed: int, contents: dict[Value, list[int]]
-    ) -> None:
+    def __init__(self, output: str, status: int, executed: int, contents: dict[Value, list[int]]) -> None:
         self.output: str = output
         """What it wrote to standard output."""
         self.status: int = status
@@ -376,7 +373,7 @@ if TYPE_CHECKING:
     Operand = Value | Function | int | float | str
 
 
-def constant(type: str, value: int | float | str) -> Value:
+def constant(type: str, value: float | str) -> Value:
     """A constant, such as `constant("i32", 7)` or `constant("ptr", "null")`. An integer is cut to the width."""
     return _ask("constant", type, value)
 
@@ -406,9 +403,7 @@ def accept() -> None:
     _edit("accept")
 
 
-def print(
-    *things: Any, sep: str = " ", end: str = "\n", file: Any = None, flush: bool = False
-) -> None:
+def print(*things: Any, sep: str = " ", end: str = "\n", file: Any = None, flush: bool = False) -> None:
     """Writes to the Console view, or to the command's standard error."""
     _ask("print", sep.join([str(thing) for thing in things]) + end)
 
@@ -518,7 +513,7 @@ class _Step:
         _line[0] = self._line
         _edit("begin_step", *self._words)
 
-    def __exit__(self, kind: Any, error: Any, traceback: Any) -> bool:
+    def __exit__(self, kind: object, error: object, traceback: object) -> bool:
         """Swallows the exception with which a refused edit leaves the block."""
         return _edit("end_step", kind is not None)
 

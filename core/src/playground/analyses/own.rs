@@ -50,7 +50,7 @@ pub fn own_analyses(snapshot: Snapshot) -> Vec<OwnAnalysis> {
 }
 
 /// Each with the pass and the step that it was filed with.
-fn all_shown(snapshot: Snapshot<'_>) -> impl Iterator<Item = ((u32, u32), &Shown)> {
+pub fn all_shown(snapshot: Snapshot<'_>) -> impl Iterator<Item = ((u32, u32), &Shown)> {
     let runs = snapshot.history.runs().zip(0..);
     runs.flat_map(|(run, pass)| (run.log.all_details()).map(move |(step, it)| ((pass, step), it)))
 }

@@ -105,7 +105,7 @@ impl Engine {
                 })
             }
             (Stage::Planning(_), Answer::Planned(Err(refusal))) => {
-                self.land_at_end(Run::Failed(refusal.message))
+                self.land_at_end(Run::Failed(refusal))
             }
             (Stage::Advancing(pace), Answer::Advanced(progress)) => {
                 self.note_progress(page, pace, progress)
@@ -143,7 +143,7 @@ impl Engine {
         }
         let run = match progress {
             Progress::Running { pass, percent } => Run::Running { pass, percent },
-            Progress::Failed(failure) => return self.land_at_end(Run::Failed(failure.message)),
+            Progress::Failed(failure) => return self.land_at_end(Run::Failed(failure)),
             _ => return self.land_at_end(Run::Finished),
         };
         if self.is_superseded() || self.wishes.stop {
