@@ -80,7 +80,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     if arguments.results.is_some() {
         hand_ins = vec![HandIn::of_all(hand_ins)];
     }
-    let grades = match arguments.hand_ins.is_empty() {
+    if hand_ins.is_empty() && !arguments.hand_ins.is_empty() {
+        return Err(Failure::input("there is no hand-in in that folder"));
+    }
+    let grades = match hand_ins.is_empty() {
         true => vec![solution, grader.grade("starter".into(), &Work::default())],
         false => grader.grade_all(&hand_ins, arguments.jobs),
     };

@@ -12,6 +12,9 @@
 // Neither the assignment nor a hand-in is written over.
 // RUN: cp "$(dirname %s)/../../assignments/mixed.md" a.md && cp a.md b.md && touch mine.rules && ! passwalk handout a.md -o ./a.md && ! passwalk grade a.md mine.rules -o mine.rules && cmp a.md b.md && test ! -s mine.rules
 //
+// An empty folder is a mistake, but an empty submission is a student's.
+// RUN: cp "$(dirname %s)/../../assignments/mixed.md" a.md && mkdir in && ! passwalk grade a.md in && passwalk grade a.md in --results - | grep '^  "score": 0.0'
+//
 // The students' copy grades what it can.
 // RUN: passwalk handout "$(dirname %s)/../../assignments/mixed.md" -o s.md && echo '(mul x 8) => (shl x 3)' >mine.rules && passwalk grade s.md mine.rules 2>errors | grep -F ',2,15.5,2,,,0,,0,,,,,' && grep "students' copy" errors
 //
