@@ -54,7 +54,11 @@ pageTest("a student does every kind of task, and the command grades the file", a
   await visit.shows(".test-remark", "it has 5 instructions");
   await visit.pickLine("%sum = add");
   await visit.typeEdit("Retype", "%sum = add i32 %a, %a");
-  for (const line of ["%unused = mul", "%b = add"]) {
+  for (const [done, line] of [
+    ["retype %sum", "%unused = mul"],
+    ["erase %unused", "%b = add"],
+  ] as const) {
+    await visit.shows(".row[aria-current]", done);
     await visit.settled();
     await visit.pickLine(line);
     await visit.button("Erase").click();
@@ -205,3 +209,25 @@ for (const file of readdirSync("static/assignments")) {
     }
   });
 }
+
+chromiumTest("a script that loops or eats memory costs only its own points", async (visit) => {
+  const text = readFileSync("tests/assignments/script.md", "utf8");
+  const right = text.match(/ solution\n(.*?)```/s)?.[1] ?? "";
+  const onOneProgram = (body: string) => `${right}    if function.name == "@square": ${body}\n`;
+  const files = {
+    "1.py": onOneProgram("\n        while True: pass"),
+    "2.py": onOneProgram("[str(n) * 9000 for n in range(10**6)]"),
+    "3.py": right,
+  };
+  await openText(visit, text, "A script");
+  await withFolder(files, async (folder) => {
+    await visit.button("Grade hand-ins").click();
+    await visit.page.locator(".grades input[type=file]").setInputFiles(folder);
+    await visit.lists(".grades-points", ["3", "2", "2", "3"]);
+  });
+  await visit.press("Escape");
+  await turn(visit, "Next", "Loops");
+  await visit.page.getByLabel("Your answer").fill("%for.cond");
+  await visit.button("Check").click();
+  await visit.shows(".explanation", "Right.");
+});

@@ -1,7 +1,7 @@
 //! A task's visible tests, which run again whenever the student's work changes.
 
 use passwalk_core::playground::grading::{Done, Grade, Item, Mark, Order, Work, sheet};
-use passwalk_core::playground::lesson::{Task, TaskKind};
+use passwalk_core::playground::lesson::{Points, Task, TaskKind};
 use yew::prelude::*;
 
 use crate::grading::{Grading, mark_icon, points, use_grading, use_jobs};
@@ -61,7 +61,7 @@ pub fn Tests(&TestsProps { page }: &TestsProps) -> Html {
             </p>
             <ul>{ for visible.iter().map(row) }</ul>
             if !hidden.is_empty() {
-                <p class="hint">{ format!("And {}, for {}.", words::counted(hidden.len() as u32, "hidden test"), points(worth(&hidden))) }</p>
+                <p class="hint">{ about_hidden(hidden.len(), worth(&hidden)) }</p>
             }
             { for rules(task).into_iter().chain(work.notes.clone()).map(|it| html! { <p class="hint">{ it }</p> }) }
         </div>
@@ -78,6 +78,14 @@ fn test_row(item: &Item, mark: &Mark, is_told: bool, onclick: Callback<MouseEven
             </button>
             if let Some(remark) = remark.filter(|_| is_told) { <p class="test-remark">{ words::message(remark) }</p> }
         </li>
+    }
+}
+
+fn about_hidden(count: usize, worth: Points) -> String {
+    let tests = words::counted(count as u32, "hidden test");
+    match worth == Points::default() {
+        true => format!("And {tests}, on which these points may depend."),
+        false => format!("And {tests}, for {}.", points(worth)),
     }
 }
 
