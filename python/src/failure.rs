@@ -31,11 +31,17 @@ pub fn reworded(exception: &MontyException) -> Failure {
             Failure::out_of_time()
         }
         ExcType::MemoryError if message.contains("limit") => Failure::out_of_memory(),
+        ExcType::AttributeError if is_about_builtin_type(message) => Failure::new(
+            "AttributeError",
+            format!(
+                "{message} (this Python lacks some methods, and can call the others but not pass them: use a lambda)"
+            ),
+        ),
         ExcType::RecursionError => Failure::new(
             "RecursionError",
             "the calls are nested deeper than the limit of 1000",
         ),
-        _ => match message.split_once("does not yet support ") {
+        _ => match message.split_once("parser does not yet support ") {
             Some((_, feature)) => Failure::new(
                 "SyntaxError",
                 format!("this Python does not have {feature}"),
@@ -43,4 +49,12 @@ pub fn reworded(exception: &MontyException) -> Failure {
             None => Failure::new(&kind.to_string(), crate::without_addresses(message)),
         },
     }
+}
+
+fn is_about_builtin_type(message: &str) -> bool {
+    let class = message.split('\'').nth(1);
+    matches!(
+        class,
+        Some("dict" | "list" | "set" | "str" | "int" | "float")
+    )
 }

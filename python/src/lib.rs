@@ -22,9 +22,10 @@ use web_time::Instant;
 const TIME_LIMIT: Duration = Duration::from_secs(MOST_SECONDS);
 
 /// What every program begins with. The first keeps Python's own functions, before any is replaced.
-const PRELUDES: [&str; 2] = [
+const PRELUDES: [&str; 3] = [
     "_print, _hash, _id, _iter = print, hash, id, iter",
     include_str!("prelude.py"),
+    include_str!("operators.py"),
 ];
 
 pub struct Monty {

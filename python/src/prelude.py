@@ -41,3 +41,7 @@ def hash(thing: Any) -> int:
     if hasattr(thing, "__dataclass_fields__"):
         return hash(tuple([getattr(thing, name) for name in thing.__dataclass_fields__]))
     return id(thing)
+
+
+class object:
+    """Monty has no instance of its own, and `TOP = object()` is a common way to make a mark."""

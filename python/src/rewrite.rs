@@ -7,11 +7,18 @@
 //! | Way to ask for the current line | `x.erase()` | `x.erase(**_at(12))` |
 //! | `del` | `del d[k]` | `0, d.pop((k))` |
 //! | Generators, but lists in their place | `(x for x in y)` | `_iter(x for x in y)` |
+//! | Some operators on sets, dicts and bools | `a <= b` | `_operate("<=",a,b)` |
+//! | Way to change a set in place | `a \|= b` | `a=_update("\|",a,(b))` |
 //! | Modules of the host's | `from passwalk import *` | `(None)` |
 
+use ruff_python_ast::CmpOp::{Gt, GtE, Lt, LtE};
+use ruff_python_ast::Operator::{Add, BitAnd, BitOr, BitXor, Mult, Sub};
 use ruff_python_ast::token::{Token, TokenKind, Tokens};
 use ruff_python_ast::visitor::{self, Visitor};
-use ruff_python_ast::{Expr, ExprAttribute, ExprCall, ModModule, Stmt, StmtDelete};
+use ruff_python_ast::{
+    Expr, ExprAttribute, ExprBinOp, ExprCall, ExprSubscript, ModModule, Stmt, StmtAugAssign,
+    StmtDelete,
+};
 use ruff_python_parser::Parsed;
 use ruff_source_file::LineIndex;
 use ruff_text_size::{Ranged, TextRange, TextSize};
@@ -58,14 +65,32 @@ impl Visitor<'_> for Rewriter<'_> {
                 self.replace(import.range, format!("({}None)", "\n".repeat(breaks)));
             }
             Stmt::Delete(deletion) => self.deletion(deletion),
+            Stmt::AugAssign(update) if may_update_collection(update) => self.update(update),
             _ => visitor::walk_stmt(self, statement),
         }
     }
+
+    /// An annotation is never computed.
+    fn visit_annotation(&mut self, _: &Expr) {}
 
     fn visit_expr(&mut self, expression: &Expr) {
         match expression {
             Expr::Attribute(attribute) => self.attribute(attribute, attribute.ctx.is_load()),
             Expr::Call(call) => self.call(call),
+            Expr::BinOp(ExprBinOp {
+                left,
+                op: op @ (Add | Sub | Mult | BitOr),
+                right,
+                ..
+            }) => {
+                self.operation(expression, op.as_str(), [left, right]);
+            }
+            Expr::Compare(comparison)
+                if let ([op @ (Lt | LtE | Gt | GtE)], [right]) =
+                    (&*comparison.ops, &*comparison.comparators) =>
+            {
+                self.operation(expression, op.as_str(), [&comparison.left, right]);
+            }
             Expr::Generator(generator) => {
                 self.insert(generator.start(), "_iter(");
                 visitor::walk_expr(self, expression);
@@ -121,6 +146,67 @@ impl Rewriter<'_> {
         }
     }
 
+    fn operation(&mut self, whole: &Expr, sign: &str, [left, right]: [&Expr; 2]) {
+        if is_literal(left) || is_literal(right) {
+            return visitor::walk_expr(self, whole);
+        }
+        self.insert(whole.start(), format!("_operate(\"{sign}\","));
+        self.visit_expr(left);
+        self.replace(self.token_after(left), ",");
+        self.visit_expr(right);
+        self.insert(whole.end(), ")");
+    }
+
+    /// The parts of the target are computed once, and kept in `_owner` and `_key`.
+    fn update(&mut self, update: &StmtAugAssign) {
+        let (target, sign) = (&*update.target, update.op.as_str());
+        let assigned = match target {
+            Expr::Name(name) => name.id.to_string(),
+            Expr::Attribute(attribute) => format!("_owner.{}", attribute.attr),
+            _ => "_owner[_key]".to_owned(),
+        };
+        self.insert(update.start(), format!("{assigned}=_update(\"{sign}\","));
+        match target {
+            Expr::Attribute(ExprAttribute { value, attr, .. }) => {
+                let is_hooked = self.hooks.attributes.iter().any(|it| it == attr.as_str());
+                self.insert(
+                    target.start(),
+                    if is_hooked {
+                        "(_owner:=_plain("
+                    } else {
+                        "(_owner:=("
+                    },
+                );
+                self.visit_expr(value);
+                let name = if is_hooked {
+                    format!(",\"{attr}\"")
+                } else {
+                    String::new()
+                };
+                self.replace(self.token_after(value), format!("{name}))."));
+            }
+            Expr::Subscript(item) => {
+                self.insert(target.start(), "(_owner:=");
+                self.index(item, [")[(_key:=(", "))]"]);
+            }
+            _ => {}
+        }
+        self.replace(self.token_after(target), ",(");
+        self.visit_expr(&update.value);
+        self.insert(update.end(), "))");
+    }
+
+    /// Puts other text in the place of its two brackets.
+    fn index(&mut self, item: &ExprSubscript, [opening, closing]: [&str; 2]) {
+        self.visit_expr(&item.value);
+        self.replace(self.token_after(&item.value), opening);
+        self.visit_expr(&item.slice);
+        self.replace(
+            TextRange::new(item.end() - TextSize::of(']'), item.end()),
+            closing,
+        );
+    }
+
     /// Any other `del` is left for Monty to refuse.
     fn deletion(&mut self, deletion: &StmtDelete) {
         let items = deletion.targets.iter().map(|target| {
@@ -132,17 +218,15 @@ impl Rewriter<'_> {
         };
         self.replace(TextRange::at(deletion.start(), TextSize::of("del")), "0,");
         for item in items {
-            self.visit_expr(&item.value);
-            let mut after = self.tokens.after(item.value.end()).iter();
-            if let Some(opening) = after.find(|token| token.kind() == TokenKind::Lsqb) {
-                self.replace(opening.range(), ".pop((");
-            }
-            self.visit_expr(&item.slice);
-            self.replace(
-                TextRange::new(item.end() - TextSize::of(']'), item.end()),
-                "))",
-            );
+            self.index(item, [".pop((", "))"]);
         }
+    }
+
+    /// The first after any brackets that the expression is in.
+    fn token_after(&self, expression: &Expr) -> TextRange {
+        let mut later = self.tokens.after(expression.end()).iter();
+        let next = later.find(|it| !it.kind().is_trivia() && it.kind() != TokenKind::Rpar);
+        next.expect("it is inside a larger one").range()
     }
 
     fn token_before(&self, offset: TextSize) -> &Token {
@@ -157,4 +241,19 @@ impl Rewriter<'_> {
     fn replace(&mut self, range: TextRange, text: impl Into<String>) {
         self.edits.push((range, text.into()));
     }
+}
+
+/// Monty is right about numbers and strings, and a call for each `i + 1` would be slow.
+fn is_literal(expression: &Expr) -> bool {
+    matches!(
+        expression,
+        Expr::NumberLiteral(_) | Expr::StringLiteral(_) | Expr::FString(_)
+    )
+}
+
+fn may_update_collection(update: &StmtAugAssign) -> bool {
+    let is_slice = (update.target.as_subscript_expr()).is_some_and(|it| it.slice.is_slice_expr());
+    matches!(update.op, Add | Sub | BitOr | BitAnd | BitXor)
+        && !is_literal(&update.value)
+        && !is_slice
 }

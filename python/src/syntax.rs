@@ -31,6 +31,14 @@ pub fn parse(script: &str) -> Result<Parsed<ModModule>, Failure> {
 
 pub fn outline(script: &str) -> Result<Outline, Failure> {
     let parsed = parse(script)?;
+    let mut methods = UncalledMethod(None);
+    methods.visit_body(&parsed.syntax().body);
+    if let Some((name, range)) = methods.0 {
+        let message = format!(
+            "this Python would never call `{name}`; give it a plain name, and call it by that"
+        );
+        return Err(mistake(script, range, message));
+    }
     // Compiling finds the Python that Monty does not have.
     let rewritten = rewrite::with_hooks(script, &parsed, &Hooks::default());
     MontyRun::new(rewritten, "", Vec::new(), CompileOptions::default()).map_err(|exception| {
@@ -80,6 +88,22 @@ impl Visitor<'_> for Globals {
             }
             _ => {}
         }
+    }
+}
+
+/// The first special method that Monty would pass over, often without a word.
+struct UncalledMethod(Option<(String, TextRange)>);
+
+impl Visitor<'_> for UncalledMethod {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        const CALLED: &str = "init repr str eq hash contains iter next index enter exit";
+        if let Stmt::FunctionDef(StmtFunctionDef { name, .. }) = statement
+            && let Some(stem) = name.strip_prefix("__").and_then(|it| it.strip_suffix("__"))
+            && CALLED.split(' ').all(|it| it != stem)
+        {
+            self.0.get_or_insert((name.to_string(), name.range));
+        }
+        visitor::walk_stmt(self, statement);
     }
 }
 

@@ -46,6 +46,26 @@ fn scripts_say_what_they_would_in_python() {
         ("x = 'a'\nsay(f\"{x.size!r:>9}\")", " 'a.size'"),
         ("say([1, 1].count(1))", "2"),
         (
+            "a = b = {1, 2}\na |= {3}\n(a) -= {1}\na &= {3, 4}\na ^= {5}\nsay(b, {3} < a <= a if 0 else {3} < a, a >= a, a > a)",
+            "{3, 5} True True False",
+        ),
+        (
+            "def key():\n  keys.append(1)\n  return 0\nkeys, s = [], set()\nd = {0: s}\nd[key()] |= {1}\nsay(s, keys)",
+            "{1} [1]",
+        ),
+        (
+            "class A:\n  pass\na = A()\na.size = a.rest = x = []\na.size += 1, 2\n(a).rest += 'a'.size,\nsay(x)",
+            "[1, 2, 'a.size']",
+        ),
+        (
+            "n, t = 0, True\nn += t\nsay(n, t + t - n * t, sum(x > n for x in [1, 2]), ({1: 2}) | {3: 4})",
+            "1 1 1 {1: 2, 3: 4}",
+        ),
+        (
+            "top = object()\nsay(top is top, top == object())",
+            "True False",
+        ),
+        (
             "class A:\n  pass\nsay(id(A()), id(A()), A(), 'at 0x1f')",
             "1 2 <A object> at 0x1f",
         ),
@@ -121,6 +141,19 @@ fn a_failure_names_its_cause_and_its_lines() {
         ),
         ("\nmissing(1)", "NameError", "missing", &[2]),
         ("missing", "NameError", "missing", &[1]),
+        (
+            "class A:\n  def __len__(self):\n    return 0",
+            "SyntaxError",
+            "never call `__len__`",
+            &[2],
+        ),
+        (
+            "d = {1: 2}\nmin(d, key=d.get)",
+            "AttributeError",
+            "use a lambda",
+            &[2],
+        ),
+        ("x = [1]\nx + {1}", "TypeError", "list", &[2]),
         ("import random", "ModuleNotFoundError", "random", &[1]),
         (&chain, "SyntaxError", "nested", &[2]),
         (&brackets, "SyntaxError", "", &[1]),

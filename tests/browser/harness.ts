@@ -139,7 +139,12 @@ export class Visit {
     /** Uncaught errors, and requests to other origins. */
     readonly faults: string[] = [],
   ) {
-    page.on("pageerror", (error) => this.faults.push(error.stack ?? error.message));
+    page.on("pageerror", (error) => {
+      // Firefox reports a download that it has refused as an error of the page's.
+      if (!/^(Cross-Origin Request Blocked|Loading module from)/.test(error.message)) {
+        this.faults.push(error.stack ?? error.message);
+      }
+    });
     page.on("request", (request) => {
       const address = new URL(request.url());
       if (address.protocol !== "data:" && address.origin !== origin) {
@@ -263,8 +268,19 @@ export class Visit {
 
   /** Two clicks at one spot, with the time between them for the page to change. */
   async doubleClick(target: Locator, between: () => Promise<unknown>): Promise<void> {
+    await target.click({ trial: true });
+    const box = await target.boundingBox();
     await target.click();
     await between();
+    if (FIREFOX && box) {
+      // Its driver counts clicks by their timing alone.
+      return this.page.evaluate(({ x, y, width, height }) => {
+        for (const type of ["mousedown", "mouseup", "click"]) {
+          const event = new MouseEvent(type, { detail: 2, bubbles: true, cancelable: true });
+          document.elementFromPoint(x + width / 2, y + height / 2)?.dispatchEvent(event);
+        }
+      }, box);
+    }
     await this.page.mouse.down({ clickCount: 2 });
     await this.page.mouse.up({ clickCount: 2 });
   }

@@ -22,6 +22,19 @@ fn script(body: &str) -> String {
 fn attributes_and_questions_tell_the_truth() {
     let cases = [
         (
+            "$cmp.next.successor_for(False), $cmp.next.successor_for($cmp), $mul in $entry, len(list($entry))",
+            "%for.end None True 3",
+        ),
+        // An edge that is not taken, and the greatest solution of a backward problem.
+        (
+            "dataflow(f, 'forward', max, 0, lambda b, n: n, edge=lambda a, b, n: None if b is $if_then else n)[0][$if_then]",
+            "None",
+        ),
+        (
+            "dataflow(f, 'backward', lambda a, b: a & b, set(), lambda b, s: s | {b})[0][$for_cond] >= {$for_end}",
+            "True",
+        ),
+        (
             "f.parameters, f.return_type, f.entry, f.is_internal",
             "(%n, %out) i32 %entry False",
         ),
@@ -136,6 +149,8 @@ fn every_attribute_can_be_read_of_everything_of_its_class() {
             "count",
             "edge_counts",
             "is_erased",
+            "is_undefined",
+            "is_variable",
             "parent"
         ]
     );
@@ -251,6 +266,11 @@ fn misuse_is_an_error_at_its_line() {
         ("$mul.set_flags('exact')", "`mul` has no flag `exact`"),
         ("$mul.name = 'x'", "`name` can only be read"),
         ("$mul.users()", "`users` can only be read"),
+        (
+            "$cmp.next.replace_with(f'br {$for_end}')",
+            "as in `label %for.end`",
+        ),
+        ("$mul.uses", "did you mean `users`?"),
         ("$mul.user", "a Value has no `user`; did you mean `users`?"),
         ("$entry.opcode", "a Block has no `opcode`; a Value has"),
         ("$load.may_alias($out)", "needs a load or a store"),
@@ -268,7 +288,7 @@ fn misuse_is_an_error_at_its_line() {
         ),
         (
             "dataflow(f, 'forward', max, 0, lambda b, n: n + 1)",
-            "must be monotone",
+            "still goes from 993 to 998",
         ),
     ];
     for (body, expected) in cases {

@@ -42,7 +42,8 @@ fn expression(fact: &Captured, sources: &Sources) -> Option<String> {
     let text = sources.c_text(fact.span().filter(|_| is_expression)?)?;
     let words: Vec<&str> = text.split_whitespace().take(LONGEST).collect();
     let line = words.join(" ");
-    (line.chars().count() <= LONGEST).then_some(line)
+    // What a function does as it ends has the place of its closing brace.
+    (line.chars().count() <= LONGEST && line != "}").then_some(line)
 }
 
 /// `%sum.0` says all that `sum` would.
@@ -53,7 +54,7 @@ fn is_plain_from(name: &str, source: &str) -> bool {
 fn first_without_gloss(sentence: &[Token], name: &str) -> Option<usize> {
     let has_gloss = |index: usize| {
         let next = sentence.get(index + 1);
-        next.is_some_and(|it| it.class == TokenClass::Comment)
+        next.is_some_and(|it| it.class == TokenClass::Comment || it.text.starts_with(" = "))
     };
     (0..sentence.len()).find(|&index| sentence[index].text == name && !has_gloss(index))
 }

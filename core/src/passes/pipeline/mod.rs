@@ -83,6 +83,9 @@ impl Registry {
         let relatives = self.variants(name);
         let hint = match text::nearest(name, self.names()) {
             _ if !relatives.is_empty() => format!("there are {}", relatives.join(", ")),
+            _ if name.ends_with(".py") || name.ends_with(".rules") => {
+                "give that file as an input, and name its pass without the ending".to_owned()
+            }
             Some(near) => format!("the nearest is '{near}'"),
             None => "`passwalk passes` lists those that there are".to_owned(),
         };

@@ -89,8 +89,8 @@ pub fn hooks() -> Hooks {
 /// Whether the library would break if a script gave this name to something of its own.
 pub fn is_reserved(name: &str) -> bool {
     // A script and the library have one set of global names between them.
-    const NEEDED: &str = "Execution bool dict float frozenset getattr int isinstance len list range repr set \
-        sorted str tuple type zip _hash _id _ids _iter _print";
+    const NEEDED: &str = "Execution bool dict float frozenset getattr int isinstance iter len list range repr set \
+        sorted str tuple type zip _OPERATORS _as_number _key _operate _owner _update _hash _id _ids _iter _print";
     let defines = |line: &str| {
         let line = line.trim_start_matches("def ").trim_start_matches("class ");
         (line.strip_prefix(name)).is_some_and(|rest| rest.starts_with(['(', ':', ' ']))
@@ -101,16 +101,32 @@ pub fn is_reserved(name: &str) -> bool {
 
 /// What to say of an attribute that a class does not have.
 pub fn no_such_attribute(class: &str, name: &str) -> String {
+    /// What LLVM or a course may call it.
+    const OTHER_NAMES: &str = "uses users, parent block, parent function, preds predecessors, succs successors, \
+        args parameters, args arguments, arguments parameters, params parameters, insts instructions, idom dominator, \
+        op opcode, remove erase, erase_from_parent erase, replace_all_uses_with replace_uses, basic_blocks blocks";
     let entries = entries();
     let members = entries
         .iter()
         .filter(|it| it.owner.as_deref() == Some(class));
-    let owner = entries.iter().find(|it| it.name == name);
-    let hint = match owner.and_then(|it| it.owner.as_ref()) {
-        Some(owner) => format!("; a {owner} has"),
-        None => crate::text::nearest(name, members.map(|it| &*it.name))
-            .map(|near| format!("; did you mean `{near}`?"))
-            .unwrap_or_default(),
+    let members = members.map(|it| &*it.name);
+    let mut other_names = OTHER_NAMES
+        .split(", ")
+        .filter_map(|pair| pair.split_once(' '));
+    let ours =
+        other_names.find(|&(theirs, ours)| theirs == name && members.clone().any(|it| it == ours));
+    let owner = entries
+        .iter()
+        .find(|it| it.name == name)
+        .and_then(|it| it.owner.as_ref());
+    let hint = match (
+        ours.map(|it| it.1)
+            .or_else(|| crate::text::nearest(name, members)),
+        owner,
+    ) {
+        (Some(near), _) => format!("; did you mean `{near}`?"),
+        (None, Some(owner)) => format!("; a {owner} has"),
+        (None, None) => String::new(),
     };
     format!("a {class} has no `{name}`{hint}")
 }

@@ -11,6 +11,7 @@ use crate::analysis::frontier::Frontiers;
 use crate::analysis::loops::{Loop, Loops};
 use crate::analysis::post_dominators::PostDominators;
 use crate::ir::*;
+use crate::passes::scalar::memory::is_promotable;
 use crate::target::{self, Target};
 use crate::text::view;
 
@@ -193,6 +194,7 @@ fn of_constant(module: &Module, constant: Const, name: &str) -> Option<Reply> {
             _ if ty == Type::I1 => Reply::plain(pool.as_int(constant)),
             _ => Reply::plain(pool.as_signed(constant)),
         },
+        "is_undefined" => Reply::plain(pool.is_undef_or_poison(constant)),
         "unsigned" => Reply::plain(pool.as_int(constant)),
         "users" => Reply::Things(users_of_constant(module, constant)),
         "is_read_only" => Reply::plain(module.fixed_contents(global?).is_some()),
@@ -252,6 +254,9 @@ fn of_inst(function: Body, inst: Inst, target: Target, name: &str) -> Option<Rep
         "block" => Reply::local(global, function.block_of(inst)),
         "next" => Reply::maybe(global, function.next_inst(inst)),
         "previous" => Reply::maybe(global, function.previous_inst(inst)),
+        "is_variable" => {
+            Reply::plain(matches!(op, Op::Alloca(..)) && is_promotable(function, inst))
+        }
         "is_terminator" => Reply::plain(op.is_terminator()),
         "is_commutative" => Reply::plain(match op {
             Op::Binary(op) => op.is_commutative(),

@@ -106,7 +106,7 @@ class Function:
 
 
 class Block:
-    """A basic block."""
+    """A basic block. Looping over it gives its instructions."""
 
     name: str
     """As `%entry`."""
@@ -121,7 +121,7 @@ class Block:
     predecessors: tuple[Block, ...]
     """One for each edge that enters it, so a block may come twice."""
     successors: tuple[Block, ...]
-    """One for each edge that leaves it. For a branch: if true, if false."""
+    """One for each edge that leaves it. For a branch: if true, if false. For a switch: the default, and then the cases."""
     is_reachable: bool
     """Some path leads to it from the entry."""
     is_erased: bool
@@ -148,6 +148,9 @@ class Block:
 
     def __repr__(self) -> str:
         return _mention(self)
+
+    def __iter__(self) -> Any:
+        return iter(_get(self, "instructions"))
 
     def dominates(self, other: Block | Value) -> bool:
         """Every path from the entry to `other` passes through it. It dominates itself."""
@@ -201,6 +204,10 @@ class Value:
     """It is a number, `null`, `undef`, `poison`, the address of a global, or the like."""
     is_erased: bool
     """It is no longer in its function. Its name, type, opcode and kind can still be read, and nothing else."""
+    is_undefined: bool
+    """It is `undef` or `poison`."""
+    is_variable: bool
+    """It is an `alloca` that is only loaded and stored whole, so that `mem2reg` could promote it."""
     value: int | float | None
     """The number that a constant is. An integer is signed, but an `i1` is 0 or 1."""
     unsigned: int | None
@@ -214,7 +221,7 @@ class Value:
     opcode: str | None
     """As `add`, `load`, `icmp`, `phi`, `call` or `br`. An atomic load is `load atomic`."""
     operands: tuple[Value, ...]
-    """In the order of the text, without blocks. In a call, what is called comes last."""
+    """In the order of the text, without blocks. In a call, what is called comes last. A switch has what it tests, and then its cases."""
     predicate: str | None
     """That of a comparison, as `slt`."""
     flags: tuple[str, ...]
@@ -279,8 +286,12 @@ class Value:
         return _ask("may_read", self, access)
 
     def fold(self, operands: Iterable[Operand] | None = None) -> Value | None:
-        """The constant that it gives on its own operands, or on these. None if that is not known."""
+        """The constant that it gives on its own operands, or on these, which may be `poison` or an address. None unless all are constants, and for a phi, a load or a division by zero."""
         return _ask("fold", self, None if operands is None else list(operands))
+
+    def successor_for(self, tested: Operand) -> Block | None:
+        """Where a conditional branch or a switch goes if it tests this. None unless that is a number."""
+        return _ask("successor_for", self, tested)
 
     def erase(self) -> None:
         """Erases an instruction that nothing uses. Erasing a terminator leaves phis as they are."""
@@ -436,19 +447,18 @@ def dataflow(
     met = {block: initial for block in order}
     passed_on = dict(met)
     starts, ends = (met, passed_on) if is_forward else (passed_on, met)
+    at_boundary = set(order[:1]) if is_forward else _ends_of(order)
 
     def arriving(block: Block) -> Any:
-        neighbours = _get(block, "predecessors" if is_forward else "successors")
+        """None if nothing arrives."""
         value = None
-        for other in neighbours:
-            # With no initial value, a block that has not been visited has no say.
-            if passed_on.get(other) is not None:
-                next_value = _copy(passed_on[other])
-                if edge:
-                    source, target = (other, block) if is_forward else (block, other)
-                    next_value = _given("edge", edge(source, target, next_value))
+        for other in _get(block, "predecessors" if is_forward else "successors"):
+            next_value = _copy(passed_on.get(other))
+            if edge and next_value is not None:
+                next_value = edge(other, block, next_value) if is_forward else edge(block, other, next_value)
+            if next_value is not None:
                 value = next_value if value is None else _given("meet", meet(value, next_value))
-        return _copy(boundary) if value is None else value
+        return _copy(boundary) if value is None and block in at_boundary else value
 
     def show_both(block: Block) -> None:
         _show(block, "in", "?" if starts[block] is None else starts[block])
@@ -462,18 +472,21 @@ def dataflow(
         changing = None
         for block in order:
             before = (met[block], passed_on[block])
-            met[block] = arriving(block)
-            passed_on[block] = _given("transfer", transfer(block, _copy(met[block])))
+            value = arriving(block)
+            if value is not None:
+                met[block] = value
+                passed_on[block] = _given("transfer", transfer(block, _copy(value)))
             if before == (met[block], passed_on[block]):
                 _ask("visit", block)
             else:
-                changing = block
+                changing = f"{block} still goes from {before[1]} to {passed_on[block]}"
                 show_both(block)
         if changing is None:
             _ask("end_analysis")
             return starts, ends
     raise RuntimeError(
-        f"the values of {changing} still change after {_MOST_ROUNDS} rounds; meet and transfer must be monotone"
+        f"after {_MOST_ROUNDS} rounds, {changing}. Meet and transfer must be monotone, and an object"
+        " of your own class needs `__eq__` and must not be changed"
     )
 
 
@@ -536,7 +549,23 @@ def _members(value: Any) -> list[str]:
 
 def _copy(value: Any) -> Any:
     """So that a transfer function may change what it is given."""
-    return value.copy() if isinstance(value, (set, dict, list)) else value
+    if isinstance(value, list):
+        return [_copy(item) for item in value]
+    copy = value.copy() if isinstance(value, (set, dict)) else value
+    if isinstance(value, dict):
+        copy.update({key: _copy(item) for key, item in value.items() if isinstance(item, (set, dict, list))})
+    return copy
+
+
+def _ends_of(postorder: tuple[Block, ...]) -> set[Block]:
+    """The blocks where a backward problem starts: the exits, and those of loops that never end."""
+    exits = [block for block in postorder if not _get(block, "successors")]
+    reach_exit, worklist = set(exits), list(exits)
+    while worklist:
+        others = {block for block in _get(worklist.pop(), "predecessors") if block not in reach_exit}
+        reach_exit.update(others)
+        worklist.extend(others)
+    return set(exits) | (set(postorder) - reach_exit)
 
 
 def _given(by: str, value: Any) -> Any:

@@ -18,6 +18,15 @@ impl Turn<'_, '_> {
             "dominates" => self.dominates(&subject, &other).map(Reply::plain),
             "contains" => self.contains(&subject, &other).map(Reply::plain),
             "fold" => fold(module, &subject, other),
+            "successor_for" => {
+                let (global, inst) = subject.inst(module)?;
+                let function = Body::of(module, global);
+                let tested = function.tested_value(inst);
+                let tested = tested
+                    .ok_or_else(|| subject.is_not("a conditional branch or a switch", module))?;
+                let tested = other.operand(function, function.type_of(tested))?;
+                Ok(Reply::maybe(global, function.target_for(inst, tested)))
+            }
             "constant" => constant(module, &subject.text(module)?, &other),
             "lookup" => {
                 let name = subject.text(module)?;
@@ -133,6 +142,9 @@ fn fold(module: &Module, subject: &Argument, given: Argument) -> Answer {
     };
     let function = Body::of(module, global);
     let mut data = function.inst(inst).clone();
+    if data.op.is_terminator() || data.op == Op::Phi {
+        return Ok(Reply::none());
+    }
     if !matches!(given, Argument::None) {
         let (places, given) = (operand_places(&function, inst), given.list(module)?);
         if places.len() != given.len() {
@@ -147,18 +159,19 @@ fn fold(module: &Module, subject: &Argument, given: Argument) -> Answer {
             // Some constants, such as a field's number or a callee, are part of what the operation is.
             if old.as_const().is_some()
                 && new != old
-                && !matches!(data.op, Op::Binary(_) | Op::ICmp(_))
+                && matches!(data.op, Op::Gep(_) | Op::Call(_) | Op::ShuffleVector)
             {
-                return Err(Error::Value(
-                    "only an operand that is no constant can differ".to_owned(),
-                ));
+                return Err(Error::Value(format!(
+                    "a constant operand of `{}` must be given as it is",
+                    data.op.mnemonic()
+                )));
             }
             data.operands[place] = new;
         }
     }
     let constants: Option<Vec<Const>> = data.operands.iter().map(|it| it.as_const()).collect();
-    let is_pure = !data.op.is_terminator() && data.op != Op::Phi;
-    let folded = (constants.filter(|_| is_pure)).and_then(|constants| {
+
+    let folded = constants.and_then(|constants| {
         semantics::fold_in(module, global, data.op, data.flags, data.ty, &constants)
     });
     Ok(Reply::maybe(global, folded))

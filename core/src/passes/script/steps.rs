@@ -316,7 +316,9 @@ impl Turn<'_, '_> {
             self.end_checkpoint(outcome != Outcome::Kept);
         } else if let Some(cause) = broken {
             let title = self.cx.title_of_open_step();
-            let message = format!("the step \"{title}\" broke the IR: {cause}");
+            let message = format!(
+                "the step \"{title}\" broke the IR: {cause}. Edits that are valid only together belong in one step"
+            );
             self.steps.fault = Some(Complaint::new(self.text.span_of(line), message));
         }
         let was_forced = open.permit == Permit::Forced && open.has_rolled_back;

@@ -86,7 +86,7 @@ impl<'a, 'cx> Turn<'a, 'cx> {
                 self.show(&name, request).map(|()| Reply::none())
             }
             "dominates" | "contains" | "may_alias" | "may_write" | "may_read" | "fold"
-            | "lookup" | "constant" => self.question(&name, request),
+            | "successor_for" | "lookup" | "constant" => self.question(&name, request),
             _ => self.change(&name, request),
         }
     }

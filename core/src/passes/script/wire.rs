@@ -97,7 +97,12 @@ impl Thing {
     }
 
     pub fn require_existing(self, module: &Module) -> Result<Self, Error> {
-        let gone = || format!("`{}` has been erased or rolled back", self.name(module));
+        let gone = || {
+            format!(
+                "`{}` has been erased or rolled back; `is_erased` tells that beforehand",
+                self.name(module)
+            )
+        };
         (self.exists(module).then_some(self)).ok_or_else(|| Error::Value(gone()))
     }
 }

@@ -23,7 +23,7 @@ pub struct EarlyUse {
 
 #[derive(Default)]
 pub struct Locals {
-    values: FxHashMap<Name, (Value, Type)>,
+    pub(super) values: FxHashMap<Name, (Value, Type)>,
     waiting: FxHashMap<Name, SmallVec<[(Inst, EarlyUse); 1]>>,
     /// The smallest number that the next unnamed value may have.
     next_number: u32,

@@ -204,7 +204,9 @@ impl<'a> Reader<'a> {
             None => {
                 let name = cut(token.text);
                 let message = if self.locals.knows(name_of(&self.pool, token)?) {
-                    format!("expected a type before `{name}`, as in `i32 {name}`")
+                    let known = self.locals.values.get(&name_of(&self.pool, token)?);
+                    let ty = self.pool.show_type(known.map_or(Type::I32, |&(_, ty)| ty));
+                    format!("expected a type before `{name}`, as in `{ty} {name}`")
                 } else {
                     format!(
                         "expected a type, but no line such as `{name} = type {{ ... }}` defines `{name}`"
