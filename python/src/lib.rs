@@ -19,7 +19,10 @@ use monty_types::{
 pub use passwalk_python_interface::*;
 use web_time::Instant;
 
+/// At this limit the script gets an exception, which has a whole traceback. Monty stops one that
+/// catches it, or that is inside a built-in function, a little later.
 const TIME_LIMIT: Duration = Duration::from_secs(MOST_SECONDS);
+const GRACE: Duration = Duration::from_millis(500);
 
 /// What every program begins with. The first keeps Python's own functions, before any is replaced.
 const PRELUDES: [&str; 3] = [
@@ -78,7 +81,7 @@ impl Monty {
             .session
             .take()
             .expect("it is put back after each order");
-        session.tracker_mut().set_max_duration(TIME_LIMIT);
+        session.tracker_mut().set_max_duration(TIME_LIMIT + GRACE);
         let mut channel = Channel {
             host,
             began: Instant::now(),
@@ -128,13 +131,18 @@ struct Channel<'a> {
 
 impl PrintWriterCallback for Channel<'_> {
     fn stdout_write(&mut self, request: Cow<'_, str>) -> Result<(), MontyException> {
-        // Monty looks at the clock only now and then, and one request may take a second.
+        self.poll_flush()?;
+        let reply = memory::unmeasured(|| (self.host)(&without_addresses(&request)));
+        Err(MontyException::new(ExcType::OSError, Some(reply)))
+    }
+
+    /// Monty calls this every few hundred instructions.
+    fn poll_flush(&mut self) -> Result<(), MontyException> {
         if self.began.elapsed() > TIME_LIMIT {
             let message = Failure::out_of_time().message;
             return Err(MontyException::new(ExcType::SystemExit, Some(message)));
         }
-        let reply = memory::unmeasured(|| (self.host)(&without_addresses(&request)));
-        Err(MontyException::new(ExcType::OSError, Some(reply)))
+        Ok(())
     }
 
     fn stdout_push(&mut self, _: char) -> Result<(), MontyException> {

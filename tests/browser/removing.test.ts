@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import type { Visit } from "./harness.ts";
-import { pageTest } from "./suite.ts";
+import { chromiumTest, pageTest } from "./suite.ts";
 
 const THREE_FILES = { "a.c": "int a;", "b.c": "int b;", "c.c": "int c;" };
 
@@ -70,7 +70,7 @@ pageTest("a double click on Run runs", async (visit) => {
   assert.deepEqual(await visit.texts(".run-button"), ["Stop"]);
 });
 
-pageTest("a double click opens a menu or a dialog, and plays", async (visit) => {
+chromiumTest("a double click opens a menu or a dialog, and plays", async (visit) => {
   await visit.button("Share").dblclick();
   await visit.button("Close").click();
   await visit.page.locator(".document-menu > button").dblclick();
@@ -81,7 +81,7 @@ pageTest("a double click opens a menu or a dialog, and plays", async (visit) => 
   await visit.button("Pause").click();
 });
 
-pageTest("steps and zooming take every click of a series", async (visit) => {
+chromiumTest("steps and zooming take every click of a series", async (visit) => {
   await visit.button("Next step").click({ clickCount: 3 });
   await visit.shows(".count-steps", "step 3 of");
   await visit.page.locator(".cm-line", { hasText: "total" }).first().dblclick();

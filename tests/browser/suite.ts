@@ -11,7 +11,7 @@ after(async () => (await site)?.stop());
 /** Another first visit, as from another machine. It is closed when the test ends. */
 export type VisitAfresh = (options?: VisitOptions) => Promise<Visit>;
 
-/** Firefox's driver cannot drop what it drags, tap, or pretend to have a preference. */
+/** Firefox's driver cannot drop what it drags, tap, click twice at once, or pretend to have a preference. */
 export const chromiumTest: typeof pageTest = (name, ...rest) =>
   FIREFOX ? void test.skip(name) : pageTest(name, ...rest);
 

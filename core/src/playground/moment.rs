@@ -120,10 +120,11 @@ fn describe_pass(run: &Run, history: &History, moment: &mut Moment) {
     .into_iter()
     .filter_map(tally)
     .collect();
-    let result = if tallies.is_empty() {
-        "it found nothing to do".to_owned()
-    } else {
-        tallies.join(", ")
+    let result = match (tallies.join(", "), &run.failure) {
+        (none, None) if none.is_empty() => "it found nothing to do".to_owned(),
+        (none, Some(_)) if none.is_empty() => "it stopped with an error".to_owned(),
+        (tallies, None) => tallies,
+        (tallies, Some(_)) => format!("{tallies}, and then it stopped with an error"),
     };
     moment.pass = run.action.title();
     moment.title = vec![Token::plain(run.action.title())];

@@ -36,7 +36,7 @@ class Module:
 
     def define(self, text: str) -> Any:
         """Adds variables, declarations and functions from IR text, and gives the last of them."""
-        return _edit("define", text)
+        return _ask("define", text)
 
     def execute(self, *variables: Value) -> Execution:
         """Runs the program as it is now, on its input. It keeps the contents of these variables."""
@@ -45,7 +45,7 @@ class Module:
 
     def set_counts(self, blocks: dict[Block, int], edges: dict[Block, list[int]] | None = None) -> None:
         """Loads a profile: how often each block ran, and perhaps each edge to its successors."""
-        _edit("set_counts", list(blocks.items()), list((edges or {}).items()))
+        _ask("set_counts", list(blocks.items()), list((edges or {}).items()))
 
 
 class Execution:
@@ -98,11 +98,11 @@ class Function:
 
     def add_block(self, name: str = "") -> Block:
         """Adds an empty block at the end. Give it a terminator before the step ends."""
-        return _edit("add_block", self, name)
+        return _ask("add_block", self, name)
 
     def erase(self) -> None:
         """Takes it out of the module. Nothing else may use it."""
-        _edit("erase", self)
+        _ask("erase", self)
 
 
 class Block:
@@ -158,31 +158,31 @@ class Block:
 
     def insert_at_start(self, text: str) -> Value:
         """Adds one instruction from IR text, after the phis."""
-        return _edit("insert_at_start", self, text)
+        return _ask("insert_at_start", self, text)
 
     def insert_at_end(self, text: str) -> Value:
         """Adds one instruction from IR text, before the terminator if there is one."""
-        return _edit("insert_at_end", self, text)
+        return _ask("insert_at_end", self, text)
 
     def add_phi(self, type: str, name: str = "") -> Value:
         """Adds a phi with no inputs. Give it one for each predecessor before the step ends."""
-        return _edit("add_phi", self, type, name)
+        return _ask("add_phi", self, type, name)
 
     def split_edge(self, successor: Block | int) -> Block:
         """Puts a new block on the edge to a successor, or on the edge with this index."""
-        return _edit("split_edge", self, successor)
+        return _ask("split_edge", self, successor)
 
     def set_successor(self, index: int, target: Block) -> None:
         """Leads an edge elsewhere. The old target's phis forget it, and the new one's must be told."""
-        _edit("set_successor", self, index, target)
+        _ask("set_successor", self, index, target)
 
     def rename(self, name: str) -> None:
         """A name that is taken gets a number after it."""
-        _edit("rename", self, name)
+        _ask("rename", self, name)
 
     def erase(self) -> None:
         """Erases it with all that is in it. When the step ends, nothing may branch to it."""
-        _edit("erase", self)
+        _ask("erase", self)
 
 
 class Value:
@@ -295,55 +295,55 @@ class Value:
 
     def erase(self) -> None:
         """Erases an instruction that nothing uses. Erasing a terminator leaves phis as they are."""
-        _edit("erase", self)
+        _ask("erase", self)
 
     def replace_with(self, new: Operand) -> Value:
         """Gives its users another value and erases it. Text may also be a new instruction, even a terminator."""
-        return _edit("replace_with", self, new)
+        return _ask("replace_with", self, new)
 
     def replace_uses(self, new: Operand) -> None:
         """Gives its users another value, and leaves it where it is. `new` itself goes on using it."""
-        _edit("replace_uses", self, new)
+        _ask("replace_uses", self, new)
 
     def set_operand(self, index: int, new: Operand) -> None:
         """Changes one of its `operands`."""
-        _edit("set_operand", self, index, new)
+        _ask("set_operand", self, index, new)
 
     def set_flags(self, *flags: str) -> None:
         """Gives it these flags and no others."""
-        _edit("set_flags", self, flags)
+        _ask("set_flags", self, flags)
 
     def insert_before(self, text: str) -> Value:
         """Adds one instruction from IR text, as in `f"shl {x.type} {x}, 3"`. It may begin with `%name =`."""
-        return _edit("insert_before", self, text)
+        return _ask("insert_before", self, text)
 
     def insert_after(self, text: str) -> Value:
         """Adds one instruction from IR text after it, and after any phis."""
-        return _edit("insert_after", self, text)
+        return _ask("insert_after", self, text)
 
     def move_before(self, other: Value) -> None:
         """Moves it. In another block, it loses the metadata that may be untrue there."""
-        _edit("move_before", self, other)
+        _ask("move_before", self, other)
 
     def move_to(self, block: Block) -> None:
         """Moves it to the end of a block, before the terminator."""
-        _edit("move_to", self, block)
+        _ask("move_to", self, block)
 
     def add_incoming(self, value: Operand, block: Block) -> None:
         """Gives a phi an input."""
-        _edit("add_incoming", self, value, block)
+        _ask("add_incoming", self, value, block)
 
     def remove_incoming(self, block: Block) -> None:
         """Takes an input from a phi."""
-        _edit("remove_incoming", self, block)
+        _ask("remove_incoming", self, block)
 
     def split_block(self, name: str = "") -> Block:
         """Moves it and all after it to a new block, which the old one jumps to."""
-        return _edit("split_block", self, name)
+        return _ask("split_block", self, name)
 
     def rename(self, name: str) -> None:
         """A name that is taken gets a number after it."""
-        _edit("rename", self, name)
+        _ask("rename", self, name)
 
 
 class Loop:
@@ -377,7 +377,7 @@ class Loop:
 
     def make_preheader(self) -> Block | None:
         """Its preheader, which is added if need be. None if its entries cannot be led elsewhere."""
-        return _edit("make_preheader", self)
+        return _ask("make_preheader", self)
 
 
 if TYPE_CHECKING:
@@ -396,22 +396,22 @@ def step(title: str, why: str = "") -> _Step:
 
 def missed(title: str, why: str = "") -> None:
     """Puts into the history that something was not done, and why."""
-    _edit("missed", *_words(title, why))
+    _ask("missed", *_words(title, why))
 
 
 def save() -> None:
     """Opens a checkpoint. They nest."""
-    _edit("save")
+    _ask("save")
 
 
 def rollback() -> None:
     """Undoes every edit since the latest open checkpoint, and closes that."""
-    _edit("rollback")
+    _ask("rollback")
 
 
 def accept() -> None:
     """Keeps the edits since the latest open checkpoint, and closes that."""
-    _edit("accept")
+    _ask("accept")
 
 
 def print(*things: Any, sep: str = " ", end: str = "\n", file: Any = None, flush: bool = False) -> None:
@@ -499,7 +499,7 @@ _COLLECTIONS = (set, frozenset, dict, list, tuple)
 _CLASSES = (Module, Function, Block, Value, Loop)
 _things: dict[int, Any] = {}
 
-# The attributes that have been read since the last edit.
+# The attributes that have been read since the IR last changed.
 _known: dict[tuple[int, str], Any] = {}
 
 # The things that were last turned into text. A step's words are searched for them.
@@ -524,11 +524,11 @@ class _Step:
 
     def __enter__(self) -> None:
         _line[0] = self._line
-        _edit("begin_step", *self._words)
+        _ask("begin_step", *self._words)
 
     def __exit__(self, kind: object, error: object, traceback: object) -> bool:
         """Swallows the exception with which a refused edit leaves the block."""
-        return _edit("end_step", kind is not None)
+        return _ask("end_step", kind is not None)
 
 
 def _words(title: str, why: str) -> list[Any]:
@@ -599,11 +599,6 @@ def _mention(thing: Any) -> str:
     return _get(thing, "name")
 
 
-def _edit(name: str, *arguments: Any) -> Any:
-    _known.clear()
-    return _ask(name, *arguments)
-
-
 def _ask(name: str, *arguments: Any) -> Any:
     request = [name, _line[0]] + [_encode(argument) for argument in arguments]
     return _decode(_json.loads(_host(_json.dumps(request))))
@@ -631,7 +626,10 @@ def _decode(reply: list[Any]) -> Any:
     if kind == "thing":
         return _thing(content)
     if kind == "things":
-        return tuple([_thing(number) for number in content])
+        return tuple([_things.get(number) or _thing(number) for number in content])
+    if kind == "changed":
+        _known.clear()
+        return _decode(content)
     if kind == "tuple":
         return tuple([_decode(item) for item in content])
     raise _ERRORS[kind](content)

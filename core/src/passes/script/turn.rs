@@ -55,13 +55,19 @@ impl<'a, 'cx> Turn<'a, 'cx> {
     }
 
     pub fn serve(&mut self, request: &str) -> String {
+        let before = self.cx.now();
         let answer = match Request::read(request, &self.kept.things) {
             Some(request) => self.answer(request),
             None => Err(Error::Value(
                 "Passwalk cannot take this argument".to_owned(),
             )),
         };
-        wire::written(&answer, &mut self.kept.things)
+        let reply = wire::written(&answer, &mut self.kept.things);
+        // The script remembers the attributes that it has read, until it is told this.
+        match self.cx.now() == before {
+            true => reply,
+            false => format!("[\"changed\",{reply}]"),
+        }
     }
 
     fn answer(&mut self, mut request: Request) -> Answer {
