@@ -24,7 +24,18 @@ pub fn parse(script: &str) -> Result<Parsed<ModModule>, Failure> {
         return Err(mistake(script, range, message));
     }
     match parsed.errors().first() {
-        Some(error) => Err(mistake(script, error.location, error.error.to_string())),
+        Some(error) => {
+            let message = match script[error.location.start().to_usize()..].chars().next() {
+                Some('\u{a0}') => {
+                    "this is a no-break space, as a web page leaves them; type a plain one".into()
+                }
+                Some('“' | '”' | '‘' | '’') => {
+                    "this quote is a word processor's; type a straight one".into()
+                }
+                _ => error.error.to_string(),
+            };
+            Err(mistake(script, error.location, message))
+        }
         None => Ok(parsed),
     }
 }

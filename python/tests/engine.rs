@@ -154,6 +154,7 @@ fn a_failure_names_its_cause_and_its_lines() {
             &[2],
         ),
         ("x = [1]\nx + {1}", "TypeError", "list", &[2]),
+        ("x =\u{a0}1", "SyntaxError", "no-break space", &[1]),
         ("import random", "ModuleNotFoundError", "random", &[1]),
         (&chain, "SyntaxError", "nested", &[2]),
         (&brackets, "SyntaxError", "", &[1]),

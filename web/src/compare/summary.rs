@@ -4,9 +4,9 @@ use passwalk_core::playground::{Comparison, Move, Pin, Row, Side};
 use yew::prelude::*;
 
 use super::queries::{Compared, Executed};
-use crate::run::numbers::grouped;
 use crate::session::{Session, plans, use_session};
 use crate::widgets::hoverable_tokens;
+use crate::widgets::words::number;
 use crate::widgets::words::{self, counted};
 use crate::worker::use_query;
 
@@ -89,7 +89,7 @@ fn side(session: &Session, side: &Side, executed: Option<u64>) -> Html {
         .then(|| format!(", on “{}”", plans::label(&plan, side.pin.branch)));
     let place = format!("{}{}", side.title, branch.unwrap_or_default());
     let figure = |label: &'static str, value: Option<u64>| {
-        let shown = value.map_or("–".to_owned(), grouped);
+        let shown = value.map_or("–".to_owned(), number);
         html! { <div><dd>{ shown }</dd><dt>{ label }</dt></div> }
     };
     html! {

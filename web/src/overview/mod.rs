@@ -5,10 +5,11 @@ use passwalk_core::playground::{Move, Point};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
-use crate::run::numbers::{grouped, short};
+use crate::run::numbers::short;
 use crate::session::{Session, use_session, use_snapshot, use_view_state};
 use crate::view::{StateFormat, View, ViewId};
 use crate::widgets::Empty;
+use crate::widgets::words::number;
 use crate::worker::use_history_query;
 
 pub const VIEW: View = View {
@@ -77,7 +78,7 @@ fn OverviewView() -> Html {
     };
     let totals = shown
         .and_then(|it| it.as_ref().ok())
-        .map(|it| it.totals.map(grouped));
+        .map(|it| it.totals.map(number));
     html! {
         <>
             <div class="overview-tools">
@@ -176,7 +177,7 @@ impl Painter<'_> {
         let amount = growth.unsigned_abs();
         let strength = (amount as f64 / self.largest as f64).min(1.0).sqrt();
         let place = function.map_or("the module", String::as_str);
-        let title = format!("{pass} in {place}: {sign}{}", grouped(amount));
+        let title = format!("{pass} in {place}: {sign}{}", number(amount));
         let function = function.cloned();
         let onclick = self.session.on(move |session| {
             if function.is_some() {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use passwalk_core::playground::pools::{HeapMap, LINE_BYTES, MapPiece, PoolReport, ROW_BYTES};
 use yew::prelude::*;
 
-use crate::run::numbers::counted;
+use crate::widgets::words::counted;
 use crate::widgets::{use_text_size, use_viewport};
 
 /// In ems: the height of a row at its least, at ease and at its most; the extra room where rows are
@@ -53,7 +53,7 @@ pub fn Maps(MapsProps { report }: &MapsProps) -> Html {
     let scale = (size[0] > 0.0 && em > 0.0).then(|| Scale::filling(&report.maps, size, em));
     let side = |(map, title): (&HeapMap, &'static str)| {
         let objects = counted(map.path.len() as u64, "object");
-        let lines = counted(map.lines_on_path.into(), "cache line");
+        let lines = counted(map.lines_on_path, "cache line");
         let label = format!("{title}: the path's first {objects} on {lines}");
         let caption = html! {
             <p><b>{ title }</b><span>{ objects }{ " on " }<b class="lines-on-path">{ lines }</b></span></p>

@@ -11,9 +11,9 @@ use yew::prelude::*;
 pub use self::queries::QUERIES;
 use self::queries::{Study, use_study};
 use crate::pipeline::{add_pass, use_stand_in};
-use crate::run::numbers::counted;
 use crate::session::{use_session, use_view_state};
 use crate::view::{StateFormat, View, ViewId, read_strictly};
+use crate::widgets::words::counted;
 use crate::widgets::{Empty, words};
 
 pub const VIEW: View = View {

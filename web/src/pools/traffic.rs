@@ -5,7 +5,7 @@ use std::rc::Rc;
 use passwalk_core::playground::pools::{HeapTraffic, PoolReport};
 use yew::prelude::*;
 
-use crate::run::numbers::grouped;
+use crate::widgets::words::number;
 
 /// The functions with fewer misses count only in the total.
 const MOST_LISTED: usize = 12;
@@ -20,7 +20,7 @@ pub struct TrafficProps {
 #[component]
 pub fn Traffic(props: &TrafficProps) -> Html {
     let functions = &props.report.functions;
-    let cell = |count: u64| html! { <td>{ grouped(count) }</td> };
+    let cell = |count: u64| html! { <td>{ number(count) }</td> };
     let row = |(index, traffic): (usize, &HeapTraffic)| {
         let name = traffic.function.clone();
         let onclick = props.choose.reform(move |_| name.clone());

@@ -20,7 +20,10 @@ pub fn rollback_menu(
     on_change: &Callback<Settings>,
 ) -> Html {
     let choice = |(info, value): (&RollbackInfo, u32)| {
-        let changes = counted(info.kinds.iter().map(|(_, count)| count).sum(), "change");
+        let changes = counted(
+            info.kinds.iter().map(|(_, count)| count).sum::<u32>(),
+            "change",
+        );
         Choice {
             group: "",
             label: format!("{} ({changes})", info.step),

@@ -10,6 +10,7 @@ use super::monitor::{Subject, use_monitor};
 use super::numbers;
 use super::queries::WeightsNow;
 use crate::session::{Notice, use_session, use_snapshot, use_view_state};
+use crate::widgets::words;
 use crate::widgets::{Icon, IconButton};
 use crate::worker::use_query;
 
@@ -103,7 +104,7 @@ impl LineCounts {
         Some(html! {
             <span class="line-count" data-count={numbers::short(count)}
                 style={format!("--heat: {heat:.0}%")}
-                title={format!("Its block ran {}", numbers::counted(count, "time"))} />
+                title={format!("Its block ran {}", words::counted(count, "time"))} />
         })
     }
 }

@@ -5,12 +5,13 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{File, FileList, HtmlInputElement};
 use yew::prelude::*;
 
+use super::edit_plan;
 use super::monitor::use_monitor;
 use super::queries::{Fetch, PassFiles};
 use super::reader::{Excerpt, Reader};
-use super::{edit_plan, numbers};
 use crate::browser;
 use crate::session::{Notice, Session, use_session, use_snapshot};
+use crate::widgets::words;
 use crate::widgets::{Icon, IconButton};
 use crate::worker::use_query;
 
@@ -247,7 +248,7 @@ fn row(session: &Session, entry: Entry, open: Callback<Option<Excerpt>>) -> Html
             <button type="button" class="link clipped" title={format!("Read {name}")} onclick={read}>
                 <code>{ name }</code>
             </button>
-            <span class="run-note clipped">{ format!("{}, {role}", numbers::counted(size as u64, "byte")) }</span>
+            <span class="run-note clipped">{ format!("{}, {role}", words::counted(size as u64, "byte")) }</span>
             { action }
             <IconButton icon={Icon::DOWNLOAD} label={format!("Download {name}")} onclick={save} />
         </li>

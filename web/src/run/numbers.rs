@@ -1,19 +1,5 @@
 //! Counts, which may be too large for the room that they have.
 
-/// `1234567` as "1,234,567".
-pub fn grouped(count: u64) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
-    }
-}
-
-/// "1 byte", "2,048 bytes".
-pub fn counted(count: u64, noun: &str) -> String {
-    let ending = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{ending}", grouped(count))
-}
-
 /// In at most five characters: "9999", "12.3k", "456M". It rounds down.
 pub fn short(count: u64) -> String {
     if count < 10_000 {
@@ -38,6 +24,5 @@ mod tests {
             counts.map(short),
             ["9999", "10.0k", "999k", "1.2M", "18.4E"]
         );
-        assert_eq!(counted(5_000_000_001, "call"), "5,000,000,001 calls");
     }
 }

@@ -9,13 +9,13 @@ use yew::prelude::*;
 
 use super::files::download;
 use super::monitor::{Subject, UserRun, use_monitor};
-use super::numbers;
 use super::queries::{Fetch, Tail};
 use super::verdict::sentence;
 use crate::ir;
 use crate::selection::{Entity, Pointing, SelectionHandle, use_selection};
 use crate::session::{Session, Snapshot, use_session, use_snapshot};
 use crate::widgets::Icon;
+use crate::widgets::words;
 use crate::worker::queries::Go;
 
 const MOST_FUNCTIONS_LISTED: usize = 12;
@@ -44,7 +44,7 @@ pub fn Outcome() -> Html {
         <section class="outcome" aria-label="The run">
             <div class={classes!("run-status", class)}>
                 { icon.draw() }<b>{ text }</b>
-                <span class="run-executed">{ numbers::counted(answer.instructions, "instruction") }</span>
+                <span class="run-executed">{ words::counted(answer.instructions, "instruction") }</span>
                 if results.is_running { <progress aria-label="Running" /> }
                 { provenance(run, &snapshot) }
             </div>
@@ -102,7 +102,7 @@ fn fault_details(fault: &FaultReport, guide: &Guide) -> Html {
     let note = |(note, spot): &(String, Spot)| {
         html! { <><p class="run-note">{ sentence(note) }</p>{ guide.button(spot, 1) }</> }
     };
-    let left_off = numbers::counted(fault.calls_left_off as u64, "earlier call");
+    let left_off = words::counted(fault.calls_left_off as u64, "earlier call");
     html! {
         <div class="fault">
             <p class="fault-message">{ sentence(&fault.error.message) }</p>
@@ -174,7 +174,7 @@ fn output(session: &Session, title: &'static str, tail: &Tail, whole: Fetch) -> 
     if tail.text.is_empty() {
         return None;
     }
-    let left_out = numbers::counted(tail.bytes_left_out as u64, "byte");
+    let left_out = words::counted(tail.bytes_left_out as u64, "byte");
     Some(html! {
         <div>
             <h3 class="run-heading">{ title }</h3>
@@ -226,8 +226,8 @@ fn busiest(session: &Session, functions: &[FunctionCount]) -> Option<Html> {
                         { &function.name }
                     </button>
                 </td>
-                <td>{ numbers::grouped(function.calls) }</td>
-                <td class="heated" style={heat}>{ numbers::grouped(function.instructions) }</td>
+                <td>{ words::number(function.calls) }</td>
+                <td class="heated" style={heat}>{ words::number(function.instructions) }</td>
             </tr>
         }
     };
@@ -240,7 +240,7 @@ fn busiest(session: &Session, functions: &[FunctionCount]) -> Option<Html> {
                 </thead>
                 <tbody>{ for functions.iter().take(MOST_FUNCTIONS_LISTED).map(row) }</tbody>
             </table>
-            if unlisted > 0 { <p class="run-note">{ format!("…and {}.", numbers::counted(unlisted, "quieter function")) }</p> }
+            if unlisted > 0 { <p class="run-note">{ format!("…and {}.", words::counted(unlisted, "quieter function")) }</p> }
         </div>
     })
 }

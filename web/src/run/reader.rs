@@ -5,8 +5,8 @@ use std::fmt::Write;
 use passwalk_core::playground::Bytes;
 use yew::prelude::*;
 
-use super::numbers::counted;
 use crate::widgets::Dialog;
+use crate::widgets::words::counted;
 
 /// To lay out much more than this would freeze the page.
 const MOST_TEXT_BYTES: usize = 200_000;

@@ -10,6 +10,7 @@ use super::numbers;
 use super::tasks::show_wrong_step;
 use crate::session::{Session, use_session, use_snapshot};
 use crate::widgets::Icon;
+use crate::widgets::words;
 
 const DOTS: Icon = Icon("M3.5 8v.1M8 8v.1M12.5 8v.1");
 
@@ -81,7 +82,7 @@ fn headline(report: &CheckReport) -> String {
         (Some(step), _) => format!("{} changes the behaviour.", step.pass),
         (_, Verdict::Checking) => format!(
             "Checking each pass… {} into a run.",
-            numbers::counted(report.progress, "instruction")
+            words::counted(report.progress, "instruction")
         ),
         (_, Verdict::Same) => "Same on this input after the passes.".to_owned(),
         _ => sentence(&report.summary),
@@ -165,8 +166,7 @@ pub fn RowVerdict(props: &RowVerdictProps) -> Html {
         }
         None => session.show(&super::VIEW),
     });
-    let count =
-        executed.map(|count| format!("Executes {}.", numbers::counted(count, "instruction")));
+    let count = executed.map(|count| format!("Executes {}.", words::counted(count, "instruction")));
     let title = Vec::from_iter(count.into_iter().chain(summary)).join(" ");
     let (class, icon) = verdict.map(look).unzip();
     html! {

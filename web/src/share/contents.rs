@@ -3,8 +3,8 @@
 use passwalk_core::playground::{Action, Plan};
 use yew::prelude::*;
 
-use crate::run::numbers::counted;
 use crate::session::{Extra, Snapshot, use_snapshot};
+use crate::widgets::words::counted;
 
 #[derive(PartialEq, Properties)]
 pub struct ContentsProps {

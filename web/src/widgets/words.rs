@@ -4,7 +4,8 @@ use passwalk_core::playground::Outcome;
 use yew::prelude::*;
 
 /// `1234567` as "1,234,567".
-pub fn number(value: u32) -> String {
+pub fn number(value: impl Into<u64>) -> String {
+    let value: u64 = value.into();
     match value {
         0..1000 => value.to_string(),
         _ => format!("{},{:03}", number(value / 1000), value % 1000),
@@ -12,7 +13,8 @@ pub fn number(value: u32) -> String {
 }
 
 /// "1 step", "2 steps".
-pub fn counted(count: u32, noun: &str) -> String {
+pub fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count: u64 = count.into();
     let ending = if count == 1 { "" } else { "s" };
     format!("{} {noun}{ending}", number(count))
 }
@@ -70,9 +72,9 @@ mod tests {
 
     #[test]
     fn numbers_are_grouped_and_nouns_agree() {
-        assert_eq!(number(999), "999");
-        assert_eq!(number(1_002_030), "1,002,030");
-        assert_eq!(counted(1, "step"), "1 step");
-        assert_eq!(counted(0, "step"), "0 steps");
+        assert_eq!(number(999_u32), "999");
+        assert_eq!(number(1_002_030_u32), "1,002,030");
+        assert_eq!(counted(1_u32, "step"), "1 step");
+        assert_eq!(counted(0_u32, "step"), "0 steps");
     }
 }

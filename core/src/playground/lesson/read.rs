@@ -39,6 +39,7 @@ pub fn parse_for(views: &dyn Views, text: &str) -> Result<Lesson, String> {
     let text = text
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
+        .replace('\r', "\n")
         .replace('\u{a0}', " ");
     let body = text.trim_start();
     let blank_lines = text[..text.len() - body.len()].matches('\n').count();
