@@ -169,7 +169,7 @@ test_lint() {
   need_npm_packages
   cargo fmt --all --check
   cargo clippy --workspace --all-targets -- -D warnings
-  cargo clippy -p passwalk-core -p passwalk-web -p page -p worker -p python --target $WASM_TARGET -- -D warnings
+  cargo clippy -p passwalk-core -p passwalk-web -p page -p worker -p whole_worker -p python --target $WASM_TARGET -- -D warnings
   npm run --silent lint
   need_python_linters
   ruff check

@@ -40,3 +40,21 @@ pageTest("all code comes from one release's folder, and its loss is reported", a
   await visit.page.reload();
   await visit.shows(".loading", "Try reloading the page");
 });
+
+pageTest("the back end is fetched when first needed, and the step stays", async (visit) => {
+  let requests = 0;
+  await visit.page.route(/whole_worker_bg/, (route) =>
+    requests++ ? route.continue() : route.abort(),
+  );
+  await visit.press("ArrowRight", "ArrowRight");
+  await visit.shows(".count-steps", "step 2 of");
+  assert.equal(requests, 0);
+  await visit.showTab("Assembly");
+  await visit.shows(".toast.error", "could not be downloaded");
+  await visit.press("ArrowRight");
+  await visit.shows(".assembly", "ret");
+  await visit.shows(".count-steps", "step 3 of");
+  await visit.choosePass("regalloc");
+  await visit.shows(".history-list", "regalloc");
+  assert.equal(requests, 2);
+});

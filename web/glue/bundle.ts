@@ -11,7 +11,7 @@ const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const minify = process.env.TRUNK_PROFILE === "release";
 
 if (minify) {
-  const files = ["page_bg.wasm", "worker_bg.wasm", "python_bg.wasm"];
+  const files = readdirSync(site).filter((name) => name.endsWith(".wasm"));
   const settings = ["--check=crc32", "--lzma2=preset=6e,pb=0,lc=4"];
   execFileSync("xz", ["--force", ...settings, ...files], { cwd: site });
 }

@@ -1,5 +1,5 @@
-// Downloads the page's code, the worker's, and when it is needed Python's. The last two are kept, so
-// that a worker that dies can be replaced when the network has gone.
+// Downloads the page's code and the first worker's, and when they are needed the whole worker's and
+// Python's. A worker's code is kept, so that one that dies can be replaced when the network has gone.
 
 import { XzReadableStream } from "xz-decompress";
 
@@ -19,10 +19,10 @@ async function download(name: string, type: string, isPacked: boolean): Promise<
   return new Blob([content], { type });
 }
 
-async function prepareWorkerScript(): Promise<string> {
+async function prepareWorkerScript(name: string): Promise<string> {
   const files = await Promise.all([
-    download("worker.js", "text/javascript", false),
-    download("worker_bg.wasm", "application/wasm", IS_PACKED),
+    download(`${name}.js`, "text/javascript", false),
+    download(`${name}_bg.wasm`, "application/wasm", IS_PACKED),
   ]);
   const [bindings, code] = files.map((file) => URL.createObjectURL(file));
   const script = `importScripts("${bindings}");
@@ -32,7 +32,7 @@ async function prepareWorkerScript(): Promise<string> {
 
 // Both downloads begin at once. A failure is for whoever needs the file to report.
 const pageCode = download("page_bg.wasm", "application/wasm", IS_PACKED);
-const workerScript = prepareWorkerScript();
+let workerScript = prepareWorkerScript("worker");
 Promise.allSettled([pageCode, workerScript]);
 
 /** The module that wasm-bindgen wrote. */
@@ -94,13 +94,26 @@ async function preparePython(): Promise<Python> {
   };
 }
 
-let python: Promise<Python> | undefined;
-
-/** It is empty if the download fails, and the next call tries again. */
-export function downloadPython(): Promise<Python> {
-  python ??= preparePython().catch(() => {
-    python = undefined;
-    return {};
-  });
-  return python;
+/** Downloads once. It gives nothing if that fails, and the next call tries again. */
+function onDemand<T>(prepare: () => Promise<T>): () => Promise<T | undefined> {
+  let prepared: Promise<T | undefined> | undefined;
+  return () => {
+    prepared ??= prepare().catch(() => {
+      prepared = undefined;
+      return undefined;
+    });
+    return prepared;
+  };
 }
+
+const python = onDemand(preparePython);
+
+export async function downloadPython(): Promise<Python> {
+  return (await python()) ?? {};
+}
+
+/** Every worker that is started after this has given `true` is a whole one. */
+export const downloadWholeWorker = onDemand(async () => {
+  workerScript = Promise.resolve(await prepareWorkerScript("whole_worker"));
+  return true;
+});

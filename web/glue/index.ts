@@ -1,6 +1,6 @@
 // What the page's Rust calls, as `passwalkGlue`.
 
-export { downloadPython, startPage, startWorker } from "./code.ts";
+export { downloadPython, downloadWholeWorker, startPage, startWorker } from "./code.ts";
 export { Editor } from "./editor.ts";
 export { setScriptApi } from "./python.ts";
 export * from "./records.ts";

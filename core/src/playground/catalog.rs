@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Diagnostic, PassInfo, Plan, Snapshot, SourceFile, own_passes};
 use crate::history::Run;
-use crate::passes::{About, Invocation, PassOption, Registry};
+use crate::passes::{About, Invocation, PassLevel, PassOption, Registry};
 
 /// Every pass and named pipeline, with those that `files` define.
 pub fn passes(files: &[SourceFile]) -> Vec<PassInfo> {
@@ -138,4 +138,14 @@ impl Plan {
             .flatten()
             .flat_map(|invocation| invocation.pass.about().options.to_vec())
     }
+}
+
+/// Whether any branch has a pass that works on machine code.
+pub fn needs_back_end(plan: &Plan) -> bool {
+    let registry = Registry::default();
+    let actions = plan.branches.iter().flat_map(|branch| &branch.actions);
+    let passes = actions.filter_map(|action| registry.expand(&action.as_pass()?.name).ok());
+    passes
+        .flatten()
+        .any(|it| it.pass.about().level == PassLevel::Machine)
 }

@@ -73,6 +73,7 @@ pub use crate::history::recipe::{
 use crate::history::{Advance, History};
 pub use crate::history::{Arrival, Bookmark, HandEdit, Spot};
 use crate::ir::Complaint;
+pub use crate::passes::machine::link_back_end;
 use crate::passes::utility::strip_o0;
 use crate::text;
 use crate::trace::State;

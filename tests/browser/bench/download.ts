@@ -1,4 +1,4 @@
-// What a first visit downloads. It fetches every file of the site.
+// What a first visit downloads. It fetches every file but those that load on demand.
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,7 +13,7 @@ export function measureDownload(site: string): void {
   for (const { name, parentPath } of entries.filter((entry) => entry.isFile())) {
     const content = readFileSync(join(parentPath, name));
     const kilobytes = gzipSync(content, { level: 9 }).length / 1000;
-    total += kilobytes;
+    total += /^(python|whole_worker)/.test(name) ? 0 : kilobytes;
     console.log(
       `     ${name}: ${kilobytes.toFixed(0)} kB, from ${Math.round(content.length / 1000)}`,
     );

@@ -33,7 +33,11 @@ const STAGE: StateFormat = StateFormat::of::<(Option<u32>, Stage)>("assembly-sta
 /// How much of the code of a line of C must be in sight.
 const LINES_OF_A_PICK: u32 = 4;
 
+/// All that it asks needs the back end.
+pub const QUERIES: &[crate::worker::Route] = &[];
+
 crate::queries! {
+    RARE_QUERIES through with_snapshot:
     VisibleAssembly => Result<(Assembly, ScrollTo), Diagnostic>, visible_assembly;
     AssemblyFile => Result<String, Diagnostic>, |snapshot, query| machine::assembly(snapshot, query.0);
 }

@@ -23,7 +23,7 @@ use crate::session::{Session, use_session};
 use crate::widgets::Icon;
 
 crate::queries! {
-    QUERIES through with_host:
+    RARE_QUERIES through with_host:
     Job => Result<Done, String>, |_, job| job.run();
 }
 

@@ -7,7 +7,7 @@ use gloo_timers::future::TimeoutFuture;
 use passwalk_core::playground::grading::{Done, Job};
 use yew::Callback;
 
-use crate::worker::Client;
+use crate::worker::{Client, Failure};
 
 const MOST_SECONDS: u32 = 30;
 
@@ -37,13 +37,22 @@ impl Runner {
         }
         let client = self.client.clone();
         let limit = Timeout::new(MOST_SECONDS * 1000, move || client.restart());
-        let done = self.client.ask(job).await;
+        let mut done = self.client.ask(job).await;
+        if matches!(done, Err(Failure::Lost)) {
+            // The first worker has made way for the whole one.
+            done = self.client.ask(job).await;
+        }
         drop(limit);
         self.is_busy.set(false);
-        done.unwrap_or_else(|_| {
-            Err(format!(
-                "it took more than {MOST_SECONDS} s or all memory, or made the compiler crash"
-            ))
+        done.unwrap_or_else(|failure| {
+            Err(match failure {
+                Failure::NotDownloaded => {
+                    "the grader could not be downloaded; check the connection".to_owned()
+                }
+                _ => format!(
+                    "it took more than {MOST_SECONDS} s or all memory, or made the compiler crash"
+                ),
+            })
         })
     }
 }

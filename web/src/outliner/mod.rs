@@ -27,7 +27,11 @@ pub const VIEW: View = View {
     render: || html! { <OutlinerView /> },
 };
 
+/// All that it asks needs the back end.
+pub const QUERIES: &[crate::worker::Route] = &[];
+
 crate::queries! {
+    RARE_QUERIES through with_snapshot:
     OutliningFrom => Option<Rc<Outlining>>, |snapshot, query| machine::outlining(snapshot, query.0).map(Rc::new);
     OccurrencesOf => Result<Occurrences, Diagnostic>, |snapshot, query| machine::occurrences(snapshot, query.0, query.1);
     SourceRepeats => Vec<SourceRepeat>, |snapshot, _| machine::source_repeats(snapshot);

@@ -36,6 +36,9 @@ impl Session {
         match event {
             Event::Stalled(stalled) => self.update(|snapshot| snapshot.stalled = stalled),
             Event::Unavailable => self.update(|snapshot| snapshot.run = Run::Unavailable),
+            Event::NotDownloaded => self.notify(Notice::error(
+                "The back end could not be downloaded. Check the connection, and try again.",
+            )),
             Event::Replaced(cause) => {
                 if let Some(cause) = cause {
                     self.notify(Notice::error(format!(

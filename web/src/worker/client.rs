@@ -21,6 +21,8 @@ extern "C" {
     fn start_worker() -> js_sys::Promise;
     #[wasm_bindgen(js_name = downloadPython)]
     fn download_python() -> js_sys::Promise;
+    #[wasm_bindgen(js_name = downloadWholeWorker)]
+    fn download_whole_worker() -> js_sys::Promise;
 }
 
 /// After this long on one request, the user is offered a way out.
@@ -32,8 +34,10 @@ pub enum Failure {
     NothingOpen,
     /// The worker died of this query, so it must not be asked again.
     Fatal,
-    /// The worker died of something else.
+    /// The worker died of something else, or has made way for the whole one.
     Lost,
+    /// It needs the whole worker, which could not be downloaded.
+    NotDownloaded,
 }
 
 pub enum Event {
@@ -41,6 +45,8 @@ pub enum Event {
     Stalled(bool),
     /// An empty worker has taken the place of one that died of this cause, or that was ended.
     Replaced(Option<String>),
+    /// The whole worker is needed, and could not be downloaded.
+    NotDownloaded,
     /// No worker could be started.
     Unavailable,
 }
@@ -152,16 +158,37 @@ impl Client {
             Reply::Answer(answer) => self.settle(Ok(answer)),
             Reply::NothingOpen => self.settle(Err(Failure::NothingOpen)),
             Reply::NeedsPython => return self.send_python(),
+            Reply::NeedsWhole => self.make_whole(),
             Reply::Dying(cause) if ready => self.replace(Some(cause)),
             Reply::Dying(_) => self.emit(Event::Unavailable),
         }
         self.reset_watchdog();
     }
 
+    /// Until the whole worker is here, the first goes on with the other requests.
+    fn make_whole(&self) {
+        let (client, asker) = (self.clone(), self.worker());
+        let request = self.0.borrow_mut().waiting.pop_front();
+        spawn_local(async move {
+            let download = JsFuture::from(download_whole_worker()).await;
+            if !download.is_ok_and(|it| it.is_truthy()) {
+                // Whoever asked may have lost interest.
+                let _ = request.map(|it| it.reply.send(Err(Failure::NotDownloaded)));
+                client.emit(Event::NotDownloaded);
+            } else if client.worker() == asker {
+                client.start_another(None);
+            }
+        });
+    }
+
+    fn worker(&self) -> Option<Worker> {
+        self.0.borrow().worker.as_ref().map(|it| it.0.clone())
+    }
+
     fn send_python(&self) {
         // A slow download is no sign that the worker hangs.
         self.0.borrow_mut().watchdog = None;
-        let worker = self.0.borrow().worker.as_ref().map(|it| it.0.clone());
+        let worker = self.worker();
         spawn_local(async move {
             if let Some((worker, download)) =
                 worker.zip(JsFuture::from(download_python()).await.ok())
@@ -182,6 +209,10 @@ impl Client {
 
     fn replace(&self, cause: Option<String>) {
         self.settle(Err(Failure::Fatal));
+        self.start_another(cause);
+    }
+
+    fn start_another(&self, cause: Option<String>) {
         let mut connection = self.0.borrow_mut();
         connection.waiting.clear();
         connection.ready = false;

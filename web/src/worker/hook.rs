@@ -116,7 +116,7 @@ async fn ask_while_wanted<Q: Query>(
                 asker.borrow_mut().fatal_at = None;
                 deliver.set(Some(Rc::new(answer)));
             }
-            Err(Failure::Fatal) => {
+            Err(Failure::Fatal | Failure::NotDownloaded) => {
                 asker.borrow_mut().fatal_at = Some(point);
                 deliver.set(None);
             }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use js_sys::Array;
-use passwalk_core::playground::{Playground, Snapshot, own_passes};
+use passwalk_core::playground::{self, Plan, Playground, Snapshot, own_passes};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -13,6 +13,8 @@ use super::{Query, Reply, Route, python};
 pub struct Host {
     /// The last input that could be read.
     pub playground: Option<Playground>,
+    /// The queries that only the whole worker has. In the first worker there are none.
+    rare_queries: &'static [&'static [Route]],
 }
 
 impl Host {
@@ -60,18 +62,25 @@ impl Host {
 
     fn receive(&mut self, request: &Array) -> Reply {
         let name = request.get(0).as_string().unwrap_or_default();
-        match routes().find(|route| route.name == name) {
-            Some(route) => (route.serve)(self, request.get(1)),
-            None => Reply::Dying(format!("the worker does not know the query {name}")),
+        let (body, is_whole) = (request.get(1), !self.rare_queries.is_empty());
+        let needs_back_end = || {
+            name == <Plan as Query>::NAME
+                && serde_wasm_bindgen::from_value(body.clone())
+                    .is_ok_and(|plan| playground::needs_back_end(&plan))
+        };
+        let mut routes = common_routes().chain(self.rare_queries.iter().copied().flatten());
+        match routes.find(|route| route.name == name) {
+            Some(route) if is_whole || !needs_back_end() => (route.serve)(self, body),
+            None if is_whole => Reply::Dying(format!("the worker does not know the query {name}")),
+            _ => Reply::NeedsWhole,
         }
     }
 }
 
-fn routes() -> impl Iterator<Item = &'static Route> {
+fn common_routes() -> impl Iterator<Item = &'static Route> {
     const SHELL_QUERIES: &[&[Route]] = &[
         super::queries::HOST_QUERIES,
         super::queries::QUERIES,
-        crate::grading::QUERIES,
         crate::history::QUERIES,
         crate::lesson::QUERIES,
         crate::pipeline::QUERIES,
@@ -97,11 +106,28 @@ fn send(reply: &Reply) {
     }
 }
 
-/// Serves requests until the page ends the worker.
 pub fn start() {
+    listen(Host::default());
+}
+
+/// The linker leaves out of the first worker all that only this refers to.
+pub fn start_whole() {
+    playground::link_back_end();
+    listen(Host {
+        playground: None,
+        rare_queries: &[
+            crate::assembly::RARE_QUERIES,
+            crate::outliner::RARE_QUERIES,
+            crate::grading::RARE_QUERIES,
+        ],
+    });
+}
+
+/// Serves requests until the page ends the worker.
+fn listen(mut host: Host) {
     std::panic::set_hook(Box::new(|panic| send(&Reply::Dying(panic.to_string()))));
     own_passes::set_python(python::start);
-    let (mut host, mut waiting) = (Host::default(), VecDeque::new());
+    let mut waiting = VecDeque::new();
     gloo_events::EventListener::new(&scope(), "message", move |event| {
         match event.unchecked_ref::<MessageEvent>().data().dyn_into() {
             Ok(request) => {

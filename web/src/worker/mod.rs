@@ -2,6 +2,9 @@
 //!
 //! A request is the array `[name, query]`, and each gets one [`Reply`], in order. The worker never
 //! speaks unasked and never works for long: even a pipeline runs as a series of short requests.
+//!
+//! A visit begins with a worker that lacks what most visits never use: the back end, and grading. When
+//! that is asked for either, the page downloads the *whole* worker and puts it in the first one's place.
 
 mod client;
 mod hook;
@@ -37,6 +40,8 @@ pub enum Reply {
     NothingOpen,
     /// It is no answer: the oldest request waits for the page to send the Python engine.
     NeedsPython,
+    /// Only the whole worker can answer this.
+    NeedsWhole,
     /// The worker cannot go on, for this reason.
     Dying(String),
 }
