@@ -87,6 +87,13 @@ pageTest("a line of C and an instruction each tell their story", async (visit) =
 
 pageTest("the C follows the menu, and the assembly follows a line of C", async (visit) => {
   await bring(visit, await readFile("tests/programs/graph.c", "utf8"), "sroa");
+  await visit.page.locator(".function-menu button").first().click();
+  await visit.page.getByRole("option", { name: "@relax" }).click();
+  await eventually(async () => {
+    const pane = await visit.page.locator(".cm-scroller").boundingBox();
+    const heading = await sourceLine(visit, "int relax(").boundingBox();
+    assert(pane && heading && heading.y >= pane.y && heading.y < pane.y + pane.height);
+  });
   await chooseFunction(visit, "@main");
   await eventually(async () => assert(await sourceLine(visit, "int main(").isVisible()));
   await visit.showTab("Assembly");

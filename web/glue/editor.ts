@@ -146,9 +146,10 @@ export class Editor {
     const isInUse = this.view.hasFocus || this.view.dom.matches(":hover");
     const heading = this.inThisFile(shown);
     const hasTurned = heading !== undefined && heading.line !== this.functionLine;
+    // The function menu opens over the editor, so a choice in it leaves the pointer there.
     if (
       hasTurned &&
-      !isInUse &&
+      !this.view.hasFocus &&
       (this.functionLine !== undefined || this.view.dom.closest(".pinned"))
     ) {
       this.scrollTo(rangeOf(this.view.state.doc, heading).from, "start");
