@@ -4,6 +4,7 @@
 //! Debug information gives every loop such a node, with locations in it. Only hints may make a
 //! difference to what a pass does.
 
+use super::loops::Loop;
 use crate::ir::*;
 
 pub const KIND: &str = "llvm.loop";
@@ -38,4 +39,10 @@ pub fn hint(function: &Function, latch: Block, name: &str) -> Option<Option<u128
     hints
         .find(|&(found, _)| found == name)
         .map(|(_, number)| number)
+}
+
+/// Whether the source promises that the loop ends, unless it does input or output.
+pub fn must_progress(function: Body, current: &Loop) -> bool {
+    let is_marked = |&latch: &Block| hint(&function, latch, "llvm.loop.mustprogress").is_some();
+    function.has_attr("mustprogress") || current.latches(&function).iter().all(is_marked)
 }

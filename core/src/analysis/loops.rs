@@ -190,6 +190,18 @@ impl Loop {
             .collect()
     }
 
+    /// Whether every cycle in it passes the header. One that does not may be no loop, and never end.
+    pub fn is_acyclic_inside(&self, function: &Function) -> bool {
+        self.blocks.iter().enumerate().all(|(place, &block)| {
+            let mut targets = function.successors(block);
+            targets.all(|it| {
+                self.blocks
+                    .get_index_of(&it)
+                    .is_none_or(|to| to == 0 || to > place)
+            })
+        })
+    }
+
     /// Whether this block of the loop has an edge that leaves it.
     pub fn is_exiting(&self, function: &Function, block: Block) -> bool {
         function

@@ -26,6 +26,10 @@ impl<'a> Body<'a> {
     pub fn has_attr(self, key: &str) -> bool {
         self.module.has_attr(self.global(), key)
     }
+
+    pub fn is_optimized_for_size(self) -> bool {
+        self.has_attr("optsize") || self.has_attr("minsize")
+    }
 }
 
 impl Deref for Body<'_> {

@@ -297,6 +297,21 @@ impl<D: Door> Editor<D> {
         self.set_operand(call, 0, self.module().address(callee));
     }
 
+    /// Lets a `call` say how its first arguments are aligned.
+    pub fn promise_alignments(&mut self, call: Inst, aligns: &[Align]) {
+        let (pool, Op::Call(signature)) = (self.pool(), self.op(call)) else {
+            return;
+        };
+        let aligned = |align: &Align| {
+            pool.with_attr(AttrSet::EMPTY, "align", AttrValue::Number(align.bytes()))
+        };
+        let signature = pool.signature(SignatureData {
+            param_attrs: aligns.iter().map(aligned).collect(),
+            ..pool.signature_data(signature).clone()
+        });
+        self.set_op(call, Op::Call(signature));
+    }
+
     /// Arguments are counted from 0.
     pub fn set_argument(&mut self, call: Inst, position: usize, value: impl Into<Value>) {
         self.set_operand(call, 1 + position, value);

@@ -3,9 +3,11 @@
 use super::machine::OUTLINER;
 use super::*;
 use crate::history::Run;
+use crate::passes::vectorize::processor::OTHER_PROCESSOR;
 use crate::trace::Choice;
 
-/// Each veto or force of the current branch that no longer applies, and outlining that is lost.
+/// Each veto or force of the current branch that no longer applies, outlining that is lost, and
+/// vectorizers that have no model of the processor.
 pub fn all(snapshot: Snapshot) -> Vec<Diagnostic> {
     let lapsed = snapshot.history.runs().flat_map(|run| {
         let choices = snapshot.history.lapsed_choices(run).into_iter();
@@ -23,7 +25,27 @@ pub fn all(snapshot: Snapshot) -> Vec<Diagnostic> {
         severity: Severity::Warning,
         ..Diagnostic::error(message)
     };
-    lapsed.chain(lost).map(warning).collect()
+    (lapsed.chain(lost).chain(other_processor(snapshot)))
+        .map(warning)
+        .collect()
+}
+
+fn other_processor(snapshot: Snapshot) -> Option<String> {
+    let module = snapshot.module();
+    let triple = module
+        .preamble()
+        .triple
+        .filter(|_| !module.is_for_x86_64())?;
+    let was_refused = |run: &Run| {
+        run.log
+            .steps
+            .iter()
+            .any(|step| step.rule.name() == OTHER_PROCESSOR.name)
+    };
+    snapshot.history.runs().any(was_refused).then(|| {
+        let triple = module.pool().text(triple);
+        format!("Nothing is vectorized: the cost models are for x86-64, and this module is for {triple}.")
+    })
 }
 
 /// The plan without the current branch's choices that no longer apply, if it has any.

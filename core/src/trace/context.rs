@@ -238,7 +238,7 @@ impl Context<'_> {
 
     /// Alias analysis of the function in focus, helped by DSA if the pass has that parameter.
     pub fn aliases(&self) -> Aliases {
-        let uses_dsa = self.parameter().split(';').any(|word| word == "dsa");
+        let uses_dsa = self.has_parameter("dsa");
         let analyse = || self.analyses().of_module(self.module());
         let dsa = uses_dsa.then(|| self.0.recorder().recording.dsa.get_or_init(analyse).clone());
         Aliases::new(self.global()).with_dsa(dsa)
@@ -251,6 +251,11 @@ impl Context<'_> {
     /// The text between `<` and `>` after the pass's name.
     pub fn parameter(&self) -> &str {
         &self.0.recorder().recording.parameter
+    }
+
+    /// Whether this is one of the words in [`Self::parameter`].
+    pub fn has_parameter(&self, word: &str) -> bool {
+        self.parameter().split(';').any(|given| given == word)
     }
 
     pub fn profiles(&self) -> &Rc<Profiles> {

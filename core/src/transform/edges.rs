@@ -162,3 +162,17 @@ pub fn set_input(step: &mut Step, phi: Inst, predecessor: Block, value: Value) {
         }
     }
 }
+
+/// Erases blocks that nothing but each other leads to.
+pub fn erase_blocks(step: &mut Step, blocks: &BlockSet) {
+    for &block in blocks {
+        for successor in step.successors(block).collect::<Vec<_>>() {
+            step.remove_phi_inputs(successor, block);
+        }
+        let branch = terminator(step, block);
+        step.replace(branch, branch);
+    }
+    for &block in blocks.iter().rev() {
+        step.erase_block(block);
+    }
+}

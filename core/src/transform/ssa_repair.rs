@@ -32,7 +32,12 @@ enum Reaching {
 pub struct LastPhis(FxHashMap<Block, Inst>);
 
 impl LastPhis {
-    fn append(&mut self, step: &mut Step, block: Block, name: Name, ty: Type) -> Inst {
+    pub fn erase(&mut self, step: &mut Step, phi: Inst) {
+        self.0.remove(&step.block_of(phi));
+        step.erase(phi);
+    }
+
+    pub fn append(&mut self, step: &mut Step, block: Block, name: Name, ty: Type) -> Inst {
         let last = self
             .0
             .get(&block)

@@ -169,6 +169,22 @@ impl<D: Door> Builder<'_, D> {
         self.op(Op::Call(signature), result, &operands)
     }
 
+    /// Calls `llvm.STEM`, in its version for these `types`. It is declared if the module lacks it.
+    pub fn intrinsic(self, stem: &str, types: &[Type], result: Type, arguments: &[Value]) -> Inst {
+        let pool = self.editor.pool().clone();
+        let suffixes = types.iter().map(|&ty| format!(".{}", mangled(&pool, ty)));
+        let name = format!("llvm.{stem}{}", suffixes.collect::<String>());
+        let params: Vec<Type> = arguments
+            .iter()
+            .map(|&it| self.editor.type_of(it))
+            .collect();
+        let ty = pool.function_type(result, &params, false);
+        let signature = pool.signature(SignatureData::plain(ty));
+        let callee = self.editor.declare_function(&name, signature);
+        let operands = [&[self.editor.module().address(callee).into()], arguments].concat();
+        self.op(Op::Call(signature), result, &operands)
+    }
+
     pub fn jump(self, target: Block) -> Inst {
         self.op(Op::Br, Type::VOID, &[target.into()])
     }
@@ -187,5 +203,15 @@ impl<D: Door> Builder<'_, D> {
 
     pub fn unreachable(self) -> Inst {
         self.op(Op::Unreachable, Type::VOID, &[])
+    }
+}
+
+/// A type as the names of intrinsics spell it: `i32`, `p0`, `v4f32`.
+fn mangled(pool: &Pool, ty: Type) -> String {
+    match (pool.kind(ty), pool.lanes(ty)) {
+        (_, Some(lanes)) => format!("v{lanes}{}", mangled(pool, pool.scalar_type(ty))),
+        (TypeKind::Pointer(space), _) => format!("p{space}"),
+        (TypeKind::Float(_), _) => format!("f{}", pool.bit_size(ty)),
+        _ => format!("i{}", pool.bit_size(ty)),
     }
 }

@@ -21,7 +21,7 @@ fn print(cx: &mut Context, subject: impl Into<Fact>, what: &'static str, text: &
     });
 }
 
-fn print_lines(cx: &mut Context, what: &'static str, heading: &str, lines: &[String]) {
+pub fn print_lines(cx: &mut Context, what: &'static str, heading: &str, lines: &[String]) {
     let name = cx.module().spell(cx.global());
     let lines: String = lines.iter().map(|line| format!("{line}\n")).collect();
     print(

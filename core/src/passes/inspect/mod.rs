@@ -1,6 +1,7 @@
 //! Passes that change nothing, and only show the IR or an analysis of it, under `opt`'s names.
 
 mod listings;
+mod nests;
 
 use std::rc::Rc;
 
@@ -26,6 +27,16 @@ pub const PASSES: &[Builtin] = &[
         "Prints each block's dominance frontier",
     ),
     of_function("print<loops>", listings::loops, "Prints the natural loops"),
+    of_function(
+        "print<scalar-evolution>",
+        nests::evolution,
+        "Prints the formula of each value in a loop, and the trip counts",
+    ),
+    of_function(
+        "print<da>",
+        nests::dependences,
+        "Prints the dependences in each loop nest",
+    ),
     of_module(
         "print-callgraph",
         listings::calls,

@@ -42,7 +42,7 @@ const TUNING: &[(&str, &str)] = &[
     ),
     (
         "loop-unroll",
-        "O0 O1 O2 O3 partial peeling profile-peeling runtime upperbound full-unroll-max=",
+        "O0 O1 O2 O3 peeling profile-peeling upperbound full-unroll-max=",
     ),
     (
         "simplifycfg",
@@ -50,6 +50,7 @@ const TUNING: &[(&str, &str)] = &[
          switch-to-arithmetic switch-to-lookup keep-loops hoist-common-insts sink-common-insts \
          hoist-loads-stores-with-cond-faulting speculate-unpredictables bonus-inst-threshold=",
     ),
+    ("simple-loop-unswitch", "trivial"),
     ("sroa", "preserve-cfg modify-cfg"),
     (
         "verify",

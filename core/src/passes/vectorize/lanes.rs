@@ -270,34 +270,10 @@ impl<'a> Emitter<'a> {
         result: Type,
         arguments: &[Value],
     ) -> Inst {
-        let pool = self.step.pool().clone();
-        let element = pool.scalar_type(vector);
-        let class = if pool.float_kind(element).is_some() {
-            'f'
-        } else {
-            'i'
-        };
-        let name = format!(
-            "llvm.{stem}.v{}{class}{}",
-            pool.lanes(vector).unwrap_or(1),
-            pool.bit_size(element)
-        );
-        let params: Vec<Type> = arguments
-            .iter()
-            .map(|&argument| self.step.type_of(argument))
-            .collect();
-        let signature = pool.signature(SignatureData::plain(
-            pool.function_type(result, &params, false),
-        ));
-        let callee = self.step.declare_function(&name, signature);
-        let operands = [&[self.step.module().address(callee).into()], arguments].concat();
-        self.emit(
-            stem.rsplit('.').next().unwrap_or(stem),
-            Op::Call(signature),
-            flags & Flags::FAST,
-            result,
-            &operands,
-        )
+        let builder = self.step.build(self.at).origin(self.origin);
+        (builder.named(stem.rsplit('.').next().unwrap_or(stem)))
+            .flags(flags & Flags::FAST)
+            .intrinsic(stem, &[vector], result, arguments)
     }
 }
 

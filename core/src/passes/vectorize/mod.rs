@@ -15,10 +15,13 @@
 //! region is one top-level step. Leaves the CFG as it is.
 
 mod bottom_up;
+mod combiner;
 mod dependencies;
 mod lanes;
+mod lanewise;
 mod pack_reuse;
 mod pipeline;
+pub mod processor;
 mod region;
 pub mod report;
 mod sandbox;
@@ -34,8 +37,7 @@ use sandbox::{Sandbox, Settings};
 
 use crate::ir::Complaint;
 use crate::passes::{Builtin, PassOption};
-use crate::target::convention;
-use crate::trace::{Context, Rule, facts};
+use crate::trace::Context;
 
 pub const PASSES: &[Builtin] = &[Builtin::function(
     NAME,
@@ -70,13 +72,6 @@ const THRESHOLD: PassOption = PassOption {
     is_input_file: false,
 };
 
-static FORBIDDEN: Rule = Rule {
-    name: "forbidden",
-    facts: "function attribute",
-    title: "make no vectors in {function}",
-    why: "{function} is marked {attribute}, so it may not use the vector registers.",
-};
-
 pub fn run(cx: &mut Context) {
     if let Err(message) = try_run(cx) {
         cx.fail(Complaint::without_place(message));
@@ -95,26 +90,15 @@ fn try_run(cx: &mut Context) -> Result<(), String> {
             "-sbvec-vec-reg-bits takes a power of two from 16 to 2048, not {register_bits}"
         ));
     }
-    if let Some(triple) = cx
-        .module()
-        .preamble()
-        .triple
-        .filter(|_| !cx.module().is_for_x86_64())
-    {
-        let triple = cx.pool().text(triple);
-        return Err(format!(
-            "the cost models are for x86-64, and this module is for {triple}"
-        ));
-    }
-    let settings = Settings {
-        target: environment.target,
-        register_bits: (register_bits != 0).then_some(register_bits),
-        threshold: THRESHOLD.number::<i32>(environment)?.into(),
-    };
-    if let Some(attribute) = convention::forbids_vectors(cx.module(), cx.global()) {
-        cx.missed(&FORBIDDEN, facts![cx.global(), attribute]);
+    let threshold = THRESHOLD.number::<i32>(environment)?.into();
+    let Some(target) = processor::target_for(cx) else {
         return Ok(());
-    }
+    };
+    let settings = Settings {
+        target,
+        register_bits: (register_bits != 0).then_some(register_bits),
+        threshold,
+    };
     let mut sandbox = Sandbox::new(cx, settings);
     for stage in &stages {
         stage.run(cx, &mut sandbox);

@@ -99,7 +99,7 @@ fn itemize(step: &Step, target: Target, insts: impl Iterator<Item = Inst>) -> Ve
             (Op::InsertElement, _) => "pack",
             (Op::ExtractElement, _) => "unpack",
             (Op::ShuffleVector, _) => "shuffle",
-            (_, Some(callee)) => super::bottom_up::intrinsic_stem(module, callee),
+            (_, Some(callee)) => super::lanewise::intrinsic_stem(module, callee),
             _ => op.mnemonic(),
         };
         let typed = match (op, step.operands(inst)) {

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use super::dependencies::DependencyGraph;
 use super::pipeline::RegionPass;
 use super::region::Region;
-use super::tags;
-use crate::ir::{AttrValue, Dominators, Inst, Pool, Type};
-use crate::target::{Element, Target, convention};
-use crate::trace::{Context, Fact, Outcome, Rule, Step, facts};
+use super::{processor, tags};
+use crate::ir::{Dominators, Inst, Pool, Type};
+use crate::target::{Element, Target};
+use crate::trace::{Context, Fact, Outcome};
 
 /// A region's step begins with its subject, a count and a noun. The reason is chosen once the
 /// outcome is known, and finds its own facts after those three.
@@ -25,13 +25,6 @@ pub(super) use region_rules;
 region_rules! {
     UNJUDGED "" "The sub-passes ran on these {noun}, and none of them weighed the cost."
 }
-
-static ADD_FEATURE: Rule = Rule {
-    name: "add-feature",
-    facts: "function feature",
-    title: "mark {function} as using {feature}",
-    why: "Without {feature} among its target features, LLVM would split the vectors of {function} again.",
-};
 
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -49,10 +42,7 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    pub fn new(cx: &Context, mut settings: Settings) -> Self {
-        if convention::must_stay_without_avx(cx.module(), cx.global()) {
-            settings.target = Target::Sse2;
-        }
+    pub fn new(cx: &Context, settings: Settings) -> Self {
         Self {
             settings,
             dependencies: DependencyGraph::new(cx),
@@ -92,7 +82,7 @@ impl Sandbox {
             tags::write(step, &region);
             self.made.extend(region.new_code());
             if region.new_code().next().is_some() {
-                add_feature(step, self.settings.target);
+                processor::add_feature(step, self.settings.target);
             }
             let (rule, facts) = region.conclusion.take().unwrap_or((&UNJUDGED, Vec::new()));
             step.conclude(rule, &facts);
@@ -100,38 +90,5 @@ impl Sandbox {
             (region.outcome, region.is_forced)
         });
         outcome.is_none_or(|outcome| outcome == Outcome::Kept)
-    }
-}
-
-fn add_feature(step: &mut Step, target: Target) {
-    let (pool, function, feature) = (step.pool().clone(), step.global(), target.feature());
-    let attrs = step.module().function_attrs(function);
-    let listed = convention::features(step.module(), function);
-    // A later feature overrides an earlier one, and "-avx" also takes away what builds on it.
-    let mut features: Vec<&str> = listed
-        .split(',')
-        .filter(|feature| !feature.is_empty())
-        .collect();
-    let is_disabled_later = |place: usize| {
-        features[place..]
-            .iter()
-            .any(|later| later.starts_with("-sse") || *later == "-avx")
-    };
-    if features
-        .iter()
-        .rposition(|listed| *listed == feature)
-        .is_none_or(is_disabled_later)
-    {
-        features.push(&feature);
-        let attrs = pool.with_attr(
-            attrs,
-            convention::FEATURES,
-            AttrValue::Quoted(pool.symbol(&features.join(","))),
-        );
-        step.sub_step(
-            &ADD_FEATURE,
-            facts![function, pool.symbol(&feature)],
-            |step| step.set_function_attrs(function, attrs),
-        );
     }
 }

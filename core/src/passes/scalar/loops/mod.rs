@@ -1,13 +1,20 @@
 //! Passes over loops.
 
-mod copies;
-
+mod deletion;
+mod idiom;
+mod indvars;
+pub mod lcssa;
 mod licm;
+mod reduce;
 mod rotate;
-mod simplify;
+pub mod simplify;
 mod unroll;
+mod unswitch;
+mod visit;
 
-use crate::analysis::loops::{Loop, Loops};
+pub use visit::{Visit, visit_each, visit_innermost};
+
+use crate::analysis::loops::Loop;
 use crate::ir::Block;
 use crate::passes::Builtin;
 use crate::trace::{Context, Rule, facts};
@@ -17,6 +24,11 @@ pub const PASSES: &[Builtin] = &[
         "loop-simplify",
         simplify::run,
         "Gives each loop a preheader, one back edge and exits of its own",
+    ),
+    Builtin::function(
+        "lcssa",
+        lcssa::run,
+        "Passes each value that leaves a loop through a phi at its exit",
     ),
     Builtin::function(
         "loop-rotate",
@@ -30,10 +42,38 @@ pub const PASSES: &[Builtin] = &[
     )
     .with_parameters(&["dsa"]),
     Builtin::function(
+        "simple-loop-unswitch",
+        unswitch::run,
+        "Tries moving a test that never changes out of a loop, with a loop for each outcome",
+    )
+    .with_parameters(&["trivial", "nontrivial", "no-nontrivial"]),
+    Builtin::function(
+        "indvars",
+        indvars::run,
+        "Widens and merges counters, and computes their values after a loop by formula",
+    ),
+    Builtin::function(
+        "loop-idiom",
+        idiom::run,
+        "Turns loops that fill or copy memory into memset and memcpy",
+    )
+    .with_parameters(&["dsa"]),
+    Builtin::function(
+        "loop-deletion",
+        deletion::run,
+        "Deletes loops that have no effect and no result",
+    ),
+    Builtin::function(
+        "loop-reduce",
+        reduce::run,
+        "Tries replacing multiplications by a counter with additions, and keeps what pays",
+    ),
+    Builtin::function(
         "loop-unroll",
         unroll::run,
-        "Tries copying the body of a loop with a known trip count, and keeps what pays",
-    ),
+        "Tries copying the body of a loop with a trip count, and keeps what pays",
+    )
+    .with_parameters(&["partial", "no-partial", "runtime", "no-runtime"]),
 ];
 
 static NO_PREHEADER: Rule = Rule {
@@ -44,29 +84,10 @@ static NO_PREHEADER: Rule = Rule {
 };
 
 /// The loop's preheader. Without one, the loop is reported as missed.
-fn require_preheader(cx: &mut Context, current: &Loop) -> Option<Block> {
+pub fn require_preheader(cx: &mut Context, current: &Loop) -> Option<Block> {
     let preheader = current.preheader(cx);
     if preheader.is_none() {
         cx.missed(&NO_PREHEADER, facts![current.header]);
     }
     preheader
-}
-
-/// Visits each loop after those inside it, for a pass that adds or removes blocks. Loops of one
-/// height share no block, so the loops need to be found anew only once for each height.
-fn for_each_inside_out(cx: &mut Context, mut visit: impl FnMut(&mut Context, &Loop)) {
-    for height in 0.. {
-        let loops = cx.analysis::<Loops>();
-        let level: Vec<&Loop> = loops
-            .all()
-            .iter()
-            .filter(|each| each.height == height)
-            .collect();
-        if level.is_empty() {
-            break;
-        }
-        for current in level {
-            visit(cx, current);
-        }
-    }
 }

@@ -13,8 +13,7 @@
 //!
 //! Makes its own preheaders. Leaves a loop alone if its header is large or cannot be copied.
 
-use super::copies::{self, Escape};
-use super::simplify;
+use super::{Visit, simplify};
 use crate::analysis::effects;
 use crate::analysis::loops::{BlockSet, Loop};
 use crate::analysis::weights;
@@ -25,6 +24,7 @@ use crate::trace::{Context, Rule, Step, facts};
 use crate::transform::branch_metadata;
 use crate::transform::cloning::{self, Template, ValueMap};
 use crate::transform::edges;
+use crate::transform::loop_copies::{self, Escape};
 use crate::transform::ssa_repair::LastPhis;
 
 /// The most instructions, phis aside, that are copied to rotate one loop.
@@ -90,7 +90,7 @@ struct Rotation<'a> {
 
 pub fn run(cx: &mut Context) {
     simplify::run(cx);
-    super::for_each_inside_out(cx, |cx, current| {
+    super::visit_each(cx, |cx, &Visit { current, .. }| {
         if let Some(rotation) = Rotation::plan(cx, current) {
             let Rotation {
                 body,
@@ -157,7 +157,7 @@ impl<'a> Rotation<'a> {
 
     fn perform(&self, step: &mut Step) {
         let header = self.current.header;
-        let gateway = copies::gateway(step, self.current);
+        let gateway = loop_copies::gateway(step, self.current);
         let look_at = |block| match self.current.contains(block) {
             true => self.body,
             false => gateway.unwrap_or(block),
@@ -191,7 +191,7 @@ impl<'a> Rotation<'a> {
         let template = Template::new(step.body(), [header]);
         template.copy(step, &mut copy, ".first", Some(header), |_| true);
         for target in [self.body, self.exit] {
-            copies::add_copied_edge(step, header, target, &copy);
+            loop_copies::add_copied_edge(step, header, target, &copy);
         }
         let entering = edges::terminator(step, self.preheader);
         step.set_operand(entering, 0, copy.block(header));

@@ -42,13 +42,15 @@ static ONE_LATCH: Rule = Rule {
 };
 
 pub fn run(cx: &mut Context) {
-    super::for_each_inside_out(cx, |cx, current| {
-        add_preheader(cx, current);
-        for exit in current.exits(cx) {
-            add_own_exit(cx, current, exit);
-        }
-        join_back_edges(cx, current);
-    });
+    super::visit_each(cx, |cx, visit| one(cx, visit.current));
+}
+
+pub fn one(cx: &mut Context, current: &Loop) {
+    add_preheader(cx, current);
+    for exit in current.exits(cx) {
+        add_own_exit(cx, current, exit);
+    }
+    join_back_edges(cx, current);
 }
 
 fn add_preheader(cx: &mut Context, current: &Loop) {

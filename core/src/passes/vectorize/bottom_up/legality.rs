@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::operations::{self, Lanewise};
 use crate::analysis::address::Address;
 use crate::ir::*;
+use crate::passes::vectorize::lanewise::fits_a_lane;
 use crate::passes::vectorize::sandbox::Sandbox;
 use crate::passes::vectorize::scheduler::{self, Dependence, Schedule, Unschedulable};
-use crate::target::Element;
 use crate::trace::Context;
 
 pub struct Plan {
@@ -87,9 +87,7 @@ pub fn judge(cx: &Context, sandbox: &mut Sandbox, lanes: &[Value]) -> Result<Pla
         return Err("some lanes repeat".into());
     }
     let ty = lane_type(cx, lanes[0]);
-    if lanes.iter().any(|&lane| lane_type(cx, lane) != ty)
-        || !(ty == Type::I1 || Element::of(cx.pool(), ty).is_some())
-    {
+    if lanes.iter().any(|&lane| lane_type(cx, lane) != ty) || !fits_a_lane(cx.pool(), ty) {
         return Err("no vector register holds their type".into());
     }
     let all = |is_kind: fn(Op) -> bool| {

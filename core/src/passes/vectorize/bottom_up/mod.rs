@@ -20,7 +20,6 @@ mod widen;
 use std::collections::VecDeque;
 
 use legality::{Obstacle, Plan};
-pub use operations::intrinsic_stem;
 
 use super::lanes::{self, Emitter, Pack, Shuffle};
 use super::region::Region;

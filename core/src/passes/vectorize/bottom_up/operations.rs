@@ -6,43 +6,18 @@
 //! %a * 3,  %b << 1,  %c      is      %a * 3,  %b * 2,  %c * 1
 //! ```
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::reorder;
-use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
-use crate::target::Element;
+use crate::passes::vectorize::lanewise::{Kind, Lane, lane_of};
 use crate::trace::Context;
-
-/// What a lane does, apart from its operands.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    /// With the type of the first operand, which casts and comparisons must share.
-    Plain(Op, Type),
-    Intrinsic(Global),
-    /// Its one operand is its result.
-    Unchanged,
-}
-
-#[derive(Clone)]
-pub struct Lane {
-    pub kind: Kind,
-    pub flags: Flags,
-    pub operands: SmallVec<[Value; 3]>,
-}
 
 /// An operation that works lane by lane.
 pub struct Lanewise {
     /// All of one kind, or of two that alternate.
     pub lanes: Vec<Lane>,
     pub description: &'static str,
-}
-
-/// The name of an intrinsic without `llvm.` and its types: `smax`.
-pub fn intrinsic_stem(module: &Module, callee: Global) -> &str {
-    let name = module.name_text(callee);
-    let name = name.strip_prefix("llvm.").unwrap_or(name);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// Gives the operation, and for each lane the instruction that it replaces.
@@ -53,7 +28,7 @@ pub fn combine(
     const DIFFERENT: &str = "they are different operations";
     let found: Vec<Option<Lane>> = values
         .iter()
-        .map(|value| lane_of(cx, value.as_inst()?))
+        .map(|value| lane_of(cx.body(), value.as_inst()?))
         .collect();
     let count = |kind: Kind| {
         found
@@ -112,47 +87,6 @@ pub fn combine(
     };
     reorder::align_operands(cx, &mut lanes);
     Ok((Lanewise { lanes, description }, members))
-}
-
-fn lane_of(cx: &Context, inst: Inst) -> Option<Lane> {
-    use Intrinsic::*;
-    let (op, flags) = (cx.op(inst), cx.flags(inst));
-    let (kind, operands) = match op {
-        Op::Binary(_)
-        | Op::FNeg
-        | Op::Cast(_)
-        | Op::ICmp(_)
-        | Op::FCmp(_)
-        | Op::Select
-        | Op::Freeze => (
-            Kind::Plain(op, cx.type_of(cx.operand(inst, 0))),
-            cx.operands(inst),
-        ),
-        Op::Call(signature) if cx.pool().signature_data(signature).bundles.is_empty() => {
-            let callee = cx.callee(inst)?;
-            let intrinsic = Intrinsic::of(cx.module(), callee)?;
-            let has_vector_form = matches!(
-                intrinsic,
-                SMin | SMax | UMin | UMax | Abs | Fabs | CopySign | Sqrt
-            ) || matches!(
-                intrinsic,
-                Fma | FMulAdd | MinNum | MaxNum | Floor | Ceil | Trunc | RoundEven
-            );
-            (
-                has_vector_form.then_some(Kind::Intrinsic(callee))?,
-                cx.arguments(inst),
-            )
-        }
-        _ => return None,
-    };
-    let fits_a_lane = |&operand: &Value| {
-        cx.type_of(operand) == Type::I1 || Element::of(cx.pool(), cx.type_of(operand)).is_some()
-    };
-    operands.iter().all(fits_a_lane).then(|| Lane {
-        kind,
-        flags,
-        operands: operands.into(),
-    })
 }
 
 /// The lane as an operation of another kind that gives the same.

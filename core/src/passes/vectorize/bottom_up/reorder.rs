@@ -6,11 +6,11 @@
 //!
 //! Each lane is matched to the one before it, looking a few levels further up to break ties.
 
-use super::operations::{Kind, Lane};
 use crate::analysis::address::Address;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 use crate::passes::vectorize::lanes::Unpack;
+use crate::passes::vectorize::lanewise::{Kind, Lane};
 use crate::trace::Context;
 
 const LOOK_AHEAD: u32 = 2;

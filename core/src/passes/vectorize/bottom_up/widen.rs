@@ -1,10 +1,9 @@
 //! Puts one vector instruction in the place of a bundle.
 
 use super::legality::{Plan, Work};
-use super::operations::{Kind, Lane, intrinsic_stem};
-use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 use crate::passes::vectorize::lanes::{Emitter, Shuffle};
+use crate::passes::vectorize::lanewise::{Kind, Lane};
 use crate::trace::Step;
 use crate::transform::sweep;
 
@@ -153,14 +152,7 @@ fn operation(emitter: &mut Emitter, lanes: &[Lane], model: Inst, packs: &mut Vec
             .iter()
             .filter(|lane| lane.kind == kind)
             .fold(Flags::all(), |flags, lane| flags & lane.flags);
-        match kind {
-            Kind::Unchanged => operands[0],
-            Kind::Plain(op, _) => emitter.emit("vec", op, flags, ty, &operands).into(),
-            Kind::Intrinsic(callee) => {
-                let stem = intrinsic_stem(emitter.step.module(), callee).to_owned();
-                emitter.intrinsic(&stem, ty, flags, ty, &operands).into()
-            }
-        }
+        kind.emit(emitter, "vec", flags, ty, &operands)
     };
     let results: Vec<Value> = kinds.iter().map(emit).collect();
     let blend = lanes.iter().enumerate().map(|(place, lane)| {
@@ -179,16 +171,11 @@ fn stays_scalar(step: &Step, kind: Kind, index: usize, column: &[Value]) -> Opti
     let is_uniform = column.iter().all(|&value| value == column[0]);
     match (kind, index) {
         (Kind::Plain(Op::Select, _), 0) if is_uniform => Some(column[0]),
-        // The second operand of `abs` is a flag: whether the least integer gives poison.
-        (Kind::Intrinsic(callee), 1)
-            if Intrinsic::of(step.module(), callee) == Some(Intrinsic::Abs) =>
-        {
-            Some(if is_uniform {
-                column[0]
-            } else {
-                step.pool().bool(false).into()
-            })
-        }
+        _ if kind.has_flag_at(step.module(), index) => Some(if is_uniform {
+            column[0]
+        } else {
+            step.pool().bool(false).into()
+        }),
         _ => None,
     }
 }

@@ -11,9 +11,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::first_offset;
 use crate::analysis::address::Address;
-use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
-use crate::passes::vectorize::bottom_up::intrinsic_stem;
+use crate::passes::vectorize::combiner::{Combiner, terms_of};
 use crate::passes::vectorize::lanes::Emitter;
 use crate::trace::{Context, Step};
 use crate::transform::sweep;
@@ -24,6 +23,7 @@ const MOST_TERMS: usize = 256;
 #[derive(Clone)]
 pub struct Reduction {
     pub root: Inst,
+    kind: Combiner,
     /// The terms that go into vectors, and those that stay scalar.
     pub alike: Vec<Value>,
     others: Vec<Value>,
@@ -32,44 +32,12 @@ pub struct Reduction {
     width: usize,
 }
 
-/// What tells one combining operation from another.
-#[derive(Clone, Copy, PartialEq)]
-enum Combiner {
-    Binary(BinaryOp),
-    MinMax(Global),
-}
-
-fn combiner(cx: &Context, inst: Inst) -> Option<Combiner> {
-    use {BinaryOp::*, Intrinsic::*};
-    match cx.op(inst) {
-        Op::Binary(op @ (Add | Mul | And | Or | Xor)) => Some(Combiner::Binary(op)),
-        Op::Binary(op @ (FAdd | FMul)) if cx.flags(inst).contains(Flags::REASSOC) => {
-            Some(Combiner::Binary(op))
-        }
-        Op::Call(_) => {
-            let callee = cx.callee(inst)?;
-            matches!(
-                Intrinsic::of(cx.module(), callee)?,
-                SMin | SMax | UMin | UMax
-            )
-            .then_some(Combiner::MinMax(callee))
-        }
-        _ => None,
-    }
-}
-
-fn terms_of(function: &Function, inst: Inst) -> &[Value] {
-    match function.op(inst) {
-        Op::Call(_) => function.arguments(inst),
-        _ => function.operands(inst),
-    }
-}
-
 /// The reduction whose last operation is `root`, if it has enough terms that are alike.
 pub fn find(cx: &Context, root: Inst) -> Option<Reduction> {
-    let kind = combiner(cx, root)?;
-    let is_link =
-        |inst: Inst| combiner(cx, inst) == Some(kind) && cx.block_of(inst) == cx.block_of(root);
+    let kind = Combiner::of(cx.body(), root)?;
+    let is_link = |inst: Inst| {
+        Combiner::of(cx.body(), inst) == Some(kind) && cx.block_of(inst) == cx.block_of(root)
+    };
     if cx.has_one_use(root) && cx.users(root).all(is_link) {
         return None;
     }
@@ -96,6 +64,7 @@ pub fn find(cx: &Context, root: Inst) -> Option<Reduction> {
     alike.sort_by_cached_key(|&term| first_offset(cx, term));
     Some(Reduction {
         root,
+        kind,
         width: alike.len(),
         alike,
         others: groups.into_values().flatten().collect(),
@@ -124,61 +93,22 @@ impl Reduction {
 
     /// Replaces the chain, and gives the packs that feed the new one.
     pub fn emit(&self, step: &mut Step) -> Vec<Value> {
-        let (pool, root) = (step.pool().clone(), self.root);
-        let (op, ty, callee) = (step.op(root), step.type_of(root), step.callee(root));
-        let verb = callee
-            .map_or(op.mnemonic(), |callee| {
-                intrinsic_stem(step.module(), callee)
-            })
-            .to_owned();
-        let vector_type = pool.vector_type(ty, self.width as u32);
+        let Self {
+            root, kind, flags, ..
+        } = *self;
         let mut emitter = Emitter::before(step, root, root);
         let packs: Vec<Value> = self
             .alike
             .chunks(self.width)
             .map(|terms| emitter.pack(terms))
             .collect();
-        let combine = |sum: Value, &pack: &Value| match callee {
-            Some(_) => emitter
-                .intrinsic(&verb, vector_type, self.flags, vector_type, &[sum, pack])
-                .into(),
-            None => emitter
-                .emit("vec", op, self.flags, vector_type, &[sum, pack])
-                .into(),
-        };
+        let combine = |sum, &pack: &Value| kind.combine(&mut emitter, "vec", flags, [sum, pack]);
         let combined = packs[1..].iter().fold(packs[0], combine);
-        let arguments: Vec<Value> = starting_value(&pool, op, ty)
-            .into_iter()
-            .chain([combined])
-            .collect();
-        let mut result = emitter.intrinsic(
-            &format!("vector.reduce.{verb}"),
-            vector_type,
-            self.flags,
-            ty,
-            &arguments,
-        );
+        let mut result = kind.reduce(&mut emitter, flags, combined);
         for &term in &self.others {
-            let callee = callee.map(|_| emitter.step.called_value(root));
-            let operands: Vec<Value> = callee.into_iter().chain([result.into(), term]).collect();
-            result = emitter.emit(&verb, op, self.flags, ty, &operands);
+            result = kind.combine(&mut emitter, kind.verb(), flags, [result, term]);
         }
         sweep::replace(step, root, result);
         packs
     }
-}
-
-/// A float reduction takes a first term of its own. These change nothing: -0 for sums, 1 for products.
-fn starting_value(pool: &Pool, op: Op, ty: Type) -> Option<Value> {
-    let value: f32 = match op {
-        Op::Binary(BinaryOp::FAdd) => -0.0,
-        Op::Binary(BinaryOp::FMul) => 1.0,
-        _ => return None,
-    };
-    let bits = if ty == Type::FLOAT {
-        value.to_bits().into()
-    } else {
-        f64::from(value).to_bits().into()
-    };
-    Some(pool.float(ty, bits).into())
 }

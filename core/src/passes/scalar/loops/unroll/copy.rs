@@ -8,19 +8,18 @@
 //! Each copy keeps every exit, so that alone is right for any loop. The trip count then says which
 //! of the copied tests can go. If the last copy's test always leaves, there is no loop any more.
 
-use super::super::copies::{self, Escape};
-use super::trip_count::CountedExit;
 use crate::analysis::loops::Loop;
 use crate::analysis::weights;
 use crate::ir::*;
 use crate::transform::branch_metadata;
 use crate::transform::cloning::{self, Template, ValueMap};
 use crate::transform::edges;
+use crate::transform::loop_copies::{self, Escape};
 use crate::transform::ssa_repair::LastPhis;
 
 use crate::trace::{Rule, Step, facts};
 
-static COPY: Rule = Rule {
+pub static COPY: Rule = Rule {
     name: "copy-body",
     facts: "iteration header",
     title: "copy the body for iteration {iteration}",
@@ -41,6 +40,15 @@ static DROP_TESTS: Rule = Rule {
     why: "The test in {block} ends the loop when it is made for time number {tests}, and that falls to copy {copy}. The other copies never leave there.",
 };
 
+/// A test that every iteration makes, and that ends the loop if nothing else has.
+#[derive(Clone, Copy)]
+pub struct FixedExit {
+    pub block: Block,
+    pub leave: Block,
+    /// It leaves the last of this many times.
+    pub tests: u64,
+}
+
 pub struct Unrolled {
     /// The original blocks and all copies.
     pub blocks: Vec<Block>,
@@ -52,20 +60,14 @@ pub fn unroll(
     step: &mut Step,
     current: &Loop,
     latch: Block,
-    exit: CountedExit,
+    exit: FixedExit,
     factor: u64,
 ) -> Unrolled {
     let header = current.header;
     let template = Template::new(step.body(), current.blocks.iter().copied());
-    let gateway = copies::gateway(step, current);
+    let gateway = loop_copies::gateway(step, current);
     let escapes = Escape::find(step, &current.blocks, |block| gateway.unwrap_or(block));
-    let ends = |edge: Use| {
-        Some((
-            step.block_of(step.user(edge)),
-            step.used_value(edge).as_block()?,
-        ))
-    };
-    let exit_edges: Vec<(Block, Block)> = current.exit_edges(step).filter_map(ends).collect();
+    let exit_edges = loop_copies::exit_edges(step, current);
     let before = step.next_block(latch);
 
     let mut blocks: Vec<Block> = current.blocks.iter().copied().collect();
@@ -85,7 +87,7 @@ pub fn unroll(
             blocks
                 .extend(template.copy(step, &mut map, &format!(".{iteration}"), before, |_| true));
             for &(source, target) in &exit_edges {
-                copies::add_copied_edge(step, source, target, &map);
+                loop_copies::add_copied_edge(step, source, target, &map);
             }
         });
         maps.push(map);
@@ -123,7 +125,7 @@ fn chain(step: &mut Step, header: Block, latch: Block, maps: &[ValueMap]) {
     step.redirect_phi_inputs(header, latch, last.block(latch));
 }
 
-fn drop_known_tests(step: &mut Step, exit: CountedExit, maps: &[ValueMap]) {
+fn drop_known_tests(step: &mut Step, exit: FixedExit, maps: &[ValueMap]) {
     let factor = maps.len() as u64;
     let leaving = ((exit.tests - 1) % factor) as usize;
     step.sub_step(

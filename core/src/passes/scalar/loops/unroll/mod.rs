@@ -8,19 +8,19 @@
 //! How much folds away afterwards is hard to predict, so this does not predict. It unrolls inside a
 //! checkpoint, simplifies, counts what is really left, and rolls back if that is too much.
 //!
-//! Makes its own preheaders. Needs a trip count that constants decide. Leaves a loop that still
-//! holds another.
+//! Makes its own preheaders. Needs a trip count: if constants do not decide it, a [remainder](runtime)
+//! loop stays. Leaves a loop that still holds another.
 
 mod copy;
-mod trip_count;
+mod runtime;
 
+use copy::FixedExit;
 use rustc_hash::FxHashSet;
-use trip_count::{CountedExit, Counter};
 
-use super::simplify;
+use super::{Visit, lcssa, simplify};
+use crate::analysis::evolution::CountedExit;
 use crate::analysis::frequency::{Frequencies, Heat};
-use crate::analysis::loop_hints;
-use crate::analysis::loops::{Loop, Loops};
+use crate::analysis::{effects, loop_hints};
 use crate::ir::*;
 use crate::passes::scalar::control::tidy;
 use crate::passes::scalar::memory::mem2reg;
@@ -37,6 +37,8 @@ const HOPEFULNESS: i64 = 4;
 const LARGEST_FACTOR: u64 = 8;
 /// A partial unrolling must save this many of every 100 instructions that the loop executes.
 const LEAST_SAVING: i64 = 5;
+/// Most loops of unknown length are short, and a longer round would seldom be filled.
+const RUNTIME_FACTOR: u32 = 4;
 
 const HINTS: &str = "llvm.loop.unroll.";
 const DISABLE: &str = "llvm.loop.unroll.disable";
@@ -55,11 +57,32 @@ static PARTLY: Rule = Rule {
     why: "{factor} iterations of {size} instructions each become one of {new_size}. That must save a twentieth of the work, and {kind} may grow by {limit}.",
 };
 
+static AT_RUN_TIME: Rule = Rule {
+    name: "unroll-at-run-time",
+    facts: "header factor size kind limit trips new_size growth",
+    title: "unroll the loop at {header} by {factor}, with a remainder",
+    why: "The loop runs {trips} times. {factor} iterations of {size} instructions each become one of {new_size}, and the function grows by {growth}. That must save a twentieth of the work, and {kind} may grow by {limit}.",
+};
+
+static NOT_AT_BOTTOM: Rule = Rule {
+    name: "tested-early",
+    facts: "header block",
+    title: "do not unroll the loop at {header}",
+    why: "Constants do not decide how often it runs, and its test is in {block} and not at its bottom. Run loop-rotate first.",
+};
+
+static CALLS: Rule = Rule {
+    name: "calls",
+    facts: "header call",
+    title: "do not unroll the loop at {header}",
+    why: "Constants do not decide how often it runs, and beside {call} a few tests less would hardly count.",
+};
+
 static UNCOUNTED: Rule = Rule {
     name: "uncounted",
     facts: "header advice",
     title: "do not unroll the loop at {header}",
-    why: "Constants do not decide how often it runs.{advice}",
+    why: "There is no formula for how often it runs.{advice}",
 };
 
 static TOO_LARGE: Rule = Rule {
@@ -84,10 +107,10 @@ static DISABLED: Rule = Rule {
 };
 
 struct Candidate<'a> {
-    current: &'a Loop,
+    visit: &'a Visit<'a>,
     preheader: Block,
     latch: Block,
-    exit: CountedExit,
+    exits: Vec<CountedExit>,
     size: i64,
     allowance: Allowance,
     /// The factor that `#pragma unroll N` asks for.
@@ -105,47 +128,37 @@ pub fn run(cx: &mut Context) {
     simplify::run(cx);
     let mut tried = FxHashSet::default();
     // A loop becomes innermost when those inside it have been unrolled away.
-    loop {
-        let (loops, dominators) = (cx.analysis::<Loops>(), cx.analysis::<Dominators>());
-        let is_new = |each: &&Loop| each.height == 0 && tried.insert(each.header);
-        let innermost: Vec<&Loop> = loops.all().iter().filter(is_new).collect();
-        if innermost.is_empty() {
-            break;
-        }
+    let mut has_unrolled = true;
+    while std::mem::take(&mut has_unrolled) {
         let frequencies = cx.analysis::<Frequencies>();
-        for current in innermost {
-            if let Some(candidate) = Candidate::examine(cx, current, &dominators, &frequencies) {
-                candidate.try_unrolling(cx);
+        super::visit_innermost(cx, |cx, visit| {
+            if tried.insert(visit.current.header)
+                && let Some(candidate) = Candidate::examine(cx, visit, &frequencies)
+            {
+                has_unrolled |= match candidate.fixed_exit() {
+                    Some(exit) => candidate.try_unrolling(cx, exit),
+                    None => candidate.try_at_run_time(cx),
+                };
             }
-        }
+        });
     }
 }
 
 impl<'a> Candidate<'a> {
-    fn examine(
-        cx: &mut Context,
-        current: &'a Loop,
-        dominators: &Dominators,
-        frequencies: &Frequencies,
-    ) -> Option<Self> {
-        let header = current.header;
+    fn examine(cx: &mut Context, visit: &'a Visit, frequencies: &Frequencies) -> Option<Self> {
+        let (current, header) = (visit.current, visit.current.header);
         let preheader = super::require_preheader(cx, current)?;
         let latch = current.latch(cx)?;
         if loop_hints::hint(cx, latch, DISABLE).is_some() {
             cx.missed(&DISABLED, facts![header]);
             return None;
         }
-        let counter = Counter {
-            function: cx.body(),
-            current,
-            preheader,
-            latch,
-        };
-        let Some(exit) = counter.counted_exit(dominators) else {
+        let exits = visit.evolution(cx.body()).counted_exits(current);
+        if exits.is_empty() {
             let advice = mem2reg::advice(cx.body(), cx.insts(header).chain(cx.insts(latch)));
             cx.missed(&UNCOUNTED, facts![header, advice]);
             return None;
-        };
+        }
         let unique = |&block: &Block| cloning::unique_instruction(cx.body(), block);
         if let Some(unique) = current.blocks.iter().find_map(unique) {
             cx.missed(&UNIQUE, facts![header, unique]);
@@ -153,33 +166,120 @@ impl<'a> Candidate<'a> {
         }
         let count = loop_hints::hint(cx, latch, "llvm.loop.unroll.count").flatten();
         Some(Self {
-            current,
+            visit,
             preheader,
             latch,
-            exit,
+            exits,
             size: current.insts(cx).count() as i64,
             allowance: Allowance::of(cx, latch, frequencies.heat(header)),
             requested_factor: count.and_then(|count| u64::try_from(count).ok()),
         })
     }
 
-    fn try_unrolling(&self, cx: &mut Context) {
+    /// Of the exits whose counts are constants, the one that ends the loop soonest.
+    fn fixed_exit(&self) -> Option<FixedExit> {
+        let fixed = |exit: &CountedExit| {
+            Some(FixedExit {
+                block: exit.block,
+                leave: exit.leave,
+                tests: u64::try_from(exit.repeats.as_constant()? + 1).ok()?,
+            })
+        };
+        self.exits
+            .iter()
+            .filter_map(fixed)
+            .min_by_key(|exit| exit.tests)
+    }
+
+    /// Gives whether the loop is gone.
+    fn try_unrolling(&self, cx: &mut Context, exit: FixedExit) -> bool {
         let Allowance { instructions, kind } = self.allowance;
-        let (header, tests) = (self.current.header, self.exit.tests);
+        let (header, tests) = (self.visit.current.header, exit.tests);
         let facts = |count: u64| *facts![header, count, self.size, kind, instructions];
         let is_hopeful = self.fits(tests, HOPEFULNESS * instructions.max(ORDINARY_ALLOWANCE))
             && self
                 .requested_factor
                 .is_none_or(|factor| factor + 1 >= tests);
-        if is_hopeful && cx.attempt(&FULLY, &facts(tests), |step| self.unroll(step, tests)) {
-            return;
+        if is_hopeful && cx.attempt(&FULLY, &facts(tests), |step| self.unroll(step, exit, tests)) {
+            return true;
         }
-        match self.partial_factor() {
+        match self.partial_factor(exit) {
+            _ if cx.has_parameter("no-partial") => {}
             Some(factor) => {
-                cx.attempt(&PARTLY, &facts(factor), |step| self.unroll(step, factor));
+                cx.attempt(&PARTLY, &facts(factor), |step| {
+                    self.unroll(step, exit, factor)
+                });
             }
             None if is_hopeful => {}
             None => cx.missed(&TOO_LARGE, facts![header, self.size, kind, instructions]),
+        }
+        false
+    }
+
+    /// Gives false, since a loop remains.
+    fn try_at_run_time(&self, cx: &mut Context) -> bool {
+        let Allowance { instructions, kind } = self.allowance;
+        let (current, header) = (self.visit.current, self.visit.current.header);
+        let requested = self
+            .requested_factor
+            .map(|factor| 1 << factor.clamp(1, 64).ilog2());
+        let mut factors = requested.into_iter().chain([RUNTIME_FACTOR, 2]);
+        let factor = factors.find(|&factor| self.fits(u64::from(factor) + 1, instructions));
+        let is_call = |&inst: &Inst| {
+            cx.op(inst).signature().is_some() && effects::known_call(cx.body(), inst).is_none()
+        };
+        let call = current
+            .insts(cx)
+            .find(is_call)
+            .filter(|_| requested.is_none());
+        match (
+            self.exits.iter().find(|exit| exit.block == self.latch),
+            call,
+            factor,
+        ) {
+            _ if cx.has_parameter("no-runtime") || requested == Some(1) => {}
+            (None, ..) => cx.missed(&NOT_AT_BOTTOM, facts![header, self.exits[0].block]),
+            (_, Some(call), _) => cx.missed(&CALLS, facts![header, call]),
+            (.., None) => cx.missed(&TOO_LARGE, facts![header, self.size, kind, instructions]),
+            (Some(exit), None, Some(factor)) => {
+                if lcssa::require_own_exits(cx, self.visit) {
+                    let trips = self.visit.words(cx.body(), &exit.repeats.offset(1));
+                    let facts = facts![header, factor, self.size, kind, instructions, trips];
+                    cx.attempt(&AT_RUN_TIME, facts, |step| {
+                        self.unroll_at_run_time(step, exit, factor)
+                    });
+                }
+            }
+        }
+        false
+    }
+
+    fn unroll_at_run_time(&self, step: &mut Step, exit: &CountedExit, factor: u32) -> Verdict {
+        let (size_before, start) = (i64::from(step.size()), step.context().now());
+        let unrolled = runtime::unroll(step, self.visit, self.preheader, exit, factor);
+        for latch in [self.latch, unrolled.latch] {
+            branch_metadata::replace_hints(step, latch, HINTS, DISABLE);
+        }
+        tidy::tidy(step, &unrolled.blocks, start);
+        let left = unrolled
+            .blocks
+            .iter()
+            .filter(|&&block| step.contains(block));
+        let new_size = left.flat_map(|&block| step.insts(block)).count() as i64;
+        let growth = i64::from(step.size()) - size_before;
+        step.note(new_size);
+        step.note(growth);
+        self.judge(self.saves_enough(new_size, factor.into()), growth)
+    }
+
+    fn saves_enough(&self, new_size: i64, factor: u64) -> bool {
+        100 * new_size <= (100 - LEAST_SAVING) * self.size * factor as i64
+    }
+
+    fn judge(&self, pays: bool, growth: i64) -> Verdict {
+        match (pays || self.requested_factor.is_some()) && growth <= self.allowance.instructions {
+            true => Verdict::Keep,
+            false => Verdict::Revert,
         }
     }
 
@@ -189,9 +289,9 @@ impl<'a> Candidate<'a> {
     }
 
     /// The largest that fits, and that divides the iterations evenly if any does.
-    fn partial_factor(&self) -> Option<u64> {
-        let tests = self.exit.tests;
-        let iterations = if self.exit.block == self.latch {
+    fn partial_factor(&self, exit: FixedExit) -> Option<u64> {
+        let tests = exit.tests;
+        let iterations = if exit.block == self.latch {
             tests
         } else {
             tests - 1
@@ -214,10 +314,10 @@ impl<'a> Candidate<'a> {
         even.or_else(|| powers.filter(fits).find(|factor| 4 * factor <= iterations))
     }
 
-    fn unroll(&self, step: &mut Step, factor: u64) -> Verdict {
+    fn unroll(&self, step: &mut Step, exit: FixedExit, factor: u64) -> Verdict {
         let (size_before, start) = (i64::from(step.size()), step.context().now());
-        let is_full = factor == self.exit.tests;
-        let mut unrolled = copy::unroll(step, self.current, self.latch, self.exit, factor);
+        let is_full = factor == exit.tests;
+        let mut unrolled = copy::unroll(step, self.visit.current, self.latch, exit, factor);
         if is_full {
             branch_metadata::remove_loop(step, unrolled.latch);
         } else {
@@ -229,13 +329,7 @@ impl<'a> Candidate<'a> {
         let growth = i64::from(step.size()) - size_before;
         let new_size = (self.size + growth).max(0);
         step.note(new_size);
-        let saves_enough = 100 * new_size <= (100 - LEAST_SAVING) * self.size * factor as i64;
-        let is_wanted = is_full || saves_enough || self.requested_factor.is_some();
-        if is_wanted && growth <= self.allowance.instructions {
-            Verdict::Keep
-        } else {
-            Verdict::Revert
-        }
+        self.judge(is_full || self.saves_enough(new_size, factor), growth)
     }
 }
 
@@ -243,17 +337,11 @@ impl Allowance {
     fn of(cx: &Context, latch: Block, heat: Heat) -> Self {
         let is_asked_for =
             |what: &&str| loop_hints::hint(cx, latch, &format!("{HINTS}{what}")).is_some();
-        let has = |key: &&str| {
-            cx.pool()
-                .has_attr(cx.module().function_attrs(cx.global()), key)
-        };
         let (instructions, kind) = match heat {
             _ if ["full", "enable", "count"].iter().any(is_asked_for) => {
                 (REQUESTED_ALLOWANCE, "a loop that the source wants unrolled")
             }
-            _ if ["optsize", "minsize"].iter().any(has) => {
-                (0, "a function that is optimized for size")
-            }
+            _ if cx.body().is_optimized_for_size() => (0, "a function that is optimized for size"),
             Heat::Cold => (0, "a loop that the profile shows to be cold"),
             Heat::Hot => (HOT_ALLOWANCE, "a loop that the profile shows to be hot"),
             Heat::Ordinary => (ORDINARY_ALLOWANCE, "a loop"),
