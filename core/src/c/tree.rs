@@ -204,7 +204,7 @@ pub enum StmtKind {
 pub struct Loop {
     pub form: LoopForm,
     pub body: Stmt,
-    pub unrolling: Option<Unrolling>,
+    pub hints: Vec<LoopHint>,
 }
 
 #[derive(Clone, Copy)]
@@ -218,14 +218,9 @@ pub enum LoopForm {
     },
 }
 
-/// What a `#pragma unroll` asks for.
+/// What a pragma asks of a loop: the name of a hint after `llvm.loop.`, and its number if it has one.
 #[derive(Clone, Copy)]
-pub enum Unrolling {
-    Disable,
-    Enable,
-    Full,
-    Count(u32),
-}
+pub struct LoopHint(pub &'static str, pub Option<u32>);
 
 /// An `asm` with no instructions. It hides values and memory from the optimizer.
 #[derive(Default)]

@@ -106,6 +106,20 @@ impl Context<'_> {
         }
     }
 
+    /// As [`Self::missed`], with something for a view of the pass's own to show.
+    pub fn missed_with(
+        &mut self,
+        rule: impl Into<SharedRule>,
+        facts: &[Fact],
+        details: Rc<dyn Any>,
+    ) {
+        let listed = self.0.steps_so_far();
+        self.missed(rule, facts);
+        if self.0.steps_so_far() > listed {
+            self.0.attach(details);
+        }
+    }
+
     fn begin_if_allowed(&mut self, rule: SharedRule, facts: &[Fact]) -> Option<Permit> {
         let permit = self.open_step(rule, facts);
         if permit == Permit::Vetoed {

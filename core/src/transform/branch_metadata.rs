@@ -43,3 +43,14 @@ pub fn replace_hints(step: &mut Step, latch: Block, family: &str, name: &str) {
     let node = pool.loop_node(contents(step, branch).filter(is_other).chain([added]));
     step.set_attachment(branch, KIND, Some(node));
 }
+
+/// Adds a hint that has a number.
+pub fn add_hint(step: &mut Step, latch: Block, name: &str, number: i128) {
+    let (pool, branch) = (step.pool(), edges::terminator(step, latch));
+    let added = pool.tuple([
+        Meta::String(pool.symbol(name)),
+        Meta::Const(pool.int(Type::I32, number)),
+    ]);
+    let node = pool.loop_node(contents(step, branch).chain([Meta::Node(added)]));
+    step.set_attachment(branch, KIND, Some(node));
+}

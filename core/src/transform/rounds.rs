@@ -43,6 +43,13 @@ pub struct Rounds {
     width: u32,
 }
 
+impl Rounds {
+    /// What a phi of the original loop's header is before the first round. It holds until the rounds are closed.
+    pub fn starting_value(&self, function: &Function, phi: Inst) -> Value {
+        edges::input(function, phi, self.rest)
+    }
+}
+
 impl Remainder {
     /// For a loop with a preheader.
     pub fn new(function: &Function, current: &Loop, exit: &CountedExit, trips: Value) -> Self {
@@ -113,11 +120,6 @@ impl Remainder {
             rest,
             width,
         }
-    }
-
-    /// What each phi of the header is when the original loop starts.
-    pub fn starting_value(&self, function: &Function, rounds: &Rounds, phi: Inst) -> Value {
-        edges::input(function, phi, rounds.rest)
     }
 
     /// Ends each round in the block `last`. `final_value` gives, in the middle block, what a value of

@@ -138,14 +138,7 @@ impl Lowering<'_, '_> {
         self.begin(end, "if.end");
     }
 
-    fn any_loop(
-        &mut self,
-        Loop {
-            form,
-            body,
-            unrolling,
-        }: &Loop,
-    ) {
+    fn any_loop(&mut self, Loop { form, body, hints }: &Loop) {
         let (before, head) = (self.frame.block, self.new_block());
         match *form {
             LoopForm::While(condition) => {
@@ -156,8 +149,8 @@ impl Lowering<'_, '_> {
             }
             LoopForm::DoWhile(condition) => self.do_loop(head, body, condition),
         }
-        if let Some(unrolling) = *unrolling {
-            let node = self.loop_node(unrolling);
+        if !hints.is_empty() {
+            let node = self.loop_node(hints);
             let mut editor = self.editor();
             let latches = editor
                 .predecessors(head)
@@ -171,17 +164,19 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn loop_node(&self, unrolling: Unrolling) -> MetaNode {
+    fn loop_node(&self, hints: &[LoopHint]) -> MetaNode {
         let pool = self.pool;
-        let (hint, count) = match unrolling {
-            Unrolling::Disable => ("disable", None),
-            Unrolling::Enable => ("enable", None),
-            Unrolling::Full => ("full", None),
-            Unrolling::Count(count) => ("count", Some(pool.int(Type::I32, count.into()))),
+        let field = |&LoopHint(name, number): &LoopHint| {
+            let ty = if name.ends_with(".enable") {
+                Type::I1
+            } else {
+                Type::I32
+            };
+            let name = Meta::String(pool.symbol(&format!("llvm.loop.{name}")));
+            let number = number.map(|number| Meta::Const(pool.int(ty, number.into())));
+            Meta::Node(pool.tuple([name].into_iter().chain(number)))
         };
-        let name = Meta::String(pool.symbol(&format!("llvm.loop.unroll.{hint}")));
-        let hint = pool.tuple([name].into_iter().chain(count.map(Meta::Const)));
-        pool.loop_node([Meta::Node(hint)])
+        pool.loop_node(hints.iter().map(field))
     }
 
     fn loop_body(&mut self, body: &Stmt, on_break: Block, on_continue: Block) {

@@ -66,7 +66,7 @@ pub fn parse<'a>(
         }
     }
     parser.complete_tentative_definitions();
-    for &(_, span) in parser.pragmas.unrolling.values() {
+    for &(_, span) in parser.pragmas.loop_hints.values() {
         let message = "no loop follows this pragma, so it is ignored";
         parser.diagnostics.warn(span, message);
     }

@@ -339,10 +339,10 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Takes a loop's keyword, and gives what a pragma before it asks for.
-    fn loop_keyword(&mut self) -> Option<Unrolling> {
-        let asked = self.pragmas.unrolling.remove(&self.position);
+    fn loop_keyword(&mut self) -> Vec<LoopHint> {
+        let asked = self.pragmas.loop_hints.remove(&self.position);
         self.advance();
-        asked.map(|(unrolling, _)| unrolling)
+        asked.map(|(hints, _)| hints).unwrap_or_default()
     }
 
     fn loop_body(&mut self) -> Parsed<Stmt> {
@@ -354,32 +354,24 @@ impl<'a> Parser<'a, '_> {
 
     /// `'while' '(' condition ')' statement`
     fn while_loop(&mut self) -> Parsed<StmtKind> {
-        let unrolling = self.loop_keyword();
+        let hints = self.loop_keyword();
         let form = LoopForm::While(self.in_parentheses(Self::condition)?);
         let body = self.loop_body()?;
-        Ok(StmtKind::Loop(Box::new(Loop {
-            form,
-            body,
-            unrolling,
-        })))
+        Ok(StmtKind::Loop(Box::new(Loop { form, body, hints })))
     }
 
     /// `'do' statement 'while' '(' condition ')' ';'`
     fn do_loop(&mut self) -> Parsed<StmtKind> {
-        let (unrolling, body) = (self.loop_keyword(), self.loop_body()?);
+        let (hints, body) = (self.loop_keyword(), self.loop_body()?);
         self.expect("while")?;
         let form = LoopForm::DoWhile(self.in_parentheses(Self::condition)?);
         self.expect_semicolon()?;
-        Ok(StmtKind::Loop(Box::new(Loop {
-            form,
-            body,
-            unrolling,
-        })))
+        Ok(StmtKind::Loop(Box::new(Loop { form, body, hints })))
     }
 
     /// `'for' '(' (declaration | expression? ';') condition? ';' expression? ')' statement`
     fn for_loop(&mut self) -> Parsed<StmtKind> {
-        let (keyword, unrolling) = (self.token(), self.loop_keyword());
+        let (keyword, hints) = (self.token(), self.loop_keyword());
         self.expect("(")?;
         let mut statements = Vec::new();
         if self.after_attributes(Self::is_at_declaration) {
@@ -398,11 +390,7 @@ impl<'a> Parser<'a, '_> {
         self.expect(";")?;
         let step = self.expression_before(")")?;
         let (form, body) = (LoopForm::For { condition, step }, self.loop_body()?);
-        let kind = StmtKind::Loop(Box::new(Loop {
-            form,
-            body,
-            unrolling,
-        }));
+        let kind = StmtKind::Loop(Box::new(Loop { form, body, hints }));
         statements.push(Stmt {
             kind,
             span: keyword.span,

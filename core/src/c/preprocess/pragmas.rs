@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::*;
 use crate::c::attributes::{option_with_meaning, visibility};
 use crate::c::literals;
-use crate::c::tree::Unrolling;
+use crate::c::tree::LoopHint;
 
 /// By their first words.
 #[rustfmt::skip]
@@ -44,7 +44,7 @@ pub struct Pragmas<'a> {
     pub weak_names: FxHashSet<&'a str>,
     /// The names that `redefine_extname` gives for the linker.
     pub symbols: FxHashMap<&'a str, &'a str>,
-    pub unrolling: BTreeMap<usize, (Unrolling, Span)>,
+    pub loop_hints: BTreeMap<usize, (Vec<LoopHint>, Span)>,
 }
 
 /// A value that holds from one pragma to the next. `None` is the default.
@@ -83,6 +83,7 @@ impl<'a, T: Copy> Setting<'a, T> {
 /// The error says why a pragma is ignored.
 type Obeyed = Result<(), &'static str>;
 
+const NEEDS_NUMBER: &str = "needs a plain number";
 const MALFORMED: &str = "is not written as it must be";
 const NOT_FOLLOWED: &str = "is advice that Passwalk's optimizer does not take";
 
@@ -135,7 +136,7 @@ impl<'a> Preprocessor<'a, '_> {
             ["redefine_extname", name, symbol] => _ = self.pragmas.symbols.insert(name, symbol),
             ["unroll" | "nounroll", ..] | ["GCC", "unroll", ..] | ["clang", "loop", ..] => {
                 let words = self.expanded_words(&tokens[1..], span)?;
-                outcome = self.unroll(&words, span, position);
+                outcome = self.loop_pragma(&words, span, position);
             }
             ["GCC", "optimize", ..] if let Some(option) = option_with_meaning(line) => {
                 self.refuse_pragma(&format!("GCC optimize (\"{option}\")"), span);
@@ -223,23 +224,40 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
-    fn unroll(&mut self, words: &[&str], span: Span, position: usize) -> Obeyed {
-        let unrolling = match *words {
-            ["nounroll"] | ["clang", "loop", "unroll", "disable"] => Unrolling::Disable,
-            ["unroll"] | ["clang", "loop", "unroll", "enable"] => Unrolling::Enable,
-            ["clang", "loop", "unroll", "full"] => Unrolling::Full,
-            ["unroll", count]
-            | ["GCC", "unroll", count]
-            | ["clang", "loop", "unroll_count", count] => {
-                match number(count).ok_or("needs a plain number")? {
-                    0 | 1 => Unrolling::Disable,
-                    count => Unrolling::Count(count),
-                }
+    fn loop_pragma(&mut self, words: &[&str], span: Span, position: usize) -> Obeyed {
+        let hints = match *words {
+            ["nounroll"] => vec![loop_hint(&["unroll", "disable"])?],
+            ["unroll"] => vec![loop_hint(&["unroll", "enable"])?],
+            ["unroll", count] | ["GCC", "unroll", count] => {
+                vec![loop_hint(&["unroll_count", count])?]
             }
-            ["clang", ..] => return Err(NOT_FOLLOWED),
-            _ => return Err("needs a plain number"),
+            ["clang", "loop", ref clauses @ ..] => {
+                clauses.chunks(2).map(loop_hint).collect::<Result<_, _>>()?
+            }
+            _ => return Err(NEEDS_NUMBER),
         };
-        self.pragmas.unrolling.insert(position, (unrolling, span));
+        let asked = self.pragmas.loop_hints.entry(position);
+        asked.or_insert((Vec::new(), span)).0.extend(hints);
         Ok(())
     }
+}
+
+/// From one clause of `#pragma clang loop`.
+fn loop_hint(clause: &[&str]) -> Result<LoopHint, &'static str> {
+    let count = |word| number(word).ok_or(NEEDS_NUMBER);
+    Ok(match *clause {
+        ["unroll", "disable"] => LoopHint("unroll.disable", None),
+        ["unroll", "enable"] => LoopHint("unroll.enable", None),
+        ["unroll", "full"] => LoopHint("unroll.full", None),
+        ["unroll_count", word] => match count(word)? {
+            0 | 1 => LoopHint("unroll.disable", None),
+            count => LoopHint("unroll.count", Some(count)),
+        },
+        ["vectorize", "enable"] => LoopHint("vectorize.enable", Some(1)),
+        ["vectorize", "disable"] => LoopHint("vectorize.width", Some(1)),
+        ["vectorize_width", word] => LoopHint("vectorize.width", Some(count(word)?)),
+        ["interleave", "disable"] => LoopHint("interleave.count", Some(1)),
+        ["interleave_count", word] => LoopHint("interleave.count", Some(count(word)?)),
+        _ => return Err(NOT_FOLLOWED),
+    })
 }

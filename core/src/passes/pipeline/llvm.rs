@@ -5,7 +5,6 @@ pub const WRAPPERS: &[&str] = &["module", "cgscc", "function", "loop", "loop-mss
 
 /// Names that LLVM has, or had, for passes that go by another here.
 const ALIASES: &[(&str, &str)] = &[
-    ("default<O3>", "default<O2>"),
     ("default<Os>", "default<O2>"),
     ("default<Oz>", "default<O2>"),
     ("slp-vectorizer", "sandbox-vectorizer"),
@@ -43,6 +42,10 @@ const TUNING: &[(&str, &str)] = &[
     (
         "loop-unroll",
         "O0 O1 O2 O3 peeling profile-peeling upperbound full-unroll-max=",
+    ),
+    (
+        "loop-vectorize",
+        "interleave-forced-only vectorize-forced-only",
     ),
     (
         "simplifycfg",

@@ -12,9 +12,7 @@ pub enum Combiner {
 }
 
 impl Combiner {
-    pub const FLOAT_MIN: Self = Self::MinMax("minnum", "fmin");
-    pub const FLOAT_MAX: Self = Self::MinMax("maxnum", "fmax");
-    pub const SIGNED_MAX: Self = Self::MinMax("smax", "smax");
+    pub const UNSIGNED_MAX: Self = Self::MinMax("umax", "umax");
 
     pub fn of(function: Body, inst: Inst) -> Option<Self> {
         use BinaryOp::*;
@@ -27,11 +25,11 @@ impl Combiner {
             }
             Op::Call(_) => match Intrinsic::of(function.module, function.callee(inst)?)? {
                 Intrinsic::SMin => Some(Self::MinMax("smin", "smin")),
-                Intrinsic::SMax => Some(Self::SIGNED_MAX),
+                Intrinsic::SMax => Some(Self::MinMax("smax", "smax")),
                 Intrinsic::UMin => Some(Self::MinMax("umin", "umin")),
-                Intrinsic::UMax => Some(Self::MinMax("umax", "umax")),
-                Intrinsic::MinNum if is_orderly => Some(Self::FLOAT_MIN),
-                Intrinsic::MaxNum if is_orderly => Some(Self::FLOAT_MAX),
+                Intrinsic::UMax => Some(Self::UNSIGNED_MAX),
+                Intrinsic::MinNum if is_orderly => Some(Self::MinMax("minnum", "fmin")),
+                Intrinsic::MaxNum if is_orderly => Some(Self::MinMax("maxnum", "fmax")),
                 _ => None,
             },
             _ => None,

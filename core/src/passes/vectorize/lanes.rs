@@ -170,12 +170,23 @@ pub struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     pub fn before(step: &'a mut Step, next: Inst, like: Inst) -> Self {
+        Self::at(step, At::Before(next), like)
+    }
+
+    pub fn at(step: &'a mut Step, at: At, like: Inst) -> Self {
         let origin = step.inst(like).origin;
-        Self {
-            step,
-            at: At::Before(next),
-            origin,
+        Self { step, at, origin }
+    }
+
+    /// The same value in every lane.
+    pub fn splat(&mut self, scalar: Value, lanes: usize) -> Value {
+        if scalar.as_const().is_some() {
+            return self.pack(&vec![scalar; lanes]);
         }
+        let mut first = vec![self.step.pool().poison(self.step.type_of(scalar)).into(); lanes];
+        first[0] = scalar;
+        let first = self.pack(&first);
+        self.shuffle(&Shuffle::new(vec![first], vec![0; lanes]))
     }
 
     pub fn emit(&mut self, name: &str, op: Op, flags: Flags, ty: Type, operands: &[Value]) -> Inst {

@@ -19,6 +19,7 @@ mod combiner;
 mod dependencies;
 mod lanes;
 mod lanewise;
+pub mod loops;
 mod pack_reuse;
 mod pipeline;
 pub mod processor;
@@ -39,13 +40,21 @@ use crate::ir::Complaint;
 use crate::passes::{Builtin, PassOption};
 use crate::trace::Context;
 
-pub const PASSES: &[Builtin] = &[Builtin::function(
-    NAME,
-    run,
-    "Turns like operations on adjacent memory into vector operations, where that pays",
-)
-.with_parameters(&["dsa"])
-.with_options(&[SUB_PASSES, REGISTER_BITS, THRESHOLD])];
+pub const PASSES: &[Builtin] = &[
+    Builtin::function(
+        NAME,
+        run,
+        "Turns like operations on adjacent memory into vector operations, where that pays",
+    )
+    .with_parameters(&["dsa"])
+    .with_options(&[SUB_PASSES, REGISTER_BITS, THRESHOLD]),
+    Builtin::function(
+        loops::NAME,
+        loops::run,
+        "Tries doing several iterations of a loop at once, at each width, and keeps the best",
+    )
+    .with_parameters(&["dsa"]),
+];
 
 /// Describes a seed, with the facts of its region's step.
 pub const SEED_WORDS: &str = "{count} {noun} at {subject}";

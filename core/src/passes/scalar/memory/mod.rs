@@ -5,7 +5,7 @@ mod debug;
 mod dse;
 mod early_cse;
 mod gvn;
-pub(super) mod mem2reg;
+pub mod mem2reg;
 
 mod reg2mem;
 mod reuse;

@@ -48,10 +48,7 @@ pub fn unroll(
     let phis: Vec<Inst> = step.phis(header).collect();
     let carried: Vec<Inst> = (phis.iter())
         .map(|&phi| {
-            let (start, ty) = (
-                remainder.starting_value(step, &rounds, phi),
-                step.type_of(phi),
-            );
+            let (start, ty) = (rounds.starting_value(step, phi), step.type_of(phi));
             let name = step.pool().derived_name(step.name(phi), ".round");
             (step.build(At::End(rounds.body)).like(phi).name(name)).phi(ty, [(start, rounds.entry)])
         })
