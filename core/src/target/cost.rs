@@ -2,13 +2,10 @@
 
 use super::tables::{self, Arithmetic, Conversion};
 use super::{Shape, Target, movement};
-use crate::ir::semantics::{Intrinsic, Operation};
 use crate::ir::*;
 
-/// A call, without what its callee does.
-const CALL: u32 = 4;
 /// An operation that the C library has to do.
-const LIBRARY_CALL: u32 = 10;
+pub(super) const LIBRARY_CALL: u32 = 10;
 
 /// The sum over a function's instructions, however often each runs.
 pub fn function_cost(target: Target, module: &Module, function: &Function) -> u64 {
@@ -30,12 +27,12 @@ pub fn cost(target: Target, module: &Module, function: &Function, inst: Inst) ->
     pricer.price().unwrap_or(1)
 }
 
-struct Pricer<'a> {
-    target: Target,
-    module: &'a Module,
-    function: &'a Function,
-    pool: &'a Pool,
-    inst: Inst,
+pub(super) struct Pricer<'a> {
+    pub target: Target,
+    pub module: &'a Module,
+    pub function: &'a Function,
+    pub pool: &'a Pool,
+    pub inst: Inst,
 }
 
 impl Pricer<'_> {
@@ -47,14 +44,24 @@ impl Pricer<'_> {
             Op::Gep(_) => Some(self.address()),
             Op::Load(_) => Some(self.registers(result)),
             Op::Store(_) => Some(self.registers(self.shape(self.operand(0)?))),
-            Op::Binary(op) => self.binary(op, result),
+            Op::Binary(_) | Op::Select if self.is_mask(self.inst.into()) => Some(self.mask_logic()),
+            Op::Binary(op) => self.binary(op, result, self.operand(1)?),
             Op::FNeg => self.look_up(Arithmetic::FloatSign, result),
+            Op::Cast(op @ (CastOp::ZExt | CastOp::SExt | CastOp::UiToFp | CastOp::SiToFp))
+                if self.is_mask(self.operand(0)?) =>
+            {
+                let to_numbers = u32::from(op != CastOp::SExt) * self.registers(result);
+                Some(self.fit_mask(self.operand(0)?, result) + to_numbers)
+            }
             Op::Cast(op) => self.cast(op, self.shape(self.operand(0)?), result),
             Op::ICmp(predicate) => {
                 self.look_up(comparison(predicate), self.shape(self.operand(0)?))
             }
             Op::FCmp(_) => self.look_up(Arithmetic::Compare, self.shape(self.operand(0)?)),
-            Op::Select => self.look_up(Arithmetic::Select, result),
+            Op::Select => {
+                let choosing = self.look_up(Arithmetic::Select, result)?;
+                Some(self.fit_mask(self.operand(0)?, result) + choosing)
+            }
             Op::InsertElement => movement::insert(self.target, self.function, self.inst, result),
             Op::ExtractElement => Some(movement::extract(
                 self.target,
@@ -75,15 +82,15 @@ impl Pricer<'_> {
         self.function.operands(self.inst).get(index).copied()
     }
 
-    fn shape(&self, value: Value) -> Shape {
+    pub fn shape(&self, value: Value) -> Shape {
         Shape::of(self.pool, self.function.type_of(value))
     }
 
-    fn registers(&self, shape: Shape) -> u32 {
+    pub fn registers(&self, shape: Shape) -> u32 {
         tables::read([1; 6], self.target, shape)
     }
 
-    fn look_up(&self, wanted: Arithmetic, shape: Shape) -> Option<u32> {
+    pub fn look_up(&self, wanted: Arithmetic, shape: Shape) -> Option<u32> {
         let fits = |(kind, elements, _): &&(Arithmetic, &[_], _)| {
             *kind == wanted && elements.contains(&shape.element)
         };
@@ -95,7 +102,7 @@ impl Pricer<'_> {
     }
 
     /// What the target lacks is done lane by lane, which also means taking each out and putting it back.
-    fn lane_by_lane(&self, each: u32, shape: Shape) -> u32 {
+    pub fn lane_by_lane(&self, each: u32, shape: Shape) -> u32 {
         shape
             .lanes
             .map_or(each, |lanes| lanes.saturating_mul(each + 3))
@@ -107,9 +114,9 @@ impl Pricer<'_> {
         (indices.filter(|index| index.as_const().is_none()).count() as u32).saturating_sub(1)
     }
 
-    fn binary(&self, op: BinaryOp, shape: Shape) -> Option<u32> {
+    /// The left operand makes no difference.
+    pub fn binary(&self, op: BinaryOp, shape: Shape, right: Value) -> Option<u32> {
         use BinaryOp::*;
-        let right = self.operand(1)?;
         let uniform = match self.pool.as_const_kind(right) {
             Some(&ConstKind::Splat(element)) => self.pool.as_int(element),
             _ => self.pool.as_int(right),
@@ -168,14 +175,6 @@ impl Pricer<'_> {
                 ));
             }
         };
-        let wider = if from.bits() > to.bits() { from } else { to };
-        let fits = |(kind, sources, results, _): &&(Conversion, &[_], &[_], _)| {
-            *kind == wanted && sources.contains(&from.element) && results.contains(&to.element)
-        };
-        let row = tables::CONVERSIONS
-            .iter()
-            .find(fits)
-            .map_or([1; 6], |row| row.3);
         // A load can widen what it reads at no cost.
         let is_loaded = |source: Inst| matches!(self.function.op(source), Op::Load(_));
         let is_free = wanted == Conversion::Extend
@@ -184,58 +183,17 @@ impl Pricer<'_> {
         Some(if is_free {
             0
         } else {
-            tables::read(row, self.target, wider)
+            self.conversion(wanted, from, to)
         })
     }
 
-    fn call(&self, result: Shape) -> Option<u32> {
-        use Intrinsic::*;
-        let Some(intrinsic) = self
-            .function
-            .callee(self.inst)
-            .and_then(|callee| Intrinsic::of(self.module, callee))
-        else {
-            return Some(CALL);
+    pub fn conversion(&self, wanted: Conversion, from: Shape, to: Shape) -> u32 {
+        let wider = if from.bits() > to.bits() { from } else { to };
+        let fits = |(kind, sources, results, _): &&(Conversion, &[_], &[_], _)| {
+            *kind == wanted && sources.contains(&from.element) && results.contains(&to.element)
         };
-        match (intrinsic, intrinsic.reduction_step()) {
-            (_, Some(step)) => self.reduction(
-                step,
-                self.shape(*self.function.arguments(self.inst).last()?),
-            ),
-            (LifetimeStart | LifetimeEnd | Assume | Expect | NoAliasScopeDecl | DoNothing, _) => {
-                Some(0)
-            }
-            (Floor | Ceil | Trunc | RoundEven, _) if self.target != Target::Sse2 => {
-                Some(self.registers(result))
-            }
-            (Fma, _) if self.target == Target::Avx2 => {
-                self.look_up(Arithmetic::MultiplyAdd, result)
-            }
-            (
-                CtPop | Ctlz | Cttz | BSwap | FShl | FShr | SAddSat | UAddSat | SSubSat | USubSat,
-                _,
-            ) => Some(self.lane_by_lane(1, result)),
-            _ => match arithmetic_of(Operation::Intrinsic(intrinsic)) {
-                Some(kind) => self.look_up(kind, result),
-                None if intrinsic.is_pure() && result.element.is_float() => {
-                    Some(self.lane_by_lane(LIBRARY_CALL, result))
-                }
-                None => Some(self.lane_by_lane(CALL, result)),
-            },
-        }
-    }
-
-    /// Halving again and again takes a shuffle and one operation each time.
-    fn reduction(&self, step: Operation, vector: Shape) -> Option<u32> {
-        let half = Shape {
-            lanes: Some(vector.lanes_in_half()),
-            ..vector
-        };
-        let rounds = vector.lanes?.next_power_of_two().ilog2();
-        Some(
-            rounds * (1 + self.look_up(arithmetic_of(step)?, half)?)
-                + u32::from(!vector.element.is_float()),
-        )
+        let row = tables::CONVERSIONS.iter().find(fits);
+        tables::read(row.map_or([1; 6], |row| row.3), self.target, wider)
     }
 }
 
@@ -246,22 +204,4 @@ fn comparison(predicate: IntPredicate) -> Arithmetic {
         Ne | Sge | Sle | Uge | Ule => Arithmetic::CompareInverted,
         Ugt | Ult => Arithmetic::CompareUnsigned,
     }
-}
-
-fn arithmetic_of(operation: Operation) -> Option<Arithmetic> {
-    use Intrinsic::*;
-    Some(match operation {
-        Operation::Binary(BinaryOp::Add) => Arithmetic::Add,
-        Operation::Binary(BinaryOp::Mul) => Arithmetic::Multiply,
-        Operation::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor) => Arithmetic::Logic,
-        Operation::Binary(BinaryOp::FAdd) => Arithmetic::FloatAdd,
-        Operation::Binary(BinaryOp::FMul) => Arithmetic::FloatMultiply,
-        Operation::Intrinsic(SMin | SMax | UMin | UMax) => Arithmetic::MinMax,
-        Operation::Intrinsic(MinNum | MaxNum) => Arithmetic::FloatMinMax,
-        Operation::Intrinsic(Abs) => Arithmetic::Absolute,
-        Operation::Intrinsic(Fabs | CopySign) => Arithmetic::FloatSign,
-        Operation::Intrinsic(Sqrt) => Arithmetic::SquareRoot,
-        Operation::Intrinsic(FMulAdd) => Arithmetic::MultiplyAdd,
-        _ => return None,
-    })
 }

@@ -5,6 +5,8 @@
 
 pub mod convention;
 mod cost;
+mod intrinsics;
+mod masks;
 mod movement;
 mod tables;
 
@@ -115,6 +117,16 @@ impl Shape {
             _ => Element::I64,
         });
         Self { element, lanes }
+    }
+
+    /// With integer lanes of the same width.
+    fn as_integers(self) -> Self {
+        let element = match self.element {
+            Element::F32 => Element::I32,
+            Element::F64 => Element::I64,
+            integer => integer,
+        };
+        Self { element, ..self }
     }
 
     fn bits(self) -> u32 {

@@ -51,6 +51,19 @@ pub enum Arithmetic {
     Select,
     MinMax,
     Absolute,
+    Saturating,
+    SaturatingSigned,
+    CountOnes,
+    LeadingZeros,
+    TrailingZeros,
+    ByteSwap,
+    BitReverse,
+    /// Rounding a float to a whole one, in a way that the processor has a mode for.
+    Rounding,
+    /// Rounding halves away from zero, which has none.
+    RoundingAway,
+    MaskedLoad,
+    MaskedStore,
 }
 
 use Arithmetic::*;
@@ -118,6 +131,35 @@ pub const ARITHMETIC: &[(Arithmetic, &[Element], Columns)] = &[
     (Absolute,           &[I8, I16],             [ 2,  1,  1,  3,  1,  1]),
     (Absolute,           &[I32],                 [ 1,  1,  1,  3,  1,  1]),
     (Absolute,           &[I64],                 [ 1,  3,  3,  6,  2,  2]),
+    // Only lanes of 8 and 16 bits saturate in one instruction.
+    (Saturating,         &[I8],                  [ 3,  1,  1,  3,  1,  1]),
+    (Saturating,         &[I16],                 [ 2,  1,  1,  3,  1,  1]),
+    (Saturating,         &[I32],                 [ 2,  4,  2,  6,  2,  2]),
+    (Saturating,         &[I64],                 [ 2,  7,  3,  8,  2,  3]),
+    (SaturatingSigned,   &[I8, I16],             [ 4,  1,  1,  3,  1,  1]),
+    (SaturatingSigned,   &[I32],                 [ 4,  6,  6, 15,  3,  4]),
+    (SaturatingSigned,   &[I64],                 [ 4, 16,  7, 15,  4,  4]),
+    // Vectors count and reverse bits by looking up each half of a byte in a table.
+    (CountOnes,          &[I8],                  [ 2, 10,  6, 13,  2,  3]),
+    (CountOnes,          &[I16],                 [ 2, 13,  8, 16,  3,  6]),
+    (CountOnes,          &[I32],                 [ 1, 15,  9, 18,  7,  7]),
+    (CountOnes,          &[I64],                 [ 1, 12,  7, 14,  3,  4]),
+    (LeadingZeros,       &[I8],                  [ 2,  8,  7, 14,  3,  4]),
+    (LeadingZeros,       &[I16],                 [ 2,  9,  9, 19,  4,  6]),
+    (LeadingZeros,       &[I32],                 [ 1, 10, 12, 24,  5, 10]),
+    (LeadingZeros,       &[I64],                 [ 1, 10, 14, 29,  7, 14]),
+    (TrailingZeros,      &[I8],                  [ 2, 13,  8, 15,  3,  5]),
+    (TrailingZeros,      &[I16],                 [ 2, 16,  9, 18,  4,  6]),
+    (TrailingZeros,      &[I32],                 [ 1, 18, 11, 21,  7,  7]),
+    (TrailingZeros,      &[I64],                 [ 1, 14,  9, 17,  4,  5]),
+    (ByteSwap,           &[I8, I16, I32, I64],   [ 1,  5,  2,  5,  1,  1]),
+    (BitReverse,         &[I8],                  [ 7, 11,  7, 13,  3,  4]),
+    (BitReverse,         &[I16, I32, I64],       [ 9, 16,  8, 17,  3,  5]),
+    // SSE2 does the rest lane by lane, so its column is not read.
+    (Rounding,           &[F32, F64],            [ 1,  0,  1,  1,  1,  1]),
+    (RoundingAway,       &[F32, F64],            [ 2,  0,  2,  2,  2,  2]),
+    (MaskedLoad,         &[I32, I64, F32, F64],  [ 0,  0,  2,  2,  2,  2]),
+    (MaskedStore,        &[I32, I64, F32, F64],  [ 0,  0,  8,  8,  8,  8]),
 ];
 
 /// A division by a variable. No level divides vectors, so they go lane by lane.

@@ -7,6 +7,18 @@ use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 use crate::target::Element;
 
+/// The intrinsics whose operands and result have one type, and that work on vectors of it too.
+#[rustfmt::skip]
+const WITH_VECTOR_FORM: &[Intrinsic] = {
+    use Intrinsic::*;
+    &[
+        SMin, SMax, UMin, UMax, Abs, SAddSat, UAddSat, SSubSat, USubSat,
+        FShl, FShr, BSwap, BitReverse, CtPop, Ctlz, Cttz,
+        Fabs, CopySign, Sqrt, Fma, FMulAdd, MinNum, MaxNum, Minimum, Maximum,
+        Floor, Ceil, Trunc, Round, RoundEven,
+    ]
+};
+
 /// What a lane does, apart from its operands.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -38,7 +50,6 @@ pub fn fits_a_lane(pool: &Pool, ty: Type) -> bool {
 
 /// What the instruction does, if a vector instruction can do that in each lane.
 pub fn lane_of(function: Body, inst: Inst) -> Option<Lane> {
-    use Intrinsic::*;
     let (op, flags) = (function.op(inst), function.flags(inst));
     let (kind, operands) = match op {
         Op::Binary(_)
@@ -54,13 +65,7 @@ pub fn lane_of(function: Body, inst: Inst) -> Option<Lane> {
         Op::Call(signature) if function.pool().signature_data(signature).bundles.is_empty() => {
             let callee = function.callee(inst)?;
             let intrinsic = Intrinsic::of(function.module, callee)?;
-            let has_vector_form = matches!(
-                intrinsic,
-                SMin | SMax | UMin | UMax | Abs | Fabs | CopySign | Sqrt
-            ) || matches!(
-                intrinsic,
-                Fma | FMulAdd | MinNum | MaxNum | Floor | Ceil | Trunc | RoundEven
-            );
+            let has_vector_form = WITH_VECTOR_FORM.contains(&intrinsic);
             (
                 has_vector_form.then_some(Kind::Intrinsic(callee))?,
                 function.arguments(inst),
@@ -78,12 +83,17 @@ pub fn lane_of(function: Body, inst: Inst) -> Option<Lane> {
 
 impl Kind {
     /// Whether this operand is a flag for the whole operation, and so never a vector. That of `abs`
-    /// says whether the least integer gives poison. `false` is always a safe choice.
+    /// says whether the least integer gives poison, and that of `ctlz` whether 0 does. `false` is always a safe choice.
     pub fn has_flag_at(self, module: &Module, index: usize) -> bool {
         let Self::Intrinsic(callee) = self else {
             return false;
         };
-        index == 1 && Intrinsic::of(module, callee) == Some(Intrinsic::Abs)
+        let intrinsic = Intrinsic::of(module, callee);
+        index == 1
+            && matches!(
+                intrinsic,
+                Some(Intrinsic::Abs | Intrinsic::Ctlz | Intrinsic::Cttz)
+            )
     }
 
     /// Does it on vectors, with a result of type `ty`.

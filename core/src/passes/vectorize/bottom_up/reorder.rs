@@ -54,7 +54,7 @@ fn commutes(cx: &Context, kind: Kind) -> bool {
         Kind::Plain(..) | Kind::Unchanged => false,
         Kind::Intrinsic(callee) => matches!(
             Intrinsic::of(cx.module(), callee),
-            Some(SMin | SMax | UMin | UMax | Fma | FMulAdd)
+            Some(SMin | SMax | UMin | UMax | SAddSat | UAddSat | Fma | FMulAdd)
         ),
     }
 }

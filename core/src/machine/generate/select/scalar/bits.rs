@@ -6,11 +6,28 @@ use super::*;
 /// The one that stands in this relation to the other: `smin`, `umax`.
 pub fn min_or_max(cx: &mut Selector, predicate: IntPredicate, left: Term, right: Term) -> Term {
     (packed::packed_extreme(cx, predicate, left, right)).unwrap_or_else(|| {
+        let [left, right] = [left, right].map(|it| loaded_once(cx, it));
         compare::choose(cx, Question::Integers(predicate, left, right), left, right)
     })
 }
 
+/// For a term that is read several times, and so must not be taken for a memory operand.
+pub fn loaded_once(cx: &mut Selector, term: Term) -> Term {
+    match cx.emit.foldable_load(term) {
+        Some(_) => cx.reinterpret(term, term.ty),
+        None => term,
+    }
+}
+
 pub fn absolute(cx: &mut Selector, value: Term) -> Term {
+    let value = loaded_once(cx, value);
+    if let Some(size) = cx.ir.exact_size(value.ty) {
+        let plain = cx.register(value);
+        let negated = cx.emit.update(Neg, size, plain, []);
+        let size = size.max(4);
+        let chosen = compare::moved_if(&mut cx.emit, Condition::Sign, &[plain], &[negated], size);
+        return cx.places.made(value.ty, chosen);
+    }
     let negated = dispatch::binary(cx, BinaryOp::Sub, cx.ir.int(value.ty, 0), value);
     min_or_max(cx, IntPredicate::Sgt, negated, value)
 }
@@ -81,6 +98,13 @@ pub fn saturating(
     left: Term,
     right: Term,
 ) -> Term {
+    let [left, right] = [left, right].map(|it| loaded_once(cx, it));
+    match op {
+        BinaryOp::Shl => {}
+        _ if !is_signed => return saturating_unsigned(cx, op, left, right),
+        _ if cx.ir.bits(left.ty) <= 32 => return clamped_in_wider_type(cx, op, left, right),
+        _ => {}
+    }
     let [wrapped, overflowed] = if op == BinaryOp::Shl {
         let shifted = dispatch::binary(cx, op, left, right);
         let back = dispatch::binary(
@@ -100,16 +124,38 @@ pub fn saturating(
     } else {
         with_overflow(cx, op, is_signed, left, right)
     };
-    let limit = match (is_signed, op) {
-        (false, BinaryOp::Sub) => cx.ir.int(left.ty, 0),
-        (false, _) => cx.ir.int(left.ty, -1),
-        (true, _) => {
+    let limit = match is_signed {
+        false => cx.ir.int(left.ty, -1),
+        true => {
             let largest = integer::binary_with(cx, BinaryOp::LShr, cx.ir.int(left.ty, -1), 1);
             let sign = integer::binary_with(cx, BinaryOp::AShr, left, cx.ir.bits(left.ty) - 1);
             dispatch::binary(cx, BinaryOp::Xor, largest, sign)
         }
     };
     compare::choose(cx, Question::Holds(overflowed), limit, wrapped)
+}
+
+fn saturating_unsigned(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Term {
+    let wrapped = dispatch::binary(cx, op, left, right);
+    let (lesser, greater, limit) = match op {
+        BinaryOp::Add => (wrapped, left, -1),
+        _ => (left, right, 0),
+    };
+    let has_wrapped = Question::Integers(IntPredicate::Ult, lesser, greater);
+    compare::choose(cx, has_wrapped, cx.ir.int(left.ty, limit), wrapped)
+}
+
+fn clamped_in_wider_type(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Term {
+    let bits = cx.ir.bits(left.ty);
+    let (roomy, limit) = (
+        if bits < 32 { Type::I32 } else { Type::I64 },
+        1 << (bits - 1),
+    );
+    let [wide_left, wide_right] = [left, right].map(|it| cast::resize(cx, it, roomy, true));
+    let exact = dispatch::binary(cx, op, wide_left, wide_right);
+    let raised = min_or_max(cx, IntPredicate::Sgt, exact, cx.ir.int(roomy, -limit));
+    let clamped = min_or_max(cx, IntPredicate::Slt, raised, cx.ir.int(roomy, limit - 1));
+    cast::resize(cx, clamped, left.ty, true)
 }
 
 pub fn count_ones(cx: &mut Selector, value: Term) -> Term {
@@ -190,6 +236,9 @@ pub fn count_zeros(cx: &mut Selector, value: Term, from_top: bool, may_be_zero: 
 /// `bswap`, or `bitreverse`, which goes on to reverse each byte.
 pub fn reversed(cx: &mut Selector, value: Term, each_bit: bool) -> Term {
     let bits = cx.ir.bits(value.ty);
+    if bits == 16 && !each_bit {
+        return funnel_shift(cx, true, [value, value, cx.ir.int(value.ty, 8)]);
+    }
     let size = working_size(bits);
     let (word_type, mut words) = (cx.ir.pool.int_type(8 * u32::from(size)), Parts::new());
     for word in cx.parts(value).into_iter().rev() {

@@ -170,6 +170,11 @@ pub fn float_extreme(cx: &mut Selector, question: Question, yes: Term, no: Term)
 /// `minnum` and `maxnum`, which pass over a NaN.
 pub fn extreme_number(cx: &mut Selector, is_minimum: bool, left: Term, right: Term) -> Term {
     let mnemonic = variant(cx.ir, if is_minimum { MINIMUM } else { MAXIMUM }, left.ty);
+    if (cx.emit.inst).is_some_and(|it| cx.ir.function.flags(it).contains(Flags::NNAN)) {
+        let (left, right) = integer::commuted(cx, left, right);
+        return packed::registerwise(cx, mnemonic, left, right, None);
+    }
+    let left = bits::loaded_once(cx, left);
     let extreme = packed::registerwise(cx, mnemonic, right, left, None);
     compare::choose(
         cx,

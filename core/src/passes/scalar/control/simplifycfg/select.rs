@@ -156,7 +156,8 @@ impl Diamond {
             return self.branch.condition;
         }
         let weights = weights::of(step, self.head);
-        let builder = step.build(At::Before(self.branch.inst));
+        let flags = step.flags(phi);
+        let builder = step.build(At::Before(self.branch.inst)).flags(flags);
         let select = builder.select(self.branch.condition, if_true, if_false);
         branch_metadata::set_weights(step, select, weights.as_deref());
         select.into()

@@ -12,6 +12,7 @@ mod casts;
 mod compares;
 mod constants;
 mod floats;
+mod idioms;
 mod intrinsics;
 mod library;
 mod memory;
@@ -32,6 +33,7 @@ pub const SUBJECTS: &[&[WrittenRule]] = &[
     narrowing::RULES,
     compares::RULES,
     selects::RULES,
+    idioms::RULES,
     floats::RULES,
     phis::RULES,
     branches::RULES,

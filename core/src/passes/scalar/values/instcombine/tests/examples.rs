@@ -15,11 +15,17 @@ const SURROUNDINGS: &str = r#"
 @line = constant [4 x i8] c"%s\0A\00"
 @cell = global i16 1234
 declare i8 @llvm.smax.i8(i8, i8)
+declare i8 @llvm.smin.i8(i8, i8)
+declare i32 @llvm.smax.i32(i32, i32)
+declare i32 @llvm.smin.i32(i32, i32)
+declare i32 @llvm.abs.i32(i32, i1)
 declare i8 @llvm.abs.i8(i8, i1)
 declare i8 @llvm.expect.i8(i8, i8)
 declare void @llvm.assume(i1)
 declare void @llvm.memset.p0.i64(ptr, i8, i64, i1)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
+declare i32 @abs(i32)
+declare float @fminf(float, float)
 declare i64 @strlen(ptr)
 declare i32 @strcmp(ptr, ptr)
 declare i32 @printf(ptr, ...)
