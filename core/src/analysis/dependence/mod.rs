@@ -254,6 +254,18 @@ impl Finding {
     }
 }
 
+impl Dependence {
+    /// As the books write it, with a distance wherever there is one: `(1, >)`.
+    pub fn vector(&self) -> String {
+        let entry = |level: &Level| match level.distance {
+            Some(distance) => distance.to_string(),
+            None => level.direction.to_string(),
+        };
+        let entries: Vec<String> = self.levels.iter().map(entry).collect();
+        format!("({})", entries.join(", "))
+    }
+}
+
 impl Level {
     fn at(distance: i128) -> Self {
         let direction = match distance {

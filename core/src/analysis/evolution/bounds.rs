@@ -133,7 +133,7 @@ impl Evolution<'_> {
 
     /// Formulas that are not negative, because of the branches that lead to the block.
     fn facts_at(&self, at: Block) -> Vec<Expr> {
-        let (mut facts, mut block) = (Vec::new(), at);
+        let (mut facts, mut block) = (self.assumptions.clone(), at);
         for _ in 0..FARTHEST_BRANCH {
             let around = self.loops_around(block).next();
             let entry = match around {

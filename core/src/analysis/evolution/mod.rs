@@ -80,6 +80,8 @@ pub struct Evolution<'a> {
     dominators: &'a Dominators,
     /// If it is set, only this loop and those inside it count as loops.
     root: Option<&'a Loop>,
+    /// Formulas that are taken not to be negative.
+    assumptions: Vec<Expr>,
     formulas: RefCell<IndexMap<(Inst, Question), Expr, FxBuildHasher>>,
     /// By header. A loop that is being counted has none yet.
     exits: RefCell<FxHashMap<Block, Vec<CountedExit>>>,
@@ -96,6 +98,7 @@ impl<'a> Evolution<'a> {
             loops,
             dominators,
             root: None,
+            assumptions: Vec::new(),
             formulas: RefCell::default(),
             exits: RefCell::default(),
             ranges: RefCell::default(),
@@ -109,6 +112,14 @@ impl<'a> Evolution<'a> {
     pub fn within(self, root: &'a Loop) -> Self {
         Self {
             root: Some(root),
+            ..self
+        }
+    }
+
+    /// Takes it that these formulas are not negative. The caller must have the program check that.
+    pub fn assuming(self, assumptions: Vec<Expr>) -> Self {
+        Self {
+            assumptions,
             ..self
         }
     }

@@ -15,8 +15,7 @@ use std::collections::BTreeMap;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use self::cache::Cache;
-pub use self::cache::{CacheShape, LINE_BYTES};
+pub use self::cache::{Cache, CacheShape, LINE_BYTES};
 use crate::ir::{Global, Inst};
 
 /// Later objects are not listed. Their accesses still count.

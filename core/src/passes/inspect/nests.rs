@@ -1,7 +1,7 @@
 //! Scalar evolution and dependences as text.
 
 use super::listings::print_lines;
-use crate::analysis::dependence::{Doubt, Finding, Level, Tester, Verdict};
+use crate::analysis::dependence::{Doubt, Finding, Tester, Verdict};
 use crate::analysis::evolution::{Atom, Evolution};
 use crate::analysis::loops::Loops;
 use crate::ir::*;
@@ -82,16 +82,9 @@ fn finding_lines(function: Body, finding: &Finding) -> Vec<String> {
         name(finding.second.inst)
     )];
     for each in finding.dependences() {
-        let level = |it: &Level| {
-            it.distance
-                .map_or(it.direction.to_string(), |it| it.to_string())
-        };
-        let vector: Vec<String> = each.levels.iter().map(level).collect();
+        let vector = each.vector();
         let (kind, source, sink) = (<&str>::from(each.kind), name(each.source), name(each.sink));
-        lines.push(format!(
-            "    {kind} ({}) from {source} to {sink}",
-            vector.join(", ")
-        ));
+        lines.push(format!("    {kind} {vector} from {source} to {sink}"));
     }
     lines
 }

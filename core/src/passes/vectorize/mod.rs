@@ -15,7 +15,7 @@
 //! region is one top-level step. Leaves the CFG as it is.
 
 mod bottom_up;
-mod combiner;
+pub mod combiner;
 mod dependencies;
 mod lanes;
 mod lanewise;

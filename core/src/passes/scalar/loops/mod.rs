@@ -3,11 +3,14 @@
 mod deletion;
 mod idiom;
 mod indvars;
+mod interchange;
 pub mod lcssa;
 mod licm;
+mod nest;
 mod reduce;
 mod rotate;
 pub mod simplify;
+mod tile;
 mod unroll;
 mod unswitch;
 mod visit;
@@ -63,6 +66,19 @@ pub const PASSES: &[Builtin] = &[
         deletion::run,
         "Deletes loops that have no effect and no result",
     ),
+    Builtin::function(
+        "loop-interchange",
+        interchange::run,
+        "Tries another order for the loops of a nest, and keeps it if the cache misses less",
+    )
+    .with_parameters(&["dsa"]),
+    Builtin::function(
+        "loop-tile",
+        tile::run,
+        "Tries running a nest in small blocks, and keeps that if the cache misses less",
+    )
+    .with_parameters(&["dsa"])
+    .with_options(&[tile::SIZE]),
     Builtin::function(
         "loop-reduce",
         reduce::run,

@@ -127,7 +127,7 @@ impl Reducer<'_> {
                 0 => phi,
                 _ => {
                     let offset = step.pool().int(stride_type(step, ty), offset).into();
-                    advance(step, At::Before(value), phi, offset)
+                    advance(step, At::Before(value), phi.into(), offset, Flags::empty())
                 }
             };
             sweep::replace(step, value, replacement);
@@ -169,7 +169,8 @@ impl Reducer<'_> {
         let name = step.pool().derived_name(step.name(value), ".counter");
         let phi = (step.build(At::AfterPhis(header)).like(value).name(name))
             .phi(ty, [(start, self.preheader)]);
-        let next = advance(step, At::BeforeTerminator(self.latch), phi, stride);
+        let at_end = At::Before(edges::terminator(step, self.latch));
+        let next = advance(step, at_end, phi.into(), stride, Flags::empty());
         step.push_pair(phi, next, self.latch);
         Counter {
             phi,
@@ -291,7 +292,7 @@ fn scales(function: &Function, inst: Inst) -> Vec<i64> {
         .collect()
 }
 
-fn stride_type(function: &Function, ty: Type) -> Type {
+pub fn stride_type(function: &Function, ty: Type) -> Type {
     let pool = function.pool();
     if pool.is_pointer(ty) {
         pool.int_type(pool.layout().index_bits)
@@ -300,12 +301,13 @@ fn stride_type(function: &Function, ty: Type) -> Type {
     }
 }
 
-fn advance(step: &mut Step, at: At, counter: Inst, stride: Value) -> Inst {
+/// Adds to an integer or a pointer. Only an integer's addition gets the flags.
+pub fn advance(step: &mut Step, at: At, counter: Value, stride: Value, flags: Flags) -> Inst {
     let name = step.pool().derived_name(step.name(counter), ".next");
     let is_pointer = step.pool().is_pointer(step.type_of(counter));
-    let builder = step.build(at).like(counter).name(name);
+    let builder = step.build(at).name(name);
     match is_pointer {
         true => builder.gep(Type::I8, counter, &[stride]),
-        false => builder.binary(BinaryOp::Add, counter, stride),
+        false => builder.flags(flags).binary(BinaryOp::Add, counter, stride),
     }
 }
