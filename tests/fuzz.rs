@@ -12,22 +12,7 @@ use passwalk_core::playground::graphs::GraphQuery;
 use passwalk_core::playground::*;
 use serde_json::{Value, json};
 use support::files_in;
-
-/// SplitMix64.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) % bound as u64) as usize
-    }
-
-    fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
-        &items[self.below(items.len())]
-    }
-}
+use support::random::Random;
 
 /// Tries an input from each round's seed. `accepts` says whether it got past the first checks.
 fn fuzz(extension: &str, make: impl Fn(&mut Random) -> Vec<u8>, accepts: fn(&[u8]) -> bool) {

@@ -2,6 +2,8 @@
 //!
 //! Declare it as `pub mod support;`, so that the parts a test does not use are not dead code.
 
+pub mod random;
+
 use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
