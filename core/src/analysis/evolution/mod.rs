@@ -343,10 +343,18 @@ impl<'a> Evolution<'a> {
         }
         self.open_phis.borrow_mut().push(phi);
         let added = self.added_since(phi, returning.0, question, LONGEST_CYCLE);
+        let is_cycle = added.is_some()
+            || self
+                .added_since(phi, returning.0, Question::Modular, LONGEST_CYCLE)
+                .is_some();
+        let followed = (!is_cycle).then(|| self.formula(returning.0, question, header));
         self.open_phis.borrow_mut().pop();
 
-        let chain = added?.chain(header);
         let mut formula = self.formula(entering.0, question, header);
+        if let Some(followed) = followed {
+            return self.one_behind(&followed, &formula, current);
+        }
+        let chain = added?.chain(header);
         for (link, order) in chain.iter().zip(1..) {
             if !self.is_invariant(link, current) || order > expr::HIGHEST_ORDER {
                 return None;
@@ -354,6 +362,12 @@ impl<'a> Evolution<'a> {
             formula = formula.plus(&link.times(&Atom::Iteration(header, order).into()));
         }
         Some(formula)
+    }
+
+    /// Rotating a loop can leave a phi that only takes over another counter's value, an iteration late.
+    fn one_behind(&self, followed: &Expr, start: &Expr, current: &Loop) -> Option<Expr> {
+        let Affine { start: first, step } = self.affine(followed, current)?;
+        (first.minus(&step) == *start).then(|| followed.minus(&step))
     }
 
     /// By how much `value` exceeds the phi, if only additions lead from one to the other.

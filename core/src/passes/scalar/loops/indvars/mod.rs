@@ -35,6 +35,13 @@ static EQUAL_PHIS: Rule = Rule {
     why: "Both start at the same value, and each iteration does the same to them.",
 };
 
+static FOLLOWER: Rule = Rule {
+    name: "own-increment",
+    facts: "phi stride",
+    title: "give {phi} an increment of its own",
+    why: "{phi} takes its value from another counter, an iteration late. Adding {stride} gives the same, and then it can be widened or merged.",
+};
+
 /// A loop with one way in and one way back.
 #[derive(Clone, Copy)]
 struct Ends {
@@ -48,6 +55,7 @@ pub fn run(cx: &mut Context) {
         let preheader = super::require_preheader(cx, visit.current);
         if let Some((preheader, latch)) = preheader.zip(visit.current.latch(cx)) {
             let ends = Ends { preheader, latch };
+            free_followers(cx, visit, ends);
             merge_equal_phis(cx, visit, ends);
             decide_comparisons(cx, visit, latch);
             exit_values::replace_all(cx, visit);
@@ -55,6 +63,41 @@ pub fn run(cx: &mut Context) {
             merge_equal_phis(cx, visit, ends);
         }
     });
+}
+
+fn free_followers(cx: &mut Context, visit: &Visit, ends: Ends) {
+    let (evolution, current) = (visit.evolution(cx.body()), visit.current);
+    let follower = |phi: Inst| {
+        let next = edges::input(cx, phi, ends.latch).as_inst()?;
+        if is_made_from(cx, next, phi) || cx.pool().int_bits(cx.type_of(phi)).is_none() {
+            return None;
+        }
+        let stride = evolution
+            .induction(phi, current)?
+            .step
+            .as_constant()
+            .filter(|&it| it != 0)?;
+        let exact = evolution.affine(&evolution.exact(phi, true, current.header), current);
+        let cannot_wrap = exact.is_some_and(|it| it.step.as_constant() == Some(stride));
+        Some((phi, cx.pool().int(cx.type_of(phi), stride), cannot_wrap))
+    };
+    let found: Vec<_> = cx.phis(current.header).filter_map(follower).collect();
+    for (phi, stride, cannot_wrap) in found {
+        cx.step(&FOLLOWER, facts![phi, stride], |step| {
+            let name = step.pool().derived_name(step.name(phi), ".next");
+            let flags = if cannot_wrap {
+                Flags::NSW
+            } else {
+                Flags::empty()
+            };
+            let builder = step
+                .build(At::BeforeTerminator(ends.latch))
+                .like(phi)
+                .name(name);
+            let next = builder.flags(flags).binary(BinaryOp::Add, phi, stride);
+            edges::set_input(step, phi, ends.latch, next.into());
+        });
+    }
 }
 
 fn decide_comparisons(cx: &mut Context, visit: &Visit, latch: Block) {
@@ -146,4 +189,18 @@ fn merge_equal_phis(cx: &mut Context, visit: &Visit, ends: Ends) {
 fn is_plain_update(function: &Function, inst: Inst, phi: Inst) -> bool {
     matches!(function.op(inst), Op::Binary(_) | Op::Gep(_))
         && function.operands(inst).contains(&phi.into())
+}
+
+/// Whether a chain of first operands leads from the instruction back to the phi.
+fn is_made_from(function: &Function, inst: Inst, phi: Inst) -> bool {
+    let earlier = |&inst: &Inst| {
+        function
+            .operands(inst)
+            .first()?
+            .as_inst()
+            .filter(|_| function.op(inst) != Op::Phi)
+    };
+    std::iter::successors(Some(inst), earlier)
+        .take(10)
+        .any(|it| function.operands(it).contains(&phi.into()) && function.op(it) != Op::Phi)
 }
