@@ -70,7 +70,11 @@ fn try_interchanging(cx: &mut Context, nest: &Nest) -> Result<(), Obstacle> {
             after[1]
         ];
         cx.attempt(&INTERCHANGE, facts, |step| {
-            nest.rebuild(step, &sweeps(order), &constraints.checks);
+            nest.rebuild(
+                step,
+                &sweeps(order),
+                constraints.checks(|it| reverses(order, it)),
+            );
             judge(before, after)
         });
     }

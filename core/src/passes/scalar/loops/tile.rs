@@ -73,7 +73,8 @@ fn try_tiling(cx: &mut Context, nest: &Nest, sizes: &[u32]) -> Result<(), Obstac
         cx.missed(&ONE_TILE, facts![nest.header(), sizes[0]]);
         return Ok(());
     }
-    let constraints = Constraints::find(cx, nest, |it| backward_level(it).is_some())?;
+    let leads_backwards = |it: &Dependence| backward_level(it).is_some();
+    let constraints = Constraints::find(cx, nest, leads_backwards)?;
     for dependence in &constraints.dependences {
         if let Some(level) = backward_level(dependence) {
             let inner = facts![nest.levels[level].current.header];
@@ -98,7 +99,11 @@ fn try_tiling(cx: &mut Context, nest: &Nest, sizes: &[u32]) -> Result<(), Obstac
     }
     let facts = facts![nest.header(), size, sample.words(cx.pool()), before, after];
     cx.attempt(&TILE, facts, |step| {
-        nest.rebuild(step, &sweeps(nest, size), &constraints.checks);
+        nest.rebuild(
+            step,
+            &sweeps(nest, size),
+            constraints.checks(leads_backwards),
+        );
         match 2 * after <= before && after + least_saving <= before {
             true => Verdict::Keep,
             false => Verdict::Revert,

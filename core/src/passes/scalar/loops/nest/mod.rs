@@ -132,6 +132,11 @@ pub fn visit_each(
             }
             chain.insert(0, outer);
         }
+        let is_settled = |latch| loop_hints::hint(cx, latch, SETTLED).is_some();
+        if chain.len() > 1 && innermost.latch(cx).is_some_and(is_settled) {
+            cx.missed(&IS_SETTLED, facts![chain[0].header]);
+            continue;
+        }
         for first in 0..chain.len() - 1 {
             let visit = Visit {
                 current: chain[first],
@@ -202,11 +207,6 @@ impl<'a> Nest<'a> {
         if whole.insts(&function).nth(MOST_INSTRUCTIONS).is_some() {
             let facts = facts![MOST_INSTRUCTIONS, "instructions"];
             return Err(Obstacle::new(&TOO_LARGE, facts));
-        }
-        let is_settled = |latch| loop_hints::hint(&function, latch, SETTLED).is_some();
-        let innermost = chain[chain.len() - 1];
-        if innermost.latch(&function).is_some_and(is_settled) {
-            return Err(Obstacle::new(&IS_SETTLED, &[]));
         }
         let levels = chain.iter().map(|it| Level::find(&evolution, whole, it));
         let mut nest = Self {

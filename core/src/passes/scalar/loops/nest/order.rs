@@ -29,44 +29,68 @@ pub struct RowCheck {
 }
 
 pub struct Constraints {
+    /// Those that are left if the checks hold, which only the running program can tell.
     pub dependences: Vec<Dependence>,
-    /// There are no other dependences if these hold, which only the running program can tell.
-    pub checks: Vec<RowCheck>,
+    checks: Vec<RowCheck>,
+    /// Those that there may be with no check.
+    unchecked: Vec<Dependence>,
 }
 
 impl Constraints {
     /// C does not let `a[i][j]` run on into the next row, but IR does. So if a dependence is in the
-    /// way, this looks for checks that rule it out.
+    /// way, this looks for checks that rule it out, or at least pin it down.
     pub fn find(
         cx: &Context,
         nest: &Nest,
         is_in_the_way: impl Fn(&Dependence) -> bool,
     ) -> Result<Self, Obstacle> {
-        let aliases = cx.aliases();
-        let mut best = Self::assuming(cx.body(), &aliases, nest, Vec::new())?;
-        let in_the_way = |it: &Self| it.dependences.iter().filter(|it| is_in_the_way(it)).count();
-        let evolution = nest.visit.evolution(cx.body());
+        let (aliases, evolution) = (cx.aliases(), nest.visit.evolution(cx.body()));
+        let unchecked = Self::assuming(cx.body(), &aliases, nest, &[])?;
+        let mut best = Self {
+            dependences: unchecked.clone(),
+            checks: Vec::new(),
+            unchecked,
+        };
+        let trouble = |dependences: &[Dependence]| {
+            let in_the_way = dependences.iter().filter(|it| is_in_the_way(it));
+            let levels = in_the_way.clone().flat_map(|it| &it.levels);
+            (
+                in_the_way.count(),
+                levels.filter(|it| it.distance.is_none()).count(),
+            )
+        };
         for margin in 0..=WIDEST_MARGIN {
+            if !best.dependences.iter().any(&is_in_the_way) {
+                break;
+            }
             let stores = nest.references.iter().filter(|it| it.is_store);
             let mut checks = nest.row_checks(&evolution, stores, margin);
             let at = nest.innermost().latch;
             checks.retain(|it| !evolution.is_at_most(&0.into(), &it.room(nest), at));
-            if in_the_way(&best) > 0 && !checks.is_empty() {
-                let checked = Self::assuming(cx.body(), &aliases, nest, checks)?;
-                if in_the_way(&checked) < in_the_way(&best) {
-                    best = checked;
+            if !checks.is_empty() {
+                let dependences = Self::assuming(cx.body(), &aliases, nest, &checks)?;
+                if trouble(&dependences) < trouble(&best.dependences) {
+                    (best.dependences, best.checks) = (dependences, checks);
                 }
             }
         }
         Ok(best)
     }
 
+    /// The checks that one new order needs.
+    pub fn checks(&self, is_in_the_way: impl Fn(&Dependence) -> bool) -> &[RowCheck] {
+        match self.unchecked.iter().any(is_in_the_way) {
+            true => &self.checks,
+            false => &[],
+        }
+    }
+
     fn assuming(
         function: Body,
         aliases: &Aliases,
         nest: &Nest,
-        checks: Vec<RowCheck>,
-    ) -> Result<Self, Obstacle> {
+        checks: &[RowCheck],
+    ) -> Result<Vec<Dependence>, Obstacle> {
         let facts = checks.iter().map(|check| check.room(nest)).collect();
         let tester = Tester {
             evolution: &nest.visit.evolution(function).assuming(facts),
@@ -97,10 +121,7 @@ impl Constraints {
                 }
             }
         }
-        Ok(Self {
-            dependences,
-            checks,
-        })
+        Ok(dependences)
     }
 
     /// Its kind, vector, source and sink, for a step.
