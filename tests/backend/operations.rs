@@ -304,7 +304,7 @@ impl Cases {
 
     fn movements(&mut self, ty: Type) {
         let (count, lane) = (ty.lanes, ty.times(0));
-        let patterns: [(u32, &dyn Fn(u32) -> u32); 11] = [
+        let patterns: [(u32, &dyn Fn(u32) -> u32); 19] = [
             (count, &|_| 0),
             (count, &|_| count - 1),
             (count, &|it| count - 1 - it),
@@ -316,6 +316,14 @@ impl Cases {
             (count, &|it| it * it * 5 + it * 2 + 3),
             (count.div_ceil(2), &|it| it + count / 2),
             (2 * count, &|it| it),
+            (count, &|it| it + count - 1),
+            (count, &|it| it + count / 2),
+            (count, &|it| it * 2),
+            (count, &|it| it * 3 % count),
+            (count, &|it| it / 2),
+            (count, &|it| (it ^ 2) % count + count * (it / 2 % 2)),
+            (count, &|it| (it + 1) % 4 + it / 4 * 4),
+            (2 * count, &|it| it / 2 + count * (it % 2)),
         ];
         for (length, pattern) in patterns {
             let mask: Vec<String> = (0..length)
@@ -379,6 +387,99 @@ impl Cases {
         }
         if ty.bits >= 8 && ty.bits.is_power_of_two() {
             self.add(ty, ty, format!("%m = {less} $T %a, %b; %r = call $T @llvm.masked.load.$S.p0(ptr %pc, i32 1, $M %m, $T %a)"));
+            self.add(ty, ty, format!("%m = {less} $T %a, %b; store $T %c, ptr %out, align 1; call void @llvm.masked.store.$S.p0($T %a, ptr %out, i32 1, $M %m); %r = load $T, ptr %out, align 1"));
+        }
+    }
+
+    /// Masks of lanes of two widths, joined in each way and then used in each way.
+    fn masks(&mut self, ty: Type, other: Type) {
+        let (count, bits) = (ty.lanes, int(ty.lanes));
+        let reversed: Vec<String> = (0..count).rev().map(|it| format!("i32 {it}")).collect();
+        let both = format!(
+            "%m = icmp ugt $T %a, %b; %o = load {other}, ptr %pc, align 1; %n = icmp sgt {other} %o, zeroinitializer"
+        );
+        let joins = [
+            "%x = and $M %m, %n".to_owned(),
+            "%x = select $M %n, $M splat (i1 true), $M %m".to_owned(),
+            "%y = xor $M %n, splat (i1 true); %x = xor $M %y, %m".to_owned(),
+            "%y = trunc $T %b to $M; %x = select $M %y, $M %m, $M %n".to_owned(),
+            format!("%x = shufflevector $M %m, $M poison, <{count} x i32> <{}>", reversed.join(", ")),
+            "%y = extractelement $M %n, i32 1; br i1 %y, label %l, label %k; l:; br label %j; k:; br label %j; j:; %x = phi $M [%m, %l], [%n, %k]".to_owned(),
+        ];
+        for join in joins {
+            self.add(
+                ty,
+                ty,
+                format!("{both}; {join}; %r = select $M %x, $T %a, $T %b"),
+            );
+            self.add(
+                ty,
+                other,
+                format!("{both}; {join}; %z = zext $M %x to {other}; %r = add {other} %z, %o"),
+            );
+            self.add(
+                ty,
+                bits,
+                format!("{both}; {join}; %r = bitcast $M %x to {bits}"),
+            );
+        }
+        for name in ["or", "and", "xor"] {
+            self.add(ty, int(1), format!("%m = icmp uge $T %a, %b; %r = call i1 @llvm.vector.reduce.{name}.v{count}i1($M %m)"));
+        }
+    }
+
+    /// What C computes in a wider type, and the processor on the narrow lanes.
+    fn promoted(&mut self, ty: Type, wide: Type) {
+        let (suffix, half) = (wide.suffix(), 1i64 << (ty.bits - 1));
+        let number = |value: i64| wide.constant(value);
+        let limit = |name: &str, value: &str, bound: i64| {
+            format!(
+                "call {wide} @llvm.{name}.{suffix}({wide} {value}, {wide} {})",
+                number(bound)
+            )
+        };
+        let mut bodies = vec![
+            format!(
+                "%s = add {wide} %x, {one}; %t = add {wide} %s, %y; %w = lshr {wide} %t, {one}",
+                one = number(1)
+            ),
+            format!(
+                "%s = mul {wide} %x, %y; %w = lshr {wide} %s, {}",
+                number(ty.bits.into())
+            ),
+            format!(
+                "%s = mul {wide} %x, {}; %w = ashr {wide} %s, {}",
+                number(101),
+                number(ty.bits.into())
+            ),
+            format!(
+                "%s = sub {wide} %x, %y; %w = call {wide} @llvm.abs.{suffix}({wide} %s, i1 false)"
+            ),
+        ];
+        for (least, most) in [(-half, half - 1), (0, 2 * half - 1), (0, half - 1)] {
+            let (lower, upper) = (limit("smax", "%s", least), limit("smin", "%t", most));
+            bodies.push(format!(
+                "%d = add {wide} %x, %x; %s = sub {wide} %d, %y; %t = {lower}; %w = {upper}"
+            ));
+        }
+        for op in ["zext", "sext"] {
+            let both = format!("%x = {op} $T %a to {wide}; %y = {op} $T %b to {wide}");
+            self.add(ty, wide, format!("{both}; %r = mul {wide} %x, %y"));
+            self.add(ty, wide, format!("{both}; %s = sub {wide} %x, %y; %r = call {wide} @llvm.abs.{suffix}({wide} %s, i1 false)"));
+            for body in &bodies {
+                self.add(
+                    ty,
+                    ty,
+                    format!("{both}; {body}; %r = trunc {wide} %w to $T"),
+                );
+            }
+        }
+    }
+
+    fn shifts_by_a_splat(&mut self, ty: Type) {
+        let (lane, count, most) = (ty.times(0), ty.lanes, ty.bits - 1);
+        for op in ["shl", "lshr", "ashr"] {
+            self.add(ty, ty, format!("%k = load {lane}, ptr %pc; %n = and {lane} %k, {most}; %i = insertelement $T poison, {lane} %n, i32 0; %s = shufflevector $T %i, $T poison, <{count} x i32> zeroinitializer; %r = {op} $T %a, %s"));
         }
     }
 }
@@ -441,8 +542,25 @@ pub fn floats() -> Vec<Case> {
 pub fn vectors() -> Vec<Case> {
     let mut cases = Cases::default();
     for (bits, lanes) in [(8, 4), (8, 32), (16, 16), (32, 3), (32, 8), (64, 4), (5, 2)] {
-        cases.integer_arithmetic(int(bits).times(lanes), &[7]);
+        cases.integer_arithmetic(int(bits).times(lanes), &[2, 7, 10, -3, -8]);
+        if bits >= 8 {
+            cases.shifts_by_a_splat(int(bits).times(lanes));
+        }
     }
+    for (narrow, wide, lanes) in [
+        (8, 16, 32),
+        (8, 32, 16),
+        (16, 32, 4),
+        (16, 32, 16),
+        (32, 64, 8),
+        (8, 64, 3),
+    ] {
+        let [narrow, wide] = [narrow, wide].map(|bits| int(bits).times(lanes));
+        cases.promoted(narrow, wide);
+        cases.masks(narrow, wide);
+        cases.masks(wide, narrow);
+    }
+    cases.movements(int(8).times(32));
     for lane in [int(1), int(8), int(16), int(32), int(64), FLOAT, DOUBLE] {
         for ty in [2, 3, 4, 8, 16].map(|lanes| lane.times(lanes)) {
             cases.movements(ty);
@@ -454,7 +572,7 @@ pub fn vectors() -> Vec<Case> {
 
 /// The declaration that a call of an intrinsic needs.
 fn declaration(line: &str) -> Option<String> {
-    let (head, arguments) = line.split_once("= call ")?.1.split_once('(')?;
+    let (head, arguments) = line.split_once("call ")?.1.split_once('(')?;
     let types = arguments
         .split(", ")
         .map(|argument| match argument.find('>') {

@@ -11,6 +11,7 @@ mod estimate;
 mod finish;
 mod forms;
 mod frame;
+mod hoist;
 mod listing;
 mod order;
 mod peephole;

@@ -69,7 +69,7 @@ pub struct Heat {
     pub is_cold: bool,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct VirtualInst {
     pub action: Action,
     /// In Intel's order: the destination first.
@@ -207,6 +207,23 @@ impl Operand {
 }
 
 impl VirtualInst {
+    pub fn reads_mut(&mut self) -> impl Iterator<Item = &mut VReg> {
+        use Operand::*;
+        let reads = self.operands.iter_mut().flat_map(|operand| match operand {
+            Read(read, _) | ReadAnywhere(read, _) | Update(read, ..) | Takes(read, _) => {
+                [Some(read), None]
+            }
+            Memory(Address { base, index, .. }, _) => {
+                match (base, index.as_mut().map(|it| &mut it.0)) {
+                    (Base::Register(base), index) => [Some(base), index],
+                    (_, index) => [None, index],
+                }
+            }
+            _ => [None, None],
+        });
+        reads.flatten()
+    }
+
     pub fn reads_flags(&self) -> bool {
         match self.action {
             Action::Plain(Mnemonic::Adc | Mnemonic::Sbb) | Action::Branch(_) => true,

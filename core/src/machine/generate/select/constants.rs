@@ -63,7 +63,7 @@ pub fn words_of(ir: Input, constant: Const) -> Option<Vec<u64>> {
 }
 
 /// A constant float or packed vector as it lies in memory, unless it holds an address.
-fn bytes_of(ir: Input, term: Term) -> Option<Vec<u8>> {
+pub fn bytes_of(ir: Input, term: Term) -> Option<Vec<u8>> {
     let constant = term.constant()?;
     let lanes = match ir.pool.lanes(term.ty) {
         Some(count) => (0..count)

@@ -25,11 +25,20 @@ pub fn label_of(cx: &mut Selector, block: Block) -> Label {
         cx.emit.inst = Some(phi);
         let incoming = cx.ir.function.incoming(phi);
         (cx.incoming).extend(incoming.map(|(value, from)| ((phi, from), value)));
-        let ty = cx.ir.function.type_of(phi);
+        let own = cx.ir.term(phi);
+        let is_mask = masks::is_mask_type(cx.ir, own.ty);
+        let ty = if is_mask {
+            masks::likely_type(cx.ir, own)
+        } else {
+            own.ty
+        };
         let parts = cx.fresh_parts(ty);
         parameters.extend(&parts);
         let term = cx.places.made(ty, parts);
-        cx.define(phi.into(), term);
+        match is_mask {
+            true => cx.define_mask(phi.into(), Mask::plain(term)),
+            false => cx.define(phi.into(), term),
+        }
     }
     cx.emit.inst = user;
     let made = &mut cx.emit.out.blocks[label.0 as usize];
@@ -46,8 +55,11 @@ pub fn go_to(cx: &mut Selector, destination: Destination) {
     let (function, label, mut arguments) = (cx.ir.function, label_of(cx, block), Vec::new());
     if cx.complaint.is_none() {
         for phi in function.phis(block) {
-            let value = cx.incoming[&(phi, cx.emit.block)];
-            arguments.extend(cx.parts(cx.ir.term(value)));
+            let mut input = cx.ir.term(cx.incoming[&(phi, cx.emit.block)]);
+            if let Some(mask) = masks::recorded(cx, cx.ir.term(phi)) {
+                input = masks::like(cx, input, mask.lanes.ty).upright(cx);
+            }
+            arguments.extend(cx.parts(input));
         }
     }
     cx.emit.jump(label, arguments);

@@ -6,6 +6,10 @@ use super::*;
 pub fn instruction(cx: &mut Selector, inst: Inst) -> Option<Term> {
     let data = cx.ir.function.inst(inst);
     let terms: SmallVec<[Term; 3]> = data.operands.iter().map(|&it| cx.ir.term(it)).collect();
+    if let Some(mask) = masks::of_instruction(cx, inst, &terms) {
+        cx.define_mask(inst.into(), mask);
+        return None;
+    }
     match data.op {
         Op::Phi => {}
         Op::Ret => entry::leave(cx, terms.first().copied()),

@@ -22,6 +22,8 @@ pub struct Emitter<'a> {
     pub fresh_loads: FxHashMap<Inst, Address>,
     /// The globals whose addresses the present block has loaded since its last call.
     pub symbols: FxHashMap<Reference, VReg>,
+    /// The two halves of each YMM register that was made by joining them.
+    pub joined: FxHashMap<VReg, [VReg; 2]>,
 }
 
 /// The low `size` bytes of a register hold a number of at most `bits` bits.
@@ -49,6 +51,7 @@ impl<'a> Emitter<'a> {
             known: Vec::new(),
             fresh_loads: FxHashMap::default(),
             symbols: FxHashMap::default(),
+            joined: FxHashMap::default(),
         }
     }
 

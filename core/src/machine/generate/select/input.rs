@@ -1,6 +1,7 @@
 //! The IR that is being selected, and the questions about it that need no code to answer.
 
 use super::*;
+use crate::ir::semantics::Intrinsic;
 
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
@@ -20,6 +21,11 @@ impl<'a> Input<'a> {
     /// The integer with as many bits.
     pub fn integer_like(&self, ty: Type) -> Type {
         self.pool.int_type(self.pool.bit_size(ty) as u32)
+    }
+
+    /// The vector of as many integers of this width.
+    pub fn with_lane_bits(&self, ty: Type, bits: u32) -> Type {
+        self.pool.with_scalar_type(ty, self.pool.int_type(bits))
     }
 
     /// If the type is an integer that fills a register or a named part of one.
@@ -110,6 +116,63 @@ impl<'a> Input<'a> {
 
     pub fn is_undefined(&self, term: Term) -> bool {
         (term.constant()).is_some_and(|it| self.pool.is_undef_or_poison(it))
+    }
+
+    /// The operands, if the term is this operation.
+    pub fn binary(&self, op: BinaryOp, term: Term) -> Option<[Term; 2]> {
+        let inst = term
+            .inst()
+            .filter(|&it| self.function.op(it) == Op::Binary(op))?;
+        Some([0, 1].map(|index| self.operand(inst, index)))
+    }
+
+    /// With its arguments.
+    pub fn intrinsic(&self, term: Term) -> Option<(Intrinsic, Vec<Term>)> {
+        let inst = term.inst()?;
+        let intrinsic = Intrinsic::of(self.module, self.function.callee(inst)?)?;
+        let arguments = self.function.arguments(inst).iter();
+        Some((intrinsic, arguments.map(|&it| self.term(it)).collect()))
+    }
+
+    /// If the term is a `zext` or a `sext`: which, and of what.
+    pub fn extension(&self, term: Term) -> Option<(CastOp, Term)> {
+        match self.function.op(term.inst()?) {
+            Op::Cast(op @ (CastOp::ZExt | CastOp::SExt)) => {
+                Some((op, self.operand(term.inst()?, 0)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The term of type `narrow` that this extension makes `wide` of.
+    pub fn before(&self, op: CastOp, wide: Term, narrow: Type) -> Option<Term> {
+        if let Some(number) = self.as_number(wide) {
+            let fits = self.fits(wide, self.bits(narrow), op == CastOp::SExt);
+            return fits.then(|| self.int(narrow, number.into()));
+        }
+        let (own, source) = self.extension(wide)?;
+        (own == op && source.ty == narrow).then_some(source)
+    }
+
+    /// Whether its own instruction shows that each lane is a number of this many bits, fewer than 64.
+    pub fn fits(&self, term: Term, bits: u32, is_signed: bool) -> bool {
+        let magnitude = bits - u32::from(is_signed);
+        let constant = |op| {
+            self.binary(op, term)
+                .and_then(|[_, right]| self.as_unsigned(right))
+        };
+        match (self.as_number(term), self.extension(term)) {
+            (Some(number), _) => {
+                number >> magnitude == 0 || (is_signed && number >> magnitude == -1)
+            }
+            (_, Some((CastOp::SExt, source))) => is_signed && self.bits(source.ty) <= bits,
+            (_, Some((_, source))) => self.bits(source.ty) <= magnitude,
+            _ if let Some(mask) = constant(BinaryOp::And) => mask >> magnitude == 0,
+            _ if let Some(count) = constant(BinaryOp::LShr) => {
+                u64::from(self.bits(term.ty)).saturating_sub(count) <= magnitude.into()
+            }
+            _ => false,
+        }
     }
 
     pub fn operand(&self, inst: Inst, index: usize) -> Term {

@@ -14,7 +14,7 @@ const MATH_LIBRARY: &[(Intrinsic, [&str; 2])] = {
         (Exp, ["expf", "exp"]), (Exp2, ["exp2f", "exp2"]), (Exp10, ["exp10f", "exp10"]),
         (Log, ["logf", "log"]), (Log2, ["log2f", "log2"]), (Log10, ["log10f", "log10"]),
         (Atan2, ["atan2f", "atan2"]), (Pow, ["powf", "pow"]), (PowI, ["__powisf2", "__powidf2"]),
-        (Ldexp, ["ldexpf", "ldexp"]), (Round, ["roundf", "round"]),
+        (Ldexp, ["ldexpf", "ldexp"]),
         (LRound, ["lroundf", "lround"]), (LRint, ["lrintf", "lrint"]),
     ]
 };
@@ -78,10 +78,10 @@ pub fn lower(cx: &mut Selector, name: &str, ty: Type, arguments: &[Term]) -> Opt
                 .perform(Mov, [Physical(Register::RSP), Read(saved, 8)]);
         }
         (Intrinsic::MaskedLoad | Intrinsic::MaskedGather, &[pointers, .., mask, otherwise]) => {
-            return Some(access::masked_access(cx, otherwise, pointers, mask, false));
+            return Some(masked::load(cx, pointers, mask, otherwise));
         }
         (Intrinsic::MaskedStore | Intrinsic::MaskedScatter, &[value, pointers, .., mask]) => {
-            access::masked_access(cx, value, pointers, mask, true);
+            masked::store(cx, value, pointers, mask);
         }
         (Intrinsic::LoadRelative, &[table, offset]) => {
             let entry = address::of_element(cx, Type::I8, &[table, offset]);
@@ -114,13 +114,14 @@ fn pure_intrinsic(
     if let Some(&(_, names)) = MATH_LIBRARY.iter().find(|row| row.0 == intrinsic) {
         return float::math_library(cx, names, ty, arguments);
     }
+    if let Some(result) = packed_bits::lower(cx, intrinsic, arguments) {
+        return result;
+    }
     if let Some((op, is_signed)) = saturating_operation(intrinsic)
         && let &[left, right] = arguments
     {
-        return packed::packed_saturating(cx, op, is_signed, left, right).unwrap_or_else(|| {
-            lanes::each_lane(cx, ty, arguments, |cx, lanes| {
-                bits::saturating(cx, op, is_signed, lanes[0], lanes[1])
-            })
+        return lanes::each_lane(cx, ty, &[left, right], |cx, lanes| {
+            bits::saturating(cx, op, is_signed, lanes[0], lanes[1])
         });
     }
     if let Some((op, is_signed)) = overflowing_operation(intrinsic)
@@ -161,6 +162,7 @@ fn pure_intrinsic(
         (Floor, &[value]) => float::rounded(cx, value, 9, ["floorf", "floor"]),
         (Ceil, &[value]) => float::rounded(cx, value, 10, ["ceilf", "ceil"]),
         (Trunc, &[value]) => float::rounded(cx, value, 11, ["truncf", "trunc"]),
+        (Round, &[value]) => float::rounded_away(cx, value),
         (RoundEven, &[value]) if name.starts_with("roundeven") => {
             float::rounded(cx, value, 8, ["roundevenf", "roundeven"])
         }
@@ -258,6 +260,15 @@ fn reduce(cx: &mut Selector, intrinsic: Intrinsic, ty: Type, arguments: &[Term])
     let Some((&vector, start)) = arguments.split_last() else {
         return cx.unsupported(ty, UNKNOWN);
     };
+    if let Intrinsic::ReduceOr | Intrinsic::ReduceAnd = intrinsic
+        && let Some(bits) = masks::as_bits(cx, vector)
+    {
+        let question = match intrinsic {
+            Intrinsic::ReduceOr => compare::is(cx.ir, bits, IntPredicate::Ne, 0),
+            _ => compare::is(cx.ir, bits, IntPredicate::Eq, -1),
+        };
+        return compare::answer(cx, question);
+    }
     let (mut vector, mut count) = (vector, cx.ir.pool.lanes(vector.ty).unwrap_or(1));
     let may_reorder = start.is_empty()
         || cx

@@ -14,6 +14,8 @@ pub struct Places {
     pub made: Vec<Parts>,
     /// The pointers that are worth more to a memory operand than a register would be.
     pub addresses: FxHashMap<Value, Address>,
+    /// The vectors of `i1` that are held as masks, and so have no parts.
+    pub masks: FxHashMap<Value, Mask>,
     /// The lanes of the vectors that this block has put together, by their first register.
     pub built: FxHashMap<(VReg, Type), Vec<Term>>,
 }

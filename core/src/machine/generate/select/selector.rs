@@ -105,12 +105,23 @@ impl<'a> Selector<'a> {
         self.places.parts.insert(value, parts);
     }
 
+    pub fn define_mask(&mut self, value: Value, mask: Mask) {
+        for part in self.parts(mask.lanes) {
+            self.emit.out.values[part.vreg()].get_or_insert(value);
+        }
+        self.places.masks.insert(value, mask);
+    }
+
     /// A constant, or an address in the frame, is made anew at each use. That is cheaper than
     /// keeping it in a register, and much cheaper than spilling it.
     pub fn parts(&mut self, term: Term) -> Parts {
         match term.kind {
             TermKind::Made(index) => self.places.made[index].clone(),
             TermKind::Ir(Value::Const(constant)) => constants::parts_of(self, constant),
+            _ if masks::recorded(self, term).is_some() => {
+                let lanes = lanes::split(self, term);
+                lanes.into_iter().map(|it| self.register(it)).collect()
+            }
             TermKind::Ir(value) => match (
                 self.places.parts.get(&value),
                 self.places.addresses.get(&value),

@@ -4,7 +4,7 @@
 //! i24             one register, whose upper bits hold anything
 //! i128            two, the low word first
 //! <8 x float>     one YMM register, or two XMM registers under SSE2
-//! <4 x i1>        a register for each lane
+//! <4 x i1>        a mask in a vector register, or else a register for each lane
 //! {i64, double}   those of each field in turn
 //! ```
 

@@ -266,30 +266,3 @@ pub fn fill_memory(cx: &mut Selector, to: Term, byte: Term, length: Term) {
             .perform(mnemonic, [Memory(to.plus(offset), size), value]);
     }
 }
-
-/// A lane that is masked off goes to a slot of our own, so that no branch is needed.
-pub fn masked_access(
-    cx: &mut Selector,
-    value: Term,
-    pointers: Term,
-    mask: Term,
-    is_store: bool,
-) -> Term {
-    let lane_type = cx.ir.pool.scalar_type(value.ty);
-    let spare = stack::temporary(cx, lane_type);
-    let mut offset = 0;
-    lanes::each_lane(cx, value.ty, &[value, pointers, mask], |cx, lane| {
-        let address = address::of(cx, lane[1]).plus(offset);
-        if !cx.ir.pool.is_vector(pointers.ty) {
-            offset += cx.ir.pool.store_size(lane_type);
-        }
-        let (real, unused) = (
-            address::pointer_to(cx, address),
-            address::pointer_to(cx, spare.clone()),
-        );
-        let chosen = compare::choose(cx, Question::Holds(lane[2]), real, unused);
-        let chosen = address::of(cx, chosen);
-        store(cx, lane[0], if is_store { &chosen } else { &spare });
-        load(cx, lane_type, &chosen)
-    })
-}

@@ -183,14 +183,22 @@ fn split_index(cx: &mut Selector, mut index: Term) -> (VReg, u64, u64) {
     (extend::extended(cx, index, true, 8), shift, constant)
 }
 
+/// The terms of a sum that only the addresses of this block use.
 fn sole_sum(cx: &Selector, term: Term) -> Option<(Term, Term)> {
-    let is_disjoint = cx.ir.function.flags(term.inst()?).contains(Flags::DISJOINT);
-    cx.sole_use_of(
-        if is_disjoint {
-            BinaryOp::Or
-        } else {
-            BinaryOp::Add
-        },
-        term,
-    )
+    const MOST_USERS: usize = 8;
+    let (function, inst) = (cx.ir.function, term.inst()?);
+    let is_disjoint = function.flags(inst).contains(Flags::DISJOINT);
+    let op = if is_disjoint {
+        BinaryOp::Or
+    } else {
+        BinaryOp::Add
+    };
+    let is_address_here = |(user, count)| {
+        count < MOST_USERS
+            && matches!(function.op(user), Op::Gep(_))
+            && function.block_of(user) == cx.emit.block
+    };
+    let goes = function.block_of(inst) == cx.emit.block
+        && function.users(inst).zip(0..).all(is_address_here);
+    cx.ir.binary(op, term).filter(|_| goes).map(Into::into)
 }

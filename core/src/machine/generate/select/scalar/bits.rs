@@ -190,7 +190,7 @@ fn ones_in(cx: &mut Selector, word: VReg) -> Term {
 }
 
 /// The even fields of this width, and the odd ones moved down into their places.
-fn alternate_fields(cx: &mut Selector, word: Term, width: u32) -> [Term; 2] {
+pub fn alternate_fields(cx: &mut Selector, word: Term, width: u32) -> [Term; 2] {
     let mask = u64::MAX / ((1 << width) + 1);
     let lowered = integer::binary_with(cx, BinaryOp::LShr, word, width);
     [word, lowered].map(|it| integer::binary_with(cx, BinaryOp::And, it, mask))

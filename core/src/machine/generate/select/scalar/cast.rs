@@ -83,8 +83,8 @@ pub fn bit_cast(cx: &mut Selector, value: Term, ty: Type) -> Term {
 
 fn lanes_as_bits(cx: &mut Selector, vector: Term) -> Term {
     let (ty, width) = (cx.ir.integer_like(vector.ty), cx.ir.bits(vector.ty));
-    if let Some(bits) = masks::mask_bits(cx, vector) {
-        return cx.places.made(ty, [bits]);
+    if let Some(bits) = masks::as_bits(cx, vector) {
+        return bits;
     }
     let mut bits = cx.ir.int(ty, 0);
     for (lane, index) in lanes::split(cx, vector).into_iter().zip(0..) {

@@ -47,7 +47,15 @@ pub fn condition_for(predicate: IntPredicate) -> Condition {
     }
 }
 
+/// A vector is not compared again, since its mask can stay in a register.
 pub fn question_of(ir: Input, bit: Term) -> Question {
+    match ir.pool.is_vector(bit.ty) {
+        true => Question::Holds(bit),
+        false => comparison_of(ir, bit),
+    }
+}
+
+pub fn comparison_of(ir: Input, bit: Term) -> Question {
     let Some(inst) = bit.inst() else {
         return Question::Holds(bit);
     };

@@ -11,7 +11,7 @@ use super::integer::working_size;
 use super::*;
 
 /// The factor and the shift that divide any number of `bits` bits. The factor may have one bit more.
-fn reciprocal(divisor: u64, bits: u32, least_shift: u32) -> (u128, u32) {
+pub fn reciprocal(divisor: u64, bits: u32, least_shift: u32) -> (u128, u32) {
     let divisor = u128::from(divisor);
     let mut shift = least_shift;
     loop {

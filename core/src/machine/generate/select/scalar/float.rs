@@ -112,6 +112,21 @@ pub fn rounded(cx: &mut Selector, value: Term, mode: i64, names: [&'static str; 
     }
 }
 
+/// Halves go away from zero. The float just below a half is added, so that nothing less rounds up.
+pub fn rounded_away(cx: &mut Selector, value: Term) -> Term {
+    if !cx.emit.out.uses_vex {
+        return math_library(cx, ["roundf", "round"], value.ty, &[value]);
+    }
+    let nearly_half = match cx.ir.bits(value.ty) {
+        32 => 0.5f32.next_down().into(),
+        _ => 0.5f64.next_down(),
+    };
+    let sign = with_sign_mask(cx, Andps, value, false);
+    let away = packed::bitwise(cx, Orps, sign, float_width(cx.ir, value.ty, nearly_half));
+    let beyond = dispatch::binary(cx, BinaryOp::FAdd, away, value);
+    rounded(cx, beyond, 11, ["truncf", "trunc"])
+}
+
 fn has_feature(ir: Input, feature: &str) -> bool {
     let attrs = ir.module.function_attrs(ir.global);
     match ir.pool.attr(attrs, "target-features") {
@@ -224,6 +239,8 @@ pub fn float_mask(
         Ugt => (6, left, right),
         Ult => (6, right, left),
         Ord => (7, left, right),
+        Ueq if cx.emit.out.uses_vex => (8, left, right),
+        One if cx.emit.out.uses_vex => (12, left, right),
         One | Ueq | False | True => return None,
     };
     let mnemonic = variant(cx.ir, [Cmpss, Cmpsd, Cmpps, Cmppd], left.ty);

@@ -7,20 +7,32 @@ use super::*;
 
 /// Interleaves the low lanes of two registers, for lanes of 1, 2, 4 and 8 bytes.
 pub const INTERLEAVE_LOW: [Mnemonic; 4] = [Punpcklbw, Punpcklwd, Punpckldq, Punpcklqdq];
+pub const INTERLEAVE_HIGH: [Mnemonic; 4] = [Punpckhbw, Punpckhwd, Punpckhdq, Punpckhqdq];
 
 pub fn upper_half(emit: &mut Emitter, register: VReg) -> VReg {
     emit.compute(Vextractf128, XMM, [Read(register, YMM), Immediate(1)])
 }
 
 pub fn join_halves(emit: &mut Emitter, low: VReg, high: VReg) -> VReg {
-    emit.combine(Vinsertf128, YMM, low, [Read(high, XMM), Immediate(1)])
+    let whole = emit.combine(Vinsertf128, YMM, low, [Read(high, XMM), Immediate(1)]);
+    emit.joined.insert(whole, [low, high]);
+    whole
 }
 
 pub fn halves_of(cx: &mut Selector, vector: Term) -> Vec<VReg> {
+    if let Some(bytes) = constants::bytes_of(cx.ir, vector) {
+        return bytes
+            .chunks(16)
+            .map(|it| cx.emit.vector_constant(it))
+            .collect();
+    }
     let mut halves = Vec::new();
     for (part, size) in cx.parts(vector).into_iter().zip(cx.sizes(vector.ty)) {
-        halves.push(part);
-        halves.extend((size == YMM).then(|| upper_half(&mut cx.emit, part)));
+        match cx.emit.joined.get(&part) {
+            _ if size == XMM => halves.push(part),
+            Some(both) => halves.extend(both),
+            None => halves.extend([part, upper_half(&mut cx.emit, part)]),
+        }
     }
     halves
 }
@@ -64,10 +76,15 @@ fn known_lanes(cx: &mut Selector, vector: Term) -> Option<Vec<Term>> {
 }
 
 fn some_lanes(cx: &mut Selector, vector: Term, range: std::ops::Range<usize>) -> Vec<Term> {
+    let ty = cx.ir.pool.scalar_type(vector.ty);
+    if let Some(mask) = masks::recorded(cx, vector) {
+        let upright = mask.upright(cx);
+        let lanes = some_lanes(cx, upright, range);
+        return lanes.into_iter().map(|it| cx.reinterpret(it, ty)).collect();
+    }
     if let Some(known) = known_lanes(cx, vector) {
         return known[range].to_vec();
     }
-    let ty = cx.ir.pool.scalar_type(vector.ty);
     let Some(lanes) = cx.ir.packed(vector.ty) else {
         let (parts, each) = (cx.parts(vector), cx.sizes(ty).len());
         return range

@@ -9,6 +9,7 @@ pub const NO: Mnemonic = INVALID;
 /// These came after SSE2. Every processor with AVX has them.
 const AFTER_SSE2: &[Mnemonic] = &[
     Pmulld, Pcmpeqq, Pcmpgtq, Pminsb, Pminsd, Pminuw, Pminud, Pmaxsb, Pmaxsd, Pmaxuw, Pmaxud,
+    Pabsb, Pabsw, Pabsd,
 ];
 
 pub fn each_register(
@@ -66,30 +67,38 @@ pub fn on_integers(cx: &mut Selector, mnemonics: BySize, left: Term, right: Term
     if !must_halve(cx.ir, left.ty) {
         return Some(registerwise(cx, mnemonic, left, right, None));
     }
-    let pairs = lanes::halves_of(cx, left)
-        .into_iter()
-        .zip(lanes::halves_of(cx, right));
-    let halves: Vec<VReg> = pairs
-        .map(|(left, right)| cx.emit.combine(mnemonic, XMM, left, [Read(right, XMM)]))
-        .collect();
-    Some(lanes::of_halves(cx, left.ty, &halves))
+    Some(each_piece(
+        cx,
+        [left, right],
+        |emit, [left, right], size| emit.combine(mnemonic, size, left, [Read(right, size)]),
+    ))
 }
 
-fn shift_lanes(cx: &mut Selector, mnemonics: BySize, value: Term, count: u64) -> Option<Term> {
-    let (mnemonic, count) = (
-        available(cx, mnemonics, value.ty)?,
-        Immediate(count.min(255) as i64),
-    );
-    if !must_halve(cx.ir, value.ty) {
-        return Some(each_register(cx, value, |cx, part, size| {
-            cx.emit.combine(mnemonic, size, part, [count.clone()])
-        }));
+/// For instructions on integers: goes through the terms' registers, or under AVX their halves.
+pub fn each_piece<const N: usize>(
+    cx: &mut Selector,
+    terms: [Term; N],
+    mut compute: impl FnMut(&mut Emitter, [VReg; N], Size) -> VReg,
+) -> Term {
+    let ty = terms[0].ty;
+    if must_halve(cx.ir, ty) {
+        let halves = terms.map(|it| lanes::halves_of(cx, it));
+        let half = |index| {
+            compute(
+                &mut cx.emit,
+                halves.each_ref().map(|it: &Vec<VReg>| it[index]),
+                XMM,
+            )
+        };
+        let results: Vec<VReg> = (0..halves[0].len()).map(half).collect();
+        return lanes::of_halves(cx, ty, &results);
     }
-    let halves = lanes::halves_of(cx, value).into_iter();
-    let halves: Vec<VReg> = halves
-        .map(|half| cx.emit.combine(mnemonic, XMM, half, [count.clone()]))
-        .collect();
-    Some(lanes::of_halves(cx, value.ty, &halves))
+    let (parts, sizes) = (terms.map(|it| cx.parts(it)), cx.sizes(ty));
+    let part = |(index, size): (usize, Size)| {
+        compute(&mut cx.emit, parts.each_ref().map(|it| it[index]), size)
+    };
+    let results: Parts = sizes.into_iter().enumerate().map(part).collect();
+    cx.places.made(ty, results)
 }
 
 pub fn binary(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Term {
@@ -104,66 +113,24 @@ pub fn binary(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Term 
 }
 
 fn packed_binary(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Option<Term> {
-    let lanes = cx.ir.packed(left.ty)?;
+    cx.ir.packed(left.ty)?;
     let (left, right) = if op.is_commutative() {
         integer::commuted(cx, left, right)
     } else {
         (left, right)
     };
-    let (by_constant, by_lane) = match op {
-        BinaryOp::And => return Some(bitwise(cx, Andps, left, right)),
-        BinaryOp::Or => return Some(bitwise(cx, Orps, left, right)),
-        BinaryOp::Xor => return Some(bitwise(cx, Xorps, left, right)),
-        BinaryOp::Add => return on_integers(cx, [Paddb, Paddw, Paddd, Paddq], left, right),
-        BinaryOp::Sub => return on_integers(cx, [Psubb, Psubw, Psubd, Psubq], left, right),
-        BinaryOp::Mul if lanes.size == 4 && !cx.emit.out.uses_vex => {
-            return Some(multiply_words(cx, left, right));
-        }
-        BinaryOp::Mul => return on_integers(cx, [NO, Pmullw, Pmulld, NO], left, right),
-        BinaryOp::Shl => ([Psllw, Psllw, Pslld, Psllq], [NO, NO, Vpsllvd, Vpsllvq]),
-        BinaryOp::LShr => ([Psrlw, Psrlw, Psrld, Psrlq], [NO, NO, Vpsrlvd, Vpsrlvq]),
-        BinaryOp::AShr => ([NO, Psraw, Psrad, NO], [NO, NO, Vpsravd, NO]),
-        _ => return None,
-    };
-    let Some(count) = cx.ir.as_unsigned(right) else {
-        return (cx.ir.target == Target::Avx2).then(|| on_integers(cx, by_lane, left, right))?;
-    };
-    let shifted = shift_lanes(cx, by_constant, left, count)?;
-    // Bytes are shifted in pairs, and what one has lost to the other is cleared.
-    Some(match (lanes.size, op) {
-        (1, BinaryOp::Shl) => {
-            integer::binary_with(cx, BinaryOp::And, shifted, 0xff << count.min(8))
-        }
-        (1, _) => integer::binary_with(cx, BinaryOp::And, shifted, 0xff >> count.min(8)),
-        _ => shifted,
-    })
-}
-
-/// SSE2 multiplies only the even lanes of 32 bits, into 64.
-fn multiply_words(cx: &mut Selector, left: Term, right: Term) -> Term {
-    let mut others = cx.parts(right);
-    each_register(cx, left, |cx, left, _| {
-        let right = others.remove(0);
-        let [odd_left, odd_right] = [left, right].map(|it| {
-            cx.emit
-                .compute(Pshufd, XMM, [Read(it, XMM), Immediate(0b11_11_01_01)])
-        });
-        let even = cx.emit.combine(Pmuludq, XMM, left, [Read(right, XMM)]);
-        let odd = cx
-            .emit
-            .combine(Pmuludq, XMM, odd_left, [Read(odd_right, XMM)]);
-        let low_words = cx.emit.combine(
-            Shufps,
-            XMM,
-            even,
-            [Read(odd, XMM), Immediate(0b10_00_10_00)],
-        );
-        cx.emit.compute(
-            Pshufd,
-            XMM,
-            [Read(low_words, XMM), Immediate(0b11_01_10_00)],
-        )
-    })
+    match op {
+        BinaryOp::And => Some(bitwise(cx, Andps, left, right)),
+        BinaryOp::Or => Some(bitwise(cx, Orps, left, right)),
+        BinaryOp::Xor => Some(bitwise(cx, Xorps, left, right)),
+        BinaryOp::Add => masks::counting(cx, left, right)
+            .or_else(|| masks::counting(cx, right, left))
+            .or_else(|| on_integers(cx, [Paddb, Paddw, Paddd, Paddq], left, right)),
+        BinaryOp::Sub => on_integers(cx, [Psubb, Psubw, Psubd, Psubq], left, right),
+        BinaryOp::Mul => multiply::product(cx, left, right),
+        BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr => shift::lower(cx, op, left, right),
+        _ => multiply::division(cx, op, left, right),
+    }
 }
 
 pub fn packed_extreme(
@@ -178,22 +145,6 @@ pub fn packed_extreme(
         IntPredicate::Ult => [Pminub, Pminuw, Pminud, NO],
         _ => [Pmaxub, Pmaxuw, Pmaxud, NO],
     };
+    let (left, right) = integer::commuted(cx, left, right);
     on_integers(cx, mnemonics, left, right)
-}
-
-pub fn packed_saturating(
-    cx: &mut Selector,
-    op: BinaryOp,
-    is_signed: bool,
-    left: Term,
-    right: Term,
-) -> Option<Term> {
-    let [bytes, pairs] = match (op, is_signed) {
-        (BinaryOp::Add, true) => [Paddsb, Paddsw],
-        (BinaryOp::Add, false) => [Paddusb, Paddusw],
-        (BinaryOp::Sub, true) => [Psubsb, Psubsw],
-        (BinaryOp::Sub, false) => [Psubusb, Psubusw],
-        _ => return None,
-    };
-    on_integers(cx, [bytes, pairs, NO, NO], left, right)
 }

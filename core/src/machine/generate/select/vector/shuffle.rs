@@ -1,14 +1,12 @@
 //! `shufflevector`, as a question about bytes: where does each byte of the result come from?
 //!
-//! AVX2 can permute a whole register by words of four bytes. Otherwise each 16-byte half of the
+//! AVX2 can permute a whole register by words of four bytes, or both halves alike by bytes. Otherwise each 16-byte half of the
 //! result is made on its own: by one instruction if its pattern is a known one, or else by
 //! permuting each source, clearing what is not wanted of it, and joining the pieces with `por`.
 
 use super::emit::pooled;
-use super::lanes::INTERLEAVE_LOW;
+use super::lanes::{INTERLEAVE_HIGH, INTERLEAVE_LOW};
 use super::*;
-
-const INTERLEAVE_HIGH: [Mnemonic; 4] = [Punpckhbw, Punpckhwd, Punpckhdq, Punpckhqdq];
 
 /// For each place in a result, a source register and a place in that. `None` may be anything.
 type Picks = [Option<(VReg, usize)>];
@@ -134,9 +132,96 @@ fn gather_whole(emit: &mut Emitter, bytes: &Picks) -> Option<VReg> {
             return Some(emit.compute(mnemonic, YMM, [Read(*sources.first()?, XMM)]));
         }
     }
-    let words = in_units(bytes, 4)?;
+    if let Some(&[Some(low), Some(high)]) = in_units(bytes, 16).as_deref() {
+        return Some(of_two_halves(emit, low, high));
+    }
+    if let (&[source], Some(quarters)) = (&sources[..], in_units(bytes, 8)) {
+        return Some(match follows(&quarters, |index| (source, index)) {
+            true => source,
+            false => emit.compute(Vpermq, YMM, [Read(source, YMM), selector(&quarters)]),
+        });
+    }
+    in_each_half(emit, bytes, &sources)
+        .or_else(|| spliced(emit, bytes, &sources))
+        .or_else(|| by_words(emit, &in_units(bytes, 4)?, &sources))
+        .or_else(|| by_bytes(emit, bytes, &sources))
+}
+
+/// Each is a register, and which of its halves.
+fn of_two_halves(emit: &mut Emitter, low: (VReg, usize), high: (VReg, usize)) -> VReg {
+    match (low, high) {
+        ((source, 0), (same, 1)) if source == same => source,
+        ((low, 0), (high, 0)) => lanes::join_halves(emit, low, high),
+        _ => {
+            let halves = Immediate((low.1 | (2 + high.1) << 4) as i64);
+            emit.combine(Vperm2f128, YMM, low.0, [Read(high.0, YMM), halves])
+        }
+    }
+}
+
+/// One instruction, if no byte leaves its half and both halves follow one known pattern.
+fn in_each_half(emit: &mut Emitter, bytes: &Picks, sources: &[VReg]) -> Option<VReg> {
+    let (low, high) = bytes.split_at(16);
+    let is_alike = |(low, high): (&Option<(VReg, usize)>, _)| {
+        low.map(|(source, place)| (source, place + 16)) == high
+    };
+    low.iter()
+        .zip(high.iter().copied())
+        .all(is_alike)
+        .then_some(())?;
+    let (first, last) = (*sources.first()?, *sources.last()?);
+    rearranged(emit, low, [first, last], YMM).or_else(|| rearranged(emit, low, [last, first], YMM))
+}
+
+/// The end of one register, followed by the start of another.
+fn spliced(emit: &mut Emitter, bytes: &Picks, sources: &[VReg]) -> Option<VReg> {
+    let ((_, offset), &[first, second]) = (bytes[0]?, sources) else {
+        return None;
+    };
+    let place = |index: usize| (sources[(offset + index) / 32], (offset + index) % 32);
+    follows(bytes, place).then_some(())?;
+    let middle = of_two_halves(emit, (first, 1), (second, 0));
+    let (low, high) = if offset < 16 {
+        (first, middle)
+    } else {
+        (middle, second)
+    };
+    Some(emit.combine(
+        Palignr,
+        YMM,
+        high,
+        [Read(low, YMM), Immediate(offset as i64 % 16)],
+    ))
+}
+
+/// Bytes of one source: those that stay in their half, and those that come from the other.
+fn by_bytes(emit: &mut Emitter, bytes: &Picks, sources: &[VReg]) -> Option<VReg> {
+    let &[source] = sources else {
+        return None;
+    };
     let mut result = None;
-    for source in sources {
+    for crosses in [false, true] {
+        let place = |(index, pick): (usize, &Option<(VReg, usize)>)| {
+            let own = pick.filter(|it| (it.1 / 16 != index / 16) == crosses);
+            own.map_or(0x80, |it| it.1 as u8 % 16)
+        };
+        let places: Vec<u8> = bytes.iter().enumerate().map(place).collect();
+        if places.iter().any(|&it| it != 0x80) {
+            let mut from = source;
+            if crosses {
+                from = emit.compute(Vpermq, YMM, [Read(source, YMM), Immediate(0b01_00_11_10)]);
+            }
+            let piece = emit.combine(Pshufb, YMM, from, [pooled(&places, YMM)]);
+            result =
+                Some(result.map_or(piece, |it| emit.combine(Por, YMM, it, [Read(piece, YMM)])));
+        }
+    }
+    result
+}
+
+fn by_words(emit: &mut Emitter, words: &Picks, sources: &[VReg]) -> Option<VReg> {
+    let mut result = None;
+    for &source in sources {
         let own: Vec<_> = words
             .iter()
             .map(|it| it.filter(|pick| pick.0 == source))
@@ -198,14 +283,43 @@ fn known_pattern(emit: &mut Emitter, bytes: &Picks, first: VReg, second: VReg) -
     if let Some(offset) = (0..16).find(|offset| follows(bytes, |index| (first, offset + index))) {
         return Some(lanes::bytes_from(emit, first, offset));
     }
+    if let Some(result) = rearranged(emit, bytes, [first, second], XMM) {
+        return Some(result);
+    }
+    let is_splat = |&power: &usize| follows(bytes, |index| (first, index % (1 << power)));
+    let power = (0..2).find(is_splat).filter(|_| !emit.out.uses_vex)?;
+    let double = |it, &mnemonic| emit.combine(mnemonic, XMM, it, [Read(it, XMM)]);
+    let word = INTERLEAVE_LOW[power..2].iter().fold(first, double);
+    Some(emit.compute(Pshufd, XMM, [Read(word, XMM), Immediate(0)]))
+}
+
+/// The patterns of 16 bytes that are one instruction. On a YMM register, it does so in each half.
+fn rearranged(
+    emit: &mut Emitter,
+    bytes: &Picks,
+    [first, second]: [VReg; 2],
+    size: Size,
+) -> Option<VReg> {
+    let other = Read(second, size);
     if let Some(words) = in_units(bytes, 4) {
         let (low, high) = words.split_at(words.len().min(2));
         let is_from = |picks: &Picks, source| picks.iter().flatten().all(|it| it.0 == source);
         if is_from(&words, first) {
-            return Some(emit.compute(Pshufd, XMM, [Read(first, XMM), selector(&words)]));
+            return Some(emit.compute(Pshufd, size, [Read(first, size), selector(&words)]));
         }
         if is_from(low, first) && is_from(high, second) {
-            return Some(emit.combine(Shufps, XMM, first, [Read(second, XMM), selector(&words)]));
+            return Some(emit.combine(Shufps, size, first, [other, selector(&words)]));
+        }
+        let is_second = |index: usize| words[index].is_some_and(|it| it.0 == second);
+        if emit.out.uses_vex
+            && follows(&words, |index| {
+                ([first, second][usize::from(is_second(index))], index)
+            })
+        {
+            let taken: i64 = (0..words.len())
+                .map(|index| i64::from(is_second(index)) << index)
+                .sum();
+            return Some(emit.combine(Blendps, size, first, [other, Immediate(taken * 0x11)]));
         }
     }
     for (power, width) in [1, 2, 4, 8].into_iter().enumerate() {
@@ -214,14 +328,18 @@ fn known_pattern(emit: &mut Emitter, bytes: &Picks, first: VReg, second: VReg) -
             if follows(bytes, |index| {
                 ([first, second][index / width % 2], place(index))
             }) {
-                return Some(emit.combine(mnemonics[power], XMM, first, [Read(second, XMM)]));
+                return Some(emit.combine(mnemonics[power], size, first, [other]));
             }
         }
-        if width < 4 && follows(bytes, |index| (first, index % width)) {
-            let double = |it, &mnemonic| emit.combine(mnemonic, XMM, it, [Read(it, XMM)]);
-            let word = INTERLEAVE_LOW[power..2].iter().fold(first, double);
-            return Some(emit.compute(Pshufd, XMM, [Read(word, XMM), Immediate(0)]));
-        }
     }
-    None
+    let is_splice = |offset: &usize| {
+        follows(bytes, |index| {
+            (
+                [second, first][(offset + index) / 16],
+                (offset + index) % 16,
+            )
+        })
+    };
+    let offset = (1..16).find(is_splice).filter(|_| emit.out.uses_vex)?;
+    Some(emit.combine(Palignr, size, first, [other, Immediate(offset as i64)]))
 }
