@@ -17,7 +17,7 @@ pub struct Program {
     pub source: PathBuf,
 }
 
-/// The programs in `tests/programs`, `tests/large` or `tests/kernels`, in order of their names.
+/// The programs in a folder of `tests/`, in order of their names.
 pub fn programs_in(folder: &str) -> Vec<Program> {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
     let entries = tests.join(folder).read_dir().unwrap();

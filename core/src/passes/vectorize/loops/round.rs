@@ -275,6 +275,7 @@ impl<'a> Round<'a> {
             .filter(|(_, from)| self.current.contains(*from))
             .collect();
         inputs.sort_by_key(|&(_, from)| std::cmp::Reverse(self.current.blocks.get_index_of(&from)));
+        inputs.dedup();
         let mut blended = self.operand(step, inputs[0].0, phi);
         for &(value, from) in &inputs[1..] {
             let vector = self.operand(step, value, phi);
