@@ -67,6 +67,9 @@ pub struct Job {
     /// Defines a C macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     define: Vec<String>,
+    /// For C: any pointer may reach an object of any type
+    #[arg(long)]
+    fno_strict_aliasing: bool,
 }
 
 /// A job whose passes have run. The cursor is after the last.
@@ -92,7 +95,10 @@ impl Job {
         } else {
             &self.files
         };
-        let files = files::read_input(paths, &self.include, &self.define)?;
+        let mut files = files::read_input(paths, &self.include, &self.define)?;
+        for file in files.iter_mut().filter(|file| file.read_as().is_like_c()) {
+            file.no_strict_aliasing = self.fno_strict_aliasing;
+        }
         let mut playground =
             Playground::open(&files).map_err(|errors| Failure::diagnostics(&files, &errors))?;
         let mut warnings = playground.notes();

@@ -63,6 +63,29 @@ fn the_language_means_what_it_does_to_clang() {
 }
 
 #[test]
+fn types_tell_accesses_apart_unless_that_is_switched_off() {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/c/language/aliasing.c");
+    let text = std::fs::read_to_string(source).unwrap();
+    let forwarding = |options: &[&str], first_line: &str| {
+        let command = passwalk().args(["opt", "-passes=sroa,gvn"]).args(options);
+        let ir = command.stdin(format!("{first_line}\n{text}")).output();
+        let functions = ir.split("\ndefine ");
+        let forwarded = functions.filter(|function| function.contains("ret i32 1\n"));
+        let names = forwarded.filter_map(|function| function.split(['@', '(']).nth(1));
+        names.map(str::to_owned).collect::<Vec<_>>()
+    };
+    let apart = ["apart_types", "apart_members", "apart_structs"];
+    assert_eq!(forwarding(&[], ""), apart);
+    assert!(forwarding(&["-fno-strict-aliasing"], "").is_empty());
+    for line in [
+        "#pragma GCC optimize(\"no-strict-aliasing\")",
+        "__attribute__((optimize(\"-fno-strict-aliasing\"))) int main(void);",
+    ] {
+        assert!(forwarding(&[], line).is_empty(), "{line}");
+    }
+}
+
+#[test]
 fn the_back_end_carries_the_extensions() {
     let folder = tempfile::tempdir().unwrap();
     let assembly = folder.path().join("ours.s");

@@ -1,10 +1,11 @@
 //! Alias analysis: may two pointers reach the same bytes, and may an instruction touch them?
 //!
-//! Three facts answer nearly everything:
+//! Four facts answer nearly everything:
 //!
 //! - Addresses a known distance apart overlap only if the distance is small.
 //! - Different objects never overlap: stack slots, globals, fresh allocations, `noalias` parameters.
 //! - A local object whose address never escapes is out of reach of calls and of loaded pointers.
+//! - Accesses whose `!tbaa` tags name unrelated types do not overlap: see [`tbaa`].
 //!
 //! What those leave open is put to Data Structure Analysis, if the pass was told to use that.
 //!
@@ -20,6 +21,7 @@ use smallvec::{SmallVec, smallvec};
 use super::address::{Address, fixed_size};
 use super::dsa::Dsa;
 use super::effects::{self, KnownCall, signatures};
+use super::tbaa;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 
@@ -32,6 +34,8 @@ pub struct Location {
     pub address: Address,
     /// `None` stands for any bytes of the object, before the address or after it.
     pub size: Option<u64>,
+    /// The `!tbaa` tag that the bytes are accessed with.
+    pub tag: Option<MetaNode>,
 }
 
 impl Location {
@@ -39,6 +43,7 @@ impl Location {
         Self {
             address: Address::of(function, pointer),
             size,
+            tag: None,
         }
     }
 
@@ -46,7 +51,10 @@ impl Location {
     pub fn of(function: &Function, inst: Inst) -> Option<Self> {
         let LoadOrStore { address, ty, .. } = LoadOrStore::of(function, inst)?;
         let size = fixed_size(function.pool(), ty);
-        Some(Self::new(function, address, size))
+        Some(Self {
+            tag: function.attachment(inst, tbaa::KIND),
+            ..Self::new(function, address, size)
+        })
     }
 
     /// What a `memcpy`, `memmove` or `memset` reaches through the argument at `position`.
@@ -85,6 +93,7 @@ pub struct Aliases {
     function: Global,
     objects: RefCell<FxHashMap<Value, Objects>>,
     escapes: RefCell<FxHashMap<Value, bool>>,
+    paths: RefCell<FxHashMap<MetaNode, Option<tbaa::Path>>>,
     calls_setjmp: OnceCell<bool>,
     dsa: Option<Rc<Dsa>>,
     /// Answer as if this parameter were `noalias`.
@@ -98,6 +107,7 @@ impl Aliases {
             supposed_restrict: None,
             objects: RefCell::default(),
             escapes: RefCell::default(),
+            paths: RefCell::default(),
             calls_setjmp: OnceCell::new(),
             dsa: None,
         }
@@ -111,12 +121,33 @@ impl Aliases {
 
     pub fn may_overlap(&self, module: &Module, first: &Location, second: &Location) -> bool {
         match (first.address.base, second.address.base) {
-            (base, other) if base == other => offsets_may_overlap(first, second),
+            (base, other) if base == other => {
+                // As in LLVM, a plain pun such as `*(int *)&x` does what its author meant.
+                let is_plain = first.address.distance_from(&second.address).is_some();
+                offsets_may_overlap(first, second)
+                    && (is_plain || self.types_may_overlap(module, first, second))
+            }
             (base, other) => {
                 let [one, other_bytes] = [first, second].map(|it| (&it.address, it.size));
                 let agrees = |dsa: &Dsa| dsa.may_overlap(self.function, one, other_bytes);
-                self.may_share_object(module, base, other) && self.dsa.as_deref().is_none_or(agrees)
+                self.may_share_object(module, base, other)
+                    && self.types_may_overlap(module, first, second)
+                    && self.dsa.as_deref().is_none_or(agrees)
             }
+        }
+    }
+
+    fn types_may_overlap(&self, module: &Module, first: &Location, second: &Location) -> bool {
+        let Some((first, second)) = first.tag.zip(second.tag).filter(|(a, b)| a != b) else {
+            return true;
+        };
+        let mut paths = self.paths.borrow_mut();
+        for tag in [first, second] {
+            paths.entry(tag).or_insert_with(|| tbaa::Path::of(module.pool(), tag));
+        }
+        match (&paths[&first], &paths[&second]) {
+            (Some(first), Some(second)) => first.may_alias(second),
+            _ => true,
         }
     }
 

@@ -16,6 +16,7 @@ pub mod library;
 pub mod loop_hints;
 pub mod loops;
 pub mod post_dominators;
+pub mod tbaa;
 pub mod weights;
 
 pub use cache::*;

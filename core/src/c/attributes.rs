@@ -27,6 +27,7 @@ pub enum Effect {
     InIr(&'static [&'static str]),
     Aligned,
     Packed,
+    MayAlias,
     Mode,
     Weak,
     Common,
@@ -37,7 +38,7 @@ pub enum Effect {
     Constructor,
     Destructor,
     MustTail,
-    /// It changes nothing unless it names one of [`OPTIONS_WITH_MEANING`].
+    /// It changes nothing unless it names [`NO_STRICT_ALIASING`], or one of [`OPTIONS_WITH_MEANING`].
     Optimize,
 }
 
@@ -83,6 +84,7 @@ const EFFECTIVE: &[(&str, Effect, &[Subject])] = &[
     ("visibility",    Effect::Visibility,                     &[Function, StaticVariable, Record, Enum]),
     ("aligned",       Effect::Aligned,                        ALIGNABLE),
     ("packed",        Effect::Packed,                         &[Member, Record, Enum]),
+    ("may_alias",     Effect::MayAlias,                       &[Typedef, Record, Enum]),
     ("mode",          Effect::Mode,                           &[StaticVariable, LocalVariable, Member, Typedef, Enum, TypeName]),
 ];
 
@@ -102,8 +104,8 @@ const HARMLESS: &[&str] = &[
     "const pure unsequenced reproducible malloc alloc_size alloc_align assume_aligned align_value nonnull
      nonnull_if_nonzero returns_nonnull nothrow leaf access noescape assume counted_by counted_by_or_null sized_by
      sized_by_or_null strict_flex_array callback tls_model nocommon uninitialized",
-    // They allow what is allowed anyway: there is no type-based alias analysis, and no whole-program mode.
-    "may_alias externally_visible",
+    // It allows what is allowed anyway: there is no whole-program mode.
+    "externally_visible",
     // They advise on speed or size, or forbid a transformation that keeps behaviour.
     "likely unlikely flatten noclone no_icf no_reorder nomerge noduplicate convergent not_tail_called
      disable_tail_calls noplt code_align target target_clones min_vector_width simd nodirect_extern_access",
@@ -147,6 +149,9 @@ const OPTIONS_WITH_MEANING: &[&str] = &[
     "wrapv", "trapv", "no-strict-overflow", "pack-struct", "short-enums", "rounding-math", "signaling-nans",
     "single-precision-constant", "no-delete-null-pointer-checks", "trivial-auto-var-init",
 ];
+
+/// An option of `optimize` and `#pragma GCC optimize`. It holds for the whole file.
+pub const NO_STRICT_ALIASING: &str = "no-strict-aliasing";
 
 pub fn option_with_meaning(options: &str) -> Option<&'static str> {
     let mut known = OPTIONS_WITH_MEANING.iter().copied();

@@ -41,6 +41,7 @@ pub struct File<'a> {
     pub language: Language,
     /// Each is `NAME` or `NAME=VALUE`.
     pub defines: &'a [String],
+    pub no_strict_aliasing: bool,
     /// For a header from disk, each includer's name with its request.
     pub included_by: &'a [(String, String)],
     /// The span at which it begins.
@@ -109,7 +110,8 @@ fn compile(
 ) -> Option<Module> {
     let texts = Texts::default();
     let preprocessed = preprocess(file, &mut Among(files), &texts, diagnostics);
-    let unit = parse::parse(preprocessed, &texts, diagnostics);
+    let mut unit = parse::parse(preprocessed, &texts, diagnostics);
+    unit.no_strict_aliasing |= file.no_strict_aliasing;
     let name = &file.name[folder_of(file.name).len()..];
     diagnostics
         .errors

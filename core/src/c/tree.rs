@@ -29,6 +29,8 @@ pub struct Unit<'a> {
     pub exprs: PrimaryMap<ExprId, Expr>,
     pub objects: PrimaryMap<ObjectId, Object<'a>>,
     pub labels: PrimaryMap<LabelId, Label<'a>>,
+    /// Any access may reach an object of any type.
+    pub no_strict_aliasing: bool,
 }
 
 /// A variable or a function.
@@ -88,6 +90,7 @@ pub struct Attributes {
     /// In bytes, or 0.
     pub least_align: u64,
     pub is_packed: bool,
+    pub may_alias: bool,
     pub is_weak: bool,
     pub is_common: bool,
     pub is_used: bool,
@@ -126,6 +129,7 @@ impl Attributes {
         }
         self.least_align = self.least_align.max(other.least_align);
         self.is_packed |= other.is_packed;
+        self.may_alias |= other.may_alias;
         self.is_weak |= other.is_weak;
         self.is_common |= other.is_common;
         self.is_used |= other.is_used;

@@ -32,6 +32,9 @@ pub struct SourceFile {
     /// For C, the macros that `-D` defines: each is `NAME` or `NAME=VALUE`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub defines: Vec<String>,
+    /// For C, `-fno-strict-aliasing`: its accesses get no type tags.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_strict_aliasing: bool,
     /// For a header that was found on disk, the `#include`s that led to it: each includer's name,
     /// with what it asked for. So it is found again where there are no folders.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

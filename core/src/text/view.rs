@@ -2,9 +2,10 @@
 //!
 //! Nothing is renumbered. An unnamed value keeps its number for life. A metadata node or an
 //! attribute group shows the number that it had in the input, and is written out in place if it had none.
+//! A `!tbaa` tag with no number is left out.
 
-use super::print::Writer;
-use crate::ir::{Block, Const, Function, Global, Inst, Module, Value};
+use super::print::{Writer, is_in_view};
+use crate::ir::{Attachments, Pool, Block, Const, Function, Global, Inst, Module, Value};
 
 fn written<'a>(module: &'a Module, write: impl FnOnce(&mut Writer<'a>)) -> String {
     let mut writer = Writer::for_view(module);
@@ -23,6 +24,13 @@ fn lines<'a>(module: &'a Module, write: impl FnOnce(&mut Writer<'a>)) -> Vec<Str
 /// An instruction or a debug record. A `switch` has several lines; the first is not indented.
 pub fn inst(module: &Module, function: &Function, inst: Inst) -> String {
     written(module, |writer| writer.inst(function, inst))
+}
+
+/// Those of the attachments that [`inst`] writes.
+pub fn shown_attachments(pool: &Pool, attachments: Attachments) -> Attachments {
+    let mut shown = pool.attachment_list(attachments).to_vec();
+    shown.retain(|&(kind, node)| is_in_view(pool, pool.text(kind), node));
+    pool.attachments(&shown)
 }
 
 /// `name:`, and a comment that lists the predecessors.

@@ -157,6 +157,7 @@ impl Lowering<'_, '_> {
         }
         self.dispatch_block();
         self.erase_unreachable_blocks();
+        self.untag_plain_variables();
         let falls_off =
             last_return.is_none() && last_block.is_some_and(|last| self.function().contains(last));
         if falls_off && !prototype.result.is_void() && object.name != "main" {

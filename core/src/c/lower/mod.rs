@@ -16,6 +16,7 @@ mod initializers;
 mod overflow;
 mod places;
 mod statements;
+mod tags;
 mod types;
 mod values;
 mod varargs;
@@ -27,9 +28,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::emit::Frame;
 use self::places::Place;
+use self::tags::Typing;
 use super::diagnostics::Diagnostics;
 use super::tree::*;
-use super::types::{Bits, Length, Prototype, Shape, Ty, Types};
+use super::types::{Bits, Length, Member, Prototype, Record, Shape, Ty, Types};
 use crate::ir::*;
 use crate::text::escaped;
 
@@ -54,6 +56,7 @@ pub fn lower(
         module: Module::new(pool.clone()),
         pool: &pool,
         records: FxHashMap::default(),
+        type_nodes: FxHashMap::default(),
         named_types: Vec::new(),
         globals: FxHashMap::default(),
         twins: FxHashMap::default(),
@@ -83,6 +86,8 @@ struct Lowering<'u, 'a> {
     module: Module,
     pool: &'u Pool,
     records: FxHashMap<Ty, Rc<types::LoweredRecord>>,
+    /// What `!tbaa` calls each type.
+    type_nodes: FxHashMap<Ty, MetaNode>,
     named_types: Vec<Type>,
     globals: FxHashMap<ObjectId, Global>,
     /// With `asm("name")`, two objects can be one symbol. Each of those, with the one that stands for it.

@@ -13,6 +13,7 @@ pub struct Place {
     pub ty: Ty,
     pub align: Align,
     pub bits: Option<Bits>,
+    pub typing: Typing,
 }
 
 impl Place {
@@ -32,6 +33,7 @@ impl Lowering<'_, '_> {
             ty,
             align: self.align(ty),
             bits: None,
+            typing: Typing::Own,
         }
     }
 
@@ -75,7 +77,13 @@ impl Lowering<'_, '_> {
                 }
                 this.object_place(object)
             }
-            ExprKind::Dereference(pointer) => this.pointed_place(pointer, ty),
+            ExprKind::Dereference(pointer) => {
+                let place = this.pointed_place(pointer, ty);
+                match this.pointed_typing(pointer) {
+                    Typing::Own => place,
+                    typing => Place { typing, ..place },
+                }
+            }
             ExprKind::Member(whole, index) => {
                 let whole = this.place_of(whole);
                 Place {
@@ -182,6 +190,7 @@ impl Lowering<'_, '_> {
             ty,
             align: array.align.min(self.align(ty)),
             bits: None,
+            typing: self.element_typing(array),
         }
     }
 
@@ -248,6 +257,7 @@ impl Lowering<'_, '_> {
             ty,
             align: whole.align.at_offset(member.offset),
             bits: member.bits,
+            typing: self.member_typing(whole, member.offset),
         }
     }
 
@@ -267,6 +277,7 @@ impl Lowering<'_, '_> {
                 stored,
                 &[place.address],
             );
+            self.tag(value, place);
             return self.resize("loadedv", value, ty, false);
         };
         let unit = self.pool.int_type(bytes * 8);
@@ -324,13 +335,14 @@ impl Lowering<'_, '_> {
         } else if place.ty.plain() == Ty::BOOL {
             value = self.resize("storedv", value, Type::I8, false);
         }
-        self.emit(
+        let store = self.emit(
             "",
             Op::Store(place.align),
             place.flags(),
             Type::VOID,
             &[value, place.address],
         );
+        self.tag(store, place);
     }
 
     /// What a place holds once `value` has been written to it: a bit-field cuts it short.

@@ -133,6 +133,7 @@ impl Parser<'_, '_> {
             }
             Effect::Aligned => into.least_align = into.least_align.max(16),
             Effect::Packed => into.is_packed = true,
+            Effect::MayAlias => into.may_alias = true,
             Effect::Mode => into.integer_bytes = Some(self.in_parentheses(Self::mode)?),
             Effect::Weak => into.is_weak = true,
             Effect::Common => into.is_common = true,
@@ -147,6 +148,8 @@ impl Parser<'_, '_> {
                 let start = self.position;
                 self.skip_brackets();
                 let mut arguments = self.tokens[start..self.position].iter();
+                self.unit.no_strict_aliasing |=
+                    (arguments.clone()).any(|it| it.text.contains(attributes::NO_STRICT_ALIASING));
                 if let Some(option) =
                     arguments.find_map(|it| attributes::option_with_meaning(it.text))
                 {

@@ -186,6 +186,7 @@ impl<'a> Parser<'a, '_> {
 
     fn declare_typedef(&mut self, name: Token<'a>, declared: &Declared) -> Parsed<()> {
         let mut ty = declared.ty;
+        ty.may_alias |= declared.attributes.may_alias;
         match u16::try_from(declared.attributes.least_align) {
             Ok(0) => {}
             Ok(align) => ty.forced_align = align,

@@ -70,6 +70,7 @@ pub fn parse<'a>(
         let message = "no loop follows this pragma, so it is ignored";
         parser.diagnostics.warn(span, message);
     }
+    parser.unit.no_strict_aliasing |= parser.pragmas.no_strict_aliasing;
     parser.unit
 }
 

@@ -34,6 +34,7 @@ impl<'a> Parser<'a, '_> {
                 base: Ty::UINT,
                 is_complete: false,
                 forced_align: 0,
+ may_alias: false,
             });
             types.make(Shape::Enum(types.enums.len() - 1))
         } else {
@@ -80,6 +81,7 @@ impl<'a> Parser<'a, '_> {
         self.unit
             .types
             .lay_out(index, &fields, attributes.least_align, packing);
+        self.unit.types.records[index].may_alias = attributes.may_alias;
         if self.types().depth(ty) > DEEPEST_NESTING {
             return Err(self.too_deep(span));
         }
@@ -279,6 +281,7 @@ impl<'a> Parser<'a, '_> {
             return Err(self.defined_twice(ty, span));
         }
         (enumeration.base, enumeration.forced_align) = (base, attributes.least_align);
+        enumeration.may_alias = attributes.may_alias;
         Ok(ty)
     }
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::c::attributes::{option_with_meaning, visibility};
+use crate::c::attributes::{NO_STRICT_ALIASING, option_with_meaning, visibility};
 use crate::c::literals;
 use crate::c::tree::LoopHint;
 
@@ -45,6 +45,7 @@ pub struct Pragmas<'a> {
     /// The names that `redefine_extname` gives for the linker.
     pub symbols: FxHashMap<&'a str, &'a str>,
     pub loop_hints: BTreeMap<usize, (Vec<LoopHint>, Span)>,
+    pub no_strict_aliasing: bool,
 }
 
 /// A value that holds from one pragma to the next. `None` is the default.
@@ -140,6 +141,9 @@ impl<'a> Preprocessor<'a, '_> {
             }
             ["GCC", "optimize", ..] if let Some(option) = option_with_meaning(line) => {
                 self.refuse_pragma(&format!("GCC optimize (\"{option}\")"), span);
+            }
+            ["GCC", "optimize", ..] if line.contains(NO_STRICT_ALIASING) => {
+                self.pragmas.no_strict_aliasing = true;
             }
             ["GCC", "error", ..] => _ = self.diagnostics.error(span, format!("#{line}")),
             ["GCC", "warning", ..] | ["message", ..] => {

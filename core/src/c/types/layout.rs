@@ -9,6 +9,8 @@ use super::*;
 pub struct Record {
     /// Its tag, or the typedef that names it. It may be empty.
     pub tag: String,
+    pub has_own_tag: bool,
+    pub may_alias: bool,
     pub is_union: bool,
     pub members: Vec<Member>,
     /// `None` until its members are known.
@@ -22,6 +24,8 @@ impl Record {
     pub fn incomplete(tag: &str, is_union: bool) -> Self {
         Self {
             tag: tag.to_owned(),
+            has_own_tag: !tag.is_empty(),
+            may_alias: false,
             is_union,
             members: Vec::new(),
             size: None,

@@ -24,6 +24,8 @@ pub struct Ty {
     pub qualifiers: u8,
     /// What `aligned` on a typedef asks for, in bytes. 0 if nothing does.
     pub forced_align: u16,
+    /// It was named by a typedef that is `may_alias`.
+    pub may_alias: bool,
 }
 
 pub const CONST: u8 = 1;
@@ -88,6 +90,7 @@ pub struct Enum {
     pub is_complete: bool,
     /// What `aligned` asks for, or 0.
     pub forced_align: u64,
+    pub may_alias: bool,
 }
 
 const fn integer(name: &'static str, bytes: u8, rank: u8, is_signed: bool) -> Shape {
@@ -139,6 +142,7 @@ impl Ty {
             index,
             qualifiers: 0,
             forced_align: 0,
+            may_alias: false,
         }
     }
 
@@ -236,6 +240,7 @@ impl Types {
                 let element = self.qualified(element, qualifiers);
                 Ty {
                     forced_align: ty.forced_align,
+ may_alias: ty.may_alias,
                     ..self.make(Shape::Array(element, length))
                 }
             }
@@ -350,6 +355,16 @@ impl Types {
             || self
                 .record(element)
                 .is_some_and(|record| record.holds_volatile)
+    }
+
+    /// Whether an attribute lets it reach objects of any type, as `char` may.
+    pub fn may_alias(&self, ty: Ty) -> bool {
+        match *self.shape(ty) {
+            _ if ty.may_alias => true,
+            Shape::Record(index) => self.records[index].may_alias,
+            Shape::Enum(index) => self.enums[index].may_alias,
+            _ => false,
+        }
     }
 
     /// Whether an object of this type keeps its first value for good.

@@ -324,7 +324,11 @@ fn retype(module: &Module, at: &Spot, text: &str) -> Result<Prepared, String> {
         origin: old.origin,
         ..read_inst(module, global, text)?
     };
-    if new == *old {
+    let as_shown = InstData {
+        attachments: text::view::shown_attachments(module.pool(), old.attachments),
+        ..old.clone()
+    };
+    if new == as_shown {
         return Err("that is how the instruction reads already".to_owned());
     }
     if new.name != old.name {

@@ -15,6 +15,12 @@ pub fn is_always_in_place(pool: &Pool, node: MetaNode) -> bool {
     )
 }
 
+/// The view leaves out the type tags of our own front end. They have no numbers, and written out in
+/// place each would be several times as long as its instruction.
+pub fn is_in_view(pool: &Pool, kind: &str, node: MetaNode) -> bool {
+    kind != "tbaa" || pool.node_data(node).number.is_some()
+}
+
 impl Writer<'_> {
     pub fn named_metadata(&mut self) {
         for (index, (name, nodes)) in self.module.preamble().named_metadata.iter().enumerate() {
@@ -58,7 +64,10 @@ impl Writer<'_> {
 
     pub(super) fn attachments(&mut self, separator: &str, attachments: Attachments) {
         for &(kind, node) in self.pool.attachment_list(attachments) {
-            self.attachment(separator, self.pool.text(kind), node);
+            let kind = self.pool.text(kind);
+            if self.numbering.is_some() || is_in_view(self.pool, kind, node) {
+                self.attachment(separator, kind, node);
+            }
         }
     }
 

@@ -8,6 +8,7 @@ mod numbering;
 
 use std::fmt::{Display, Write};
 
+pub use self::metadata::is_in_view;
 use self::numbering::Numbering;
 
 use crate::ir::*;

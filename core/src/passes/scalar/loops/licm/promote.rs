@@ -16,9 +16,9 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::survey::{MOST_CHECKED, Survey};
-use crate::analysis::address::is_dereferenceable;
+use crate::analysis::address::{Address, is_dereferenceable};
 use crate::analysis::alias::Location;
-use crate::analysis::effects;
+use crate::analysis::{effects, tbaa};
 use crate::analysis::loops::BlockSet;
 use crate::ir::*;
 use crate::trace::{Context, Rule, Step, facts};
@@ -101,7 +101,7 @@ pub fn promote_all(cx: &mut Context, survey: &Survey) {
 
 /// Those that the loop stores to.
 fn cells(function: &Function, survey: &Survey, accesses: &[Inst]) -> Vec<Cell> {
-    let mut cells = IndexMap::<(Location, Type), Cell, FxBuildHasher>::default();
+    let mut cells = IndexMap::<(Address, Type), Cell, FxBuildHasher>::default();
     for &inst in accesses {
         if let Some(LoadOrStore {
             address: pointer,
@@ -113,7 +113,8 @@ fn cells(function: &Function, survey: &Survey, accesses: &[Inst]) -> Vec<Cell> {
             && survey.current.is_invariant(function, pointer)
             && let Some(location) = Location::of(function, inst)
         {
-            let cell = cells.entry((location.clone(), ty)).or_insert(Cell {
+            let tag = location.tag;
+            let cell = cells.entry((location.address.clone(), ty)).or_insert(Cell {
                 pointer,
                 location,
                 ty,
@@ -121,6 +122,7 @@ fn cells(function: &Function, survey: &Survey, accesses: &[Inst]) -> Vec<Cell> {
                 accesses: Vec::new(),
             });
             cell.align = cell.align.min(align);
+            cell.location.tag = cell.location.tag.filter(|&known| Some(known) == tag);
             cell.accesses.push(inst);
         }
     }
@@ -209,6 +211,7 @@ impl Cell {
         let start = builder
             .name(start_name)
             .load(self.ty, self.pointer, self.align);
+        step.set_attachment(start, tbaa::KIND, self.location.tag);
         variable.define(preheader, start.into());
 
         // A load reads what was last stored in its block, or else what the block starts with.
@@ -233,7 +236,8 @@ impl Cell {
         let stores: Vec<Inst> = self.stores(step).collect();
         for &exit in exits {
             let builder = step.build(At::AfterPhis(exit)).like(stores[0]);
-            builder.store(at_start(exit), self.pointer, self.align);
+            let store = builder.store(at_start(exit), self.pointer, self.align);
+            step.set_attachment(store, tbaa::KIND, self.location.tag);
         }
         // What a load reads may itself be an earlier load, which has been replaced by then.
         let mut replaced = FxHashMap::<Value, Value>::default();
