@@ -66,6 +66,16 @@ enum Kind {
     Reaching,
     /// Available expressions
     Available,
+    /// Lazy code motion: anticipated expressions
+    Anticipated,
+    /// Lazy code motion: what is available if it is computed wherever it is anticipated
+    WillBeAvailable,
+    /// Lazy code motion: postponable expressions, and their earliest places
+    Postponable,
+    /// Lazy code motion: used expressions, and their latest places
+    Used,
+    /// The table of local value numbering in each block
+    Lvn,
     /// The lattice values and executable edges of sccp
     Sccp,
     /// Data Structure Analysis: the function's own view of memory
@@ -175,6 +185,11 @@ impl Arguments {
             Kind::Liveness => GraphKind::Liveness,
             Kind::Reaching => GraphKind::ReachingDefinitions,
             Kind::Available => GraphKind::AvailableExpressions,
+            Kind::Anticipated => GraphKind::AnticipatedExpressions,
+            Kind::WillBeAvailable => GraphKind::WillBeAvailable,
+            Kind::Postponable => GraphKind::PostponableExpressions,
+            Kind::Used => GraphKind::UsedExpressions,
+            Kind::Lvn => GraphKind::ValueNumbers,
             Kind::Sccp => GraphKind::Constants,
             Kind::DsaLocal => GraphKind::DsaLocal,
             Kind::DsaBu => GraphKind::DsaBottomUp,

@@ -265,10 +265,10 @@ fn every_graph_copes_with_the_ir_after_every_change() {
         query.kind = Cfg;
         graphs::draw(playground.snapshot(), &query).unwrap();
         let analyses = [Dominators, PostDominators, Loops, Calls, Constants];
-        for kind in
-            analyses
-                .into_iter()
-                .chain([Liveness, ReachingDefinitions, AvailableExpressions])
+        for kind in analyses
+            .into_iter()
+            .chain([Liveness, ReachingDefinitions, AvailableExpressions])
+            .chain([UsedExpressions, ValueNumbers])
         {
             query.kind = kind;
             match graphs::draw(playground.snapshot(), &query) {
@@ -285,4 +285,81 @@ fn every_graph_copes_with_the_ir_after_every_change() {
         drawn > 100 && refused > 10,
         "{drawn} drawn, {refused} refused"
     );
+}
+
+const PARTLY_REDUNDANT: &str = "
+    define i32 @f(i1 %c, i32 %a, i32 %b) {
+    entry: br i1 %c, label %then, label %else
+    then:  %x = add i32 %a, %b
+           br label %join
+    else:  br label %join
+    join:  %y = add i32 %a, %b
+           ret i32 %y
+    }";
+
+#[test]
+fn the_sets_of_lazy_code_motion_lead_to_the_edge_that_lacks_the_sum() {
+    let holders = |kind: &str, field: &str| {
+        let blocks = &json_of(kind, PARTLY_REDUNDANT)["blocks"];
+        let named = blocks.as_array().unwrap().iter().zip(sets(blocks, field));
+        let holding = named.filter(|(_, set)| set == "%a + %b");
+        let names: Vec<_> = holding
+            .map(|(it, _)| it["block"].as_str().unwrap())
+            .collect();
+        names.join(" ")
+    };
+    let below_entry = "%then %then.edge %else %else.edge %join";
+    assert_eq!(
+        holders("anticipated", "in"),
+        format!("%entry {below_entry}")
+    );
+    assert_eq!(holders("will-be-available", "in"), below_entry);
+    assert_eq!(holders("postponable", "earliest"), "%entry");
+    assert_eq!(holders("postponable", "in"), "%then %else %else.edge");
+    assert_eq!(holders("used", "latest"), "%then %else.edge");
+    assert_eq!(holders("used", "out"), "%then %then.edge %else.edge");
+}
+
+#[test]
+fn a_division_is_not_anticipated_above_a_call_nor_anything_above_its_operand() {
+    let ir = "
+        declare i32 @g()
+        define void @f(i32 %a, i32 %b) {
+          %r = call i32 @g()
+          %q = sdiv i32 %a, %b
+          %p = mul i32 %a, %b
+          %s = add i32 %r, 1
+          ret void
+        }";
+    assert_eq!(
+        sets(&json_of("anticipated", ir)["blocks"], "in"),
+        ["%a * %b"]
+    );
+}
+
+#[test]
+fn value_numbering_follows_variables_and_finds_what_is_redundant() {
+    let ir = "
+        define void @f(i32 %a, i32 %b) {
+          %v = alloca i32
+          store i32 %a, ptr %v
+          %sum = add i32 %a, %b
+          %old = load i32, ptr %v
+          %same = add i32 %b, %old
+          store i32 %sum, ptr %v
+          %new = load i32, ptr %v
+          %other = add i32 %b, %new
+          ret void
+        }";
+    let mut playground = open(ir, &[]);
+    let mut caption = |stage| {
+        let mut query = GraphQuery::default();
+        (query.kind, query.stage) = (GraphKind::ValueNumbers, Some(stage));
+        let tokens = graphs::draw(playground.snapshot(), &query).unwrap().caption;
+        tokens.into_iter().map(|it| it.text).collect::<String>()
+    };
+    assert!(caption(2).starts_with("%sum is add #1, #2, which is not in the table"));
+    assert!(caption(4).ends_with("has as #3. It is redundant, since %sum holds that value."));
+    assert!(caption(7).starts_with("%other is add #2, #3, which is not in the table"));
+    assert!(caption(8).ends_with("are redundant: 1."));
 }

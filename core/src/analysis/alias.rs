@@ -5,6 +5,7 @@
 //! - Addresses a known distance apart overlap only if the distance is small.
 //! - Different objects never overlap: stack slots, globals, fresh allocations, `noalias` parameters.
 //! - A local object whose address never escapes is out of reach of calls and of loaded pointers.
+//!   A `static` one is out of reach of loaded pointers and of parameters.
 //! - Accesses whose `!tbaa` tags name unrelated types do not overlap: see [`tbaa`].
 //!
 //! What those leave open is put to Data Structure Analysis, if the pass was told to use that.
@@ -21,6 +22,7 @@ use smallvec::{SmallVec, smallvec};
 use super::address::{Address, fixed_size};
 use super::dsa::Dsa;
 use super::effects::{self, KnownCall, signatures};
+use super::private_globals::PrivateGlobals;
 use super::tbaa;
 use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
@@ -96,6 +98,7 @@ pub struct Aliases {
     paths: RefCell<FxHashMap<MetaNode, Option<tbaa::Path>>>,
     calls_setjmp: OnceCell<bool>,
     dsa: Option<Rc<Dsa>>,
+    private_globals: Rc<PrivateGlobals>,
     /// Answer as if this parameter were `noalias`.
     supposed_restrict: Option<Arg>,
 }
@@ -110,6 +113,7 @@ impl Aliases {
             paths: RefCell::default(),
             calls_setjmp: OnceCell::new(),
             dsa: None,
+            private_globals: Rc::default(),
         }
     }
 
@@ -117,6 +121,13 @@ impl Aliases {
     /// values, and old ones still point where they did.
     pub fn with_dsa(self, dsa: Option<Rc<Dsa>>) -> Self {
         Self { dsa, ..self }
+    }
+
+    pub fn with_private_globals(self, private_globals: Rc<PrivateGlobals>) -> Self {
+        Self {
+            private_globals,
+            ..self
+        }
     }
 
     pub fn may_overlap(&self, module: &Module, first: &Location, second: &Location) -> bool {
@@ -143,7 +154,9 @@ impl Aliases {
         };
         let mut paths = self.paths.borrow_mut();
         for tag in [first, second] {
-            paths.entry(tag).or_insert_with(|| tbaa::Path::of(module.pool(), tag));
+            paths
+                .entry(tag)
+                .or_insert_with(|| tbaa::Path::of(module.pool(), tag));
         }
         match (&paths[&first], &paths[&second]) {
             (Some(first), Some(second)) => first.may_alias(second),
@@ -316,6 +329,9 @@ impl Aliases {
             }
             (Object::Local(_), _) | (_, Object::Local(_)) => one == other,
             (Object::Global(one), Object::Global(other)) => one == other,
+            (Object::Global(global), _) | (_, Object::Global(global)) => {
+                !self.private_globals.contains(global)
+            }
             _ => true,
         };
         first
@@ -395,10 +411,16 @@ impl Aliases {
                 .map(|named| (named, &module.header(named).kind))
             {
                 Some((variable, GlobalKind::Variable { .. })) => Object::Global(variable),
+                _ if is_offset_constant(pool, base) => Object::Unknown,
                 _ => Object::Foreign,
             },
         }
     }
+}
+
+/// One that is left of a chain which was too long to look through.
+fn is_offset_constant(pool: &Pool, base: Value) -> bool {
+    matches!(pool.as_const_kind(base), Some(ConstKind::Expr(expr)) if matches!(expr.op, Op::Gep(_)))
 }
 
 /// For two locations with the same base.
@@ -435,22 +457,29 @@ pub fn is_allocation(function: Body, call: Inst) -> bool {
 
 /// Whether any copy of a pointer may get to where this function's SSA values do not show it.
 fn address_escapes(function: Body, local: Value) -> bool {
+    let uses = function.uses(local).collect();
+    any_use_escapes(function, uses, |operand| keeps_no_copy(function, operand))
+}
+
+/// The same for some uses of a pointer, given the operands of calls that do no harm.
+pub fn any_use_escapes(
+    function: Body,
+    mut pending: Vec<Use>,
+    is_harmless_call: impl Fn(Use) -> bool,
+) -> bool {
     let mut seen = FxHashSet::default();
-    let mut pending = vec![local];
-    while let Some(pointer) = pending.pop() {
-        for operand in function.uses(pointer) {
-            let user = function.user(operand);
-            match function.op(user) {
-                Op::Gep(_) | Op::Cast(CastOp::BitCast) | Op::Phi | Op::Select => {
-                    if seen.insert(user) {
-                        pending.push(user.into());
-                    }
+    while let Some(operand) = pending.pop() {
+        let user = function.user(operand);
+        match function.op(user) {
+            Op::Gep(_) | Op::Cast(CastOp::BitCast) | Op::Phi | Op::Select => {
+                if seen.insert(user) {
+                    pending.extend(function.uses(user));
                 }
-                Op::Load(_) | Op::ICmp(_) => {}
-                Op::Store(_) if LoadOrStore::through(&function, operand).is_some() => {}
-                Op::Call(_) | Op::Invoke(_) if keeps_no_copy(function, operand) => {}
-                _ => return true,
             }
+            Op::Load(_) | Op::ICmp(_) => {}
+            Op::Store(_) if LoadOrStore::through(&function, operand).is_some() => {}
+            Op::Call(_) | Op::Invoke(_) if is_harmless_call(operand) => {}
+            _ => return true,
         }
     }
     false
@@ -470,8 +499,5 @@ fn keeps_no_copy(function: Body, operand: Use) -> bool {
             Some(AttrValue::Arguments(list)) if pool.text(list) == "none");
         captures_nothing || pool.has_attr(attributes, "nocapture")
     };
-    let is_memory_intrinsic = effects::known_call(function, call).is_some_and(|known| {
-        !matches!(known, KnownCall::Arithmetic | KnownCall::ThreadLocalAddress)
-    });
-    is_memory_intrinsic || signatures(function, call).any(promises)
+    effects::is_memory_intrinsic(function, call) || signatures(function, call).any(promises)
 }

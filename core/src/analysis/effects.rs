@@ -222,6 +222,13 @@ pub fn is_lifetime_marker(function: Body, inst: Inst) -> bool {
     )
 }
 
+/// Whether it is an intrinsic that gives no pointer back, and keeps none.
+pub fn is_memory_intrinsic(function: Body, inst: Inst) -> bool {
+    known_call(function, inst).is_some_and(|known| {
+        !matches!(known, KnownCall::Arithmetic | KnownCall::ThreadLocalAddress)
+    })
+}
+
 /// Whether it is a call like `setjmp`, to which any later call may come back.
 pub fn returns_twice(function: Body, inst: Inst) -> bool {
     call_attr(function, inst, "returns_twice").is_some()

@@ -11,12 +11,15 @@ pub mod effects;
 pub mod evolution;
 pub mod frequency;
 pub mod frontier;
+pub mod implication;
 pub mod known_bits;
 pub mod library;
 pub mod loop_hints;
 pub mod loops;
 pub mod post_dominators;
+pub mod private_globals;
 pub mod tbaa;
+pub mod value_numbering;
 pub mod weights;
 
 pub use cache::*;

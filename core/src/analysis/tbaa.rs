@@ -42,9 +42,12 @@ impl Path {
         let (mut ty, accessed, mut offset) = match pool.node_data(tag).fields[..] {
             // In the oldest form a scalar type is its own tag.
             [(_, Meta::String(_)), ..] => (tag, tag, 0),
-            [(_, Meta::Node(base)), (_, Meta::Node(accessed)), (_, at), ..] => {
-                (base, accessed, number(pool, at)?)
-            }
+            [
+                (_, Meta::Node(base)),
+                (_, Meta::Node(accessed)),
+                (_, at),
+                ..,
+            ] => (base, accessed, number(pool, at)?),
             _ => return None,
         };
         let mut parts = SmallVec::new();

@@ -186,7 +186,7 @@ impl<'a> Finder<'a> for OnDisk<'a, '_> {
             text: &header.text,
             language: Language::CHeader,
             defines: &[],
- no_strict_aliasing: false,
+            no_strict_aliasing: false,
             included_by: &[],
             base: 0,
         })

@@ -160,6 +160,7 @@ pub enum StageUnit {
     Round,
     Move,
     Stage,
+    Instruction,
 }
 
 /// One equation of an analysis, as it was just applied: `left = formula = values = result`.

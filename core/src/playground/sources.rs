@@ -39,7 +39,7 @@ fn for_reading(file: &SourceFile, base: u32) -> c::File<'_> {
         text: &file.text,
         language: file.read_as(),
         defines: &file.defines,
- no_strict_aliasing: file.no_strict_aliasing,
+        no_strict_aliasing: file.no_strict_aliasing,
         included_by: &file.included_by,
         base,
     }

@@ -5,7 +5,7 @@
 //! A `!tbaa` tag with no number is left out.
 
 use super::print::{Writer, is_in_view};
-use crate::ir::{Attachments, Pool, Block, Const, Function, Global, Inst, Module, Value};
+use crate::ir::{Attachments, Block, Const, Function, Global, Inst, Module, Pool, Value};
 
 fn written<'a>(module: &'a Module, write: impl FnOnce(&mut Writer<'a>)) -> String {
     let mut writer = Writer::for_view(module);

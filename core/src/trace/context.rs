@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::profiles::Profiles;
 use super::*;
 use crate::analysis::alias::Aliases;
+use crate::analysis::private_globals::PrivateGlobals;
 use crate::analysis::{Analyses, FunctionAnalysis};
 use crate::ir::{Body, Change, Complaint, Function, Global, Module, Pool, Span};
 use crate::journal::{NoCheckpoint, Position};
@@ -255,7 +256,16 @@ impl Context<'_> {
         let uses_dsa = self.has_parameter("dsa");
         let analyse = || self.analyses().of_module(self.module());
         let dsa = uses_dsa.then(|| self.0.recorder().recording.dsa.get_or_init(analyse).clone());
-        Aliases::new(self.global()).with_dsa(dsa)
+        let find = || Rc::new(PrivateGlobals::new(self.module()));
+        let private = self
+            .0
+            .recorder()
+            .recording
+            .private_globals
+            .get_or_init(find);
+        Aliases::new(self.global())
+            .with_dsa(dsa)
+            .with_private_globals(private.clone())
     }
 
     pub fn environment(&self) -> &Environment {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::*;
 use crate::analysis::Analyses;
+use crate::analysis::private_globals::PrivateGlobals;
 use crate::exec::{Bytes, ProgramInput};
 use crate::ir::{Change, Complaint, Global, Module, Name, Span};
 use crate::journal::{Cursor, Journal, Position};
@@ -46,6 +47,8 @@ pub struct Recording {
     pub parameter: String,
     /// For a pass with the parameter `dsa`: the analysis, made once for the whole run.
     pub(super) dsa: std::cell::OnceCell<std::rc::Rc<crate::analysis::dsa::Dsa>>,
+    /// Likewise, for a pass that asks about aliases.
+    pub(super) private_globals: std::cell::OnceCell<std::rc::Rc<PrivateGlobals>>,
     /// Where in a user's own pass the next step is taken.
     pub(super) site: Span,
     /// What the pass keeps from one function to the next.

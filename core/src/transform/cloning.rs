@@ -169,14 +169,19 @@ fn declares_scope(function: Body, inst: Inst) -> bool {
         == Some(Intrinsic::NoAliasScopeDecl)
 }
 
+pub fn declares_any_scope(function: Body, block: Block) -> bool {
+    function
+        .insts(block)
+        .any(|inst| declares_scope(function, inst))
+}
+
 /// An alias scope that a loop declares holds for one round. If `copied` declares one, the rounds are
 /// about to be cut differently, so the loop's accesses must forget their scopes.
 pub fn forget_scopes(step: &mut Step, copied: &[Block], whole_loop: &BlockSet) {
-    let declares_any = |&block: &Block| {
-        step.insts(block)
-            .any(|inst| declares_scope(step.body(), inst))
-    };
-    if copied.iter().any(declares_any) {
+    if copied
+        .iter()
+        .any(|&block| declares_any_scope(step.body(), block))
+    {
         let insts: Vec<Inst> = whole_loop
             .iter()
             .flat_map(|&block| step.insts(block))

@@ -42,7 +42,7 @@ const fn dataflow(kind: GraphKind, name: &'static str, short_name: &'static str)
     }
 }
 
-static TOPICS: [Topic; 9] = [
+static TOPICS: &[Topic] = &[
     tree(GraphKind::Dominators, "Dominators", "dom"),
     tree(GraphKind::PostDominators, "Post-dominators", "postdom"),
     topic(GraphKind::Loops, "Loops", "loops"),
@@ -61,6 +61,23 @@ static TOPICS: [Topic; 9] = [
         "Available expressions",
         "available",
     ),
+    dataflow(
+        GraphKind::AnticipatedExpressions,
+        "Anticipated expressions",
+        "anticipated",
+    ),
+    dataflow(
+        GraphKind::WillBeAvailable,
+        "Will-be-available expressions",
+        "will-be-available",
+    ),
+    dataflow(
+        GraphKind::PostponableExpressions,
+        "Postponable and earliest",
+        "postponable",
+    ),
+    dataflow(GraphKind::UsedExpressions, "Used and latest", "used"),
+    topic(GraphKind::ValueNumbers, "Local value numbering", "lvn"),
     topic(GraphKind::Constants, "Constants (sccp)", "sccp"),
     dataflow(GraphKind::Own, "Your own", "own"),
 ];

@@ -15,6 +15,7 @@ pub const LESSONS: &[BuiltIn] = lessons! { "lessons":
     "ssa.md",
     "constants.md",
     "loops.md",
+    "lazy-code-motion.md",
     "rollback.md",
     "profiling.md",
     "vectors.md",

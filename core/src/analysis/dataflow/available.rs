@@ -15,6 +15,7 @@
 use rustc_hash::FxHashMap;
 
 use super::*;
+use crate::analysis::effects;
 use crate::ir::Body;
 use crate::ir::{BinaryOp, Value};
 use crate::text::view;
@@ -48,9 +49,23 @@ struct Finder<'a> {
     /// By variable.
     stores: Vec<Vec<Inst>>,
     used_in: Vec<Vec<Fact>>,
+    makings: Vec<Makings>,
+}
+
+/// What an expression is made of, through all its levels.
+#[derive(Clone, Default)]
+pub(super) struct Makings {
+    /// The instructions whose results stand for themselves in it.
+    pub values: Vec<Inst>,
+    pub may_trap: bool,
 }
 
 pub fn problem(function: Body, variables: &Variables) -> Problem {
+    with_makings(function, variables).0
+}
+
+/// The makings are by fact.
+pub(super) fn with_makings(function: Body, variables: &Variables) -> (Problem, Vec<Makings>) {
     let mut finder = Finder {
         function,
         variables,
@@ -59,6 +74,7 @@ pub fn problem(function: Body, variables: &Variables) -> Problem {
         readings: FxHashMap::default(),
         stores: vec![Vec::new(); variables.len()],
         used_in: vec![Vec::new(); variables.len()],
+        makings: Vec::new(),
     };
     for block in function.blocks() {
         finder.readings = FxHashMap::default();
@@ -70,7 +86,7 @@ pub fn problem(function: Body, variables: &Variables) -> Problem {
             finder.problem.effects[store].kills = Some(facts.clone());
         }
     }
-    finder.problem
+    (finder.problem, finder.makings)
 }
 
 impl Finder<'_> {
@@ -113,6 +129,7 @@ impl Finder<'_> {
         if fact == self.problem.facts.len() {
             let [left, right] = key.1.map(|term| self.spell(term));
             self.problem.add_fact(format!("{left} {symbol} {right}"));
+            self.add_makings(inst, key.1);
             for &(variable, _) in &loads {
                 self.used_in[variable].push(fact);
             }
@@ -121,6 +138,24 @@ impl Finder<'_> {
         let (term, depth) = (Term::Expression(fact), left.depth.max(right.depth) + 1);
         self.readings
             .insert(inst.into(), Reading { term, depth, loads });
+    }
+
+    fn add_makings(&mut self, inst: Inst, terms: [Term; 2]) {
+        let mut makings = Makings {
+            values: Vec::new(),
+            may_trap: !effects::can_speculate(self.function, inst),
+        };
+        for term in terms {
+            match term {
+                Term::Variable(_) => {}
+                Term::Value(value) => makings.values.extend(value.as_inst()),
+                Term::Expression(inner) => {
+                    makings.values.extend(&self.makings[inner].values);
+                    makings.may_trap |= self.makings[inner].may_trap;
+                }
+            }
+        }
+        self.makings.push(makings);
     }
 
     fn read(&self, operand: Value) -> Reading {

@@ -15,6 +15,7 @@
 //! Needs a function that verifies. Blocks that cannot be reached take no part.
 
 pub mod available;
+pub mod lazy;
 pub mod liveness;
 pub mod reaching;
 
@@ -56,6 +57,8 @@ pub struct Problem {
     pub effects: SecondaryMap<Inst, Effect>,
     /// Facts that arise on a block's edges, and so join the result of its meet.
     pub on_edges: SecondaryMap<Block, Vec<Fact>>,
+    /// A set of each block that follows from earlier problems, with its name.
+    pub given: Option<(&'static str, SecondaryMap<Block, FactSet>)>,
 }
 
 /// What one instruction does. A fact that is in both lists is generated.
@@ -74,6 +77,7 @@ impl Problem {
             facts: Vec::new(),
             effects: SecondaryMap::new(),
             on_edges: SecondaryMap::new(),
+            given: None,
         }
     }
 
@@ -138,7 +142,8 @@ impl<'a> Solver<'a> {
                 problem.effects[inst].apply(&mut generated);
                 killed.extend(problem.effects[inst].kills());
             }
-            let met = if function.entry() == Some(block) {
+            let is_forward = problem.direction == Direction::Forward;
+            let met = if is_forward && function.entry() == Some(block) {
                 &empty
             } else {
                 &initial

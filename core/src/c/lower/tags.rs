@@ -130,7 +130,11 @@ impl Lowering<'_, '_> {
     /// Signed and unsigned are one type, and so are all pointers. Arrays and unions count as `char`.
     fn scalar_node(&self, ty: Ty) -> MetaNode {
         let below = |parent, name| {
-            let fields = [self.name_field(name), Meta::Node(parent), self.offset_field(0)];
+            let fields = [
+                self.name_field(name),
+                Meta::Node(parent),
+                self.offset_field(0),
+            ];
             self.pool.tuple(fields)
         };
         let root = self.pool.tuple([self.name_field("Simple C/C++ TBAA")]);

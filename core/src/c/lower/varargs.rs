@@ -50,7 +50,10 @@ impl Lowering<'_, '_> {
             .collect();
         if needs.is_empty() {
             let address = self.fetch_from_stack(list, ty);
-            return Place { typing: Typing::Any, ..self.place_at(address, ty) };
+            return Place {
+                typing: Typing::Any,
+                ..self.place_at(address, ty)
+            };
         }
         let (in_registers, in_memory, end) = (self.new_block(), self.new_block(), self.new_block());
         let mut fits = None;

@@ -34,7 +34,7 @@ impl<'a> Parser<'a, '_> {
                 base: Ty::UINT,
                 is_complete: false,
                 forced_align: 0,
- may_alias: false,
+                may_alias: false,
             });
             types.make(Shape::Enum(types.enums.len() - 1))
         } else {

@@ -240,7 +240,7 @@ impl Types {
                 let element = self.qualified(element, qualifiers);
                 Ty {
                     forced_align: ty.forced_align,
- may_alias: ty.may_alias,
+                    may_alias: ty.may_alias,
                     ..self.make(Shape::Array(element, length))
                 }
             }

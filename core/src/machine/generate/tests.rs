@@ -46,7 +46,7 @@ fn module(text: &str, language: Language) -> Module {
         text,
         language,
         defines: &[],
- no_strict_aliasing: false,
+        no_strict_aliasing: false,
         base: 0,
         included_by: &[],
     };

@@ -4,12 +4,12 @@ use super::Subject;
 use super::equations::{self, Visit};
 use super::sentence::{Sentence, set_rows};
 use crate::analysis::dataflow::{Direction, Fact, FactSet, Problem, Solver, Variables};
-use crate::analysis::dataflow::{available, liveness, reaching};
+use crate::analysis::dataflow::{available, lazy, liveness, reaching};
 use crate::graph::{self, BlockText, Diagram, GraphLine, Mark, Stage, StageUnit};
-use crate::ir::{Block, Inst};
-use crate::passes::scalar::memory::is_promotable;
+use crate::ir::{Block, Editor, Inst, Module, Use};
 use crate::playground::graphs::{Detail, GraphKind};
 use crate::playground::{Diagnostic, Token, tokens};
+use crate::transform::edges;
 
 /// Limits on facts times blocks, and on facts times instructions where each of those is shown.
 const MOST_BLOCK_FACTS: u64 = 1 << 26;
@@ -24,15 +24,18 @@ pub struct Flow {
     /// What being in a set means.
     meaning: &'static str,
     pose: fn(Subject, &Variables) -> Problem,
+    /// It is one of lazy code motion, which wants an empty block on each edge into a join.
+    pub is_lazy: bool,
 }
 
-pub static FLOWS: [Flow; 3] = [
+pub static FLOWS: [Flow; 7] = [
     Flow {
         kind: GraphKind::Liveness,
         title: "Liveness",
         label: "live",
         meaning: "Some path still reads what is live.",
         pose: |subject, variables| liveness::problem(subject.function(), variables),
+        is_lazy: false,
     },
     Flow {
         kind: GraphKind::ReachingDefinitions,
@@ -40,6 +43,7 @@ pub static FLOWS: [Flow; 3] = [
         label: "defs",
         meaning: "A name like x#2 is the second store to x.",
         pose: |subject, variables| reaching::problem(subject.function(), variables),
+        is_lazy: false,
     },
     Flow {
         kind: GraphKind::AvailableExpressions,
@@ -47,6 +51,39 @@ pub static FLOWS: [Flow; 3] = [
         label: "have",
         meaning: "Every path has computed what is available.",
         pose: |subject, variables| available::problem(subject.body(), variables),
+        is_lazy: false,
+    },
+    Flow {
+        kind: GraphKind::AnticipatedExpressions,
+        title: "Anticipated expressions",
+        label: "soon",
+        meaning: "Every path goes on to compute what is anticipated.",
+        pose: |subject, variables| lazy::anticipated(subject.body(), variables),
+        is_lazy: true,
+    },
+    Flow {
+        kind: GraphKind::WillBeAvailable,
+        title: "Will-be-available expressions",
+        label: "have",
+        meaning: "Every path has what is available, if each block computes all that it anticipates.",
+        pose: |subject, variables| lazy::will_be_available(subject.body(), variables),
+        is_lazy: true,
+    },
+    Flow {
+        kind: GraphKind::PostponableExpressions,
+        title: "Postponable expressions",
+        label: "wait",
+        meaning: "What is postponable has passed its earliest place on every path, and no use since.",
+        pose: |subject, variables| lazy::postponable(subject.body(), variables),
+        is_lazy: true,
+    },
+    Flow {
+        kind: GraphKind::UsedExpressions,
+        title: "Used expressions",
+        label: "used",
+        meaning: "A block computes what is both latest and in its out set, and later uses take that value.",
+        pose: |subject, variables| lazy::used(subject.body(), variables),
+        is_lazy: true,
     },
 ];
 
@@ -55,30 +92,23 @@ impl Flow {
         FLOWS.iter().find(|flow| flow.kind == kind)
     }
 
-    pub fn problem(&self, subject: Subject) -> Result<Problem, Diagnostic> {
-        let function = subject.function();
-        let mut variables: Variables = function
-            .entry()
-            .iter()
-            .flat_map(|&it| function.insts(it))
-            .collect();
-        variables.retain(|&slot| is_promotable(subject.body(), slot));
-        let problem = (self.pose)(subject, &variables);
-        let (places, unit, most) = match shows_instructions(subject) {
-            true => (
-                u64::from(function.size()),
-                "instructions",
-                MOST_INSTRUCTION_FACTS,
-            ),
-            false => (function.blocks().count() as u64, "blocks", MOST_BLOCK_FACTS),
-        };
-        let facts = problem.facts.len() as u64;
-        if facts * places > most {
-            return Err(Diagnostic::error(format!(
-                "{} has {places} {unit} and {facts} facts, and sets are shown only up to a product of {most}",
-                subject.name()
-            )));
+    /// Gives `show` the function that the problem is posed on, which may be a copy with more blocks.
+    pub fn on_its_graph<T>(&self, subject: Subject, show: impl FnOnce(Subject) -> T) -> T {
+        if !self.is_lazy {
+            return show(subject);
         }
+        let module = &with_blocks_on_edges(subject);
+        show(Subject { module, ..subject })
+    }
+
+    pub fn problem(&self, subject: Subject) -> Result<Problem, Diagnostic> {
+        let variables = subject.variables();
+        if self.is_lazy {
+            // Posing it solves other problems of the same size.
+            require_room(subject, &available::problem(subject.body(), &variables))?;
+        }
+        let problem = (self.pose)(subject, &variables);
+        require_room(subject, &problem)?;
         Ok(problem)
     }
 
@@ -155,6 +185,41 @@ impl Flow {
     }
 }
 
+fn require_room(subject: Subject, problem: &Problem) -> Result<(), Diagnostic> {
+    let function = subject.function();
+    let (places, unit, most) = match shows_instructions(subject) {
+        true => (
+            u64::from(function.size()),
+            "instructions",
+            MOST_INSTRUCTION_FACTS,
+        ),
+        false => (function.blocks().count() as u64, "blocks", MOST_BLOCK_FACTS),
+    };
+    let facts = problem.facts.len() as u64;
+    if facts * places > most {
+        return Err(Diagnostic::error(format!(
+            "{} has {places} {unit} and {facts} facts, and sets are shown only up to a product of {most}",
+            subject.name()
+        )));
+    }
+    Ok(())
+}
+
+fn with_blocks_on_edges(subject: Subject) -> Module {
+    let function = subject.function();
+    let is_join = |&block: &Block| function.predecessors(block).nth(1).is_some();
+    let joins = function.blocks().filter(is_join);
+    let mut split: Vec<Use> = joins.flat_map(|it| function.incoming_edges(it)).collect();
+    split.retain(|&edge| edges::can_redirect(function, edge));
+    let mut module = subject.module.clone();
+    let mut editor = Editor::new(&mut module, Some(subject.global));
+    for edge in split {
+        let source = function.name(function.block_of(function.user(edge)));
+        editor.split_edge(edge, function.pool().derived_name(source, ".edge"));
+    }
+    module
+}
+
 /// The stage that is asked for, or the nearest that there is.
 fn stage_of(subject: Subject, solver: &Solver) -> Stage {
     let (count, visits) = (solver.round_count(), solver.order().len() as u32);
@@ -217,6 +282,13 @@ impl Painter<'_> {
             self.earlier.in_and_out(block)?,
         );
         let mut lines = self.changing_set("in", now[0], before[0]);
+        if let Some((name, given)) = &self.problem.given {
+            let rows = self.set(name, given[block].ones()).into_iter();
+            lines.extend(rows.map(|row| GraphLine {
+                is_essential: true,
+                ..row
+            }));
+        }
         if shows_instructions(self.subject) {
             lines.extend(self.instructions(block));
         } else {

@@ -11,6 +11,7 @@ mod rounds;
 mod sentence;
 mod sets_file;
 pub(super) mod structure;
+pub(super) mod value_numbers;
 
 pub use about::{About, AboutQuery, about};
 pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery, heap_node};
@@ -21,8 +22,10 @@ pub(super) use sentence::Sentence;
 
 use super::graphs::{Detail, GraphLine};
 use super::tokens;
+use crate::analysis::dataflow::Variables;
 use crate::ir::Body;
 use crate::ir::{Function, Global, Inst, Module};
+use crate::passes::scalar::memory::is_promotable;
 use crate::text::view;
 
 /// The function that an analysis is of, and how to show it.
@@ -44,6 +47,18 @@ impl<'a> Subject<'a> {
 
     pub fn body(self) -> Body<'a> {
         Body::of(self.module, self.global)
+    }
+
+    /// The stack slots that stand for the textbook's variables.
+    pub fn variables(self) -> Variables {
+        let function = self.function();
+        let insts = function
+            .entry()
+            .into_iter()
+            .flat_map(|it| function.insts(it));
+        insts
+            .filter(|&slot| is_promotable(self.body(), slot))
+            .collect()
     }
 
     pub fn name(self) -> String {

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Subject;
 use super::dataflow::Flow;
 use super::sentence::set_tokens;
 use crate::analysis::dataflow::{FactSet, Solver};
@@ -51,6 +52,10 @@ pub fn rounds(snapshot: Snapshot, query: &GraphQuery) -> Result<RoundTable, Diag
     let flow =
         Flow::of(query.kind).ok_or_else(|| Diagnostic::error("this analysis has no rounds"))?;
     let subject = graphs::valid_subject(snapshot, query)?;
+    flow.on_its_graph(subject, |subject| table(flow, subject))
+}
+
+fn table(flow: &Flow, subject: Subject) -> Result<RoundTable, Diagnostic> {
     let problem = flow.problem(subject)?;
     let mut solver = Solver::new(&problem, subject.function());
     let (blocks, count) = (solver.order().to_vec(), solver.round_count() as usize);
@@ -63,7 +68,8 @@ pub fn rounds(snapshot: Snapshot, query: &GraphQuery) -> Result<RoundTable, Diag
         let given = solver
             .sets(block)
             .into_iter()
-            .flat_map(|it| [&it.generated, &it.killed]);
+            .flat_map(|it| [&it.generated, &it.killed])
+            .chain(problem.given.iter().map(|(_, given)| &given[block]));
         RoundRow {
             block: subject.function().spell(block),
             given: given.map(|set| cell((set, set))).collect(),
@@ -82,8 +88,11 @@ pub fn rounds(snapshot: Snapshot, query: &GraphQuery) -> Result<RoundTable, Diag
             row.rounds.push(now.zip(before).map(cell).collect());
         }
     }
+    let given = ["gen", "kill"]
+        .into_iter()
+        .chain(problem.given.iter().map(|given| given.0));
     Ok(RoundTable {
-        given: ["gen", "kill"].map(str::to_owned).into(),
+        given: given.map(str::to_owned).collect(),
         computed: ["in", "out"].map(str::to_owned).into(),
         rows,
     })

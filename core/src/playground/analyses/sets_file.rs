@@ -1,5 +1,7 @@
 //! The sets of a dataflow problem as JSON, for answer keys.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::Subject;
@@ -41,6 +43,9 @@ struct BlockSets<'a> {
     visit: Visit<'a>,
     r#gen: Set<'a>,
     kill: Set<'a>,
+    /// `earliest` or `latest`, if the problem has one of them.
+    #[serde(flatten)]
+    given: BTreeMap<&'a str, Set<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     instructions: Vec<InstructionSets<'a>>,
 }
@@ -115,6 +120,9 @@ impl<'a> Writer<'a> {
             visit: self.visit(solver, block)?,
             r#gen: self.set(sets.generated.ones()),
             kill: self.set(sets.killed.ones()),
+            given: (self.problem.given.iter())
+                .map(|(name, given)| (*name, self.set(given[block].ones())))
+                .collect(),
             instructions: match self.subject.detail {
                 Detail::Auto | Detail::Names => Vec::new(),
                 _ => self.instructions(solver, block),

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::analyses::dataflow::Flow;
-use super::analyses::{Subject, constants, structure};
+use super::analyses::{Subject, constants, structure, value_numbers};
 use super::weights::WeightQuery;
 use super::{Diagnostic, Line, LineChange, LineQuery, Scope, Snapshot};
 use crate::graph::{self, BlockText, Diagram};
@@ -77,6 +77,13 @@ pub enum GraphKind {
     DsaTopDown,
     /// The CFG, with what a script has shown of its own analysis.
     Own,
+    /// The four problems of lazy code motion, on the CFG with a block on each edge into a join.
+    AnticipatedExpressions,
+    WillBeAvailable,
+    PostponableExpressions,
+    UsedExpressions,
+    /// The CFG, with each block's table of local value numbering.
+    ValueNumbers,
 }
 
 /// How much of a block to show.
@@ -125,8 +132,9 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
         GraphKind::DsaLocal | GraphKind::DsaBottomUp | GraphKind::DsaTopDown => {
             analyses::heap_diagram(snapshot, query)?
         }
+        GraphKind::ValueNumbers => value_numbers::draw(valid_subject(snapshot, query)?),
         kind => match (Flow::of(kind), valid_subject(snapshot, query)?) {
-            (Some(flow), subject) => flow.draw(subject)?,
+            (Some(flow), subject) => flow.on_its_graph(subject, |it| flow.draw(it))?,
             (None, subject) => constants::draw(subject),
         },
     };
@@ -154,7 +162,7 @@ pub fn export(
 ) -> Result<String, Diagnostic> {
     match Flow::of(query.kind) {
         Some(flow) if format == GraphFormat::Json => {
-            flow.sets_as_json(valid_subject(snapshot, query)?)
+            flow.on_its_graph(valid_subject(snapshot, query)?, |it| flow.sets_as_json(it))
         }
         None if query.kind == GraphKind::Own && format == GraphFormat::Json => {
             analyses::own::as_json(snapshot, query)

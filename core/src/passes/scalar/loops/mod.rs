@@ -43,7 +43,7 @@ pub const PASSES: &[Builtin] = &[
         licm::run,
         "Hoists invariant code out of loops, and keeps memory in registers while they run",
     )
-    .with_parameters(&["dsa"]),
+    .with_parameters(&["dsa", "addresses"]),
     Builtin::function(
         "simple-loop-unswitch",
         unswitch::run,

@@ -59,7 +59,7 @@ enum Event {
 }
 
 pub fn run(cx: &mut Context) {
-    let aliases = Aliases::new(cx.global());
+    let aliases = cx.aliases();
     let dominators = cx.analysis::<Dominators>();
     let blocks = dominators.reverse_postorder().iter();
     let writes: Vec<(Inst, Location)> = blocks

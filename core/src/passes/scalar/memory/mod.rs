@@ -5,10 +5,12 @@ mod debug;
 mod dse;
 mod early_cse;
 mod gvn;
+mod lazy_code_motion;
 pub mod mem2reg;
 
 mod reg2mem;
 mod reuse;
+mod slsr;
 mod sroa;
 
 pub use mem2reg::is_promotable;
@@ -36,7 +38,17 @@ pub const PASSES: &[Builtin] = &[
         gvn::run,
         "Merges equal values, and removes loads whose result is known on every path",
     )
-    .with_parameters(&["dsa"]),
+    .with_parameters(&["dsa", "pre"]),
+    Builtin::function(
+        "lazy-code-motion",
+        lazy_code_motion::run,
+        "Removes what is redundant on only some paths, by computing it on the others",
+    ),
+    Builtin::function(
+        "slsr",
+        slsr::run,
+        "Computes an address from an earlier one that lies a constant distance away",
+    ),
     Builtin::function("dse", dse::run, "Erases stores that nothing can read"),
     Builtin::function(
         "reg2mem",

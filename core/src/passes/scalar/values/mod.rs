@@ -5,6 +5,7 @@ pub mod dce;
 pub mod instcombine;
 mod reassociate;
 pub mod sccp;
+mod sink;
 
 use crate::passes::Builtin;
 
@@ -33,5 +34,10 @@ pub const PASSES: &[Builtin] = &[
         "reassociate",
         reassociate::run,
         "Regroups sums and products so that what is known earliest comes first",
+    ),
+    Builtin::function(
+        "sink",
+        sink::run,
+        "Moves an instruction down to the only paths that use its result",
     ),
 ];

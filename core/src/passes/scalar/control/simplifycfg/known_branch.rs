@@ -1,9 +1,8 @@
 //! Replaces a branch or switch whose outcome is known by a jump.
 
-use std::cmp::Ordering::{self, Equal, Greater, Less};
-
 use super::Region;
-use crate::ir::{Block, Branch, Function, IntPredicate, Op, Value, low_mask};
+use crate::analysis::implication::implication;
+use crate::ir::{Block, Branch, Function, Value};
 use crate::trace::{Context, Fact, Rule, facts};
 use crate::transform::branch_metadata;
 use crate::transform::edges::{jump_instead, terminator};
@@ -111,100 +110,4 @@ fn settled_earlier(
         block = above;
     }
     None
-}
-
-/// What `asked` must be, given that `known` is `held`.
-fn implication(function: &Function, known: Value, held: bool, asked: Value) -> Option<bool> {
-    if known == asked {
-        return Some(held);
-    }
-    let comparison = |value: Value| match function.op(value.as_inst()?) {
-        Op::ICmp(predicate) => Some((predicate, function.operands(value.as_inst()?))),
-        _ => None,
-    };
-    let ((fact, known), (question, asked)) = (comparison(known)?, comparison(asked)?);
-    let fact = if held { fact } else { fact.inverse() };
-    let forces = |conclusion: IntPredicate| match (known, asked) {
-        _ if known == asked => includes_orders(conclusion, fact),
-        (&[value, bound], &[same, other_bound]) if value == same => {
-            let narrow = Interval::satisfying(function, fact, bound);
-            let wide = Interval::satisfying(function, conclusion, other_bound);
-            narrow
-                .zip(wide)
-                .is_some_and(|(narrow, wide)| wide.includes(narrow))
-        }
-        _ => false,
-    };
-    if forces(question) {
-        Some(true)
-    } else {
-        forces(question.inverse()).then_some(false)
-    }
-}
-
-/// For the same two operands: whether `wide` holds whenever `narrow` does.
-fn includes_orders(wide: IntPredicate, narrow: IntPredicate) -> bool {
-    let is_equality = |predicate| matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
-    let is_comparable =
-        is_equality(wide) || is_equality(narrow) || wide.is_signed() == narrow.is_signed();
-    is_comparable
-        && orders(narrow)
-            .iter()
-            .all(|order| orders(wide).contains(order))
-}
-
-fn orders(predicate: IntPredicate) -> &'static [Ordering] {
-    use IntPredicate::*;
-    match predicate {
-        Eq => &[Equal],
-        Ne => &[Less, Greater],
-        Ult | Slt => &[Less],
-        Ule | Sle => &[Less, Equal],
-        Ugt | Sgt => &[Greater],
-        Uge | Sge => &[Greater, Equal],
-    }
-}
-
-/// `count` numbers from `first` upward, wrapping around at `modulus`.
-#[derive(Clone, Copy)]
-struct Interval {
-    first: u128,
-    count: u128,
-    modulus: u128,
-}
-
-impl Interval {
-    /// The numbers that stand in this relation to a constant of at most 64 bits.
-    fn satisfying(function: &Function, predicate: IntPredicate, bound: Value) -> Option<Self> {
-        use IntPredicate::*;
-        let pool = function.pool();
-        let bits = pool
-            .int_bits(function.type_of(bound))
-            .filter(|&bits| bits <= 64)?;
-        let (bound, modulus) = (pool.as_int(bound)?, low_mask(bits) + 1);
-        let least = if predicate.is_signed() {
-            modulus / 2
-        } else {
-            0
-        };
-        let below = (bound + modulus - least) % modulus;
-        let (first, count) = match predicate {
-            Eq => (bound, 1),
-            Ne => (bound + 1, modulus - 1),
-            Ult | Slt => (least, below),
-            Ule | Sle => (least, below + 1),
-            Ugt | Sgt => (bound + 1, modulus - below - 1),
-            Uge | Sge => (bound, modulus - below),
-        };
-        Some(Self {
-            first: first % modulus,
-            count,
-            modulus,
-        })
-    }
-
-    fn includes(self, inner: Self) -> bool {
-        let distance = (inner.first + self.modulus - self.first) % self.modulus;
-        distance + inner.count <= self.count
-    }
 }

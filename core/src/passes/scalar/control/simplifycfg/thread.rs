@@ -6,7 +6,8 @@
 //!   br i1 %ok, label %yes, label %no
 //! ```
 //!
-//! Only a block that does nothing but decide is skipped, so no code is copied.
+//! Only a block that does nothing but decide is skipped, so no code is copied. The pass
+//! `jump-threading` goes further.
 
 use super::Region;
 use super::empty_block::{add_shortcut, can_skip};

@@ -13,6 +13,7 @@
 //!
 //! Makes its own preheaders and exits. Otherwise leaves the CFG as it is.
 
+mod addresses;
 mod promote;
 mod survey;
 
@@ -110,6 +111,7 @@ pub fn run(cx: &mut Context) {
     let loops = cx.analysis::<Loops>();
     let dominators = cx.analysis::<Dominators>();
     let aliases = cx.aliases();
+    let splits_addresses = cx.has_parameter("addresses");
     for current in loops.all().iter().rev() {
         let Some(preheader) = super::require_preheader(cx, current) else {
             continue;
@@ -125,6 +127,9 @@ pub fn run(cx: &mut Context) {
                 left.extend(try_hoisting(cx, &survey, inst).err());
             } else {
                 explain_effects(cx, &survey, inst);
+                if splits_addresses {
+                    addresses::split(cx, &survey, inst);
+                }
             }
         }
         promote::promote_all(cx, &survey);

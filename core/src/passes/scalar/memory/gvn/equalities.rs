@@ -22,6 +22,13 @@ static KNOWN_COMPARISON: Rule = Rule {
     why: "The only way here is the edge from {from} to {to}, and the test that chose it also settles {comparison}: it is {constant}.",
 };
 
+static KNOWN_INPUT: Rule = Rule {
+    name: "known-input",
+    facts: "phi operand constant from",
+    title: "use {constant} for {operand} in {phi}",
+    why: "{phi} takes {operand} from {from}, which comes this way only when that is {constant}.",
+};
+
 /// How many conjuncts of one condition are looked at.
 const MOST_CONSEQUENCES: usize = 16;
 
@@ -149,12 +156,11 @@ impl Equalities {
             }
         }
         // A phi reads its operands before its block is entered.
-        let operand_count = if cx.op(inst) == Op::Phi {
-            0
-        } else {
-            cx.operands(inst).len()
-        };
-        for index in 0..operand_count {
+        if cx.op(inst) == Op::Phi {
+            apply_to_inputs(cx, inst);
+            return false;
+        }
+        for index in 0..cx.operands(inst).len() {
             let operand = cx.operand(inst, index);
             if matches!(operand, Value::Inst(_) | Value::Arg(_))
                 && let Some(Known { constant, from, to }) = self.values.get(&operand, block)
@@ -177,5 +183,28 @@ impl Equalities {
         let constant = value.as_const()?;
         let is_nowhere = constant == pool.zero(Type::PTR) && !self.is_null_valid;
         (pool.as_int(constant).is_some() || is_nowhere).then_some(constant)
+    }
+}
+
+/// An input that is the very condition of its edge is a constant there.
+fn apply_to_inputs(cx: &mut Context, phi: Inst) {
+    let block = cx.block_of(phi);
+    for input in 0..cx.operands(phi).len() / 2 {
+        if cx.type_of(phi) == Type::I1
+            && let Some(from) = cx.operand(phi, 2 * input + 1).as_block()
+            && let Some(branch) = Branch::ending(cx, from)
+            && branch.condition == cx.operand(phi, 2 * input)
+            && branch.condition.as_const().is_none()
+            && branch.if_true != branch.if_false
+        {
+            let constant = cx.pool().bool(branch.if_true == block);
+            cx.step(
+                &KNOWN_INPUT,
+                facts![phi, branch.condition, constant, from],
+                |step| {
+                    step.set_phi_value(phi, input, constant.into());
+                },
+            );
+        }
     }
 }

@@ -13,12 +13,14 @@
 //! it. Each duplicate is replaced at once, so later expressions are already spelled in leaders.
 //! [`equalities`] adds what a branch proves, and [`loads`] finds what is already known of memory.
 //!
-//! Leaves the CFG as it is, and adds no computation to any path.
+//! Leaves the CFG as it is, and adds no computation to any path. `gvn<pre>` then runs
+//! [`lazy_code_motion`], which may split edges.
 
 mod equalities;
 mod loads;
 mod search;
 
+use super::lazy_code_motion;
 use super::reuse::{self, Expression, Scoped};
 use crate::analysis::effects;
 use crate::ir::*;
@@ -57,6 +59,9 @@ pub fn run(cx: &mut Context) {
                 _ => number(cx, &mut leaders, inst),
             }
         }
+    }
+    if cx.has_parameter("pre") {
+        lazy_code_motion::run(cx);
     }
 }
 

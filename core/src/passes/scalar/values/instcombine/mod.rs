@@ -29,7 +29,7 @@ use crate::journal::Position;
 use crate::trace::{Context, SharedRule, Step, facts};
 use crate::transform::sweep;
 pub use own::{OwnRules, builtin_rules};
-pub(super) use site::rewrite_in_place;
+pub use site::rewrite_in_place;
 use site::{Edit, Rewrite, Site};
 use table::Stage;
 
