@@ -19,8 +19,8 @@ use monty_types::{
 pub use passwalk_python_interface::*;
 use web_time::Instant;
 
-/// At this limit the script gets an exception, which has a whole traceback. Monty stops one that
-/// catches it, or that is inside a built-in function, a little later.
+/// After this limit the script's next request gets an exception, which has a whole traceback. Monty
+/// stops one that catches it, or that makes no request, a little later.
 const TIME_LIMIT: Duration = Duration::from_secs(MOST_SECONDS);
 const GRACE: Duration = Duration::from_millis(500);
 
@@ -131,18 +131,16 @@ struct Channel<'a> {
 
 impl PrintWriterCallback for Channel<'_> {
     fn stdout_write(&mut self, request: Cow<'_, str>) -> Result<(), MontyException> {
-        self.poll_flush()?;
-        let reply = memory::unmeasured(|| (self.host)(&without_addresses(&request)));
-        Err(MontyException::new(ExcType::OSError, Some(reply)))
-    }
-
-    /// Monty calls this every few hundred instructions.
-    fn poll_flush(&mut self) -> Result<(), MontyException> {
         if self.began.elapsed() > TIME_LIMIT {
             let message = Failure::out_of_time().message;
             return Err(MontyException::new(ExcType::SystemExit, Some(message)));
         }
-        Ok(())
+        // Each round of a `while` prints nothing, only to have the clock looked at.
+        if request.is_empty() {
+            return Ok(());
+        }
+        let reply = memory::unmeasured(|| (self.host)(&without_addresses(&request)));
+        Err(MontyException::new(ExcType::OSError, Some(reply)))
     }
 
     fn stdout_push(&mut self, _: char) -> Result<(), MontyException> {

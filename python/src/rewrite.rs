@@ -9,6 +9,7 @@
 //! | Generators, but lists in their place | `(x for x in y)` | `_iter(x for x in y)` |
 //! | Some operators on sets, dicts and bools | `a <= b` | `_operate("<=",a,b)` |
 //! | Way to change a set in place | `a \|= b` | `a=_update("\|",a,(b))` |
+//! | Traceback for a time limit | `while c:` | `while _print(end="") or (c):` |
 //! | Modules of the host's | `from passwalk import *` | `(None)` |
 
 use ruff_python_ast::CmpOp::{Gt, GtE, Lt, LtE};
@@ -63,6 +64,13 @@ impl Visitor<'_> for Rewriter<'_> {
             Stmt::ImportFrom(import) if self.is_library(import.module.as_deref()) => {
                 let breaks = self.script[import.range].lines().count() - 1;
                 self.replace(import.range, format!("({}None)", "\n".repeat(breaks)));
+            }
+            Stmt::While(repeated) => {
+                self.insert(repeated.test.start(), "_print(end=\"\") or (");
+                self.visit_expr(&repeated.test);
+                self.insert(repeated.test.end(), ")");
+                self.visit_body(&repeated.body);
+                self.visit_body(&repeated.orelse);
             }
             Stmt::Delete(deletion) => self.deletion(deletion),
             Stmt::AugAssign(update) if may_update_collection(update) => self.update(update),
