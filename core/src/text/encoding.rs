@@ -44,8 +44,7 @@ const BINARY_FORMATS: [(&[&[u8]], &str); 6] = [
     (&[b"{\\rtf"], "this is rich text: save it as plain text"),
 ];
 
-/// Reads UTF-8, or the UTF-16 that a byte order mark announces. (`encoding_rs` would do that in one
-/// call, but brings 100 kB of tables for other encodings into the page.)
+/// Reads UTF-8, or the UTF-16 that a byte order mark announces.
 pub fn decode(bytes: &[u8]) -> Result<String, Complaint> {
     let is_format = |beginnings: &[&[u8]]| {
         beginnings
@@ -58,22 +57,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, Complaint> {
     {
         return Err(Complaint::without_place(*message));
     }
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks().0.iter().copied().map(unit);
-        let letters = char::decode_utf16(units).map(|it| it.unwrap_or(BAD_BYTES));
-        letters
-            .chain((bytes.len() % 2 == 1).then_some(BAD_BYTES))
-            .collect()
-    };
-    Ok(match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match String::from_utf8_lossy(rest) {
-            Cow::Borrowed(text) => text.to_owned(),
-            Cow::Owned(mended) => {
-                mended.replace(char::REPLACEMENT_CHARACTER, &BAD_BYTES.to_string())
-            }
-        },
+    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
+    Ok(match has_bad_bytes {
+        true => text.replace(char::REPLACEMENT_CHARACTER, &BAD_BYTES.to_string()),
+        false => text.into_owned(),
     })
 }
 

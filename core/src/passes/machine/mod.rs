@@ -25,7 +25,7 @@ struct BackEnd {
 
 static BACK_END: OnceLock<BackEnd> = OnceLock::new();
 
-/// In WebAssembly, this must be called before a plan that [needs it](crate::playground::needs_back_end) runs.
+/// In WebAssembly, this must be called before a plan that needs the back end runs.
 pub fn link_back_end() {
     BACK_END.get_or_init(|| BackEnd {
         select: codegen::select,

@@ -71,15 +71,17 @@ fn within<'a, T>(
     );
     let globals = globals.into_iter().filter_map(|name| module.named(name));
     let named = |name| Some((function?, function?.named(name)?));
-    attempt(
-        scope_of(module, globals, None),
-        &mut locals.into_iter().filter_map(named),
-    )
-    .or_else(|_| {
+    let in_whole_scope = || {
         let mut all =
             (function.into_iter()).flat_map(|it| it.locals().map(move |value| (it, value)));
         attempt(scope_of(module, module.globals(), function), &mut all)
-    })
+    };
+    // Metadata that is out of scope is dropped, and is no error.
+    if text.contains('!') {
+        return in_whole_scope();
+    }
+    let mut locals = locals.into_iter().filter_map(named);
+    attempt(scope_of(module, globals, None), &mut locals).or_else(|_| in_whole_scope())
 }
 
 /// Each once.
