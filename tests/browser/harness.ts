@@ -114,7 +114,7 @@ export class Site {
     });
     context.setDefaultTimeout(PATIENCE_MS);
     if (workerPrelude !== undefined) {
-      await context.route("**/worker.js", async (route) => {
+      await context.route("**/*worker.js", async (route) => {
         const response = await route.fetch();
         await route.fulfill({ response, body: `${workerPrelude};\n${await response.text()}` });
       });

@@ -96,6 +96,9 @@ pageTest(
 pageTest(
   "once loaded it needs no network, even for a new worker",
   async (visit) => {
+    // The back end is downloaded when it is first used.
+    await visit.showTab("Assembly");
+    await visit.shows(".assembly", "ret");
     const requests: string[] = [];
     await visit.page.context().route(/^http/, (route) => {
       requests.push(route.request().url());
