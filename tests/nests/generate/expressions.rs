@@ -60,6 +60,19 @@ impl Generator {
                 let ty = self.integer_type();
                 Number::of(&format!("({}){text}", ty.name), ty)
             }
+            6 if matches!(first.kind, Kind::Signed(..=30)) => {
+                let (low, high) =
+                    *self
+                        .random
+                        .pick(&[(0, 255), (-128, 127), (0, 65535), (-32768, 32767)]);
+                let text = match self.random.one_in(3) {
+                    true => format!("({text} < 0 ? -{text} : {text})"),
+                    false => {
+                        format!("({text} < {low} ? {low} : {text} > {high} ? {high} : {text})")
+                    }
+                };
+                Number::new(text, Kind::Signed(31))
+            }
             // Dividing in the other iterations too would trap.
             5 if !is_float && self.random.one_in(3) => {
                 let divisor = format!("(unsigned char){}", self.leaf(false).text);

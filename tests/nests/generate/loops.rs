@@ -32,6 +32,9 @@ impl Generator {
             6..=8 => self.downwards(&bound),
             _ => self.upwards(&bound),
         };
+        if self.indices.len() + 1 == self.depth && form.tail.is_empty() {
+            self.write_pragma();
+        }
         self.block(&form.head, &form.tail, |this| {
             this.indices.push(form.index);
             match this.indices.len() == this.depth {
@@ -40,6 +43,21 @@ impl Generator {
             }
             this.indices.pop();
         });
+    }
+
+    /// It makes a pass keep code that would not pay, which is otherwise never run.
+    fn write_pragma(&mut self) {
+        let (width, copies) = (
+            self.word(&["2", "4", "8", "16"]),
+            self.word(&["1", "2", "4"]),
+        );
+        match self.random.below(12) {
+            0..=2 => self.line(format!(
+                "#pragma clang loop vectorize_width({width}) interleave_count({copies})"
+            )),
+            3 => self.line(format!("#pragma unroll {copies}")),
+            _ => {}
+        }
     }
 
     /// An `int` that is not negative. It is at most 300 in a nest of one loop, 42 in two and 14 in three.

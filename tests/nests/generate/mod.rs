@@ -104,17 +104,25 @@ struct Generator {
 
 /// A whole program, which prints a line with the seed and a checksum for each nest.
 pub fn program(seeds: Range<u64>) -> String {
-    let (functions, rows): (String, String) =
-        seeds.map(nest).map(|it| (it.function, it.row)).unzip();
+    let (mut functions, mut rows) = (String::new(), String::new());
+    for seed in seeds {
+        let nest = nest(seed);
+        functions += &nest.function;
+        rows += &format!(
+            "  {{{seed}, nest{seed}, {}, {{{}}}}},\n",
+            nest.depth, nest.arrays
+        );
+    }
     let nests = format!("{functions}static const struct nest nests[] = {{\n{rows}  {{0}}}};\n");
     include_str!("../driver.c").replace("#include \"nests.inc\"\n", &nests)
 }
 
 pub struct Nest {
+    pub depth: usize,
     /// It is named `nest` and the seed.
-    pub function: String,
-    /// Its row in the driver's table.
-    row: String,
+    function: String,
+    /// As the driver's table has them.
+    arrays: String,
 }
 
 pub fn nest(seed: u64) -> Nest {
@@ -135,8 +143,9 @@ pub fn nest(seed: u64) -> Nest {
     generator.choose_arrays();
     generator.write_loop();
     Nest {
+        depth: generator.depth,
         function: generator.function(seed),
-        row: generator.row(seed),
+        arrays: generator.describe_arrays(),
     }
 }
 
@@ -227,7 +236,7 @@ impl Generator {
         text + &format!("done:\n  return 0{terms};\n}}\n\n")
     }
 
-    fn row(&self, seed: u64) -> String {
+    fn describe_arrays(&self) -> String {
         let first = &self.arrays[0];
         let describe = |array: &Array| {
             let may_overlap = array.name != first.name
@@ -242,11 +251,7 @@ impl Generator {
             format!("{{{place}, {}}}", elements * array.ty.bits / 8)
         };
         let arrays: Vec<String> = self.arrays.iter().map(describe).collect();
-        format!(
-            "  {{{seed}, nest{seed}, {}, {{{}}}}},\n",
-            self.depth,
-            arrays.join(", ")
-        )
+        arrays.join(", ")
     }
 }
 

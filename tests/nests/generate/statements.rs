@@ -55,6 +55,7 @@ impl Generator {
             8 => self.write_fill_or_copy(),
             9..=12 => self.write_reduction(),
             13..=15 if room > 0 => self.write_if(room - 1),
+            18 if room > 0 && self.random.one_in(2) => self.write_switch(),
             16 => self.write_induction(),
             17 => self.write_recurrence(),
             19 | 20 => {
@@ -103,6 +104,19 @@ impl Generator {
         if self.random.one_in(3) {
             self.block("else", "", |this| this.write_statement(room));
         }
+    }
+
+    fn write_switch(&mut self) {
+        let head = format!("switch ({} & 3)", self.expression(false, 0).text);
+        self.block(&head, "", |this| {
+            for label in ["case 0:;", "case 1: case 3:;", "default:;"] {
+                this.line(label.to_owned());
+                this.write_statement(0);
+                if !this.random.one_in(4) {
+                    this.line("break;".to_owned());
+                }
+            }
+        });
     }
 
     /// A variable that is part of the function's result.

@@ -1,5 +1,5 @@
 ; RUN: opt -passes=indvars
-; The records must not keep the narrow counter alive.
+; The records follow the counter, and do not keep the narrow one alive.
 define i32 @f(ptr %a, i32 %n) !dbg !3 {
 entry:
   br label %loop

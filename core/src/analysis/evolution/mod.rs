@@ -17,6 +17,8 @@ mod bounds;
 mod expr;
 mod playing;
 mod show;
+#[cfg(test)]
+mod tests;
 mod trips;
 
 use std::cell::{Cell, RefCell};

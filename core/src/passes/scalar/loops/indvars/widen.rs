@@ -325,6 +325,10 @@ fn retire(step: &mut Step, member: Inst, twin: Value, promise: Flags) {
         Op::Phi => At::AfterPhis(step.block_of(member)),
         _ => At::Before(member),
     };
+    // A debugger takes the low bits itself, and so still shows the counter if nothing else needs it.
+    for record in step.weak_uses(member).collect::<Vec<_>>() {
+        step.set_use(record, twin);
+    }
     let ty = step.type_of(member);
     let narrow = step
         .build(at)
