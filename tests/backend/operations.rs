@@ -352,6 +352,16 @@ impl Cases {
             );
             self.add(ty, ty, format!("{variable}; %e = extractelement $T %b, i32 0; %r = insertelement $T %a, {lane} %e, i32 {index}"));
         }
+        if !ty.is_float {
+            self.add(
+                ty,
+                lane,
+                format!(
+                    "%x = xor $T %a, %b; %r = extractelement $T %x, i32 {}",
+                    count - 1
+                ),
+            );
+        }
         let (whole, bits) = (int(ty.bits * count), int(count));
         let less = if ty.is_float { "fcmp olt" } else { "icmp slt" };
         self.add(ty, whole, format!("%r = bitcast $T %a to {whole}"));
@@ -542,7 +552,7 @@ pub fn floats() -> Vec<Case> {
 pub fn vectors() -> Vec<Case> {
     let mut cases = Cases::default();
     for (bits, lanes) in [(8, 4), (8, 32), (16, 16), (32, 3), (32, 8), (64, 4), (5, 2)] {
-        cases.integer_arithmetic(int(bits).times(lanes), &[2, 7, 10, -3, -8]);
+        cases.integer_arithmetic(int(bits).times(lanes), &[2, 5, 7, 10, -3, -8]);
         if bits >= 8 {
             cases.shifts_by_a_splat(int(bits).times(lanes));
         }

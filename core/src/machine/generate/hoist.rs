@@ -15,6 +15,7 @@ use indexmap::IndexMap;
 use regalloc2::{RegClass, VReg};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::sink::sink;
 use super::virtual_code::Operand::*;
 use super::virtual_code::*;
 use crate::analysis::loops::{Loop, Loops};
@@ -45,6 +46,7 @@ pub fn hoist(selected: &mut Selected, function: &Function, loops: &Loops) {
             && selected.blocks[entry].successors.len() == 1
             && !has_call
         {
+            relieve(selected, &found.blocks);
             hoist_from(selected, &found.blocks, entry, &mut renamed);
         }
     }
@@ -90,6 +92,16 @@ fn vector_loops(
         }
     }
     found
+}
+
+/// Reorders a loop that has hardly any registers to spare.
+fn relieve(selected: &mut Selected, blocks: &[usize]) {
+    /// For the constants that are about to be moved out.
+    const WANTED: usize = 3;
+    let (_, busiest) = pressure(selected, blocks);
+    if (0..2).any(|class| busiest[class] + WANTED > USABLE[class]) {
+        blocks.iter().for_each(|&it| sink(&mut selected.blocks[it]));
+    }
 }
 
 fn hoist_from(

@@ -18,6 +18,7 @@ mod peephole;
 mod prune;
 mod render;
 mod select;
+mod sink;
 #[cfg(test)]
 mod tests;
 mod virtual_code;

@@ -58,6 +58,7 @@ impl Pack {
 }
 
 /// One lane, taken out of a vector.
+#[derive(PartialEq)]
 pub struct Unpack {
     pub vector: Value,
     pub lane: u32,

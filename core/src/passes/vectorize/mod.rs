@@ -20,9 +20,11 @@ mod dependencies;
 mod lanes;
 mod lanewise;
 pub mod loops;
+mod narrowing;
 mod pack_reuse;
 mod pipeline;
 pub mod processor;
+mod ranges;
 mod region;
 pub mod report;
 mod sandbox;
@@ -63,7 +65,7 @@ pub const NAME: &str = "sandbox-vectorizer";
 
 pub const SUB_PASSES: PassOption = PassOption {
     name: "sbvec-passes",
-    default: "seed-collection<tr-save,bottom-up-vec,pack-reuse,shuffle-folding,tr-accept-or-revert,forget-region>",
+    default: "seed-collection<tr-save,bottom-up-vec,pack-reuse,shuffle-folding,narrow-lanes,tr-accept-or-revert,forget-region>",
     is_input_file: false,
 };
 

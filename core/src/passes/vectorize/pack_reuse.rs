@@ -9,10 +9,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lanes::{self, Pack, Shuffle};
+use super::lanes::{self, Emitter, Pack, Shuffle, Unpack};
 use super::region::Region;
 use super::sandbox::Sandbox;
-use crate::ir::{Dominators, Function, Inst, Value};
+use crate::ir::*;
 use crate::trace::{Rule, Step, facts};
 use crate::transform::sweep;
 
@@ -28,6 +28,13 @@ static PACK_OF_UNPACKS: Rule = Rule {
     facts: "pack vector",
     title: "take {pack} straight from {vector}",
     why: "The lanes of {pack} were all unpacked from vectors, so one shuffle at most gives the same.",
+};
+
+static MOSTLY_UNPACKS: Rule = Rule {
+    name: "mostly-unpacks",
+    facts: "pack vector",
+    title: "take most of {pack} straight from {vector}",
+    why: "Most lanes of {pack} were unpacked from vectors, so a shuffle gives those, and only the others are inserted.",
 };
 
 pub fn run(step: &mut Step, sandbox: &mut Sandbox, region: &mut Region) {
@@ -46,6 +53,15 @@ pub fn run(step: &mut Step, sandbox: &mut Sandbox, region: &mut Region) {
             });
             continue;
         }
+        let unpacks = lanes.iter().map(|&lane| Unpack::of(step, lane));
+        if let Some(shuffle) = Shuffle::gathering(step, unpacks)
+            && 2 * shuffle.mask.iter().flatten().count() > lanes.len()
+        {
+            step.sub_step(&MOSTLY_UNPACKS, facts![inst, shuffle.sources[0]], |step| {
+                shuffle_and_insert(step, inst, &shuffle, &lanes)
+            });
+            continue;
+        }
         let twin = seen.entry(lanes).or_insert(inst);
         let mut orders = [(*twin, inst), (inst, *twin)]
             .into_iter()
@@ -59,6 +75,23 @@ pub fn run(step: &mut Step, sandbox: &mut Sandbox, region: &mut Region) {
             });
         }
     }
+}
+
+fn shuffle_and_insert(step: &mut Step, pack: Inst, shuffle: &Shuffle, lanes: &[Value]) {
+    let (pool, ty) = (step.pool().clone(), step.type_of(pack));
+    let mut emitter = Emitter::before(step, pack, pack);
+    let mut vector = emitter.shuffle(shuffle);
+    for lane in (0..lanes.len()).filter(|&it| shuffle.mask[it].is_none()) {
+        let operands = [
+            vector,
+            lanes[lane],
+            pool.int(Type::I64, lane as i128).into(),
+        ];
+        vector = emitter
+            .emit("pack", Op::InsertElement, Flags::empty(), ty, &operands)
+            .into();
+    }
+    sweep::replace(step, pack, vector);
 }
 
 /// Whether `first` surely runs before `second`. Within a block it looks only so far.

@@ -9,7 +9,7 @@
 
 use super::region::Region;
 use super::sandbox::Sandbox;
-use super::{bottom_up, pack_reuse, seeds, shuffle_folding, tags, transaction};
+use super::{bottom_up, narrowing, pack_reuse, seeds, shuffle_folding, tags, transaction};
 use crate::ir::{Block, Dominators};
 use crate::trace::{Context, Step};
 
@@ -38,6 +38,7 @@ const REGION_PASSES: &[(&str, RegionPass)] = &[
     ("bottom-up-vec", bottom_up::run),
     ("pack-reuse", pack_reuse::run),
     ("shuffle-folding", shuffle_folding::run),
+    ("narrow-lanes", narrowing::run),
     ("print-region", tags::print_region),
     ("forget-region", tags::forget_region),
 ];

@@ -20,6 +20,8 @@ pub struct Emitter<'a> {
     known: Vec<Option<Known>>,
     /// The loads of this block that nothing with an effect has followed yet.
     pub fresh_loads: FxHashMap<Inst, Address>,
+    /// Likewise the loads of vectors, however many users they have. A lane can be read on its own.
+    pub fresh_vectors: FxHashMap<Inst, Address>,
     /// The globals whose addresses the present block has loaded since its last call.
     pub symbols: FxHashMap<Reference, VReg>,
     /// The two halves of each YMM register that was made by joining them.
@@ -50,6 +52,7 @@ impl<'a> Emitter<'a> {
             frame_bytes: 0,
             known: Vec::new(),
             fresh_loads: FxHashMap::default(),
+            fresh_vectors: FxHashMap::default(),
             symbols: FxHashMap::default(),
             joined: FxHashMap::default(),
         }
@@ -139,7 +142,12 @@ impl<'a> Emitter<'a> {
         for inst in &mut self.here().insts[start..] {
             inst.has_effect = true;
         }
+        self.forget_loads();
+    }
+
+    pub fn forget_loads(&mut self) {
         self.fresh_loads.clear();
+        self.fresh_vectors.clear();
     }
 
     /// An instruction that is there for its effect: `mov [a], b`.

@@ -171,6 +171,12 @@ impl<'a> Input<'a> {
             _ if let Some(count) = constant(BinaryOp::LShr) => {
                 u64::from(self.bits(term.ty)).saturating_sub(count) <= magnitude.into()
             }
+            _ if let Some(count) = constant(BinaryOp::AShr) => {
+                is_signed && u64::from(self.bits(term.ty)).saturating_sub(count) <= bits.into()
+            }
+            _ if let Some((Intrinsic::UMin, arguments)) = self.intrinsic(term) => self
+                .as_unsigned(arguments[1])
+                .is_some_and(|limit| limit >> magnitude == 0),
             _ => false,
         }
     }

@@ -109,7 +109,7 @@ fn select_block(cx: &mut Selector, block: Block) {
     };
     if block != cx.emit.block {
         cx.emit.block = block;
-        cx.emit.fresh_loads.clear();
+        cx.emit.forget_loads();
         cx.places.built.clear();
         cx.emit.start(label);
     }

@@ -14,7 +14,9 @@
 
 mod legality;
 mod operations;
+mod reload;
 mod reorder;
+mod rescue;
 mod widen;
 
 use std::collections::VecDeque;
@@ -44,6 +46,7 @@ macro_rules! bundle_rules {
         static $rule: Rule = Rule { name: $name, facts: concat!($note, " lanes"), title: $title, why: $why };
     )*};
 }
+use bundle_rules;
 
 bundle_rules! {
     WIDEN "widen" "likeness" "widen {lanes..}" "One vector instruction can stand for {lanes..}: {likeness}."
@@ -102,8 +105,13 @@ impl Tree<'_> {
                 stuck.push((pack, parent));
             }
             if self.pending.is_empty() {
+                self.widen_interleaved(step, &stuck);
                 stuck.retain(|&(pack, parent)| {
-                    !self.reuse(step, pack, parent) && !self.drop_repeats(step, pack, parent)
+                    let is_gone = self.reuse(step, pack, parent)
+                        || self.drop_repeats(step, pack, parent)
+                        || self.reload(step, pack, parent, 2)
+                        || self.split(step, pack, parent);
+                    !is_gone
                 });
             }
         }
@@ -123,15 +131,30 @@ impl Tree<'_> {
 
     /// Gives whether the pack is gone.
     fn improve(&mut self, step: &mut Step, pack: Inst, parent: Option<usize>) -> bool {
-        let Some(lanes) = lanes_of(step, pack).filter(|_| !self.reuse(step, pack, parent)) else {
+        let Some(lanes) = lanes_of(step, pack) else {
             return true;
         };
-        let has_room = self.region.report.bundles.len() < MOST_BUNDLES;
-        let plan = has_room
-            .then(|| legality::judge(&step.context(), self.sandbox, &lanes).ok())
-            .flatten();
-        plan.map(|plan| self.widen(step, parent, &lanes, &plan, Some(pack)))
-            .is_some()
+        let shuffle = Shuffle::of_unpacks(step, &lanes);
+        if shuffle.is_some_and(|it| it.sources.len() == 1) || !self.has_room() {
+            return self.reuse(step, pack, parent);
+        }
+        match legality::judge(&step.context(), self.sandbox, &lanes) {
+            Ok(plan) => {
+                self.widen(step, parent, &lanes, &plan, Some(pack));
+                true
+            }
+            // One load is cheaper than a shuffle of two vectors.
+            Err(_) => {
+                let is_in_order =
+                    reload::in_memory_order(step, &lanes).is_some_and(|it| it == lanes);
+                (is_in_order && self.reload(step, pack, parent, 1))
+                    || self.reuse(step, pack, parent)
+            }
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        self.region.report.bundles.len() < MOST_BUNDLES
     }
 
     fn widen(

@@ -113,6 +113,10 @@ impl Collector<'_> {
         let Some(reduction) = (widest > 1).then(|| reductions::find(cx, root)).flatten() else {
             return;
         };
+        // Narrow values that are extended should fill a register as they are loaded.
+        let loaded = nearest_load(cx, reduction.alike[0]).map(|load| cx.type_of(load));
+        let widest =
+            widest.max(loaded.map_or(0, |ty| self.sandbox.lanes_in_register(cx.pool(), ty)));
         for width in widths(
             widest.min(reduction.alike.len()),
             widest.min(reductions::FEWEST_TERMS),
@@ -215,6 +219,11 @@ fn computed_input(function: &Function, phi: Inst) -> Value {
 /// The offset of the nearest load that a value is computed from. Lanes that are sorted by this
 /// tend to read memory in order.
 fn first_offset(function: &Function, value: Value) -> Option<i64> {
+    let load = nearest_load(function, value)?;
+    Some(Address::of(function, function.address(load)).offset)
+}
+
+fn nearest_load(function: &Function, value: Value) -> Option<Inst> {
     const MOST_LOOKED_AT: usize = 16;
     let mut nearest_first = std::collections::VecDeque::from([value]);
     for _ in 0..MOST_LOOKED_AT {
@@ -222,7 +231,7 @@ fn first_offset(function: &Function, value: Value) -> Option<i64> {
             continue;
         };
         match function.op(inst) {
-            Op::Load(_) => return Some(Address::of(function, function.address(inst)).offset),
+            Op::Load(_) => return Some(inst),
             Op::Phi => {}
             _ => nearest_first.extend(
                 function

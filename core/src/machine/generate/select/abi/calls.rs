@@ -67,7 +67,7 @@ fn compiler_barrier(cx: &mut Selector, inst: Inst, ty: Type) -> Option<Term> {
         access::store(cx, cx.ir.term(value), &address);
     }
     // No load from before it may be folded into an instruction after it.
-    cx.emit.fresh_loads.clear();
+    cx.emit.forget_loads();
     let results: Vec<Term> = assembly.results.iter().map(|&it| cx.ir.term(it)).collect();
     (ty != Type::VOID).then(|| aggregate::joined(cx, ty, &results))
 }

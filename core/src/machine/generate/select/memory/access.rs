@@ -27,7 +27,12 @@ pub fn load_inst(cx: &mut Selector, inst: Inst) -> Term {
     let loaded = load(cx, cx.ir.function.type_of(inst), &address);
     if cx.ir.function.flags(inst).contains(Flags::VOLATILE) {
         cx.emit.keep_from(start);
-    } else if cx.ir.function.has_one_use(inst) {
+        return loaded;
+    }
+    if cx.ir.packed(loaded.ty).is_some() {
+        cx.emit.fresh_vectors.insert(inst, address.clone());
+    }
+    if cx.ir.function.has_one_use(inst) {
         cx.emit.fresh_loads.insert(inst, address);
     }
     loaded

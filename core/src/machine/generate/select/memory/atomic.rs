@@ -7,7 +7,7 @@ pub fn lower(cx: &mut Selector, inst: Inst, terms: &[Term]) -> Option<Term> {
     let (op, ty) = (cx.ir.function.op(inst), cx.ir.function.type_of(inst));
     let (pointer, accessed) = match op {
         Op::Fence(fence) => {
-            cx.emit.fresh_loads.clear();
+            cx.emit.forget_loads();
             if fence.ordering == Ordering::SeqCst {
                 cx.emit.perform(Mfence, []);
             }
@@ -89,7 +89,7 @@ fn read_modify_write(
     let [attempt, again, done] = [(); 3].map(|()| cx.emit.new_block(heat));
     let first = access::load(cx, integer, &address);
     let first = cx.register(first);
-    cx.emit.fresh_loads.clear();
+    cx.emit.forget_loads();
     cx.emit.jump(attempt, vec![first]);
     cx.emit.start(attempt);
     let seen = cx.emit.fresh(8);

@@ -104,6 +104,12 @@ fn some_lanes(cx: &mut Selector, vector: Term, range: std::ops::Range<usize>) ->
 }
 
 fn lane_at(emit: &mut Emitter, half: VReg, offset: usize, lanes: Lanes) -> VReg {
+    if emit.out.uses_vex && !lanes.is_float && (offset > 0 || lanes.size < 4) {
+        let mnemonic = [Pextrb, Pextrw, Pextrd, Pextrq][lanes.size.ilog2() as usize];
+        let index = Immediate(offset as i64 / i64::from(lanes.size));
+        let lane = emit.compute(mnemonic, lanes.size.max(4), [Read(half, XMM), index]);
+        return emit.note_bits(lane, 8 * u32::from(lanes.size), 8);
+    }
     if lanes.size < 4 {
         let pair = emit.compute(Pextrw, 4, [Read(half, XMM), Immediate(offset as i64 / 2)]);
         emit.note_bits(pair, 16, 8);
@@ -161,6 +167,9 @@ fn interleaved(cx: &mut Selector, terms: &[Term], lanes: Lanes) -> Option<VReg> 
             _ => cx.emit.compute(Movd, XMM, [Read(register, 4)]),
         });
     }
+    if cx.emit.out.uses_vex && !lanes.is_float {
+        return inserted(cx, terms, lanes);
+    }
     let (low, high) = terms.split_at(terms.len().next_power_of_two() / 2);
     let mnemonic = INTERLEAVE_LOW[(low.len() * usize::from(lanes.size)).ilog2() as usize];
     match (interleaved(cx, low, lanes), interleaved(cx, high, lanes)) {
@@ -172,6 +181,23 @@ fn interleaved(cx: &mut Selector, terms: &[Term], lanes: Lanes) -> Option<VReg> 
         }
         (low, None) => low,
     }
+}
+
+/// Since SSE4.1 an integer can go straight to its lane, from a register or from memory.
+fn inserted(cx: &mut Selector, terms: &[Term], lanes: Lanes) -> Option<VReg> {
+    let mnemonic = [Pinsrb, Pinsrw, Pinsrd, Pinsrq][lanes.size.ilog2() as usize];
+    let mut vector = interleaved(cx, &terms[..1], lanes);
+    for (&term, index) in terms.iter().zip(0..).skip(1) {
+        if !cx.ir.is_undefined(term) {
+            let input = integer::register_or_memory(cx, term, lanes.size.max(4));
+            let into = vector.unwrap_or_else(|| cx.emit.vector_constant(&[0]));
+            vector = Some(
+                cx.emit
+                    .combine(mnemonic, XMM, into, [input, Immediate(index)]),
+            );
+        }
+    }
+    vector
 }
 
 /// Scalars among the terms go to every lane. If `ty` is a scalar, there is one lane.
@@ -206,7 +232,16 @@ pub fn extract_element(cx: &mut Selector, vector: Term, index: Term) -> Term {
         cx.ir.pool.scalar_type(vector.ty),
         cx.ir.pool.lanes(vector.ty).unwrap_or(0),
     );
+    let in_memory = vector
+        .inst()
+        .and_then(|it| cx.emit.fresh_vectors.get(&it).cloned());
     match cx.ir.as_unsigned(index) {
+        Some(index)
+            if index < count.into()
+                && let Some(address) = in_memory =>
+        {
+            access::load(cx, ty, &address.plus(index * cx.ir.pool.store_size(ty)))
+        }
         Some(index) if index < count.into() => {
             some_lanes(cx, vector, index as usize..index as usize + 1)[0]
         }

@@ -16,6 +16,13 @@ pub fn product(cx: &mut Selector, left: Term, right: Term) -> Option<Term> {
             factor.ilog2(),
         ));
     }
+    // Only lanes of 16 bits multiply about as fast as they add.
+    let below = cx.ir.as_unsigned(right).map(|it| it.wrapping_sub(1));
+    if let Some(power) = below.filter(|it| it.is_power_of_two() && cx.ir.bits(left.ty) != 16) {
+        let left = bits::loaded_once(cx, left);
+        let shifted = integer::binary_with(cx, BinaryOp::Shl, left, power.ilog2());
+        return Some(dispatch::binary(cx, BinaryOp::Add, shifted, left));
+    }
     let ir = cx.ir;
     let both_fit = |bits, is_signed| [left, right].iter().all(|&it| ir.fits(it, bits, is_signed));
     let any_fits = |bits| [left, right].iter().any(|&it| ir.fits(it, bits, false));

@@ -12,6 +12,12 @@ const AFTER_SSE2: &[Mnemonic] = &[
     Pabsb, Pabsw, Pabsd,
 ];
 
+/// Those of which either operand can be the one in memory.
+const COMMUTATIVE: &[Mnemonic] = &[
+    Addps, Addpd, Mulps, Mulpd, Andps, Orps, Xorps, Paddb, Paddw, Paddd, Paddq, Pmullw, Pmulld,
+    Pcmpeqb, Pcmpeqw, Pcmpeqd,
+];
+
 pub fn each_register(
     cx: &mut Selector,
     value: Term,
@@ -31,6 +37,16 @@ pub fn registerwise(
     right: Term,
     mode: Option<i64>,
 ) -> Term {
+    // The constant can stay in a register throughout a loop, and the load cannot.
+    let is_reversed = cx.emit.out.uses_vex
+        && COMMUTATIVE.contains(&mnemonic)
+        && (left.ty == right.ty && right.constant().is_some())
+        && cx.emit.foldable_load(left).is_some();
+    let (left, right) = if is_reversed {
+        (right, left)
+    } else {
+        (left, right)
+    };
     let mut inputs = constants::vector_inputs(cx, right);
     each_register(cx, left, |cx, part, size| match mode {
         None => cx.emit.combine(mnemonic, size, part, [inputs.remove(0)]),

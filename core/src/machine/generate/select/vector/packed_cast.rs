@@ -31,7 +31,12 @@ pub fn lower(cx: &mut Selector, op: CastOp, value: Term, ty: Type) -> Option<Ter
         }
         (FpToSi | FpToUi, _, ..4) => {
             let converted = lower(cx, FpToSi, value, words)?;
-            truncate::lower(cx, converted, ty)
+            // What does not fit is poison, so it may as well saturate.
+            match (op, to.size) {
+                (FpToSi, _) => truncate::signed(cx, converted, ty),
+                (_, 1) => truncate::unsigned(cx, converted, ty),
+                _ => truncate::lower(cx, converted, ty),
+            }
         }
         (UiToFp, 4, _) => from_unsigned(cx, value, ty)?,
         (FpToUi, _, 4) => to_unsigned(cx, value, ty)?,

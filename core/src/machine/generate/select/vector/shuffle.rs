@@ -39,6 +39,13 @@ fn sources(picks: &Picks) -> Parts {
     sources
 }
 
+fn only_from(picks: &Picks, source: VReg) -> Vec<Option<(VReg, usize)>> {
+    picks
+        .iter()
+        .map(|it| it.filter(|pick| pick.0 == source))
+        .collect()
+}
+
 fn follows(picks: &Picks, pattern: impl Fn(usize) -> (VReg, usize)) -> bool {
     (picks.iter().enumerate()).all(|(index, pick)| pick.is_none_or(|it| it == pattern(index)))
 }
@@ -143,6 +150,7 @@ fn gather_whole(emit: &mut Emitter, bytes: &Picks) -> Option<VReg> {
     }
     in_each_half(emit, bytes, &sources)
         .or_else(|| spliced(emit, bytes, &sources))
+        .or_else(|| through_quarters(emit, bytes, &sources))
         .or_else(|| by_words(emit, &in_units(bytes, 4)?, &sources))
         .or_else(|| by_bytes(emit, bytes, &sources))
 }
@@ -171,6 +179,25 @@ fn in_each_half(emit: &mut Emitter, bytes: &Picks, sources: &[VReg]) -> Option<V
         .then_some(())?;
     let (first, last) = (*sources.first()?, *sources.last()?);
     rearranged(emit, low, [first, last], YMM).or_else(|| rearranged(emit, low, [last, first], YMM))
+}
+
+/// Every other lane of two registers: each half is made on its own, and then the middle quarters
+/// change places.
+fn through_quarters(emit: &mut Emitter, bytes: &Picks, sources: &[VReg]) -> Option<VReg> {
+    let mixed = [&bytes[..8], &bytes[16..24], &bytes[8..16], &bytes[24..]].concat();
+    let stays = |(index, pick): (usize, &Option<(VReg, usize)>)| {
+        pick.is_none_or(|it| it.1 / 16 == index / 16)
+    };
+    let &[first, second] = sources else {
+        return None;
+    };
+    mixed.iter().enumerate().all(stays).then_some(())?;
+    let mixed = in_each_half(emit, &mixed, sources).or_else(|| {
+        let [first, second] =
+            [first, second].map(|it| by_bytes(emit, &only_from(&mixed, it), &[it]));
+        Some(emit.combine(Por, YMM, first?, [Read(second?, YMM)]))
+    })?;
+    Some(emit.compute(Vpermq, YMM, [Read(mixed, YMM), Immediate(0b11_01_10_00)]))
 }
 
 /// The end of one register, followed by the start of another.
@@ -222,10 +249,7 @@ fn by_bytes(emit: &mut Emitter, bytes: &Picks, sources: &[VReg]) -> Option<VReg>
 fn by_words(emit: &mut Emitter, words: &Picks, sources: &[VReg]) -> Option<VReg> {
     let mut result = None;
     for &source in sources {
-        let own: Vec<_> = words
-            .iter()
-            .map(|it| it.filter(|pick| pick.0 == source))
-            .collect();
+        let own = only_from(words, source);
         let placed = if follows(&own, |index| (source, index)) {
             source
         } else {
@@ -257,10 +281,7 @@ fn gather_half(emit: &mut Emitter, bytes: &Picks) -> Option<VReg> {
     }
     let mut result = None;
     for &source in &sources {
-        let own: Vec<_> = bytes
-            .iter()
-            .map(|it| it.filter(|pick| pick.0 == source))
-            .collect();
+        let own = only_from(bytes, source);
         let piece = if emit.out.uses_vex {
             let places: Vec<u8> = own
                 .iter()

@@ -35,6 +35,7 @@ pub fn lower(cx: &mut Selector, value: Term, ty: Type) -> Term {
             let words = halved(cx, Shufps, value);
             lower(cx, words, ty)
         }
+        _ if cx.ir.fits(value, to, true) => signed(cx, value, ty),
         (_, 16) if !cx.emit.out.uses_vex => {
             let raised = integer::binary_with(cx, BinaryOp::Shl, value, 16);
             let extended = integer::binary_with(cx, BinaryOp::AShr, raised, 16);
@@ -58,7 +59,7 @@ pub fn signed(cx: &mut Selector, mut value: Term, ty: Type) -> Term {
 }
 
 /// Saturates signed lanes of 16 or 32 bits to unsigned ones. SSE2 can only make bytes.
-fn unsigned(cx: &mut Selector, value: Term, ty: Type) -> Term {
+pub fn unsigned(cx: &mut Selector, value: Term, ty: Type) -> Term {
     if cx.ir.bits(ty) == 16 {
         return halved(cx, Packusdw, value);
     }
