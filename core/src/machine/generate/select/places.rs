@@ -16,8 +16,8 @@ pub struct Places {
     pub addresses: FxHashMap<Value, Address>,
     /// The vectors of `i1` that are held as masks, and so have no parts.
     pub masks: FxHashMap<Value, Mask>,
-    /// The lanes of the vectors that this block has put together, by their first register.
-    pub built: FxHashMap<(VReg, Type), Vec<Term>>,
+    /// The lanes of the vectors that this block has put together, by their registers.
+    pub built: FxHashMap<(Parts, Type), Vec<Term>>,
 }
 
 impl Places {

@@ -16,47 +16,67 @@ use crate::target::Element;
 use crate::trace::{Context, Step};
 use crate::transform::sweep;
 
-/// Where a lane's value lies in memory.
+/// The instruction that a lane's value comes from.
 #[derive(Clone, Copy)]
 struct Origin {
     load: Inst,
-    /// How many bytes past that load's address.
-    skipped: i64,
-    /// How many elements past the first lane of the pack.
-    place: i64,
+    /// The lane of that load, if it reads a vector.
+    index: u32,
+    element: Type,
+    /// What was done to the loaded value. Lanes that share a load have shared its conversion too.
+    conversion: Option<Op>,
 }
 
-/// The lanes' origins, if they are elements of one array that plain loads of one block have read.
-fn origins(function: &Function, lanes: &[Value]) -> Option<Vec<Origin>> {
-    let size = i64::from(Element::of(function.pool(), function.type_of(lanes[0]))?.bits() / 8);
-    let mut first = None;
-    let origin = |&lane: &Value| {
-        let (source, index) =
-            Unpack::of(function, lane).map_or((lane, 0), |it| (it.vector, it.lane));
+impl Origin {
+    fn of(function: &Function, lane: Value) -> Option<Self> {
+        use CastOp::*;
+        let unpacked =
+            |value| Unpack::of(function, value).map_or((value, 0), |it| (it.vector, it.lane));
+        let (mut source, mut index) = unpacked(lane);
+        let converts = |op: &Op| matches!(op, Op::Cast(ZExt | SExt | SiToFp | UiToFp | FpExt));
+        let conversion = Some(function.op(source.as_inst()?)).filter(converts);
+        if conversion.is_some() {
+            // The conversion was done either before unpacking or after it, so one index is 0.
+            let (converted, inner) = unpacked(function.operand(source.as_inst()?, 0));
+            (source, index) = (converted, index + inner);
+        }
         let load = source
             .as_inst()
             .filter(|&it| function.flags(it).is_empty())?;
-        let (address, skipped) = (
-            Address::of(function, Load::of(function, load)?.address),
-            i64::from(index) * size,
-        );
-        let (base, start, block) =
-            first.get_or_insert((address.clone(), skipped, function.block_of(load)));
-        let distance = i32::try_from(address.distance_from(base)?).ok()?;
-        let distance = i64::from(distance) + skipped - *start;
-        let place = distance / size;
-        (*block == function.block_of(load) && distance % size == 0).then_some(Origin {
+        let element = function.pool().scalar_type(Load::of(function, load)?.ty);
+        Element::of(function.pool(), element)?;
+        Some(Self {
             load,
-            skipped,
-            place,
+            index,
+            element,
+            conversion,
         })
+    }
+
+    /// How many elements it lies past `first`, if both are read from one array in the same way.
+    fn place(self, function: &Function, first: Self) -> Option<i64> {
+        let way = |it: Self| (it.element, it.conversion, function.block_of(it.load));
+        let [own, base] = [self, first].map(|it| Address::of(function, function.address(it.load)));
+        let bytes = i64::from(i32::try_from(own.distance_from(&base)?).ok()?);
+        let size = function.pool().store_size(self.element) as i64;
+        let place = bytes / size + i64::from(self.index) - i64::from(first.index);
+        (way(self) == way(first) && bytes % size == 0).then_some(place)
+    }
+}
+
+/// Each lane's origin, with its place.
+fn origins(function: &Function, lanes: &[Value]) -> Option<Vec<(Origin, i64)>> {
+    let first = Origin::of(function, lanes[0])?;
+    let placed = |&lane: &Value| {
+        let origin = Origin::of(function, lane)?;
+        Some((origin, origin.place(function, first)?))
     };
-    lanes.iter().map(origin).collect()
+    lanes.iter().map(placed).collect()
 }
 
 /// The lanes in the order of their addresses, if they are distinct neighbours in memory.
 pub fn in_memory_order(function: &Function, lanes: &[Value]) -> Option<Vec<Value>> {
-    let places = origins(function, lanes)?.into_iter().map(|it| it.place);
+    let places = origins(function, lanes)?.into_iter().map(|it| it.1);
     let mut sorted: Vec<(i64, Value)> = places.zip(lanes.iter().copied()).collect();
     sorted.sort_by_key(|it| it.0);
     let are_neighbours = sorted.windows(2).all(|pair| pair[0].0 + 1 == pair[1].0);
@@ -65,8 +85,7 @@ pub fn in_memory_order(function: &Function, lanes: &[Value]) -> Option<Vec<Value
 
 /// Whether two lanes are read from one array.
 pub fn share_an_array(function: &Function, first: Value, second: Value) -> bool {
-    function.type_of(first) == function.type_of(second)
-        && origins(function, &[first, second]).is_some()
+    origins(function, &[first, second]).is_some()
 }
 
 pub struct Reload {
@@ -86,17 +105,14 @@ pub fn plan(
     most_vectors: usize,
 ) -> Option<Reload> {
     let origins = origins(cx, lanes)?;
-    let lowest = *origins.iter().min_by_key(|it| it.place)?;
-    let places: Vec<usize> = origins
-        .iter()
-        .map(|it| (it.place - lowest.place) as usize)
-        .collect();
+    let (lowest, start) = *origins.iter().min_by_key(|it| it.1)?;
+    let places: Vec<usize> = origins.iter().map(|it| (it.1 - start) as usize).collect();
     let span = places.iter().max()? + 1;
     if !(lanes.len()..=most_vectors * lanes.len()).contains(&span) {
         return None;
     }
     let loads: indexmap::IndexSet<Inst, rustc_hash::FxBuildHasher> =
-        origins.iter().map(|it| it.load).collect();
+        origins.iter().map(|it| it.0.load).collect();
     // Where all of them could happen at once, memory still holds what each has read.
     let schedule = scheduler::plan(cx, &mut sandbox.dependencies, &Vec::from_iter(loads)).ok()?;
     Some(Reload {
@@ -112,14 +128,15 @@ impl Reload {
         self.schedule.carry_out(step);
         let next = (step.next_inst(self.schedule.last)).expect("a terminator follows the loads");
         let model = Load::of(step, self.lowest.load).expect("it is a load");
-        let (pool, ty, count) = (step.pool().clone(), step.type_of(pack), self.places.len());
-        let size = pool.store_size(pool.scalar_type(ty));
+        let (pool, result, count) = (step.pool().clone(), step.type_of(pack), self.places.len());
+        let ty = pool.with_scalar_type(result, self.lowest.element);
+        let size = pool.store_size(self.lowest.element);
         let align = Align::new(model.align.bytes().min(size)).unwrap_or(Align::BYTE);
         let mut emitter = Emitter::before(step, next, self.lowest.load);
         // The second load ends at the highest lane, so it may overlap the first.
         let second = self.span - count;
         let load = |start: usize| {
-            let address = match self.lowest.skipped + start as i64 * size as i64 {
+            let address = match (u64::from(self.lowest.index) + start as u64) * size {
                 0 => model.address,
                 bytes => {
                     let operands = [model.address, pool.int(Type::I64, bytes.into()).into()];
@@ -139,7 +156,12 @@ impl Reload {
             .places
             .iter()
             .map(|&it| if it < count { it } else { it - second + count });
-        let vector = emitter.shuffle(&Shuffle::new(sources, mask));
+        let mut vector = emitter.shuffle(&Shuffle::new(sources, mask));
+        if let Some(op) = self.lowest.conversion {
+            vector = emitter
+                .emit("vec", op, Flags::empty(), result, &[vector])
+                .into();
+        }
         sweep::replace(step, pack, vector);
     }
 }

@@ -80,7 +80,8 @@ impl Tree<'_> {
         let Some(lanes) = lanes_of(step, pack).filter(|_| self.has_room()) else {
             return false;
         };
-        let Some((how, order)) = self.way_to_split(step, &lanes, MOST_INTERLEAVED) else {
+        let way = |most_parts| self.way_to_split(step, &lanes, most_parts);
+        let Some((how, order)) = [2, MOST_INTERLEAVED].into_iter().find_map(way) else {
             return false;
         };
         let decision = (&SPLIT, BundleVerdict::Shuffle, how.into());

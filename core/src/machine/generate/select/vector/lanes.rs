@@ -8,6 +8,8 @@ use super::*;
 /// Interleaves the low lanes of two registers, for lanes of 1, 2, 4 and 8 bytes.
 pub const INTERLEAVE_LOW: [Mnemonic; 4] = [Punpcklbw, Punpcklwd, Punpckldq, Punpcklqdq];
 pub const INTERLEAVE_HIGH: [Mnemonic; 4] = [Punpckhbw, Punpckhwd, Punpckhdq, Punpckhqdq];
+/// Puts an integer into one lane.
+const INSERT: [Mnemonic; 4] = [Pinsrb, Pinsrw, Pinsrd, Pinsrq];
 
 pub fn upper_half(emit: &mut Emitter, register: VReg) -> VReg {
     emit.compute(Vextractf128, XMM, [Read(register, YMM), Immediate(1)])
@@ -68,8 +70,8 @@ pub fn split(cx: &mut Selector, vector: Term) -> Vec<Term> {
 /// Those that nothing has to take out of a register.
 fn known_lanes(cx: &mut Selector, vector: Term) -> Option<Vec<Term>> {
     let Some(constant) = vector.constant() else {
-        let first = cx.register(vector);
-        return cx.places.built.get(&(first, vector.ty)).cloned();
+        let parts = cx.parts(vector);
+        return cx.places.built.get(&(parts, vector.ty)).cloned();
     };
     let lane = |index: u32| Some(cx.ir.term(cx.ir.pool.element(constant, index.into())?));
     (0..cx.ir.pool.lanes(vector.ty)?).map(lane).collect()
@@ -147,12 +149,13 @@ pub fn build_in_registers(cx: &mut Selector, ty: Type, lanes: &[Term]) -> Term {
         })
         .collect();
     let vector = of_halves(cx, ty, &halves);
-    // Only a register made here is sure to stand for no other vector.
-    if cx.sizes(ty).len() == 1
-        && (!packed.is_float || lanes.iter().skip(1).any(|&it| !cx.ir.is_undefined(it)))
-    {
-        let first = cx.register(vector);
-        cx.places.built.insert((first, ty), lanes.to_vec());
+    // Only a register made here is sure to stand for no other vector. A lone float keeps its own.
+    let is_moved = |(index, &lane): (usize, &Term)| {
+        !(index * usize::from(packed.size)).is_multiple_of(16) && !cx.ir.is_undefined(lane)
+    };
+    if !packed.is_float || lanes.iter().enumerate().any(is_moved) {
+        let parts = cx.parts(vector);
+        cx.places.built.insert((parts, ty), lanes.to_vec());
     }
     vector
 }
@@ -185,7 +188,7 @@ fn interleaved(cx: &mut Selector, terms: &[Term], lanes: Lanes) -> Option<VReg> 
 
 /// Since SSE4.1 an integer can go straight to its lane, from a register or from memory.
 fn inserted(cx: &mut Selector, terms: &[Term], lanes: Lanes) -> Option<VReg> {
-    let mnemonic = [Pinsrb, Pinsrw, Pinsrd, Pinsrq][lanes.size.ilog2() as usize];
+    let mnemonic = INSERT[lanes.size.ilog2() as usize];
     let mut vector = interleaved(cx, &terms[..1], lanes);
     for (&term, index) in terms.iter().zip(0..).skip(1) {
         if !cx.ir.is_undefined(term) {
@@ -273,9 +276,35 @@ pub fn insert_element(cx: &mut Selector, vector: Term, element: Term, index: Ter
             };
         }
     };
+    if let Some(lanes) = cx.ir.packed(vector.ty)
+        && cx.emit.out.uses_vex
+        && known_lanes(cx, vector).is_none()
+    {
+        return with_lane(cx, vector, element, index * usize::from(lanes.size), lanes);
+    }
     let mut lanes = split(cx, vector);
     lanes[index] = element;
     build(cx, vector.ty, &lanes)
+}
+
+/// Replaces the lane at this offset, and leaves the others where they are.
+fn with_lane(cx: &mut Selector, vector: Term, element: Term, offset: usize, lanes: Lanes) -> Term {
+    let (mut halves, register) = (halves_of(cx, vector), cx.register(element));
+    let index = (offset % 16) as i64 / i64::from(lanes.size);
+    let (mnemonic, size, mode) = match (lanes.is_float, lanes.size, index) {
+        (false, size, _) => (INSERT[size.ilog2() as usize], size.max(4), index),
+        (true, 4, _) => (Insertps, XMM, index << 4),
+        (true, _, 0) => (Blendpd, XMM, 1),
+        (true, ..) => (Shufpd, XMM, 0),
+    };
+    let half = &mut halves[offset / 16];
+    *half = cx.emit.combine(
+        mnemonic,
+        XMM,
+        *half,
+        [Read(register, size), Immediate(mode)],
+    );
+    of_halves(cx, vector.ty, &halves)
 }
 
 /// Stores the lanes as an array, and gives its address and that of one lane. An index out of
