@@ -99,6 +99,7 @@ pageTest(
     // The back end is downloaded when it is first used.
     await visit.showTab("Assembly");
     await visit.shows(".assembly", "ret");
+    await visit.showTab("IR");
     const requests: string[] = [];
     await visit.page.context().route(/^http/, (route) => {
       requests.push(route.request().url());
