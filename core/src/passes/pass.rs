@@ -31,8 +31,8 @@ pub enum Scope<'a> {
     EachFunction,
     /// It is run once, with no function in focus.
     Module,
-    /// It is never run, but stands for these passes.
-    Pipeline(&'a [&'a str]),
+    /// It is never run, but stands for the passes of these stages.
+    Pipeline(&'a [&'a [&'a str]]),
 }
 
 /// What a pass works on. A change to the IR drops the machine code, so this says where in a

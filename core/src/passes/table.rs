@@ -87,13 +87,13 @@ impl Builtin {
 
     pub const fn pipeline(
         name: &'static str,
-        passes: &'static [&'static str],
+        stages: &'static [&'static [&'static str]],
         summary: &'static str,
     ) -> Self {
         Self::new(
             name,
             summary,
-            Scope::Pipeline(passes),
+            Scope::Pipeline(stages),
             Work::Infallible(|_| ()),
         )
     }

@@ -45,7 +45,7 @@ fn back_end() -> &'static BackEnd {
 pub const PASSES: &[Builtin] = &[
     Builtin::pipeline(
         "codegen",
-        &["x86-isel", "regalloc", "prologepilog"],
+        &[&["x86-isel", "regalloc", "prologepilog"]],
         "Generates x86-64 code: x86-isel, regalloc and prologepilog",
     )
     .at_level(PassLevel::Machine),

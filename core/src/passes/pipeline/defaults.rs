@@ -1,6 +1,6 @@
 //! The standard pipelines.
 //!
-//! Both first get values out of memory, since every other pass sees only registers. After each
+//! All first get values out of memory, since every other pass sees only registers. After each
 //! pass that makes new code or new constants, the cheap clean-ups run again.
 
 use crate::passes::Builtin;
@@ -9,7 +9,7 @@ pub const PASSES: &[Builtin] = &[
     Builtin::pipeline("default<O0>", &[], "Does nothing"),
     Builtin::pipeline(
         "default<O1>",
-        O1,
+        &[O1],
         "Optimizes each function on its own, and copies little code",
     ),
     Builtin::pipeline(
@@ -41,7 +41,10 @@ const O1: &[&str] = &[
     "globaldce",
 ];
 
-const O2: &[&str] = &[
+const O2: &[&[&str]] = &[SIMPLIFY, UNROLL_FULLY, FINISH];
+const O3: &[&[&str]] = &[SIMPLIFY, REORDER, UNROLL_FULLY, VECTORIZE, FINISH];
+
+const SIMPLIFY: &[&str] = &[
     "strip-o0",
     "globaldce",
     // The inliner judges by size, so each function is first made small.
@@ -71,6 +74,12 @@ const O2: &[&str] = &[
     "indvars",
     "loop-idiom",
     "loop-deletion",
+];
+
+/// This comes before unrolling, which would take the inner loops of small nests away.
+const REORDER: &[&str] = &["loop-interchange", "loop-tile", "licm", "instcombine"];
+
+const UNROLL_FULLY: &[&str] = &[
     // It drops the `nsw` that the loop passes rely on, so it follows them.
     "reassociate",
     "loop-unroll<no-partial;no-runtime>",
@@ -84,6 +93,18 @@ const O2: &[&str] = &[
     "simplifycfg",
     // What is left of an inner loop may be invariant in the outer one, which is then smaller to copy.
     "licm",
+];
+
+/// The SLP vectorizer takes what is no loop any more, or what the loop vectorizer has left.
+const VECTORIZE: &[&str] = &[
+    "dse",
+    "loop-vectorize",
+    "instcombine",
+    "simplifycfg",
+    "sandbox-vectorizer",
+];
+
+const FINISH: &[&str] = &[
     "loop-unroll",
     "instcombine",
     "gvn",
@@ -96,54 +117,5 @@ const O2: &[&str] = &[
     // These two leave shapes that the others like less.
     "sink",
     "tailduplicate",
-    "globaldce",
-];
-
-const O3: &[&str] = &[
-    "strip-o0",
-    "globaldce",
-    "sroa",
-    "early-cse",
-    "instcombine",
-    "simplifycfg",
-    "tailcallelim",
-    "inline",
-    "sroa",
-    "function-attrs",
-    "early-cse",
-    "sccp",
-    "instcombine",
-    "simplifycfg",
-    "reassociate",
-    "licm",
-    "loop-rotate",
-    "licm",
-    "simple-loop-unswitch",
-    "gvn",
-    "instcombine",
-    "simplifycfg",
-    "indvars",
-    "loop-idiom",
-    "loop-deletion",
-    "loop-unroll<no-partial;no-runtime>",
-    "simplifycfg",
-    "sroa",
-    "gvn",
-    "sccp",
-    "instcombine",
-    "dse",
-    "adce",
-    "simplifycfg",
-    "instcombine",
-    "loop-vectorize",
-    "instcombine",
-    "simplifycfg",
-    "sandbox-vectorizer",
-    "loop-unroll",
-    "licm",
-    "early-cse",
-    "instcombine",
-    "adce",
-    "simplifycfg",
     "globaldce",
 ];

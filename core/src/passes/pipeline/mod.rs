@@ -63,10 +63,14 @@ impl Registry {
     /// The passes that one element stands for: just its own, unless it is a named pipeline.
     pub fn expand(&self, element: &str) -> Result<Vec<Invocation>, String> {
         let invocation = self.invocation(element)?;
-        let Scope::Pipeline(elements) = invocation.pass.about().scope else {
+        let Scope::Pipeline(stages) = invocation.pass.about().scope else {
             return Ok(vec![invocation]);
         };
-        let expanded = elements.iter().map(|element| self.expand(element));
+        let expanded = stages
+            .iter()
+            .copied()
+            .flatten()
+            .map(|element| self.expand(element));
         Ok(expanded.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
