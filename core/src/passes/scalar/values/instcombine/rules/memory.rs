@@ -108,7 +108,9 @@ fn accesses(site: &Site, is_allowed: impl Fn(Use) -> bool) -> Option<Vec<Use>> {
 }
 
 fn write_only_slot(site: &Site) -> Option<Rewrite> {
-    let writes = accesses(site, |pointer| only_writes(site, pointer))?;
+    let writes = accesses(site, |pointer| only_writes(site, pointer));
+    // With no write there is nothing to erase. Unused addresses go as any dead code does.
+    let writes = writes.filter(|writes| !writes.is_empty())?;
     let writers: Vec<Inst> = writes
         .into_iter()
         .map(|pointer| site.user(pointer))
