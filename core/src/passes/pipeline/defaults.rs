@@ -106,8 +106,10 @@ const VECTORIZE: &[&str] = &[
 
 const FINISH: &[&str] = &[
     "loop-unroll",
+    // A loop with a remainder has got a new counter, which may equal an old one.
+    "indvars",
     "instcombine",
-    "gvn",
+    "early-cse",
     "slsr",
     "licm<addresses>",
     "dse",
