@@ -10,6 +10,7 @@ pub mod support;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use passwalk_core::playground::{Action, Fork, Move, Plan, Playground, SourceFile, moment};
 use support::{Tool, passwalk, random, tool};
 
 const NESTS_IN_A_FILE: u64 = 50;
@@ -78,8 +79,8 @@ impl Batch {
             .find(|it| it.0 == target)
             .expect("a known target")
             .1;
-        let [unoptimized, ir, object, program] =
-            ["clang.ll", "ll", "o", "exe"].map(|extension| self.source.with_extension(extension));
+        let [unoptimized, ir, object, program] = ["clang.ll", "optimized.ll", "o", "exe"]
+            .map(|extension| self.source.with_extension(extension));
         let whole = |problem| {
             format!(
                 "{:?}, {passes}, {target}, clang {clang:?}: {problem}",
@@ -244,6 +245,74 @@ fn a_few_nests_survive_the_loop_passes_in_any_order() {
         options,
     );
     check_all("orders", 100..100 + NESTS_IN_A_FILE, &routes);
+}
+
+/// The IR after a pass with every attempt kept, and how many had to be forced.
+fn forcing_all(ir: &str, pass: &str) -> (String, usize) {
+    let mut playground = Playground::open(&[SourceFile::new("nests.ll", ir)]).unwrap();
+    let mut plan = Plan::of_passes([pass]);
+    plan.options.insert("loop-tile-size".into(), "4".into());
+    playground.set_plan(plan.clone()).unwrap();
+    playground.finish().unwrap();
+    let mut forces = Vec::new();
+    for number in 1..=moment::of(playground.snapshot()).step_count {
+        if playground
+            .go(Move::ToStep(number))
+            .forks
+            .contains(&Fork::Force)
+        {
+            let (forked, _) = playground.fork(Fork::Force).unwrap();
+            let run = forked.branches[forked.current].actions[0]
+                .as_pass()
+                .unwrap();
+            forces.extend(run.forces.clone());
+        }
+    }
+    let count = forces.len();
+    if let Action::Pass(run) = &mut plan.branches[0].actions[0] {
+        run.forces = forces;
+    }
+    playground.go(Move::End);
+    let unforced = playground.text();
+    plan.verify_each = true;
+    playground.set_plan(plan).unwrap();
+    playground.finish().unwrap();
+    playground.go(Move::End);
+    assert!(
+        count == 0 || playground.text() != unforced,
+        "forcing {pass} changes nothing"
+    );
+    (playground.text(), count)
+}
+
+/// Most new orders do not pay, and so would never be run.
+#[test]
+fn every_legal_order_of_a_nest_gives_the_same_result() {
+    let count = setting("NESTS_COUNT", "50")
+        .parse::<u64>()
+        .expect("a number");
+    let mut forced = 0;
+    for first in (200..200 + count).step_by(NESTS_IN_A_FILE as usize) {
+        let mut batch = Batch::new("forced", first..first + NESTS_IN_A_FILE);
+        let c = batch.source.clone();
+        for passes in ["mem2reg", &format!("{PREPARE},indvars")] {
+            let mut ir = passwalk()
+                .args(["opt", "--passes", passes])
+                .arg(&c)
+                .output();
+            for pass in ["loop-interchange", "loop-tile"] {
+                let (after, count) = forcing_all(&ir, pass);
+                (ir, forced) = (after, forced + count);
+            }
+            batch.source = c.with_file_name("forced.ll");
+            std::fs::write(&batch.source, ir).unwrap();
+            let route = &routes(&["instcombine"], &["sse2"], &[None], &["llc"], "")[0];
+            batch.check(route).unwrap();
+        }
+        std::fs::remove_dir_all(c.parent().unwrap()).unwrap();
+    }
+    println!("forced {forced} attempts");
+    assert!(forced > 0);
 }
 
 #[test]
