@@ -43,6 +43,12 @@ pub struct Arguments {
     /// Stops that round of a dataflow problem after this many of its blocks
     #[arg(long, value_name = "N", requires = "stage", value_parser = clap::value_parser!(u32).range(1..))]
     visits: Option<u32>,
+    /// The header of the loop whose dependences are drawn; by default the first outermost one
+    #[arg(long = "loop", value_name = "BLOCK")]
+    nest: Option<String>,
+    /// The headers of the one or two loops that span that picture; by default the innermost
+    #[arg(long, value_name = "BLOCKS", value_delimiter = ',')]
+    axes: Vec<String>,
     /// Writes to this file instead of standard output
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -78,6 +84,8 @@ enum Kind {
     Lvn,
     /// The lattice values and executable edges of sccp
     Sccp,
+    /// The first iterations of a loop nest, with the dependences between them
+    Dependences,
     /// Data Structure Analysis: the function's own view of memory
     DsaLocal,
     /// The same, with its callees inlined
@@ -120,6 +128,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     if arguments.visits.is_some() && !has_rounds {
         return Err(Failure::usage(
             "--visits is for `graph liveness`, `reaching`, `available` and `own`",
+        ));
+    }
+    if (query.nest.is_some() || !query.axes.is_empty()) && query.kind != GraphKind::Dependences {
+        return Err(Failure::usage(
+            "--loop and --axes are for `graph dependences`",
         ));
     }
     let mut playground = arguments.job.run()?.playground;
@@ -173,6 +186,7 @@ impl Arguments {
         let mut query = GraphQuery::default();
         query.function.clone_from(&self.function);
         (query.stage, query.visited) = (self.stage, self.visits);
+        (query.nest, query.axes) = (self.nest.clone(), self.axes.clone());
         query.overlays.counts_from_run = self.profile == Some(None);
         query.overlays.critical_edges = self.critical_edges;
         query.overlays.spanning_tree = self.spanning_tree;
@@ -191,6 +205,7 @@ impl Arguments {
             Kind::Used => GraphKind::UsedExpressions,
             Kind::Lvn => GraphKind::ValueNumbers,
             Kind::Sccp => GraphKind::Constants,
+            Kind::Dependences => GraphKind::Dependences,
             Kind::DsaLocal => GraphKind::DsaLocal,
             Kind::DsaBu => GraphKind::DsaBottomUp,
             Kind::DsaTd => GraphKind::DsaTopDown,

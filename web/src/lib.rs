@@ -43,12 +43,13 @@ view::views! {
     Compare: compare, "Compare", Program, "Two moments side by side";
     Cfg: graph, "CFG", Graphs, "Blocks and branches",
         suits ["simplifycfg", "loop-simplify", "loop-rotate", "loop-unroll", "break-crit-edges"];
-    Analyses: analyses, "Analyses", Graphs, "Dominators, loops, dataflow";
+    Analyses: analyses, "Analyses", Graphs, "Dominators, loops, dataflow, dependences";
     Heap: heap, "Heap", Graphs, "What points to what", suits ["licm<dsa>", "gvn<dsa>"];
     Run: run, "Run", Results, "Input, output and files";
     Overview: overview, "Overview", Results, "Passes against functions";
     Console: console, "Console", Results, "What your scripts print";
-    Vector: vector, "Vector", Passes, "Bundles and their costs", suits ["sandbox-vectorizer"];
+    Vector: vector, "Vector", Passes, "Lanes and their costs",
+        suits ["loop-vectorize", "sandbox-vectorizer"];
     Pools: pools, "Pools", Passes, "Where objects lie in memory", suits ["poolalloc"];
     Outliner: outliner, "Outliner", Passes, "Repeated machine code", suits ["machine-outliner"];
     Rollback: rollback, "Rollback", Passes, "The journal and its checkpoints",

@@ -121,6 +121,14 @@ pub enum Tag {
     Structure(u8),
     /// The node stands for several.
     Folded,
+    /// The edge is a dependence: of a read on a write, of a write on a read, or of two writes.
+    Flow,
+    Anti,
+    Output,
+    /// No test has ruled the dependence out, but it may not exist.
+    Possible,
+    /// Which lane of a vector the node is in, from 0 to 7 and then round again.
+    Lane(u8),
 }
 
 /// The greatest [`Tag::Structure`].
@@ -271,12 +279,21 @@ impl Tag {
             Tag::Call => "call".to_owned(),
             Tag::Structure(number) => format!("structure-{number}"),
             Tag::Folded => "folded".to_owned(),
+            Tag::Flow => "flow".to_owned(),
+            Tag::Anti => "anti".to_owned(),
+            Tag::Output => "output".to_owned(),
+            Tag::Possible => "possible".to_owned(),
+            Tag::Lane(lane) => format!("lane-{lane}"),
         }
     }
 
     /// Whether only edges have it, so that its sample in a legend is a line.
     pub fn is_for_edges(self) -> bool {
-        matches!(self, Tag::Back | Tag::Critical | Tag::OnTree)
+        matches!(self, Tag::Back | Tag::Critical | Tag::OnTree) || self.is_dependence()
+    }
+
+    pub fn is_dependence(self) -> bool {
+        matches!(self, Tag::Flow | Tag::Anti | Tag::Output)
     }
 }
 

@@ -13,7 +13,7 @@ use crate::trace::Token;
 
 pub(super) type Graph = DiGraph<GraphNode, GraphEdge>;
 
-const PAGE_MARGIN: i32 = 10;
+pub(super) const PAGE_MARGIN: i32 = 10;
 
 /// A graph that is laid out. The middle of the first node's top side is at the origin.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ pub struct DrawnEdge {
     pub target: usize,
     /// It closes a loop.
     pub leads_back: bool,
-    /// The start, each corner, and the end.
+    /// The start, each corner, and the end. A dependence is a curve, and its corner the control point.
     pub points: Vec<Position>,
     pub label_frame: Rect,
 }

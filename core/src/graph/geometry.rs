@@ -26,6 +26,12 @@ impl Position {
         Position::new(self.y, self.x)
     }
 
+    /// In a straight line, rounded down.
+    pub(crate) fn distance(self, to: Position) -> i32 {
+        let [across, down] = [to.x - self.x, to.y - self.y].map(i64::from);
+        (across * across + down * down).isqrt() as i32
+    }
+
     pub(crate) fn moved(self, by: Position) -> Self {
         Position::new(self.x + by.x, self.y + by.y)
     }

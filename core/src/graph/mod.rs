@@ -16,6 +16,7 @@ mod drawing;
 mod export;
 mod folding;
 mod geometry;
+mod grid;
 mod layout;
 mod levels;
 mod packing;

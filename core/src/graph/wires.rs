@@ -12,11 +12,14 @@ const ARROW_HALF_WIDTH: i32 = 4;
 impl DrawnEdge {
     /// SVG path data for the line, up to its arrowhead, with rounded corners.
     ///
-    /// Every path has the same commands, since only then can a browser animate one into another.
+    /// Every path with corners has the same commands, since only then can a browser animate one into another.
     pub(super) fn line_path(&self) -> String {
         let [start, before_tip, tip] = self.ends();
         let end = towards(tip, before_tip, ARROW_LENGTH - 1);
         let mut path = format!("M{} {}", start.x, start.y);
+        if self.content.tags.iter().any(|tag| tag.is_dependence()) {
+            return path + &format!("Q{} {} {} {}", before_tip.x, before_tip.y, end.x, end.y);
+        }
         let mut corners = self.points.windows(3).map(rounded_corner);
         for _ in 0..MOST_CORNERS {
             let [enter, corner, leave] = corners.next().unwrap_or([end; 3]);
@@ -30,8 +33,8 @@ impl DrawnEdge {
     pub(super) fn arrow_path(&self) -> String {
         let [_, before_tip, tip] = self.ends();
         let base = towards(tip, before_tip, ARROW_LENGTH);
-        let across = ARROW_HALF_WIDTH * (tip.y - base.y).signum();
-        let down = ARROW_HALF_WIDTH * (tip.x - base.x).signum();
+        let across = ARROW_HALF_WIDTH * (tip.y - base.y) / ARROW_LENGTH;
+        let down = -ARROW_HALF_WIDTH * (tip.x - base.x) / ARROW_LENGTH;
         let one = format!("{} {}", base.x - across, base.y - down);
         let other = format!("{} {}", base.x + across, base.y + down);
         format!("M{} {}L{one}L{other}Z", tip.x, tip.y)
@@ -56,8 +59,7 @@ fn rounded_corner(points: &[Position]) -> [Position; 3] {
 }
 
 fn towards(from: Position, to: Position, distance: i32) -> Position {
-    Position::new(
-        from.x + (to.x - from.x).signum() * distance,
-        from.y + (to.y - from.y).signum() * distance,
-    )
+    let length = f64::from(from.distance(to).max(1));
+    let part = |whole: i32| (f64::from(whole) * f64::from(distance) / length).round() as i32;
+    from.moved(Position::new(part(to.x - from.x), part(to.y - from.y)))
 }

@@ -31,7 +31,7 @@ pub fn add(sentence: &mut Vec<Token>, facts: &[Captured], pool: &Pool, sources: 
 }
 
 /// The C that an instruction was made from, on one line.
-fn expression(fact: &Captured, sources: &Sources) -> Option<String> {
+pub fn expression(fact: &Captured, sources: &Sources) -> Option<String> {
     // A branch is named by its block and a call by its callee, which the source is not about.
     let is_expression = match fact {
         Captured::Nameless { phrase, .. } => {

@@ -4,20 +4,18 @@ use passwalk_core::playground::graphs::GraphKind;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
+pub use super::nests::QUERIES;
+use super::nests::{self, SHEETS};
 use super::panel::{Panel, Topic};
 use crate::session::{use_snapshot, use_view_state};
 use crate::view::{StateFormat, View, ViewId, read_strictly, require_among};
-use crate::worker::Route;
 
 pub const VIEW: View = View {
     id: ViewId::Analyses,
     title: "Analyses",
-    states: &[STATE],
+    states: &[STATE, nests::EVOLUTION_STATE, nests::DEPENDENCES_STATE],
     render: || html! { <AnalysesView /> },
 };
-
-/// It asks only what the CFG view does.
-pub const QUERIES: &[Route] = &[];
 
 const fn topic(kind: GraphKind, name: &'static str, short_name: &'static str) -> Topic {
     Topic {
@@ -86,9 +84,21 @@ const STATE: StateFormat = StateFormat {
     key: "analysis",
     check: |json| {
         let name: String = read_strictly(json)?;
-        require_among(&name, TOPICS.iter().map(|topic| topic.short_name))
+        require_among(&name, names().map(|(short_name, _)| short_name))
     },
 };
+
+/// The short and the full name of each analysis, in the order of the menu.
+fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
+    let (own, built_in) = TOPICS.split_last().expect("there are topics");
+    let of_topic = |topic: &Topic| (topic.short_name, topic.name);
+    let sheets = SHEETS.iter().map(|sheet| (sheet.short_name, sheet.name));
+    built_in
+        .iter()
+        .map(of_topic)
+        .chain(sheets)
+        .chain([of_topic(own)])
+}
 
 #[component]
 fn AnalysesView() -> Html {
@@ -97,28 +107,22 @@ fn AnalysesView() -> Html {
         let index = event
             .target_unchecked_into::<HtmlSelectElement>()
             .selected_index();
-        store.emit(
-            TOPICS
-                .get(index as usize)
-                .map(|topic| topic.short_name.to_owned()),
-        );
+        store.emit(names().nth(index as usize).map(|it| it.0.to_owned()));
     };
     let usual = if use_snapshot().moment.shows_own_analysis {
         "own"
     } else {
         "dom"
     };
-    let chosen = TOPICS
-        .iter()
-        .find(|topic| topic.short_name == name.as_deref().unwrap_or(usual))
-        .unwrap_or(&TOPICS[0]);
+    let chosen = name.as_deref().unwrap_or(usual);
     let option =
-        |topic: &Topic| html! { <option selected={topic == chosen}>{ topic.name }</option> };
-    html! {
-        <Panel topic={chosen}>
-            <select class="graph-topic" aria-label="Analysis" {onchange}>
-                { for TOPICS.iter().map(option) }
-            </select>
-        </Panel>
+        |(short_name, name)| html! { <option selected={short_name == chosen}>{ name }</option> };
+    let menu = html! {
+        <select class="graph-topic" aria-label="Analysis" {onchange}>{ for names().map(option) }</select>
+    };
+    if let Some(sheet) = SHEETS.iter().find(|sheet| sheet.short_name == chosen) {
+        return (sheet.render)(menu);
     }
+    let topic = TOPICS.iter().find(|topic| topic.short_name == chosen);
+    html! { <Panel topic={topic.unwrap_or(&TOPICS[0])}>{ menu }</Panel> }
 }

@@ -60,7 +60,7 @@ pub fn Footer(props: &FooterProps) -> Html {
     }
 }
 
-fn legend_entry(entry: &LegendEntry) -> Html {
+pub fn legend_entry(entry: &LegendEntry) -> Html {
     let sample = entry.tag.map(|tag| {
         let shape = Html::from(element(tag.sample(), Classes::new(), &Lit::default()));
         html! { <svg viewBox={view_box(Tag::SAMPLE)} aria-hidden="true">{ shape }</svg> }

@@ -6,10 +6,12 @@ mod camera;
 mod canvas;
 mod cfg;
 mod distant;
+pub mod figure;
 mod footer;
 mod framing;
 mod gestures;
 pub mod heap;
+mod nests;
 mod operator;
 mod panel;
 mod queries;
@@ -21,6 +23,7 @@ mod table;
 
 pub use canvas::Canvas;
 pub use queries::QUERIES;
+pub use table::show_current;
 use yew::html;
 
 use crate::view::{View, ViewId};

@@ -44,7 +44,7 @@ pub fn Table(props: &TableProps) -> Html {
     html! { <div class="graph-rounds" ref={holder} tabindex="0" role="group" aria-label="Table of rounds">{ body }</div> }
 }
 
-fn show_current(holder: &NodeRef) {
+pub fn show_current(holder: &NodeRef) {
     let current = holder
         .cast::<Element>()
         .and_then(|it| it.query_selector(".current:not(:has(+ .current))").ok()?);

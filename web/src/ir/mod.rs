@@ -4,6 +4,7 @@ mod functions;
 mod hand;
 mod lines;
 mod queries;
+mod recurrence;
 mod tools;
 
 use passwalk_core::playground::{Lines, Scope};
@@ -70,6 +71,7 @@ fn IrView() -> Html {
                     if is_empty { { nothing_to_show(&session, &snapshot) } }
                 </div>
                 if let Some(answer) = answer { { overview(&answer.lines, &list) } }
+                <recurrence::Recurrence />
             </div>
             <hand::Complaints />
             if let Some(hand) = hand {

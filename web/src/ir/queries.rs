@@ -2,15 +2,19 @@
 
 use std::ops::Range;
 
-use passwalk_core::playground::{FunctionInfo, LineQuery, Lines, Scope, Snapshot, lines, reports};
+use passwalk_core::playground::{
+    FunctionInfo, LineQuery, Lines, Scope, Snapshot, Token, lines, reports,
+};
 use serde::{Deserialize, Serialize};
 
+use super::recurrence::{self, RecurrenceOf};
 use crate::widgets::{ScrollTo, Window};
 
 crate::queries! {
     VisibleLines => LinesInView, visible_lines;
     FindDefinition => Option<u32>, find_definition;
     Functions => Vec<FunctionInfo>, |snapshot, _| reports::functions(snapshot);
+    RecurrenceOf => Option<(RecurrenceOf, Vec<Token>)>, recurrence::answer;
     ModuleText => String, |snapshot, _| snapshot.text();
 }
 

@@ -70,7 +70,7 @@ fn OverviewView() -> Html {
             html! { <Empty title="The lesson shows this later" hint="It would give away the answer to the question." /> }
         }
         Some(Ok(overview)) if overview.passes.is_empty() => html! {
-            <Empty title="No pass changes this" hint="Add passes to the pipeline, such as default<O2>." />
+            <Empty title="No pass changes this" hint="Add passes to the pipeline, such as default<O2> or default<O3>." />
         },
         Some(Ok(overview)) => table(&session, overview),
         Some(Err(lack)) => excuse(&session, lack),

@@ -2,16 +2,14 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::vector::{Bill, BillLine, BundleRow, VectorRegion};
+use passwalk_core::playground::vector::{Bill, BundleRow, VectorRegion};
 use passwalk_core::playground::{Move, Outcome, Token};
 use yew::prelude::*;
 
+use super::lane_class;
 use crate::graph::Canvas;
 use crate::session::{Session, use_session, use_snapshot};
 use crate::widgets::{hoverable_tokens, plain_text, words};
-
-/// The stylesheet has this many colours for lanes.
-const LANE_COLOURS: usize = 8;
 
 #[derive(PartialEq, Properties)]
 pub struct RegionProps {
@@ -48,7 +46,7 @@ pub fn Region(RegionProps { region }: &RegionProps) -> Html {
 fn bundle(session: &Session, row: &BundleRow, function: Option<&str>, is_current: bool) -> Html {
     let point = row.point;
     let lane = |(index, token): (usize, &Token)| {
-        let class = classes!("lane", format!("lane-{}", index % LANE_COLOURS));
+        let class = lane_class(index);
         html! { <code {class} title={format!("lane {index}")}>{ hoverable_tokens(std::slice::from_ref(token), function) }</code> }
     };
     let verdict = row.verdict.to_string();
@@ -71,16 +69,6 @@ fn bundle(session: &Session, row: &BundleRow, function: Option<&str>, is_current
 
 fn bill(bill: &Bill, outcome: Outcome) -> Html {
     let (scalar, vector) = bill.totals();
-    let column = |heading: &'static str, lines: &[BillLine], total: u32| {
-        let line = |line: &BillLine| html! { <tr><td>{ line.count }{ " × " }<code>{ &line.item }</code></td><td>{ line.cost }</td></tr> };
-        html! {
-            <table>
-                <caption>{ heading }</caption>
-                <tbody>{ for lines.iter().map(line) }</tbody>
-                <tfoot><tr><th scope="row">{ "total" }</th><td>{ total }</td></tr></tfoot>
-            </table>
-        }
-    };
     let decision = if outcome == Outcome::Kept {
         "accept"
     } else {
@@ -89,7 +77,7 @@ fn bill(bill: &Bill, outcome: Outcome) -> Html {
     html! {
         <section>
             <h3>{ "The bill" }<span class={classes!("decision", decision)}>{ format!("{scalar} → {vector}: {decision}") }</span></h3>
-            <div class="bill">{ column("Scalar", &bill.scalar, scalar) }{ column("Vector", &bill.vector, vector) }</div>
+            { super::bill::columns(bill, ["Scalar", "Vector"]) }
         </section>
     }
 }

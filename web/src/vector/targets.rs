@@ -1,21 +1,48 @@
-//! The verdict on each of the function's seeds, under all three targets.
+//! The verdict on each of the function's seeds, or on each width of its loops, under all three targets.
 
 use passwalk_core::playground::vector::TargetRow;
 use passwalk_core::playground::{Action, Outcome, Plan, Target};
 use yew::prelude::*;
 
-use super::VerdictsOf;
+use super::{Vectorizer, VerdictsOf};
 use crate::session::{plans, use_session, use_snapshot};
 use crate::worker::use_query;
 
 const MOST_ROWS: usize = 60;
 
+#[derive(PartialEq, Properties)]
+pub struct TargetsProps {
+    pub vectorizer: Vectorizer,
+    /// Shows only the rows of this block.
+    #[prop_or_default]
+    pub block: Option<String>,
+}
+
 #[component]
-pub fn Targets() -> Html {
+pub fn Targets(
+    &TargetsProps {
+        vectorizer,
+        ref block,
+    }: &TargetsProps,
+) -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let rows = use_query(snapshot.function.clone().map(VerdictsOf));
-    let Some(rows) = rows.filter(|rows| !rows.is_empty()) else {
+    let rows = use_query(
+        snapshot
+            .function
+            .clone()
+            .map(|it| VerdictsOf(vectorizer, it)),
+    );
+    let rows = rows.iter().flat_map(|rows| rows.iter());
+    let rows = Vec::from_iter(
+        rows.filter(|row| block.is_none() || row.block == *block)
+            .cloned(),
+    );
+    if rows.is_empty() {
         return Html::default();
+    }
+    let (title, refusal) = match vectorizer {
+        Vectorizer::Loops => ("Each width under each target", "refused"),
+        Vectorizer::Slp => ("Each seed under each target", "not legal"),
     };
     if snapshot.horizon().is_some() {
         return html! {
@@ -31,14 +58,18 @@ pub fn Targets() -> Html {
         let pressed = (snapshot.document.plan.target == target).to_string();
         html! { <th scope="col"><button type="button" aria-pressed={pressed} title="Use this target" {onclick}>{ target.to_string().to_uppercase() }</button></th> }
     };
+    let place = |index: usize| match vectorizer {
+        Vectorizer::Loops => rows[index].block.clone().filter(|_| block.is_none()),
+        Vectorizer::Slp => distinction(&rows, index),
+    };
     let row = |(index, row): (usize, &TargetRow)| {
         html! {
             <tr>
                 <th scope="row">
                     { &row.seed }
-                    { distinction(&rows, index).map(|text| html! { <small>{ text }</small> }) }
+                    { place(index).map(|text| html! { <small>{ text }</small> }) }
                 </th>
-                { for row.verdicts.iter().map(cell) }
+                { for row.verdicts.iter().map(|it| cell(it, refusal)) }
             </tr>
         }
     };
@@ -49,13 +80,13 @@ pub fn Targets() -> Html {
         .any(|run| !run.vetoes.is_empty() || !run.forces.is_empty() || run.stop_after.is_some());
     html! {
         <section>
-            <h3>{ "Under each target" }</h3>
+            <h3>{ title }</h3>
             <table class="targets">
                 <thead><tr><td />{ for Target::ALL.iter().map(heading) }</tr></thead>
                 <tbody>{ for rows.iter().enumerate().take(MOST_ROWS).map(row) }</tbody>
             </table>
             if rows.len() > MOST_ROWS {
-                <p class="hint">{ format!("The first {MOST_ROWS} of {} seeds.", rows.len()) }</p>
+                <p class="hint">{ format!("The first {MOST_ROWS} of {} rows.", rows.len()) }</p>
             }
             if has_choices {
                 <p class="hint">{ "These are the vectorizer's own verdicts, with none of its steps vetoed or forced." }</p>
@@ -67,18 +98,18 @@ pub fn Targets() -> Html {
 /// What tells a seed from others that read alike.
 fn distinction(rows: &[TargetRow], index: usize) -> Option<String> {
     let TargetRow { seed, block, .. } = &rows[index];
-    let namesakes = |rows: &[TargetRow]| rows.iter().filter(|it| it.seed == *seed).count();
+    let is_ambiguous = rows.iter().filter(|it| it.seed == *seed).count() > 1;
     let earlier = rows[..index]
         .iter()
         .filter(|it| (&it.seed, &it.block) == (seed, block));
-    let block = block.as_ref().filter(|_| namesakes(rows) > 1)?;
+    let block = block.as_ref().filter(|_| is_ambiguous)?;
     Some(match earlier.count() {
         0 => format!("in {block}"),
         earlier => format!("in {block}, number {}", earlier + 1),
     })
 }
 
-fn cell(verdict: &Option<(Outcome, u32, u32)>) -> Html {
+fn cell(verdict: &Option<(Outcome, u32, u32)>, refusal: &str) -> Html {
     let costed = |decision: &'static str, scalar: u32, vector: u32| {
         let costs = (scalar + vector > 0).then(|| format!("{scalar} → {vector}"));
         html! { <td><span class={classes!("decision", decision)}>{ decision }</span><small>{ costs }</small></td> }
@@ -86,7 +117,7 @@ fn cell(verdict: &Option<(Outcome, u32, u32)>) -> Html {
     match *verdict {
         Some((Outcome::Kept, scalar, vector)) => costed("accept", scalar, vector),
         Some((Outcome::Reverted, scalar, vector)) => costed("revert", scalar, vector),
-        Some(_) => html! { <td>{ "not legal" }</td> },
+        Some(_) => html! { <td>{ refusal }</td> },
         None => html! { <td title="Not tried under this target">{ "–" }</td> },
     }
 }

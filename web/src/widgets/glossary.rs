@@ -43,7 +43,7 @@ mod tests {
             let mut playground =
                 Playground::open(&[SourceFile::new(example.file, example.text)]).unwrap();
             playground
-                .set_plan(Plan::of_passes(["default<O2>", "sandbox-vectorizer"]))
+                .set_plan(Plan::of_passes(["default<O3>"]))
                 .unwrap();
             playground.finish().unwrap();
             for end in [Move::Start, Move::End] {

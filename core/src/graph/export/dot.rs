@@ -122,6 +122,10 @@ fn write_edge(out: &mut Formatter, edge: &DrawnEdge) -> fmt::Result {
             Tag::Back => write!(out, " [color=blue]")?,
             Tag::Critical => write!(out, " [color=red3]")?,
             Tag::Scalar => write!(out, " [color=gray60]")?,
+            Tag::Flow => write!(out, " [color=red3]")?,
+            Tag::Anti => write!(out, " [color=blue, style=dashed]")?,
+            Tag::Output => write!(out, " [color=green4, style=dotted]")?,
+            Tag::Possible => write!(out, " [arrowhead=empty]")?,
             Tag::OnTree => write!(out, " [color=green4]")?,
             _ => write!(out, " [style=dashed]")?,
         }

@@ -6,6 +6,7 @@ pub(super) mod constants;
 pub(super) mod dataflow;
 mod equations;
 mod heap;
+pub mod nests;
 pub(super) mod own;
 mod rounds;
 mod sentence;

@@ -20,6 +20,11 @@ impl Sentence {
         self
     }
 
+    pub fn tokens(mut self, tokens: impl IntoIterator<Item = Token>) -> Self {
+        self.0.extend(tokens);
+        self
+    }
+
     /// `%a, %b and %c`, or `none` if there are no names.
     pub fn names(mut self, names: &[String], none: &str) -> Self {
         const MOST_NAMES: usize = 6;

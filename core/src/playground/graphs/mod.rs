@@ -40,6 +40,10 @@ pub struct GraphQuery {
     /// For a dataflow problem: how many blocks that stage's round has visited. `None` is all, and
     /// shows what the whole round changed.
     pub visited: Option<u32>,
+    /// For dependences: the header of the loop whose accesses are tested.
+    pub nest: Option<String>,
+    /// For dependences: the headers of the one or two loops that span the picture.
+    pub axes: Vec<String>,
 }
 
 /// What to draw on the CFG. Counts from a profile among the plan's data files, or from `!prof`, are
@@ -84,6 +88,8 @@ pub enum GraphKind {
     UsedExpressions,
     /// The CFG, with each block's table of local value numbering.
     ValueNumbers,
+    /// The first iterations of a loop nest, with the dependences between them.
+    Dependences,
 }
 
 /// How much of a block to show.
@@ -123,6 +129,7 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
     let mut diagram = match query.kind {
         GraphKind::Cfg => control_flow(snapshot, query)?,
         GraphKind::Calls => graph::call_graph(snapshot.module()),
+        GraphKind::Dependences => return analyses::nests::draw_dependences(snapshot, query),
         GraphKind::Own => analyses::own::draw(snapshot, query)?,
         GraphKind::Dominators => structure::dominators(subject_with_edges(snapshot, query)?),
         GraphKind::PostDominators => {

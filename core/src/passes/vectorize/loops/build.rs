@@ -7,7 +7,7 @@
 //! Each loop does as many whole rounds as fit into what the one before has left.
 
 use super::plan::Plan;
-use super::report::{Estimate, LoopReport, Widened};
+use super::report::{Estimate, LoopReport, SubSteps, Widened};
 use super::round::Round;
 use crate::ir::*;
 use crate::journal::Position;
@@ -67,9 +67,11 @@ pub fn vectorize(
     let mut expander = Expander::at_end_of(step, preheader);
     let trips = plan.exit.repeats.offset(1);
     let words = visit.words(step.body(), &trips);
+    let counting = step.steps_so_far();
     let count = step.sub_step(&COUNT, facts![current.header, words], |step| {
         expander.integer(step, &trips, Type::I64)
     });
+    let checking = step.steps_so_far();
     let failure = check(step, plan, &mut expander, preheader, shape.width);
 
     let mut remainder = Remainder::new(step, current, &plan.exit, count);
@@ -101,8 +103,14 @@ pub fn vectorize(
         round.into(),
     );
 
-    if shape.copies > 1 && known.is_none_or(|trips| trips % u64::from(round) >= shape.width.into())
-    {
+    let has_epilogue = shape.copies > 1
+        && known.is_none_or(|trips| trips % u64::from(round) >= shape.width.into());
+    let sub_steps = SubSteps {
+        count: counting,
+        checks: failure.map(|_| checking),
+        epilogue: has_epilogue.then(|| step.steps_so_far()),
+    };
+    if has_epilogue {
         step.sub_step(&EPILOGUE, facts![shape.width, round], |step| {
             add_loop(
                 step,
@@ -115,6 +123,9 @@ pub fn vectorize(
         });
     }
     mark_as_vectorized(step, plan.exit.block);
+    let built = step.context().now();
+    let evolution = visit.evolution(step.body());
+    let checks = plan.safety.checks.iter();
     LoopReport {
         width: shape.width,
         copies: shape.copies,
@@ -122,7 +133,11 @@ pub fn vectorize(
         rows,
         bill,
         estimate,
-        checks: plan.safety.checks.len(),
+        known_trips: known,
+        checks: checks.map(|check| check.describe(&evolution)).collect(),
+        sub_steps,
+        body,
+        built,
         limit: plan.safety.limit,
     }
 }

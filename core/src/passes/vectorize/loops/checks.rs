@@ -2,7 +2,7 @@
 
 use crate::analysis::evolution::{Affine, CountedExit, Evolution, Expr};
 use crate::ir::*;
-use crate::trace::Step;
+use crate::trace::{Piece, Step};
 use crate::transform::expand::Expander;
 
 /// The bytes that an access covers in all iterations: from `low + below` up to `high + above`.
@@ -117,6 +117,35 @@ impl Check {
                     .is_some()
             }
             _ => false,
+        }
+    }
+
+    /// What holds if it passes.
+    pub fn describe(&self, evolution: &Evolution) -> Vec<Piece> {
+        let code = |expr: &Expr| Piece::Code(evolution.show(expr));
+        let words = |words: &str| Piece::Prose(words.to_owned());
+        match self {
+            Self::Distance { distance, .. } => {
+                vec![
+                    words("the distance "),
+                    code(distance),
+                    words(" keeps the lanes apart"),
+                ]
+            }
+            Self::Disjoint(both) => vec![
+                words("the bytes accessed from "),
+                code(&both[0].start),
+                words(" and from "),
+                code(&both[1].start),
+                words(" do not overlap"),
+            ],
+            Self::NoWrap(limit) => {
+                vec![
+                    words("no index wraps: it repeats at most "),
+                    code(limit),
+                    words(" times"),
+                ]
+            }
         }
     }
 

@@ -1,8 +1,10 @@
 //! What the Vector view shows of one attempt on a loop, or of the dependence that forbids any.
 
 use crate::analysis::dependence::{Kind, Test};
-use crate::ir::Inst;
+use crate::ir::{Block, Inst};
+use crate::journal::Position;
 use crate::passes::vectorize::report::Bill;
+use crate::trace::Piece;
 
 pub struct LoopReport {
     pub width: u32,
@@ -15,16 +17,31 @@ pub struct LoopReport {
     /// One scalar iteration against one round.
     pub bill: Bill,
     pub estimate: Estimate,
-    /// How many tests decide at run time whether the vector loop may run.
-    pub checks: usize,
+    /// The trip count, if it is a number.
+    pub known_trips: Option<u64>,
+    /// What must hold at run time for the vector loop to run.
+    pub checks: Vec<Vec<Piece>>,
+    pub sub_steps: SubSteps,
+    /// The vector loop's block, and the place in the journal at which all is built.
+    pub body: Block,
+    pub built: Position,
     /// The dependence that allows no more lanes than its distance.
     pub limit: Option<Blocker>,
+}
+
+/// The sub-steps that made what is around the vector loop.
+pub struct SubSteps {
+    pub count: u32,
+    pub checks: Option<u32>,
+    pub epilogue: Option<u32>,
 }
 
 /// What became of one instruction, or of several accesses that are done as one.
 pub struct Widened {
     pub insts: Vec<Inst>,
     pub treatment: Treatment,
+    /// What each iteration adds to an induction, or in bytes to an address, if that is a number.
+    pub stride: Option<i128>,
     /// The sub-step that did it, which has the reason.
     pub step: u32,
 }
@@ -64,6 +81,11 @@ pub struct Blocker {
     pub kind: Kind,
     pub distance: Option<u32>,
     pub test: Test,
+}
+
+/// Whether steps of this rule build a vector loop. Their facts begin with its header and its width.
+pub fn is_attempt(rule: &str) -> bool {
+    [super::TRY.name, super::KEEP.name].contains(&rule)
 }
 
 impl Estimate {

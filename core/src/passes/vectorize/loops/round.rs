@@ -105,6 +105,7 @@ impl<'a> Round<'a> {
             rows.push(Widened {
                 insts,
                 treatment,
+                stride: self.stride(node),
                 step: index,
             });
         }
@@ -151,6 +152,14 @@ impl<'a> Round<'a> {
                     transfers::treatment(group),
                 )
             }
+        }
+    }
+
+    fn stride(&self, node: &Node) -> Option<i128> {
+        match *node {
+            Node::Induction(inst) => self.plan.inductions[&inst].formula.step.as_constant(),
+            Node::Access(place) => self.plan.groups[place].stride(),
+            _ => None,
         }
     }
 

@@ -1,4 +1,8 @@
-//! The vectorizer's regions, for the Vector view.
+//! The Vector view's reports: here the regions of the SLP vectorizer, and in [`loops`] the attempts
+//! of the loop vectorizer.
+
+mod blocker;
+pub mod loops;
 
 use std::rc::Rc;
 
@@ -15,7 +19,7 @@ use crate::ir::{Global, Inst, Module, Value};
 pub use crate::passes::vectorize::report::{Bill, BillLine, BundleVerdict};
 use crate::passes::vectorize::report::{CycleLink, Dependence, Report};
 use crate::passes::vectorize::{self, SUB_PASSES};
-use crate::trace::{Captured, Environment, Permissions, RunLog, Workbench};
+use crate::trace::{Captured, Context, Environment, Permissions, RunLog, Workbench};
 
 /// The name of the pass, and of the option that holds its sub-passes, with that option's default.
 pub const PASS: &str = vectorize::NAME;
@@ -49,11 +53,11 @@ pub struct BundleRow {
     pub ahead: bool,
 }
 
-/// What becomes of one seed under each target.
+/// What becomes of one seed, or of one width of a loop, under each target.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TargetRow {
-    /// "4 stores at %p"
+    /// "4 stores at %p", or "8 lanes"
     pub seed: String,
     /// The block that the seed is in, which tells apart seeds that read alike.
     #[serde(default)]
@@ -71,19 +75,17 @@ fn current_region(snapshot: Snapshot<'_>) -> Option<(&Run, Point, Option<&Report
     catalog::is_run_of(snapshot, &run.action, PASS).then(|| (run, point, run.log.details(step)))
 }
 
-/// The next region on the branch, or else the first.
+/// The next region or loop on the branch, or else the first.
 pub fn next_region(snapshot: Snapshot) -> Option<Point> {
-    let runs = snapshot
-        .history
-        .runs()
-        .zip(0..)
-        .filter(|(run, _)| catalog::is_run_of(snapshot, &run.action, PASS));
-    let mut points = runs.flat_map(|(run, pass)| {
-        run.log
-            .top_level
-            .iter()
-            .map(move |&step| Point::at_step(pass, step))
-    });
+    let mut regions = Vec::new();
+    for (run, pass) in snapshot.history.runs().zip(0..) {
+        let [is_slp, is_of_loops] =
+            [PASS, loops::PASS].map(|name| catalog::is_run_of(snapshot, &run.action, name));
+        let is_shown = |&&step: &&u32| is_slp || is_of_loops && loops::is_decision(run.step(step));
+        let steps = run.log.top_level.iter().filter(is_shown);
+        regions.extend(steps.map(|&step| Point::at_step(pass, step)));
+    }
+    let mut points = regions.into_iter();
     points
         .clone()
         .find(|point| (point.pass, point.step) > (snapshot.point.pass, snapshot.point.step))
@@ -149,35 +151,24 @@ pub(super) fn lane_of(snapshot: Snapshot, function: Global, inst: Inst) -> Optio
     bundles.find_map(|bundle| Some(bundle.lanes.iter().position(is_inst)? as u32))
 }
 
-/// Runs the vectorizer on a copy of one function for each target, with no veto or force. The
-/// copy is from before the last run that the cursor has reached, or else before the first.
+/// What the SLP vectorizer makes of each seed of a function, under each target.
 pub fn verdicts_by_target(snapshot: Snapshot, function: &str) -> Vec<TargetRow> {
-    let Some((_, run)) = catalog::nearest_run_of(snapshot, PASS) else {
+    let Some(Reruns {
+        state,
+        global,
+        logs,
+    }) = Reruns::of(snapshot, function, PASS, vectorize::run)
+    else {
         return Vec::new();
     };
-    let copy = snapshot.history.recorder().copy_at(run.start);
-    let module = &copy.state().module;
-    let Some(global) = module.function_named(function) else {
-        return Vec::new();
-    };
-    let function = module.function(global);
-    let parameter = snapshot
-        .history
-        .invocation(&run.action)
-        .map(|it| it.parameter)
-        .unwrap_or_default();
+    let (module, function) = (&state.module, state.module.function(global));
     let blocks: FxHashMap<Value, _> = (function.all_insts())
         .map(|inst| (inst.into(), function.block_of(inst)))
         .collect();
     // A seed is known by its first instruction, which is the same in every copy, and by its length.
     let mut rows = IndexMap::<(Option<Value>, u32), TargetRow, FxBuildHasher>::default();
     // The widest target goes first, so that a seed comes before its narrower slices.
-    for (column, &target) in Target::ALL.iter().enumerate().rev() {
-        let environment = Environment {
-            target,
-            ..Environment::clone(&snapshot.history.recorder().environment)
-        };
-        let log = vectorize_copy(copy.state().clone(), environment, global, &parameter);
+    for (column, log) in logs.iter().enumerate().rev() {
         for &index in &log.top_level {
             let (step, question) = (&log.steps[index as usize], log.question(index));
             let report = log.details::<Report>(index);
@@ -201,19 +192,44 @@ pub fn verdicts_by_target(snapshot: Snapshot, function: &str) -> Vec<TargetRow> 
     rows.into_values().collect()
 }
 
-fn vectorize_copy(
+/// A vectorizer's runs on copies of one function, with no veto or force. The copies are from before
+/// the last run that the cursor has reached, or else before the first.
+struct Reruns {
     state: State,
-    environment: Environment,
-    function: Global,
-    parameter: &str,
-) -> RunLog {
-    let mut workbench = Workbench::new(state);
-    workbench.recorder_mut().environment = Rc::new(environment);
-    workbench
-        .recorder_mut()
-        .begin_run(parameter, Permissions::default());
-    vectorize::run(&mut workbench.context(Some(function)));
-    workbench.recorder_mut().end_run().0
+    global: Global,
+    /// In the order of [`Target::ALL`].
+    logs: Vec<RunLog>,
+}
+
+impl Reruns {
+    fn of(
+        snapshot: Snapshot,
+        function: &str,
+        pass: &str,
+        vectorize: fn(&mut Context),
+    ) -> Option<Self> {
+        let (_, run) = catalog::nearest_run_of(snapshot, pass)?;
+        let state = snapshot.state_at(run.start);
+        let global = state.module.function_named(function)?;
+        let invocation = snapshot.history.invocation(&run.action);
+        let parameter = invocation.map(|it| it.parameter).unwrap_or_default();
+        let rerun = |&target: &Target| {
+            let mut workbench = Workbench::new(state.clone());
+            workbench.recorder_mut().environment = Rc::new(Environment {
+                target,
+                ..Environment::clone(&snapshot.history.recorder().environment)
+            });
+            (workbench.recorder_mut()).begin_run(&parameter, Permissions::default());
+            vectorize(&mut workbench.context(Some(global)));
+            workbench.recorder_mut().end_run().0
+        };
+        let logs = Target::ALL.iter().map(rerun).collect();
+        Some(Self {
+            state,
+            global,
+            logs,
+        })
+    }
 }
 
 /// A lane in one token. A store is known by its address.
