@@ -4,6 +4,7 @@ mod analyses;
 mod cfg;
 mod heap;
 mod levels;
+mod nests;
 mod weights;
 
 use std::io::Write;

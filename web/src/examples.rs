@@ -112,6 +112,20 @@ pub const EXAMPLES: &[Example] = &[
         Vector
     ),
     example!(
+        "nests.c",
+        "Loop nests",
+        "In the Analyses view, choose Scalar evolution or Dependences, and step past mem2reg.",
+        "mem2reg",
+        Analyses
+    ),
+    example!(
+        "lanes.c",
+        "Loops at -O3",
+        "A sum, an overlap check and two dependences. The Vector view leads from loop to loop.",
+        "default<O3>",
+        Vector
+    ),
+    example!(
         "pools.c",
         "Two lists, two pools",
         "One constructor builds two lists, and each gets its own pool. The Pools tab shows why that pays.",
@@ -192,7 +206,9 @@ mod tests {
                 .iter()
                 .filter(|it| it.depth == 0 && it.point.pass.is_some());
             let idle: Vec<_> = passes.filter(|pass| pass.children == 0).collect();
-            assert!(idle.is_empty(), "{}: {idle:?}", example.file);
+            // No program needs all the passes of a standard pipeline.
+            let is_standard = example.pipeline.starts_with("default<");
+            assert!(is_standard || idle.is_empty(), "{}: {idle:?}", example.file);
         }
     }
 }

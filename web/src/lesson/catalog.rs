@@ -16,9 +16,12 @@ pub const LESSONS: &[BuiltIn] = lessons! { "lessons":
     "constants.md",
     "loops.md",
     "lazy-code-motion.md",
+    "induction.md",
+    "dependences.md",
     "rollback.md",
     "profiling.md",
     "vectors.md",
+    "loop-vectors.md",
     "pools.md",
     "outlining.md",
 };

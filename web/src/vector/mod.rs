@@ -53,8 +53,9 @@ pub struct Here {
     finished: Vec<Vectorizer>,
 }
 
+/// It names the cursor's pass so that it is asked again for another pass, but not for each step.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct VerdictsOf(Vectorizer, String);
+pub struct VerdictsOf(Vectorizer, String, Option<u32>);
 
 impl Vectorizer {
     fn pass(self) -> &'static str {
@@ -78,7 +79,7 @@ fn here(snapshot: Snapshot, _: VectorizersHere) -> Here {
     }
 }
 
-fn verdicts(snapshot: Snapshot, VerdictsOf(vectorizer, function): VerdictsOf) -> Vec<TargetRow> {
+fn verdicts(snapshot: Snapshot, VerdictsOf(vectorizer, function, _): VerdictsOf) -> Vec<TargetRow> {
     match vectorizer {
         Vectorizer::Loops => vector::loops::verdicts_by_target(snapshot, &function),
         Vectorizer::Slp => vector::verdicts_by_target(snapshot, &function),

@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::{Vectorizer, VerdictsOf};
 use crate::session::{plans, use_session, use_snapshot};
-use crate::worker::use_query;
+use crate::worker::use_history_query;
 
 const MOST_ROWS: usize = 60;
 
@@ -26,12 +26,12 @@ pub fn Targets(
     }: &TargetsProps,
 ) -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let rows = use_query(
-        snapshot
-            .function
-            .clone()
-            .map(|it| VerdictsOf(vectorizer, it)),
-    );
+    let pass = snapshot.moment.point.pass;
+    let query = snapshot
+        .function
+        .clone()
+        .map(|it| VerdictsOf(vectorizer, it, pass));
+    let rows = use_history_query(query).latest;
     let rows = rows.iter().flat_map(|rows| rows.iter());
     let rows = Vec::from_iter(
         rows.filter(|row| block.is_none() || row.block == *block)

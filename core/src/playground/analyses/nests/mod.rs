@@ -128,11 +128,13 @@ pub(in crate::playground) fn access(
         let fact = Captured::new(body.module, Some(global), value.into());
         glosses::expression(&fact, snapshot.sources)
     };
-    // A store's own source is the whole assignment.
-    let quoted = match (body.op(inst), address.as_inst().map(|it| body.op(it))) {
-        (Op::Store(_), Some(Op::Gep(_))) => quote(address),
-        _ => quote(inst.into()),
-    };
+    // The access's own source may be a whole assignment.
+    let is_element = address
+        .as_inst()
+        .is_some_and(|it| matches!(body.op(it), Op::Gep(_)));
+    let quoted = quote(address)
+        .filter(|_| is_element)
+        .or_else(|| quote(inst.into()));
     let place = match quoted {
         Some(source) => vec![Token::plain(source)],
         None => tokens::of_code(body.pool(), &spell(body, address)),
