@@ -109,7 +109,8 @@ fn nest_menu(table: &DependenceTable, on_nest: &Callback<Option<String>>) -> Htm
         loops.get(index as usize).map(|it| it.0.clone())
     });
     let option = |(header, depth): &(String, u32)| {
-        html! { <option>{ "· ".repeat(*depth as usize - 1) + header }</option> }
+        let indent = "· ".repeat(*depth as usize - 1);
+        html! { <option>{ indent }{ header }</option> }
     };
     html! { <Select label="Loop" {chosen} {onchange}>{ for table.loops.iter().map(option) }</Select> }
 }
