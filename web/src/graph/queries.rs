@@ -87,6 +87,14 @@ pub fn use_drawing(query: &GraphQuery) -> (Option<Drawn>, bool) {
     (drawn, waits)
 }
 
+/// Whether an analysis is to be put off, since the module is large and the cursor is still moving.
+#[hook]
+pub fn use_waiting() -> bool {
+    let snapshot = use_snapshot();
+    let has_rested = use_rest(snapshot.revision);
+    snapshot.moment.size > SLOW_INSTRUCTIONS && !has_rested
+}
+
 /// Whether the revision has been the same for a while.
 #[hook]
 fn use_rest(revision: u64) -> bool {

@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use super::{DependencesOf, SheetProps, footer, no_function, no_table};
 use crate::graph::panel::file_stem;
+use crate::graph::queries::use_waiting;
 use crate::graph::save::SaveButtons;
 use crate::graph::{figure, show_current};
 use crate::session::{use_session, use_snapshot, use_view_state};
@@ -39,7 +40,8 @@ pub fn Dependences(SheetProps { menu }: &SheetProps) -> Html {
         (GraphKind::Dependences, function.clone(), true);
     (query.nest, query.axes, query.stage) =
         (choices.nest.clone(), choices.axes.clone(), choices.stage);
-    let answer = use_query(function.is_some().then(|| DependencesOf(query.clone())));
+    let waits = use_waiting();
+    let answer = use_query((function.is_some() && !waits).then(|| DependencesOf(query.clone())));
     let holder = use_node_ref();
     let stage = answer
         .as_deref()

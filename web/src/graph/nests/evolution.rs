@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use super::{EvolutionOf, SheetProps, footer, no_function, no_table};
+use crate::graph::queries::use_waiting;
 use crate::graph::show_current;
 use crate::selection::Entity;
 use crate::session::{use_session, use_snapshot, use_view_state};
@@ -27,7 +28,8 @@ pub fn Evolution(SheetProps { menu }: &SheetProps) -> Html {
     let (choices, store) = use_view_state::<Choices>(STATE.key);
     let mut query = GraphQuery::default();
     (query.function, query.stage) = (function.clone(), choices.and_then(|it| it.stage));
-    let answer = use_query(function.is_some().then_some(EvolutionOf(query)));
+    let waits = use_waiting();
+    let answer = use_query((function.is_some() && !waits).then_some(EvolutionOf(query)));
     let holder = use_node_ref();
     let stage = answer
         .as_deref()
