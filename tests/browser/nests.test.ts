@@ -21,6 +21,7 @@ pageTest("recurrences and dependences are stepped, once the slots are gone", asy
   await visit.button("Next move").click();
   await visit.shows(".graph-caption", "%i.0 enters the loop as 1, and each iteration adds 1");
   await visit.lists(".recurrence code:last-child:not(:empty)", ["{1,+,1}"]);
+  await visit.page.locator(".nest-list h3 .name").last().click();
   await visit.page.locator(".ir-list .name", { hasText: "%j.0" }).first().hover();
   await visit.shows(".ir-remark", "%j.0 = {1,+,1}<%for.cond1>");
 

@@ -71,6 +71,12 @@ impl Diagram {
 fn route(frames: &[Rect], source: Rect, target: Rect, twins: i32) -> [Position; 3] {
     let (from, to) = (centre(source), centre(target));
     let (across, down, length) = (to.x - from.x, to.y - from.y, from.distance(to).max(1));
+    // A flat line to the next row stays in the gap between the rows.
+    if twins == 0 && down.abs() == source.height + ROW_GAP && across.abs() > 2 * down.abs() {
+        let start = border(source, Position::new(from.x, to.y));
+        let end = border(target, Position::new(to.x, from.y));
+        return [start, halfway(start, end), end];
+    }
     let is_in_the_way = |frame: &Rect| {
         let at = centre(*frame);
         let is_on_line = (at.x - from.x) * down == (at.y - from.y) * across;

@@ -195,7 +195,7 @@ fn omissions(nests: &Nests, nest: &Loop, references: &[Reference]) -> Vec<String
     });
     if let others @ 1.. = touching.count().saturating_sub(references.len()) {
         notes.push(format!(
-            "Calls, and volatile or atomic accesses, are not tested. The loop has {others} that may touch memory."
+            "Calls, and volatile or atomic accesses, are not tested. The loop has {others} that may touch memory. Inlining turns a call into accesses."
         ));
     }
     notes
