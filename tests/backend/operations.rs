@@ -476,6 +476,20 @@ impl Cases {
             let both = format!("%x = {op} $T %a to {wide}; %y = {op} $T %b to {wide}");
             self.add(ty, wide, format!("{both}; %r = mul {wide} %x, %y"));
             self.add(ty, wide, format!("{both}; %s = sub {wide} %x, %y; %r = call {wide} @llvm.abs.{suffix}({wide} %s, i1 false)"));
+            let lane = wide.times(0);
+            let addends = [
+                format!("%w = {op} $T %c to {wide}"),
+                format!("%w = mul {wide} %x, %y"),
+                format!(
+                    "%s = sub {wide} %x, %y; %w = call {wide} @llvm.abs.{suffix}({wide} %s, i1 false)"
+                ),
+            ];
+            for addend in addends {
+                let start = format!("{both}; {addend}; %o = xor {wide} %x, %y");
+                self.add(ty, wide, format!("{start}; %r = add {wide} %o, %w"));
+                self.add(ty, lane, format!("{start}; %t = add {wide} %o, %w; %r = call {lane} @llvm.vector.reduce.add.{suffix}({wide} %t)"));
+            }
+            self.add(ty, wide, format!("{both}; %m = icmp ult $T %a, %b; %n = icmp slt $T %c, %b; %s = add {wide} %y, %x; %t = select $M %m, {wide} %s, {wide} %x; %r = select $M %n, {wide} %x, {wide} %t"));
             for body in &bodies {
                 self.add(
                     ty,
@@ -564,6 +578,9 @@ pub fn vectors() -> Vec<Case> {
         (16, 32, 16),
         (32, 64, 8),
         (8, 64, 3),
+        (8, 64, 16),
+        (8, 32, 32),
+        (16, 32, 8),
     ] {
         let [narrow, wide] = [narrow, wide].map(|bits| int(bits).times(lanes));
         cases.promoted(narrow, wide);

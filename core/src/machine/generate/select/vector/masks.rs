@@ -252,6 +252,9 @@ pub fn choose_by_mask(cx: &mut Selector, question: Question, yes: Term, no: Term
     }
     let is_vector = |term: Term| cx.ir.pool.is_vector(term.ty);
     let mask = match question {
+        Question::Holds(bits) if let Some(sum) = sums::conditional(cx, bits, yes, no) => {
+            return Some(sum);
+        }
         Question::Holds(bits) if is_vector(bits) => like(cx, bits, yes.ty),
         Question::Integers(predicate, left, right) => {
             integer_mask(cx, predicate, left, right)?.resized(cx, yes.ty)

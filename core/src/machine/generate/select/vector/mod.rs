@@ -9,6 +9,7 @@ pub mod packed_bits;
 pub mod packed_cast;
 pub mod shift;
 pub mod shuffle;
+pub mod sums;
 pub mod truncate;
 
 use super::*;

@@ -139,8 +139,8 @@ fn packed_binary(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Op
         BinaryOp::And => Some(bitwise(cx, Andps, left, right)),
         BinaryOp::Or => Some(bitwise(cx, Orps, left, right)),
         BinaryOp::Xor => Some(bitwise(cx, Xorps, left, right)),
-        BinaryOp::Add => masks::counting(cx, left, right)
-            .or_else(|| masks::counting(cx, right, left))
+        BinaryOp::Add => sums::shortcut(cx, left, right)
+            .or_else(|| sums::shortcut(cx, right, left))
             .or_else(|| on_integers(cx, [Paddb, Paddw, Paddd, Paddq], left, right)),
         BinaryOp::Sub => on_integers(cx, [Psubb, Psubw, Psubd, Psubq], left, right),
         BinaryOp::Mul => multiply::product(cx, left, right),
