@@ -12,6 +12,7 @@ use super::round::Round;
 use crate::ir::*;
 use crate::journal::Position;
 use crate::passes::scalar::loops::{Visit, lcssa};
+use crate::passes::vectorize::narrowing;
 use crate::passes::vectorize::report::{Bill, BillLine};
 use crate::target::{self, Target};
 use crate::trace::{Rule, Step, facts};
@@ -196,6 +197,8 @@ fn add_loop(
         round.final_value(step, value)
     });
     mark_as_vectorized(step, rounds.body);
+    let made: Vec<Inst> = step.insts(rounds.body).collect();
+    narrowing::narrow_all(step, &made);
     // A select has no need of a negated mask, which would then count in the bill.
     let made: Vec<Value> = step.insts(rounds.body).map(Value::Inst).collect();
     sweep::erase_if_dead(step, &made);
