@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
+use super::analyses::nests::Tested;
 use super::sources::Sources;
 use super::{Diagnostic, Plan, Point, Severity, filter, lines, machine};
 use crate::history::History;
@@ -31,6 +32,7 @@ pub(super) struct Memo {
     pub matches: RefCell<filter::Matches>,
     pub previews: RefCell<machine::Previews>,
     pub observer: RefCell<Observer>,
+    pub tested: RefCell<Option<Tested>>,
 }
 
 impl Memo {

@@ -2,23 +2,26 @@
 //!
 //! A pair takes one move to set up its equations, and one for each test.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::space::Space;
 use super::working::Working;
 use super::{Nests, NoTable, page_around, stage_among};
 use crate::analysis::alias::Aliases;
-use crate::analysis::dependence::{Finding, Reference, Tester, Verdict};
+use crate::analysis::dependence::{Dependence, Direction, Finding, Reference, Tester, Verdict};
 use crate::analysis::effects;
 use crate::analysis::evolution::Evolution;
 use crate::analysis::loops::Loop;
 use crate::graph::{Diagram, Drawing, Stage};
-use crate::ir::{Block, Op, Value};
+use crate::ir::{Block, Global, Op, Value};
+use crate::journal::Position;
 use crate::playground::analyses::Sentence;
 use crate::playground::graphs::GraphQuery;
 use crate::playground::{Diagnostic, Snapshot, Token};
 
-/// Pairs grow with the square of the accesses, and each stage tests them again.
+/// Pairs grow with the square of the accesses.
 const MOST_PAIRS: usize = 1000;
 const PAIRS_IN_A_PAGE: usize = 50;
 /// More direction vectors than this would only blacken the picture.
@@ -85,8 +88,7 @@ pub fn dependences(snapshot: Snapshot, query: &GraphQuery) -> Result<DependenceT
         nest,
     };
     let references = tester.references();
-    let mut findings: Vec<Finding> = tester.test_all(&references).take(MOST_PAIRS).collect();
-    findings.sort_by_key(rank);
+    let findings = findings(&nests, &tester, &references);
     let walk = Walk::new(&nests, &evolution, &findings, query.stage);
 
     let mut notes = omissions(&nests, nest, &references);
@@ -117,6 +119,27 @@ pub fn dependences(snapshot: Snapshot, query: &GraphQuery) -> Result<DependenceT
         pairs: page.map(|place| walk.row(place)).collect(),
         notes,
     })
+}
+
+/// The nest that was tested last, so that stepping through its tests need not make them again.
+pub struct Tested {
+    key: (Position, Global, Block),
+    findings: Rc<[Finding]>,
+}
+
+fn findings(nests: &Nests, tester: &Tester, references: &[Reference]) -> Rc<[Finding]> {
+    let key = (nests.snapshot.stretch().1, nests.global, tester.nest.header);
+    let mut cached = nests.snapshot.memo.tested.borrow_mut();
+    cached.take_if(|tested| tested.key != key);
+    let tested = cached.get_or_insert_with(|| {
+        let mut findings: Vec<Finding> = tester.test_all(references).take(MOST_PAIRS).collect();
+        findings.sort_by_key(rank);
+        Tested {
+            key,
+            findings: findings.into(),
+        }
+    });
+    Rc::clone(&tested.findings)
 }
 
 /// The `%` may be left out.
@@ -288,16 +311,25 @@ impl<'a> Walk<'a> {
         let (inside, outside): (Vec<&Finding>, Vec<&Finding>) = decided
             .filter(|it| matches!(it.verdict, Verdict::Dependent(..)))
             .partition(|it| axes.iter().all(|axis| it.loops.contains(axis)));
-        let mut all = (inside.into_iter()).flat_map(|finding| {
+        let all = (inside.into_iter()).flat_map(|finding| {
             finding
                 .dependences()
                 .into_iter()
                 .map(move |it| (finding, it))
         });
-        let dependences: Vec<_> = all.by_ref().take(MOST_DRAWN).collect();
-        if !outside.is_empty() || all.next().is_some() {
+        let is_within_one_run = |(finding, dependence): &(&Finding, Dependence)| {
+            let levels = finding.loops.iter().zip(&dependence.levels);
+            let mut around = levels.take_while(|(header, _)| !axes.contains(header));
+            around.all(|(_, level)| level.direction == Direction::Same)
+        };
+        let (mut dependences, carried_outside): (Vec<_>, Vec<_>) = all.partition(is_within_one_run);
+        if !carried_outside.is_empty() {
+            notes.push("The picture is of one run of its loops. To see what an outer loop carries, make that an axis.".to_owned());
+        }
+        if !outside.is_empty() || dependences.len() > MOST_DRAWN {
             notes.push("The picture leaves some pairs out. Each has its own picture.".to_owned());
         }
+        dependences.truncate(MOST_DRAWN);
         let function = self.nests.body.module.spell(self.nests.global);
         let mut diagram = Diagram::of_function("Dependences", &function);
         diagram.stage = Some(self.stage);
@@ -317,7 +349,7 @@ impl<'a> Walk<'a> {
             None if self.findings.is_empty() => "The loop has no plain store, so there is no pair to test.".to_owned(),
             None if self.stage.at == 0 => "Each pair of accesses of which at least one writes is tested. A store is also paired with itself.".to_owned(),
             None => format!(
-                "Pairs: {} dependent, {} unknown, {} independent. A box is an iteration, counted from 0. An arrow leads to the nearest one that must run after it. Click a pair to see its tests.",
+                "Pairs tested: {} dependent, {} unknown, {} independent. A box is an iteration, counted from 0. An arrow leads to the nearest one that must run after it. Click a pair to see its tests.",
                 count(0), count(1), count(2),
             ),
         };

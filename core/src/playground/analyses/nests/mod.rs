@@ -9,8 +9,8 @@ mod working;
 use std::ops::Range;
 use std::rc::Rc;
 
-pub(in crate::playground) use dependences::draw_dependences;
 pub use dependences::{DependenceTable, PairRow, dependences};
+pub(in crate::playground) use dependences::{Tested, draw_dependences};
 pub use recurrences::{EvolutionTable, LoopRows, RecurrenceRow, evolution, recurrence_of};
 use serde::{Deserialize, Serialize};
 
@@ -134,13 +134,21 @@ pub(in crate::playground) fn access(
         .is_some_and(|it| matches!(body.op(it), Op::Gep(_)));
     let quoted = quote(address)
         .filter(|_| is_element)
-        .or_else(|| quote(inst.into()));
+        .or_else(|| quote(inst.into()).map(|it| assigned_place(&it)));
     let place = match quoted {
         Some(source) => vec![Token::plain(source)],
         None => tokens::of_code(body.pool(), &spell(body, address)),
     };
     let verb = tokens::of_code(body.pool(), body.op(inst).mnemonic());
     Sentence(verb).words(" ").tokens(place).0
+}
+
+/// The `p->x` of `p->x += 1`. Any other expression stays whole.
+fn assigned_place(source: &str) -> String {
+    let assigns = |word: &&str| word.ends_with('=') && !["==", "!=", "<=", ">="].contains(word);
+    let mut words = source.split(' ');
+    let first = words.next().into_iter();
+    Vec::from_iter(first.chain(words.take_while(|word| !assigns(word)))).join(" ")
 }
 
 fn spell(body: Body, value: Value) -> String {

@@ -9,8 +9,8 @@ use crate::playground::Token;
 use crate::playground::analyses::Sentence;
 use crate::playground::analyses::sentence::remark;
 
-/// More vectors than this are only counted.
-const MOST_VECTORS: usize = 6;
+/// More vectors of one kind than this are only counted.
+const MOST_VECTORS: usize = 5;
 
 pub struct Working<'a> {
     pub nests: &'a Nests<'a>,
@@ -78,16 +78,14 @@ impl Working<'_> {
                 (true, false) => " from the second",
                 _ => "",
             };
-            for vector in vectors::merged(alike().map(|it| it.levels.clone())) {
-                let distance = vectors::distances(&vector).map(|it| format!(", distance {it}"));
-                let direction = vectors::directions(&vector);
-                lines.push(format!(
-                    "{kind}{way} {direction}{}",
-                    distance.unwrap_or_default()
-                ));
-            }
+            let line = |vector: &vectors::Starred| {
+                let distance = vectors::distances(vector).map(|it| format!(", distance {it}"));
+                let direction = vectors::directions(vector);
+                format!("{kind}{way} {direction}{}", distance.unwrap_or_default())
+            };
+            let merged = vectors::merged(alike().map(|it| it.levels.clone()));
+            lines.extend(shortened(merged.iter().map(line).collect()));
         }
-        let mut lines = shortened(lines);
         lines.push(format!("by {}", <&str>::from(test)));
         lines
     }
