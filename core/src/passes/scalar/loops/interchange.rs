@@ -19,7 +19,7 @@ static INTERCHANGE: Rule = Rule {
     name: "interchange",
     facts: "header order sample before after tiny_before tiny_after",
     title: "make the loop at {header} innermost",
-    why: "The order {order} keeps every dependence. Over {sample}, a cache of 32 KiB misses {before} times before and {after} after, and one of 1 KiB {tiny_before} and {tiny_after}. That must save a quarter in one, and cost little in the other.",
+    why: "The order {order} keeps every dependence. Over {sample}, the misses go from {before} to {after} in a cache of 32 KiB, and from {tiny_before} to {tiny_after} in one of 1 KiB. One must fall by a quarter, and the other hardly rise.",
 };
 
 static REVERSES: Rule = Rule {

@@ -76,7 +76,7 @@ pub fn vectorize(
     let failure = check(step, plan, &mut expander, preheader, shape.width);
 
     let mut remainder = Remainder::new(step, current, &plan.exit, count);
-    let (body, rows) = add_loop(step, visit, plan, &mut remainder, shape, failure);
+    let (body, rows, built) = add_loop(step, visit, plan, &mut remainder, shape, failure);
     let mut bill = Bill::new(step, target, current.insts(step), step.insts(body));
     let is_stalled = |&&distance: &&u32| {
         distance % shape.width != 0 && distance < ROUNDS_IN_FLIGHT * shape.width
@@ -124,7 +124,6 @@ pub fn vectorize(
         });
     }
     mark_as_vectorized(step, plan.exit.block);
-    let built = step.context().now();
     let evolution = visit.evolution(step.body());
     let checks = plan.safety.checks.iter();
     LoopReport {
@@ -174,7 +173,7 @@ fn check(
     })
 }
 
-/// Gives its one block.
+/// Gives its one block, what became of each instruction, and when that was done.
 fn add_loop(
     step: &mut Step,
     visit: &Visit,
@@ -182,7 +181,7 @@ fn add_loop(
     remainder: &mut Remainder,
     shape: Shape,
     unless: Option<Value>,
-) -> (Block, Vec<Widened>) {
+) -> (Block, Vec<Widened>, Position) {
     let rounds = remainder.open_rounds(step, "vector", shape.width * shape.copies, unless);
     let mut round = Round::new(
         step,
@@ -193,6 +192,7 @@ fn add_loop(
         shape.width,
     );
     let rows = round.fill(step, shape.copies);
+    let built = step.context().now();
     remainder.close_rounds(step, &rounds, rounds.body, |step, value| {
         round.final_value(step, value)
     });
@@ -202,7 +202,7 @@ fn add_loop(
     // A select has no need of a negated mask, which would then count in the bill.
     let made: Vec<Value> = step.insts(rounds.body).map(Value::Inst).collect();
     sweep::erase_if_dead(step, &made);
-    (rounds.body, rows)
+    (rounds.body, rows, built)
 }
 
 /// Neither this pass nor LLVM's then takes the loop again, and it is short or unrolled enough.

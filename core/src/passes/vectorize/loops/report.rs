@@ -22,7 +22,7 @@ pub struct LoopReport {
     /// What must hold at run time for the vector loop to run.
     pub checks: Vec<Vec<Piece>>,
     pub sub_steps: SubSteps,
-    /// The vector loop's block, and the place in the journal at which all is built.
+    /// The vector loop's block, and the place in the journal at which it has been filled.
     pub body: Block,
     pub built: Position,
     /// The dependence that allows no more lanes than its distance.
