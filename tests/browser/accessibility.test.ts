@@ -69,6 +69,20 @@ async function checkEveryTab(visit: Visit, findings: Findings): Promise<void> {
   }
 }
 
+async function checkLoopViews(visit: Visit, findings: Findings): Promise<void> {
+  await visit.open("Loops at -O3");
+  await visit.button("Go to its next attempt").click();
+  await visit.shows(".widened", "becomes");
+  await findings.check("an attempt on a loop");
+  await visit.showTab("Analyses");
+  const rows = { "Scalar evolution": ".recurrence", Dependences: ".access-pair" };
+  for (const [label, row] of Object.entries(rows)) {
+    await visit.page.getByLabel("Analysis", { exact: true }).selectOption({ label });
+    await visit.page.locator(row).first().click();
+    await findings.check(label);
+  }
+}
+
 for (const colorScheme of ["light", "dark"] as const) {
   pageTest(
     `every view and dialog is accessible in the ${colorScheme} theme`,
@@ -82,6 +96,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       await visit.pickLine("icmp");
       await findings.check("editing by hand");
       await checkEveryTab(visit, findings);
+      await checkLoopViews(visit, findings);
 
       const openers = {
         "the help": () => visit.press("?"),
