@@ -141,7 +141,9 @@ export class Visit {
   ) {
     page.on("pageerror", (error) => {
       // Firefox reports a download that it has refused as an error of the page's.
-      if (!/^(Cross-Origin Request Blocked|Loading module from)/.test(error.stack ?? error.message)) {
+      if (
+        !/^(Cross-Origin Request Blocked|Loading module from)/.test(error.stack ?? error.message)
+      ) {
         this.faults.push(error.stack ?? error.message);
       }
     });

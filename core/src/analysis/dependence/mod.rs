@@ -11,7 +11,7 @@
 mod equation;
 mod solver;
 
-pub use equation::{Counter, Equation};
+pub use equation::Equation;
 
 use super::address::fixed_size;
 use super::alias::{Aliases, Location};

@@ -38,7 +38,7 @@ static CHECK: Rule = Rule {
     name: "check-overlap",
     facts: "count",
     title: "check the addresses before the loop",
-    why: "Only when the loop starts is it known whether its accesses overlap, or an index wraps. If any of these tests fails, of which there are {count}, the scalar loop does all the work.",
+    why: "Only when the loop starts is it known whether its accesses overlap, or an index wraps. So this is tested in {count} places, and if any test fails, the scalar loop does all the work.",
 };
 
 static EPILOGUE: Rule = Rule {
