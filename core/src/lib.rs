@@ -13,6 +13,7 @@ mod journal;
 mod machine;
 mod passes;
 pub mod playground;
+mod rare;
 mod target;
 mod text;
 mod trace;

@@ -10,6 +10,11 @@ pub trait Pass {
 
     /// Called as its [`Scope`] says. An error stops the pipeline, and the steps so far stay.
     fn run(&self, cx: &mut Context) -> Result<(), Complaint>;
+
+    /// Whether its code is [rare](crate::rare).
+    fn is_rare(&self) -> bool {
+        false
+    }
 }
 
 /// What a pass declares about itself.

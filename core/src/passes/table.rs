@@ -35,7 +35,20 @@ pub struct Builtin {
 enum Work {
     Infallible(fn(&mut Context)),
     Fallible(fn(&mut Context) -> Result<(), Complaint>),
+    Rare(fn(&mut Context) -> Result<(), Complaint>),
 }
+
+/// Wraps the row of a pass whose code is [rare](crate::rare). Every worker can list the pass.
+macro_rules! rare_pass {
+    ($row:expr) => {{
+        const ROW: $crate::passes::Builtin = $row;
+        ROW.behind(|cx| {
+            $crate::rare::require()?;
+            $crate::passes::Pass::run(&ROW, cx)
+        })
+    }};
+}
+pub(crate) use rare_pass;
 
 impl Pass for Builtin {
     fn about(&self) -> About<'_> {
@@ -45,9 +58,13 @@ impl Pass for Builtin {
     fn run(&self, cx: &mut Context) -> Result<(), Complaint> {
         match self.work {
             Work::Infallible(run) => run(cx),
-            Work::Fallible(run) => run(cx)?,
+            Work::Fallible(run) | Work::Rare(run) => run(cx)?,
         }
         Ok(())
+    }
+
+    fn is_rare(&self) -> bool {
+        matches!(self.work, Work::Rare(_))
     }
 }
 
@@ -96,6 +113,12 @@ impl Builtin {
             Scope::Pipeline(stages),
             Work::Infallible(|_| ()),
         )
+    }
+
+    /// For [`rare_pass!`]: the same row, which reaches its code only through `gate`.
+    pub const fn behind(mut self, gate: fn(&mut Context) -> Result<(), Complaint>) -> Self {
+        self.work = Work::Rare(gate);
+        self
     }
 
     pub const fn with_parameters(mut self, parameters: &'static [&'static str]) -> Self {

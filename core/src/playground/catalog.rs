@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, Diagnostic, PassInfo, Plan, Snapshot, SourceFile, own_passes};
 use crate::history::Run;
-use crate::passes::{About, Invocation, PassLevel, PassOption, Registry};
+use crate::passes::{About, Invocation, PassOption, Registry};
 
 /// Every pass and named pipeline, with those that `files` define.
 pub fn passes(files: &[SourceFile]) -> Vec<PassInfo> {
@@ -131,21 +131,19 @@ impl Plan {
     fn options_of_passes(&self) -> impl Iterator<Item = PassOption> {
         // Only built-in passes have options.
         let registry = Registry::default();
+        let options = |invocation: Invocation| invocation.pass.about().options.to_vec();
+        Vec::from_iter(self.invocations(&registry).flat_map(options)).into_iter()
+    }
+
+    /// The passes of all branches, without those that the registry lacks.
+    fn invocations(&self, registry: &Registry) -> impl Iterator<Item = Invocation> {
         let actions = self.branches.iter().flat_map(|branch| &branch.actions);
-        let passes =
-            actions.filter_map(move |action| registry.expand(&action.as_pass()?.name).ok());
-        passes
-            .flatten()
-            .flat_map(|invocation| invocation.pass.about().options.to_vec())
+        let passes = actions.filter_map(|action| registry.expand(&action.as_pass()?.name).ok());
+        passes.flatten()
     }
 }
 
-/// Whether any branch has a pass that works on machine code.
-pub fn needs_back_end(plan: &Plan) -> bool {
-    let registry = Registry::default();
-    let actions = plan.branches.iter().flat_map(|branch| &branch.actions);
-    let passes = actions.filter_map(|action| registry.expand(&action.as_pass()?.name).ok());
-    passes
-        .flatten()
-        .any(|it| it.pass.about().level == PassLevel::Machine)
+/// Whether any branch has a pass that runs [rare](crate::rare) code.
+pub(super) fn has_rare_pass(plan: &Plan, registry: &Registry) -> bool {
+    plan.invocations(registry).any(|it| it.is_rare())
 }

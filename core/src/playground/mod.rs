@@ -73,8 +73,9 @@ pub use crate::history::recipe::{
 use crate::history::{Advance, History};
 pub use crate::history::{Arrival, Bookmark, HandEdit, Spot};
 use crate::ir::Complaint;
-pub use crate::passes::machine::link_back_end;
 use crate::passes::utility::strip_o0;
+use crate::rare;
+pub use crate::rare::{link as link_rare_code, was_missed as missed_rare_code};
 use crate::text;
 use crate::trace::State;
 
@@ -152,6 +153,9 @@ impl Playground {
 
     /// Turns to another plan, without running it. What has already run is reused.
     pub fn set_plan(&mut self, plan: Plan) -> Result<(), Diagnostic> {
+        if catalog::has_rare_pass(&plan, &self.history.registry()) {
+            rare::require()?;
+        }
         self.history
             .set_plan(plan)
             .map_err(|complaint| self.error(&complaint))?;
@@ -277,5 +281,11 @@ impl Diagnostic {
             message: message.into(),
             place: None,
         }
+    }
+}
+
+impl From<rare::Absent> for Diagnostic {
+    fn from(absent: rare::Absent) -> Self {
+        Self::error(Complaint::from(absent).message)
     }
 }

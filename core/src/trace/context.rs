@@ -253,7 +253,7 @@ impl Context<'_> {
 
     /// Alias analysis of the function in focus, helped by DSA if the pass has that parameter.
     pub fn aliases(&self) -> Aliases {
-        let uses_dsa = self.has_parameter("dsa");
+        let uses_dsa = self.has_parameter("dsa") && crate::rare::require().is_ok();
         let analyse = || self.analyses().of_module(self.module());
         let dsa = uses_dsa.then(|| self.0.recorder().recording.dsa.get_or_init(analyse).clone());
         let find = || Rc::new(PrivateGlobals::new(self.module()));

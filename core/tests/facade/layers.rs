@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 const LAYERS: &[&str] = &[
     "journal",
     "ir",
+    "rare",
     "text",
     "c",
     "analysis",

@@ -4,8 +4,8 @@ use passwalk_core::playground::graphs::GraphKind;
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-pub use super::nests::QUERIES;
 use super::nests::{self, SHEETS};
+pub use super::nests::{QUERIES, RARE_QUERIES};
 use super::panel::{Panel, Topic};
 use crate::session::{use_snapshot, use_view_state};
 use crate::view::{StateFormat, View, ViewId, read_strictly, require_among};

@@ -29,7 +29,11 @@ pub const VIEW: View = View {
     render: || html! { <HeapView /> },
 };
 
+/// Only the whole worker answers what it asks.
+pub const QUERIES: &[crate::worker::Route] = &[];
+
 crate::queries! {
+    RARE_QUERIES through with_snapshot:
     HeapNodeQuery => Option<HeapNode>, |snapshot, query| analyses::heap_node(snapshot, &query);
 }
 

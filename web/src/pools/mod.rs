@@ -8,7 +8,7 @@ use passwalk_core::playground::pools::{self, LINE_BYTES, PoolReport};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
-pub use self::queries::QUERIES;
+pub use self::queries::{QUERIES, RARE_QUERIES};
 use self::queries::{Study, use_study};
 use crate::pipeline::{add_pass, use_stand_in};
 use crate::session::{use_session, use_view_state};

@@ -16,7 +16,11 @@ const SLICE_MS: f64 = 25.0;
 /// How many instructions run between two looks at the clock.
 const STRIDE: u64 = 50_000;
 
+/// Only the whole worker answers what it asks.
+pub const QUERIES: &[crate::worker::Route] = &[];
+
 crate::queries! {
+    RARE_QUERIES through with_snapshot:
     AdvanceStudy => Study, advance_study;
 }
 

@@ -37,7 +37,7 @@ impl Session {
             Event::Stalled(stalled) => self.update(|snapshot| snapshot.stalled = stalled),
             Event::Unavailable => self.update(|snapshot| snapshot.run = Run::Unavailable),
             Event::NotDownloaded => self.notify(Notice::error(
-                "The back end could not be downloaded. Check the connection, and try again.",
+                "This needs a part of the compiler that could not be downloaded. Check the connection, and try again.",
             )),
             Event::Replaced(cause) => {
                 if let Some(cause) = cause {

@@ -27,7 +27,11 @@ pub const VIEW: View = View {
     render: || html! { <VectorView /> },
 };
 
+/// Only the whole worker answers what it asks.
+pub const QUERIES: &[crate::worker::Route] = &[];
+
 crate::queries! {
+    RARE_QUERIES through with_snapshot:
     VectorizersHere => Here, here;
     VerdictsOf => Vec<TargetRow>, verdicts;
 }

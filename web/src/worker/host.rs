@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use js_sys::Array;
-use passwalk_core::playground::{self, Plan, Playground, Snapshot, own_passes};
+use passwalk_core::playground::{self, Playground, Snapshot, own_passes};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
@@ -62,17 +62,13 @@ impl Host {
 
     fn receive(&mut self, request: &Array) -> Reply {
         let name = request.get(0).as_string().unwrap_or_default();
-        let (body, is_whole) = (request.get(1), !self.rare_queries.is_empty());
-        let needs_back_end = || {
-            name == <Plan as Query>::NAME
-                && serde_wasm_bindgen::from_value(body.clone())
-                    .is_ok_and(|plan| playground::needs_back_end(&plan))
-        };
         let mut routes = common_routes().chain(self.rare_queries.iter().copied().flatten());
-        match routes.find(|route| route.name == name) {
-            Some(route) if is_whole || !needs_back_end() => (route.serve)(self, body),
-            None if is_whole => Reply::Dying(format!("the worker does not know the query {name}")),
-            _ => Reply::NeedsWhole,
+        let route = routes.find(|route| route.name == name);
+        match route.map(|route| (route.serve)(self, request.get(1))) {
+            Some(_) if playground::missed_rare_code() => Reply::NeedsWhole,
+            Some(reply) => reply,
+            None if self.rare_queries.is_empty() => Reply::NeedsWhole,
+            None => Reply::Dying(format!("the worker does not know the query {name}")),
         }
     }
 }
@@ -112,10 +108,15 @@ pub fn start() {
 
 /// The linker leaves out of the first worker all that only this refers to.
 pub fn start_whole() {
-    playground::link_back_end();
+    playground::link_rare_code();
     listen(Host {
         playground: None,
         rare_queries: &[
+            crate::graph::analyses::RARE_QUERIES,
+            crate::graph::heap::RARE_QUERIES,
+            crate::pools::RARE_QUERIES,
+            crate::vector::RARE_QUERIES,
+            crate::worker::queries::RARE_QUERIES,
             crate::assembly::RARE_QUERIES,
             crate::outliner::RARE_QUERIES,
             crate::grading::RARE_QUERIES,

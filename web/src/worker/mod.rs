@@ -3,8 +3,8 @@
 //! A request is the array `[name, query]`, and each gets one [`Reply`], in order. The worker never
 //! speaks unasked and never works for long: even a pipeline runs as a series of short requests.
 //!
-//! A visit begins with a worker that lacks what most visits never use: the back end, and grading. When
-//! that is asked for either, the page downloads the *whole* worker and puts it in the first one's place.
+//! A visit begins with a worker that lacks what most visits never use, such as the back end. When that is
+//! asked for, the page downloads the *whole* worker and puts it in the first one's place.
 
 mod client;
 mod hook;

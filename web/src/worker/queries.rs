@@ -20,11 +20,15 @@ crate::queries! {
     Passes => Vec<PassInfo>, |_, _| playground::passes(&[]);
     ParsePipeline => Result<Pipeline, Diagnostic>, |_, query| playground::parse_pipeline(&query.0, &query.1);
     BuiltinRules => String, |_, _| playground::own_passes::builtin_rules();
-    ScriptApi => Vec<playground::own_passes::ApiEntry>, |_, _| playground::own_passes::script_api();
     Decode => Result<String, Diagnostic>, |_, query| decode(&query);
     ParseLink => Result<Link, Diagnostic>, |_, query| Link::parse(&query.0);
     WriteLink => Result<String, Diagnostic>, write_link;
     Open => Result<Opened, Vec<Diagnostic>>, open;
+}
+
+crate::queries! {
+    RARE_QUERIES through with_host:
+    ScriptApi => Vec<playground::own_passes::ApiEntry>, |_, _| playground::own_passes::script_api();
 }
 
 crate::queries! {

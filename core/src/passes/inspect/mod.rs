@@ -6,7 +6,7 @@ mod nests;
 use std::rc::Rc;
 
 use crate::ir::Complaint;
-use crate::passes::{Builtin, PassLevel};
+use crate::passes::{Builtin, PassLevel, rare_pass};
 use crate::trace::{Context, Rule, facts};
 
 pub const PASSES: &[Builtin] = &[
@@ -32,11 +32,11 @@ pub const PASSES: &[Builtin] = &[
         nests::evolution,
         "Prints the formula of each value in a loop, and the trip counts",
     ),
-    of_function(
+    rare_pass!(of_function(
         "print<da>",
         nests::dependences,
         "Prints the dependences in each loop nest",
-    ),
+    )),
     of_module(
         "print-callgraph",
         listings::calls,

@@ -121,3 +121,24 @@ const FINISH: &[&str] = &[
     "tailduplicate",
     "globaldce",
 ];
+
+#[cfg(test)]
+mod tests {
+    use crate::passes::Registry;
+
+    #[test]
+    fn the_first_worker_can_run_up_to_o2() {
+        let registry = Registry::default();
+        let is_rare = |name| registry.expand(name).unwrap().iter().any(|it| it.is_rare());
+        assert!(
+            !["default<O1>", "default<O2>", "gvn<pre>"]
+                .into_iter()
+                .any(is_rare)
+        );
+        assert!(
+            ["default<O3>", "codegen", "gvn<pre;dsa>"]
+                .into_iter()
+                .all(is_rare)
+        );
+    }
+}

@@ -25,6 +25,11 @@ pub struct Pipeline {
 }
 
 impl Invocation {
+    /// Whether it runs [rare](crate::rare) code. Any pass does that is helped by DSA.
+    pub fn is_rare(&self) -> bool {
+        self.pass.is_rare() || self.parameter.split(';').any(|word| word == "dsa")
+    }
+
     /// The element of a pipeline that gives this.
     pub fn text(&self) -> String {
         match (self.pass.about().name, self.parameter.as_str()) {

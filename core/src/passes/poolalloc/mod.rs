@@ -50,17 +50,17 @@ use self::rewrite::Rewriter;
 use crate::analysis::dsa::Dsa;
 use crate::analysis::library;
 use crate::ir::*;
-use crate::passes::Builtin;
+use crate::passes::{Builtin, rare_pass};
 use crate::trace::{Context, Fact, Outcome, facts};
 
 pub const NAME: &str = "poolalloc";
 
-pub const PASSES: &[Builtin] = &[Builtin::module(
-    NAME,
-    run,
-    "Gives each disjoint heap structure a pool of its own, so that its objects lie together",
-)
-.with_parameters(&["all"])];
+const SUMMARY: &str =
+    "Gives each disjoint heap structure a pool of its own, so that its objects lie together";
+
+pub const PASSES: &[Builtin] = &[rare_pass!(
+    Builtin::module(NAME, run, SUMMARY).with_parameters(&["all"])
+)];
 
 fn run(cx: &mut Context) -> Result<(), Complaint> {
     if !is_suitable(cx) {

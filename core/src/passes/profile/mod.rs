@@ -19,7 +19,7 @@ pub mod run;
 pub mod spanning_tree;
 mod writer;
 
-use crate::passes::{Builtin, PassOption};
+use crate::passes::{Builtin, PassOption, rare_pass};
 
 const fn file_option(name: &'static str, default: &'static str, is_input: bool) -> PassOption {
     PassOption {
@@ -43,37 +43,47 @@ pub const PASSES: &[Builtin] = &[
         critical::run,
         "Puts a block on each edge from a branch to a join",
     ),
-    Builtin::module(
-        "bb-profiler",
-        instrument::count_blocks,
-        "Makes the program count its blocks, and write bb_info.prof",
-    )
-    .with_options(&[BLOCKS_OUTPUT]),
-    Builtin::module(
-        "edge-profiler",
-        instrument::count_edges,
-        "Makes the program count its edges, and write edge_info.prof; <spanning-tree> needs fewer counters",
-    )
-    .with_parameters(&[SPANNING_TREE])
-    .with_options(&[EDGES_OUTPUT]),
-    Builtin::module(
-        "bb-profile-loader",
-        load::blocks,
-        "Reads the counts in bb_info.prof",
-    )
-    .with_options(&[BLOCKS_INPUT]),
-    Builtin::module(
-        "edge-profile-loader",
-        load::edges,
-        "Reads the counts in edge_info.prof",
-    )
-    .with_options(&[EDGES_INPUT]),
-    Builtin::module(
-        "profile-printer",
-        print::run,
-        "Loads the profiles, and lists their counts in prof_dump.txt",
-    )
-    .with_options(&[BLOCKS_INPUT, EDGES_INPUT, DUMP_OUTPUT]),
+    rare_pass!(
+        Builtin::module(
+            "bb-profiler",
+            instrument::count_blocks,
+            "Makes the program count its blocks, and write bb_info.prof",
+        )
+        .with_options(&[BLOCKS_OUTPUT])
+    ),
+    rare_pass!(
+        Builtin::module(
+            "edge-profiler",
+            instrument::count_edges,
+            "Makes the program count its edges, and write edge_info.prof; <spanning-tree> needs fewer counters",
+        )
+        .with_parameters(&[SPANNING_TREE])
+        .with_options(&[EDGES_OUTPUT])
+    ),
+    rare_pass!(
+        Builtin::module(
+            "bb-profile-loader",
+            load::blocks,
+            "Reads the counts in bb_info.prof",
+        )
+        .with_options(&[BLOCKS_INPUT])
+    ),
+    rare_pass!(
+        Builtin::module(
+            "edge-profile-loader",
+            load::edges,
+            "Reads the counts in edge_info.prof",
+        )
+        .with_options(&[EDGES_INPUT])
+    ),
+    rare_pass!(
+        Builtin::module(
+            "profile-printer",
+            print::run,
+            "Loads the profiles, and lists their counts in prof_dump.txt",
+        )
+        .with_options(&[BLOCKS_INPUT, EDGES_INPUT, DUMP_OUTPUT])
+    ),
     Builtin::module(
         "profile-annotate",
         annotate::run,

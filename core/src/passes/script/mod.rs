@@ -36,6 +36,7 @@ use self::turn::{Kept, Turn};
 use self::wire::Thing;
 use super::{About, Pass, PassLevel, Scope};
 use crate::ir::Complaint;
+use crate::rare;
 use crate::trace::Context;
 
 static PYTHON: OnceLock<fn() -> Box<dyn Interpreter>> = OnceLock::new();
@@ -76,6 +77,7 @@ impl Script {
 
     /// Takes a text whose spans begin at `base`, and checks it without running it.
     pub fn read(&mut self, source: &str, base: u32) -> Result<(), Complaint> {
+        rare::require()?;
         self.text = ScriptText::new(&self.text.file, source, base);
         let text = &self.text;
         text.require_decoded()?;
@@ -139,6 +141,7 @@ impl Pass for Script {
     }
 
     fn run(&self, cx: &mut Context) -> Result<(), Complaint> {
+        rare::require()?;
         let (entry, subject) = match cx.focus() {
             Some(erased) if !cx.module().contains(erased) => return Ok(()),
             Some(function) => ("run", Thing::Function(function)),

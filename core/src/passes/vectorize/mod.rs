@@ -39,24 +39,25 @@ mod transaction;
 use sandbox::{Sandbox, Settings};
 
 use crate::ir::Complaint;
-use crate::passes::{Builtin, PassOption};
+use crate::passes::{Builtin, PassOption, rare_pass};
 use crate::trace::Context;
 
-pub const PASSES: &[Builtin] = &[
-    Builtin::function(
-        NAME,
-        run,
-        "Turns like operations on adjacent memory into vector operations, where that pays",
-    )
-    .with_parameters(&["dsa"])
-    .with_options(&[SUB_PASSES, REGISTER_BITS, THRESHOLD]),
-    Builtin::function(
-        loops::NAME,
-        loops::run,
-        "Tries doing several iterations of a loop at once, at each width, and keeps the best",
-    )
-    .with_parameters(&["dsa"]),
-];
+pub const PASSES: &[Builtin] = &[rare_pass!(SLP), rare_pass!(LOOPS)];
+
+const SLP: Builtin = Builtin::function(
+    NAME,
+    run,
+    "Turns like operations on adjacent memory into vector operations, where that pays",
+)
+.with_parameters(&["dsa"])
+.with_options(&[SUB_PASSES, REGISTER_BITS, THRESHOLD]);
+
+const LOOPS: Builtin = Builtin::function(
+    loops::NAME,
+    loops::run,
+    "Tries doing several iterations of a loop at once, at each width, and keeps the best",
+)
+.with_parameters(&["dsa"]);
 
 /// Describes a seed, with the facts of its region's step.
 pub const SEED_WORDS: &str = "{count} {noun} at {subject}";

@@ -21,6 +21,7 @@ use crate::ir::{Block, Cfg, Function, Global, Module};
 use crate::playground::analyses;
 use crate::playground::lines;
 use crate::playground::weights;
+use crate::rare;
 
 /// With more blocks than this, [`Detail::Auto`] shows only their names.
 const MOST_BLOCKS_WITH_CODE: usize = 60;
@@ -129,7 +130,10 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
     let mut diagram = match query.kind {
         GraphKind::Cfg => control_flow(snapshot, query)?,
         GraphKind::Calls => graph::call_graph(snapshot.module()),
-        GraphKind::Dependences => return analyses::nests::draw_dependences(snapshot, query),
+        GraphKind::Dependences => {
+            rare::require()?;
+            return analyses::nests::draw_dependences(snapshot, query);
+        }
         GraphKind::Own => analyses::own::draw(snapshot, query)?,
         GraphKind::Dominators => structure::dominators(subject_with_edges(snapshot, query)?),
         GraphKind::PostDominators => {
@@ -137,6 +141,7 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
         }
         GraphKind::Loops => structure::loops(subject_with_edges(snapshot, query)?),
         GraphKind::DsaLocal | GraphKind::DsaBottomUp | GraphKind::DsaTopDown => {
+            rare::require()?;
             analyses::heap_diagram(snapshot, query)?
         }
         GraphKind::ValueNumbers => value_numbers::draw(valid_subject(snapshot, query)?),

@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
                 depths[ty] = BEING_MEASURED;
                 let pool = self.pool.clone();
                 let deepest = pool.shape(ty).parts().try_fold(0, |deepest, part| {
-                    Ok(self.measure(part, level + 1, span)?.max(deepest))
+                    Ok::<_, Complaint>(self.measure(part, level + 1, span)?.max(deepest))
                 });
                 if let Some(depths) = &mut self.type_depths {
                     depths[ty] = deepest.as_ref().map_or(0, |deepest| deepest + 1);

@@ -44,6 +44,10 @@ pub const SHEETS: [Sheet; 2] = [
 
 crate::queries! {
     EvolutionOf => Result<EvolutionTable, NoTable>, |snapshot, query| nests::evolution(snapshot, &query.0);
+}
+
+crate::queries! {
+    RARE_QUERIES through with_snapshot:
     DependencesOf => Result<Rc<DependenceTable>, NoTable>, |snapshot, query| nests::dependences(snapshot, &query.0).map(Rc::new);
 }
 

@@ -52,7 +52,10 @@ impl Engine {
                 (Stage::Landing, Request::Land(Some(here)))
             }
             (Stage::Landing, Ok(Answer::Landed(landed))) => {
-                self.land(page, *landed);
+                // The page may have turned to another document, which the next run will show.
+                if !self.is_superseded() {
+                    self.land(page, *landed);
+                }
                 return self.end(page, run);
             }
             // Another death, which brings another try.

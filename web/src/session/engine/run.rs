@@ -28,8 +28,8 @@ pub enum Stage {
     Advancing(Pace),
     /// The new input is shown while a long run goes on, with this progress.
     LandingMidway(Pace, Run),
-    /// The run has ended in this way.
-    LandingAtEnd(Run),
+    /// The run has ended in this way, and the cursor goes there.
+    LandingAtEnd(Run, Option<Landing>),
 }
 
 pub struct Pace {
@@ -71,8 +71,12 @@ impl Engine {
         let answer = match answer {
             Ok(answer) => answer,
             Err(failure) => {
-                if matches!(stage, Stage::Advancing(_)) {
-                    page.set_run(Run::Stopped);
+                match stage {
+                    Stage::Advancing(_) => page.set_run(Run::Stopped),
+                    Stage::LandingAtEnd(_, landing) if failure == Failure::Lost => {
+                        self.landing = self.landing.take().or(landing);
+                    }
+                    _ => {}
                 }
                 return self.fail(page, failure);
             }
@@ -115,7 +119,7 @@ impl Engine {
                 page.set_run(run);
                 advance(pace)
             }
-            (Stage::LandingAtEnd(run), Answer::Landed(landed)) => {
+            (Stage::LandingAtEnd(run, _), Answer::Landed(landed)) => {
                 self.land(page, *landed);
                 self.end(page, run)
             }
@@ -164,7 +168,11 @@ impl Engine {
         if self.is_superseded() {
             return None;
         }
-        ask(Stage::LandingAtEnd(run), Request::Land(self.landing.take()))
+        let landing = self.landing.take();
+        ask(
+            Stage::LandingAtEnd(run, landing.clone()),
+            Request::Land(landing),
+        )
     }
 
     fn show_errors(&mut self, page: &mut Page, edition: u64, errors: Vec<Diagnostic>) -> Next {

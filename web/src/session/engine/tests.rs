@@ -282,3 +282,14 @@ fn whatever_interrupts_a_run_the_page_ends_on_the_latest_document() {
         }
     }
 }
+
+#[test]
+fn the_cursor_gets_to_its_place_whenever_the_worker_is_replaced() {
+    for answered in 0..10 {
+        let mut rig = Rig::opening(TWO_FUNCTIONS);
+        rig.answer(answered);
+        rig.kill(Failure::Lost);
+        rig.settle();
+        assert_eq!(rig.shown(), (Run::Finished, 4, 4), "{answered}");
+    }
+}

@@ -19,7 +19,7 @@ pub use visit::{Visit, visit_each, visit_innermost};
 
 use crate::analysis::loops::Loop;
 use crate::ir::Block;
-use crate::passes::Builtin;
+use crate::passes::{Builtin, rare_pass};
 use crate::trace::{Context, Rule, facts};
 
 pub const PASSES: &[Builtin] = &[
@@ -66,19 +66,23 @@ pub const PASSES: &[Builtin] = &[
         deletion::run,
         "Deletes loops that have no effect and no result",
     ),
-    Builtin::function(
-        "loop-interchange",
-        interchange::run,
-        "Tries another order for the loops of a nest, and keeps it if the cache misses less",
-    )
-    .with_parameters(&["dsa"]),
-    Builtin::function(
-        "loop-tile",
-        tile::run,
-        "Tries running a nest in small blocks, and keeps that if the cache misses less",
-    )
-    .with_parameters(&["dsa"])
-    .with_options(&[tile::SIZE]),
+    rare_pass!(
+        Builtin::function(
+            "loop-interchange",
+            interchange::run,
+            "Tries another order for the loops of a nest, and keeps it if the cache misses less",
+        )
+        .with_parameters(&["dsa"])
+    ),
+    rare_pass!(
+        Builtin::function(
+            "loop-tile",
+            tile::run,
+            "Tries running a nest in small blocks, and keeps that if the cache misses less",
+        )
+        .with_parameters(&["dsa"])
+        .with_options(&[tile::SIZE])
+    ),
     Builtin::function(
         "loop-reduce",
         reduce::run,
