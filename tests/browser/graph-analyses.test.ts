@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import type { Visit } from "./harness.ts";
+import { eventually, type Visit } from "./harness.ts";
 import { pageTest } from "./suite.ts";
 
 const PROGRAM = await readFile("tests/graph/program.ll", "utf8");
@@ -76,4 +76,31 @@ pageTest("dataflow is stepped block by block, with its equations and as a table"
   await visit.page.locator(".graph-rounds tbody tr:nth-child(2) td").nth(6).click();
   await visit.shows(".graph-stage", "round 2 of 3, block 2 of");
   await visit.lists(".graph-rounds .current", ["{%a, %sum, %i}", "{%a, %sum, %i}"]);
+});
+
+pageTest("value numbering keeps its instruction and its row in view", async (visit) => {
+  const sums = Array.from({ length: 40 }, (_, n) => `%v${n + 1} = add i32 %v${n}, ${n}`);
+  const code = [...sums, "%again = add i32 %v0, 0", "ret i32 %again"].join("\n");
+  await visit.drop("long.ll", `define i32 @f(i32 %v0) {\n${code}\n}\n`);
+  await analyse(visit, "Local value numbering");
+  await visit.shows(".graph-stage", "instruction 42 of 42");
+  const sights = { 2: "%v2", 25: "%v25", 41: "%again", 40: "%v40" };
+  for (const [stage, name] of Object.entries(sights)) {
+    await visit.page.getByLabel("The analysis's instruction").fill(stage);
+    await visit.shows(".graph-caption", `${name} is add`);
+    const marked = visit.page.locator(".graph-line.graph-changed", { hasText: name });
+    await eventually(async () => {
+      const pane = await visit.page.locator(".graph-surface").boundingBox();
+      const lines = await Promise.all((await marked.all()).map((line) => line.boundingBox()));
+      assert.equal(lines.length, 2, "the instruction and its row");
+      for (const line of lines) {
+        assert(pane && line, name);
+        assert(line.y >= pane.y && line.y + line.height <= pane.y + pane.height, name);
+      }
+    });
+  }
+  await visit.button("Instructions").click();
+  await visit.lists(".graph-line:not(.graph-note)", []);
+  await visit.button("Instructions").click();
+  await visit.shows(".graph-line", "= add i32");
 });

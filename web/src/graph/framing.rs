@@ -154,14 +154,13 @@ impl Framing {
     }
 
     fn reveal_changes(&mut self) {
-        let Some([first, all]) = self.scene.changes() else {
+        let Some([all, lines, least]) = self.scene.changes() else {
             return;
         };
-        let showing_all = self.camera.revealing(self.stage(), all);
-        self.camera = match showing_all.shows(self.stage(), all) {
-            true => showing_all,
-            false => self.camera.revealing(self.stage(), first),
-        };
+        let (camera, stage) = (self.camera, self.stage());
+        let fits = |&area: &Rect| camera.revealing(stage, area).shows(stage, area);
+        let area = [all, lines].into_iter().find(fits).unwrap_or(least);
+        self.camera = camera.revealing(stage, area);
     }
 
     /// The room that the graph has if its text is as small as it may be.

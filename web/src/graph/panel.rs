@@ -164,8 +164,10 @@ pub fn Panel(
     }
 }
 
+/// Essential lines are there at every level of detail.
 fn has_lines(drawing: &Drawing) -> bool {
-    drawing.nodes.iter().any(|it| !it.content.lines.is_empty())
+    let mut lines = drawing.nodes.iter().flat_map(|it| &it.content.lines);
+    lines.any(|line| !line.is_essential)
 }
 
 fn formats(topic: &Topic) -> &'static [GraphFormat] {

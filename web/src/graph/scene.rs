@@ -74,13 +74,15 @@ impl Scene {
         nearest.map(|node| node.content.key.clone())
     }
 
-    /// The first place where the step did something, and the area around all of them.
-    pub fn changes(&self) -> Option<[Rect; 2]> {
+    /// Where the step did something, from all of it to the least that must be seen: the marked nodes,
+    /// the marked lines of the first node, and the first of those lines.
+    pub fn changes(&self) -> Option<[Rect; 3]> {
         let marked = self.nodes.iter().filter(|it| it.content.mark != Mark::Same);
         let all = marked.clone().map(|node| node.frame).reduce(Rect::union)?;
-        let first = marked.min_by_key(|node| node.frame.y)?;
-        let line = find_line(first, |line| line.mark != Mark::Same);
-        Some([line.unwrap_or(first.frame), all])
+        let node = marked.min_by_key(|node| node.frame.y)?;
+        let mut lines = find_lines(node, |line| line.mark != Mark::Same);
+        let first = lines.next().unwrap_or(node.frame);
+        Some([all, lines.fold(first, Rect::union), first])
     }
 
     /// Where the node with this key is, or the line that defines the value with this name.
@@ -88,7 +90,10 @@ impl Scene {
         let defines = |line: &GraphLine| line.tokens.first().is_some_and(|it| it.text == name);
         match self.index_of(name) {
             Some(index) => Some(self.nodes[index].frame),
-            None => self.nodes.iter().find_map(|node| find_line(node, defines)),
+            None => self
+                .nodes
+                .iter()
+                .find_map(|node| find_lines(node, defines).next()),
         }
     }
 
@@ -111,9 +116,10 @@ impl Scene {
     }
 }
 
-fn find_line(node: &DrawnNode, wanted: impl Fn(&GraphLine) -> bool) -> Option<Rect> {
-    let row = node.line_row(node.content.lines.iter().position(wanted)?);
-    Some(row.moved(node.frame.corner()))
+fn find_lines(node: &DrawnNode, wanted: impl Fn(&GraphLine) -> bool) -> impl Iterator<Item = Rect> {
+    let lines = node.content.lines.iter().enumerate();
+    let found = lines.filter(move |(_, line)| wanted(line));
+    found.map(|(index, _)| node.line_row(index).moved(node.frame.corner()))
 }
 
 fn outlines<'a>(nodes: impl Iterator<Item = &'a Rc<DrawnNode>>) -> AttrValue {

@@ -131,7 +131,7 @@ impl Flow {
         let pool = subject.module.pool();
         let painter = Painter {
             subject,
-            label: self.label,
+            flow: self,
             names: problem
                 .facts
                 .iter()
@@ -163,6 +163,9 @@ impl Flow {
             None => Sentence::default().words(&self.caption(&problem, stage, changed)),
         };
         diagram.caption = caption.0;
+        if self.is_lazy {
+            diagram.note("Blocks named .edge are not in the IR. A set that is not shown is empty.");
+        }
         diagram.equations = equations.unwrap_or_else(|| equations::in_general(&problem));
         diagram.stage = Some(stage);
         Ok(diagram)
@@ -262,7 +265,7 @@ fn shows_instructions(subject: Subject) -> bool {
 
 struct Painter<'a> {
     subject: Subject<'a>,
-    label: &'static str,
+    flow: &'a Flow,
     problem: &'a Problem,
     /// By fact.
     names: Vec<Vec<Token>>,
@@ -283,24 +286,34 @@ impl Painter<'_> {
         );
         let mut lines = self.changing_set("in", now[0], before[0]);
         if let Some((name, given)) = &self.problem.given {
-            let rows = self.set(name, given[block].ones()).into_iter();
+            // Few blocks have any, and those should stand out.
+            let rows = self.set_unless_empty(name, &given[block]).into_iter();
             lines.extend(rows.map(|row| GraphLine {
                 is_essential: true,
                 ..row
             }));
         }
-        if shows_instructions(self.subject) {
-            lines.extend(self.instructions(block));
-        } else {
+        let summary = [("gen", &sets.generated), ("kill", &sets.killed)].into_iter();
+        let summary = summary.flat_map(|(label, set)| match self.flow.is_lazy {
+            true => self.set_unless_empty(label, set),
+            false => self.set(label, set.ones()),
+        });
+        if !shows_instructions(self.subject) {
             // Here gen and kill stand for the block's code.
-            let summary = [
-                self.set("gen", sets.generated.ones()),
-                self.set("kill", sets.killed.ones()),
-            ];
-            lines.extend(summary.into_iter().flatten().map(|line| GraphLine {
+            lines.extend(summary.map(|line| GraphLine {
                 is_note: false,
                 ..line
             }));
+        } else if self.problem.given.is_some() {
+            // What follows from a block's earliest or latest set is the work of no one instruction.
+            let insts = self.subject.function().insts(block);
+            lines.extend(
+                insts
+                    .flat_map(|inst| self.subject.code(inst))
+                    .chain(summary),
+            );
+        } else {
+            lines.extend(self.instructions(block));
         }
         lines.extend(self.changing_set("out", now[1], before[1]));
         let mark = match now == before {
@@ -330,7 +343,7 @@ impl Painter<'_> {
                 lines.extend(self.set("kill", effect.kills()));
             }
             if self.has_begun && index + 1 < insts.len() && points[index] != points[index + 1] {
-                lines.extend(self.set(self.label, points[index + 1].ones()));
+                lines.extend(self.set(self.flow.label, points[index + 1].ones()));
             }
         }
         lines
@@ -342,6 +355,13 @@ impl Painter<'_> {
             facts.map(|fact| self.names[fact].clone()),
             self.subject.detail,
         )
+    }
+
+    fn set_unless_empty(&self, label: &str, set: &FactSet) -> Vec<GraphLine> {
+        match set.is_clear() {
+            true => Vec::new(),
+            false => self.set(label, set.ones()),
+        }
     }
 
     /// Marks the set if this round changed it, and the facts that it gained.

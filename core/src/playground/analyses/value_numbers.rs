@@ -12,8 +12,15 @@ use crate::playground::graphs::Detail;
 use crate::playground::{Token, tokens};
 use crate::text::view;
 
-/// Unless everything is asked for, a table shows only its newest rows.
-const MOST_ROWS: usize = 30;
+/// A listing with no more entries than this is shown whole. Longer ones are cut, so that an instruction
+/// and its row fit in a pane together.
+const SHORT: usize = 8;
+/// How many instructions before the current one are shown, and how many of a table's newest rows.
+const CONTEXT: usize = 2;
+const NEWEST_ROWS: usize = 5;
+/// A table that is no longer filling shows this many rows, or fewer in a graph with no code.
+const MOST_ROWS: usize = 100;
+const MOST_ROWS_WITHOUT_CODE: usize = 30;
 const MOST_HOLDERS: usize = 4;
 
 /// Numbers the blocks in the order of the listing, until it has done as many instructions as asked.
@@ -58,42 +65,89 @@ pub fn draw(subject: Subject) -> Diagram {
     diagram
 }
 
+/// One block, as far as it has been numbered.
+#[derive(Default)]
+struct Numbered {
+    insts: Vec<(Inst, Option<Finding>)>,
+    table: Table,
+    /// The place of the stage's own instruction, and its number, if it is in this block.
+    current: Option<(usize, Number)>,
+}
+
 impl Painter<'_> {
     /// Its code, and below that its table.
     fn block(&mut self, block: Block) -> BlockText {
-        let function = self.subject.function();
-        let shows_code = self.subject.shows_code();
-        let (mut text, mut table, mut latest) = (BlockText::default(), Table::default(), None);
-        for inst in function.insts(block) {
-            let (mut finding, mut mark) = (None, Mark::Same);
-            if self.left > 0 && value_numbering::takes_part(function, &self.variables, inst) {
-                let found = table.add(function, &self.variables, inst);
-                finding = Some(found);
-                self.redundant += usize::from(matches!(found, Finding::Redundant(_)));
-                self.left -= 1;
-                if self.left == 0 {
-                    (mark, text.mark, latest) =
-                        (Mark::Changed, Mark::Changed, Some(found.number()));
-                    self.caption = Some(self.explain(&table, inst, found));
-                }
-            }
-            if shows_code {
-                text.lines.extend(self.code(inst, finding, mark));
-            }
+        let numbered = self.number(block);
+        let is_current = numbered.current.is_some();
+        let mut text = BlockText::default();
+        if self.subject.shows_code() || is_current && self.subject.detail == Detail::Auto {
+            text.lines = self.code_lines(&numbered);
         }
-        let hidden = match self.subject.detail {
-            Detail::Full => 0,
-            _ => table.rows.len().saturating_sub(MOST_ROWS),
-        };
-        if hidden > 0 {
-            text.lines
-                .push(note(vec![remark(format!("… {hidden} earlier"))], false));
-        }
-        for (number, row) in table.rows.iter().enumerate().skip(hidden) {
-            text.lines
-                .push(note(self.row(number, row), latest == Some(number)));
-        }
+        text.lines.extend(self.table_lines(&numbered));
+        text.mark = mark_if(is_current);
         text
+    }
+
+    fn number(&mut self, block: Block) -> Numbered {
+        let (function, mut numbered) = (self.subject.function(), Numbered::default());
+        for (place, inst) in function.insts(block).enumerate() {
+            if self.left == 0 || !value_numbering::takes_part(function, &self.variables, inst) {
+                numbered.insts.push((inst, None));
+                continue;
+            }
+            let finding = numbered.table.add(function, &self.variables, inst);
+            numbered.insts.push((inst, Some(finding)));
+            self.redundant += usize::from(matches!(finding, Finding::Redundant(_)));
+            self.left -= 1;
+            if self.left == 0 {
+                numbered.current = Some((place, finding.number()));
+                self.caption = Some(self.explain(&numbered.table, inst, finding));
+            }
+        }
+        numbered
+    }
+
+    /// A long block shows the current instruction, or else its two ends and what is redundant.
+    fn code_lines(&self, Numbered { insts, current, .. }: &Numbered) -> Vec<GraphLine> {
+        let current = current.map(|(place, _)| place);
+        let is_shown = |place: usize| match current {
+            _ if self.subject.detail == Detail::Full || insts.len() <= SHORT => true,
+            Some(current) => (place..=place + CONTEXT).contains(&current),
+            None if matches!(insts[place].1, Some(Finding::Redundant(_))) => true,
+            None => place < CONTEXT || place + CONTEXT >= insts.len(),
+        };
+        let lines = |place: usize| {
+            let (inst, finding) = insts[place];
+            self.code(inst, finding, mark_if(current == Some(place)))
+        };
+        let gap = |count| GraphLine {
+            tokens: vec![remark(format!("     │ … {count} more"))],
+            ..GraphLine::default()
+        };
+        with_gaps(insts.len(), is_shown, lines, gap)
+    }
+
+    /// A long table that is filling shows the current row, those of its operands, and the newest.
+    fn table_lines(&self, Numbered { table, current, .. }: &Numbered) -> Vec<GraphLine> {
+        let (count, current) = (table.rows.len(), current.map(|(_, number)| number));
+        let key = current.and_then(|number| table.rows[number].key.as_ref());
+        let newest = match current {
+            _ if self.subject.detail == Detail::Full || count <= SHORT => count,
+            Some(_) => NEWEST_ROWS,
+            None if self.subject.shows_code() => MOST_ROWS,
+            None => MOST_ROWS_WITHOUT_CODE,
+        };
+        let is_shown = |number: Number| {
+            number + newest >= count
+                || current == Some(number)
+                || key.is_some_and(|key| key.operands.contains(&number))
+        };
+        let lines = |number: Number| {
+            let row = self.row(number, &table.rows[number]);
+            vec![note(row, mark_if(current == Some(number)))]
+        };
+        let gap = |count| note(vec![remark(format!("   … {count} more"))], Mark::Same);
+        with_gaps(count, is_shown, lines, gap)
     }
 
     /// The instruction, with its number in a column to its left.
@@ -167,12 +221,36 @@ impl Painter<'_> {
     }
 }
 
-fn note(tokens: Vec<Token>, is_latest: bool) -> GraphLine {
+/// The lines of the entries that are shown, with one `gap` for each run of the others.
+fn with_gaps(
+    count: usize,
+    is_shown: impl Fn(usize) -> bool,
+    lines: impl Fn(usize) -> Vec<GraphLine>,
+    gap: impl Fn(usize) -> GraphLine,
+) -> Vec<GraphLine> {
+    let places = Vec::from_iter(0..count);
+    let runs = places.chunk_by(|&one, &next| !is_shown(one) && !is_shown(next));
+    let draw = |run: &[usize]| match *run {
+        [place] => lines(place),
+        _ => vec![gap(run.len())],
+    };
+    runs.flat_map(draw).collect()
+}
+
+fn mark_if(is_current: bool) -> Mark {
+    if is_current {
+        Mark::Changed
+    } else {
+        Mark::Same
+    }
+}
+
+fn note(tokens: Vec<Token>, mark: Mark) -> GraphLine {
     GraphLine {
         tokens,
         is_note: true,
         is_essential: true,
-        mark: if is_latest { Mark::Changed } else { Mark::Same },
+        mark,
         ..GraphLine::default()
     }
 }
