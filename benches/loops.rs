@@ -1,6 +1,8 @@
 //! `default<O3>` beside `clang -O2`, on loops as people write them. Both are for AVX2.
 
 pub mod support;
+#[path = "../tests/support/vectors.rs"]
+mod vectors;
 
 use std::path::Path;
 use std::process::Command;
@@ -8,6 +10,7 @@ use std::process::Command;
 use support::native::{BackEnd, assemble, link};
 use support::programs::{after_passes, programs_in};
 use support::{best_of, output, passwalk, ratio, report, report_mean, scratch, time};
+use vectors::has_vectors;
 
 const FLAGS: &str = "-O2 -mavx2 -ffp-contract=off";
 const CALLS: &str = "200000";
@@ -57,18 +60,5 @@ fn main() {
 
 fn count_vectorized(ir: &Path, names: &[&str]) -> usize {
     let text = std::fs::read_to_string(ir).unwrap();
-    let has_vectors = |name: &&&str| {
-        let is_it = |function: &&str| {
-            function
-                .lines()
-                .next()
-                .is_some_and(|it| it.contains(&format!("@{name}(")))
-        };
-        let body = text
-            .split("\ndefine ")
-            .find(is_it)
-            .and_then(|it| it.split("\n}").next());
-        body.is_some_and(|body| body.contains(" x "))
-    };
-    names.iter().filter(has_vectors).count()
+    names.iter().filter(|name| has_vectors(&text, name)).count()
 }

@@ -2,6 +2,7 @@
 
 pub mod support;
 
+use support::vectors::has_vectors;
 use support::{files_in, passwalk, tool};
 
 /// Vectorizing those in `stay_scalar` would be wrong, or would not pay.
@@ -20,12 +21,11 @@ fn check_kernels(clang_flags: &str, options: &str, stay_scalar: &[&str]) {
             .args(options.split(' '))
             .stdin(scalar)
             .output();
-        let kernel = text
-            .split("\ndefine ")
-            .find(|function| function.lines().next().unwrap().contains("@kernel("))
-            .unwrap();
-        let has_vectors = kernel.split("\n}").next().unwrap().contains(" x ");
-        assert_eq!(has_vectors, !stay_scalar.contains(&name), "{name}");
+        assert_eq!(
+            has_vectors(&text, "kernel"),
+            !stay_scalar.contains(&name),
+            "{name}"
+        );
 
         tool("clang-22")
             .args(["-w", "-x", "ir", "-", "-lm", "-o"])

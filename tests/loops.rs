@@ -2,6 +2,7 @@
 
 pub mod support;
 
+use support::vectors::has_vectors;
 use support::{passwalk, tool};
 
 const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/loops/kernels.c");
@@ -34,16 +35,11 @@ fn check_output(text: &str, language: &str) {
 fn all_are_vectorized_for_avx2_but_those_that_must_not_be() {
     let text = optimized_by_clangs_front_end("avx2");
     for name in EXPECTED.lines().map(|line| line.split(' ').next().unwrap()) {
-        let is_it = |function: &&str| {
-            function
-                .lines()
-                .next()
-                .unwrap()
-                .contains(&format!("@{name}("))
-        };
-        let function = text.split("\ndefine ").find(is_it).unwrap();
-        let has_vectors = function.split("\n}").next().unwrap().contains(" x ");
-        assert_eq!(has_vectors, !name.starts_with("scalar_"), "{name}");
+        assert_eq!(
+            has_vectors(&text, name),
+            !name.starts_with("scalar_"),
+            "{name}"
+        );
     }
     check_output(&text, "ir");
 }

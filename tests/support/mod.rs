@@ -3,6 +3,7 @@
 //! Declare it as `pub mod support;`, so that the parts a test does not use are not dead code.
 
 pub mod random;
+pub mod vectors;
 
 use std::ffi::OsStr;
 use std::io::Write;
