@@ -59,6 +59,14 @@ impl Location {
         })
     }
 
+    /// What a load or a store may reach in any iteration of a loop: all of its object.
+    pub fn anywhere_around(function: &Function, inst: Inst) -> Option<Self> {
+        Some(Self {
+            size: None,
+            ..Self::of(function, inst)?
+        })
+    }
+
     /// What a `memcpy`, `memmove` or `memset` reaches through the argument at `position`.
     pub fn of_transfer(function: &Function, call: Inst, position: usize) -> Self {
         let length = function.pool().as_int(Transfer::of(function, call).length);

@@ -43,6 +43,12 @@ pub fn hint(function: &Function, latch: Block, name: &str) -> Option<Option<u128
 
 /// Whether the source promises that the loop ends, unless it does input or output.
 pub fn must_progress(function: Body, current: &Loop) -> bool {
-    let is_marked = |&latch: &Block| hint(&function, latch, "llvm.loop.mustprogress").is_some();
-    function.has_attr("mustprogress") || current.latches(&function).iter().all(is_marked)
+    let mut latches = current.latches(&function).into_iter();
+    latches.all(|latch| must_progress_at(function, latch, true))
+}
+
+/// The same for a back edge from this block. A hint on its branch counts only if it has no other back edge.
+pub fn must_progress_at(function: Body, latch: Block, is_only_back_edge: bool) -> bool {
+    function.has_attr("mustprogress")
+        || is_only_back_edge && hint(&function, latch, "llvm.loop.mustprogress").is_some()
 }

@@ -45,8 +45,8 @@ impl Tester<'_, '_> {
             self.loops_around(second)
                 .filter(|it| !it.contains(first.block)),
         );
-        let (first_strides, first_start) = self.strides(first, &loops)?;
-        let (second_strides, second_start) = self.strides(second, &loops)?;
+        let (first_start, first_strides) = self.plain_strides(first, &loops)?;
+        let (second_start, second_strides) = self.plain_strides(second, &loops)?;
         if self.evolution.base(&first_start) != self.evolution.base(&second_start) {
             return Err(Doubt::MayAlias);
         }
@@ -68,19 +68,18 @@ impl Tester<'_, '_> {
         })
     }
 
-    /// What an iteration of each loop adds to the address, and the address at the start.
-    fn strides(&self, reference: &Reference, loops: &[&Loop]) -> Result<(Vec<Expr>, Expr), Doubt> {
-        let (mut strides, mut start) = (Vec::new(), reference.address.clone());
-        for current in loops {
-            let (rest, stride) = start.split(&Atom::Iteration(current.header, 1));
-            strides.push(stride);
-            start = rest;
-        }
+    /// As [`Reference::strides`], if the tests can work with them.
+    fn plain_strides(
+        &self,
+        reference: &Reference,
+        loops: &[&Loop],
+    ) -> Result<(Expr, Vec<Expr>), Doubt> {
+        let (start, strides) = reference.strides(loops.iter().copied());
         let is_invariant = |expr: &Expr| self.evolution.is_invariant(expr, self.nest);
         let is_small = |expr: &Expr| numbers(expr).all(|it| it.unsigned_abs() <= LARGEST_STRIDE);
         let is_plain = |expr: &Expr| is_invariant(expr) && is_small(expr);
         match is_plain(&start) && strides.iter().all(is_plain) {
-            true => Ok((strides, start)),
+            true => Ok((start, strides)),
             false => Err(Doubt::NotAffine(reference.inst)),
         }
     }

@@ -15,7 +15,7 @@ pub use equation::Equation;
 
 use super::address::fixed_size;
 use super::alias::{Aliases, Location};
-use super::evolution::{Evolution, Expr};
+use super::evolution::{Atom, Evolution, Expr};
 use super::loops::Loop;
 use crate::ir::*;
 
@@ -147,6 +147,17 @@ impl Reference {
             address: evolution.modular(access.address, block),
         })
     }
+
+    /// The address in the first iteration of these loops, and what an iteration of each adds to it.
+    pub fn strides<'a>(&self, loops: impl IntoIterator<Item = &'a Loop>) -> (Expr, Vec<Expr>) {
+        let (mut start, mut strides) = (self.address.clone(), Vec::new());
+        for current in loops {
+            let (rest, stride) = start.split(&Atom::Iteration(current.header, 1));
+            strides.push(stride);
+            start = rest;
+        }
+        (start, strides)
+    }
 }
 
 /// Tests the accesses of one nest, within one run of its outermost loop.
@@ -211,9 +222,7 @@ impl Tester<'_, '_> {
     /// Offsets say nothing here, since alias analysis takes both to be from the same iteration.
     fn are_different_objects(&self, first: &Reference, second: &Reference) -> bool {
         let function = self.evolution.body();
-        let anywhere = |reference: &Reference| {
-            Location::of(&function, reference.inst).map(|it| Location { size: None, ..it })
-        };
+        let anywhere = |reference: &Reference| Location::anywhere_around(&function, reference.inst);
         (anywhere(first).zip(anywhere(second)))
             .is_some_and(|(one, other)| !self.aliases.may_overlap(function.module, &one, &other))
     }

@@ -57,6 +57,11 @@ impl Question {
         }
     }
 
+    fn passes_through_gep(self, flags: Flags) -> bool {
+        let cannot_wrap = flags.intersects(Flags::INBOUNDS | Flags::NUSW);
+        self == Self::Modular || !self.is_signed() && cannot_wrap
+    }
+
     fn is_signed(self) -> bool {
         self != Self::Exact { is_signed: false }
     }
@@ -223,7 +228,8 @@ impl<'a> Evolution<'a> {
         };
         let reading = Reading::new(bits, question.is_signed());
         let Value::Inst(inst) = value else {
-            return self.opaque(value, question, reading);
+            let (base, offset) = self.constant_address(value, question);
+            return self.opaque(base, question, reading).offset(offset);
         };
         // After its loop, a value has no iteration to be a formula of.
         let home = self.loops_around(self.body.block_of(inst)).next();
@@ -243,6 +249,21 @@ impl<'a> Evolution<'a> {
             .unwrap_or_else(|| self.opaque(value, question, reading));
         (self.formulas.borrow_mut()).insert((inst, question), formula.clone());
         formula
+    }
+
+    /// Takes a constant such as `&table[3]` apart into `@table` and its offset. Any other value stays whole.
+    fn constant_address(&self, mut value: Value, question: Question) -> (Value, i128) {
+        let (pool, mut offset) = (self.body.pool(), 0);
+        while let Some(ConstKind::Expr(gep)) = pool.as_const_kind(value)
+            && let Op::Gep(stepped) = gep.op
+            && question.passes_through_gep(gep.flags)
+            && let operands = Vec::from_iter(gep.operands.iter().map(|&it| Value::Const(it)))
+            && let Some(address) = Address::of_gep(pool, stepped, &operands)
+            && let Some(bytes) = address.constant_offset()
+        {
+            (value, offset) = (address.base, offset + i128::from(bytes));
+        }
+        (value, offset)
     }
 
     /// A value that is not looked into. It has one spelling, so that equal formulas look equal.
@@ -313,8 +334,7 @@ impl<'a> Evolution<'a> {
         let Op::Gep(stepped) = self.body.op(gep) else {
             return None;
         };
-        let cannot_wrap = (self.body.flags(gep)).intersects(Flags::INBOUNDS | Flags::NUSW);
-        if question != Question::Modular && (question.is_signed() || !cannot_wrap) {
+        if !question.passes_through_gep(self.body.flags(gep)) {
             return None;
         }
         let (block, bits) = (self.body.block_of(gep), self.bits(gep)?);
@@ -345,10 +365,7 @@ impl<'a> Evolution<'a> {
         }
         self.open_phis.borrow_mut().push(phi);
         let added = self.added_since(phi, returning.0, question, LONGEST_CYCLE);
-        let is_cycle = added.is_some()
-            || self
-                .added_since(phi, returning.0, Question::Modular, LONGEST_CYCLE)
-                .is_some();
+        let is_cycle = added.is_some() || self.adds_to(phi, returning.0);
         let followed = (!is_cycle).then(|| self.formula(returning.0, question, header));
         self.open_phis.borrow_mut().pop();
 
@@ -364,6 +381,11 @@ impl<'a> Evolution<'a> {
             formula = formula.plus(&link.times(&Atom::Iteration(header, order).into()));
         }
         Some(formula)
+    }
+
+    /// Whether only additions lead from a phi to its `next` value. If a counter's do not, it follows another.
+    pub fn adds_to(&self, phi: Inst, next: Value) -> bool {
+        (self.added_since(phi, next, Question::Modular, LONGEST_CYCLE)).is_some()
     }
 
     /// Rotating a loop can leave a phi that only takes over another counter's value, an iteration late.

@@ -15,7 +15,8 @@
 //! region is one top-level step. Leaves the CFG as it is.
 
 mod bottom_up;
-pub mod combiner;
+pub mod chain;
+mod combiner;
 mod dependencies;
 mod lanes;
 mod lanewise;

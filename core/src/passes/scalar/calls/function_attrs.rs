@@ -142,9 +142,6 @@ fn add_effects(total: &mut Effects, body: Body, inst: Inst) {
 /// C and C++ promise that a loop without side effects ends, and mark those loops `mustprogress`.
 fn may_loop_for_ever(module: &Module, function: Global, effects: Effects) -> bool {
     let body = Body::of(module, function);
-    let must_progress = module
-        .pool()
-        .has_attr(module.function_attrs(function), "mustprogress");
     let mut passed = FxHashSet::default();
     body.reverse_postorder().into_iter().any(|block| {
         passed.insert(block);
@@ -152,10 +149,8 @@ fn may_loop_for_ever(module: &Module, function: Global, effects: Effects) -> boo
             .successors(block)
             .filter(|to| passed.contains(to))
             .count();
-        let is_promised = must_progress
-            || back_edges == 1
-                && loop_hints::hint(&body, block, "llvm.loop.mustprogress").is_some();
-        back_edges > 0 && (effects.writes() || !is_promised)
+        let is_promised = || loop_hints::must_progress_at(body, block, back_edges == 1);
+        back_edges > 0 && (effects.writes() || !is_promised())
     })
 }
 

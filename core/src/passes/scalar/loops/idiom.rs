@@ -156,7 +156,7 @@ impl Idiom {
         aliases: &Aliases,
     ) -> Result<&'static str, Inst> {
         let touching = |access: Inst, harmful: Access| {
-            let location = Location::of(cx, access).map(|it| Location { size: None, ..it });
+            let location = Location::anywhere_around(cx, access);
             visit.current.insts(cx).filter(move |&other| {
                 let does = |location| aliases.access(cx.module(), other, location);
                 other != access

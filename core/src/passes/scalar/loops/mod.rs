@@ -7,6 +7,7 @@ mod interchange;
 pub mod lcssa;
 mod licm;
 mod nest;
+pub mod obstacle;
 mod reduce;
 mod rotate;
 pub mod simplify;

@@ -5,16 +5,13 @@
 //! if (x[i] == key) found = i;    each lane notes when it last chose, and the latest decides
 //! ```
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
 use super::obstacles::{self, Obstacle};
 use super::plan::Induction;
 use crate::analysis::evolution::{Affine, CountedExit, Evolution};
 use crate::analysis::loops::Loop;
-use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
-use crate::passes::vectorize::combiner::{Combiner, terms_of};
+use crate::passes::vectorize::chain::{Links, Members, computed_from};
+use crate::passes::vectorize::combiner::Combiner;
 use crate::trace::facts;
 use crate::transform::edges;
 
@@ -23,7 +20,7 @@ pub struct Reduction {
     /// What the phi gets for the next iteration.
     pub result: Inst,
     /// The phi, and all that is computed from it.
-    pub chain: IndexSet<Inst, FxBuildHasher>,
+    pub chain: Members,
     pub kind: Kind,
 }
 
@@ -44,7 +41,11 @@ impl Reduction {
         phi: Inst,
     ) -> Result<Option<Self>, Obstacle> {
         let function = evolution.body();
-        let chain = computed_from(&function, current, phi);
+        let is_in_same_iteration = |user: Inst| {
+            let block = function.block_of(user);
+            current.contains(block) && (block != current.header || function.op(user) != Op::Phi)
+        };
+        let chain = computed_from(&function, phi, is_in_same_iteration);
         let next = edges::input(&function, phi, exit.block).as_inst();
         let Some(result) = next.filter(|next| chain.contains(next)) else {
             return Ok(None);
@@ -100,34 +101,9 @@ pub fn stamp(chosen: &Induction) -> Induction {
     }
 }
 
-/// Within one iteration.
-fn computed_from(function: &Function, current: &Loop, phi: Inst) -> IndexSet<Inst, FxBuildHasher> {
-    let (mut chain, mut done) = (IndexSet::from_iter([phi]), 0);
-    let is_later = |&user: &Inst| {
-        let block = function.block_of(user);
-        current.contains(block) && (block != current.header || function.op(user) != Op::Phi)
-    };
-    while let Some(&inst) = chain.get_index(done) {
-        chain.extend(function.users(inst).filter(is_later));
-        done += 1;
-    }
-    chain
-}
-
-struct Links<'a> {
-    function: Body<'a>,
-    chain: &'a IndexSet<Inst, FxBuildHasher>,
-}
-
 impl Links<'_> {
-    fn has(&self, value: Value) -> bool {
-        value
-            .as_inst()
-            .is_some_and(|inst| self.chain.contains(&inst))
-    }
-
-    fn leading_to(&self, result: Inst) -> IndexSet<Inst, FxBuildHasher> {
-        let (mut needed, mut done) = (IndexSet::from_iter([result]), 0);
+    fn leading_to(&self, result: Inst) -> Members {
+        let (mut needed, mut done) = (Members::from_iter([result]), 0);
         while let Some(&inst) = needed.get_index(done) {
             let operands = self
                 .function
@@ -138,45 +114,6 @@ impl Links<'_> {
             done += 1;
         }
         needed
-    }
-
-    /// The values that a phi or a select chooses between, if the choice does not depend on the chain.
-    fn choices(&self, inst: Inst) -> Option<Vec<Value>> {
-        match (self.function.op(inst), self.function.operands(inst)) {
-            (Op::Select, &[condition, first, second]) if !self.has(condition) => {
-                Some(vec![first, second])
-            }
-            _ => Some(Phi::of(&self.function, inst)?.values().collect()),
-        }
-    }
-
-    fn is_multiply_add(&self, inst: Inst) -> bool {
-        let callee = self.function.callee(inst);
-        callee.and_then(|it| Intrinsic::of(self.function.module, it)) == Some(Intrinsic::FMulAdd)
-    }
-
-    fn is_ordered_arithmetic(&self, inst: Inst) -> bool {
-        use BinaryOp::*;
-        (matches!(self.function.op(inst), Op::Binary(FAdd | FSub | FMul))
-            || self.is_multiply_add(inst))
-            && !self.function.flags(inst).contains(Flags::REASSOC)
-    }
-
-    /// How the instruction combines one value of the chain with others.
-    fn combiner(&self, inst: Inst) -> Option<Combiner> {
-        let terms: Vec<bool> = terms_of(&self.function, inst)
-            .iter()
-            .map(|&it| self.has(it))
-            .collect();
-        match (self.function.op(inst), &terms[..]) {
-            (Op::Binary(BinaryOp::Sub), [true, false]) => Some(Combiner::Binary(BinaryOp::Add)),
-            (Op::Binary(BinaryOp::FSub), [true, false]) => Some(Combiner::Binary(BinaryOp::FAdd)),
-            (_, [false, false, true]) if self.is_multiply_add(inst) => {
-                Some(Combiner::Binary(BinaryOp::FAdd))
-            }
-            (_, [true, false] | [false, true]) => Combiner::of(self.function, inst),
-            _ => None,
-        }
     }
 
     fn combined(&self, steps: &[Inst]) -> Option<Kind> {

@@ -1,23 +1,10 @@
 //! What can keep a loop from being vectorized, and the words for each.
 
-use std::rc::Rc;
-
-use super::report::Blocker;
-use crate::ir::Block;
-use crate::trace::{Context, Fact, Rule};
-
-macro_rules! obstacles {
-    ($($rule:ident $name:literal $facts:literal $why:literal)*) => {$(
-        pub static $rule: Rule = Rule {
-            name: $name,
-            facts: concat!("header ", $facts),
-            title: "do not vectorize the loop at {header}",
-            why: $why,
-        };
-    )*};
-}
+pub use crate::passes::scalar::loops::obstacle::Obstacle;
+use crate::passes::scalar::loops::obstacle::obstacles;
 
 obstacles! {
+    "do not vectorize the loop at {header}";
     DISABLED "disabled" "" "Its metadata says not to: the source asked for that, or it has been vectorized already."
     FOR_SIZE "for-size" "" "The function is optimized for size, and the vector loop would come on top of the scalar one."
     TOO_LARGE "large-loop" "limit" "It has more than {limit} instructions."
@@ -37,36 +24,4 @@ obstacles! {
     VARYING_DISTANCE "varying-distance" "source sink kind test" "There may be a {kind} dependence from {source} to {sink} at any distance, which {test} cannot rule out."
     UNKNOWN_BOUNDS "unknown-bounds" "access other advice" "{access} may touch the same memory as {other}, and its addresses have no bounds that could be checked before the loop.{advice}"
     MANY_CHECKS "many-checks" "count limit" "Its pointers may overlap in so many ways that it would take {count} checks, and the limit is {limit}. restrict on the pointers would spare them."
-}
-
-pub struct Obstacle {
-    rule: &'static Rule,
-    /// Those after the header.
-    facts: Vec<Fact>,
-    blocker: Option<Blocker>,
-}
-
-impl Obstacle {
-    pub fn new(rule: &'static Rule, facts: &[Fact]) -> Self {
-        Self {
-            rule,
-            facts: facts.to_vec(),
-            blocker: None,
-        }
-    }
-
-    pub fn blaming(self, blocker: Blocker) -> Self {
-        Self {
-            blocker: Some(blocker),
-            ..self
-        }
-    }
-
-    pub fn report(self, cx: &mut Context, header: Block) {
-        let facts = [&[header.into()], &self.facts[..]].concat();
-        match self.blocker {
-            Some(blocker) => cx.missed_with(self.rule, &facts, Rc::new(blocker)),
-            None => cx.missed(self.rule, &facts),
-        }
-    }
 }

@@ -69,18 +69,6 @@ impl Induction {
 impl Plan {
     pub fn new(evolution: &Evolution, current: &Loop, aliases: &Aliases) -> Result<Self, Obstacle> {
         let exit = check_shape(evolution, current)?;
-        // Doing several accesses as one moves them, which a dependence may forbid.
-        Self::with_groups(evolution, current, aliases, &exit, true)
-            .or_else(|_| Self::with_groups(evolution, current, aliases, &exit, false))
-    }
-
-    fn with_groups(
-        evolution: &Evolution,
-        current: &Loop,
-        aliases: &Aliases,
-        exit: &CountedExit,
-        may_join: bool,
-    ) -> Result<Self, Obstacle> {
         let function = evolution.body();
         let is_conditional = |&block: &Block| !evolution.dominators().dominates(block, exit.block);
         let conditional: BlockSet = current
@@ -101,27 +89,47 @@ impl Plan {
             .phis(current.header)
             .filter(|phi| !inductions.contains_key(phi))
         {
-            reductions.extend(Reduction::find(evolution, current, exit, phi)?);
+            reductions.extend(Reduction::find(evolution, current, &exit, phi)?);
         }
-        let (groups, assumptions) = memory::group(evolution, current, &conditional, may_join)?;
         let most_repeats = evolution
             .range(&exit.repeats)
             .high
             .clamp(0, i64::MAX.into());
         let mut plan = Self {
-            exit: exit.clone(),
+            exit,
             most_trips: most_repeats as u64 + 1,
             order: Vec::new(),
             inductions,
             reductions,
-            groups,
+            groups: Vec::new(),
             conditional,
             safety: Safety::default(),
             elements: Vec::new(),
         };
-        (plan.order, plan.elements) = Planner::new(function, current, &plan).run()?;
-        plan.safety = Safety::new(evolution, current, aliases, &plan, assumptions)?;
+        match plan.arrange(evolution, current, aliases, true) {
+            // Doing several accesses as one moves them, which a dependence may forbid.
+            Err(_) if plan.groups.iter().any(|group| group.members.len() > 1) => {
+                plan.arrange(evolution, current, aliases, false)?;
+            }
+            arranged => arranged?,
+        }
         Ok(plan)
+    }
+
+    /// Groups the accesses, puts the nodes in order, and checks that order against the dependences.
+    fn arrange(
+        &mut self,
+        evolution: &Evolution,
+        current: &Loop,
+        aliases: &Aliases,
+        may_join: bool,
+    ) -> Planned {
+        let assumptions;
+        (self.groups, assumptions) =
+            memory::group(evolution, current, &self.conditional, may_join)?;
+        (self.order, self.elements) = Planner::new(evolution.body(), current, self).run()?;
+        self.safety = Safety::new(evolution, current, aliases, self, assumptions)?;
+        Ok(())
     }
 
     /// Whether more of its accesses go down through memory than up. Then the lanes count down too,

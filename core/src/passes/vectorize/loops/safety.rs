@@ -186,7 +186,7 @@ impl Judge<'_, '_> {
 
     fn unknown_bounds(&self, access: Inst, other: Inst) -> Obstacle {
         let function = self.tester.evolution.body();
-        let anywhere = Location::of(&function, access).map(|it| Location { size: None, ..it });
+        let anywhere = Location::anywhere_around(&function, access);
         let parameter = anywhere.and_then(|it| {
             self.tester
                 .aliases

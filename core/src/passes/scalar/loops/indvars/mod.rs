@@ -69,14 +69,12 @@ fn free_followers(cx: &mut Context, visit: &Visit, ends: Ends) {
     let (evolution, current) = (visit.evolution(cx.body()), visit.current);
     let follower = |phi: Inst| {
         let next = edges::input(cx, phi, ends.latch).as_inst()?;
-        if is_made_from(cx, next, phi) || cx.pool().int_bits(cx.type_of(phi)).is_none() {
-            return None;
-        }
+        cx.pool().int_bits(cx.type_of(phi))?;
         let stride = evolution
             .induction(phi, current)?
             .step
             .as_constant()
-            .filter(|&it| it != 0)?;
+            .filter(|&it| it != 0 && !evolution.adds_to(phi, next.into()))?;
         let exact = evolution.affine(&evolution.exact(phi, true, current.header), current);
         let cannot_wrap = exact.is_some_and(|it| it.step.as_constant() == Some(stride));
         Some((phi, cx.pool().int(cx.type_of(phi), stride), cannot_wrap))
@@ -189,18 +187,4 @@ fn merge_equal_phis(cx: &mut Context, visit: &Visit, ends: Ends) {
 fn is_plain_update(function: &Function, inst: Inst, phi: Inst) -> bool {
     matches!(function.op(inst), Op::Binary(_) | Op::Gep(_))
         && function.operands(inst).contains(&phi.into())
-}
-
-/// Whether a chain of first operands leads from the instruction back to the phi.
-fn is_made_from(function: &Function, inst: Inst, phi: Inst) -> bool {
-    let earlier = |&inst: &Inst| {
-        function
-            .operands(inst)
-            .first()?
-            .as_inst()
-            .filter(|_| function.op(inst) != Op::Phi)
-    };
-    std::iter::successors(Some(inst), earlier)
-        .take(10)
-        .any(|it| function.operands(it).contains(&phi.into()) && function.op(it) != Op::Phi)
 }

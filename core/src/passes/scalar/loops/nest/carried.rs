@@ -1,23 +1,18 @@
 //! The values that go from one iteration of a nest to the next in phis. Three kinds allow another order.
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
-use super::{Level, Nest, Obstacle, obstacles};
+use super::{LEAVE, Level, Nest, Obstacle, obstacles};
 use crate::analysis::dependence::Reference;
 use crate::analysis::evolution::{Evolution, Expr};
 use crate::ir::*;
-use crate::passes::vectorize::combiner::{Combiner, terms_of};
-use crate::trace::{Rule, facts};
+use crate::passes::vectorize::chain::{Links, Members, computed_from};
+use crate::trace::facts;
 use crate::transform::edges;
 
 obstacles! {
-    CARRIED, "carried", "header phi",
-    "{phi} takes a value from each iteration to the next, and is neither a counter nor a reduction over the whole nest.";
-    ROUNDS, "float-reduction", "header phi operation",
-    "{phi} gathers floats with {operation}, and in another order they would round differently. The flag reassoc would allow that.";
-    USED_AFTER, "used-after", "header value",
-    "{value} is used after the nest, and another order would end with another value. If it is a counter, run indvars first.";
+    LEAVE;
+    CARRIED "carried" "phi" "{phi} takes a value from each iteration to the next, and is neither a counter nor a reduction over the whole nest."
+    ROUNDS "float-reduction" "phi operation" "{phi} gathers floats with {operation}, and in another order they would round differently. The flag reassoc would allow that."
+    USED_AFTER "used-after" "value" "{value} is used after the nest, and another order would end with another value. If it is a counter, run indvars first."
 }
 
 /// Each iteration of its own loop adds the same to it.
@@ -38,7 +33,7 @@ pub struct Reduction {
     /// What it is after the nest.
     result: Value,
     /// The phis of all the loops, and all that leads from one to the next.
-    pub members: IndexSet<Inst, FxBuildHasher>,
+    pub members: Members,
 }
 
 /// A phi of the innermost loop that is stored when that loop ends, as the sum for `c[i][j]` is in a
@@ -110,7 +105,8 @@ impl Nest<'_> {
     /// For a phi of the outermost loop.
     fn as_reduction(&self, function: Body, outermost: Inst) -> Result<Reduction, Obstacle> {
         let carried = || Obstacle::new(&CARRIED, facts![outermost]);
-        let members = self.computed_from(&function, outermost);
+        let is_in_nest = |user: Inst| !self.is_invariant(&function, user.into());
+        let members = computed_from(&function, outermost, is_in_nest);
         self.check_terms(function, outermost, &members)?;
         let mut phi = outermost;
         // Each loop must start from the value of the one around it, and hand its result back.
@@ -133,48 +129,30 @@ impl Nest<'_> {
         })
     }
 
-    /// The phi, and all in the nest that depends on it.
-    fn computed_from(&self, function: &Function, phi: Inst) -> IndexSet<Inst, FxBuildHasher> {
-        let mut members = IndexSet::from_iter([phi]);
-        let mut done = 0;
-        while let Some(&member) = members.get_index(done) {
-            done += 1;
-            let users = function.users(member);
-            members.extend(users.filter(|&user| !self.is_invariant(function, user.into())));
-        }
-        members
-    }
-
     /// Each member must choose between members, or add one term in the body, always by one operation.
     fn check_terms(
         &self,
         function: Body,
         outermost: Inst,
-        members: &IndexSet<Inst, FxBuildHasher>,
+        members: &Members,
     ) -> Result<(), Obstacle> {
-        let is_member = |value: &Value| value.as_inst().is_some_and(|it| members.contains(&it));
+        let links = Links {
+            function,
+            chain: members,
+        };
         let mut operation = None;
         for &inst in members {
-            let (op, terms) = (function.op(inst), terms_of(&function, inst));
             let is_in_body = self.innermost().current.contains(function.block_of(inst));
-            let mut adds_term = |combiner: Option<Combiner>| {
-                is_in_body
-                    && terms.iter().filter(|it| is_member(it)).count() == 1
-                    && combiner.is_some_and(|it| *operation.get_or_insert(it) == it)
-            };
-            let is_allowed = match op {
+            let is_allowed = match function.op(inst) {
                 Op::Phi => (function.incoming(inst))
-                    .all(|(value, from)| is_member(&value) || from == self.levels[0].preheader),
-                Op::Select => !is_member(&terms[0]) && terms[1..].iter().all(is_member),
-                Op::Binary(BinaryOp::Sub) => {
-                    is_member(&terms[0]) && adds_term(Some(Combiner::Binary(BinaryOp::Add)))
-                }
-                Op::Binary(BinaryOp::FAdd | BinaryOp::FMul)
-                    if !function.flags(inst).contains(Flags::REASSOC) =>
-                {
+                    .all(|(value, from)| links.has(value) || from == self.levels[0].preheader),
+                Op::Select => (links.choices(inst))
+                    .is_some_and(|choices| choices.into_iter().all(|it| links.has(it))),
+                _ if links.is_ordered_arithmetic(inst) => {
                     return Err(Obstacle::new(&ROUNDS, facts![outermost, inst]));
                 }
-                _ => adds_term(Combiner::of(function, inst)),
+                _ => (links.combiner(inst))
+                    .is_some_and(|it| is_in_body && *operation.get_or_insert(it) == it),
             };
             if !is_allowed {
                 return Err(Obstacle::new(&CARRIED, facts![outermost]));

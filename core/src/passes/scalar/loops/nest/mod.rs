@@ -16,6 +16,8 @@ pub use order::Constraints;
 pub use rebuild::Sweep;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use super::obstacle::Obstacle;
+use super::obstacle::obstacles;
 use super::{Visit, simplify};
 use crate::analysis::dependence::Reference;
 use crate::analysis::evolution::{CountedExit, Evolution, Expr};
@@ -23,7 +25,7 @@ use crate::analysis::loops::{Loop, Loops};
 use crate::analysis::{effects, loop_hints};
 use crate::ir::*;
 use crate::passes::scalar::memory::mem2reg;
-use crate::trace::{Context, Fact, Rule, facts};
+use crate::trace::{Context, facts};
 use crate::transform::{cloning, edges};
 
 /// Of a deeper nest, only this many inner loops are reordered.
@@ -36,50 +38,19 @@ const GUARD_DEPTH: u32 = 3;
 /// The hint on a nest that is tiled, or that has been kept for when a run-time check fails.
 const SETTLED: &str = "passwalk.loop.keep_order";
 
-macro_rules! obstacles {
-    ($($constant:ident, $name:literal, $facts:literal, $why:literal;)*) => {$(
-        static $constant: Rule = Rule {
-            name: $name,
-            facts: $facts,
-            title: "leave the nest at {header}",
-            why: $why,
-        };
-    )*};
-}
-use obstacles;
+const LEAVE: &str = "leave the nest at {header}";
 
 obstacles! {
-    SIBLINGS, "siblings", "header count",
-    "The loop at {header} holds {count} loops side by side. Only a loop that holds just one can change places with it.";
-    IS_SETTLED, "settled", "header",
-    "It is tiled already, or it is the original that runs when a check before the new nest fails.";
-    TOO_LARGE, "large-nest", "header limit things",
-    "It has more than {limit} {things}.";
-    IRREGULAR, "irregular", "header inner",
-    "The loop at {inner} needs one way in, one way back, and one way out at its top or its bottom.";
-    UNCOUNTED, "uncounted", "header inner advice",
-    "There is no formula for how often the loop at {inner} runs.{advice}";
-    NOT_A_BOX, "not-rectangular", "header inner trips",
-    "The loop at {inner} runs {trips} times, and that changes within the nest. Only a rectangular nest is reordered.";
-    BRANCHES, "branch-between", "header block",
-    "The branch in {block} lies between two of its loops, and is no guard that stays the same throughout the nest.";
-    IMPERFECT, "imperfect", "header culprit",
-    "{culprit} lies between two of its loops, and cannot move into the innermost.";
-    HAS_EFFECT, "has-effect", "header culprit",
-    "{culprit} is neither plain arithmetic nor a plain load or store, so the order in which it runs may matter.";
-}
-
-/// Why a nest stays as it is. Its facts are those that follow the nest's header.
-pub struct Obstacle(&'static Rule, Vec<Fact>);
-
-impl Obstacle {
-    pub fn new(rule: &'static Rule, facts: &[Fact]) -> Self {
-        Self(rule, facts.to_vec())
-    }
-
-    pub fn report(&self, cx: &mut Context, header: Block) {
-        cx.missed(self.0, &[&[header.into()], &self.1[..]].concat());
-    }
+    LEAVE;
+    SIBLINGS "siblings" "count" "The loop at {header} holds {count} loops side by side. Only a loop that holds just one can change places with it."
+    IS_SETTLED "settled" "" "It is tiled already, or it is the original that runs when a check before the new nest fails."
+    TOO_LARGE "large-nest" "limit things" "It has more than {limit} {things}."
+    IRREGULAR "irregular" "inner" "The loop at {inner} needs one way in, one way back, and one way out at its top or its bottom."
+    UNCOUNTED "uncounted" "inner advice" "There is no formula for how often the loop at {inner} runs.{advice}"
+    NOT_A_BOX "not-rectangular" "inner trips" "The loop at {inner} runs {trips} times, and that changes within the nest. Only a rectangular nest is reordered."
+    BRANCHES "branch-between" "block" "The branch in {block} lies between two of its loops, and is no guard that stays the same throughout the nest."
+    IMPERFECT "imperfect" "culprit" "{culprit} lies between two of its loops, and cannot move into the innermost."
+    HAS_EFFECT "has-effect" "culprit" "{culprit} is neither plain arithmetic nor a plain load or store, so the order in which it runs may matter."
 }
 
 /// One loop of a nest.

@@ -1,22 +1,20 @@
 //! The dependences that any new order of a nest's iterations must keep.
 
-use super::{IMPERFECT, Nest, Obstacle, obstacles};
+use super::{IMPERFECT, LEAVE, Nest, Obstacle, obstacles};
 use crate::analysis::alias::{Aliases, Location};
 use crate::analysis::dependence::{Dependence, Doubt, Finding, Reference, Tester, Verdict};
-use crate::analysis::evolution::{Atom, Evolution, Expr, Reading};
+use crate::analysis::evolution::{Evolution, Expr, Reading};
 use crate::ir::*;
-use crate::trace::{Context, Fact, Rule, facts};
+use crate::trace::{Context, Fact, facts};
 
 /// A stencil reaches at most this far beyond the columns that its loop counts.
 const WIDEST_MARGIN: i128 = 2;
 
 obstacles! {
-    MAY_ALIAS, "may-alias", "header first second advice",
-    "{first} and {second} go through different pointers, which may point into the same array.{advice}";
-    NOT_AFFINE, "not-affine", "header access",
-    "The address of {access} is not a sum of counters times fixed strides, so any two iterations may meet there.";
-    TOO_COMPLEX, "too-complex", "header first second",
-    "{first} and {second} can overlap in too many ways to test.";
+    LEAVE;
+    MAY_ALIAS "may-alias" "first second advice" "{first} and {second} go through different pointers, which may point into the same array.{advice}"
+    NOT_AFFINE "not-affine" "access" "The address of {access} is not a sum of counters times fixed strides, so any two iterations may meet there."
+    TOO_COMPLEX "too-complex" "first second" "{first} and {second} can overlap in too many ways to test."
 }
 
 /// That a loop stays within one row of an array: `trips + margin <= length`.
@@ -169,13 +167,7 @@ impl RowCheck {
 impl Nest<'_> {
     /// The address in the first iteration, and what each loop adds to it.
     pub(super) fn strides(&self, reference: &Reference) -> (Expr, Vec<Expr>) {
-        let (mut start, mut strides) = (reference.address.clone(), Vec::new());
-        for level in &self.levels {
-            let (rest, stride) = start.split(&Atom::Iteration(level.current.header, 1));
-            strides.push(stride);
-            start = rest;
-        }
-        (start, strides)
+        reference.strides(self.levels.iter().map(|level| level.current))
     }
 
     /// Where one loop takes small steps and another long ones, a long step is taken to be a row.
