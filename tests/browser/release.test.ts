@@ -59,21 +59,24 @@ pageTest("the back end is fetched when first needed, and the step stays", async 
   assert.equal(requests, 2);
 });
 
-pageTest("the first worker runs O2 and knows every name, and O3 fetches the rest", async (visit) => {
-  let requests = 0;
-  await visit.page.route(/whole_worker_bg/, (route) => {
-    requests++;
-    return route.continue();
-  });
-  await visit.choosePass("default<O2>");
-  await visit.shows(".history-list", "tailduplicate");
-  await visit.page.locator(".pass-menu > button").click();
-  await visit.page.getByPlaceholder("Find a pass").fill("loop-vec");
-  await visit.shows(".choice-title", "loop-vectorize");
-  await visit.press("Escape");
-  assert.equal(requests, 0);
-  await visit.open("Loops at -O3");
-  await visit.press("End");
-  await visit.shows(".ir-list", / x (i32|float)>/);
-  assert.equal(requests, 1);
-});
+pageTest(
+  "the first worker runs O2 and knows every name, and O3 fetches the rest",
+  async (visit) => {
+    let requests = 0;
+    await visit.page.route(/whole_worker_bg/, (route) => {
+      requests++;
+      return route.continue();
+    });
+    await visit.choosePass("default<O2>");
+    await visit.shows(".history-list", "tailduplicate");
+    await visit.page.locator(".pass-menu > button").click();
+    await visit.page.getByPlaceholder("Find a pass").fill("loop-vec");
+    await visit.shows(".choice-title", "loop-vectorize");
+    await visit.press("Escape");
+    assert.equal(requests, 0);
+    await visit.open("Loops at -O3");
+    await visit.press("End");
+    await visit.shows(".ir-list", / x (i32|float)>/);
+    assert.equal(requests, 1);
+  },
+);

@@ -60,7 +60,7 @@ pub fn draw(subject: Subject) -> Diagram {
         )),
     }
     .0;
-    diagram.note("= redundant");
+    diagram.note("= marks an instruction that is redundant");
     diagram.stage = Some(Stage::new(at, count, StageUnit::Instruction));
     diagram
 }
