@@ -6,32 +6,45 @@ use std::path::{Path, PathBuf};
 
 use passwalk_core::playground::{self, SourceFile};
 
+use crate::recordings;
 use crate::report::Failure;
 
 /// Past the core's own limit, so that an endless stream gets the core's message.
-const MOST_BYTES_READ: u64 = 520 << 20;
+pub const MOST_BYTES_READ: u64 = 520 << 20;
+
+pub fn open(path: &Path) -> Result<Box<dyn Read>, Failure> {
+    Ok(match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(fs::File::open(path).map_err(|error| unreadable(path, error))?),
+    })
+}
+
+pub fn unreadable(path: &Path, error: io::Error) -> Failure {
+    Failure::input(format!("cannot read {}: {error}", path.display()))
+}
 
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
-    let result = match path.to_str() {
-        Some("-") => io::stdin().take(MOST_BYTES_READ).read_to_end(&mut bytes),
-        _ => {
-            fs::File::open(path).and_then(|file| file.take(MOST_BYTES_READ).read_to_end(&mut bytes))
-        }
-    };
-    result.map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))?;
+    let result = open(path)?.take(MOST_BYTES_READ).read_to_end(&mut bytes);
+    result.map_err(|error| unreadable(path, error))?;
     Ok(bytes)
 }
 
-pub fn read_source(path: &Path) -> Result<SourceFile, Failure> {
-    let name = if path == Path::new("-") {
-        "<stdin>".to_owned()
-    } else {
-        path.display().to_string()
-    };
-    let text = playground::decode(&read(path)?)
+pub fn name_of(path: &Path) -> String {
+    match path.to_str() {
+        Some("-") => "<stdin>".to_owned(),
+        _ => path.display().to_string(),
+    }
+}
+
+pub fn as_source(name: String, bytes: &[u8]) -> Result<SourceFile, Failure> {
+    let text = playground::decode(bytes)
         .map_err(|error| Failure::input(format!("{name}: {}", error.message)))?;
     Ok(SourceFile::new(name, text))
+}
+
+pub fn read_source(path: &Path) -> Result<SourceFile, Failure> {
+    as_source(name_of(path), &read(path)?)
 }
 
 /// The files, and after them the headers that the C among them includes.
@@ -40,10 +53,8 @@ pub fn read_input(
     folders: &[String],
     defines: &[String],
 ) -> Result<Vec<SourceFile>, Failure> {
-    let mut files = paths
-        .iter()
-        .map(|path| read_source(path))
-        .collect::<Result<Vec<_>, _>>()?;
+    let inputs = paths.iter().map(|path| recordings::read(path));
+    let mut files = recordings::as_files(inputs.collect::<Result<_, _>>()?)?;
     for file in files.iter_mut().filter(|file| file.read_as().is_like_c()) {
         file.defines = defines.to_vec();
     }

@@ -5,25 +5,34 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use passwalk_core::playground::recordings::PIPELINE as RECORDED;
 use passwalk_core::playground::{
     self, Bytes, Move, Outcome, Plan, Playground, ProgramInput, Progress, Severity, Snapshot,
     SourceFile, Target, reports, warnings,
 };
 
 use crate::report::{self, Failure};
-use crate::{audit, check, dumps, files, habits};
+use crate::{audit, check, dumps, external, files, habits, recordings};
 
 /// The version of the format that `--trace` writes.
 const TRACE_VERSION: u32 = 1;
 
 #[derive(clap::Args)]
 pub struct Job {
-    /// Files of C or LLVM IR, which are linked into one module; `-` or none is standard input. A file NAME.rules or NAME.py is a pass called NAME
+    /// Files of C or LLVM IR, which are linked into one module; `-` or none is standard input. A file NAME.rules or NAME.py is a pass called NAME. A dump of LLVM's brings its passes
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The passes to run, separated by commas; `passwalk passes` lists them
     #[arg(short, long, value_name = "LIST")]
     pub passes: Vec<String>,
+    /// The passes for an input that brings none, if `passes` is empty.
+    #[arg(skip)]
+    pub usual_passes: &'static str,
+    /// Takes two files as a program and as what a pass made of it, and does not link them
+    #[arg(long)]
+    before_after: bool,
+    #[command(flatten)]
+    externals: external::Arguments,
     #[command(flatten)]
     check: check::Arguments,
     /// The cost model and the instruction set: sse2, avx or avx2
@@ -86,19 +95,22 @@ impl Job {
     /// `input` is what the program is run on, by the passes and checks that run it.
     pub fn run_on(&self, input: ProgramInput) -> Result<Done, Failure> {
         // A mistake in the options is reported at once, and not after standard input has ended.
-        let unread = |path: &PathBuf| SourceFile::new(path.display().to_string(), "");
-        let named: Vec<SourceFile> = self.files.iter().map(unread).collect();
-        let (mut plan, dumps) = (self.plan(&named)?, self.dumps.query(&named)?);
-        plan.input = self.check.input(input)?;
-        let paths = if self.files.is_empty() {
-            &[PathBuf::from("-")][..]
-        } else {
-            &self.files
-        };
-        let mut files = files::read_input(paths, &self.include, &self.define)?;
-        for file in files.iter_mut().filter(|file| file.read_as().is_like_c()) {
-            file.no_strict_aliasing = self.fno_strict_aliasing;
+        // But only a dump itself tells which passes it has.
+        let input = self.check.input(input)?;
+        let waits = self.files.is_empty() || self.files.iter().any(|path| path == Path::new("-"));
+        let mut dumps = None;
+        if waits && !self.passes.iter().any(|list| list.contains(RECORDED)) {
+            let unread = |path: &PathBuf| SourceFile::new(path.display().to_string(), "");
+            let named = Vec::from_iter(self.files.iter().map(unread).chain(self.externals.files()));
+            self.pipeline(&named)?;
+            self.target()?;
+            dumps = Some(self.dumps.query(&named)?);
         }
+        let mut files = self.read()?;
+        let mut plan = self.plan(&files)?;
+        let dumps = dumps.map_or_else(|| self.dumps.query(&files), Ok)?;
+        plan.input = input;
+        self.externals.allow();
         let mut playground =
             Playground::open(&files).map_err(|errors| Failure::diagnostics(&files, &errors))?;
         let mut warnings = playground.notes();
@@ -122,15 +134,53 @@ impl Job {
         if self.audit {
             audit::run(snapshot)?;
         }
+        playground.store_external_results(&mut files);
         let mut done = Done { files, playground };
         check::run(&self.check, &mut done)?;
         done.playground.set_cursor(Move::End);
         Ok(done)
     }
 
-    fn plan(&self, files: &[SourceFile]) -> Result<Plan, Failure> {
-        let pipeline = playground::parse_pipeline(&self.passes.join(","), files)
+    fn read(&self) -> Result<Vec<SourceFile>, Failure> {
+        let paths = if self.files.is_empty() {
+            &[PathBuf::from("-")][..]
+        } else {
+            &self.files
+        };
+        let mut files = files::read_input(paths, &self.include, &self.define)?;
+        for file in files.iter_mut().filter(|file| file.read_as().is_like_c()) {
+            file.no_strict_aliasing = self.fno_strict_aliasing;
+        }
+        if self.before_after {
+            recordings::as_before_and_after(&mut files)?;
+        }
+        files.extend(self.externals.files());
+        Ok(files)
+    }
+
+    /// The passes that the input brings come first, unless the list says how many of them run.
+    fn pipeline(&self, files: &[SourceFile]) -> Result<playground::Pipeline, Failure> {
+        let is_recorded = files.iter().any(SourceFile::has_recorded_passes);
+        let list = match self.passes.is_empty() && !is_recorded {
+            true => self.usual_passes.to_owned(),
+            false => self.passes.join(","),
+        };
+        let mut pipeline = playground::parse_pipeline(&list, files)
             .map_err(|error| Failure::usage(error.message))?;
+        let names_it = |pass: &String| pass.split('<').next() == Some(RECORDED);
+        if is_recorded && !pipeline.passes.iter().any(names_it) {
+            pipeline.passes.insert(0, RECORDED.to_owned());
+        }
+        Ok(pipeline)
+    }
+
+    fn target(&self) -> Result<Target, Failure> {
+        let as_llvm = || habits::target(self.mcpu.as_deref(), self.mattr.as_deref());
+        self.target.map_or_else(as_llvm, Ok).map_err(Failure::usage)
+    }
+
+    fn plan(&self, files: &[SourceFile]) -> Result<Plan, Failure> {
+        let pipeline = self.pipeline(files)?;
         for note in &pipeline.notes {
             eprintln!("note: {note}");
         }
@@ -140,11 +190,7 @@ impl Job {
             }
         }
         let mut plan = Plan::of_passes(pipeline.passes);
-        plan.target = match self.target {
-            Some(target) => target,
-            None => habits::target(self.mcpu.as_deref(), self.mattr.as_deref())
-                .map_err(Failure::usage)?,
-        };
+        plan.target = self.target()?;
         plan.verify_each = self.verify_each;
         plan.step_limit = self
             .opt_bisect_limit

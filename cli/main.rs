@@ -16,6 +16,7 @@ mod asm;
 mod audit;
 mod check;
 mod dumps;
+mod external;
 mod files;
 mod grade;
 mod graph;
@@ -23,6 +24,7 @@ mod habits;
 mod job;
 mod link;
 mod opt;
+mod recordings;
 mod report;
 mod run;
 mod serve;
@@ -78,7 +80,7 @@ enum Command {
     /// Prints the students' copy of an assignment
     Handout(grade::HandoutArguments),
     #[command(hide = true)]
-    GradeJob(grade::child::Limits),
+    GradeJob(grade::child::Arguments),
     /// Lists the passes
     Passes,
     /// Serves the page on this machine, with the files open
@@ -97,7 +99,7 @@ fn main() -> ExitCode {
         Command::Replay(arguments) => link::replay(&arguments),
         Command::Grade(arguments) => grade::run(&arguments),
         Command::Handout(arguments) => grade::handout(&arguments),
-        Command::GradeJob(limits) => grade::child::serve(limits),
+        Command::GradeJob(arguments) => grade::child::serve(&arguments),
         Command::Passes => list_passes(),
         Command::Serve(arguments) => serve::run(arguments),
     };

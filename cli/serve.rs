@@ -75,9 +75,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
 }
 
 fn opener(mut job: Job) -> Result<String, Failure> {
-    if job.passes.is_empty() {
-        job.passes.push(USUAL_PIPELINE.to_owned());
-    }
+    job.usual_passes = USUAL_PIPELINE;
     let fragment = link::to_point(job.run()?, Move::Start).to_fragment().ok();
     let fragment = fragment.filter(|it| it.len() <= LONGEST_FRAGMENT);
     let fragment = fragment.ok_or_else(|| {

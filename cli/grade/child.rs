@@ -1,14 +1,15 @@
 //! Does one job in a process of its own, so that no hand-in can stop the grading.
 
 use std::io::{self, Read, Seek};
+use std::path::Path;
 use std::process::{Command, ExitCode, ExitStatus, Stdio};
 use std::time::Duration;
 
 use passwalk_core::playground::grading::{Done, Job};
 use wait_timeout::ChildExt;
 
-use crate::files;
 use crate::report::Failure;
+use crate::{external, files};
 
 /// The limit is on processor time, so a busy machine costs nobody points. A child that takes this
 /// many times as long by the clock is ended all the same.
@@ -27,6 +28,15 @@ pub struct Limits {
     /// The memory for that, in MiB
     #[arg(long, value_name = "MIB", default_value_t = USUAL.memory_limit, value_parser = 256..=1 << 30)]
     memory_limit: i64,
+}
+
+#[derive(Clone, Default, clap::Args)]
+#[group(id = "child")]
+pub struct Arguments {
+    #[command(flatten)]
+    pub limits: Limits,
+    #[command(flatten)]
+    pub externals: external::Arguments,
 }
 
 impl Default for Limits {
@@ -61,9 +71,10 @@ impl Limits {
 }
 
 /// The child's side: it reads a job, and writes what came of it.
-pub fn serve(limits: Limits) -> Result<ExitCode, Failure> {
+pub fn serve(arguments: &Arguments) -> Result<ExitCode, Failure> {
     #[cfg(unix)]
-    limits.impose();
+    arguments.limits.impose();
+    arguments.externals.allow();
     let job: Job = serde_json::from_reader(io::stdin().lock())
         .map_err(|error| Failure::usage(format!("this is for `passwalk grade` alone: {error}")))?;
     files::write(
@@ -74,8 +85,9 @@ pub fn serve(limits: Limits) -> Result<ExitCode, Failure> {
 }
 
 /// The error is the job's own, or says how its process ended.
-pub fn run(job: &Job, limits: Limits) -> Result<Done, String> {
-    let (status, output) = spawn(job, limits).unwrap_or_else(|error| {
+pub fn run(job: &Job, arguments: &Arguments, hand_in: &Path) -> Result<Done, String> {
+    let limits = arguments.limits;
+    let (status, output) = spawn(job, arguments, hand_in).unwrap_or_else(|error| {
         // The machine is at fault, and a student must not pay for that.
         Failure::input(format!("cannot start a process to grade in: {error}")).report();
         std::process::exit(1)
@@ -90,13 +102,20 @@ pub fn run(job: &Job, limits: Limits) -> Result<Done, String> {
 }
 
 /// Nameless files stand for pipes, which would stall once they are full.
-fn spawn(job: &Job, limits: Limits) -> io::Result<(Option<ExitStatus>, Vec<u8>)> {
+fn spawn(
+    job: &Job,
+    arguments: &Arguments,
+    hand_in: &Path,
+) -> io::Result<(Option<ExitStatus>, Vec<u8>)> {
+    let limits = arguments.limits;
     let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
     io::Write::write_all(&mut input, &serde_json::to_vec(job)?)?;
     input.rewind()?;
     let mut child = Command::new(std::env::current_exe()?)
         .arg("grade-job")
         .args(limits.as_arguments())
+        .args(arguments.externals.as_arguments())
+        .env("HAND_IN", hand_in)
         .stdin(input)
         .stdout(output.try_clone()?)
         .stderr(Stdio::null())

@@ -10,6 +10,8 @@ use crate::report::Failure;
 
 pub struct HandIn {
     pub name: String,
+    /// Its file or its folder. Empty for a link.
+    pub path: PathBuf,
     sources: Vec<Source>,
 }
 
@@ -30,15 +32,26 @@ pub fn find(arguments: &[PathBuf], assignment: &Path) -> Result<Vec<HandIn>, Fai
                 let files = files.filter(|it| it.file_type().is_file());
                 hand_ins.push(HandIn {
                     name: entry.file_name().to_string_lossy().into_owned(),
+                    path: entry.path().to_owned(),
                     sources: files.map(|it| Source::File(it.into_path())).collect(),
                 });
             }
         } else if path.is_file() {
             let (name, sources) = (text.into_owned(), vec![Source::File(path.clone())]);
-            hand_ins.push(HandIn { name, sources });
+            let path = path.clone();
+            hand_ins.push(HandIn {
+                name,
+                path,
+                sources,
+            });
         } else if text.contains("://") || Link::is_meant_by(&text) {
             let (name, sources) = (format!("link {number}"), vec![Source::Link(text.into())]);
-            hand_ins.push(HandIn { name, sources });
+            let path = PathBuf::new();
+            hand_ins.push(HandIn {
+                name,
+                path,
+                sources,
+            });
         } else {
             return Err(Failure::input(format!("{text} is no file, folder or link")));
         }
@@ -65,6 +78,10 @@ impl HandIn {
     pub fn of_all(hand_ins: Vec<Self>) -> Self {
         Self {
             name: "submission".into(),
+            path: hand_ins
+                .first()
+                .map(|it| it.path.clone())
+                .unwrap_or_default(),
             sources: hand_ins.into_iter().flat_map(|it| it.sources).collect(),
         }
     }

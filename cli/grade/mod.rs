@@ -14,7 +14,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 use passwalk_core::playground::grading::{Done, Grade, Job, Mark, Order, Work, sheet};
 use passwalk_core::playground::lesson::{self, Lesson};
 
-use self::child::Limits;
 use self::hand_ins::HandIn;
 use crate::files;
 use crate::report::Failure;
@@ -33,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", requires = "hand_ins")]
     results: Option<PathBuf>,
     /// Writes an autograder for Gradescope, which holds the assignment and this command
-    #[arg(long, value_name = "FILE", conflicts_with = "hand_ins")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["hand_ins", "external"])]
     zip: Option<PathBuf>,
     /// Puts this build of the command, for x86-64 Linux, into the autograder
     #[arg(long, value_name = "FILE", requires = "zip")]
@@ -45,7 +44,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    limits: Limits,
+    child: child::Arguments,
 }
 
 #[derive(clap::Args)]
@@ -61,11 +60,11 @@ struct Grader {
     name: String,
     text: String,
     lesson: Lesson,
-    limits: Limits,
+    child: child::Arguments,
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let grader = Grader::open(&arguments.assignment, arguments.limits)?;
+    let grader = Grader::open(&arguments.assignment, arguments.child.clone())?;
     let mut hand_ins = hand_ins::find(&arguments.hand_ins, &arguments.assignment)?;
     let outputs = [&arguments.output, &arguments.results, &arguments.zip];
     let inputs = hand_ins.iter().flat_map(HandIn::paths);
@@ -84,7 +83,10 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         return Err(Failure::input("there is no hand-in in that folder"));
     }
     let grades = match hand_ins.is_empty() {
-        true => vec![solution, grader.grade("starter".into(), &Work::default())],
+        true => vec![
+            solution,
+            grader.grade("starter".into(), &Work::default(), Path::new("")),
+        ],
         false => grader.grade_all(&hand_ins, arguments.jobs),
     };
     for grade in grades.iter().filter(|_| arguments.explain) {
@@ -102,7 +104,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         let command = arguments.zip_command.as_deref();
         files::write(
             Some(path),
-            &gradescope::zip(&grader.text, command, arguments.limits)?,
+            &gradescope::zip(&grader.text, command, arguments.child.limits)?,
         )?;
     }
     if arguments.output.is_some() || (arguments.results.is_none() && arguments.zip.is_none()) {
@@ -113,7 +115,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
 }
 
 pub fn handout(arguments: &HandoutArguments) -> Result<ExitCode, Failure> {
-    let grader = Grader::open(&arguments.assignment, Limits::default())?;
+    let grader = Grader::open(&arguments.assignment, child::Arguments::default())?;
     protect(
         [&*arguments.assignment].into_iter(),
         arguments.output.iter(),
@@ -145,7 +147,7 @@ fn printable(text: &str) -> String {
 }
 
 impl Grader {
-    fn open(path: &Path, limits: Limits) -> Result<Self, Failure> {
+    fn open(path: &Path, child: child::Arguments) -> Result<Self, Failure> {
         let file = files::read_source(path)?;
         let (name, text) = (file.name, file.text);
         let lesson = lesson::parse(&text).map_err(|it| Failure::input(format!("{name}: {it}")))?;
@@ -154,6 +156,9 @@ impl Grader {
                 "{name} is a lesson, and no assignment: it has no line `assignment: NAME`"
             )));
         }
+        for pass in child.externals.names() {
+            (Work::default().set_external(&lesson, pass)).map_err(Failure::usage)?;
+        }
         for fault in &lesson.faults {
             eprintln!("warning: {name}: {fault}");
         }
@@ -161,7 +166,7 @@ impl Grader {
             name,
             text,
             lesson,
-            limits,
+            child,
         })
     }
 
@@ -169,20 +174,21 @@ impl Grader {
         self.lesson.assignment.as_ref()?.handout.as_ref()
     }
 
-    fn order(&self, order: Order) -> Result<Done, String> {
+    /// External commands are told where the hand-in is.
+    fn order(&self, order: Order, hand_in: &Path) -> Result<Done, String> {
         let lesson = self.text.clone();
-        child::run(&Job { lesson, order }, self.limits)
+        child::run(&Job { lesson, order }, &self.child, hand_in)
     }
 
     fn work(&self, order: Order) -> Result<Work, String> {
-        self.order(order).map(Done::into_work)
+        self.order(order, Path::new("")).map(Done::into_work)
     }
 
     /// Refuses an assignment that cannot be graded, and gives the solution's grade.
     fn check(&self) -> Result<Grade, Failure> {
         let work = self.work(Order::Check);
         let work = work.map_err(|cause| Failure::input(format!("{}: {cause}", self.name)))?;
-        let grade = self.grade("solution".into(), &work);
+        let grade = self.grade("solution".into(), &work, Path::new(""));
         for (item, mark) in self.lesson.items().iter().zip(&grade.marks) {
             if let Mark::Failed(reason) = mark
                 && work.solves(&self.lesson, item)
@@ -197,18 +203,27 @@ impl Grader {
         Ok(grade)
     }
 
-    fn grade(&self, name: String, work: &Work) -> Grade {
+    fn grade(&self, name: String, work: &Work, hand_in: &Path) -> Grade {
         let mut grade = Grade::new(&self.lesson, name, work.notes.clone());
         for part in self.lesson.parts() {
-            grade.record(&part, self.order(Order::Grade(work.clone(), part.clone())));
+            grade.record(
+                &part,
+                self.order(Order::Grade(work.clone(), part.clone()), hand_in),
+            );
         }
         grade
     }
 
     fn grade_hand_in(&self, hand_in: &HandIn) -> Grade {
         let name = hand_in.name.clone();
-        match hand_in.read().and_then(|it| self.work(Order::Read(it))) {
-            Ok(work) => self.grade(name, &work),
+        let mut work = hand_in.read().and_then(|it| self.work(Order::Read(it)));
+        for pass in self.child.externals.names() {
+            // A plugin is nothing that can be read here, and may be all that is handed in.
+            let mut own = work.unwrap_or_default();
+            work = own.set_external(&self.lesson, pass).map(|()| own);
+        }
+        match work {
+            Ok(work) => self.grade(name, &work, &hand_in.path),
             Err(cause) => Grade::refused(&self.lesson, name, cause),
         }
     }

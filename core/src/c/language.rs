@@ -20,6 +20,8 @@ pub enum Language {
     Rules,
     /// A script, which is a pass too.
     Python,
+    /// What a command has made of the IR. The file is a pass that does the same again.
+    External,
 }
 
 const LINES_THAT_VOTE: usize = 300;
@@ -50,7 +52,7 @@ impl Language {
 
     /// Whether a file of this kind is a pass, and no part of the program.
     pub fn is_pass(self) -> bool {
-        matches!(self, Self::Rules | Self::Python)
+        matches!(self, Self::Rules | Self::Python | Self::External)
     }
 
     pub(crate) fn of(name: &str, text: &str) -> Self {

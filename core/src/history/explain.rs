@@ -58,7 +58,9 @@ impl ChangeKind {
                 BodyChange::RemoveOperand { .. } => Self::RemoveOperand,
                 BodyChange::SetOp { .. } => Self::SetOperation,
                 BodyChange::SetFlags { .. } => Self::SetFlags,
-                BodyChange::SetAttachments { .. } => Self::SetMetadata,
+                BodyChange::SetAttachments { .. } | BodyChange::SetLocation { .. } => {
+                    Self::SetMetadata
+                }
                 BodyChange::SetName { .. } => Self::Rename,
                 BodyChange::AttachBlock { .. } => Self::InsertBlock,
                 BodyChange::DetachBlock { .. } => Self::EraseBlock,
@@ -245,6 +247,9 @@ fn value_held(module: &Module, change: &Change) -> Vec<Piece> {
                 .map(|&(kind, _)| format!("!{}", pool.text(kind)))
                 .collect(),
         ),
+        BodyChange::SetLocation { location, .. } => {
+            listed(Vec::from_iter(location.map(|_| "!dbg".to_owned())))
+        }
         BodyChange::SetName { name, .. } => listed(vec![pool.spell('%', name)]),
         _ => Vec::new(),
     }

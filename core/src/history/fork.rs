@@ -191,11 +191,23 @@ impl History {
         let mut named = Vec::new();
         for (action, passes) in self.written_actions() {
             let (these, rest) = spelled.split_at(passes.len().min(spelled.len()));
-            named.extend_from_slice(if these == passes {
-                std::slice::from_ref(action)
+            if these == passes {
+                named.push(action.clone());
+            } else if let Some(pipeline) = self.invocation(action)
+                && pipeline.pass.members().is_some()
+            {
+                // A dump has too many passes to list, so its beginning keeps its name too.
+                let shared = these
+                    .iter()
+                    .zip(&passes)
+                    .take_while(|(a, b)| a == b)
+                    .count();
+                let name = pipeline.pass.about().name;
+                named.push(Action::pass(format!("{name}<{shared}>")));
+                named.extend_from_slice(&these[shared..]);
             } else {
-                these
-            });
+                named.extend_from_slice(these);
+            }
             spelled = rest;
         }
         [&named, spelled].concat()

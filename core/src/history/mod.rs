@@ -233,10 +233,8 @@ impl History {
     fn follow_known_runs(&mut self) {
         while let Some(action) = self.actions().get(self.path.len())
             && let parent = self.path.last().copied()
-            && let Some(known) = self
-                .runs
-                .iter()
-                .position(|run| run.parent == parent && run.action == *action)
+            && let Some(known) = (parent.map_or(0, |parent| parent + 1)..self.runs.len())
+                .find(|&it| self.runs[it].parent == parent && self.runs[it].action == *action)
         {
             self.path.push(known);
         }

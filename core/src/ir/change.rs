@@ -67,6 +67,11 @@ pub enum BodyChange {
         inst: Inst,
         attachments: Attachments,
     },
+    /// Its `!dbg` node.
+    SetLocation {
+        inst: Inst,
+        location: PackedOption<MetaNode>,
+    },
     SetName {
         value: Value,
         name: Name,
@@ -103,7 +108,7 @@ impl BodyChange {
         match self {
             Attach { inst, .. } | Detach { inst, .. } | Move { inst, .. } => inst.into(),
             SetOp { inst, .. } | SetFlags { inst, .. } => inst.into(),
-            SetAttachments { inst, .. } => inst.into(),
+            SetAttachments { inst, .. } | SetLocation { inst, .. } => inst.into(),
             SetOperand { operand, .. }
             | InsertOperand { operand, .. }
             | RemoveOperand { operand } => function.user(operand).into(),

@@ -102,6 +102,12 @@ impl Pool {
         self.nodes[node.0 as usize].get().unwrap_or(&EMPTY)
     }
 
+    /// The nodes that have a number, each after that number.
+    pub fn numbered_nodes(&self) -> impl Iterator<Item = (u32, MetaNode)> {
+        let all = (0..self.nodes.len() as u32).map(MetaNode);
+        all.filter_map(|node| Some((self.node_data(node).number?, node)))
+    }
+
     /// A field of a specialized node.
     pub fn field(&self, node: MetaNode, name: &str) -> Option<Meta> {
         let found = self

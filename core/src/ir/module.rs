@@ -68,7 +68,7 @@ impl Module {
 
     /// Whether the global is part of the module now. An erased one can still be read.
     pub fn contains(&self, global: Global) -> bool {
-        self.globals[global].attached
+        self.globals.get(global).is_some_and(|data| data.attached)
     }
 
     pub fn header(&self, global: Global) -> &Header {
@@ -246,6 +246,10 @@ impl Module {
     /// Differs whenever anything in the module does.
     pub fn stamp(&self) -> Stamp {
         self.stamp
+    }
+
+    pub(super) fn handle_count(&self) -> usize {
+        self.globals.len()
     }
 
     pub(super) fn reserve(&mut self) -> Global {

@@ -7,6 +7,7 @@ mod pass;
 mod pipeline;
 pub mod poolalloc;
 pub mod profile;
+pub mod recorded;
 mod registry;
 pub mod scalar;
 pub mod script;

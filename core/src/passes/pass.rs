@@ -15,6 +15,17 @@ pub trait Pass {
     fn is_rare(&self) -> bool {
         false
     }
+
+    /// For a pipeline that came with the input: the passes that it stands for. `NAME<3>` is the
+    /// first three.
+    fn members(&self) -> Option<&[String]> {
+        None
+    }
+
+    /// For a pass that learns its results as it runs: the text that its file has by now.
+    fn text_of_file(&self) -> Option<String> {
+        None
+    }
 }
 
 /// What a pass declares about itself.

@@ -2,16 +2,28 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::Pass;
 use super::table::FAMILIES;
 
-/// Each pass with the name of its family, in the order in which they are listed.
-pub struct Registry(Vec<(&'static str, Rc<dyn Pass>)>);
+/// A dump brings tens of thousands of passes, so finding one takes no search.
+pub struct Registry {
+    /// Each pass with the name of its family, in the order in which they are listed.
+    passes: Vec<(&'static str, Rc<dyn Pass>)>,
+    places: FxHashMap<String, usize>,
+    /// The names that end in brackets, such as `default<O2>`.
+    bracketed: Vec<String>,
+}
 
 /// The built-in passes.
 impl Default for Registry {
     fn default() -> Self {
-        let mut registry = Self(Vec::new());
+        let mut registry = Self {
+            passes: Vec::new(),
+            places: FxHashMap::default(),
+            bracketed: Vec::new(),
+        };
         for &(family, passes) in FAMILIES {
             for &pass in passes {
                 registry
@@ -30,22 +42,27 @@ impl Registry {
         if self.find(name).is_some() {
             return Err(format!("there is a pass called '{name}' already"));
         }
-        self.0.push((family, pass));
+        self.places.insert(name.to_owned(), self.passes.len());
+        self.bracketed
+            .extend(name.ends_with('>').then(|| name.to_owned()));
+        self.passes.push((family, pass));
         Ok(())
     }
 
     pub fn all(&self) -> impl Iterator<Item = (&'static str, &Rc<dyn Pass>)> {
-        self.0.iter().map(|(family, pass)| (*family, pass))
+        self.passes.iter().map(|(family, pass)| (*family, pass))
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(_, pass)| pass.about().name)
+        self.passes.iter().map(|(_, pass)| pass.about().name)
     }
 
     pub fn find(&self, name: &str) -> Option<&Rc<dyn Pass>> {
-        self.all()
-            .map(|(_, pass)| pass)
-            .find(|pass| pass.about().name == name)
+        Some(&self.passes[*self.places.get(name)?].1)
+    }
+
+    pub(super) fn bracketed_names(&self) -> impl Iterator<Item = &str> {
+        self.bracketed.iter().map(String::as_str)
     }
 }
 

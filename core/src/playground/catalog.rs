@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Diagnostic, PassInfo, Plan, Snapshot, SourceFile, own_passes};
+use super::{Action, Diagnostic, PassInfo, Plan, Snapshot, SourceFile, own_passes, recordings};
 use crate::history::Run;
 use crate::passes::{About, Invocation, PassOption, Registry};
 
@@ -21,6 +21,7 @@ pub fn passes(files: &[SourceFile]) -> Vec<PassInfo> {
     };
     own_passes::names_beside(files)
         .all()
+        .filter(|&(family, _)| family != recordings::FAMILY_OF_MEMBERS)
         .map(|(family, pass)| info(family, pass.about()))
         .collect()
 }

@@ -1,37 +1,11 @@
 //! Lining up two versions of a list.
 
 use std::hash::Hash;
-use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput, Interner};
 use rustc_hash::FxHashMap;
 
 use super::LineChange;
-
-/// The stretches in which the lists differ: each as a range of `old` and a range of `new`.
-pub fn differences<T: Hash + Eq>(old: &[T], new: &[T]) -> Vec<(Range<usize>, Range<usize>)> {
-    // Most steps change a few lines of a long function, and this way the rest is not even hashed.
-    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
-    let (old, new) = (&old[head..], &new[head..]);
-    let tail = old
-        .iter()
-        .rev()
-        .zip(new.iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
-    let mut input = InternedInput {
-        before: Vec::new(),
-        after: Vec::new(),
-        interner: Interner::new(0),
-    };
-    input.update_before(old[..old.len() - tail].iter());
-    input.update_after(new[..new.len() - tail].iter());
-    let shifted = |range: Range<u32>| head + range.start as usize..head + range.end as usize;
-    Diff::compute(Algorithm::Myers, &input)
-        .hunks()
-        .map(|hunk| (shifted(hunk.before), shifted(hunk.after)))
-        .collect()
-}
+pub use crate::text::differences;
 
 /// One list that holds both versions. Lines whose `content` differs but that have the same
 /// `identity` count as one line, altered.

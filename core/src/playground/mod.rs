@@ -40,6 +40,7 @@ pub mod own_passes;
 pub mod pin;
 pub mod pools;
 pub mod profile_file;
+pub mod recordings;
 pub mod reports;
 pub mod rollback;
 pub mod rows;
@@ -114,7 +115,9 @@ impl Playground {
                 ..Diagnostic::error(message)
             });
         }
-        let is_stamped_o0 = strip_o0::is_stamped(&module);
+        // Recorded passes need the IR as it is.
+        let is_stamped_o0 =
+            strip_o0::is_stamped(&module) && !files.iter().any(SourceFile::has_recorded_passes);
         let history = History::new(State::new(module), Rc::new(registry));
         if let complaints @ [_, ..] = history.validity().0.as_slice() {
             return Err(errors(complaints));

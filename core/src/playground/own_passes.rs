@@ -4,14 +4,16 @@ use std::rc::Rc;
 
 pub use passwalk_python_interface as python;
 
-use super::{Language, SourceFile};
+use super::{Language, SourceFile, recordings};
 use crate::ir::Complaint;
+use crate::passes::recorded::external::External;
 use crate::passes::scalar::values::instcombine::OwnRules;
 pub use crate::passes::scalar::values::instcombine::builtin_rules;
 use crate::passes::script::Script;
 pub use crate::passes::script::api::{ApiEntry, ApiKind, entries as script_api};
 pub use crate::passes::script::set_python;
 use crate::passes::{Pass, Registry};
+use crate::rare;
 
 const FAMILY: &str = "Your own";
 
@@ -37,6 +39,9 @@ pub(super) fn read(
     let Some(name) = file.pass_name() else {
         return Ok(None);
     };
+    if file.read_as() == Language::External {
+        return Ok(Some(external(name, file).map_err(|error| vec![error])?));
+    }
     if file.read_as() == Language::Python {
         let mut script = Script::named(name, file.name_without_folder());
         script.read(&file.text, base).map_err(|error| vec![error])?;
@@ -48,10 +53,17 @@ pub(super) fn read(
     Ok(Some(Rc::new(rules)))
 }
 
+fn external(name: &str, file: &SourceFile) -> Result<Rc<dyn Pass>, Complaint> {
+    rare::require()?;
+    let pass = External::read(name, &file.text).map_err(Complaint::without_place)?;
+    Ok(Rc::new(pass))
+}
+
 fn unread(file: &SourceFile) -> Option<Rc<dyn Pass>> {
     let (name, short) = (file.pass_name()?, file.name_without_folder());
     Some(match file.read_as() {
         Language::Python => Rc::new(Script::named(name, short)),
+        Language::External => external(name, file).ok()?,
         _ => Rc::new(OwnRules::named(name, short)),
     })
 }
@@ -77,8 +89,9 @@ pub(super) fn add(
 /// The passes that a pipeline can name beside these files. It does not read them, so it cannot run them.
 pub(super) fn names_beside(files: &[SourceFile]) -> Registry {
     let mut registry = Registry::default();
+    // Opening the files says what is wrong with one.
+    let _ = recordings::add_passes(&mut registry, files.iter());
     for file in files {
-        // Opening the files says what is wrong with one.
         let _ = unread(file).map(|pass| add(&mut registry, file, pass));
     }
     registry

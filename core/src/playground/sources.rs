@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Diagnostic, Language, Place, Severity, SourceFile, own_passes};
+use super::{Diagnostic, Language, Place, Severity, SourceFile, own_passes, recordings};
 use crate::c;
 use crate::ir::{Complaint, Module, Span};
 use crate::passes::Registry;
@@ -96,12 +96,20 @@ impl Sources {
                 "these files are passes, and there is no program for them: add a file of C or IR";
             return Err(vec![Complaint::without_place(message)]);
         }
-        c::read_all(&program)
+        c::read_all(&program).map_err(|errors| {
+            let mut files = self.files.iter();
+            match files.find_map(|it| Some((recordings::misplaced(&it.file)?, &it.file))) {
+                Some((hint, file)) if file.has_recorded_passes() => [errors, vec![hint]].concat(),
+                Some((cause, _)) => vec![cause],
+                None => errors,
+            }
+        })
     }
 
     /// The built-in passes and those that the files define, with warnings about the latter.
     pub fn registry(&self) -> Result<(Registry, Vec<Complaint>), Vec<Complaint>> {
-        let (mut registry, mut warnings) = (Registry::default(), Vec::new());
+        let (mut registry, files) = (Registry::default(), self.files.iter().map(|it| &it.file));
+        let mut warnings = recordings::add_passes(&mut registry, files).map_err(|it| vec![it])?;
         for PlacedFile { file, base, .. } in &self.files {
             let Some(pass) = own_passes::read(file, *base, &mut warnings)? else {
                 continue;

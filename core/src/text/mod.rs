@@ -6,6 +6,7 @@
 //! - [`view`] writes single items for the screen, where everything keeps its number.
 //! - [`highlight`] splits such a line into coloured tokens.
 
+mod differences;
 mod encoding;
 mod escape;
 mod float;
@@ -20,6 +21,7 @@ mod read;
 mod tests;
 pub mod view;
 
+pub use differences::{agreements, differences};
 pub use encoding::{ABOUT_BAD_BYTES, BAD_BYTES, decode, fenced_code, line_ends};
 pub use escape::{escaped, unescape};
 pub use highlight::{Class, highlight};
@@ -27,5 +29,6 @@ pub use print::{print, print_functions};
 #[cfg(test)]
 pub use read::read;
 pub use read::{
-    Reading, nearest, read_all, read_and_link, read_constant, read_inst, read_operand, read_type,
+    Reading, Revised, Vocabulary, nearest, read_all, read_and_link, read_constant, read_inst,
+    read_operand, read_type,
 };

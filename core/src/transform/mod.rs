@@ -10,6 +10,7 @@
 //! | [`ssa_repair`] | The phis for a value that has several definitions |
 //! | [`sweep`] | Erasing an instruction with all that was computed only for it |
 //! | [`speculate`] | Running an instruction where the program did not |
+//! | [`matching`] | Turning a function into another version of it, by the fewest edits that are easy to find |
 //! | [`branch_metadata`] | Writing weights, and moving a loop's hints with its back edge |
 
 pub mod branch_metadata;
@@ -17,6 +18,7 @@ pub mod cloning;
 pub mod edges;
 pub mod expand;
 pub mod loop_copies;
+pub mod matching;
 pub mod rounds;
 pub mod speculate;
 pub mod ssa_repair;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Link, Move, Plan, SourceFile, lesson};
+use passwalk_core::playground::{Link, Move, Plan, SourceFile, lesson, recordings};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
@@ -35,13 +35,15 @@ impl Session {
         self.open(Document::of_example(example), Landing::Move(Move::Start));
     }
 
-    /// Opens C, IR, a lesson, or a link or a file that holds one, as a new draft. A pass joins
+    /// Opens C, IR, a dump, a lesson, or a link or a file that holds one, as a new draft. A pass joins
     /// the program that is open.
     pub fn open_text(&self, name: &str, text: String) {
         if Link::is_meant_by(&text) {
             self.spawn(move |session| session.open_brought_link(text));
         } else if lesson::is_meant_by(&text) {
             self.open_lesson(name, &text, drafts::new_id());
+        } else if recordings::is_dump(&text) {
+            self.open_pasted_dump(name, &text);
         } else {
             let file = SourceFile::new(name, text);
             match file.pass_name() {
@@ -51,13 +53,17 @@ impl Session {
         }
     }
 
-    fn open_sources(&self, files: Vec<SourceFile>) {
+    pub(super) fn open_sources(&self, files: Vec<SourceFile>) {
         let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
         let own = files.iter().filter_map(SourceFile::pass_name);
+        let first: &[&str] = match files.iter().any(SourceFile::has_recorded_passes) {
+            true => &[recordings::PIPELINE],
+            false => &USUAL_PIPELINE,
+        };
         let document = Document {
             origin: Origin::Draft(drafts::new_id()),
             title: self.unused_title(&names.join(", ")),
-            plan: Rc::new(Plan::of_passes(USUAL_PIPELINE.into_iter().chain(own))),
+            plan: Rc::new(Plan::of_passes(first.iter().copied().chain(own))),
             files: files.into(),
             ..Document::default()
         };
@@ -70,8 +76,12 @@ impl Session {
     /// Opens several files as one draft, in which they are linked.
     pub fn open_files(&self, files: Vec<File>) {
         self.spawn(async move |session| {
-            let mut sources = Vec::new();
+            let (mut sources, mut dump) = (Vec::new(), None);
             for file in files {
+                if dump.is_none() && session.holds_dump(&file).await {
+                    dump = Some(file);
+                    continue;
+                }
                 match session.read(&file).await {
                     Ok(text) => sources.push(SourceFile::new(file.name(), text)),
                     Err(cause) => {
@@ -79,14 +89,22 @@ impl Session {
                     }
                 }
             }
-            session.open_sources(sources);
+            match dump {
+                Some(dump) => session.open_dump(dump, sources).await,
+                None => session.open_sources(sources),
+            }
         });
     }
 
     pub fn open_file(&self, file: File) {
-        self.spawn(async move |session| match session.read(&file).await {
-            Ok(text) => session.open_text(&file.name(), text),
-            Err(cause) => session.notify(Notice::error(format!("{}: {cause}", file.name()))),
+        self.spawn(async move |session| {
+            if session.holds_dump(&file).await {
+                return session.open_dump(file, Vec::new()).await;
+            }
+            match session.read(&file).await {
+                Ok(text) => session.open_text(&file.name(), text),
+                Err(cause) => session.notify(Notice::error(format!("{}: {cause}", file.name()))),
+            }
         });
     }
 

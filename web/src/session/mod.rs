@@ -20,6 +20,7 @@ mod losses;
 mod own_passes;
 pub mod plans;
 mod preferences;
+pub mod recordings;
 mod screen;
 mod snapshot;
 mod typing;

@@ -21,7 +21,7 @@ impl Snapshot {
     pub(super) fn pass_files(&self) -> Vec<SourceFile> {
         let files = self.document.files.iter();
         files
-            .filter(|it| it.pass_name().is_some())
+            .filter(|it| it.pass_name().is_some() || it.has_recorded_passes())
             .cloned()
             .collect()
     }

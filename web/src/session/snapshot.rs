@@ -39,6 +39,8 @@ pub struct Snapshot {
     pub lesson_starts: u64,
     /// Grows whenever another document is opened.
     pub edition: u64,
+    /// Grows whenever the reading of a dump begins, which ends that of any other.
+    pub dumps_begun: u64,
     /// The index of the file that is in the editor.
     pub file: usize,
     /// A place that the editor is to go to, as soon as it is in view.

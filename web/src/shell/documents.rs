@@ -1,6 +1,6 @@
 //! The ways in: examples, drafts, and a file that is opened, dropped or pasted.
 
-use passwalk_core::playground::Link;
+use passwalk_core::playground::{Link, recordings};
 use web_sys::{ClipboardEvent, DragEvent, FileList, HtmlInputElement};
 use yew::prelude::*;
 
@@ -216,7 +216,7 @@ pub fn DropZone() -> Html {
         move || drop(listeners)
     });
     let text = aim.map(|aim| match aim {
-        Aim::Page => "Drop C, LLVM IR or a lesson to open it as a new draft",
+        Aim::Page => "Drop C, LLVM IR, a dump or a lesson to open it as a new draft",
         Aim::RunFiles => "Drop files here for the program to read",
     });
     html! {
@@ -252,8 +252,8 @@ fn paste(session: &Session, event: &ClipboardEvent) {
     let Some(Ok(text)) = event.clipboard_data().map(|it| it.get_data("text/plain")) else {
         return;
     };
-    // A link is never meant as IR, so it opens even from the editor.
-    let is_ours = match Link::is_meant_by(&text) {
+    // A link or a dump is never meant as IR, so it opens even from the editor.
+    let is_ours = match Link::is_meant_by(&text) || recordings::is_dump(&text) {
         true => !browser::happened_in(event, "dialog"),
         false => !browser::happened_in(event, TYPING) && !text.trim().is_empty(),
     };

@@ -50,11 +50,19 @@ pub fn FileBar() -> Html {
         html! { <option>{ text }</option> }
     });
     let chosen = CHOICES.iter().position(|&choice| choice == shown.language);
+    let is_plain_ir =
+        |file: &SourceFile| file.read_as() == Language::Ir && !file.has_recorded_passes();
     html! {
         <div class={classes!("file-bar", (files.len() < 2).then_some("single"))}>
             <div class="tabs files" role="tablist" aria-label="Files">{ for tabs }</div>
             if files.len() > 1 {
                 <IconButton icon={Icon::CLOSE} label="Remove this file" onclick={session.on(Session::remove_file)} />
+            }
+            if files.len() == 2 && files.iter().all(is_plain_ir) {
+                <button type="button" class="button" onclick={session.on(Session::open_as_before_and_after)}
+                    title="Opens the second file as what a pass made of the first, and does not link them">
+                    { "Before and after" }
+                </button>
             }
             <input class="field" aria-label="Name of a new file" placeholder="+ new file" spellcheck="false"
                 onchange={session.callback(add)} />

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use js_sys::Array;
+use passwalk_core::playground::recordings::DumpReader;
 use passwalk_core::playground::{self, Playground, Snapshot, own_passes};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
@@ -13,6 +14,8 @@ use super::{Query, Reply, Route, python};
 pub struct Host {
     /// The last input that could be read.
     pub playground: Option<Playground>,
+    /// The dump that is being read.
+    pub dump: Option<DumpReader>,
     /// The queries that only the whole worker has. In the first worker there are none.
     rare_queries: &'static [&'static [Route]],
 }
@@ -111,6 +114,7 @@ pub fn start_whole() {
     playground::link_rare_code();
     listen(Host {
         playground: None,
+        dump: None,
         rare_queries: &[
             crate::graph::analyses::RARE_QUERIES,
             crate::graph::heap::RARE_QUERIES,
@@ -120,6 +124,7 @@ pub fn start_whole() {
             crate::assembly::RARE_QUERIES,
             crate::outliner::RARE_QUERIES,
             crate::grading::RARE_QUERIES,
+            crate::session::recordings::RARE_QUERIES,
         ],
     });
 }

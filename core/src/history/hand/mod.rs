@@ -343,7 +343,8 @@ fn retype(module: &Module, at: &Spot, text: &str) -> Result<Prepared, String> {
             let result = if new.ty == step.type_of(inst)
                 && (new.op == Op::Phi) == (step.op(inst) == Op::Phi)
             {
-                alter(step, inst, &new)
+                step.alter(inst, &new);
+                inst
             } else {
                 remake(step, inst, new)
             };
@@ -352,23 +353,6 @@ fn retype(module: &Module, at: &Spot, text: &str) -> Result<Prepared, String> {
             }
         },
     ))
-}
-
-fn alter(step: &mut Step, inst: Inst, new: &InstData) -> Inst {
-    step.set_op(inst, new.op);
-    step.set_flags(inst, new.flags);
-    step.set_attachments(inst, new.attachments);
-    for index in (new.operands.len()..step.operands(inst).len()).rev() {
-        step.remove_operand(inst, index);
-    }
-    for (index, &value) in new.operands.iter().enumerate() {
-        if index < step.operands(inst).len() {
-            step.set_operand(inst, index, value)
-        } else {
-            step.push_operand(inst, value)
-        }
-    }
-    inst
 }
 
 /// An instruction's type never changes, nor whether it is a phi. For that there has to be another.

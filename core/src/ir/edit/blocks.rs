@@ -29,6 +29,17 @@ impl<D: Door> Editor<D> {
         block
     }
 
+    /// Puts a block, with all that is in it, before another, or last.
+    pub fn move_block(&mut self, block: Block, before: Option<Block>) {
+        let counter = self.counter();
+        self.commit(BodyChange::DetachBlock { block, counter });
+        self.commit(BodyChange::AttachBlock {
+            block,
+            before: before.into(),
+            counter,
+        });
+    }
+
     /// Erases a block and all that is in it. Its successors' phis forget it, and what still uses
     /// one of its values gets poison. Branches to it are the caller's to redirect or erase.
     pub fn erase_block(&mut self, block: Block) {

@@ -10,6 +10,23 @@ impl<D: Door> Editor<D> {
         self.door.arenas().0.reserve()
     }
 
+    /// Reserves the globals that a clone of the module has reserved since it was made. Handles then
+    /// mean the same in both again.
+    pub fn reserve_globals_of(&mut self, clone: &Module) {
+        while self.module().handle_count() < clone.handle_count() {
+            self.reserve_global();
+        }
+    }
+
+    /// Puts a global before another, or last.
+    pub fn move_global(&mut self, global: Global, before: Option<Global>) {
+        self.door.commit(Change::DetachGlobal(global));
+        self.door.commit(Change::AttachGlobal {
+            global,
+            before: before.into(),
+        });
+    }
+
     /// Puts a reserved global before another, or last. If its name is taken it gets a suffix.
     /// A body may be empty and be filled afterwards, or be a clone of another function's.
     pub fn place_global(

@@ -146,6 +146,28 @@ impl<D: Door> Editor<D> {
         }
     }
 
+    /// Makes an instruction read as `new`, by changing only what differs. Its name and its type
+    /// stay, and so does whether it is a phi or a debug record.
+    pub fn alter(&mut self, inst: Inst, new: &InstData) {
+        self.set_op(inst, new.op);
+        self.set_flags(inst, new.flags);
+        self.set_attachments(inst, new.attachments);
+        let location = new.origin.location;
+        if self.inst(inst).origin.location != location {
+            self.commit(BodyChange::SetLocation { inst, location });
+        }
+        for index in (new.operands.len()..self.operands(inst).len()).rev() {
+            self.remove_operand(inst, index);
+        }
+        for (index, &value) in new.operands.iter().enumerate() {
+            if index < self.operands(inst).len() {
+                self.set_operand(inst, index, value)
+            } else {
+                self.push_operand(inst, value)
+            }
+        }
+    }
+
     /// Renames a parameter, a block, or an instruction that has a result.
     pub fn rename(&mut self, value: impl Into<Value>, wanted: Name) {
         let value = value.into();

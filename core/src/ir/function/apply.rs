@@ -38,6 +38,18 @@ impl Function {
         copy
     }
 
+    /// A copy that has no places in the input, for a body that was read from other text.
+    pub fn without_spans(&self) -> Self {
+        let mut copy = self.clone();
+        for slot in copy.insts.values_mut() {
+            slot.data.origin.span = Span::default();
+        }
+        for slot in copy.blocks.values_mut() {
+            slot.span = Span::default();
+        }
+        copy
+    }
+
     fn push_params(&mut self, params: impl IntoIterator<Item = (Type, Name)>) {
         for (ty, wanted) in params {
             let (name, counter) = self.free_name(wanted);
@@ -253,6 +265,10 @@ impl Function {
             SetAttachments { inst, attachments } => SetAttachments {
                 inst,
                 attachments: replace(&mut self.insts[inst].data.attachments, attachments),
+            },
+            SetLocation { inst, location } => SetLocation {
+                inst,
+                location: replace(&mut self.insts[inst].data.origin.location, location),
             },
             SetName {
                 value,

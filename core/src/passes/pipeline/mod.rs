@@ -58,7 +58,10 @@ impl Registry {
         let pass = self
             .find(llvm::canonical(name))
             .ok_or_else(|| self.unknown_pass(element))?;
-        let parameter = own_parameters(pass.about().name, pass.about().parameters, words, notes)?;
+        let parameter = match pass.members() {
+            Some(members) => count_of_members(name, members, words)?,
+            None => own_parameters(pass.about().name, pass.about().parameters, words, notes)?,
+        };
         Ok(Invocation {
             pass: pass.clone(),
             parameter,
@@ -68,6 +71,11 @@ impl Registry {
     /// The passes that one element stands for: just its own, unless it is a named pipeline.
     pub fn expand(&self, element: &str) -> Result<Vec<Invocation>, String> {
         let invocation = self.invocation(element)?;
+        if let Some(members) = invocation.pass.members() {
+            let count = invocation.parameter.parse().unwrap_or(members.len());
+            let first = members.iter().take(count);
+            return first.map(|member| self.invocation(member)).collect();
+        }
         let Scope::Pipeline(stages) = invocation.pass.about().scope else {
             return Ok(vec![invocation]);
         };
@@ -81,7 +89,7 @@ impl Registry {
 
     /// The passes whose names are this and something in brackets.
     fn variants(&self, stem: &str) -> Vec<&str> {
-        let names = self.names();
+        let names = self.bracketed_names();
         names
             .filter(|&name| name != stem && name_and_parameters(name).0 == stem)
             .collect()
@@ -187,6 +195,17 @@ fn name_and_parameters(element: &str) -> (&str, &str) {
         .strip_suffix('>')
         .and_then(|open| open.split_once('<'));
     parts.unwrap_or((element, ""))
+}
+
+fn count_of_members(name: &str, members: &[String], written: &str) -> Result<String, String> {
+    let most = members.len();
+    match written.parse::<usize>() {
+        Ok(count) if count <= most => Ok(count.to_string()),
+        _ if written.is_empty() => Ok(String::new()),
+        _ => Err(format!(
+            "{name}<N> is the first N passes of {name}, so N is a number from 0 to {most}"
+        )),
+    }
 }
 
 /// Those of the words that are among `ours`. One of LLVM's gets a note, and any other is an error.

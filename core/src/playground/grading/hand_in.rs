@@ -73,6 +73,23 @@ impl Work {
         self.files.is_empty() && self.branches.is_empty() && self.replies.is_empty()
     }
 
+    /// Puts an external command in the place of the pass of this name that students write.
+    pub fn set_external(&mut self, lesson: &Lesson, pass: &str) -> Result<(), String> {
+        let mut written = lesson
+            .files
+            .iter()
+            .filter(|it| lesson.has_students_write(&it.name));
+        let file = (written.find(|file| file.pass_name() == Some(pass)))
+            .ok_or_else(|| format!("no task has students write a pass called {pass}"))?;
+        self.notes.retain(|note| !note.starts_with(&file.name));
+        self.files.retain(|own| own.name != file.name);
+        self.files.push(SourceFile {
+            name: file.name.clone(),
+            ..SourceFile::external(pass)
+        });
+        Ok(())
+    }
+
     fn note(&mut self, note: String) {
         const MOST: usize = 20;
         const LONGEST: usize = 300;

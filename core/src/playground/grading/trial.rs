@@ -60,7 +60,8 @@ pub fn pass_files<'a>(
         let written = own.iter().find(|it| it.name == file.name);
         let written = written.filter(|_| lesson.has_students_write(&file.name));
         SourceFile {
-            language: Some(file.read_as()),
+            // A hand-in cannot set this. Only the teacher can, with `Work::set_external`.
+            language: written.and_then(|it| it.language).or(Some(file.read_as())),
             ..SourceFile::new(&file.name, &written.unwrap_or(file).text)
         }
     };

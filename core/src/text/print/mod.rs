@@ -16,6 +16,10 @@ use crate::ir::*;
 /// The whole module, for LLVM to read. Unnamed values, metadata and attribute groups are numbered
 /// afresh, and metadata and groups that nothing refers to are left out.
 pub fn print(module: &Module) -> String {
+    print_with_numbers(module).0
+}
+
+pub(super) fn print_with_numbers(module: &Module) -> (String, Numbering<'_>) {
     const BYTES_PER_INSTRUCTION: usize = 64;
     let out = String::with_capacity(module.size() as usize * BYTES_PER_INSTRUCTION);
     let mut writer = Writer {
@@ -24,7 +28,7 @@ pub fn print(module: &Module) -> String {
         ..Writer::for_view(module)
     };
     writer.module();
-    writer.finish()
+    (writer.out, writer.numbering.expect("it was given one"))
 }
 
 /// Each function that has a body, as [`print`] writes it.

@@ -85,7 +85,7 @@ fn within<'a, T>(
 }
 
 /// Each once.
-fn names_in(module: &Module, text: &str, kind: Kind) -> FxHashSet<Name> {
+pub(super) fn names_in(module: &Module, text: &str, kind: Kind) -> FxHashSet<Name> {
     let mut tokens = Tokens::new(text, 0);
     let all = std::iter::repeat_with(|| tokens.significant()).take_while(|it| it.kind != Kind::End);
     let names = all.filter(|token| token.kind == kind);

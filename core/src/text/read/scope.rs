@@ -16,8 +16,11 @@ pub struct Scope {
 impl<'a> Reader<'a> {
     pub(super) fn declare_names(&mut self, items: &[Item<'a>]) {
         for (name, _) in self.named_items(items, ItemKind::Global) {
-            let global = self.editor(None).reserve_global();
-            self.scope.globals.insert(name, global);
+            // A global that is read again keeps its handle.
+            if !self.scope.globals.contains_key(&name) {
+                let global = self.editor(None).reserve_global();
+                self.scope.globals.insert(name, global);
+            }
         }
         for (name, item) in self.named_items(items, ItemKind::Type) {
             if is_struct(item) {

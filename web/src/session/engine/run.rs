@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Diagnostic, Plan, Progress, SourceFile};
+use passwalk_core::playground::{Diagnostic, Plan, Progress, Severity, SourceFile};
 
 use super::{
     Answer, Chore, Engine, Held, Landing, Next, Page, Phase, Provenance, Request, SLICE_MS,
@@ -230,6 +230,16 @@ impl Engine {
                 "Added strip-o0, since clang -O0 stamped every function optnone and noinline.",
             )));
             page.chores.push(Chore::KeepDocument);
+        }
+        // A dump opens with the editor closed, where its notes would not be seen.
+        let is_dump = (page.snapshot.document.files.iter()).any(SourceFile::has_recorded_passes);
+        let notes = opened
+            .notes
+            .iter()
+            .filter(|note| note.severity == Severity::Warning);
+        let notes = Vec::from_iter(notes.map(|note| note.message.as_str()));
+        if is_dump && must_fit && before.is_none() && !notes.is_empty() {
+            page.edit().notice = Some(Rc::new(Notice::plain(notes.join(" "))));
         }
         page.edit().diagnostics = opened.notes.into();
         page.edit().passes = opened.passes.into();
