@@ -19,7 +19,7 @@ const HEADING: &str = "The program's input, for --check and for profiles";
 pub struct Arguments {
     /// Runs the program after each pass, and names the first step that changes its behaviour
     #[arg(long)]
-    check: bool,
+    pub check: bool,
     /// An argument of the program or function; give one for each
     #[arg(long, value_name = "VALUE", allow_hyphen_values = true, help_heading = HEADING)]
     run_arg: Vec<String>,

@@ -55,18 +55,24 @@ impl Arguments {
     }
 }
 
+pub fn shell(command: &str) -> Command {
+    let [program, option] = if cfg!(windows) {
+        ["cmd", "/C"]
+    } else {
+        ["sh", "-c"]
+    };
+    let mut shell = Command::new(program);
+    shell.args([option, command]);
+    shell
+}
+
 /// Nameless files stand for pipes, which would stall once they are full. What the command says on
 /// standard error goes to ours.
 fn pipe(command: &str, ir: &str) -> io::Result<Result<String, String>> {
     let (mut input, mut output) = (tempfile::tempfile()?, tempfile::tempfile()?);
     input.write_all(ir.as_bytes())?;
     input.rewind()?;
-    let [shell, option] = if cfg!(windows) {
-        ["cmd", "/C"]
-    } else {
-        ["sh", "-c"]
-    };
-    let status = (Command::new(shell).args([option, command]))
+    let status = shell(command)
         .stdin(input)
         .stdout(output.try_clone()?)
         .status()?;

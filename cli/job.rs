@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use passwalk_core::playground::recordings::PIPELINE as RECORDED;
 use passwalk_core::playground::{
-    self, Bytes, Move, Outcome, Plan, Playground, ProgramInput, Progress, Severity, Snapshot,
-    SourceFile, Target, reports, warnings,
+    self, Bytes, Move, Outcome, Plan, Playground, ProgramInput, Progress, Recipe, Severity,
+    Snapshot, SourceFile, Target, reduce, reports, warnings,
 };
 
 use crate::report::{self, Failure};
@@ -220,6 +220,31 @@ impl Job {
             plan.data_files.insert(name, Bytes(content));
         }
         Ok(plan)
+    }
+
+    /// The input and the plan, for `reduce`, which runs the passes itself and reports on no one run.
+    pub fn recipe(&self) -> Result<Recipe, Failure> {
+        let mut recipe = Recipe::default();
+        recipe.files = self.read()?;
+        self.externals.allow();
+        recipe.plan = self.plan(&recipe.files)?;
+        recipe.plan.input = self.check.input(ProgramInput::default())?;
+        let reports = self.explain || self.stats || self.time_passes || self.trace.is_some();
+        if reports || self.dumps.query(&recipe.files)?.is_some() {
+            eprintln!(
+                "note: options that report on the passes have no effect here; give them to `passwalk opt`"
+            );
+        }
+        Ok(recipe)
+    }
+
+    /// The failure that the options ask to look for.
+    pub fn failure(&self) -> Option<reduce::Failure> {
+        let audit = reduce::Failure::Audit {
+            rollback: 0,
+            sabotage: None,
+        };
+        (self.audit.then_some(audit)).or(self.check.check.then_some(reduce::Failure::Check))
     }
 
     fn run_passes(&self, playground: &mut Playground) -> Result<(), playground::Diagnostic> {

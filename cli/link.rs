@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use passwalk_core::playground::check::{self, Verdict};
 use passwalk_core::playground::{
-    Arrival, Link, Move, Playground, Recipe, moment, warnings, weights,
+    Arrival, Link, Move, Playground, Recipe, moment, reduce, warnings, weights,
 };
 
 use crate::files;
@@ -28,6 +28,9 @@ pub struct ShareArguments {
     /// Prints a file that the page opens, which has no limit on its length, instead of a link
     #[arg(long, conflicts_with = "base")]
     as_file: bool,
+    /// Shares only this function, with all that it calls or refers to
+    #[arg(long, value_name = "FUNCTION")]
+    only: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -42,7 +45,17 @@ pub struct ReplayArguments {
 pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
     let mut done = arguments.job.run()?;
     let last_step = moment::of(done.playground.snapshot()).step_count;
-    let link = to_point(done, Move::ToStep(last_step));
+    let mut link = to_point(done, Move::ToStep(last_step));
+    if let Some(function) = &arguments.only {
+        // The last step of the whole program may well be in another function.
+        let excerpt = reduce::only_function(&link, function, reduce::Landing::LastStep)
+            .map_err(|error| Failure::input(error.message))?;
+        excerpt
+            .notes
+            .iter()
+            .for_each(|note| eprintln!("note: {note}"));
+        link = excerpt.link;
+    }
     let text = if arguments.as_file {
         link.to_file()
     } else {
@@ -61,7 +74,7 @@ pub fn to_point(mut done: Done, motion: Move) -> Link {
     Link::new(recipe, done.playground.bookmark())
 }
 
-fn url(link: &Link, base: Option<&str>) -> Result<String, Failure> {
+pub fn url(link: &Link, base: Option<&str>) -> Result<String, Failure> {
     let fragment = link
         .to_fragment()
         .map_err(|error| Failure::input(error.message + " (--as-file)"))?;

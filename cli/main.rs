@@ -25,6 +25,7 @@ mod job;
 mod link;
 mod opt;
 mod recordings;
+mod reduce;
 mod report;
 mod run;
 mod serve;
@@ -75,6 +76,10 @@ enum Command {
     Share(link::ShareArguments),
     /// Prints the IR at the step that a link leads to
     Replay(link::ReplayArguments),
+    /// Shrinks a program and its passes for as long as they fail, and prints a link
+    Reduce(reduce::Arguments),
+    /// Compares the IR at a save with the IR after another compiler's rollback
+    Audit(audit::Arguments),
     /// Grades hand-ins against an assignment, and prints CSV
     Grade(grade::Arguments),
     /// Prints the students' copy of an assignment
@@ -97,6 +102,8 @@ fn main() -> ExitCode {
         Command::Graph(arguments) => graph::run(&arguments),
         Command::Share(arguments) => link::share(&arguments),
         Command::Replay(arguments) => link::replay(&arguments),
+        Command::Reduce(arguments) => reduce::run(&arguments),
+        Command::Audit(arguments) => audit::of_files(&arguments),
         Command::Grade(arguments) => grade::run(&arguments),
         Command::Handout(arguments) => grade::handout(&arguments),
         Command::GradeJob(arguments) => grade::child::serve(&arguments),

@@ -19,6 +19,7 @@ mod outliner;
 mod overview;
 mod pipeline;
 mod pools;
+mod reduce;
 mod rollback;
 mod run;
 pub mod selection;

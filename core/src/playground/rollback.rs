@@ -298,12 +298,6 @@ fn report(
     differences: &[Difference],
     replay: Option<&Replay>,
 ) -> Audit {
-    const MOST_OF_A_FACET: usize = 5;
-    let of_facet = |facet| {
-        differences
-            .iter()
-            .filter(move |difference| difference.facet == facet)
-    };
     let finding = |difference: &Difference| {
         let culprits = replay.map(|replay| replay.culprits(snapshot.history.journal(), difference));
         let mut causes = entries(snapshot, culprits.unwrap_or_default()).into_iter();
@@ -319,17 +313,28 @@ fn report(
             other_causes: causes.collect(),
         }
     };
+    let (verdicts, listed) = by_facet(&Facet::OF_STATES, differences, 5);
     Audit {
         step: step_title(snapshot, rollback),
-        verdicts: Facet::iter()
-            .map(|facet| (facet, of_facet(facet).count() as u32))
-            .collect(),
-        findings: Facet::iter()
-            .flat_map(|facet| of_facet(facet).take(MOST_OF_A_FACET))
-            .map(finding)
-            .collect(),
+        verdicts,
+        findings: listed.into_iter().map(finding).collect(),
         changes: Vec::new(),
         not_undone: Vec::new(),
         leftover: None,
     }
+}
+
+/// How many differences each facet has, and the first few of each.
+pub(super) fn by_facet<'a>(
+    facets: &[Facet],
+    differences: &'a [Difference],
+    most_of_each: usize,
+) -> (Vec<(Facet, u32)>, Vec<&'a Difference>) {
+    let of_facet = |facet: Facet| differences.iter().filter(move |it| it.facet == facet);
+    let count = |&facet: &Facet| (facet, of_facet(facet).count() as u32);
+    let first_few = |&facet: &Facet| of_facet(facet).take(most_of_each);
+    (
+        facets.iter().map(count).collect(),
+        facets.iter().flat_map(first_few).collect(),
+    )
 }

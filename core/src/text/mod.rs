@@ -29,6 +29,6 @@ pub use print::{print, print_functions};
 #[cfg(test)]
 pub use read::read;
 pub use read::{
-    Reading, Revised, Vocabulary, nearest, read_all, read_and_link, read_constant, read_inst,
-    read_operand, read_type,
+    ConstantOrder, Reading, Revised, Vocabulary, nearest, read_all, read_and_link, read_constant,
+    read_inst, read_operand, read_type, read_with_use_order, shuffled, uses_as_llvm_reads,
 };

@@ -5,7 +5,7 @@
 //! A `!tbaa` tag with no number is left out.
 
 use super::print::{Writer, is_in_view};
-use crate::ir::{Attachments, Block, Const, Function, Global, Inst, Module, Pool, Value};
+use crate::ir::{Attachments, Block, Const, Function, Global, Inst, MetaNode, Module, Pool, Value};
 
 fn written<'a>(module: &'a Module, write: impl FnOnce(&mut Writer<'a>)) -> String {
     let mut writer = Writer::for_view(module);
@@ -53,6 +53,15 @@ pub fn value(module: &Module, function: &Function, value: Value) -> String {
 /// A constant, without its type.
 pub fn constant(module: &Module, constant: Const) -> String {
     written(module, |writer| writer.constant(constant))
+}
+
+/// A metadata node where it is used: its number, or else what it holds.
+pub fn node(module: &Module, node: MetaNode) -> String {
+    written(module, |writer| writer.node(node))
+}
+
+pub fn node_contents(module: &Module, node: MetaNode) -> String {
+    written(module, |writer| writer.node_contents(node))
 }
 
 /// The lines before the first global: the target, struct types and comdats.

@@ -7,9 +7,11 @@ use yew::prelude::*;
 use super::queries::{AuditOf, Rollbacks, use_branch_query};
 use super::{Settings, cases, entry, sabotage, wrap_in_checkpoint};
 use crate::ir;
+use crate::reduce::{Failure, ReduceButton};
 use crate::selection::{SelectionHandle, use_selection};
 use crate::session::{Session, use_session};
-use crate::widgets::words::counted;
+use crate::view::ViewId;
+use crate::widgets::words::{counted, number};
 use crate::widgets::{Empty, Icon};
 
 #[derive(PartialEq, Properties)]
@@ -54,7 +56,7 @@ pub fn AuditPanel(props: &AuditProps) -> Html {
                 </div>
                 { verdict(audit, settings) }
                 { leftover(audit, &selection) }
-                { findings(&session, audit) }
+                { findings(&session, &audit.findings, &audit.verdicts) }
                 { not_undone(&session, audit) }
             </>
         },
@@ -79,6 +81,22 @@ fn verdict(audit: &Audit, settings: Settings) -> Html {
         (false, true) => "This is a copy, and your history is unharmed.",
         (false, false) => "That is a fault in Passwalk itself.",
     };
+    let failure = Failure::Audit {
+        rollback: settings.rollback,
+        sabotage: settings.sabotage,
+    };
+    html! {
+        <section class="verdict">
+            <div class="verdict-head">
+                <p role="status"><b {class}>{ headline }</b>{ " " }{ remark }</p>
+                if !audit.is_exact() { <ReduceButton {failure} view={ViewId::Rollback} /> }
+            </div>
+            { facets(&audit.verdicts) }
+        </section>
+    }
+}
+
+pub fn facets(verdicts: &[(Facet, u32)]) -> Html {
     let facet = |&(facet, differences): &(Facet, u32)| {
         let (class, icon, said) = match differences {
             0 => ("exact", Icon::CHECK, "the same as at the save".to_owned()),
@@ -86,12 +104,7 @@ fn verdict(audit: &Audit, settings: Settings) -> Html {
         };
         html! { <li {class} aria-label={format!("{facet}: {said}")} title={said}>{ icon.draw() }{ facet.to_string() }</li> }
     };
-    html! {
-        <section class="verdict">
-            <p role="status"><b {class}>{ headline }</b>{ " " }{ remark }</p>
-            <ul>{ for audit.verdicts.iter().map(facet) }</ul>
-        </section>
-    }
+    html! { <ul>{ for verdicts.iter().map(facet) }</ul> }
 }
 
 /// The lines that differ, each with its neighbours.
@@ -120,8 +133,13 @@ fn leftover(audit: &Audit, selection: &SelectionHandle) -> Option<Html> {
     })
 }
 
-fn findings(session: &Session, audit: &Audit) -> Option<Html> {
+pub fn findings(session: &Session, listed: &[Finding], verdicts: &[(Facet, u32)]) -> Option<Html> {
     let finding = |finding: &Finding| {
+        let function = finding
+            .function
+            .as_ref()
+            .filter(|it| !finding.what.contains(*it));
+        let place = function.map(|function| format!(", in {function}"));
         let first = finding.cause.iter().map(|cause| ("cause", cause));
         let others = finding.other_causes.iter().map(|cause| ("and", cause));
         let causes = first.chain(others).map(|(label, cause)| {
@@ -129,7 +147,7 @@ fn findings(session: &Session, audit: &Audit) -> Option<Html> {
         });
         html! {
             <li>
-                <p><span class="badge vetoed">{ finding.facet.to_string() }</span>{ &finding.what }</p>
+                <p><span class="badge vetoed">{ finding.facet.to_string() }</span>{ &finding.what }{ place }</p>
                 <dl>
                     <dt>{ "at the save" }</dt><dd><code>{ &finding.expected }</code></dd>
                     <dt>{ "now" }</dt><dd><code>{ &finding.found }</code></dd>
@@ -138,8 +156,11 @@ fn findings(session: &Session, audit: &Audit) -> Option<Html> {
             </li>
         }
     };
-    (!audit.is_exact()).then(|| html! {
-        <section><h3>{ "Findings" }</h3><ol class="findings">{ for audit.findings.iter().map(finding) }</ol></section>
+    let all: u32 = verdicts.iter().map(|(_, count)| count).sum();
+    let share =
+        (all as usize > listed.len()).then(|| format!("{} of {}", listed.len(), number(all)));
+    (!listed.is_empty()).then(|| html! {
+        <section><h3>{ "Findings" }<span>{ share }</span></h3><ol class="findings">{ for listed.iter().map(finding) }</ol></section>
     })
 }
 

@@ -4,7 +4,7 @@ use passwalk_core::playground::rollback::{ChangeKind, Sabotage};
 use passwalk_core::playground::{Link, Plan, SourceFile};
 use yew::prelude::*;
 
-use super::{SETTINGS_KEY, Settings};
+use super::show_audit_in;
 use crate::session::{Session, use_session};
 use crate::widgets::{Choice, Icon, Menu, Picker};
 
@@ -56,15 +56,7 @@ impl Case {
         let mut link = Link::default();
         link.recipe.files = vec![SourceFile::new("broken.ll", self.source)];
         link.recipe.plan = self.plan();
-        let settings = Settings {
-            shows_audit: true,
-            rollback: 0,
-            sabotage: Some(self.sabotage),
-        };
-        link.view.insert(
-            SETTINGS_KEY.to_owned(),
-            serde_json::to_string(&settings).expect("settings are plain data"),
-        );
+        show_audit_in(&mut link.view, 0, Some(self.sabotage));
         session.open_link(self.title, link);
     }
 }

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::Snapshot;
+use passwalk_core::playground::file_audit::{self, FileAudit};
 use passwalk_core::playground::rollback::{
     self, Audit, JournalWindow, RollbackInfo, Sabotage, Transaction,
 };
+use passwalk_core::playground::{Diagnostic, Snapshot, SourceFile};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
@@ -19,6 +20,15 @@ crate::queries! {
     Rollbacks => Vec<RollbackInfo>, |snapshot, _| rollback::rollbacks(snapshot);
     AuditOf => Option<Audit>, |snapshot, query| rollback::audit(snapshot, query.rollback, query.sabotage);
 }
+
+crate::queries! {
+    RARE_QUERIES through with_host:
+    AuditFiles => Result<FileAudit, Vec<Diagnostic>>, |_, query| file_audit::of(&query.0);
+}
+
+/// At the save, and after the revert.
+#[derive(Serialize, Deserialize)]
+pub struct AuditFiles(pub [SourceFile; 2]);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct VisibleEntries {

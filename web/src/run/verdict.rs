@@ -8,7 +8,9 @@ use yew::prelude::*;
 use super::monitor::{Subject, use_check, use_monitor};
 use super::numbers;
 use super::tasks::show_wrong_step;
+use crate::reduce::{Failure, ReduceButton};
 use crate::session::{Session, use_session, use_snapshot};
+use crate::view::ViewId;
 use crate::widgets::Icon;
 use crate::widgets::words;
 
@@ -65,6 +67,7 @@ pub fn CheckPanel() -> Html {
             <div class="check-head">
                 { icon.draw() }
                 <p class="check-summary">{ text }</p>
+                if wrong_step.is_some() { <ReduceButton failure={Failure::Check} view={ViewId::Run} /> }
                 <label class="check-switch" title="Run the program after each pass, and compare">
                     <input type="checkbox" checked={!is_off}
                         onchange={monitor.on(|results| results.skips_check = !results.skips_check)} />

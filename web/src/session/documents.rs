@@ -108,7 +108,7 @@ impl Session {
         });
     }
 
-    async fn read(&self, file: &File) -> Result<String, String> {
+    pub async fn read(&self, file: &File) -> Result<String, String> {
         if file.size() > LARGEST_FILE_MEGABYTES * 1e6 {
             return Err(format!(
                 "the page opens files up to {LARGEST_FILE_MEGABYTES} MB"

@@ -82,10 +82,14 @@ impl Session {
     /// Opens a link that was pasted or dropped. A reload could not find it again, so it is kept.
     pub(super) async fn open_brought_link(self, text: String) {
         if let Some(link) = self.parse_link(text).await {
-            let title = self.unused_title(&title_of(&link));
-            self.open_link_as(Origin::Draft(drafts::new_id()), title, link);
-            self.keep();
+            self.open_as_draft(&title_of(&link), link);
         }
+    }
+
+    pub fn open_as_draft(&self, title: &str, link: Link) {
+        let title = self.unused_title(title);
+        self.open_link_as(Origin::Draft(drafts::new_id()), title, link);
+        self.keep();
     }
 
     async fn parse_link(&self, text: String) -> Option<Link> {

@@ -35,6 +35,7 @@ pub use address::Embed;
 pub use filter::FILTER;
 pub use links::Extra;
 pub use preferences::{Preferences, Theme};
+pub use screen::screen_showing;
 pub use snapshot::{Document, Notice, Origin, Run, Snapshot};
 pub use typing::{Typist, use_typing};
 pub use view_state::use_view_state;

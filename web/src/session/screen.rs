@@ -26,6 +26,16 @@ pub struct Screen {
     arrangement: Option<Arrangement>,
 }
 
+/// The view states of a link that opens with the IR beside this view.
+pub fn screen_showing(title: &str, view: ViewId) -> ViewState {
+    let screen = Screen {
+        title: title.to_owned(),
+        views: [ViewId::Ir, view].map(|it| it.name().into()).into(),
+        ..Screen::default()
+    };
+    ViewState::from([(KEY.into(), browser::to_json(&screen))])
+}
+
 impl Screen {
     /// The document's view states, with the screen as one more.
     pub fn with_view_states(snapshot: &Snapshot) -> ViewState {

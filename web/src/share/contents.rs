@@ -6,9 +6,13 @@ use yew::prelude::*;
 use crate::session::{Extra, Snapshot, use_snapshot};
 use crate::widgets::words::counted;
 
+const EXCERPT: &str = "The link, the file and the frame hold the title, this function with all that it calls or refers to, this branch with your own passes on it, the target and the passes' options, this step, and the open views. No server is involved.";
+
 #[derive(PartialEq, Properties)]
 pub struct ContentsProps {
     pub left_out: Vec<Extra>,
+    /// Only one function is shared.
+    pub is_excerpt: bool,
     pub on_change: Callback<Vec<Extra>>,
 }
 
@@ -26,7 +30,7 @@ pub fn Contents(props: &ContentsProps) -> Html {
     let extras = extras(&snapshot);
     html! {
         <div class="share-contents">
-            <p class="hint">{ essentials(&snapshot) }</p>
+            <p class="hint">{ if props.is_excerpt { EXCERPT.to_owned() } else { essentials(&snapshot) } }</p>
             if !extras.is_empty() {
                 <fieldset>
                     <legend>{ "They also hold these, unless you leave them out" }</legend>

@@ -2,6 +2,7 @@
 
 mod contents;
 mod embed;
+mod excerpt;
 mod hand_in;
 
 use passwalk_core::playground::Link;
@@ -9,6 +10,7 @@ use web_sys::{HtmlInputElement, Url};
 use yew::prelude::*;
 
 pub use embed::OpenInFull;
+pub use excerpt::RARE_QUERIES;
 pub use hand_in::HandIn;
 
 use crate::browser;
@@ -36,61 +38,120 @@ pub fn Share(props: &ShareProps) -> Html {
 #[component]
 fn Sharing() -> Html {
     let (session, snapshot) = (use_session(), use_snapshot());
-    let left_out = use_state(Vec::new);
+    let (left_out, is_excerpt) = (use_state(Vec::new), use_state(|| false));
+    let setter = left_out.setter();
+    let on_change = move |left_out| setter.set(left_out);
+    let left_out: Vec<Extra> = left_out.to_vec();
+    let base = base(&snapshot.preferences.public_base);
+    let base_field = base_field(&session, &snapshot.preferences.public_base);
+
+    // A lesson's questions are about its whole program.
+    let function = snapshot
+        .function
+        .clone()
+        .filter(|_| snapshot.lesson.is_none());
+    let (checked, setter) = (*is_excerpt, is_excerpt.setter());
+    let choice = function.as_ref().map(|function| {
+        html! {
+            <label class="share-only">
+                <input type="checkbox" {checked} onchange={move |_| setter.set(!checked)} />
+                <span class="clipped">{ "Share only this function, " }<code>{ function }</code></span>
+            </label>
+        }
+    });
+    let function = function.filter(|_| checked);
+    html! {
+        <>
+            <contents::Contents left_out={left_out.clone()} {on_change} is_excerpt={function.is_some()} />
+            { choice }
+            if let Some(function) = function {
+                <excerpt::Excerpt {function} {left_out} {base}>{ base_field }</excerpt::Excerpt>
+            } else {
+                <Whole {left_out} {base}>{ base_field }</Whole>
+            }
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct WholeProps {
+    left_out: Vec<Extra>,
+    base: String,
+    /// What stands between the link and the button that saves it.
+    children: Html,
+}
+
+#[component]
+fn Whole(props: &WholeProps) -> Html {
+    let (session, snapshot) = (use_session(), use_snapshot());
     let written = use_state(|| None);
     let (writer, setter) = (session.clone(), written.setter());
     use_effect_with(
-        (snapshot.revision, left_out.to_vec()),
+        (snapshot.revision, props.left_out.clone()),
         move |(_, left_out)| {
             let left_out = left_out.clone();
             writer.spawn(async move |session| {
                 let fragment = session.write_link(LinkForm::Fragment, &left_out).await;
-                setter.set(Some((left_out, fragment.map(AttrValue::from))));
+                setter.set(Some((left_out, fragment)));
             });
         },
     );
     // A link that holds what has just been left out must not be there to copy.
     let fragment = written
         .as_ref()
-        .filter(|it| it.0 == *left_out)
+        .filter(|it| it.0 == props.left_out)
         .map(|it| &it.1);
-    let setter = left_out.setter();
-    let on_change = move |left_out| setter.set(left_out);
-    let omitted = left_out.to_vec();
+    let omitted = props.left_out.clone();
     let save = session.on(move |session| session.spawn(|it| save(it, omitted.clone())));
-    let base = base(&snapshot.preferences.public_base);
+    let link = fragment.map_or_else(
+        || html! { <p class="hint">{ "Making the link…" }</p> },
+        |fragment| link_to(&props.base, fragment),
+    );
+    html! {
+        <>
+            { link }
+            { props.children.clone() }
+            { save_button(save) }
+            { fragment.and_then(|fragment| embed_section(&props.base, fragment)) }
+        </>
+    }
+}
+
+/// The link to copy with any warnings about it, or else why there is none.
+pub fn link_to(base: &str, fragment: &Result<String, String>) -> Html {
     let link = match fragment {
-        None => html! { <p class="hint">{ "Making the link…" }</p> },
-        Some(Err(cause)) => warning(&format!("There is no link: {cause}.")),
-        Some(Ok(fragment)) if fragment.len() > LONGEST_ADDRESS => {
+        Err(cause) => warning(&format!("There is no link: {cause}.")),
+        Ok(fragment) if fragment.len() > LONGEST_ADDRESS => {
             warning("This is too much for a link. Save it as a file.")
         }
-        Some(Ok(fragment)) => html! {
+        Ok(fragment) => html! {
             <>
-                { link_section(&base, fragment) }
-                if is_loopback(&base) {
-                    { warning("This address works only on this machine. Give a public one below, or have \
+                { link_section(base, fragment) }
+                if is_loopback(base) {
+                    { warning("This address works only on this machine. Give Share a public one, or have \
                                the reader paste the link into their own copy of the page.") }
                 }
             </>
         },
     };
-    let embed = fragment.and_then(|it| it.as_ref().ok());
-    let embed = embed.filter(|fragment| fragment.len() <= LONGEST_ADDRESS);
+    html! { <div class="share-link">{ link }</div> }
+}
+
+fn save_button(onclick: Callback<MouseEvent>) -> Html {
     html! {
-        <>
-            <contents::Contents left_out={left_out.to_vec()} {on_change} />
-            <div class="share-link">{ link }</div>
-            { base_field(&session, &snapshot.preferences.public_base) }
-            <div class="share-row">
-                <button type="button" class="button" onclick={save}>
-                    { Icon::DOWNLOAD.draw() }{ "Save as a file" }
-                </button>
-                <p class="hint">{ "For any length. Drop it on the page to open it." }</p>
-            </div>
-            if let Some(fragment) = embed { <embed::EmbedSection {base} {fragment} /> }
-        </>
+        <div class="share-row">
+            <button type="button" class="button" {onclick}>
+                { Icon::DOWNLOAD.draw() }{ "Save as a file" }
+            </button>
+            <p class="hint">{ "For any length. Drop it on the page to open it." }</p>
+        </div>
     }
+}
+
+fn embed_section(base: &str, fragment: &Result<String, String>) -> Option<Html> {
+    let fragment = fragment.as_ref().ok();
+    let fragment = fragment.filter(|it| it.len() <= LONGEST_ADDRESS)?;
+    Some(html! { <embed::EmbedSection base={base.to_owned()} fragment={fragment.clone()} /> })
 }
 
 fn link_section(base: &str, fragment: &str) -> Html {
@@ -130,7 +191,7 @@ fn base_field(session: &Session, base: &str) -> Html {
 }
 
 /// Where links point: the user's choice, or else the site's, or else this page.
-fn base(preferred: &str) -> String {
+pub fn base(preferred: &str) -> String {
     let configured = browser::document().query_selector("meta[name=passwalk-base]");
     let configured = configured
         .ok()
@@ -160,11 +221,15 @@ fn is_loopback(address: &str) -> bool {
 }
 
 async fn save(session: Session, left_out: Vec<Extra>) {
-    let name = format!("{}.passwalk", session.snapshot().document.title);
     match session.write_link(LinkForm::File, &left_out).await {
-        Ok(text) => browser::save_file(&name, "application/octet-stream", &text),
+        Ok(text) => save_file(&session, &text),
         Err(cause) => session.notify(Notice::error(format!("Nothing was saved: {cause}."))),
     }
+}
+
+fn save_file(session: &Session, text: &str) {
+    let name = format!("{}.passwalk", session.snapshot().document.title);
+    browser::save_file(&name, "application/octet-stream", text);
 }
 
 #[derive(PartialEq, Properties)]

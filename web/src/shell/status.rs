@@ -5,8 +5,10 @@ use passwalk_core::playground::Severity;
 use yew::prelude::*;
 
 use crate::drafts::Trouble;
+use crate::reduce::{Failure, ReduceButton};
 use crate::session::{Run, Session, Snapshot, plans, use_session, use_snapshot};
 use crate::source;
+use crate::view::ViewId;
 use crate::widgets::{Icon, IconButton, words};
 
 const TOAST_MS: u32 = 8000;
@@ -66,7 +68,8 @@ fn trouble(session: &Session, snapshot: &Snapshot) -> Option<Html> {
         Run::Failed(cause) => {
             let text = format!("The pipeline could not finish: {}", cause.message);
             let link = cause.place.map(|it| source::link_to(session, snapshot, it));
-            banner("error", &text, link.unwrap_or_default())
+            let reduce = html! { <ReduceButton failure={Failure::Error} view={ViewId::Cfg} /> };
+            banner("error", &text, html! { <>{ link }{ reduce }</> })
         }
         Run::Unavailable => banner(
             "error",

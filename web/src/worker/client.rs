@@ -62,6 +62,8 @@ struct Connection {
     waiting: VecDeque<Request>,
     watchdog: Option<Timeout>,
     stalled: bool,
+    /// No worker is started again, and no query is answered.
+    is_ended: bool,
     events: Callback<Event>,
 }
 
@@ -103,10 +105,24 @@ impl Client {
         self.replace(None);
     }
 
+    /// Ends the worker for good.
+    pub fn end(&self) {
+        let ended = Connection {
+            is_ended: true,
+            ..Connection::default()
+        };
+        if let Some((worker, _)) = self.0.replace(ended).worker {
+            worker.terminate();
+        }
+    }
+
     fn send(&self, message: Array) -> oneshot::Receiver<Result<JsValue, Failure>> {
         let (reply, receiver) = oneshot::channel();
         let request = Request { message, reply };
         let mut connection = self.0.borrow_mut();
+        if connection.is_ended {
+            return receiver;
+        }
         connection.post(&request);
         connection.waiting.push_back(request);
         let is_first = connection.waiting.len() == 1;
@@ -128,6 +144,9 @@ impl Client {
     }
 
     fn adopt(&self, worker: Worker) {
+        if self.0.borrow().is_ended {
+            return worker.terminate();
+        }
         let client = self.clone();
         let messages = EventListener::new(&worker, "message", move |event| {
             let reply = event.unchecked_ref::<MessageEvent>().data();

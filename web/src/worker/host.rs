@@ -125,6 +125,9 @@ pub fn start_whole() {
             crate::outliner::RARE_QUERIES,
             crate::grading::RARE_QUERIES,
             crate::session::recordings::RARE_QUERIES,
+            crate::reduce::RARE_QUERIES,
+            crate::rollback::RARE_QUERIES,
+            crate::share::RARE_QUERIES,
         ],
     });
 }

@@ -6,12 +6,14 @@
 //! A visit begins with a worker that lacks what most visits never use, such as the back end. When that is
 //! asked for, the page downloads the *whole* worker and puts it in the first one's place.
 
+mod aside;
 mod client;
 mod hook;
 pub mod host;
 mod python;
 pub mod queries;
 
+pub use aside::{Aside, use_aside};
 pub use client::{Client, Event, Failure};
 pub use hook::{use_following_query, use_history_query, use_query};
 

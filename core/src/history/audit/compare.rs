@@ -9,9 +9,7 @@ use crate::text::view;
 use crate::trace::{Captured, Piece, State, sentence};
 
 /// One respect in which a rollback must be exact.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumIter,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[non_exhaustive]
 pub enum Facet {
     #[strum(serialize = "text")]
@@ -27,6 +25,32 @@ pub enum Facet {
     /// Loaded profiles count among these.
     #[strum(serialize = "cached analyses")]
     Analyses,
+    #[strum(serialize = "order of cases")]
+    CaseOrder,
+    #[strum(serialize = "order of phi inputs")]
+    PhiOrder,
+}
+
+impl Facet {
+    /// Those of two states of one history. There, the handles show the order of operands too.
+    pub const OF_STATES: [Self; 6] = [
+        Self::Text,
+        Self::Handles,
+        Self::UseOrder,
+        Self::Names,
+        Self::FlagsAndMetadata,
+        Self::Analyses,
+    ];
+
+    /// Those that text can show.
+    pub const OF_FILES: [Self; 6] = [
+        Self::Text,
+        Self::Names,
+        Self::FlagsAndMetadata,
+        Self::CaseOrder,
+        Self::PhiOrder,
+        Self::UseOrder,
+    ];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,9 +97,7 @@ fn compare(
 ) -> Vec<Difference> {
     let mut comparison = Comparison {
         focus,
-        sides: [&saved.module, &now.module],
-        global: None,
-        found: Vec::new(),
+        ..Comparison::new([&saved.module, &now.module])
     };
     comparison.modules(analyses);
     comparison.global = None;
@@ -98,19 +120,28 @@ fn compare(
     comparison.found
 }
 
-struct Comparison<'a> {
+pub(super) struct Comparison<'a> {
     /// At the save, and now.
-    sides: [&'a Module; 2],
+    pub sides: [&'a Module; 2],
     /// If given, other functions and values than this one's may be skipped.
     focus: Option<&'a Difference>,
-    global: Option<Global>,
-    found: Vec<Difference>,
+    pub global: Option<Global>,
+    pub found: Vec<Difference>,
 }
 
-const ABSENT: &str = "nothing";
+pub(super) const ABSENT: &str = "nothing";
 
 impl<'a> Comparison<'a> {
-    fn report(
+    pub fn new(sides: [&'a Module; 2]) -> Self {
+        Self {
+            sides,
+            focus: None,
+            global: None,
+            found: Vec::new(),
+        }
+    }
+
+    pub fn report(
         &mut self,
         facet: Facet,
         local: Option<Value>,
@@ -201,9 +232,7 @@ impl<'a> Comparison<'a> {
 
     /// Something that only one side has.
     fn stray(&mut self, side: usize, local: Option<Value>, what: &str, text: String) {
-        let mut shown = [ABSENT.to_owned(), ABSENT.to_owned()];
-        shown[side] = text;
-        let what = format!("{what} that is {}", ["missing", "left over"][side]);
+        let (what, shown) = about_stray(side, what, text);
         self.report(Facet::Handles, local, &what, shown.clone());
         self.report(Facet::Text, local, &what, shown);
     }
@@ -365,8 +394,16 @@ impl<'a> Comparison<'a> {
     }
 }
 
+/// What to report of something that only one side has: what it is, and the text on each side.
+pub(super) fn about_stray(side: usize, what: &str, text: String) -> (String, [String; 2]) {
+    let mut shown = [ABSENT.to_owned(), ABSENT.to_owned()];
+    shown[side] = text;
+    let what = format!("{what} that is {}", ["missing", "left over"][side]);
+    (what, shown)
+}
+
 /// Parameters, blocks, instructions and debug records, in order.
-fn everything_in(function: &Function) -> Vec<Value> {
+pub(super) fn everything_in(function: &Function) -> Vec<Value> {
     let with_insts = |block: Block| {
         std::iter::once(block.into()).chain(function.insts_and_records(block).map(Value::Inst))
     };
@@ -378,7 +415,9 @@ fn everything_in(function: &Function) -> Vec<Value> {
 }
 
 /// Each list without what the other lacks, and those strays, each with its side.
-fn sort_out<T: Copy + Eq + std::hash::Hash>(lists: &[Vec<T>; 2]) -> ([Vec<T>; 2], Vec<(usize, T)>) {
+pub(super) fn sort_out<T: Copy + Eq + std::hash::Hash>(
+    lists: &[Vec<T>; 2],
+) -> ([Vec<T>; 2], Vec<(usize, T)>) {
     let mut strays = Vec::new();
     if lists[0] == lists[1] {
         return (lists.clone(), strays);
@@ -400,7 +439,7 @@ fn sort_out<T: Copy + Eq + std::hash::Hash>(lists: &[Vec<T>; 2]) -> ([Vec<T>; 2]
     (lasting, strays)
 }
 
-fn first_disorder<T: Copy + Eq>([expected, found]: &[Vec<T>; 2]) -> Option<[T; 2]> {
+pub(super) fn first_disorder<T: Copy + Eq>([expected, found]: &[Vec<T>; 2]) -> Option<[T; 2]> {
     expected
         .iter()
         .zip(found)
@@ -408,7 +447,7 @@ fn first_disorder<T: Copy + Eq>([expected, found]: &[Vec<T>; 2]) -> Option<[T; 2
         .map(|(&a, &b)| [a, b])
 }
 
-fn line(module: &Module, global: Global, value: Value) -> String {
+pub(super) fn line(module: &Module, global: Global, value: Value) -> String {
     let function = module.function(global);
     let text = match value {
         Value::Inst(inst) => view::inst(module, function, inst),
@@ -418,7 +457,7 @@ fn line(module: &Module, global: Global, value: Value) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn mention(module: &Module, global: Global, value: Value) -> String {
+pub(super) fn mention(module: &Module, global: Global, value: Value) -> String {
     sentence(
         module,
         "{0}",

@@ -6,6 +6,7 @@
 mod blame;
 mod broken;
 mod compare;
+pub mod files;
 #[cfg(test)]
 mod tests;
 

@@ -61,6 +61,32 @@ pub fn check(session: &mut Session) -> Findings {
     findings
 }
 
+/// The first pass after which the program differs, and no more: it does not look for the step.
+pub struct Suspect {
+    pub pass: u32,
+    /// How many instructions the input runs.
+    pub executed: u64,
+    /// The input breaks a promise, and works in spite of that.
+    pub is_excused: bool,
+}
+
+pub fn first_suspect(session: &mut Session) -> Result<Option<Suspect>, Unfinished> {
+    let judge = Judge::new(session)?;
+    let Some(executed) = judge.original.executed() else {
+        return Ok(None);
+    };
+    for (run, pass) in session.history().runs().zip(0..) {
+        if let (_, Judgement::Differs(_)) = judge.at(session, run.end)? {
+            return Ok(Some(Suspect {
+                pass,
+                executed,
+                is_excused: judge.excused.is_some(),
+            }));
+        }
+    }
+    Ok(None)
+}
+
 fn investigate(session: &mut Session, findings: &mut Findings) -> Result<(), Unfinished> {
     let judge = Judge::new(session)?;
     findings.original = Some(judge.original.clone());

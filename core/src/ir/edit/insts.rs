@@ -75,6 +75,15 @@ impl<D: Door> Editor<D> {
         }
     }
 
+    /// Moves an operand to the end of its use list, as if it were the newest use.
+    pub fn renew_use(&mut self, operand: Use) {
+        self.commit(BodyChange::SetOperand {
+            operand,
+            value: self.used_value(operand),
+            before: None.into(),
+        });
+    }
+
     pub fn set_operand(&mut self, inst: Inst, index: usize, value: impl Into<Value>) {
         self.set_use(self.operand_slots(inst)[index], value);
     }

@@ -71,7 +71,7 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn node(&mut self, node: MetaNode) {
+    pub fn node(&mut self, node: MetaNode) {
         let number = match &mut self.numbering {
             Some(numbering) => numbering.node(node),
             None => self
@@ -92,7 +92,7 @@ impl Writer<'_> {
         }
     }
 
-    fn node_contents(&mut self, node: MetaNode) {
+    pub fn node_contents(&mut self, node: MetaNode) {
         let data = self.pool.node_data(node);
         if data.distinct {
             self.put("distinct ");

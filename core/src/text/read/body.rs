@@ -92,7 +92,7 @@ impl Reader<'_> {
             return Ok(());
         }
         if self.word() == "uselistorder" {
-            return self.use_list_order();
+            return self.use_list_order(Some(function));
         }
         let block = match *open_block {
             Some(block) => block,
@@ -137,15 +137,6 @@ impl Reader<'_> {
         Ok(block)
     }
 
-    /// `'uselistorder' type value ',' '{' numbers '}'`, which only matters to LLVM's own tests.
-    fn use_list_order(&mut self) -> Parsed<()> {
-        self.take();
-        self.typed_operand()?;
-        self.expect(Kind::Comma)?;
-        self.expect(Kind::OpenBrace)?;
-        self.list(Kind::CloseBrace, |reader| reader.number::<u32>().map(drop))
-    }
-
     /// Checks that a name is free, or finds the next number for something that has no name.
     pub(super) fn claim_name(&mut self, wanted: Name, span: Span) -> Parsed<Name> {
         let next = self.locals.next_number;
@@ -177,7 +168,7 @@ impl Reader<'_> {
         }
     }
 
-    fn spelled(&self, name: Name) -> String {
+    pub(super) fn spelled(&self, name: Name) -> String {
         cut(&self.pool.spell('%', name)).into_owned()
     }
 
@@ -194,7 +185,13 @@ impl Reader<'_> {
         }
     }
 
-    fn wrong_type(&self, name: Name, actual: Type, wanted: Type, span: Span) -> Complaint {
+    pub(super) fn wrong_type(
+        &self,
+        name: Name,
+        actual: Type,
+        wanted: Type,
+        span: Span,
+    ) -> Complaint {
         let name = self.spelled(name);
         let message = match (actual, wanted) {
             (_, Type::LABEL) => format!("`{name}` is a value, but a block is needed here"),

@@ -103,7 +103,7 @@ impl Reader<'_> {
         Ok(self.pool.constant(ty, ConstKind::Global(global)))
     }
 
-    fn global_name(&mut self) -> Parsed<Global> {
+    pub(super) fn global_name(&mut self) -> Parsed<Global> {
         let name = self.name(Kind::Global)?;
         Ok(self
             .scope

@@ -25,6 +25,7 @@ mod revise;
 mod scope;
 mod types;
 mod upgrade;
+mod use_order;
 
 use std::rc::Rc;
 
@@ -38,6 +39,7 @@ use self::link::Unit;
 use self::outline::{Item, ItemKind};
 pub use self::revise::{Revised, Vocabulary};
 use self::scope::Scope;
+pub use self::use_order::{ConstantOrder, read_with_use_order, shuffled, uses_as_llvm_reads};
 use super::encoding::{ABOUT_BAD_BYTES, BAD_BYTES, fenced_code};
 use super::lexer::{Kind, Token, Tokens};
 use crate::ir::*;
@@ -98,6 +100,7 @@ pub fn read_and_link(compiled: Vec<Module>, files: &[(&str, u32)]) -> Reading {
         reader.file(only);
         return reader.finish();
     }
+    reader.use_orders.purpose = use_order::Purpose::Linking;
     let mut units: Vec<Unit> = compiled.into_iter().map(Unit::compiled).collect();
     for items in &outlines {
         if let Some(earlier) = units.last() {
@@ -180,6 +183,7 @@ struct Reader<'a> {
     /// An error for each such block that its function lacks.
     missing_blocks: Vec<Complaint>,
     undeclared: Undeclared,
+    use_orders: use_order::UseOrders,
     /// The nodes that are used and not defined, and those that reach them.
     incomplete_nodes: FxHashSet<MetaNode>,
     /// Whether any file has had such nodes.
@@ -211,6 +215,7 @@ impl<'a> Reader<'a> {
             addressed_blocks: IndexMap::default(),
             missing_blocks: Vec::new(),
             undeclared: IndexMap::default(),
+            use_orders: Default::default(),
             incomplete_nodes: FxHashSet::default(),
             has_dropped_metadata: false,
             has_outdated_expression: false,
@@ -233,6 +238,10 @@ impl<'a> Reader<'a> {
         self.attribute_groups(items);
         self.metadata_definitions(items);
         self.each(items, ItemKind::Global, Self::global);
+        self.each(items, ItemKind::UseOrder, |reader| {
+            reader.use_list_order(None)
+        });
+        self.order_use_lists();
         self.resolve_block_addresses();
         let preamble = std::mem::take(&mut self.preamble);
         self.editor(None).edit_preamble(|empty| *empty = preamble);

@@ -13,7 +13,9 @@ pub enum ItemKind {
     NamedMetadata,
     /// A function, a variable or an alias.
     Global,
-    /// A summary for link-time optimization, or the order of a use list. Neither outlasts a pass.
+    /// `uselistorder` or `uselistorder_bb`.
+    UseOrder,
+    /// A summary for link-time optimization, which does not outlast a pass.
     Ignored,
     /// Whatever comes before the first item.
     Stray,
@@ -115,7 +117,7 @@ fn beginning<'a>(
             "attributes" => (ItemKind::Attributes, token),
             "source_filename" | "module" => (ItemKind::Setting, token),
             "datalayout" | "triple" if previous.is_word("target") => (ItemKind::Setting, previous),
-            "uselistorder" | "uselistorder_bb" => (ItemKind::Ignored, token),
+            "uselistorder" | "uselistorder_bb" => (ItemKind::UseOrder, token),
             _ => return None,
         },
         _ => return None,

@@ -2,7 +2,7 @@
 
 pub(super) mod function_attrs;
 mod globaldce;
-mod inline;
+pub mod inline;
 mod tailcallelim;
 
 use crate::passes::Builtin;

@@ -113,6 +113,17 @@ pub fn run(cx: &mut Context) -> Result<(), Complaint> {
     Ok(())
 }
 
+/// Inlines one call of the function in focus, whatever that costs. Gives whether it could.
+pub fn force(step: &mut Step, call: Inst, callee: Global) -> bool {
+    let (callee, cx) = (Callee::new(step.module(), callee), step.context());
+    let is_legal = legality::obstacle(&cx, call, &callee).is_none()
+        && legality::unsplittable_entry(&cx).is_none();
+    if is_legal {
+        splice::splice(step, call, &callee);
+    }
+    is_legal
+}
+
 impl Inliner {
     fn new(graph: Rc<CallGraph>, threshold: i64) -> Self {
         let mut calls_to = FxHashMap::default();
