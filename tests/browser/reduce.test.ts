@@ -17,14 +17,12 @@ function shownLink(visit: Visit): Promise<string> {
   return visit.page.getByLabel("Link", { exact: true }).inputValue();
 }
 
-pageTest("a failed check is reduced to a short link that fails too", async (_, visitAfresh) => {
-  const visit = await visitAfresh(
-    linkTo("lalr.c", "mem2reg,instcombine,simplifycfg,wrong-swap-phi"),
-  );
+pageTest("a failed check is reduced to a short link that fails too", async (visit, visitAfresh) => {
+  await visit.open("Wrong: a swapped phi");
   await visit.showTab("Run");
   await visit.button("Reduce").click();
   await visit.shows(".reduce-status", "Nothing more can be cut.");
-  await visit.shows(".reduce-figures", /instructions[\d,]{3,} → 1?\dpasses4 → 1/);
+  await visit.shows(".reduce-figures", /instructions\d\d+ → \dpasses2 → 1/);
   await visit.shows(".reduce-program", "phi");
   const link = await shownLink(visit);
   assert(link.length < 1000, link);
