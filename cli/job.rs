@@ -8,11 +8,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use passwalk_core::playground::recordings::PIPELINE as RECORDED;
 use passwalk_core::playground::{
     self, Bytes, Move, Outcome, Plan, Playground, ProgramInput, Progress, Recipe, Severity,
-    Snapshot, SourceFile, Target, reduce, reports, warnings,
+    Snapshot, SourceFile, StepReport, Target, proofs, reduce, reports, warnings,
 };
 
 use crate::report::{self, Failure};
-use crate::{audit, check, dumps, external, files, habits, recordings};
+use crate::{audit, check, dumps, external, files, habits, prove, recordings};
 
 /// The version of the format that `--trace` writes.
 const TRACE_VERSION: u32 = 1;
@@ -35,6 +35,9 @@ pub struct Job {
     externals: external::Arguments,
     #[command(flatten)]
     check: check::Arguments,
+    /// Proves each kept step for all inputs, and fails if one is wrong
+    #[arg(long)]
+    prove: bool,
     /// The cost model and the instruction set: sse2, avx or avx2
     #[arg(long, value_name = "LEVEL")]
     target: Option<Target>,
@@ -123,6 +126,7 @@ impl Job {
         let result = self.run_passes(&mut playground);
         playground.set_cursor(Move::End);
         let snapshot = playground.snapshot();
+        let proof = self.prove.then(|| prove::steps(snapshot));
         self.report_steps(snapshot)?;
         if let Some(query) = &dumps {
             dumps::print(query, snapshot);
@@ -134,6 +138,7 @@ impl Job {
         if self.audit {
             audit::run(snapshot)?;
         }
+        proof.transpose()?;
         playground.store_external_results(&mut files);
         let mut done = Done { files, playground };
         check::run(&self.check, &mut done)?;
@@ -244,7 +249,9 @@ impl Job {
             rollback: 0,
             sabotage: None,
         };
-        (self.audit.then_some(audit)).or(self.check.check.then_some(reduce::Failure::Check))
+        let proof = self.prove.then_some(reduce::Failure::Proof { pass: 0 });
+        let check = self.check.check.then_some(reduce::Failure::Check);
+        self.audit.then_some(audit).or(proof).or(check)
     }
 
     fn run_passes(&self, playground: &mut Playground) -> Result<(), playground::Diagnostic> {
@@ -280,12 +287,15 @@ impl Job {
     }
 
     fn report_steps(&self, snapshot: Snapshot) -> Result<(), Failure> {
+        let proof_of = |step: &StepReport| {
+            let is_asked = self.prove && step.depth == 0;
+            is_asked.then(|| proofs::of_step(snapshot, step.point))?
+        };
         if self.explain {
+            let explained = |step: StepReport| explanation(&step, proof_of(&step));
             eprint!(
                 "{}",
-                reports::of_steps(snapshot)
-                    .map(|step| explanation(&step))
-                    .collect::<String>()
+                String::from_iter(reports::of_steps(snapshot).map(explained))
             );
         }
         if let Some(path) = &self.trace {
@@ -293,7 +303,8 @@ impl Job {
                 "{}\n",
                 serde_json::json!({ "format": "passwalk-trace", "version": TRACE_VERSION })
             );
-            for step in reports::of_steps(snapshot) {
+            for mut step in reports::of_steps(snapshot) {
+                step.proof = proof_of(&step).map(|it| it.verdict);
                 lines += &serde_json::to_string(&step).expect("a report is plain data");
                 lines.push('\n');
             }
@@ -323,7 +334,7 @@ impl Job {
 }
 
 /// A step as `--explain` prints it.
-fn explanation(step: &playground::StepReport) -> String {
+fn explanation(step: &StepReport, proof: Option<proofs::Proof>) -> String {
     let mut line = match step.depth {
         0 => format!("{}. {} ", step.number, step.pass),
         depth => "    ".repeat(depth as usize),
@@ -334,5 +345,11 @@ fn explanation(step: &playground::StepReport) -> String {
     if step.outcome != Outcome::Kept {
         let _ = write!(line, "({}) ", step.outcome);
     }
-    format!("{line}{}: {}\n", step.title, step.why)
+    let proof = proof.map(|it| format!("    {}: {}\n", it.verdict, it.reason));
+    format!(
+        "{line}{}: {}\n{}",
+        step.title,
+        step.why,
+        proof.unwrap_or_default()
+    )
 }

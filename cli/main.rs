@@ -24,6 +24,7 @@ mod habits;
 mod job;
 mod link;
 mod opt;
+mod prove;
 mod recordings;
 mod reduce;
 mod report;
@@ -72,6 +73,8 @@ enum Command {
     Asm(asm::Arguments),
     /// Prints a graph of the IR
     Graph(graph::Arguments),
+    /// Proves that new code refines old code for all inputs, or shows an input that breaks it
+    Prove(prove::Arguments),
     /// Prints a link that opens the page at the last step
     Share(link::ShareArguments),
     /// Prints the IR at the step that a link leads to
@@ -100,6 +103,7 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments),
         Command::Asm(arguments) => asm::run(arguments),
         Command::Graph(arguments) => graph::run(&arguments),
+        Command::Prove(arguments) => prove::run(&arguments),
         Command::Share(arguments) => link::share(&arguments),
         Command::Replay(arguments) => link::replay(&arguments),
         Command::Reduce(arguments) => reduce::run(&arguments),

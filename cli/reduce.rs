@@ -24,7 +24,7 @@ pub struct Arguments {
     #[command(flatten)]
     job: Job,
     /// Keeps a cut if this shell command succeeds. It gets the program's file as its last argument, or wherever it says $1, and the passes in $PASSES
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["check", "audit"])]
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["check", "audit", "prove"])]
     test: Option<String>,
     /// Stops after this long, with the smallest so far. So does Ctrl-C
     #[arg(long, value_name = "SECONDS")]

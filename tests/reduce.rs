@@ -6,7 +6,7 @@ use passwalk_core::playground::check::{self, Verdict};
 use passwalk_core::playground::reduce::{self, Failure, Landing, Reduced, Reduction, Tally};
 use passwalk_core::playground::rollback::{self, Facet, Sabotage};
 use passwalk_core::playground::{
-    Arrival, HandEdit, Link, Move, Plan, Playground, Recipe, SourceFile, Spot, moment,
+    Arrival, HandEdit, Link, Move, Plan, Playground, Recipe, SourceFile, Spot, moment, proofs,
 };
 use support::{compile_to_ir, llvm_verdict, passwalk};
 
@@ -151,10 +151,7 @@ fn a_test_decides_on_the_program_and_on_the_passes() {
     let lines = program
         .lines()
         .filter(|it| !it.is_empty() && !it.starts_with("target"));
-    assert!(
-        program.contains(" mul ") && lines.count() <= 6,
-        "{program}"
-    );
+    assert!(program.contains(" mul ") && lines.count() <= 6, "{program}");
     assert!(llvm_verdict(program).succeeded());
 }
 
@@ -320,4 +317,23 @@ fn the_command_shares_one_function_and_no_pass_erases_it() {
             .stderr
             .contains("the input does not define @printf")
     );
+}
+
+#[test]
+fn a_wrong_step_is_reduced_with_no_main() {
+    let rules = "(sdiv x C) if (pow2 C) => (ashr x (log2 C))";
+    let program = "int mean(int *a, int n) {
+        int s = 0;
+        for (int i = 0; i < n; i++) s += a[i] > 0 ? a[i] : 1;
+        return n > 4 ? s : (s - 9) / 4;
+    }";
+    let files = [("mean.c", program), ("mine.rules", rules)];
+    let recipe = recipe(&files, "mem2reg,simplifycfg,mine,dce");
+    let (reduced, tally) = reduced(recipe, Failure::Proof { pass: 0 });
+    assert_eq!(reduced.passes, ["mine"]);
+    assert!(tally.instructions[1] < 8, "{}", reduced.program);
+    let mut playground = follow(&reduced.link);
+    let snapshot = playground.snapshot();
+    let proof = proofs::of_step(snapshot, snapshot.point()).unwrap();
+    assert_eq!(proof.verdict, proofs::Verdict::Wrong);
 }

@@ -13,6 +13,7 @@ mod journal;
 mod machine;
 mod passes;
 pub mod playground;
+mod prove;
 mod rare;
 mod target;
 mod text;

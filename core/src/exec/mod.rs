@@ -33,15 +33,17 @@ pub mod watch;
 mod word;
 
 pub use choices::{Freedom, Leaning, Variation};
+pub use decode::claims;
 pub use image::wide_integer;
 pub use input::*;
 #[cfg(test)]
 pub use machine::sightings::{Birth, Sighting};
 pub use outcome::*;
-pub use promise::Strictness;
+pub use promise::{Claim, Strictness};
+pub use typed::spell_number;
 
 use self::machine::Machine;
-use crate::ir::{Global, Module};
+use crate::ir::{Global, Module, Type};
 
 #[derive(Default)]
 pub struct RunOptions {
@@ -138,6 +140,24 @@ impl Run {
     pub fn number_in(&self, variable: Global, offset: u64, size: usize) -> Option<u64> {
         let address = self.machine.image.address(variable) + offset;
         self.machine.memory().read_number(address, size).ok()
+    }
+
+    /// A value in a global variable, spelled as the result of `function` would be if it ran alone.
+    pub fn value_in(
+        &self,
+        variable: Global,
+        offset: u64,
+        ty: Type,
+        function: Global,
+    ) -> Option<String> {
+        let speller = typed::Speller {
+            image: &self.machine.image,
+            memory: self.machine.memory(),
+            function: self.module().function(function),
+        };
+        speller
+            .stored(speller.image.address(variable) + offset, ty)
+            .ok()
     }
 
     /// Where the run could have chosen otherwise.

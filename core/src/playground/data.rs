@@ -75,6 +75,8 @@ pub enum Progress {
 #[non_exhaustive]
 pub struct Moment {
     pub point: Point,
+    /// The top-level step that the point is in, or else the point itself.
+    pub whole_step: Point,
     /// The number of the top-level step at or before this point, and how many the branch has.
     pub step_number: u32,
     pub step_count: u32,
@@ -261,4 +263,9 @@ pub struct StepReport {
     pub changes: u32,
     /// Instructions gained, or lost if negative.
     pub growth: i32,
+    #[serde(skip)]
+    pub point: Point,
+    /// Only if it has been asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proof: Option<super::proofs::Verdict>,
 }

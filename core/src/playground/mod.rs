@@ -41,6 +41,7 @@ pub mod own_passes;
 pub mod pin;
 pub mod pools;
 pub mod profile_file;
+pub mod proofs;
 pub mod recordings;
 pub mod reduce;
 pub mod reports;

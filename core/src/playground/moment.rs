@@ -14,6 +14,7 @@ pub fn of(snapshot: Snapshot) -> Moment {
     let (before, at) = snapshot.stretch();
     let mut moment = Moment {
         point: snapshot.point,
+        whole_step: snapshot.history.whole_step(snapshot.point),
         step_number: snapshot.history.step_number(snapshot.point),
         step_count: snapshot.history.step_count(),
         size_at_start: snapshot.history.input_size(),

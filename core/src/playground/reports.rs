@@ -20,12 +20,12 @@ pub fn of_passes(snapshot: Snapshot) -> Vec<PassReport> {
 /// Every step and sub-step, in the order in which they began.
 pub fn of_steps(snapshot: Snapshot) -> impl Iterator<Item = StepReport> {
     let module = snapshot.module();
-    let steps = snapshot
-        .history
-        .runs()
-        .flat_map(|run| run.log.steps.iter().map(move |step| (run, step)));
+    let steps = snapshot.history.runs().zip(0..).flat_map(|(run, pass)| {
+        let steps = run.log.steps.iter().zip(0..);
+        steps.map(move |(step, index)| (run, step, Point::at_step(pass, index)))
+    });
     let mut number = 0;
-    steps.map(move |(run, step)| {
+    steps.map(move |(run, step, point)| {
         number += u32::from(step.depth == 0);
         StepReport {
             pass: run.action.title(),
@@ -38,6 +38,8 @@ pub fn of_steps(snapshot: Snapshot) -> impl Iterator<Item = StepReport> {
             why: tokens::joined(&reason(snapshot, run, step)),
             changes: step.length(),
             growth: step.growth(),
+            point,
+            proof: None,
         }
     })
 }

@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::analyses::nests::Tested;
 use super::sources::Sources;
-use super::{Diagnostic, Plan, Point, Severity, filter, lines, machine};
+use super::{Diagnostic, Plan, Point, Severity, filter, lines, machine, proofs};
 use crate::history::History;
 use crate::history::check::Observer;
 use crate::ir::{Complaint, Module};
@@ -32,14 +32,16 @@ pub(super) struct Memo {
     pub matches: RefCell<filter::Matches>,
     pub previews: RefCell<machine::Previews>,
     pub observer: RefCell<Observer>,
+    pub proofs: RefCell<proofs::Known>,
     pub tested: RefCell<Option<Tested>>,
 }
 
 impl Memo {
-    /// Forgets all but the program's runs, which take longest and do not depend on the plan.
+    /// Forgets all but the program's runs and the proofs, which take longest and do not depend on the plan.
     pub fn reset(&mut self) {
         *self = Self {
             observer: std::mem::take(&mut self.observer),
+            proofs: std::mem::take(&mut self.proofs),
             ..Self::default()
         };
     }

@@ -12,6 +12,7 @@ const LAYERS: &[&str] = &[
     "analysis",
     "target",
     "exec",
+    "prove",
     "machine",
     "trace",
     "transform",

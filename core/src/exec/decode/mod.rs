@@ -10,7 +10,7 @@
 mod access;
 mod bits;
 mod calls;
-mod claims;
+pub mod claims;
 mod control;
 mod lanes;
 mod promises;

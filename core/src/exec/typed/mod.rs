@@ -1,18 +1,19 @@
 //! Running one function alone: its arguments from what the user typed, and its results as text.
 
 mod literal;
+mod spell;
 
 use rustc_hash::FxHashSet;
 
 use self::literal::Literal;
-use super::code::Piece;
+pub use self::spell::{Speller, spell_number};
 use super::image::Image;
 use super::libc::parse_float;
-use super::memory::{Memory, Object, Origin};
+use super::memory::{Memory, Origin};
 use super::problem::{Attempt, Problem};
 use super::word::Word;
 use super::{FaultKind, Returned};
-use crate::ir::semantics::{Format, float};
+use crate::ir::semantics::Format;
 use crate::ir::*;
 
 /// A string or an array that was made for a parameter.
@@ -61,6 +62,7 @@ impl Alone {
             let mut builder = Builder {
                 image,
                 memory,
+                function,
                 parameter,
                 arrays: &mut arrays,
             };
@@ -141,6 +143,7 @@ fn accessed_type(function: &Function, parameter: Arg) -> Option<Type> {
 struct Builder<'a> {
     image: &'a Image,
     memory: &'a mut Memory,
+    function: &'a Function,
     parameter: Arg,
     arrays: &'a mut Vec<Array>,
 }
@@ -155,6 +158,16 @@ impl Builder<'_> {
             ))
         };
         let bits = match (literal, pool.kind(ty)) {
+            (Literal::Word(word), _) if word == "poison" => {
+                let pieces = self.image.shapes.pieces(ty)?;
+                return Ok(pieces
+                    .iter()
+                    .map(|it| Word::POISON.cut_to(it.width))
+                    .collect());
+            }
+            (Literal::Word(word), TypeKind::Pointer(_)) if word.starts_with('%') => {
+                self.pointer_into(word)?.into()
+            }
             (Literal::Word(word), TypeKind::Int(width)) => {
                 parse_integer(word, *width).ok_or_else(|| misfit(&format!("`{word}`")))?
             }
@@ -209,6 +222,20 @@ impl Builder<'_> {
             .into_iter()
             .take(self.image.shapes.pieces(ty)?.len())
             .collect())
+    }
+
+    /// `%p` or `%p+8`: a place in the array that an earlier parameter was given.
+    fn pointer_into(&self, word: &str) -> Attempt<u64> {
+        let (name, offset) = word.split_once('+').unwrap_or((word, "0"));
+        let is_named = |array: &&Array| self.function.spell(array.parameter) == name;
+        let array = self.arrays.iter().find(is_named).ok_or_else(|| {
+            refusal(format!(
+                "{name} is not an earlier parameter that was given an array"
+            ))
+        })?;
+        let offset: u32 = (offset.parse())
+            .map_err(|_| refusal(format!("`{offset}` is not a number of bytes")))?;
+        Ok(array.address + u64::from(offset))
     }
 
     fn origin(&self) -> Origin {
@@ -271,117 +298,4 @@ fn parse_integer(word: &str, width: u32) -> Option<u128> {
         false => (magnitude, low_mask(width)),
     };
     (magnitude <= largest && width <= 128).then_some(value)
-}
-
-struct Speller<'a> {
-    image: &'a Image,
-    memory: &'a Memory,
-    function: &'a Function,
-}
-
-impl Speller<'_> {
-    fn value(&self, ty: Type, mut words: &[Word]) -> Attempt<String> {
-        let pool = self.image.module.pool();
-        let Some(count) = pool.element_count(ty) else {
-            return Ok(self.scalar(ty, words));
-        };
-        let mut elements = Vec::new();
-        for element in (0..count).filter_map(|index| pool.element_type(ty, index)) {
-            let (own, rest) = words.split_at(self.image.shapes.pieces(element)?.len());
-            elements.push(self.value(element, own)?);
-            words = rest;
-        }
-        let (open, close) = match pool.shape(ty) {
-            TypeKind::Vector { .. } => ('<', '>'),
-            TypeKind::Array { .. } => ('[', ']'),
-            _ => ('{', '}'),
-        };
-        Ok(format!("{open}{}{close}", elements.join(", ")))
-    }
-
-    fn scalar(&self, ty: Type, words: &[Word]) -> String {
-        let pool = self.image.module.pool();
-        let bits = words
-            .iter()
-            .take(2)
-            .rev()
-            .fold(0, |bits, word| bits << 64 | u128::from(word.bits));
-        match *pool.kind(ty) {
-            _ if words.iter().any(|word| word.has_poison()) => "poison".into(),
-            _ if words.iter().any(|word| word.shadow != 0) => "undef".into(),
-            TypeKind::Int(1) => (bits != 0).to_string(),
-            TypeKind::Int(width @ ..=128) => sign_extend(bits, width).to_string(),
-            TypeKind::Int(_) => words.iter().rev().fold("0x".into(), |text, word| {
-                format!("{text}{:016x}", word.bits)
-            }),
-            TypeKind::Float(FloatKind::Float) => format!("{:?}", f32::from_bits(bits as u32)),
-            TypeKind::Float(kind) if kind.bits() <= 64 => {
-                format!("{:?}", float::to_f64(kind, bits))
-            }
-            TypeKind::Float(kind) => float::widen(kind, bits).to_string(),
-            TypeKind::Pointer(_) => self.pointer(bits as u64),
-            _ => String::new(),
-        }
-    }
-
-    fn pointer(&self, address: u64) -> String {
-        let (name, base) = match self.memory.object(address) {
-            _ if address == 0 => return "null".into(),
-            Some(Object {
-                origin: Origin::Global(global),
-                base,
-                ..
-            }) => (self.image.module.spell(global), base),
-            Some(Object {
-                origin: Origin::Argument(position),
-                base,
-                ..
-            }) if let Some(parameter) = self.function.args().nth(position as usize) => {
-                (self.function.spell(parameter), base)
-            }
-            // A pass may move anything else.
-            _ => return "pointer".into(),
-        };
-        if address == base {
-            name
-        } else {
-            format!("{name}{:+}", address.wrapping_sub(base) as i64)
-        }
-    }
-
-    fn array(&self, array: &Array) -> Attempt<String> {
-        if array.is_text {
-            let (bytes, shadow) = self.memory.read_with_shadow(array.address, array.length)?;
-            if shadow.iter().all(|&byte| byte == 0) {
-                return Ok(format!(
-                    "{:?}",
-                    String::from_utf8_lossy(bytes.strip_suffix(&[0]).unwrap_or(bytes))
-                ));
-            }
-        }
-        let (stride, pieces) = (
-            self.image.module.pool().alloc_size(array.element),
-            self.image.shapes.pieces(array.element)?,
-        );
-        let element = |index: u64| {
-            let load = |piece: &Piece| {
-                let address = array.address + index * stride + u64::from(piece.offset);
-                Ok(self
-                    .memory
-                    .load(address, piece.width.div_ceil(8).into())?
-                    .cut_to(piece.width))
-            };
-            Ok(self.scalar(
-                array.element,
-                &pieces.iter().map(load).collect::<Attempt<Vec<_>>>()?,
-            ))
-        };
-        Ok(format!(
-            "[{}]",
-            (0..array.length)
-                .map(element)
-                .collect::<Attempt<Vec<_>>>()?
-                .join(", ")
-        ))
-    }
 }

@@ -48,7 +48,7 @@ fn read(pool: &Pool, whole: Const, offset: u64, ty: Type) -> Option<Const> {
 }
 
 /// The lanes of a vector such as `<8 x i1>` are packed closer than the elements of an array.
-fn has_elements_at_bytes(pool: &Pool, ty: Type) -> bool {
+pub fn has_elements_at_bytes(pool: &Pool, ty: Type) -> bool {
     let lane = pool.scalar_type(ty);
     !pool.is_vector(ty) || pool.bit_size(lane) == 8 * pool.alloc_size(lane)
 }
@@ -75,7 +75,8 @@ fn parts_at(pool: &Pool, whole: Const, offset: u64) -> impl Iterator<Item = (Con
     })
 }
 
-fn byte_at(pool: &Pool, whole: Const, offset: u64) -> Option<Scalar> {
+/// One byte of a constant, unless it belongs to an address.
+pub fn byte_at(pool: &Pool, whole: Const, offset: u64) -> Option<Scalar> {
     let (part, offset) = parts_at(pool, whole, offset).last()?;
     let ty = pool.const_type(part);
     if offset >= pool.store_size(ty) {

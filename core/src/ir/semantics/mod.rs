@@ -27,5 +27,5 @@ pub use float_mode::{fold_in, keeps_denormals};
 pub use fold::fold;
 pub use integer::{narrow, wide};
 pub use intrinsic::Intrinsic;
-pub use load::load;
+pub use load::{byte_at, has_elements_at_bytes, load};
 pub use scalar::{Format, Scalar, repack};

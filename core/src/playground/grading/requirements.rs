@@ -7,6 +7,7 @@ use crate::exec::Run;
 use crate::ir::Block;
 use crate::passes::profile::run::counts;
 use crate::playground::lesson::{Fault, Requirement, Subject, Test, pass_names};
+use crate::playground::proofs::{self, Proof, Verdict};
 use crate::playground::{Snapshot, reports};
 
 pub struct Evidence<'a> {
@@ -84,7 +85,27 @@ impl Evidence<'_> {
                 sets::compare(&vec![(name.clone(), members.clone())], &shown()).map(met)
             }
             Requirement::Counts { with_edges } => self.counts(*with_edges).map(met),
+            Requirement::Proof { of_each_step } => self.proof(*of_each_step),
         })
+    }
+
+    fn proof(&self, of_each_step: bool) -> Finding {
+        let require = |subject: String, proof: Proof| match proof.verdict {
+            Verdict::Proved => Ok(()),
+            verdict => Err(format!(
+                "{subject} is not proved ({verdict}): {}",
+                proof.reason
+            )),
+        };
+        if !of_each_step {
+            require("the result".to_owned(), proofs::of_result(self.snapshot))?;
+            return Ok(Some("the result is proved".to_owned()));
+        }
+        for step in proofs::steps(self.snapshot) {
+            let subject = format!("step {}", self.snapshot.history.step_number(step));
+            proofs::of_step(self.snapshot, step).map_or(Ok(()), |it| require(subject, it))?;
+        }
+        Ok(Some("every step is proved".to_owned()))
     }
 
     fn size(&self, function: Option<&str>, most: u64) -> Finding {

@@ -109,7 +109,13 @@ fn foresee_cheat(task: &Task) -> Option<Fault> {
         let mut runs = hidden.iter().flat_map(|it| &it.runs);
         runs.any(|run| seen.iter().all(|it| !it.runs.contains(run)))
     };
-    let mut visible = task.tests.iter().filter(|it| !it.is_hidden);
+    let has_proof = |test: &Test| {
+        (test.requirements.iter()).any(|it| matches!(it.1, Requirement::Proof { .. }))
+    };
+    let mut visible = task
+        .tests
+        .iter()
+        .filter(|it| !it.is_hidden && !has_proof(it));
     let test = visible.find(|it| it.requirements.iter().any(is_about_ir) && !has_surprise(it))?;
     let cause = "printing the known output would pass this test; add a hidden one with the same program and passes, and other input";
     (task.kind != TaskKind::Pipeline).then(|| Fault::new(test.line, cause))

@@ -63,6 +63,10 @@ pub enum Requirement {
     Counts {
         with_edges: bool,
     },
+    /// The prover proves each step, or else the result against the program.
+    Proof {
+        of_each_step: bool,
+    },
 }
 
 /// A text that lines are looked for in.
@@ -188,6 +192,10 @@ impl TestFence {
                 with_edges: value == "edges",
             },
             ("counts", "") => return Err("`counts` takes `blocks` or `edges`".into()),
+            ("proof", "") if matches!(value, "steps" | "result") => Requirement::Proof {
+                of_each_step: value == "steps",
+            },
+            ("proof", "") => return Err("`proof` takes `steps` or `result`".into()),
             ("set", name) => Requirement::Set(name.parse()?, members(value)),
             ("look", "in") => Requirement::Lines(Subject::read(value)?, Vec::new()),
             (_, "") if head.starts_with("CHECK") => {
@@ -199,7 +207,7 @@ impl TestFence {
                 Requirement::Lines(Subject::Ir, vec![directive])
             }
             _ => {
-                let known = "name, points, program, passes, run, train, stdin, size, executed, sets, set, counts, look in, CHECK";
+                let known = "name, points, program, passes, run, train, stdin, size, executed, sets, set, counts, proof, look in, CHECK";
                 return Err(fields::unknown(key, known));
             }
         };

@@ -12,6 +12,7 @@ use crate::history::{History, Point};
 use crate::ir::verify;
 use crate::journal::Entry;
 use crate::playground::check;
+use crate::playground::proofs::{self, Verdict};
 use crate::playground::{Action, Diagnostic, ProgramInput, Snapshot};
 
 /// How many instructions the interpreter runs before the reduction returns to its caller.
@@ -28,6 +29,11 @@ pub enum Failure {
         /// The first of the branch's rollbacks to look at.
         rollback: u32,
         sabotage: Option<Sabotage>,
+    },
+    /// The prover finds a step of the same pass wrong, by the same rule.
+    Proof {
+        /// The first of the branch's passes to look at.
+        pass: u32,
     },
     /// The same pass stops with the same error, or leaves IR that is invalid in the same way.
     Error,
@@ -108,6 +114,7 @@ impl Failure {
         let found = match self {
             Self::Check => return in_check(scene),
             &Self::Audit { rollback, sabotage } => in_audit(scene, rollback, sabotage),
+            &Self::Proof { pass } => in_proofs(scene, pass),
             Self::Error => in_error(scene),
             Self::Test(test) => in_test(scene, test),
         };
@@ -219,6 +226,29 @@ fn generalized(history: &History, rollback: Rollback, sabotage: Option<Sabotage>
         return audit::replay(history.recorder(), rollback, Some(kind));
     }
     replay
+}
+
+fn in_proofs(scene: Scene, chosen: u32) -> Result<Finding, &'static str> {
+    let history = scene.snapshot.history;
+    let finding = |point: Point| {
+        let (pass, rule) = (point.pass?, history.step(point)?.rule.name().to_owned());
+        let title = history.run(pass).action.title();
+        let is_meant = match scene.known {
+            Some(known) => known.pass == title && known.detail == rule,
+            None => pass >= chosen,
+        };
+        let proof = is_meant.then(|| proofs::of_step(scene.snapshot, point))??;
+        (proof.verdict == Verdict::Wrong).then(|| {
+            let summary = format!("{title} is wrong: {}", proof.reason);
+            let mut finding = Finding::new(Failure::Proof { pass }, history, point, summary);
+            finding.symptom.detail = rule;
+            finding
+        })
+    };
+    let mut steps = proofs::steps(scene.snapshot).into_iter();
+    steps
+        .find_map(finding)
+        .ok_or("the prover finds no wrong step")
 }
 
 fn in_error(

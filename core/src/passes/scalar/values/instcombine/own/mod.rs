@@ -7,10 +7,11 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::pattern::Pattern;
+use super::pattern::{Pattern, proof};
 use super::{Rewrite, Site, Worklist, carry_out, table};
 use crate::ir::{Complaint, Dominators, Inst, Span};
 use crate::passes::{About, Pass, PassLevel, Scope};
+use crate::prove::Proof;
 use crate::trace::{Context, SharedRule};
 
 /// Rules that rewrite one instruction more often than this are taken to go round in a circle.
@@ -73,6 +74,16 @@ impl Pass for OwnRules {
 }
 
 impl OwnRules {
+    /// The line and the text of each rule.
+    pub fn list(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.rules.iter().map(|own| (own.line, own.rule.name()))
+    }
+
+    /// For the rule at this place in [`Self::list`].
+    pub fn prove(&self, index: usize) -> Option<Proof> {
+        Some(proof::of(&self.rules.get(index)?.patterns))
+    }
+
     fn first_that_fits(&self, site: &Site) -> Option<(&OwnRule, Rewrite)> {
         if site.pool().is_vector(site.data().ty) {
             return None;

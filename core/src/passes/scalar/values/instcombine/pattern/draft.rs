@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::super::{Edit, Site, rewrite_in_place};
 use super::questions::{Answer, Question};
-use super::{Bindings, InstTerm, Literal, Term};
+use super::typing::{Typing, is_well_typed};
+use super::{Bindings, InstTerm, Literal, Term, Variable};
 use crate::ir::*;
 use crate::trace::Step;
 
@@ -68,7 +69,7 @@ impl<'a> Draft<'a> {
             Term::Question(question, terms) => {
                 Operand::Existing(self.answer(*question, terms, wanted)?.into())
             }
-            Term::Inst(inst) => self.add_inst(inst, self.own_type(term).or(wanted)?)?,
+            Term::Inst(inst) => self.add_inst(inst, self.typing().own_type(term).or(wanted)?)?,
         };
         wanted
             .is_none_or(|wanted| wanted == self.type_of(operand))
@@ -89,33 +90,9 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// The type that a term has wherever it stands.
-    fn own_type(&self, term: &Term) -> Option<Type> {
-        let of_variable = |variable| self.site.type_of(self.bindings.get(variable));
-        match term {
-            Term::Variable(variable) => Some(of_variable(*variable)),
-            Term::Literal(_) | Term::Question(..) => None,
-            Term::Inst(inst) => match inst.op {
-                Op::ICmp(_) => Some(Type::I1),
-                Op::Cast(_) => inst.type_of.map(of_variable),
-                Op::Select => self.common_type(&inst.operands[1..]),
-                _ => self.common_type(&inst.operands),
-            },
-        }
-    }
-
-    fn common_type(&self, terms: &[Term]) -> Option<Type> {
-        terms.iter().find_map(|term| self.own_type(term))
-    }
-
-    /// The type for operands that nothing around them settles: their own, or that of what they ask about.
-    fn free_type(&self, terms: &[Term]) -> Option<Type> {
-        let further_in = || {
-            terms
-                .iter()
-                .find_map(|term| self.free_type(term.operands()))
-        };
-        self.common_type(terms).or_else(further_in)
+    fn typing(&self) -> Typing<impl Fn(Variable) -> Type + use<'a>> {
+        let (site, bindings) = (self.site, self.bindings);
+        Typing(move |variable| site.type_of(bindings.get(variable)))
     }
 
     fn literal(&self, literal: Literal, ty: Type) -> Option<Const> {
@@ -134,10 +111,10 @@ impl<'a> Draft<'a> {
         wanted: Option<Type>,
     ) -> Option<Const> {
         let pool = self.site.pool();
-        let common = self.free_type(terms);
+        let common = self.typing().free_type(terms);
         let values = terms
             .iter()
-            .map(|term| self.existing(term, self.own_type(term).or(common)));
+            .map(|term| self.existing(term, self.typing().own_type(term).or(common)));
         let values: SmallVec<[Value; 2]> = values.collect::<Option<_>>()?;
         match question.ask(self.site, &values)? {
             Answer::Truth(truth) => Some(pool.bool(truth)),
@@ -151,7 +128,7 @@ impl<'a> Draft<'a> {
 
     fn add_inst(&mut self, term: &InstTerm, ty: Type) -> Option<Operand> {
         let operand_type = match term.op {
-            Op::ICmp(_) | Op::Cast(_) => self.free_type(&term.operands)?,
+            Op::ICmp(_) | Op::Cast(_) => self.typing().free_type(&term.operands)?,
             _ => ty,
         };
         if !is_well_typed(self.site.pool(), term.op, operand_type, ty) {
@@ -197,21 +174,6 @@ impl DraftedInst {
             Operand::Drafted(_) => None,
         };
         self.operands.iter().map(as_constant).collect()
-    }
-}
-
-fn is_well_typed(pool: &Pool, op: Op, operand: Type, result: Type) -> bool {
-    use {CastOp::*, TypeKind::*};
-    match (op, pool.kind(operand), pool.kind(result)) {
-        (_, Vector { .. }, _) | (_, _, Vector { .. }) => false,
-        (Op::Binary(op), Int(_), _) => !op.is_float(),
-        (Op::Binary(op), Float(_), _) => op.is_float(),
-        (Op::Cast(Trunc), Int(from), Int(to)) => from > to,
-        (Op::Cast(ZExt | SExt), Int(from), Int(to)) => from < to,
-        (Op::Cast(SiToFp | UiToFp), Int(_), Float(_)) => true,
-        (Op::FNeg, Float(_), _) | (Op::ICmp(_), Int(_) | Pointer(_), _) => true,
-        (Op::Select | Op::Freeze, ..) => true,
-        _ => false,
     }
 }
 

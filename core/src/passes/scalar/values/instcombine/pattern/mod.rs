@@ -6,11 +6,14 @@
 //!
 //! `docs/own-passes.md` describes it, since users write their own rules in it too.
 
+mod choices;
 mod draft;
 mod matching;
 mod parse;
+pub mod proof;
 pub mod questions;
 pub mod trial;
+mod typing;
 
 use crate::ir::semantics::float;
 use crate::ir::{Flags, Op, Pool, Type, TypeKind, low_mask, sign_extend};

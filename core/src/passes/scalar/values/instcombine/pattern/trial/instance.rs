@@ -2,28 +2,15 @@
 
 use std::rc::Rc;
 
+use super::super::choices::Choices;
 use super::super::questions::Question;
+use super::super::typing::can_give;
 use super::super::{InstTerm, Literal, Pattern, Term, Variable};
-use super::choices::Choices;
-use crate::ir::semantics::{Format, float};
 use crate::ir::*;
+use crate::prove::values::floats::special_values;
 
 /// An integer up to this width is tried with every value.
 pub const SMALL_WIDTH: u32 = 4;
-
-/// Floats cannot be enumerated at a small width, so these stand for them, each with both signs.
-const FLOATS: [f64; 10] = [
-    0.0,
-    0.1,
-    1.0,
-    2.0,
-    3.0,
-    1e-45,
-    1e-310,
-    1.7e38,
-    f64::INFINITY,
-    f64::NAN,
-];
 
 /// One way to fill in a pattern's left side, as a list of instructions.
 pub struct Instance<'a> {
@@ -192,31 +179,10 @@ fn asks_about(term: &Term, variable: Variable, is_asked: bool) -> bool {
     }
 }
 
-fn can_give(pool: &Pool, op: Op, operand: Type, result: Type) -> bool {
-    use {CastOp::*, Format::*};
-    let formats = (Format::of(pool, operand), Format::of(pool, result));
-    let (Some(from), Some(to)) = formats else {
-        return false;
-    };
-    match (op, from, to) {
-        (Op::Cast(Trunc), Int(_), Int(_)) | (Op::Cast(FpTrunc), Float(_), Float(_)) => {
-            from.bits() > to.bits()
-        }
-        (Op::Cast(ZExt | SExt), Int(_), Int(_)) | (Op::Cast(FpExt), Float(_), Float(_)) => {
-            from.bits() < to.bits()
-        }
-        (Op::Cast(SiToFp | UiToFp), Int(_), Float(_)) | (Op::ICmp(_), Int(_), Int(1)) => true,
-        (Op::Binary(op), ..) => from == to && op.is_float() == matches!(from, Float(_)),
-        (Op::FNeg, Float(_), _) | (Op::Select | Op::Freeze | Op::Cast(BitCast), ..) => from == to,
-        _ => false,
-    }
-}
-
 /// Every value of a small integer. Of any other type, those at which rules tend to fail.
 pub fn values_of(pool: &Pool, ty: Type) -> Vec<u128> {
     if let Some(kind) = pool.float_kind(ty) {
-        let signed = FLOATS.iter().flat_map(|&value| [value, -value]);
-        return signed.map(|value| float::from_f64(kind, value)).collect();
+        return special_values(kind).collect();
     }
     let width = pool.bit_size(ty) as u32;
     if width <= SMALL_WIDTH {

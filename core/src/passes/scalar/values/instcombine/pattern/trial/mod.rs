@@ -4,18 +4,18 @@
 //! A rule is right if its result *refines* the original: wherever that gave a value, the result
 //! gives the same one. Where the original was poison, the result may be any value.
 
-mod choices;
 mod instance;
 mod program;
 
 use std::rc::Rc;
 
-use self::choices::Choices;
 use self::instance::{Instance, SMALL_WIDTH, values_of};
 use self::program::Program;
 use super::super::{Edit, Rewrite, Site, carry_out, dce};
+use super::choices::Choices;
 use super::{Author, Pattern};
-use crate::ir::semantics::{Scalar, float};
+use crate::exec::spell_number;
+use crate::ir::semantics::{Format, Scalar};
 use crate::ir::*;
 use crate::trace::{State, Workbench};
 
@@ -139,7 +139,6 @@ impl Trial<'_> {
         None
     }
 
-    /// "with x = i4 -1 and C = i4 2, the left side gives i4 0 and the right side gives i4 -1"
     fn describe(
         &self,
         instance: &Instance,
@@ -147,26 +146,45 @@ impl Trial<'_> {
         inputs: &[Scalar],
         results: [Option<Scalar>; 2],
     ) -> String {
-        let meaning = |(variable, name): (super::Variable, &str)| {
+        let meaning = |(variable, name): (super::Variable, _)| {
             let (value, ty) = instance.bound[variable.index]?;
-            let scalar = before.value(self.pool, value, inputs)?;
-            Some(format!("{name} = {}", show(self.pool, ty, scalar)))
+            Some((name, ty, before.value(self.pool, value, inputs)?))
         };
-        let mut given: Vec<String> = self.pattern.variables().filter_map(meaning).collect();
-        for data in instance.insts.iter().filter(|it| !it.flags.is_empty()) {
-            let flags = Vec::from_iter(data.flags.iter_names().map(|it| it.0.to_lowercase()));
-            given.push(format!("{} on the {}", flags.join(" "), data.op.mnemonic()));
-        }
+        let flags = instance.insts.iter().map(|it| (it.op, it.flags));
         let ty = instance.insts[instance.insts.len() - 1].ty;
-        let [old, new] = results.map(|result| match result {
-            Some(scalar) => format!("gives {}", show(self.pool, ty, scalar)),
-            None => "has undefined behaviour".to_owned(),
-        });
-        let outcome = format!("the left side {old} and the right side {new}");
-        match given.is_empty() {
-            true => outcome,
-            false => format!("with {}, {outcome}", given.join(" and ")),
-        }
+        in_words(
+            self.pool,
+            self.pattern.variables().filter_map(meaning),
+            flags,
+            ty,
+            results,
+        )
+    }
+}
+
+/// "with x = i4 -1 and C = i4 2, the left side gives i4 0 and the right side gives i4 -1"
+pub(super) fn in_words<'a>(
+    pool: &Pool,
+    variables: impl Iterator<Item = (&'a str, Type, Scalar)>,
+    flags: impl Iterator<Item = (Op, Flags)>,
+    ty: Type,
+    results: [Option<Scalar>; 2],
+) -> String {
+    let mut given = Vec::from_iter(
+        variables.map(|(name, ty, value)| format!("{name} = {}", show(pool, ty, value))),
+    );
+    for (op, flags) in flags.filter(|it| !it.1.is_empty()) {
+        let flags = Vec::from_iter(flags.iter_names().map(|it| it.0.to_lowercase()));
+        given.push(format!("{} on the {}", flags.join(" "), op.mnemonic()));
+    }
+    let [old, new] = results.map(|result| match result {
+        Some(scalar) => format!("gives {}", show(pool, ty, scalar)),
+        None => "has undefined behaviour".to_owned(),
+    });
+    let outcome = format!("the left side {old} and the right side {new}");
+    match given.is_empty() {
+        true => outcome,
+        false => format!("with {}, {outcome}", given.join(" and ")),
     }
 }
 
@@ -178,11 +196,9 @@ fn inputs_of(pool: &Pool, ty: Type) -> Vec<Scalar> {
 }
 
 fn show(pool: &Pool, ty: Type, scalar: Scalar) -> String {
-    let value = match (pool.float_kind(ty), pool.bit_size(ty) as u32) {
-        _ if scalar.poison => "poison".to_owned(),
-        (Some(kind), _) => format!("{:?}", float::to_f64(kind, scalar.bits)),
-        (None, 1) => (scalar.bits == 1).to_string(),
-        (None, width) => sign_extend(scalar.bits, width).to_string(),
-    };
+    let number = Format::of(pool, ty).filter(|_| !scalar.poison);
+    let value = number.map_or("poison".to_owned(), |format| {
+        spell_number(format, scalar.bits)
+    });
     format!("{} {value}", pool.show_type(ty))
 }

@@ -25,6 +25,11 @@ impl Choices {
         true
     }
 
+    /// Gives the same answers once more.
+    pub fn repeat(&mut self) {
+        self.asked = 0;
+    }
+
     pub fn below(&mut self, count: usize) -> usize {
         if self.asked == self.made.len() {
             self.made.push((0, count));

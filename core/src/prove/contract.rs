@@ -1,0 +1,162 @@
+//! Attributes and metadata. Those that make a claim about one value, such as `nonnull`, become terms.
+//! Of any other the prover knows only that it may promise something. So the new code may drop such
+//! a promise, but not add one.
+
+use super::pairing::have_same_types;
+use super::{Attempt, Obstacle, Question};
+use crate::analysis::loop_hints;
+use crate::exec::claims;
+use crate::ir::*;
+
+/// These only guide the optimizer or the back end.
+const HINTS: &str = "alwaysinline cold hot inlinehint minsize noinline nomerge nonlazybind noredzone \
+    optdebug optnone optsize ssp sspreq sspstrong uwtable";
+
+const HINTS_IN_METADATA: &str = "DIAssignID annotation heapallocsite llvm.loop nontemporal nosanitize \
+    prof srcloc unpredictable";
+
+/// These change what the code means or how it is called, so both versions must have them or neither.
+const MANNERS: &str = "byref byval denormal-fp-math denormal-fp-math-f32 elementtype inalloca inreg naked nest \
+    noext null_pointer_is_valid preallocated presplitcoroutine returns_twice signext sret strictfp swiftasync \
+    swifterror swiftself zeroext";
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|it| it == word)
+}
+
+/// The attributes that are neither hints nor turned into terms.
+fn promises(pool: &Pool, set: AttrSet) -> impl Iterator<Item = &Attribute> {
+    pool.attrs(set).iter().filter(move |attribute| {
+        let key = pool.text(attribute.key);
+        let is_hint = is_among(HINTS, key) || matches!(attribute.value, AttrValue::Quoted(_));
+        let is_term = || {
+            claims::of_attributes(pool, pool.attr_set(&[**attribute]))
+                .next()
+                .is_some()
+        };
+        is_among(MANNERS, key) || !is_hint && !is_term()
+    })
+}
+
+fn promises_in_metadata(
+    pool: &Pool,
+    attachments: Attachments,
+) -> impl Iterator<Item = &(Symbol, MetaNode)> {
+    pool.attachment_list(attachments)
+        .iter()
+        .filter(move |&&attachment| {
+            let is_term = || {
+                claims::of_metadata(pool, pool.attachments(&[attachment]))
+                    .next()
+                    .is_some()
+            };
+            !is_among(HINTS_IN_METADATA, pool.text(attachment.0)) && !is_term()
+        })
+}
+
+/// An attribute that the new set may not add, or may not drop.
+fn offending_attribute(pool: &Pool, old: AttrSet, new: AttrSet) -> Option<&str> {
+    let mut added = promises(pool, new).filter(|it| !pool.attrs(old).contains(it));
+    let is_dropped =
+        |it: &&Attribute| is_among(MANNERS, pool.text(it.key)) && !pool.attrs(new).contains(it);
+    let offending = (old != new).then(|| {
+        added
+            .next()
+            .or_else(|| pool.attrs(old).iter().find(is_dropped))
+    });
+    Some(pool.text(offending??.key))
+}
+
+fn offending_in_signature(pool: &Pool, old: Signature, new: Signature) -> Option<&str> {
+    let (old, new) = (pool.signature_data(old), pool.signature_data(new));
+    if (old.ty, old.convention, &old.bundles) != (new.ty, new.convention, &new.bundles) {
+        return Some("the calling convention");
+    }
+    let count = old.param_attrs.len().max(new.param_attrs.len());
+    let parameters = (0..count).map(|it| (old.param(it), new.param(it)));
+    let whole = [
+        (old.function_attrs, new.function_attrs),
+        (old.result_attrs, new.result_attrs),
+    ];
+    let mut sets = whole.into_iter().chain(parameters);
+    sets.find_map(|(old, new)| offending_attribute(pool, old, new))
+}
+
+pub fn signature_of(function: Body) -> Signature {
+    let signature = function.module.header(function.global()).signature();
+    signature.expect("it is a function")
+}
+
+pub fn require_same_type(Question { old, new, .. }: Question) -> Attempt<()> {
+    let [old, new] = [old, new].map(|it| it.pool().signature_data(signature_of(it)).ty);
+    let refusal =
+        || Obstacle::Unsupported("a change to the function's parameters or result".to_owned());
+    (old == new).then_some(()).ok_or_else(refusal)
+}
+
+pub fn require_no_new_promise(Question { old, new, .. }: Question) -> Attempt<()> {
+    let [before, after] = [old, new].map(|it| it.module.header(it.global()).constants());
+    let personality = (before != after).then_some("the personality function");
+    match offending_in_signature(old.pool(), signature_of(old), signature_of(new)).or(personality) {
+        Some(key) => Err(Obstacle::Unsupported(format!(
+            "a change to `{key}` on the function"
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Whether the new metadata promises nothing that the old does not.
+pub fn is_metadata_covered(pool: &Pool, old: Attachments, new: Attachments) -> bool {
+    old == new || promises_in_metadata(pool, new).all(|it| pool.attachment_list(old).contains(it))
+}
+
+/// Whether two instructions are of one kind, whatever they promise.
+pub fn are_alike(old: Body, first: Inst, new: Body, second: Inst) -> bool {
+    let is_volatile = |function: Body, inst| function.flags(inst).contains(Flags::VOLATILE);
+    let is_same_op = match (old.op(first), new.op(second)) {
+        (Op::Call(_), Op::Call(_)) | (Op::Invoke(_), Op::Invoke(_)) => true,
+        (one, other) => one == other,
+    };
+    is_same_op
+        && is_volatile(old, first) == is_volatile(new, second)
+        && have_same_types(&old, first, &new, second)
+}
+
+/// For two that are alike: whether the new one promises nothing that the old does not.
+pub fn is_covered(old: Body, first: Inst, new: Body, second: Inst) -> bool {
+    let (pool, one, other) = (old.pool(), old.inst(first), new.inst(second));
+    // `tail` promises that the callee leaves the caller's stack slots alone.
+    let has_no_slots = || {
+        !new.all_insts()
+            .any(|it| matches!(new.op(it), Op::Alloca(..)))
+            && !new.module.has_param_attr(new.global(), "byval")
+    };
+    let (added, dropped) = (other.flags - one.flags, one.flags - other.flags);
+    let signatures = one.op.signature().zip(other.op.signature());
+    (added.is_empty() || added == Flags::TAIL && has_no_slots())
+        && !dropped.intersects(Flags::CLEANUP | Flags::MUSTTAIL)
+        && signatures.is_none_or(|(old, new)| offending_in_signature(pool, old, new).is_none())
+        && is_metadata_covered(pool, one.attachments, other.attachments)
+}
+
+/// Whether a counterexample might break one of the signature's promises without the terms showing it.
+pub fn has_unchecked_promise(pool: &Pool, signature: &SignatureData) -> bool {
+    const HARMLESS: &str = "mustprogress nounwind signext zeroext";
+    let sets = [signature.function_attrs, signature.result_attrs];
+    let mut all = sets
+        .iter()
+        .chain(&signature.param_attrs)
+        .flat_map(|&set| promises(pool, set));
+    all.any(|it| !is_among(HARMLESS, pool.text(it.key))) || !signature.bundles.is_empty()
+}
+
+/// The same for metadata.
+pub fn has_unchecked_metadata(pool: &Pool, attachments: Attachments) -> bool {
+    promises_in_metadata(pool, attachments).any(|it| pool.text(it.0) != crate::analysis::tbaa::KIND)
+}
+
+/// Whether a back edge to this header promises that its loop ends.
+pub fn promises_progress(function: Body, header: Block) -> bool {
+    let is_marked = |latch| loop_hints::hint(&function, latch, "llvm.loop.mustprogress").is_some();
+    function.has_attr("mustprogress") || function.predecessors(header).any(is_marked)
+}
