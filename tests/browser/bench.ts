@@ -1,10 +1,11 @@
-// Measures a release build of the page. Arguments choose some of: download, core, key, seeking.
+// Measures a release build of the page. Arguments choose some of: download, core, key, seeking, proofs.
 
 import { readFileSync } from "node:fs";
 import { measureCore } from "./bench/core.ts";
 import { measureDownload } from "./bench/download.ts";
 import { measureHeldKey } from "./bench/held-key.ts";
 import { report } from "./bench/measure.ts";
+import { measureProofs } from "./bench/proofs.ts";
 import { measureSeeking } from "./bench/seeking.ts";
 import { clang, Site, type Visit } from "./harness.ts";
 
@@ -16,6 +17,7 @@ const PARTS: Record<string, (visit: Visit) => unknown> = {
   core: (visit) => measureCore(visit, duktape),
   key: measureHeldKey,
   seeking: (visit) => measureSeeking(visit, duktape),
+  proofs: measureProofs,
 };
 
 const chosen = process.argv.slice(2);

@@ -160,6 +160,14 @@ pub const EXAMPLES: &[Example] = &[
         Run
     ),
     example!(
+        "rewrite.ll",
+        "A rewrite to prove",
+        "Is a shift a right way to halve? The prover compares @src with @tgt, for all inputs.",
+        "instnamer",
+        Source,
+        Proof
+    ),
+    example!(
         "wrong_division.c",
         "Wrong: a hoisted division",
         "A pass that is wrong on purpose divides before a loop that never runs.",

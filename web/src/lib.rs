@@ -19,6 +19,7 @@ mod outliner;
 mod overview;
 mod pipeline;
 mod pools;
+mod proof;
 mod reduce;
 mod rollback;
 mod run;
@@ -47,6 +48,7 @@ view::views! {
     Analyses: analyses, "Analyses", Graphs, "Dominators, loops, dataflow, dependences";
     Heap: heap, "Heap", Graphs, "What points to what", suits ["licm<dsa>", "gvn<dsa>"];
     Run: run, "Run", Results, "Input, output and files";
+    Proof: proof, "Proof", Results, "Whether a step is right for all inputs";
     Overview: overview, "Overview", Results, "Passes against functions";
     Console: console, "Console", Results, "What your scripts print";
     Vector: vector, "Vector", Passes, "Lanes and their costs",

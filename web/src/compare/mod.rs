@@ -108,6 +108,7 @@ fn CompareView() -> Html {
                 <div class="segments" role="group" aria-label="What to compare">{ part("IR", false) }{ part("CFG", true) }</div>
             </div>
             <summary::Summary pin={asked} {pin_here} />
+            if let Some(pin) = asked { <crate::proof::Between {pin} here={cursor(&snapshot)} /> }
             if settings.shows_graphs { <Graphs pin={asked} /> } else { <Lines pin={asked} /> }
         </>
     }

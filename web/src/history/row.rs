@@ -57,6 +57,7 @@ fn draw_row(row: &Row, index: u32, is_current: bool, context: &Context) -> Html 
                 <span class="row-steps">{ words::counted(row.children, "step") }</span>
             }
             <span class="row-growth">{ words::growth(row.growth.into()) }</span>
+            <crate::proof::RowMark {point} />
             <crate::run::RowVerdict {point} />
         </div>
     }

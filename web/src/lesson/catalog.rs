@@ -14,6 +14,7 @@ macro_rules! lessons {
 pub const LESSONS: &[BuiltIn] = lessons! { "lessons":
     "ssa.md",
     "constants.md",
+    "poison.md",
     "loops.md",
     "lazy-code-motion.md",
     "induction.md",

@@ -69,7 +69,7 @@ fn entry_menu(session: &Session, input: &ProgramInput, callables: &Callables) ->
     };
     let onchange = session.callback(|session, event: Event| {
         let name = event.target_unchecked_into::<HtmlSelectElement>().value();
-        start_at(session, name);
+        start_at(session, name, None);
     });
     let index = names.iter().position(|&name| chosen == Some(name));
     html! {
@@ -80,8 +80,20 @@ fn entry_menu(session: &Session, input: &ProgramInput, callables: &Callables) ->
     }
 }
 
-/// Chooses a function, or with no name the program. Each has the arguments that it had last.
-fn start_at(session: &Session, name: String) {
+/// Runs a function on some arguments, in the Run view.
+#[hook]
+pub fn use_run_alone() -> Callback<(String, Vec<String>)> {
+    let monitor = use_monitor();
+    use_session().callback(move |session, (name, arguments): (String, _)| {
+        start_at(session, bare(&name).to_owned(), Some(arguments));
+        session.show(&super::VIEW);
+        monitor.update(|results| results.is_running = true);
+    })
+}
+
+/// Chooses a function, or with no name the program. Unless it is given any, each has the arguments
+/// that it had last.
+fn start_at(session: &Session, name: String, given: Option<Vec<String>>) {
     let left = &session.snapshot().document.plan.input;
     let mut arguments = None;
     session.edit_scratch(|scratch| {
@@ -93,7 +105,7 @@ fn start_at(session: &Session, name: String) {
     });
     edit_plan(session, |plan| {
         plan.input.function = Some(name).filter(|name| !name.is_empty());
-        plan.input.arguments = arguments.unwrap_or_default();
+        plan.input.arguments = given.or(arguments).unwrap_or_default();
     });
 }
 

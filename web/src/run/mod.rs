@@ -19,6 +19,8 @@ use yew::prelude::*;
 
 pub use counts::{CountsButton, LineCounts, use_counting, use_line_counts};
 pub use files::{add_files, is_profile, open_profile};
+pub use input::use_run_alone;
+pub use monitor::Subject;
 pub use numbers::short as short_count;
 pub use queries::{QUERIES, count_for_a_slice};
 pub use tasks::Provider;

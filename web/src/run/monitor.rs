@@ -13,8 +13,8 @@ use crate::session::{Snapshot, use_snapshot};
 /// The source and the plan that a result belongs to, compared by identity.
 #[derive(Clone)]
 pub struct Subject {
-    files: Rc<[SourceFile]>,
-    plan: Rc<Plan>,
+    pub files: Rc<[SourceFile]>,
+    pub plan: Rc<Plan>,
 }
 
 impl Subject {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use passwalk_core::playground::{Link, Move, Plan, SourceFile, lesson, recordings};
+use passwalk_core::playground::{Link, Move, Plan, SourceFile, lesson, proofs, recordings};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
@@ -10,6 +10,7 @@ use super::engine::{Landing, Provenance};
 use super::{Document, Notice, Origin, Run, Session};
 use crate::drafts;
 use crate::examples::Example;
+use crate::view::ViewId;
 use crate::worker::queries::Decode;
 
 /// What a file is given to begin with.
@@ -56,8 +57,10 @@ impl Session {
     pub(super) fn open_sources(&self, files: Vec<SourceFile>) {
         let names: Vec<_> = files.iter().map(|file| file.name.as_str()).collect();
         let own = files.iter().filter_map(SourceFile::pass_name);
+        let is_comparison = files.iter().any(proofs::is_comparison);
         let first: &[&str] = match files.iter().any(SourceFile::has_recorded_passes) {
             true => &[recordings::PIPELINE],
+            false if is_comparison => &[],
             false => &USUAL_PIPELINE,
         };
         let document = Document {
@@ -68,6 +71,9 @@ impl Session {
             ..Document::default()
         };
         self.open(document, Landing::Move(Move::Start));
+        if is_comparison {
+            self.show(ViewId::Proof);
+        }
         let edition = self.snapshot().edition;
         self.engine().expect(Provenance::Brought(edition));
         self.keep();

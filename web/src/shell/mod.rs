@@ -56,7 +56,9 @@ fn Page() -> Html {
             <ContextProvider<Rc<Snapshot>> context={snapshot}>
                 <ContextProvider<SelectionHandle> context={selection}>
                     <crate::run::Provider>
-                        <crate::grading::Provider><Frame /></crate::grading::Provider>
+                        <crate::proof::Provider>
+                            <crate::grading::Provider><Frame /></crate::grading::Provider>
+                        </crate::proof::Provider>
                     </crate::run::Provider>
                 </ContextProvider<SelectionHandle>>
             </ContextProvider<Rc<Snapshot>>>

@@ -65,6 +65,7 @@ fn explanation(moment: &Moment, site: Option<Html>) -> Html {
                 <h2>{ sentence(&moment.title) }</h2>
                 { words::outcome(moment.outcome) }
                 { words::growth(growth) }
+                <crate::proof::StepVerdict />
                 { site }
                 <span class="reason-extent">{ extent(moment) }</span>
             </div>

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use js_sys::Array;
+use passwalk_core::playground::proofs::Rules;
 use passwalk_core::playground::recordings::DumpReader;
 use passwalk_core::playground::{self, Playground, Snapshot, own_passes};
 use wasm_bindgen::prelude::*;
@@ -16,6 +17,8 @@ pub struct Host {
     pub playground: Option<Playground>,
     /// The dump that is being read.
     pub dump: Option<DumpReader>,
+    /// In the prover's worker: for each file, its rules if it has any.
+    pub rules: Vec<Option<Rules>>,
     /// The queries that only the whole worker has. In the first worker there are none.
     rare_queries: &'static [&'static [Route]],
 }
@@ -115,6 +118,7 @@ pub fn start_whole() {
     listen(Host {
         playground: None,
         dump: None,
+        rules: Vec::new(),
         rare_queries: &[
             crate::graph::analyses::RARE_QUERIES,
             crate::graph::heap::RARE_QUERIES,
