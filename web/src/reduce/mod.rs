@@ -67,7 +67,7 @@ enum Ending {
 }
 
 enum News {
-    Progress(queries::Progress),
+    Progress(Box<queries::Progress>),
     Ended(Ending),
 }
 
@@ -168,7 +168,7 @@ async fn work(
     loop {
         let progress = worker.ask(&Continue).await??;
         let is_finished = progress.is_finished;
-        news.dispatch(News::Progress(progress));
+        news.dispatch(News::Progress(progress.into()));
         if is_finished {
             return Ok(());
         }

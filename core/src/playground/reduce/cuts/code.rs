@@ -181,11 +181,8 @@ impl CodeCut {
                 step.replace(inst, one);
             }
             Self::SetOperand(inst, place, constant) if step.contains(inst) => {
-                if step
-                    .operands(inst)
-                    .get(place)
-                    .is_some_and(|&it| !step.pool().is_zero(it))
-                {
+                let operand = step.operands(inst).get(place).copied();
+                if operand.is_some_and(|it| !step.pool().is_zero(it)) {
                     step.set_operand(inst, place, constant);
                 }
             }
