@@ -3,8 +3,8 @@
 //! a promise, but not add one.
 
 use super::pairing::have_same_types;
-use super::{Attempt, Obstacle, Question};
-use crate::analysis::loop_hints;
+use super::{Attempt, Obstacle, Question, unsupported};
+use crate::analysis::{effects, loop_hints, tbaa};
 use crate::exec::claims;
 use crate::ir::*;
 
@@ -17,7 +17,7 @@ const HINTS_IN_METADATA: &str = "DIAssignID annotation heapallocsite llvm.loop n
 
 /// These change what the code means or how it is called, so both versions must have them or neither.
 const MANNERS: &str = "byref byval denormal-fp-math denormal-fp-math-f32 elementtype inalloca inreg naked nest \
-    noext null_pointer_is_valid preallocated presplitcoroutine returns_twice signext sret strictfp swiftasync \
+    nobuiltin no-builtins noext null_pointer_is_valid preallocated presplitcoroutine returns_twice signext sret strictfp swiftasync \
     swifterror swiftself zeroext";
 
 fn is_among(list: &str, word: &str) -> bool {
@@ -28,7 +28,8 @@ fn is_among(list: &str, word: &str) -> bool {
 fn promises(pool: &Pool, set: AttrSet) -> impl Iterator<Item = &Attribute> {
     pool.attrs(set).iter().filter(move |attribute| {
         let key = pool.text(attribute.key);
-        let is_hint = is_among(HINTS, key) || matches!(attribute.value, AttrValue::Quoted(_));
+        let is_quoted = matches!(attribute.value, AttrValue::Quoted(_));
+        let is_hint = is_among(HINTS, key) || is_quoted && !key.ends_with("-fp-math");
         let is_term = || {
             claims::of_attributes(pool, pool.attr_set(&[**attribute]))
                 .next()
@@ -56,6 +57,10 @@ fn promises_in_metadata(
 
 /// An attribute that the new set may not add, or may not drop.
 fn offending_attribute(pool: &Pool, old: AttrSet, new: AttrSet) -> Option<&str> {
+    // On `byval` it is no claim, but the alignment of the copy.
+    if pool.has_attr(old, "byval") && pool.attr(old, "align") != pool.attr(new, "align") {
+        return Some("align");
+    }
     let mut added = promises(pool, new).filter(|it| !pool.attrs(old).contains(it));
     let is_dropped =
         |it: &&Attribute| is_among(MANNERS, pool.text(it.key)) && !pool.attrs(new).contains(it);
@@ -97,10 +102,59 @@ pub fn require_same_type(Question { old, new, .. }: Question) -> Attempt<()> {
 pub fn require_no_new_promise(Question { old, new, .. }: Question) -> Attempt<()> {
     let [before, after] = [old, new].map(|it| it.module.header(it.global()).constants());
     let personality = (before != after).then_some("the personality function");
+    let had: Vec<_> = parallel_loops(old).collect();
+    if parallel_loops(new).any(|it| !had.contains(&it)) {
+        return unsupported("a new promise that a loop's iterations are independent");
+    }
     match offending_in_signature(old.pool(), signature_of(old), signature_of(new)).or(personality) {
         Some(key) => Err(Obstacle::Unsupported(format!(
             "a change to `{key}` on the function"
         ))),
+        None => Ok(()),
+    }
+}
+
+fn parallel_loops(function: Body<'_>) -> impl Iterator<Item = Option<MetaNode>> {
+    let is_marked = move |&latch: &Block| {
+        loop_hints::hint(&function, latch, "llvm.loop.parallel_accesses").is_some()
+    };
+    let latches = function.function.blocks().filter(is_marked);
+    latches.map(move |it| function.attachment(function.terminator(it)?, loop_hints::KIND))
+}
+
+/// A call of an intrinsic may promise what the intrinsic itself does, or what its partner did.
+pub fn require_no_new_promise_at(
+    Question { old, new, .. }: Question,
+    partner: Option<Inst>,
+    call: Inst,
+) -> Attempt<()> {
+    let (pool, partner) = (
+        old.pool(),
+        partner.filter(|&it| old.callee(it) == new.callee(call)),
+    );
+    let mut known = Vec::from_iter(effects::signatures(new, call));
+    let own = known.remove(0);
+    known.extend(
+        partner
+            .into_iter()
+            .flat_map(|it| effects::signatures(old, it)),
+    );
+    let added = |set: &dyn Fn(&SignatureData) -> AttrSet| {
+        let is_known =
+            |promise: &Attribute| known.iter().any(|it| pool.attrs(set(it)).contains(promise));
+        let mut keys = promises(pool, set(own))
+            .filter(|it| !is_known(it))
+            .map(|it| pool.text(it.key));
+        keys.find(|&key| key != "nounwind")
+    };
+    let on_parameter = (0..own.param_attrs.len()).find_map(|index| added(&|it| it.param(index)));
+    let convention = known
+        .iter()
+        .all(|it| it.convention != own.convention)
+        .then_some("the calling convention");
+    let on_whole = added(&|it| it.function_attrs).or(added(&|it| it.result_attrs));
+    match on_whole.or(on_parameter).or(convention) {
+        Some(key) => unsupported(format!("a change to `{key}` on a call")),
         None => Ok(()),
     }
 }
@@ -115,6 +169,7 @@ pub fn are_alike(old: Body, first: Inst, new: Body, second: Inst) -> bool {
     let is_volatile = |function: Body, inst| function.flags(inst).contains(Flags::VOLATILE);
     let is_same_op = match (old.op(first), new.op(second)) {
         (Op::Call(_), Op::Call(_)) | (Op::Invoke(_), Op::Invoke(_)) => true,
+        (Op::Load(_), Op::Load(_)) | (Op::Store(_), Op::Store(_)) => true,
         (one, other) => one == other,
     };
     is_same_op
@@ -133,7 +188,9 @@ pub fn is_covered(old: Body, first: Inst, new: Body, second: Inst) -> bool {
     };
     let (added, dropped) = (other.flags - one.flags, one.flags - other.flags);
     let signatures = one.op.signature().zip(other.op.signature());
-    (added.is_empty() || added == Flags::TAIL && has_no_slots())
+    let align = |function, inst| LoadOrStore::of(function, inst).map(|it| it.align.bytes());
+    align(&new, second) <= align(&old, first)
+        && (added.is_empty() || added == Flags::TAIL && has_no_slots())
         && !dropped.intersects(Flags::CLEANUP | Flags::MUSTTAIL)
         && signatures.is_none_or(|(old, new)| offending_in_signature(pool, old, new).is_none())
         && is_metadata_covered(pool, one.attachments, other.attachments)
@@ -141,7 +198,7 @@ pub fn is_covered(old: Body, first: Inst, new: Body, second: Inst) -> bool {
 
 /// Whether a counterexample might break one of the signature's promises without the terms showing it.
 pub fn has_unchecked_promise(pool: &Pool, signature: &SignatureData) -> bool {
-    const HARMLESS: &str = "mustprogress nounwind signext zeroext";
+    const HARMLESS: &str = "mustprogress norecurse nosync nounwind signext willreturn zeroext";
     let sets = [signature.function_attrs, signature.result_attrs];
     let mut all = sets
         .iter()
@@ -150,9 +207,57 @@ pub fn has_unchecked_promise(pool: &Pool, signature: &SignatureData) -> bool {
     all.any(|it| !is_among(HARMLESS, pool.text(it.key))) || !signature.bundles.is_empty()
 }
 
-/// The same for metadata.
-pub fn has_unchecked_metadata(pool: &Pool, attachments: Attachments) -> bool {
-    promises_in_metadata(pool, attachments).any(|it| pool.text(it.0) != crate::analysis::tbaa::KIND)
+/// The same for an instruction's metadata. The terms know the plain `!tbaa` tag of a load or store.
+pub fn has_unchecked_metadata(function: Body, inst: Inst) -> bool {
+    let pool = function.module.pool();
+    let is_plain_tag = |&(kind, node): &(Symbol, MetaNode)| {
+        pool.text(kind) == tbaa::KIND
+            && pool.node_data(node).fields.len() <= 3
+            && LoadOrStore::of(&function, inst).is_some()
+    };
+    !promises_in_metadata(pool, function.inst(inst).attachments).all(is_plain_tag)
+}
+
+/// Whether the function promises nothing about which of its pointers overlap, beyond what the terms know.
+pub fn allows_overlap(function: Body) -> bool {
+    let has_bundles = |inst| effects::signatures(function, inst).any(|it| !it.bundles.is_empty());
+    !["noalias", "byval"]
+        .iter()
+        .any(|key| function.module.has_param_attr(function.global(), key))
+        && !function
+            .all_insts()
+            .any(|it| has_unchecked_metadata(function, it) || has_bundles(it))
+}
+
+/// Whether the function is free to do something else than it does in the interpreter, which does not notice.
+pub fn is_looser_than_interpreter(function: Body) -> bool {
+    let (module, pool) = (function.module, function.module.pool());
+    let is_loose = |inst| match LoadOrStore::of(&function, inst) {
+        Some(access) => pool.int_bits(access.ty).is_some_and(|it| it % 8 != 0),
+        None => {
+            matches!(function.op(inst), Op::Select | Op::Phi)
+                && function.flags(inst).contains(Flags::NSZ)
+        }
+    };
+    ["returned", "dead_on_return"]
+        .iter()
+        .any(|key| module.has_param_attr(function.global(), key))
+        || !semantics::keeps_denormals(module, function.global())
+        || function.all_insts().any(is_loose)
+}
+
+pub fn may_be_merged(module: &Module, global: Global) -> bool {
+    let header = module.header(global);
+    matches!(
+        header.kind,
+        GlobalKind::Variable {
+            is_constant: true,
+            ..
+        }
+    ) && header
+        .qualifiers
+        .iter()
+        .any(|&it| module.pool().text(it) == "unnamed_addr")
 }
 
 /// Whether a back edge to this header promises that its loop ends.

@@ -42,6 +42,8 @@ pub struct Question<'a> {
     pub new: Body<'a>,
     /// Whoever made the change could see all the callers. An input may then be one that never comes.
     pub knows_callers: bool,
+    /// They could see the whole module, and so that nothing reads one of its variables.
+    pub knows_module: bool,
 }
 
 /// Why a proof did not get through.

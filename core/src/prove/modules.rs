@@ -66,6 +66,7 @@ pub fn of_changes(
                 old: Body::new(old, earlier),
                 new: body,
                 knows_callers: knows_callers || !only_bodies_differ,
+                knows_module: outlook != Outlook::Function || !only_bodies_differ,
             };
             proofs.push((new.spell(global), of_function(question, work)));
         }

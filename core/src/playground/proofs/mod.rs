@@ -96,6 +96,7 @@ pub fn of_pair(snapshot: Snapshot, number: usize) -> Option<NamedProof> {
         old,
         new,
         knows_callers: false,
+        knows_module: false,
     };
     let name = pair.map(|it| module.spell(it)).join(" => ");
     Some(named((

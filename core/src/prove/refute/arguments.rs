@@ -5,6 +5,7 @@ use oorandom::Rand32;
 use passwalk_logic::{Model, Term, signed};
 use rustc_hash::FxBuildHasher;
 
+use crate::analysis::address::Address;
 use crate::exec::spell_number;
 use crate::ir::semantics::Format;
 use crate::ir::*;
@@ -55,6 +56,20 @@ fn compose(pool: &Pool, ty: Type, lane: &mut dyn FnMut(Type) -> String) -> Strin
     }
 }
 
+/// The type of the numbers that a parameter seems to point to.
+fn likely_element(function: Body, parameter: Arg) -> Type {
+    let accesses = function
+        .all_insts()
+        .filter_map(|it| LoadOrStore::of(&function, it));
+    let own = accesses.filter(|it| Address::of(&function, it.address).base == parameter.into());
+    let mut types = own.map(|it| function.pool().scalar_type(it.ty));
+    let numbers = [Type::I8, Type::I16, Type::I64, Type::FLOAT, Type::DOUBLE];
+    types
+        .next()
+        .filter(|it| numbers.contains(it))
+        .unwrap_or(Type::I32)
+}
+
 /// Inputs made of small numbers and of extreme ones, with an array for each pointer.
 pub fn plain(function: Body<'_>) -> impl Iterator<Item = Vec<Argument>> {
     const NUMBERS: [i128; 10] = [0, 1, -1, 2, 3, 5, 8, 13, 33, -7];
@@ -70,9 +85,11 @@ pub fn plain(function: Body<'_>) -> impl Iterator<Item = Vec<Argument>> {
     (0..count * u64::from(is_usable)).map(move |round| {
         let mut dice = Rand32::new(round);
         let mut below = |count: usize| dice.rand_range(0..count as u32) as usize;
-        let mut lane = |ty: Type| match Format::of(pool, ty) {
+        let mut lane = |parameter, ty: Type| match Format::of(pool, ty) {
+            // With no type, each version would lay the array out in its own way.
             _ if pool.is_pointer(ty) => format!(
-                "{:?}",
+                "{} {:?}",
+                pool.show_type(likely_element(function, parameter)),
                 Vec::from_iter((0..[4, 40][usize::from(round >= 8)]).map(|_| below(10)))
             ),
             Some(format @ Format::Float(kind)) if kind != FloatKind::PpcFp128 => {
@@ -93,8 +110,10 @@ pub fn plain(function: Body<'_>) -> impl Iterator<Item = Vec<Argument>> {
             }
             _ => "0".to_owned(),
         };
-        let typed =
-            |parameter| Argument::Typed(compose(pool, function.type_of(parameter), &mut lane));
+        let typed = |parameter| {
+            let ty = function.type_of(parameter);
+            Argument::Typed(compose(pool, ty, &mut |it| lane(parameter, it)))
+        };
         function.args().map(typed).collect()
     })
 }

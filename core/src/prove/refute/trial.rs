@@ -8,7 +8,7 @@ use crate::exec::{
     Ending, FaultKind, Freedom, Leaning, ProgramInput, Run, RunOptions, Strictness, Variation,
 };
 use crate::ir::*;
-use crate::prove::Question;
+use crate::prove::{Question, contract};
 
 const FUEL: u64 = 1 << 20;
 /// So many instructions run in the time that it takes to tell the solver of a gate.
@@ -90,6 +90,10 @@ pub fn run(question: Question, arguments: &[Argument], budget: &mut Budget) -> T
             Trial::Same
         };
     };
+    if difference.endings[0].contains("undef") || contract::is_looser_than_interpreter(question.old)
+    {
+        return Trial::Undecided;
+    }
     // The old version must do the same however it chooses. A few other choices show that only where
     // the program is not meant to look at the thing at all.
     let itself = Question {
@@ -184,7 +188,7 @@ fn compare(question: Question, old: &Run, new: &Run) -> Option<Difference> {
         };
         let is_kept = question.new.module.globals().any(|it| it == global)
             && question.new.module.header(global) == header;
-        if !is_kept || question.knows_callers && header.linkage.is_local() {
+        if !is_kept || question.knows_module && header.linkage.is_local() {
             return None;
         }
         let before = old.value_in(global, 0, ty, question.old.global())?;
@@ -226,6 +230,11 @@ pub fn is_refined(question: Question, [old, new]: [&str; 2]) -> bool {
             .filter_map(offsets)
             .any(|(one, other): (&str, &str)| one == other)
     };
+    let may_be_merged = |text: &str| {
+        let (module, name) = (question.old.module, text.split('+').next());
+        let global = name.and_then(|it| module.find(it.strip_prefix('@')?));
+        global.is_some_and(|it| contract::may_be_merged(module, it))
+    };
     let mut pairs = old.split(is_punctuation).zip(new.split(is_punctuation));
     pairs.all(|(old, new)| match (old.trim(), new.trim()) {
         ("poison", _) => true,
@@ -233,6 +242,6 @@ pub fn is_refined(question: Question, [old, new]: [&str; 2]) -> bool {
         // The interpreter does not say which local or heap object it is.
         ("pointer", other) | (other, "pointer") => !matches!(other, "null" | "poison" | "undef"),
         (old, new) if old.starts_with('%') => is_same_place(old, new),
-        (old, new) => old == new,
+        (old, new) => old == new || may_be_merged(old) && new.starts_with('@'),
     })
 }

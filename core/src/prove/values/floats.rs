@@ -212,7 +212,10 @@ fn by_structure(t: &Terms, computation: &Computation, operands: &[Term]) -> Bits
             for (scalar, &argument) in scalars.iter_mut().zip(arguments) {
                 scalar.bits = argument.try_into().ok()?;
             }
-            Some(read(computation.apply(scalars).ok()?).into())
+            let result = computation.apply(scalars).ok()?;
+            // A NaN may have either sign, and one of several payloads.
+            let is_nan = matches!(computation.result, Format::Float(kind) if float::is_nan(kind, result.bits));
+            (!is_nan).then(|| read(result).into())
         });
         let meaning = is_determined(&computation).then_some(meaning);
         t.apply(

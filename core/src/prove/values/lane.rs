@@ -26,6 +26,8 @@ pub struct Lane {
     /// When it is `undef`. Then `bits` and `poison` are unknowns that nothing else mentions. So what
     /// is computed from it may be any value, and no proof can lean on it any more than on poison.
     pub undef: Term,
+    /// When it is `undef`, or is computed from one. Two uses of it may then see different values.
+    pub vague: Term,
     pub sort: Sort,
 }
 
@@ -44,6 +46,7 @@ impl Lane {
             bits,
             poison: Term::FALSE,
             undef: Term::FALSE,
+            vague: Term::FALSE,
             sort,
         }
     }
@@ -59,6 +62,15 @@ impl Lane {
             Format::Float(kind) => floats::unknown(t, kind),
         };
         Self::new(bits, Sort::of(format)).spoilt_if(t, t.unknown(1))
+    }
+
+    /// For a lane whose terms are new unknowns.
+    pub fn as_undef(self) -> Self {
+        Self {
+            undef: Term::TRUE,
+            vague: Term::TRUE,
+            ..self
+        }
     }
 
     /// The same, but poison where the condition holds.
@@ -94,6 +106,7 @@ impl Lane {
             bits: t.choose(condition, if_true.bits, if_false.bits),
             poison: t.choose(condition, if_true.poison, if_false.poison),
             undef: t.choose(condition, if_true.undef, if_false.undef),
+            vague: t.choose(condition, if_true.vague, if_false.vague),
             sort,
         }
     }
@@ -111,7 +124,12 @@ impl Lane {
             _ => return Term::FALSE,
         };
         // If the new one is `undef`, this holds only of a value that is made from that very `undef`.
-        let same = t.all([t.not(new.poison), t.equal(self.bits, new.bits), same_object]);
+        let same = t.all([
+            t.not(new.poison),
+            t.equal(self.bits, new.bits),
+            same_object,
+            t.implies(new.vague, self.vague),
+        ]);
         let is_not_poison = t.implies(new.poison, new.undef);
         t.choose(self.undef, is_not_poison, t.or(self.poison, same))
     }

@@ -20,7 +20,11 @@ pub struct Piece {
 pub fn pieces(pool: &Pool, ty: Type) -> Attempt<Vec<Piece>> {
     let (mut pieces, mut pending) = (Vec::new(), vec![(ty, Some(0))]);
     let refusal = || unsupported(format!("values of the type {}", pool.show_type(ty)));
-    while let Some((ty, offset)) = pending.pop() {
+    // Empty structs have no lanes, so the parts are counted too.
+    for _ in 0..8 * MOST_LANES {
+        let Some((ty, offset)) = pending.pop() else {
+            return Ok(pieces);
+        };
         let format = match *pool.shape(ty) {
             TypeKind::Void | TypeKind::Label => continue,
             TypeKind::Token | TypeKind::Metadata => Format::Int(32),
@@ -49,7 +53,7 @@ pub fn pieces(pool: &Pool, ty: Type) -> Attempt<Vec<Piece>> {
             offset,
         });
     }
-    Ok(pieces)
+    refusal()
 }
 
 /// Which lanes of an aggregate belong to the member that `extractvalue` would take.

@@ -100,7 +100,8 @@ impl Walk<'_, '_> {
             objects.holds(object, pointer.bits, length),
             objects.is_aligned(pointer, align.bytes()),
         );
-        for need in [t.not(pointer.is_ill(t)), is_within, is_aligned, may_access] {
+        self.demand(t.is_nonzero(length), pointer)?;
+        for need in [is_within, is_aligned, may_access] {
             self.undefined_if(t.and(t.is_nonzero(length), t.not(need)))?;
         }
         if is_write {
@@ -138,7 +139,8 @@ impl Walk<'_, '_> {
     }
 
     /// When the old version makes the promises of this instruction's metadata too, about the same place.
-    fn is_promised(&self, inst: Inst, place: Place) -> Term {
+    /// Two reads never conflict, so the promise of a write needs that of a write.
+    fn is_promised(&self, inst: Inst, place: Place, is_write: bool) -> Term {
         let (t, pool, old_body) = (self.t, self.pool(), self.world.prover.question.old);
         let is_covered =
             |by| contract::is_metadata_covered(pool, by, self.body.inst(inst).attachments);
@@ -159,6 +161,7 @@ impl Walk<'_, '_> {
         t.any(
             old.touches
                 .iter()
+                .filter(|it| it.is_write || !is_write)
                 .filter(|it| is_covered(old_body.inst(it.inst).attachments))
                 .map(is_same),
         )
@@ -172,7 +175,10 @@ impl Walk<'_, '_> {
             Some(constant) => self.operand(constant.into())?,
             None => self.read(self.here.memory, place, ty)?,
         };
-        let is_unpromised = t.not(self.is_promised(inst, place));
+        let is_unpromised = t.not(self.is_promised(inst, place, false));
+        if self.old.is_some() && self.body.attachment(inst, "invariant.load").is_some() {
+            self.require(t.not(is_unpromised), Duty::Promise)?;
+        }
         self.vouch_for_result(
             inst,
             value
@@ -195,6 +201,7 @@ impl Walk<'_, '_> {
                 is_of_kind(t, place.object.id, Kind::FIXED),
             ));
             self.doubt(t.any(bytes.iter().map(|it| it.lane.undef)));
+            self.doubt(t.truth(value.iter().any(|it| t.width(it.bits) % 8 != 0)));
             // Nothing says where objects lie, so a number must not be made of a pointer, nor the reverse.
             let has_pointer = value.iter().any(|it| it.object().is_some());
             let is_stored_pointer =
@@ -255,6 +262,7 @@ impl Walk<'_, '_> {
             .zip(0..)
             .map(|(byte, index)| byte.unwrap_or_else(|| padding(index)));
         let contents = Contents::Bytes(bytes.collect());
+        self.doubt(t.truth(value.iter().any(|it| t.width(it.bits) % 8 != 0)));
         if self.old.is_some() && !self.is_searching() {
             // A byte does not say which region its pointer is into, since the old code stores no private one.
             let is_visible = value
@@ -262,7 +270,7 @@ impl Walk<'_, '_> {
                 .filter_map(|it| it.object())
                 .map(|it| it.is_in(t, Region::Visible));
             self.require(
-                t.and(t.all(is_visible), self.is_promised(inst, place)),
+                t.and(t.all(is_visible), self.is_promised(inst, place, true)),
                 Duty::Promise,
             )?;
         }
@@ -287,10 +295,14 @@ impl Walk<'_, '_> {
     ) -> Attempt<Lanes> {
         let t = self.t;
         self.undefined_if_ill(&[length])?;
-        let length = t.extend(Unsigned, length.bits, self.world.memories.objects.width);
+        let (given, width) = (length.bits, self.world.memories.objects.width);
+        let length = t.extend(Unsigned, given, width);
+        if t.width(given) > width {
+            self.undefined_if(t.is_nonzero(t.extract(given, width, t.width(given) - width)))?;
+        }
         let target = self.touch(inst, to, length, Some(Align::BYTE), true)?;
         if self.old.is_some() {
-            self.require(self.is_promised(inst, target), Duty::Promise)?;
+            self.require(self.is_promised(inst, target, true), Duty::Promise)?;
         }
         if intrinsic == Intrinsic::MemSet {
             return Ok(self.write(target, Contents::Repeated(Byte::of_number(t, from))));

@@ -53,8 +53,11 @@ impl Walk<'_, '_> {
                 let prefer = |other, (number, &lane)| {
                     Lane::choose(t, is_index(index[0], number), lane, other)
                 };
-                let chosen = vector.iter().enumerate().fold(vector[0], prefer);
-                [chosen.spoilt_if(t, is_no_index(index[0], vector.len()))].into()
+                let mut chosen = vector.iter().enumerate().fold(vector[0], prefer);
+                self.doubt(index[0].undef);
+                let is_vague = self.tell_apart([&mut { index[0] }, &mut chosen]);
+                let chosen = chosen.spoilt_if(t, is_no_index(index[0], vector.len()));
+                self.vague_if(is_vague, [chosen].into())
             }
             (Op::InsertElement, [vector, element, index]) => {
                 let poison = is_no_index(index[0], vector.len());
@@ -62,7 +65,11 @@ impl Walk<'_, '_> {
                     Lane::choose(t, is_index(index[0], number), element[0], old)
                         .spoilt_if(t, poison)
                 };
-                vector.iter().enumerate().map(lane).collect()
+                self.doubt(index[0].undef);
+                self.vague_if(
+                    index[0].vague,
+                    vector.iter().enumerate().map(lane).collect(),
+                )
             }
             (Op::ShuffleVector, [first, second, mask]) => {
                 let both = [&first[..], second].concat();
@@ -77,17 +84,22 @@ impl Walk<'_, '_> {
             }
             (Op::Cast(CastOp::BitCast), [value]) if value[0].object().is_some() => value.clone(),
             _ => {
-                if data.op != Op::Select {
-                    self.doubt(t.any(operands.iter().flatten().map(|it| it.undef)));
-                }
-                return match (data.op, Operation::of(data.op)) {
-                    (Op::Gep(stepped), _) => self.step(data, stepped, operands).map(Some),
-                    (Op::Cast(CastOp::BitCast), _) => self.repack(&operands[0], data.ty).map(Some),
-                    (_, Some(operation)) => {
+                // A plain `select` only moves its arms.
+                let is_choice = data.op == Op::Select && data.flags.is_empty();
+                let looked_at = if is_choice { &operands[..1] } else { operands };
+                self.doubt(t.any(looked_at.iter().flatten().map(|it| it.undef)));
+                if !matches!(data.op, Op::Gep(_) | Op::Cast(CastOp::BitCast)) {
+                    return Operation::of(data.op).map_or(Ok(None), |operation| {
                         self.lane_by_lane(operation, data.flags, data.ty, operands)
-                    }
-                    (_, None) => Ok(None),
+                    });
+                }
+                let mut operands = operands.to_vec();
+                let is_vague = self.tell_apart(operands.iter_mut().flatten());
+                let value = match data.op {
+                    Op::Gep(stepped) => self.step(data, stepped, &operands)?,
+                    _ => self.repack(&operands[0], data.ty)?,
                 };
+                self.vague_if(is_vague, value)
             }
         }))
     }
@@ -134,6 +146,14 @@ impl Walk<'_, '_> {
         mut operands: Vec<Lane>,
     ) -> Attempt<Option<Lane>> {
         let t = self.t;
+        let is_vague = match (operation, &mut operands[..]) {
+            (Operation::Select, [condition, if_true, if_false]) => {
+                self.tell_apart([&mut *condition, if_true]);
+                self.tell_apart([&mut *condition, if_false]);
+                condition.vague
+            }
+            (_, all) => self.tell_apart(all),
+        };
         if operation != Operation::Select {
             self.doubt_addresses(&operands, result.is_pointer);
             for lane in operands.iter_mut().filter(|it| it.object().is_some()) {
@@ -166,12 +186,13 @@ impl Walk<'_, '_> {
         };
         self.undefined_if(trap)?;
         let objects = &self.world.memories.objects;
-        Ok(Some(match operation {
+        let lane = match operation {
             Operation::Cast(CastOp::IntToPtr) => objects
                 .pointer(objects.at_address(lane.bits), lane.bits)
                 .spoilt_if(t, lane.poison),
             _ => lane,
-        }))
+        };
+        Ok(self.vague_if(is_vague, [lane].into()).pop())
     }
 
     /// `None` for one that has no encoding.
@@ -194,7 +215,8 @@ impl Walk<'_, '_> {
                 arguments.iter().flatten().copied(),
             );
             // With `reassoc` the lanes may be taken in any order.
-            let mut total = lanes.next().filter(|_| !flags.contains(Flags::REASSOC));
+            let first = lanes.next().filter(|_| !flags.contains(Flags::REASSOC));
+            let mut total = first.and_then(|it| values::floats::under_flags(self.t, flags, it));
             for lane in lanes {
                 let Some(so_far) = total else { break };
                 total = self.one_lane(step, flags, piece, vec![so_far, lane])?;
@@ -231,13 +253,11 @@ impl Walk<'_, '_> {
                         && self.frozen_parameters.insert(frozen)
                 }
             };
-        let choices = match keeps_bits {
-            true => operand.clone(),
-            false => self.unknown(self.body.type_of(inst), Provenance::Any)?,
-        };
+        let choices = self.unknown(self.body.type_of(inst), Provenance::Any)?;
         let mut lanes = Lanes::new();
-        for (lane, choice) in operand.iter().zip(choices) {
-            let chooses = lane.is_ill(t);
+        for (lane, any) in operand.iter().zip(choices) {
+            let choice = Lane::choose(t, t.or(lane.vague, t.truth(!keeps_bits)), any, *lane);
+            let chooses = t.or(lane.is_ill(t), lane.vague);
             if self.old.is_none() && self.is_searching() {
                 self.world
                     .choices

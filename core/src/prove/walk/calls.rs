@@ -3,6 +3,7 @@
 use super::*;
 use crate::analysis::effects::{self, KnownCall};
 use crate::ir::semantics::Intrinsic;
+use crate::prove::Prover;
 use crate::prove::values::objects::{Provenance, Region};
 use crate::prove::values::{Sort, shape};
 
@@ -15,6 +16,12 @@ impl Walk<'_, '_> {
         let operands = self.vouch_for_operands(inst, operands)?;
         let arguments = &operands[1..][..self.body.arguments(inst).len()];
         let known = effects::known_call(self.body, inst).zip(self.intrinsic_of(inst));
+        if known.is_some() && self.old.is_some() && !self.is_searching() {
+            let Prover {
+                question, pairing, ..
+            } = self.world.prover;
+            contract::require_no_new_promise_at(question, pairing.old_inst(inst), inst)?;
+        }
         let value = match (known, arguments) {
             (Some((KnownCall::Copy | KnownCall::Fill, intrinsic)), [to, from, length, _]) => {
                 Some(self.transfer(inst, intrinsic, [to[0], from[0], length[0]])?)
@@ -26,8 +33,9 @@ impl Walk<'_, '_> {
             (Some((_, Intrinsic::Assume)), [condition]) => {
                 Some(self.assume(condition[0], operands.len() > 2)?)
             }
-            (Some((KnownCall::Arithmetic, intrinsic)), _) => {
-                self.refuse_two_undefs(inst)?;
+            (Some((KnownCall::Arithmetic, intrinsic)), _)
+                if !contract::has_unchecked_metadata(self.body, inst) =>
+            {
                 self.intrinsic(inst, intrinsic, arguments)?
             }
             _ => None,
@@ -41,10 +49,8 @@ impl Walk<'_, '_> {
             return unsupported("a change to the bundles of `llvm.assume`");
         }
         self.doubt(self.t.truth(has_bundles));
-        self.undefined_if(
-            self.t
-                .or(condition.is_ill(self.t), self.t.not(condition.bits)),
-        )?;
+        self.demand(Term::TRUE, condition)?;
+        self.undefined_if(self.t.not(condition.bits))?;
         Ok(Lanes::new())
     }
 
@@ -57,9 +63,10 @@ impl Walk<'_, '_> {
             effects::of(self.body, inst),
         );
         self.doubt(Term::TRUE);
-        let mut inputs = Vec::new();
+        let (mut operands, mut inputs) = (operands.to_vec(), Vec::new());
+        let is_vague = self.tell_apart(operands.iter_mut().flatten());
         for lane in operands.iter().flatten() {
-            inputs.extend([lane.bits, lane.poison, lane.undef]);
+            inputs.extend([lane.bits, lane.poison, lane.undef, lane.vague]);
             inputs.extend(lane.object().map(|it| it.id));
         }
         let mut of_state = |is_read: bool, term| {
@@ -104,10 +111,7 @@ impl Walk<'_, '_> {
             Lane::new(part(format!("bits {index}"), piece.format.bits()), sort)
                 .spoilt_if(t, part(format!("poison {index}"), 1))
         };
-        Ok(shape::pieces(self.pool(), data.ty)?
-            .into_iter()
-            .enumerate()
-            .map(lane)
-            .collect())
+        let pieces = shape::pieces(self.pool(), data.ty)?.into_iter();
+        Ok(self.vague_if(is_vague, pieces.enumerate().map(lane).collect()))
     }
 }

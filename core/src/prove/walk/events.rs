@@ -66,6 +66,9 @@ impl Walk<'_, '_> {
         let (t, op) = (self.t, self.body.op(inst));
         if op.signature().is_some() {
             self.undefined_if_ill(&operands[0])?;
+            if let (None, Some(callee)) = (self.old, operands[0][0].object()) {
+                self.undefined_if(t.is_zero(callee.id))?;
+            }
         }
         let operands = self.vouch_for_operands(inst, operands)?;
         self.doubt_event(inst, &operands);
@@ -255,6 +258,8 @@ impl Walk<'_, '_> {
                 t.not(is_of_kind(t, id, Kind::SLOT))
             }),
             Sight::Only(ids) if ids.is_empty() => Ok(()),
+            // The access sees only some of the object's bytes.
+            Sight::One(_) if self.is_searching() => Ok(()),
             Sight::Only(ids) => self.require_same_memory(theirs, Region::Visible, &|id| {
                 t.any(ids.iter().map(|&it| t.equal(id, it)))
             }),
@@ -282,8 +287,17 @@ impl Walk<'_, '_> {
         };
         let has_promise = effects::signatures(body, inst)
             .any(|it| contract::has_unchecked_promise(self.pool(), it));
+        let mut conventions = effects::signatures(body, inst).map(|it| it.convention);
+        let is_odd = conventions
+            .next()
+            .zip(conventions.next())
+            .is_some_and(|(a, b)| a != b)
+            || body.flags(inst).intersects(Flags::FAST);
         self.doubt(t.truth(
-            !matches!(op, Op::Call(_)) || has_promise || body.callee(inst).is_some_and(is_known),
+            !matches!(op, Op::Call(_))
+                || has_promise
+                || is_odd
+                || body.callee(inst).is_some_and(is_known),
         ));
         // The terms let it reach a slot before that has been given out.
         let given = Vec::from_iter(

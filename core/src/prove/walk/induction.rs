@@ -13,7 +13,7 @@ use super::*;
 use crate::analysis::address::{Address, fixed_size};
 use crate::analysis::effects::{self, KnownCall};
 use crate::analysis::loops::Loop;
-use crate::analysis::tbaa;
+use crate::analysis::{loop_hints, tbaa};
 use crate::prove::values::memory::{Byte, Cause, Change, Cloud, Contents, Place};
 use crate::prove::values::objects::{Object, Provenance, Region};
 use crate::prove::values::{Sort, refines};
@@ -109,9 +109,10 @@ impl<'a> Walk<'_, 'a> {
         let Some((old_header, theirs)) = self.old_loop(current.header, old) else {
             return self.require(Term::FALSE, Duty::Loop);
         };
-        let old_body = self.world.prover.question.old;
+        let before = &self.world.prover.versions[0];
+        let had_to_end = |it| loop_hints::must_progress(before.body, it);
         if contract::promises_progress(self.body, current.header)
-            && !contract::promises_progress(old_body, old_header)
+            && !before.loops.around(old_header).is_some_and(had_to_end)
         {
             return unsupported("a new promise that a loop ends");
         }
@@ -280,8 +281,13 @@ impl<'a> Walk<'_, 'a> {
             return Ok(first.clone());
         }
         let (ty, pool) = (function.type_of(phi), self.pool());
+        let is_vague = match self.version.comes_from_undef(phi.into()) {
+            true => t.unknown(1),
+            false => t.any(first.iter().map(|it| it.vague)),
+        };
         if !pool.is_pointer(pool.scalar_type(ty)) {
-            return self.unknown(ty, Provenance::Any);
+            let value = self.unknown(ty, Provenance::Any)?;
+            return Ok(self.vague_if(is_vague, value));
         }
         let bases = self.version.bases(phi.into());
         let may_be_named = |&base: &Value| match base {
@@ -311,7 +317,7 @@ impl<'a> Walk<'_, 'a> {
                 sort => sort,
             };
         }
-        Ok(value)
+        Ok(self.vague_if(is_vague, value))
     }
 
     /// The memory with a cloud over each region that the loop may write.

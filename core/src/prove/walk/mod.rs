@@ -20,6 +20,7 @@ mod promises;
 mod record;
 mod sharing;
 mod slots;
+mod undef;
 mod version;
 mod world;
 
@@ -116,9 +117,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn bind(&mut self, inst: Inst, before: State, operands: Vec<Lanes>, value: Lanes) {
-        if self.is_searching()
-            && contract::has_unchecked_metadata(self.pool(), self.body.inst(inst).attachments)
-        {
+        if self.is_searching() && contract::has_unchecked_metadata(self.body, inst) {
             self.doubt(Term::TRUE);
         }
         self.values.insert(inst.into(), value.clone());
@@ -145,31 +144,13 @@ impl<'w, 'a> Walk<'w, 'a> {
             Op::Store(align) => self.store(inst, &operands[0], operands[1][0], Some(align)),
             Op::Freeze => self.freeze(inst, &operands[0]),
             Op::Call(_) => self.quiet_call(inst, operands),
-            _ => {
-                self.refuse_two_undefs(inst)?;
-                match self.operate(data, operands)? {
-                    Some(value) => Ok(value),
-                    None => self.opaque(inst, operands),
-                }
+            _ if contract::has_unchecked_metadata(self.body, inst) && !self.is_searching() => {
+                self.opaque(inst, operands)
             }
-        }
-    }
-
-    /// Each use of `undef` may see another value, and so may each use of what is computed from it.
-    /// A lane has only one, which is enough unless two of its uses meet.
-    fn refuse_two_undefs(&self, inst: Inst) -> Attempt<()> {
-        let only_moves = matches!(
-            self.body.op(inst),
-            Op::InsertValue(_) | Op::InsertElement | Op::ShuffleVector
-        );
-        let from_undef = self
-            .body
-            .operands(inst)
-            .iter()
-            .filter(|&&it| self.version.comes_from_undef(it));
-        match self.old.is_some() && !self.is_searching() && !only_moves && from_undef.count() > 1 {
-            true => unsupported("a new instruction with two operands that come from `undef`"),
-            false => Ok(()),
+            _ => match self.operate(data, operands)? {
+                Some(value) => Ok(value),
+                None => self.opaque(inst, operands),
+            },
         }
     }
 
@@ -191,7 +172,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     fn undefined_if_ill(&mut self, lanes: &[Lane]) -> Attempt<()> {
         lanes
             .iter()
-            .try_for_each(|lane| self.undefined_if(lane.is_ill(self.t)))
+            .try_for_each(|lane| self.demand(Term::TRUE, *lane))
     }
 
     /// The claim must hold here. A search notes where it might not.

@@ -111,12 +111,7 @@ impl Walk<'_, '_> {
             ConstKind::Poison => filled(Term::TRUE).collect(),
             ConstKind::Undef => {
                 let lanes = self.unknown_from_outside(ty)?.into_iter();
-                lanes
-                    .map(|lane| Lane {
-                        undef: Term::TRUE,
-                        ..lane
-                    })
-                    .collect()
+                lanes.map(Lane::as_undef).collect()
             }
             ConstKind::Bytes(_) | ConstKind::Splat(_) | ConstKind::Aggregate(_) => {
                 let elements = (0..).map_while(|index| pool.element(constant, index));
@@ -178,6 +173,10 @@ impl Walk<'_, '_> {
                 initializer,
                 ..
             } => {
+                // Only its own module writes a local variable, and equal constants may be merged.
+                let is_unsure =
+                    header.linkage.is_local() || contract::may_be_merged(module, global);
+                self.world.doubts.push(self.t.truth(is_unsure));
                 let mut kind = Kind::empty();
                 kind.set(Kind::FIXED, is_constant);
                 kind.set(Kind::NAMED, is_constant || is_private);

@@ -110,10 +110,7 @@ impl Walk<'_, '_> {
         let object = self.declare(Kind::empty(), Some(ARRAY_BYTES), ARRAY_ALIGN)?;
         let objects = &self.world.memories.objects;
         let mut pointer = Lane::choose(t, t.unknown(1), objects.null(), objects.start_of(object));
-        let may_overlap = !question.knows_callers
-            && !["noalias", "byval"]
-                .iter()
-                .any(|key| self.body.module.has_param_attr(self.body.global(), key));
+        let may_overlap = !question.knows_callers && contract::allows_overlap(self.body);
         for &(earlier, array) in self.world.arrays.iter().filter(|_| may_overlap) {
             let is_used = |it: Lane| {
                 it.object()

@@ -17,11 +17,12 @@ impl<'a> Walk<'_, 'a> {
         let (binding, others): (Vec<Claim>, Vec<Claim>) = claims.partition(Claim::is_binding);
         for lane in &mut value {
             for claim in &others {
+                self.doubt(lane.undef);
                 *lane = lane.spoilt_if(self.t, self.t.not(self.is_kept(claim, *lane)?));
             }
             for claim in &binding {
                 let is_kept = self.is_kept(claim, *lane)?;
-                self.undefined_if(lane.is_ill(self.t))?;
+                self.demand(Term::TRUE, *lane)?;
                 self.undefined_if(self.t.not(is_kept))?;
             }
         }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::events::Event;
 use super::induction::Induction;
 use crate::ir::{Block, Inst};
-use crate::prove::values::Lanes;
 use crate::prove::values::memory::{Memory, Place};
+use crate::prove::values::{Lane, Lanes};
 
 /// All that there is at a point, besides the values.
 #[derive(Clone, Copy)]
@@ -45,6 +45,8 @@ pub struct Record {
     pub entered: FxHashMap<Block, Vec<State>>,
     pub entry: Option<State>,
     pub touches: Vec<Touch>,
+    /// When each vague lane has to be defined.
+    pub(super) demanded: FxHashMap<Lane, Term>,
     pub(super) events: Vec<Event>,
     pub(super) loops: FxHashMap<Block, Induction>,
     /// Whether any way through it gets as far as a `ret`.

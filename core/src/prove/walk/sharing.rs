@@ -8,8 +8,9 @@ use passwalk_logic::Term;
 
 use super::*;
 use crate::analysis::effects;
+use crate::exec::claims;
 use crate::prove::values::memory::{Layer, Place};
-use crate::prove::values::objects::{ID_BITS, Object, Provenance, Region};
+use crate::prove::values::objects::{ID_BITS, Kind, Object, Provenance, Region, is_of_kind};
 use crate::prove::values::{Sort, refines, shape};
 
 impl<'w> Walk<'w, '_> {
@@ -57,7 +58,11 @@ impl<'w> Walk<'w, '_> {
             || self.is_event(inst)
         {
             return None;
-        } else if !matches!(op, Op::Load(_) | Op::Freeze) && effects::can_speculate(self.body, inst)
+        }
+        let attachments = self.body.inst(inst).attachments;
+        if !matches!(op, Op::Load(_) | Op::Freeze)
+            && effects::can_speculate(self.body, inst)
+            && claims::of_metadata(self.pool(), attachments).all(|it| !it.is_binding())
         {
             return Some(twin.value.clone());
         }
@@ -201,28 +206,25 @@ impl<'w> Walk<'w, '_> {
         if self.is_in_focus(inst) || data.ty == Type::VOID {
             return Ok(None);
         }
-        match data.op {
-            Op::Gep(stepped) => {
+        let t = self.t;
+        let mut is_vague = t.any(operands.iter().flatten().map(|it| it.vague));
+        let pieces = shape::pieces(self.pool(), data.ty)?;
+        let value = match data.op {
+            Op::Gep(stepped) if is_vague == Term::FALSE => {
                 let unflagged = InstData::new(data.op, data.ty, &data.operands);
                 let pointers = self.step(&unflagged, stepped, operands)?.into_iter();
-                Ok(Some(
-                    pointers
-                        .map(|it| it.spoilt_if(self.t, self.t.unknown(1)))
-                        .collect(),
-                ))
+                pointers.map(|it| it.spoilt_if(t, t.unknown(1))).collect()
             }
             Op::Load(_) => {
                 let length = self.length_of(data.ty)?;
-                self.touch(inst, operands[0][0], length, None, false)?;
-                self.unknown(data.ty, Provenance::Foreign).map(Some)
+                let place = self.touch(inst, operands[0][0], length, None, false)?;
+                let is_slot = is_of_kind(t, place.object.id, Kind::SLOT) == Term::TRUE;
+                is_vague = if is_slot { t.unknown(1) } else { Term::FALSE };
+                self.unknown(data.ty, Provenance::Foreign)?
             }
-            _ if shape::pieces(self.pool(), data.ty)?
-                .iter()
-                .any(|it| it.is_pointer) =>
-            {
-                Ok(None)
-            }
-            _ => self.unknown(data.ty, Provenance::Foreign).map(Some),
-        }
+            _ if pieces.iter().any(|it| it.is_pointer) => return Ok(None),
+            _ => self.unknown(data.ty, Provenance::Foreign)?,
+        };
+        Ok(Some(self.vague_if(is_vague, value)))
     }
 }

@@ -21,10 +21,15 @@ impl Walk<'_, '_> {
         };
         let partners = partners.filter(|&(before, after)| can_stand_for(old, before, new, after));
         let escapes = self.version.escapes(inst.into());
-        if escapes && partners.is_none_or(|(before, _)| pairing.is_guessed(before)) {
+        // Of several slots that escape, any might stand for any other.
+        let is_sure = |(before, _)| !pairing.is_guessed(before) && self.escaping.is_empty();
+        if escapes && !partners.is_some_and(is_sure) {
             self.doubt(Term::TRUE);
         }
         if let Some(theirs) = partners.and_then(|_| self.partner_visit(inst)) {
+            if old.is_marked(theirs.inst) && !new.is_marked(inst) {
+                self.mark_life(theirs.value[0], true)?;
+            }
             return Ok(theirs.value.clone());
         }
         let region = match partners {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::analysis::alias::any_use_escapes;
 use crate::analysis::effects::{self, KnownCall};
 use crate::analysis::loops::Loops;
-use crate::ir::semantics::keeps_denormals;
+use crate::ir::semantics::{Intrinsic, keeps_denormals};
 use crate::ir::*;
 use crate::prove::{Attempt, unsupported};
 
@@ -63,6 +63,19 @@ impl<'a> Version<'a> {
             return unsupported(format!("a function with `{key}`"));
         } else if self.loops.all().iter().any(|it| it.depth > DEEPEST_LOOP) {
             return unsupported("loops that nest so deeply");
+        }
+        let saves_stack = |&inst: &Inst| {
+            let intrinsic = body
+                .callee(inst)
+                .and_then(|it| Intrinsic::of(body.module, it));
+            intrinsic == Some(Intrinsic::StackSave)
+        };
+        let entry = body.insts(self.dominators.reverse_postorder()[0]);
+        if entry
+            .skip_while(|it| !saves_stack(it))
+            .any(|it| body.is_fixed_slot(it))
+        {
+            return unsupported("a stack slot that `llvm.stackrestore` may free");
         }
         let mut seen = FxHashSet::default();
         for &block in self.dominators.reverse_postorder() {

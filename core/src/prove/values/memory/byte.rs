@@ -1,6 +1,6 @@
 //! A byte of memory, and how lanes are cut into bytes and joined again. The lowest comes first.
 
-use passwalk_logic::{Sign, Term, Terms};
+use passwalk_logic::{Term, Terms};
 
 use crate::prove::values::objects::{ID_BITS, Objects};
 use crate::prove::values::shape::Piece;
@@ -46,7 +46,7 @@ impl Byte {
     /// The bytes that a store of the lane writes.
     pub fn split(t: &Terms, objects: &Objects, lane: Lane) -> Vec<Self> {
         let count = t.width(lane.bits).div_ceil(8);
-        let bits = t.extend(Sign::Unsigned, objects.address(lane), 8 * count);
+        let bits = padded(t, objects.address(lane));
         let byte = |index| Self {
             lane: Lane {
                 bits: t.extract(bits, 8 * index, 8),
@@ -71,8 +71,11 @@ impl Byte {
         if width < t.width(all) {
             // Only a store of the same type gives an `i1`, say, its value.
             let garbage = t.function_named(format!("padded i{width}"), width, None);
-            let padding = t.extract(all, width, t.width(all) - width);
-            bits = t.choose(t.is_zero(padding), bits, t.apply(garbage, &[all]));
+            bits = t.choose(
+                t.equal(all, padded(t, bits)),
+                bits,
+                t.apply(garbage, &[all]),
+            );
         }
         let mut lane = Lane::new(bits, Sort::of(piece.format));
         if piece.is_pointer {
@@ -86,7 +89,18 @@ impl Byte {
         Lane {
             poison: t.any(bytes.iter().map(|it| it.lane.poison)),
             undef: t.all(bytes.iter().map(|it| it.lane.undef)),
+            vague: t.any(bytes.iter().map(|it| it.lane.vague)),
             ..lane
         }
+    }
+}
+
+/// A number in whole bytes. Nothing says what the bits above it are.
+fn padded(t: &Terms, bits: Term) -> Term {
+    let width = t.width(bits);
+    let padding = |count| t.function_named(format!("padding of i{width}"), count, None);
+    match width.next_multiple_of(8) - width {
+        0 => bits,
+        count => t.join([bits, t.apply(padding(count), &[bits])]),
     }
 }

@@ -64,8 +64,7 @@ impl<'a> Memories<'a> {
     /// A byte of a stack slot whose life has just begun or ended, or of padding.
     pub fn fresh_byte(&self, is_alive: Term, id: Term, offset: Term) -> Byte {
         let mut byte = self.unknown_byte(self.undefined, id, offset);
-        byte.lane.undef = Term::TRUE;
-        byte.lane = byte.lane.spoilt_if(self.t, self.t.not(is_alive));
+        byte.lane = byte.lane.as_undef().spoilt_if(self.t, self.t.not(is_alive));
         byte
     }
 

@@ -180,10 +180,16 @@ impl<'a> Case<'a> {
             flags.push((flag, is_set));
         }
         let lane = match (term.op, &operands[..]) {
-            // The old code may choose as it likes.
             (Op::Freeze, &[(frozen, _)]) => {
                 self.left_freezes.push(frozen.poison);
-                Lane::new(frozen.bits, frozen.sort)
+                // The root is replaced, so it may choose as it likes. Any other may stay, and has chosen.
+                let is_this = |inst: &InstTerm| std::ptr::eq(inst, term);
+                let choice = match &self.pattern.left {
+                    Term::Inst(root) if is_this(root) => frozen.bits,
+                    _ => self.unknown(self.format(ty)),
+                };
+                let bits = self.t.choose(frozen.poison, choice, frozen.bits);
+                Lane::new(bits, frozen.sort)
             }
             _ => self.operate(term, &flags, &operands, ty)?,
         };
