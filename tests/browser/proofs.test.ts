@@ -40,7 +40,10 @@ pageTest("every kept step gets a mark, and the prover can be turned off", async 
   await visit.showTab("Proof");
   await visit.shows(".proof-tally", /^\d+ proved$/);
   const [tally] = await visit.texts(".proof-tally");
-  assert.equal(await visit.page.locator(".proof-mark.proved").count(), Number.parseInt(tally ?? "", 10));
+  assert.equal(
+    await visit.page.locator(".proof-mark.proved").count(),
+    Number.parseInt(tally ?? "", 10),
+  );
   await visit.press("ArrowRight", "ArrowDown");
   await visit.shows(".proof-card", /proved.*Step 1.*For all inputs/);
 
@@ -58,7 +61,9 @@ pageTest("a wrong pass is marked, and the count leads to its step", async (visit
   await visit.showTab("Proof");
   await visit.button("1 wrong").click();
   await visit.shows(".proof-card", /%people = 0.*division by zero/is);
-  await eventually(async () => assert.equal(await visit.page.locator(".proof-mark.wrong").count(), 2));
+  await eventually(async () =>
+    assert.equal(await visit.page.locator(".proof-mark.wrong").count(), 2),
+  );
 });
 
 pageTest("a file with @src and @tgt opens as that comparison, and follows edits", async (visit) => {
