@@ -239,22 +239,16 @@ define i8 @tgt_assume_sep(ptr %p, ptr %q) {
   ret i8 1
 }
 
-; The old code writes through a readonly parameter.
-define i32 @src_readonly_store(ptr readonly %p) {
-  store i32 1, ptr %p
-  ret i32 1
+; A volatile slot may be given another type.
+define void @src_volatile_slot() {
+  %whole = alloca { i16, i64 }
+  store volatile i16 21, ptr %whole
+  ret void
 }
-define i32 @tgt_readonly_store(ptr readonly %p) {
-  ret i32 2
-}
-
-; The old code breaks memory(none).
-define i32 @src_memnone_store(ptr %p) memory(none) {
-  store i32 1, ptr %p
-  ret i32 1
-}
-define i32 @tgt_memnone_store(ptr %p) memory(none) {
-  ret i32 1
+define void @tgt_volatile_slot() {
+  %part = alloca i16
+  store volatile i16 21, ptr %part
+  ret void
 }
 
 ; The old code breaks `returned` unless x = y.

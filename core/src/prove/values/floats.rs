@@ -212,10 +212,7 @@ fn by_structure(t: &Terms, computation: &Computation, operands: &[Term]) -> Bits
             for (scalar, &argument) in scalars.iter_mut().zip(arguments) {
                 scalar.bits = argument.try_into().ok()?;
             }
-            let result = computation.apply(scalars).ok()?;
-            // A NaN may have either sign, and one of several payloads.
-            let is_nan = matches!(computation.result, Format::Float(kind) if float::is_nan(kind, result.bits));
-            (!is_nan).then(|| read(result).into())
+            Some(read(computation.apply(scalars).ok()?).into())
         });
         let meaning = is_determined(&computation).then_some(meaning);
         t.apply(
@@ -224,8 +221,13 @@ fn by_structure(t: &Terms, computation: &Computation, operands: &[Term]) -> Bits
         )
     };
     let poison = may_be_poison.then(|| apply("poison", 1, |it| it.poison.into()));
-    (
-        apply("bits", computation.result.bits(), |it| it.bits),
-        t.any(poison),
-    )
+    let mut bits = apply("bits", computation.result.bits(), |it| it.bits);
+    // Constants fold to one NaN, but the operation may give either sign, and one of several payloads.
+    if let Format::Float(kind) = computation.result
+        && t.as_number(bits).is_some_and(|it| float::is_nan(kind, it))
+    {
+        let some_nan = t.function_named(format!("NaN of {computation:?}"), kind.bits(), None);
+        bits = t.apply(some_nan, &operands);
+    }
+    (bits, t.any(poison))
 }

@@ -277,8 +277,12 @@ impl Walk<'_, '_> {
     /// A search may take a callee to do anything only if nothing is known of it.
     fn doubt_event(&mut self, inst: Inst, operands: &[Lanes]) {
         let (t, body, op) = (self.t, self.body, self.body.op(inst));
-        if !self.is_searching() || matches!(op, Op::Ret | Op::Load(_) | Op::Store(_)) {
+        if !self.is_searching() || op == Op::Ret {
             return;
+        } else if let Op::Load(_) | Op::Store(_) = op {
+            // Nothing outside can tell which stack slot a volatile access goes to.
+            let object = operands.last().and_then(|it| it[0].object());
+            return self.doubt(t.any(object.map(|it| is_of_kind(t, it.id, Kind::SLOT))));
         }
         let is_known = |callee| {
             body.module.body(callee).is_some()
