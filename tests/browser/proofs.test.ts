@@ -32,7 +32,7 @@ pageTest("a shift for a signed division is wrong for a negative number", async (
 
   await visit.button("Load into Run").click();
   await visit.holds("i32 %x", "-1");
-  await visit.shows(".run-status", "2147483647");
+  await visit.shows(".run-output.returned", "2147483647");
   await visit.shows(".check-summary", "changes the behaviour");
 });
 

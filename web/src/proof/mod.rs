@@ -99,7 +99,7 @@ fn tally(session: &Session, snapshot: &Snapshot, findings: Option<&Findings>, is
             .steps()
             .filter(|it| snapshot.horizon().is_none() || order(it.0) <= here),
     );
-    let count = |verdict| {
+    let count = |verdict: Verdict| {
         let points = Vec::from_iter(
             steps
                 .iter()
@@ -111,7 +111,7 @@ fn tally(session: &Session, snapshot: &Snapshot, findings: Option<&Findings>, is
             .find(|&&it| order(it) > here)
             .or(points.first())?;
         Some(html! {
-            <button type="button" title={format!("Go to the next step that is {verdict}")} onclick={session.on(move |it| show_step(it, next))}>
+            <button key={verdict.to_string()} type="button" title={format!("Go to the next step that is {verdict}")} onclick={session.on(move |it| show_step(it, next))}>
                 { words::number(points.len() as u64) }{ " " }{ marks::word(verdict) }
             </button>
         })

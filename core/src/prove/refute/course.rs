@@ -1,6 +1,6 @@
 //! A counterexample for reading: both versions, with each value beside its instruction.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arguments::{Argument, Reading};
 use super::trail::{self, Trail};
@@ -173,7 +173,18 @@ fn line(body: Body, inst: Inst) -> String {
 fn lines(body: Body, trail: &Trail, marked: &[Inst]) -> Vec<CourseLine> {
     let latest: FxHashMap<Inst, &String> =
         trail.iter().map(|(inst, value)| (*inst, value)).collect();
-    let locals = Vec::from_iter(body.locals().filter(|it| !matches!(it, Value::Arg(_))));
+    // Of a block that the run has not come to, only the label is shown.
+    let is_skipped = |block: &Block| {
+        let is_met = |inst| latest.contains_key(&inst) || marked.contains(&inst);
+        body.insts(*block).any(|it| body.type_of(it) != Type::VOID)
+            && !body.insts(*block).any(is_met)
+    };
+    let skipped = FxHashSet::from_iter(body.blocks().filter(is_skipped));
+    let is_shown = |local: &Value| match *local {
+        Value::Inst(inst) => !skipped.contains(&body.block_of(inst)),
+        _ => local.as_block().is_some(),
+    };
+    let locals = Vec::from_iter(body.locals().filter(is_shown));
     let focus = marked.last().or(trail.last().map(|it| &it.0));
     let focus = locals
         .iter()
@@ -188,10 +199,17 @@ fn lines(body: Body, trail: &Trail, marked: &[Inst]) -> Vec<CourseLine> {
             value: latest.get(&inst).map(|&it| it.clone()),
             differs: marked.contains(&inst),
         }),
-        _ => Some(CourseLine {
-            text: view::label(&body, local.as_block()?),
-            ..CourseLine::default()
-        }),
+        _ => {
+            let rest = if skipped.contains(&local.as_block()?) {
+                " …"
+            } else {
+                ""
+            };
+            Some(CourseLine {
+                text: format!("{}:{rest}", &body.spell(local)[1..]),
+                ..CourseLine::default()
+            })
+        }
     };
     locals[first..]
         .iter()
