@@ -39,7 +39,9 @@ fn IrView() -> Html {
     let list = use_list(LINE_HEIGHT);
     let shown_scope = use_mut_ref(|| None);
     let scope = snapshot.scope();
+    let selected = use_selection().selected.as_ref().map(|it| it.name.clone());
     let query = list.window().map(|window| VisibleLines {
+        selected,
         is_new_scope: shown_scope.borrow().as_ref() != Some(&scope),
         scope,
         window,

@@ -24,6 +24,8 @@ pub struct VisibleLines {
     pub window: Window,
     /// Moves the window to the lines that the step is about.
     pub follow: bool,
+    /// The name of the selected value. Of all that a step changes, its line matters most.
+    pub selected: Option<String>,
     /// The window is where it was in another scope, so it starts again from the top.
     pub is_new_scope: bool,
     /// Comes back with the answer. The benchmark sees by it when a step has been drawn.
@@ -54,7 +56,13 @@ fn visible_lines(snapshot: Snapshot, query: VisibleLines) -> LinesInView {
     if query.follow
         && let Some(focus) = focus(snapshot, &scope, &found)
     {
-        window = window.revealing(focus).within(found.total);
+        window = window.revealing(focus.clone()).within(found.total);
+        let own = query
+            .selected
+            .and_then(|name| definition_among(snapshot, &scope, focus, &name));
+        if let Some(line) = own.filter(|line| found.changed.contains(line)) {
+            window = window.revealing(line..line + 1).within(found.total);
+        }
     }
     if window != asked {
         found = lines(snapshot, &scope, Some(window.first()), window.count());
@@ -87,9 +95,19 @@ pub struct FindDefinition {
 
 fn find_definition(snapshot: Snapshot, query: FindDefinition) -> Option<u32> {
     let total = lines(snapshot, &query.scope, Some(0), 0).total;
-    let all = lines(snapshot, &query.scope, Some(0), total).lines;
-    let mut numbered = (0..).zip(&all);
-    let found = numbered.find(|(_, line)| line.defines.as_ref() == Some(&query.name));
+    definition_among(snapshot, &query.scope, 0..total, &query.name)
+}
+
+fn definition_among(
+    snapshot: Snapshot,
+    scope: &Scope,
+    range: Range<u32>,
+    name: &str,
+) -> Option<u32> {
+    let all = lines(snapshot, scope, Some(range.start), range.end - range.start).lines;
+    let found = range
+        .zip(&all)
+        .find(|(_, line)| line.defines.as_deref() == Some(name));
     found.map(|(index, _)| index)
 }
 
