@@ -106,7 +106,7 @@ fn the_wrong_passes_are_caught_with_no_main_and_no_input() {
 #[test]
 fn most_steps_on_whole_programs_are_proved() {
     let mut all = Vec::new();
-    for path in files_in("tests/programs", "c") {
+    for path in files_in("programs", "c") {
         let ir = compile_to_ir("clang-19 -O0 -Xclang -disable-O0-optnone", &path);
         let passes = "sroa,early-cse,instcombine,reassociate,simplifycfg,gvn,licm,dce";
         let found = verdicts(&mut after("program.ll", &ir, passes));
@@ -134,7 +134,7 @@ fn no_step_of_any_pass_is_wrong() {
         .map(|it| it.unwrap().file_name())
         .filter(|it| it != "wrong")
     {
-        for path in files_in(&format!("tests/passes/{}", folder.display()), "ll") {
+        for path in files_in(&format!("passes/{}", folder.display()), "ll") {
             let text = read(&path);
             let mut playground = Playground::open(&[SourceFile::new("test.ll", &text)]).unwrap();
             playground
@@ -147,7 +147,7 @@ fn no_step_of_any_pass_is_wrong() {
             require_none_wrong(&path, &mut playground);
         }
     }
-    for path in files_in("tests/programs", "c") {
+    for path in files_in("programs", "c") {
         require_none_wrong(&path, &mut after("program.c", &read(&path), "default<O3>"));
     }
 }
