@@ -10,11 +10,10 @@ use support::{best_of, output, passwalk, report, scratch, time};
 
 /// A program of `tests/`, more flags for clang, and how it is dumped.
 #[rustfmt::skip]
-const DUMPS: [(&str, &str, &str, &str); 4] = [
+const DUMPS: [(&str, &str, &str, &str); 3] = [
     ("programs", "lalr", "", "-print-changed -print-module-scope"),
     ("programs", "lalr", " -g", "-print-changed -print-module-scope"),
     ("programs", "lalr", "", "-print-after-all"),
-    ("large", "images", "", "-print-changed"),
 ];
 
 fn main() {
