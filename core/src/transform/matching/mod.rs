@@ -1,8 +1,10 @@
 //! Turns a function into another version of itself, which some other program has made.
 //!
-//!     %3 = load i32, ptr %p                                  erase %3
-//!     %4 = mul i32 %3, 8       and   %2 = shl i32 %x, 3  =>  set the operation and operands of %4
-//!     %5 = add i32 %4, 1             %3 = add i32 %2, 1      nothing for %5
+//! ```text
+//! %3 = load i32, ptr %p                                  erase %3
+//! %4 = mul i32 %3, 8       and   %2 = shl i32 %x, 3  =>  set the operation and operands of %4
+//! %5 = add i32 %4, 1             %3 = add i32 %2, 1      nothing for %5
+//! ```
 //!
 //! The two versions share a pool and their globals, but nothing says which value is which: numbers
 //! change with every edit. So `pairing` decides that from the structure, and `editing` records the
