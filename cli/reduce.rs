@@ -1,23 +1,31 @@
 //! `passwalk reduce`
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::io;
 use std::path::PathBuf;
-use std::process::{ExitCode, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
+#[cfg(unix)]
+use nix::{sys::signal::Signal, sys::signal::killpg, unistd::Pid};
 use passwalk_core::playground::Recipe;
 use passwalk_core::playground::reduce::{self, Reduction, Tally, Test};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use wait_timeout::ChildExt;
 
 use crate::external::shell;
 use crate::job::Job;
 use crate::report::Failure;
 use crate::{files, link};
+
+/// A cut can make a program run for ever. So a test gets this long, and so many times as long as it
+/// took on the uncut program.
+const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+const PATIENCE: u32 = 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -127,10 +135,11 @@ fn figures(tally: &Tally) -> String {
 
 /// `trouble` is told if the command cannot even be started. After that no cut is kept.
 fn test(command: String, trouble: &Rc<RefCell<Option<io::Error>>>) -> Test {
-    let (trouble, is_first) = (trouble.clone(), std::cell::Cell::new(true));
+    let (trouble, limit) = (trouble.clone(), OnceCell::new());
     Test::new(move |program, passes| {
-        // What it says of the uncut program is what tells the user why it does not succeed.
-        let succeeds = run_test(&command, program, passes, is_first.replace(false));
+        let began = Instant::now();
+        let succeeds = run_test(&command, program, passes, limit.get().copied());
+        limit.get_or_init(|| LEAST_PATIENCE + began.elapsed() * PATIENCE);
         succeeds.unwrap_or_else(|error| {
             trouble.replace(Some(error));
             false
@@ -138,7 +147,13 @@ fn test(command: String, trouble: &Rc<RefCell<Option<io::Error>>>) -> Test {
     })
 }
 
-fn run_test(command: &str, program: &str, passes: &[String], is_heard: bool) -> io::Result<bool> {
+/// The uncut program has no `limit`.
+fn run_test(
+    command: &str,
+    program: &str,
+    passes: &[String],
+    limit: Option<Duration>,
+) -> io::Result<bool> {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("reduced.ll");
     std::fs::write(&file, program)?;
@@ -149,13 +164,29 @@ fn run_test(command: &str, program: &str, passes: &[String], is_heard: bool) -> 
     // The first word after the command is the name of the shell itself.
     shell.args(cfg!(unix).then_some("test")).arg(file);
     shell.env("PASSES", passes.join(","));
-    let ran = shell
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .output()?;
-    if is_heard && !ran.status.success() {
+    shell.stdin(Stdio::null()).stdout(Stdio::null());
+    if let Some(limit) = limit {
+        return succeeds_within(shell.stderr(Stdio::null()), limit);
+    }
+    // What it says of the uncut program is what tells the user why it does not succeed.
+    let ran = shell.stderr(Stdio::piped()).output()?;
+    if !ran.status.success() {
         eprint!("{}", String::from_utf8_lossy(&ran.stderr));
     }
     Ok(ran.status.success())
+}
+
+/// A shell that is late is killed, together with all that it has started.
+fn succeeds_within(shell: &mut Command, limit: Duration) -> io::Result<bool> {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(shell, 0);
+    let mut child = shell.spawn()?;
+    if let Some(status) = child.wait_timeout(limit)? {
+        return Ok(status.success());
+    }
+    #[cfg(unix)]
+    killpg(Pid::from_raw(child.id() as i32), Signal::SIGKILL)?;
+    child.kill()?;
+    child.wait()?;
+    Ok(false)
 }

@@ -543,3 +543,19 @@ fn a_command_is_graded_in_the_place_of_a_students_pass() {
         "{csv}"
     );
 }
+
+#[test]
+fn metadata_follows_a_function_that_loses_a_parameter() {
+    let ir = "define internal i32 @f(i32 %unused, i32 %x) {
+        ret i32 %x
+      }
+      define i32 @g(i32 %x) {
+        %y = call i32 @f(i32 1, i32 %x), !note !0
+        ret i32 %y
+      }
+      !named = !{!0}
+      !0 = !{ptr @f}";
+    let llvm = opt(&format!("opt-22 -passes=deadargelim {WHOLE}"), ir);
+    assert!(llvm.stdout.contains("!{ptr @f}") && llvm.stdout.contains("@f(i32 %x)"));
+    assert_ends_as_llvm_did(&llvm);
+}

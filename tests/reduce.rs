@@ -156,6 +156,20 @@ fn a_test_decides_on_the_program_and_on_the_passes() {
 }
 
 #[test]
+fn a_test_that_hangs_on_a_cut_has_failed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mark = folder.path().join("hung");
+    let test = r#"grep -q ' mul ' "$1" || { mkdir hung && sleep 9999; false; }"#;
+    let command = passwalk()
+        .in_folder(&folder)
+        .args(["reduce", "-", "--test", test]);
+    let ran = command
+        .stdin("define i32 @f(i32 %x) {\n %y = mul i32 %x, 3\n ret i32 %y\n}")
+        .run();
+    assert!(ran.succeeded() && ran.stderr.contains(" mul ") && mark.exists());
+}
+
+#[test]
 fn with_no_failure_the_command_says_what_it_has_looked_for() {
     for (options, cause) in [
         (

@@ -28,5 +28,5 @@ mod term;
 pub use model::Model;
 pub use num_bigint::BigUint as Number;
 pub use numbers::{all_ones, signed};
-pub use solve::{Answer, Budget, is_contradiction, solve};
+pub use solve::{Answer, Budget, is_contradiction, solve, solve_by_cases};
 pub use term::{Function, Meaning, Sign, Term, Terms};

@@ -1,7 +1,9 @@
 //! Random formulas over two small unknowns, judged by working out every case in plain integers.
 
 use oorandom::Rand32;
-use passwalk_logic::{Answer, Budget, Model, Sign, Term, Terms, is_contradiction, solve};
+use passwalk_logic::{
+    Answer, Budget, Model, Sign, Term, Terms, is_contradiction, solve, solve_by_cases,
+};
 
 const WIDTH: u32 = 4;
 const CASES: usize = 1 << (2 * WIDTH);
@@ -175,20 +177,22 @@ fn the_solver_finds_a_case_just_where_there_is_one() {
                 let conditions = &conditions[..asked];
                 let is_ruled_out = is_contradiction(t, conditions, &mut Budget(1 << 20));
                 assert!(!(is_possible && is_ruled_out), "seed {seed}");
-                match solve(t, conditions, &mut Budget(1 << 20)) {
-                    Answer::Found(model) => {
-                        assert!(is_possible, "seed {seed}");
-                        assert!(
-                            conditions.iter().all(|&it| model.holds(t, it)),
-                            "seed {seed}"
-                        );
-                        found += 1;
+                for solve in [solve, solve_by_cases] {
+                    match solve(t, conditions, &mut Budget(1 << 20)) {
+                        Answer::Found(model) => {
+                            assert!(is_possible, "seed {seed}");
+                            assert!(
+                                conditions.iter().all(|&it| model.holds(t, it)),
+                                "seed {seed}"
+                            );
+                            found += 1;
+                        }
+                        Answer::Impossible => {
+                            assert!(!is_possible, "seed {seed}");
+                            impossible += 1;
+                        }
+                        Answer::GaveUp => panic!("seed {seed}"),
                     }
-                    Answer::Impossible => {
-                        assert!(!is_possible, "seed {seed}");
-                        impossible += 1;
-                    }
-                    Answer::GaveUp => panic!("seed {seed}"),
                 }
             }
         }

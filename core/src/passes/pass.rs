@@ -41,6 +41,20 @@ pub struct About<'a> {
     pub options: &'a [PassOption],
 }
 
+impl<'a> About<'a> {
+    /// A pass on IR, with no parameters and no options.
+    pub const fn new(name: &'a str, summary: &'a str, scope: Scope<'a>) -> Self {
+        Self {
+            name,
+            summary,
+            scope,
+            level: PassLevel::Ir,
+            parameters: &[],
+            options: &[],
+        }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scope<'a> {
     /// It is run for each function with a body, which is in focus.

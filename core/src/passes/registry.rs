@@ -70,7 +70,7 @@ impl Registry {
 mod tests {
     use super::*;
     use crate::ir::Complaint;
-    use crate::passes::{About, Driver, PassLevel, Scope, Status};
+    use crate::passes::{About, Driver, Scope, Status};
     use crate::text;
     use crate::trace::{Context, Permissions, Rule, SharedRule, State, Workbench, facts};
 
@@ -82,14 +82,7 @@ mod tests {
 
     impl Pass for Greeter {
         fn about(&self) -> About<'_> {
-            About {
-                name: &self.name,
-                summary: "",
-                scope: Scope::EachFunction,
-                level: PassLevel::Ir,
-                parameters: &[],
-                options: &[],
-            }
+            About::new(&self.name, "", Scope::EachFunction)
         }
 
         fn run(&self, cx: &mut Context) -> Result<(), Complaint> {

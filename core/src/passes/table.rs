@@ -75,14 +75,7 @@ impl Builtin {
         scope: Scope<'static>,
         work: Work,
     ) -> Self {
-        let about = About {
-            name,
-            summary,
-            scope,
-            level: PassLevel::Ir,
-            parameters: &[],
-            options: &[],
-        };
+        let about = About::new(name, summary, scope);
         Self { about, work }
     }
 

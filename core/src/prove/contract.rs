@@ -229,23 +229,6 @@ pub fn allows_overlap(function: Body) -> bool {
             .any(|it| has_unchecked_metadata(function, it) || has_bundles(it))
 }
 
-/// Whether the function is free to do something else than it does in the interpreter, which does not notice.
-pub fn is_looser_than_interpreter(function: Body) -> bool {
-    let (module, pool) = (function.module, function.module.pool());
-    let is_loose = |inst| match LoadOrStore::of(&function, inst) {
-        Some(access) => pool.int_bits(access.ty).is_some_and(|it| it % 8 != 0),
-        None => {
-            matches!(function.op(inst), Op::Select | Op::Phi)
-                && function.flags(inst).contains(Flags::NSZ)
-        }
-    };
-    ["returned", "dead_on_return"]
-        .iter()
-        .any(|key| module.has_param_attr(function.global(), key))
-        || !semantics::keeps_denormals(module, function.global())
-        || function.all_insts().any(is_loose)
-}
-
 pub fn may_be_merged(module: &Module, global: Global) -> bool {
     let header = module.header(global);
     matches!(
@@ -258,10 +241,4 @@ pub fn may_be_merged(module: &Module, global: Global) -> bool {
         .qualifiers
         .iter()
         .any(|&it| module.pool().text(it) == "unnamed_addr")
-}
-
-/// Whether a back edge to this header promises that its loop ends.
-pub fn promises_progress(function: Body, header: Block) -> bool {
-    let is_marked = |latch| loop_hints::hint(&function, latch, "llvm.loop.mustprogress").is_some();
-    function.has_attr("mustprogress") || function.predecessors(header).any(is_marked)
 }

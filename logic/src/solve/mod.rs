@@ -8,10 +8,13 @@
 //! Nothing depends on time, so a question has the same answer on every machine.
 
 mod blast;
+mod cases;
 mod circuit;
 mod sample;
 mod sat;
 mod words;
+
+pub use self::cases::solve_by_cases;
 
 use self::blast::{Blaster, Detail};
 use self::circuit::Wire;

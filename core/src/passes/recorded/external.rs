@@ -15,7 +15,7 @@ use super::steps::{self, Account};
 use super::tracker::{Tracker, Unusable};
 use super::update::Source;
 use crate::ir::{Complaint, cut};
-use crate::passes::{About, Pass, PassLevel, Scope};
+use crate::passes::{About, Pass, Scope};
 use crate::text::{self, Vocabulary};
 use crate::trace::Context;
 
@@ -116,14 +116,11 @@ fn why(unusable: Unusable) -> String {
 
 impl Pass for External {
     fn about(&self) -> About<'_> {
-        About {
-            name: &self.name,
-            summary: "Pipes the IR through a command, or does again what that did",
-            scope: Scope::Module,
-            level: PassLevel::Ir,
-            parameters: &[],
-            options: &[],
-        }
+        About::new(
+            &self.name,
+            "Pipes the IR through a command, or does again what that did",
+            Scope::Module,
+        )
     }
 
     fn run(&self, cx: &mut Context) -> Result<(), Complaint> {

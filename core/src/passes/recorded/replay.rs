@@ -15,7 +15,7 @@ use super::steps::{self, Account};
 use super::update::Source;
 use crate::ir::{Complaint, Module, Pool};
 use crate::journal::Stamp;
-use crate::passes::{About, Pass, PassLevel, Scope};
+use crate::passes::{About, Pass, Scope};
 use crate::text::Vocabulary;
 use crate::trace::{Context, Rule, facts};
 
@@ -67,21 +67,10 @@ struct Progress {
 
 struct Member(Rc<Replay>, usize);
 
-fn about<'a>(name: &'a str, summary: &'a str, scope: Scope<'a>) -> About<'a> {
-    About {
-        name,
-        summary,
-        scope,
-        level: PassLevel::Ir,
-        parameters: &[],
-        options: &[],
-    }
-}
-
 impl Pass for Replay {
     fn about(&self) -> About<'_> {
         let summary = "The passes that the input has recorded; dump<N> is the first N of them";
-        about(PIPELINE, summary, Scope::Pipeline(&[]))
+        About::new(PIPELINE, summary, Scope::Pipeline(&[]))
     }
 
     fn run(&self, _: &mut Context) -> Result<(), Complaint> {
@@ -96,7 +85,7 @@ impl Pass for Replay {
 impl Pass for Member {
     fn about(&self) -> About<'_> {
         let summary = "A pass of another compiler, as the input has recorded it";
-        about(&self.0.names[self.1], summary, Scope::Module)
+        About::new(&self.0.names[self.1], summary, Scope::Module)
     }
 
     fn run(&self, cx: &mut Context) -> Result<(), Complaint> {

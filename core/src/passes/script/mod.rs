@@ -34,7 +34,7 @@ use passwalk_python_interface::{Interpreter, Order};
 use self::text::ScriptText;
 use self::turn::{Kept, Turn};
 use self::wire::Thing;
-use super::{About, Pass, PassLevel, Scope};
+use super::{About, Pass, Scope};
 use crate::ir::Complaint;
 use crate::rare;
 use crate::trace::Context;
@@ -130,14 +130,7 @@ impl Script {
 
 impl Pass for Script {
     fn about(&self) -> About<'_> {
-        About {
-            name: &self.name,
-            summary: &self.summary,
-            scope: self.scope,
-            level: PassLevel::Ir,
-            parameters: &[],
-            options: &[],
-        }
+        About::new(&self.name, &self.summary, self.scope)
     }
 
     fn run(&self, cx: &mut Context) -> Result<(), Complaint> {

@@ -90,8 +90,7 @@ pub fn run(question: Question, arguments: &[Argument], budget: &mut Budget) -> T
             Trial::Same
         };
     };
-    if difference.endings[0].contains("undef") || contract::is_looser_than_interpreter(question.old)
-    {
+    if difference.endings[0].contains("undef") || is_looser_than_interpreter(question.old) {
         return Trial::Undecided;
     }
     // The old version must do the same however it chooses. A few other choices show that only where
@@ -244,4 +243,21 @@ pub fn is_refined(question: Question, [old, new]: [&str; 2]) -> bool {
         (old, new) if old.starts_with('%') => is_same_place(old, new),
         (old, new) => old == new || may_be_merged(old) && new.starts_with('@'),
     })
+}
+
+/// Whether the function is free to do something else than it does in the interpreter, which does not notice.
+fn is_looser_than_interpreter(function: Body) -> bool {
+    let (module, pool) = (function.module, function.module.pool());
+    let is_loose = |inst| match LoadOrStore::of(&function, inst) {
+        Some(access) => pool.int_bits(access.ty).is_some_and(|it| it % 8 != 0),
+        None => {
+            matches!(function.op(inst), Op::Select | Op::Phi)
+                && function.flags(inst).contains(Flags::NSZ)
+        }
+    };
+    ["returned", "dead_on_return"]
+        .iter()
+        .any(|key| module.has_param_attr(function.global(), key))
+        || !semantics::keeps_denormals(module, function.global())
+        || function.all_insts().any(is_loose)
 }

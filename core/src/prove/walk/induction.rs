@@ -111,7 +111,8 @@ impl<'a> Walk<'_, 'a> {
         };
         let before = &self.world.prover.versions[0];
         let had_to_end = |it| loop_hints::must_progress(before.body, it);
-        if contract::promises_progress(self.body, current.header)
+        let promises_end = |latch| loop_hints::must_progress_at(self.body, latch, true);
+        if function.predecessors(current.header).any(promises_end)
             && !before.loops.around(old_header).is_some_and(had_to_end)
         {
             return unsupported("a new promise that a loop ends");

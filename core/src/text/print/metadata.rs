@@ -141,11 +141,16 @@ impl Writer<'_> {
         }
     }
 
+    /// Metadata never changes. So where a function is made anew under its old name, as it is when it
+    /// loses a parameter, what named the old one names the new one.
     pub(super) fn mentions_erased_global(&self, constant: Const) -> bool {
         match *self.pool.const_kind(constant) {
-            ConstKind::Global(global) | ConstKind::BlockAddress(global, _) => {
-                !self.module.contains(global)
+            ConstKind::Global(global) => {
+                let name = self.module.header(global).name;
+                let has_namesake = || name.symbol().is_some() && self.module.named(name).is_some();
+                !self.module.contains(global) && !has_namesake()
             }
+            ConstKind::BlockAddress(global, _) => !self.module.contains(global),
             _ => self
                 .pool
                 .const_operands(constant)

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::pattern::{Pattern, proof};
 use super::{Rewrite, Site, Worklist, carry_out, table};
 use crate::ir::{Complaint, Dominators, Inst, Span};
-use crate::passes::{About, Pass, PassLevel, Scope};
+use crate::passes::{About, Pass, Scope};
 use crate::prove::Proof;
 use crate::trace::{Context, SharedRule};
 
@@ -35,14 +35,7 @@ struct OwnRule {
 
 impl Pass for OwnRules {
     fn about(&self) -> About<'_> {
-        About {
-            name: &self.name,
-            summary: &self.summary,
-            scope: Scope::EachFunction,
-            level: PassLevel::Ir,
-            parameters: &[],
-            options: &[],
-        }
+        About::new(&self.name, &self.summary, Scope::EachFunction)
     }
 
     fn run(&self, cx: &mut Context) -> Result<(), Complaint> {
