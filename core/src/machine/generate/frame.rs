@@ -14,7 +14,6 @@
 
 use iced_x86::{MemoryOperand, Mnemonic, Register};
 
-use super::allocate::CALLEE_SAVED;
 use super::forms::{RealOperand, instruction, memory_at};
 use super::virtual_code::{Action, Base, Operand, Selected};
 use crate::machine::{MachineInst, RegisterSet, Role};
@@ -34,14 +33,27 @@ impl Selected {
     }
 }
 
+/// The registers that the function may use if it saves them. Those with the shortest encodings come
+/// first: an address needs an extra byte if its base is RBP, R12 or R13.
+pub fn saved_registers(function: &Selected) -> impl Iterator<Item = Register> + use<> {
+    use Register::*;
+    let has_pointer = function.needs_frame_pointer();
+    let all = [RBX, RBP, R14, R15, R12, R13].into_iter();
+    all.filter(move |&it| it != RBP || !has_pointer)
+}
+
 /// Offsets are from RSP as the prologue leaves it.
 pub struct Frame {
     pub has_pointer: bool,
     is_dynamic: bool,
     /// But for RBP as the frame pointer.
     saved: Vec<Register>,
-    /// Below the saved registers.
-    size: u32,
+    /// Whether an instruction's offset depends on how many those are.
+    reaches_over_saved: bool,
+    /// What the slots and the callees' arguments need.
+    least_size: u32,
+    /// RSP is left at a multiple of this.
+    step: u32,
     align: u32,
     spills: u32,
     /// A multiple of 16.
@@ -53,6 +65,7 @@ impl Frame {
     pub fn new(function: &Selected, spill_bytes: u32, used: RegisterSet) -> Self {
         let stack = &function.stack;
         let (mut calls, mut setjmps) = (false, 0);
+        let mut reaches_over_saved = stack.is_dynamic;
         let mut uses = vec![0u32; stack.slots.len()];
         for inst in function.insts() {
             if let Action::Call(call) = inst.action {
@@ -60,10 +73,12 @@ impl Frame {
                 setjmps += u32::from(call.returns_twice);
             }
             for operand in &inst.operands {
-                if let Operand::Memory(address, _) = operand
-                    && let Base::Slot(slot) = address.base
-                {
-                    uses[slot as usize] += 1;
+                if let Operand::Memory(address, _) = operand {
+                    match address.base {
+                        Base::Slot(slot) => uses[slot as usize] += 1,
+                        Base::Incoming => reaches_over_saved = true,
+                        _ => {}
+                    }
                 }
             }
         }
@@ -81,7 +96,7 @@ impl Frame {
             size = slots[slot] + stack.slots[slot].size;
         }
         let has_pointer = function.needs_frame_pointer();
-        let saved: Vec<Register> = (CALLEE_SAVED.into_iter())
+        let saved: Vec<Register> = saved_registers(function)
             .filter(|&register| used.contains(register))
             .collect();
         let align = function.stack_align();
@@ -89,17 +104,35 @@ impl Frame {
             true => STACK_ALIGN,
             false => 8,
         };
-        let pushed = 8 * (1 + u32::from(has_pointer) + saved.len() as u32);
         Self {
             has_pointer,
             is_dynamic: stack.is_dynamic,
             saved,
-            size: (pushed + size).next_multiple_of(step) - pushed,
+            reaches_over_saved,
+            least_size: size,
+            step,
             align,
             spills,
             spill_bytes: rounded_spill_bytes,
             slots,
         }
+    }
+
+    /// The code now uses these registers, and of those that must be saved no more than before.
+    /// No offset in it changes.
+    pub fn save_instead(&mut self, function: &Selected, used: RegisterSet) {
+        let (mut saved, unused): (Vec<Register>, Vec<Register>) =
+            saved_registers(function).partition(|&it| used.contains(it));
+        if self.reaches_over_saved {
+            saved.extend(&unused[..self.saved.len() - saved.len()]);
+        }
+        self.saved = saved;
+    }
+
+    /// Below the saved registers.
+    fn size(&self) -> u32 {
+        let pushed = 8 * (1 + u32::from(self.has_pointer) + self.saved.len() as u32);
+        (pushed + self.least_size).next_multiple_of(self.step) - pushed
     }
 
     fn saved_bytes(&self) -> i32 {
@@ -110,7 +143,7 @@ impl Frame {
         match self.is_dynamic {
             true => (
                 Register::RBP,
-                offset as i32 - self.size as i32 - self.saved_bytes(),
+                offset as i32 - self.size() as i32 - self.saved_bytes(),
             ),
             false => (Register::RSP, offset as i32),
         }
@@ -121,7 +154,7 @@ impl Frame {
         Some(match *base {
             Base::Slot(slot) => self.local(self.slots[slot as usize]),
             Base::Incoming if self.has_pointer => (Register::RBP, 16),
-            Base::Incoming => (Register::RSP, self.size as i32 + self.saved_bytes() + 8),
+            Base::Incoming => (Register::RSP, self.size() as i32 + self.saved_bytes() + 8),
             Base::Outgoing => (Register::RSP, 0),
             Base::AboveOutgoing => (Register::RSP, self.spills as i32),
             Base::Register(_) | Base::Symbol(_) | Base::Thread => return None,
@@ -145,8 +178,10 @@ impl Frame {
         }
         let push = |&saved| frame_inst(Mnemonic::Push, &[RealOperand::Register(saved)]);
         code.extend(self.saved.iter().map(push));
-        if self.size > 0 {
-            let size = RealOperand::Immediate(self.size.into());
+        if self.size() == 8 {
+            code.push(push(&Register::RAX));
+        } else if self.size() > 0 {
+            let size = RealOperand::Immediate(self.size().into());
             code.push(frame_inst(Mnemonic::Sub, &[RSP, size]));
         }
         if self.align > STACK_ALIGN {
@@ -156,17 +191,19 @@ impl Frame {
         code
     }
 
-    /// All but the return.
-    pub fn epilogue(&self) -> Vec<MachineInst> {
+    /// All but the return or the tail call, which reads these registers.
+    pub fn epilogue(&self, reads: RegisterSet) -> Vec<MachineInst> {
         let mut code = Vec::new();
+        let pop = |&saved| frame_inst(Mnemonic::Pop, &[RealOperand::Register(saved)]);
         if self.has_pointer {
             let last_saved = RealOperand::Memory(memory_at(Register::RBP, -self.saved_bytes()), 8);
             code.push(frame_inst(Mnemonic::Lea, &[RSP, last_saved]));
-        } else if self.size > 0 {
-            let size = RealOperand::Immediate(self.size.into());
+        } else if self.size() == 8 && !reads.contains(Register::RCX) {
+            code.push(pop(&Register::RCX));
+        } else if self.size() > 0 {
+            let size = RealOperand::Immediate(self.size().into());
             code.push(frame_inst(Mnemonic::Add, &[RSP, size]));
         }
-        let pop = |&saved| frame_inst(Mnemonic::Pop, &[RealOperand::Register(saved)]);
         code.extend(self.saved.iter().rev().map(pop));
         if self.has_pointer {
             code.push(frame_inst(Mnemonic::Pop, &[RBP]));

@@ -12,6 +12,7 @@ mod finish;
 mod forms;
 mod frame;
 mod hoist;
+mod isolate;
 mod listing;
 mod order;
 mod peephole;
@@ -19,8 +20,10 @@ mod prune;
 mod render;
 mod select;
 mod sink;
+mod tails;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod virtual_code;
 
 pub use allocate::{Allocated, allocate};

@@ -3,6 +3,9 @@
 //! This is Pettis and Hansen's method. Each block starts as a chain of its own. The edges are
 //! taken from the busiest down, and one that leads from the end of a chain to the start of another
 //! joins the two. Cold chains go last.
+//!
+//! That alone would leave one arm of each `if` far from its branch, with two long jumps. So a chain
+//! that ends in a jump into another is put just before that point, unless it runs rarely.
 
 use iced_x86::Mnemonic;
 use petgraph::unionfind::UnionFind;
@@ -54,15 +57,16 @@ impl Exit {
 /// Fills in the function's blocks.
 pub fn arrange(mut blocks: Vec<LooseBlock>, function: &mut MachineFunction) {
     let destinations = past_empty_blocks(&blocks, &function.address_taken);
-    let edges = edges(&blocks, &destinations);
+    let is_kept = reachable(&blocks, &destinations, function);
+    let edges = edges(&blocks, &destinations, &is_kept);
     for block in &mut blocks {
         block.exit = block.exit.redirected(&destinations);
     }
     for entry in function.jump_tables.iter_mut().flatten() {
         *entry = destinations[entry.0 as usize];
     }
-    let mut order = chained(&blocks, edges);
-    order.retain(|&block| destinations[block].0 as usize == block);
+    let mut order = chained(&blocks, &edges);
+    order.retain(|&block| is_kept[block]);
     for (position, &number) in order.iter().enumerate() {
         let next = order.get(position + 1).map(|&next| Label(next as u32));
         let block = std::mem::take(&mut blocks[number]);
@@ -105,41 +109,114 @@ fn past_empty_blocks(blocks: &[LooseBlock], address_taken: &[Label]) -> Vec<Labe
     destinations
 }
 
-/// Each with what it is worth to run straight on along it. Every branch leads to blocks that
-/// nothing else leads to, so those tell how often it is taken.
-fn edges(blocks: &[LooseBlock], destinations: &[Label]) -> Vec<(f32, usize, usize)> {
+/// Whether anything leads to each block, once jumps go straight to their destinations.
+fn reachable(
+    blocks: &[LooseBlock],
+    destinations: &[Label],
+    function: &MachineFunction,
+) -> Vec<bool> {
+    let tabled = function.jump_tables.iter().flatten();
+    let roots = tabled.chain(&function.address_taken).chain([&Label(0)]);
+    let mut work: Vec<usize> = roots.map(|it| it.0 as usize).collect();
+    let mut is_reached = vec![false; blocks.len()];
+    while let Some(target) = work.pop() {
+        let block = destinations[target].0 as usize;
+        if !std::mem::replace(&mut is_reached[block], true) {
+            work.extend(blocks[block].exit.targets());
+        }
+    }
+    is_reached
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    from: usize,
+    to: usize,
+    /// What it is worth to run straight on along it.
+    worth: f32,
+}
+
+/// The best first. Every branch leads to blocks that nothing else leads to, so those tell how often
+/// it is taken.
+fn edges(blocks: &[LooseBlock], destinations: &[Label], is_kept: &[bool]) -> Vec<Edge> {
     /// A jump that is not needed vanishes, while a branch stays whichever way it goes.
     const JUMP_BONUS: f32 = 1.25;
     let mut edges = Vec::new();
-    for (from, block) in blocks.iter().enumerate() {
-        if destinations[from].0 as usize != from {
-            continue;
-        }
+    for (from, block) in blocks.iter().enumerate().filter(|it| is_kept[it.0]) {
         for target in block.exit.targets() {
             let worth = match block.exit {
                 Exit::Jump(_) => block.heat.frequency * JUMP_BONUS,
                 _ => blocks[target].heat.frequency,
             };
-            edges.push((worth, from, destinations[target].0 as usize));
+            let to = destinations[target].0 as usize;
+            edges.push(Edge { from, to, worth });
         }
     }
-    edges.sort_by(|first, second| second.0.total_cmp(&first.0));
+    edges.sort_by(|first, second| second.worth.total_cmp(&first.worth));
     edges
 }
 
-fn chained(blocks: &[LooseBlock], edges: Vec<(f32, usize, usize)>) -> Vec<usize> {
-    let mut next = vec![None; blocks.len()];
-    let mut is_first = vec![true; blocks.len()];
-    let mut chains = UnionFind::<usize>::new(blocks.len());
-    for (_, from, to) in edges {
-        let is_alike = blocks[from].heat.is_cold == blocks[to].heat.is_cold;
-        if is_alike && next[from].is_none() && is_first[to] && chains.union(from, to) {
-            next[from] = Some(to);
-            is_first[to] = false;
+/// Lists of blocks, linked both ways.
+struct Chains {
+    next: Vec<Option<usize>>,
+    previous: Vec<Option<usize>>,
+    sets: UnionFind<usize>,
+    /// The first block of each chain, by the block that stands for its set.
+    firsts: Vec<usize>,
+}
+
+impl Chains {
+    fn new(count: usize) -> Self {
+        Self {
+            next: vec![None; count],
+            previous: vec![None; count],
+            sets: UnionFind::new(count),
+            firsts: (0..count).collect(),
         }
     }
-    let chain = |first| std::iter::successors(Some(first), |&block: &usize| next[block]);
-    let mut firsts: Vec<usize> = (0..blocks.len()).filter(|&it| is_first[it]).collect();
+
+    fn first_of(&mut self, block: usize) -> usize {
+        self.firsts[self.sets.find_mut(block)]
+    }
+
+    /// Puts the chain that ends in `last` just before a block of another. Gives whether it could.
+    fn insert(&mut self, last: usize, before: usize) -> bool {
+        let (inserted, host) = (self.first_of(last), self.first_of(before));
+        let displaces_entry = inserted == 0 && host != before;
+        if self.next[last].is_some() || inserted == host || displaces_entry {
+            return false;
+        }
+        if let Some(earlier) = self.previous[before] {
+            (self.next[earlier], self.previous[inserted]) = (Some(inserted), Some(earlier));
+        }
+        (self.next[last], self.previous[before]) = (Some(before), Some(last));
+        self.sets.union(last, before);
+        self.firsts[self.sets.find_mut(last)] = if host == before { inserted } else { host };
+        true
+    }
+}
+
+fn chained(blocks: &[LooseBlock], edges: &[Edge]) -> Vec<usize> {
+    /// An arm that is moved in makes the path that ran straight on jump over it. That is worth it if
+    /// the arm runs at least this often, compared with that path.
+    const RAREST_ARM: f32 = 0.4;
+    let is_alike = |it: &&Edge| blocks[it.from].heat.is_cold == blocks[it.to].heat.is_cold;
+    let mut chains = Chains::new(blocks.len());
+    // The worth of the edge that first ran straight into each block.
+    let mut entered_by = vec![0.0; blocks.len()];
+    for edge in edges.iter().filter(is_alike) {
+        if chains.previous[edge.to].is_none() && chains.insert(edge.from, edge.to) {
+            entered_by[edge.to] = edge.worth;
+        }
+    }
+    for edge in edges.iter().filter(is_alike) {
+        if edge.worth >= RAREST_ARM * entered_by[edge.to] {
+            chains.insert(edge.from, edge.to);
+        }
+    }
+    let chain = |first| std::iter::successors(Some(first), |&block: &usize| chains.next[block]);
+    let is_first = |&block: &usize| chains.previous[block].is_none();
+    let mut firsts: Vec<usize> = (0..blocks.len()).filter(is_first).collect();
     firsts.sort_by_cached_key(|&first| (blocks[first].heat.is_cold, chain(first).min()));
     firsts.into_iter().flat_map(chain).collect()
 }

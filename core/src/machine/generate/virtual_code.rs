@@ -236,8 +236,8 @@ impl VirtualInst {
     pub fn sets_flags(&self) -> bool {
         use Mnemonic::*;
         const SETTERS: &[Mnemonic] = &[
-            Adc, Add, And, Bsf, Bsr, Bt, Cmp, Cmpxchg, Imul, Mul, Neg, Or, Sbb, Sub, Test, Ucomisd,
-            Ucomiss, Xor,
+            Adc, Add, And, Bsf, Bsr, Bt, Cmp, Cmpxchg, Fucomip, Imul, Mul, Neg, Or, Sbb, Sub, Test,
+            Ucomisd, Ucomiss, Xor,
         ];
         matches!(self.action, Action::Plain(it) | Action::Locked(it) if SETTERS.contains(&it))
     }
@@ -292,6 +292,17 @@ impl Selected {
         let is_code =
             |inst: &&VirtualInst| !matches!(inst.action, Action::Parameters | Action::Undefined);
         self.insts().filter(is_code).count()
+    }
+
+    /// For each block, the numbers of those that lead to it.
+    pub(super) fn predecessors(&self) -> Vec<Vec<usize>> {
+        let mut predecessors = vec![Vec::new(); self.blocks.len()];
+        for (number, block) in self.blocks.iter().enumerate() {
+            for successor in &block.successors {
+                predecessors[successor.0 as usize].push(number);
+            }
+        }
+        predecessors
     }
 
     pub(super) fn insts(&self) -> impl Iterator<Item = &VirtualInst> {

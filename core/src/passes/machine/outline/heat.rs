@@ -1,17 +1,24 @@
 //! How often each block of machine code runs, as far as a profile says. A call and a return cost
-//! time, so code that runs often is left alone.
+//! time, so code that runs often is left alone. Without a profile, that is taken to be the
+//! innermost loops.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::Candidate;
 use crate::analysis::frequency::Frequencies;
+use crate::analysis::loops::Loops;
 use crate::machine::{Location, Owner};
 use crate::trace::Context;
+
+/// How often an innermost loop is taken to run, if no profile says.
+const ASSUMED_RUNS: u64 = 1000;
 
 #[derive(Clone)]
 pub struct Heat {
     /// By function and block. It is empty if there is no profile.
     runs: FxHashMap<(Owner, u32), u64>,
+    /// The blocks of innermost loops that have no count.
+    looping: FxHashSet<(Owner, u32)>,
     /// A block that runs this often is hot.
     pub threshold: u64,
     /// How many instructions run in all, if each block runs to its end.
@@ -22,6 +29,7 @@ impl Heat {
     pub fn without_profile() -> Self {
         Self {
             runs: FxHashMap::default(),
+            looping: FxHashSet::default(),
             threshold: u64::MAX,
             executed: 0,
         }
@@ -38,6 +46,7 @@ impl Heat {
         for global in functions {
             cx.focus_on(global);
             let (owner, annotated) = (Owner::Ir(global), cx.analysis::<Frequencies>());
+            let loops = cx.analysis::<Loops>();
             let loaded = (cx.profiles().fullest()).and_then(|it| it.of(cx.module(), global));
             let blocks = cx
                 .machine()
@@ -51,6 +60,10 @@ impl Heat {
                     heat.runs.insert((owner, index), runs);
                     let executed = runs.saturating_mul(block.insts.len() as u64);
                     heat.executed = heat.executed.saturating_add(executed);
+                } else if let Some(around) = origin.and_then(|it| loops.around(it))
+                    && around.height == 0
+                {
+                    heat.looping.insert((owner, index));
                 }
             }
         }
@@ -63,7 +76,8 @@ impl Heat {
     }
 
     pub fn is_hot(&self, at: Location) -> bool {
-        self.runs(at).is_some_and(|runs| runs >= self.threshold)
+        let assumed = || (self.looping.contains(&(at.owner, at.block))).then_some(ASSUMED_RUNS);
+        (self.runs(at).or_else(assumed)).is_some_and(|runs| runs >= self.threshold)
     }
 
     /// The powers of ten up to one that no block reaches, and the present threshold. Without a

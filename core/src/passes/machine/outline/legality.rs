@@ -77,7 +77,9 @@ impl Obstacle {
             Self::NoFreeRegister => {
                 "its copies differ in a constant, and no register is free to pass it"
             }
-            Self::Hot => "the profile says that it is hot; a higher -outliner-hot-count allows it",
+            Self::Hot => {
+                "it is hot, by the profile or, without one, as part of an innermost loop; a higher -outliner-hot-count allows it"
+            }
             Self::Overlaps => "better candidates have taken some of its instructions",
             Self::DoesNotPay => "the calls and the body would take as many bytes as the copies do",
         }
