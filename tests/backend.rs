@@ -141,6 +141,11 @@ fn float_operations_agree_with_llvm() {
 }
 
 #[test]
+fn long_double_operations_agree_with_llvm() {
+    check_operations("long_doubles", &operations::long_doubles());
+}
+
+#[test]
 fn vector_operations_agree_with_llvm() {
     check_operations("vectors", &operations::vectors());
 }
@@ -168,28 +173,40 @@ fn what_only_hand_written_ir_has_agrees_with_llvm() {
     }
 }
 
-#[test]
-fn our_code_calls_and_is_called_by_llvms() {
-    let workshop = Workshop::new("convention");
+/// Each side of a file of calls is compiled by us, and linked with LLVM's other side.
+fn check_calls(name: &str, target: &str) {
+    let (workshop, source) = (Workshop::new(name), input(&format!("{name}.c")));
     for compiler in [O0, O2] {
-        let [caller, callee] = ["-DCALLER", "-DCALLEE"]
-            .map(|side| compile_to_ir(&format!("{compiler} {side}"), &input("convention.c")));
-        let whole = compile_to_ir(
-            &format!("{compiler} -DCALLER -DCALLEE"),
-            &input("convention.c"),
-        );
+        let [caller, callee, whole] = ["-DCALLER", "-DCALLEE", "-DCALLER -DCALLEE"]
+            .map(|side| compile_to_ir(&format!("{compiler} {side}"), &source));
         let expected = workshop.run(&[workshop.llvms(&whole)], b"");
         for (ours, llvms) in [(&caller, &callee), (&callee, &caller)] {
-            let files = [workshop.ours(ours, "sse2"), workshop.llvms(llvms)];
+            let files = [workshop.ours(ours, target), workshop.llvms(llvms)];
             assert_eq!(workshop.run(&files, b""), expected, "{compiler}");
         }
     }
 }
 
 #[test]
+fn our_code_calls_and_is_called_by_llvms() {
+    check_calls("convention", "sse2");
+}
+
+#[test]
+fn long_doubles_are_passed_as_llvm_passes_them() {
+    for target in ["sse2", best_target()] {
+        check_calls("long_double", target);
+    }
+}
+
+#[test]
 fn sse2_code_has_no_later_instruction() {
     let workshop = Workshop::new("sse2");
-    for cases in [operations::floats(), operations::vectors()] {
+    for cases in [
+        operations::floats(),
+        operations::long_doubles(),
+        operations::vectors(),
+    ] {
         let code = workshop.ours(&operations::module(&cases), "sse2");
         let assembler = tool("as").args(["-march=generic64", "-o"]);
         assembler.arg(workshop.0.join("ours.o")).arg(code).output();
@@ -215,9 +232,9 @@ fn the_likelier_side_of_a_branch_comes_first() {
     assert!(first_call("i32 1, i32 9").contains("right"));
 }
 
-#[test]
-fn selection_folds_what_x86_can_do_at_once() {
-    let ir = fs::read_to_string(input("folding.ll")).unwrap();
+/// The instructions for a file of IR, without the directives.
+fn instructions(name: &str) -> String {
+    let ir = fs::read_to_string(input(name)).unwrap();
     let code = passwalk()
         .args(["asm", "--syntax", "intel"])
         .stdin(ir)
@@ -225,15 +242,35 @@ fn selection_folds_what_x86_can_do_at_once() {
     let lines = code
         .lines()
         .filter(|line| !line.is_empty() && !line.starts_with("\t."));
-    insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn selection_folds_what_x86_can_do_at_once() {
+    insta::assert_snapshot!(instructions("folding.ll"));
+}
+
+#[test]
+fn allocated_code_is_tidied_and_equal_tails_are_merged() {
+    insta::assert_snapshot!(instructions("tidying.ll"));
+}
+
+#[test]
+fn long_double_operations_that_llvm_lacks_are_right() {
+    let ir = fs::read_to_string(input("long_double.ll")).unwrap();
+    let workshop = Workshop::new("beyond_llvm");
+    assert_eq!(
+        workshop.run(&[workshop.ours(&ir, "sse2")], b""),
+        "1.5 -2.5: -2.5 1.5\n0 -0: -0 0\n1.5 nan: nan nan\n"
+    );
 }
 
 #[test]
 fn what_cannot_be_done_is_refused_with_its_place() {
     let cases = [
         (
-            "%x = load x86_fp80, ptr %p",
-            "`%x = load` in @f: the type x86_fp80",
+            "%x = load <2 x x86_fp80>, ptr %p",
+            "`%x = load` in @f: the type <2 x x86_fp80>",
         ),
         (
             "%x = fptrunc float 1.0 to half",

@@ -88,6 +88,10 @@ fn our_bytes_are_the_assemblers() {
         check_bytes(&compile_to_ir("clang-19 -O0", &source), Target::Sse2);
         check_bytes(&compile_to_ir("clang-19 -O2", &source), Target::Avx2);
     }
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/backend/long_double.c");
+    for target in [Target::Sse2, Target::Avx2] {
+        check_bytes(&compile_to_ir("clang-19 -O2 -DCALLEE", &source), target);
+    }
     for source in files_in("kernels", "c") {
         check_bytes(
             &compile_to_ir("clang-19 -O3 -mavx2 -fno-vectorize", &source),
@@ -160,6 +164,27 @@ fn hot_code_is_left_alone() {
     );
     assert!(outlines_from(&eager, "deposit"));
     assert_eq!(run(&eager, Vec::new()), run(&asm(&ir, &[]), Vec::new()));
+}
+
+#[test]
+fn without_a_profile_innermost_loops_count_as_hot() {
+    let stores = "store volatile i64 1000, ptr %p\n".repeat(4);
+    let function = |name: &str, end: &str| {
+        format!(
+            "define void @{name}(ptr %p) {{\nbr label %body\nbody:\n{stores}\
+             %again = load volatile i1, ptr %p\n{end}\nexit:\nret void\n}}\n"
+        )
+    };
+    let ir = [
+        function("once", "br label %exit"),
+        function("once_more", "br label %exit"),
+        function("repeatedly", "br i1 %again, label %body, label %exit"),
+    ]
+    .concat();
+    let usual = asm(&ir, &["--outline"]);
+    assert!(outlines_from(&usual, "once") && !outlines_from(&usual, "repeatedly"));
+    let eager = asm(&ir, &["--outline", "-outliner-hot-count=1001"]);
+    assert!(outlines_from(&eager, "repeatedly"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ typedef struct {
     _Alignas(64) uint64_t words[16];
     double doubles[16];
     float floats[32];
+    long double extended;
 } Input;
 
 extern void (*const cases[])(Input *, Input *, Input *, uint64_t *);
@@ -42,6 +43,11 @@ int main(void) {
             input->doubles[lane / 2] = real();
             input->floats[lane] = real();
         }
+    // Some use all 64 bits of the significand, and some are too small for their exponent.
+    for (Input *input = inputs; input < inputs + 200; input++) {
+        long double choices[] = {real(), real(), real() / 3.0L, word(), word() * 0x1p-16440L};
+        input->extended = choices[next() % 5];
+    }
     for (int number = 0; cases[number]; number++) {
         uint64_t hash = 0;
         for (int round = 0; round < 1000; round++) {

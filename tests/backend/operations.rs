@@ -35,6 +35,11 @@ const DOUBLE: Type = Type {
     ..int(64)
 };
 
+const LONG_DOUBLE: Type = Type {
+    is_float: true,
+    ..int(80)
+};
+
 impl Type {
     fn times(self, lanes: u32) -> Self {
         Self { lanes, ..self }
@@ -46,6 +51,7 @@ impl Type {
 
     fn constant(self, value: impl Display) -> String {
         match self.lanes {
+            0 if self == LONG_DOUBLE => as_long_double(&value.to_string()),
             0 => value.to_string(),
             _ => format!("splat ({} {value})", self.times(0)),
         }
@@ -63,14 +69,15 @@ impl Type {
 
     /// An odd width is cut from a larger one, so that the bits above it are not clear.
     fn load(self, name: char) -> String {
-        let offset = if self.is_float {
-            128 + 128 * u32::from(self.bits == 32)
-        } else {
-            0
+        let offset = match self.times(0) {
+            DOUBLE => 128,
+            FLOAT => 256,
+            LONG_DOUBLE => 384,
+            _ => 0,
         };
         let at = format!("%at.{name} = getelementptr i8, ptr %p{name}, i64 {offset}\n");
         let whole = int(self.bits.next_power_of_two().max(8)).times(self.lanes);
-        match whole.bits == self.bits {
+        match self.is_float || whole.bits == self.bits {
             true => format!("{at}%{name} = load {self}, ptr %at.{name}, align 16\n"),
             false => format!(
                 "{at}%whole.{name} = load {whole}, ptr %at.{name}, align 16\n\
@@ -103,11 +110,22 @@ impl Type {
     }
 }
 
+/// Respells a positive `double`, since IR has only one way to write a `long double`.
+fn as_long_double(double: &str) -> String {
+    let bits = match double.strip_prefix("0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).unwrap(),
+        None => double.parse::<f64>().unwrap().to_bits(),
+    };
+    let (exponent, significand) = ((bits >> 52) + 16383 - 1023, 1 << 63 | bits << 11);
+    format!("0xK{exponent:04X}{significand:016X}")
+}
+
 impl Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match (self.lanes, self.is_float, self.bits) {
             (0, true, 32) => write!(out, "float"),
-            (0, true, _) => write!(out, "double"),
+            (0, true, 64) => write!(out, "double"),
+            (0, true, _) => write!(out, "x86_fp80"),
             (0, false, bits) => write!(out, "i{bits}"),
             (lanes, ..) => write!(out, "<{lanes} x {}>", self.times(0)),
         }
@@ -254,7 +272,11 @@ impl Cases {
             "fabs sqrt floor ceil trunc round rint roundeven sin exp",
             "$T %a",
         );
-        self.call(ty, "copysign minimum maximum pow", "$T %a, $T %b");
+        self.call(ty, "copysign pow", "$T %a, $T %b");
+        // LLVM has no code for these.
+        if ty != LONG_DOUBLE {
+            self.call(ty, "minimum maximum", "$T %a, $T %b");
+        }
         self.call(ty, "fma fmuladd", "$T %a, $T %b, $T %c");
         for name in ["minnum", "maxnum"] {
             self.add(
@@ -560,6 +582,25 @@ pub fn floats() -> Vec<Case> {
             cases.float_arithmetic(ty.times(lanes), &[8, 32, 64]);
         }
     }
+    cases.0
+}
+
+pub fn long_doubles() -> Vec<Case> {
+    let (mut cases, ty) = (Cases::default(), LONG_DOUBLE);
+    cases.float_arithmetic(ty, &[8, 24, 32, 63, 64, 128]);
+    for narrow in [FLOAT, DOUBLE] {
+        cases.add(narrow, ty, format!("%r = fpext $T %a to {ty}"));
+    }
+    cases.add(ty, DOUBLE, "%r = fptrunc $T %a to double");
+    cases.add(ty, int(80), "%r = bitcast $T %a to i80");
+    cases.add(ty, int(64), "%r = call i64 @llvm.lrint.i64.$S($T %a)");
+    cases.add(ty, ty, "%r = call $T @llvm.powi.$S.i32($T %a, i32 3)");
+    cases.add(ty, ty, "%r = call $T @llvm.ldexp.$S.i32($T %a, i32 -70)");
+    cases.add(
+        ty,
+        ty,
+        "%x = fmul $T %a, %b; %y = fsub $T %x, %c; %r = fdiv $T %y, %x",
+    );
     cases.0
 }
 

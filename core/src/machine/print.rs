@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use iced_x86::{
     Formatter, FormatterOutput, FormatterTextKind, GasFormatter, Instruction, IntelFormatter,
-    MemorySizeOptions, NumberBase, OpKind, Register, SymbolResolver, SymbolResult,
+    MemorySizeOptions, Mnemonic, NumberBase, OpKind, Register, SymbolResolver, SymbolResult,
 };
 use serde::{Deserialize, Serialize};
 
@@ -90,7 +90,26 @@ impl Printer {
         let is_signed = inst.code.op_kinds().all(|kind| kind != OpKind::Immediate8);
         let options = self.formatter.options_mut();
         options.set_signed_immediate_operands(is_signed);
-        self.formatter.format(&inst.code, output);
+        match inst.code.mnemonic() {
+            Mnemonic::Fld
+            | Mnemonic::Fild
+            | Mnemonic::Fstp
+            | Mnemonic::Fistp
+            | Mnemonic::Fisttp => {
+                self.write_x87_move(&inst.code, output);
+            }
+            _ => self.formatter.format(&inst.code, output),
+        }
+    }
+
+    /// In Intel's syntax iced also names the top of the x87's stack, which the assembler refuses.
+    fn write_x87_move(&mut self, code: &Instruction, output: &mut dyn FormatterOutput) {
+        const HAS_ONE: &str = "it has one operand";
+        let operand = self.formatter.get_formatter_operand(code, 0);
+        let operand = operand.ok().flatten().expect(HAS_ONE);
+        self.formatter.format_mnemonic(code, output);
+        output.write(" ", FormatterTextKind::Text);
+        (self.formatter.format_operand(code, output, operand)).expect(HAS_ONE);
     }
 }
 

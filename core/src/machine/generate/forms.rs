@@ -6,8 +6,8 @@
 use std::sync::LazyLock;
 
 use iced_x86::{
-    Code, EncodingKind, Instruction, MemoryOperand, Mnemonic, OpCodeOperandKind as Kind, OpKind,
-    Register,
+    Code, CpuidFeature, EncodingKind, Instruction, MemoryOperand, Mnemonic,
+    OpCodeOperandKind as Kind, OpKind, Register,
 };
 use rustc_hash::FxHashMap;
 
@@ -85,7 +85,9 @@ pub fn instruction(mnemonic: Mnemonic, uses_vex: bool, operands: &[RealOperand])
     let vex = forms.vex.iter().filter(|_| uses_vex);
     let fits = |code: &&Code| {
         let kinds = code.op_code().op_kinds();
-        kinds.len() == operands.len() && kinds.iter().zip(operands).all(accepts)
+        kinds.len() == operands.len()
+            && kinds.iter().zip(operands).all(accepts)
+            && has_right_width(**code, operands)
     };
     let Some(&code) = vex.chain(&forms.legacy).find(fits) else {
         unreachable!("x86 has no {mnemonic:?} {operands:?}");
@@ -115,9 +117,21 @@ pub fn instruction(mnemonic: Mnemonic, uses_vex: bool, operands: &[RealOperand])
     made
 }
 
+/// The forms of an x87 instruction differ only in how many bytes of memory they touch.
+fn has_right_width(code: Code, operands: &[RealOperand]) -> bool {
+    match *operands {
+        [RealOperand::Memory(_, size)] if code.cpuid_features().contains(&CpuidFeature::FPU) => {
+            code.op_code().memory_size().size() == usize::from(size)
+        }
+        _ => true,
+    }
+}
+
 fn accepts((&kind, operand): (&Kind, &RealOperand)) -> bool {
     match *operand {
         RealOperand::Register(Register::CL) if kind == Kind::cl => true,
+        RealOperand::Register(Register::ST0) if kind == Kind::st0 => true,
+        RealOperand::Register(register) if register.is_st() => kind == Kind::sti_opcode,
         RealOperand::Register(register) => {
             register_size(kind).or(register_or_memory_size(kind)) == Some(register.size() as Size)
         }

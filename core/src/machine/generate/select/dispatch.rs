@@ -82,6 +82,7 @@ pub fn operation(cx: &mut Selector, op: Op, ty: Type, terms: &[Term]) -> Term {
 
 pub fn binary(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Term {
     match cx.ir.shape(left.ty) {
+        _ if cx.ir.is_long_double(left.ty) => long_double::binary(cx, op, left, right),
         Shape::Integer(bits) if op.is_division() => divide::lower(cx, op, bits, left, right),
         Shape::Integer(bits) => integer::binary(cx, op, bits, left, right),
         Shape::Wide(bits) => wide::binary(cx, op, bits, left, right),

@@ -41,6 +41,7 @@ impl<'a> Input<'a> {
             TypeKind::Int(bits @ ..=64) => Shape::Integer(bits),
             TypeKind::Int(bits) => Shape::Wide(bits),
             TypeKind::Pointer(_) => Shape::Integer(64),
+            TypeKind::Float(FloatKind::X86Fp80) => Shape::Wide(80),
             TypeKind::Float(kind) => Shape::Float((kind.bits() / 8) as Size),
             TypeKind::Vector { element, lanes, .. } => {
                 let (size, is_float) = match self.shape(element) {
@@ -57,6 +58,10 @@ impl<'a> Input<'a> {
             }
             _ => Shape::Aggregate,
         }
+    }
+
+    pub fn is_long_double(&self, ty: Type) -> bool {
+        matches!(self.pool.kind(ty), TypeKind::Float(FloatKind::X86Fp80))
     }
 
     pub fn packed(&self, ty: Type) -> Option<Lanes> {

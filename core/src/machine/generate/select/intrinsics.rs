@@ -3,19 +3,31 @@
 use super::*;
 use crate::ir::semantics::{FixedPoint, Intrinsic};
 
-/// Those that the C library does, with the names for `float` and for `double`.
-#[rustfmt::skip]
-const MATH_LIBRARY: &[(Intrinsic, [&str; 2])] = {
+/// Those that the C library does.
+const MATH_LIBRARY: &[(Intrinsic, float::Names)] = {
     use Intrinsic::*;
     &[
-        (Sin, ["sinf", "sin"]), (Cos, ["cosf", "cos"]), (Tan, ["tanf", "tan"]),
-        (Asin, ["asinf", "asin"]), (Acos, ["acosf", "acos"]), (Atan, ["atanf", "atan"]),
-        (Sinh, ["sinhf", "sinh"]), (Cosh, ["coshf", "cosh"]), (Tanh, ["tanhf", "tanh"]),
-        (Exp, ["expf", "exp"]), (Exp2, ["exp2f", "exp2"]), (Exp10, ["exp10f", "exp10"]),
-        (Log, ["logf", "log"]), (Log2, ["log2f", "log2"]), (Log10, ["log10f", "log10"]),
-        (Atan2, ["atan2f", "atan2"]), (Pow, ["powf", "pow"]), (PowI, ["__powisf2", "__powidf2"]),
-        (Ldexp, ["ldexpf", "ldexp"]),
-        (LRound, ["lroundf", "lround"]), (LRint, ["lrintf", "lrint"]),
+        (Sin, ["sinf", "sin", "sinl"]),
+        (Cos, ["cosf", "cos", "cosl"]),
+        (Tan, ["tanf", "tan", "tanl"]),
+        (Asin, ["asinf", "asin", "asinl"]),
+        (Acos, ["acosf", "acos", "acosl"]),
+        (Atan, ["atanf", "atan", "atanl"]),
+        (Sinh, ["sinhf", "sinh", "sinhl"]),
+        (Cosh, ["coshf", "cosh", "coshl"]),
+        (Tanh, ["tanhf", "tanh", "tanhl"]),
+        (Exp, ["expf", "exp", "expl"]),
+        (Exp2, ["exp2f", "exp2", "exp2l"]),
+        (Exp10, ["exp10f", "exp10", "exp10l"]),
+        (Log, ["logf", "log", "logl"]),
+        (Log2, ["log2f", "log2", "log2l"]),
+        (Log10, ["log10f", "log10", "log10l"]),
+        (Atan2, ["atan2f", "atan2", "atan2l"]),
+        (Pow, ["powf", "pow", "powl"]),
+        (Ldexp, ["ldexpf", "ldexp", "ldexpl"]),
+        (LRound, ["lroundf", "lround", "lroundl"]),
+        (LRint, ["lrintf", "lrint", "lrintl"]),
+        (PowI, ["__powisf2", "__powidf2", "__powixf2"]),
     ]
 };
 
@@ -159,14 +171,16 @@ fn pure_intrinsic(
             value,
             float::float_width(cx.ir, ty, 1.0),
         ),
-        (Floor, &[value]) => float::rounded(cx, value, 9, ["floorf", "floor"]),
-        (Ceil, &[value]) => float::rounded(cx, value, 10, ["ceilf", "ceil"]),
-        (Trunc, &[value]) => float::rounded(cx, value, 11, ["truncf", "trunc"]),
+        (Floor, &[value]) => float::rounded(cx, value, 9, ["floorf", "floor", "floorl"]),
+        (Ceil, &[value]) => float::rounded(cx, value, 10, ["ceilf", "ceil", "ceill"]),
+        (Trunc, &[value]) => float::rounded(cx, value, 11, ["truncf", "trunc", "truncl"]),
         (Round, &[value]) => float::rounded_away(cx, value),
         (RoundEven, &[value]) if name.starts_with("roundeven") => {
-            float::rounded(cx, value, 8, ["roundevenf", "roundeven"])
+            float::rounded(cx, value, 8, ["roundevenf", "roundeven", "roundevenl"])
         }
-        (RoundEven, &[value]) => float::rounded(cx, value, 12, ["nearbyintf", "nearbyint"]),
+        (RoundEven, &[value]) => {
+            float::rounded(cx, value, 12, ["nearbyintf", "nearbyint", "nearbyintl"])
+        }
         (MinNum | MaxNum, &[left, right]) => {
             float::extreme_number(cx, intrinsic == MinNum, left, right)
         }
@@ -174,10 +188,10 @@ fn pure_intrinsic(
             float::strict_extreme(cx, intrinsic == Minimum, left, right)
         }
         (Frexp, &[value]) if !cx.ir.pool.is_vector(value.ty) => {
-            with_second_result(cx, ["frexpf", "frexp"], ty, value)
+            with_second_result(cx, ["frexpf", "frexp", "frexpl"], ty, value)
         }
         (Modf, &[value]) if !cx.ir.pool.is_vector(value.ty) => {
-            with_second_result(cx, ["modff", "modf"], ty, value)
+            with_second_result(cx, ["modff", "modf", "modfl"], ty, value)
         }
         (SinCos, &[_]) => {
             let both =
@@ -241,7 +255,7 @@ fn scalar_intrinsic(cx: &mut Selector, intrinsic: Intrinsic, ty: Type, arguments
 }
 
 /// The C function hands its second result back through a pointer.
-fn with_second_result(cx: &mut Selector, names: [&'static str; 2], ty: Type, value: Term) -> Term {
+fn with_second_result(cx: &mut Selector, names: float::Names, ty: Type, value: Term) -> Term {
     let second = cx.ir.fields(ty)[1].0;
     if second != Type::I32 && second != value.ty {
         return cx.unsupported(ty, UNKNOWN);

@@ -53,7 +53,7 @@ use self::memory::{access, address, atomic, stack};
 use self::places::Places;
 use self::scalar::compare::Question;
 use self::scalar::{
-    bits, cast, compare, divide, extend, fixed_point, float, integer, wide,
+    bits, cast, compare, divide, extend, fixed_point, float, integer, long_double, wide,
 };
 use self::selector::Selector;
 use self::terms::{Lanes, Parts, Shape, Term, TermKind};

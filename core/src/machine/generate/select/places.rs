@@ -18,6 +18,8 @@ pub struct Places {
     pub masks: FxHashMap<Value, Mask>,
     /// The lanes of the vectors that this block has put together, by their registers.
     pub built: FxHashMap<(Parts, Type), Vec<Term>>,
+    /// The stack slot that also holds each `long double` that the x87 has computed, by its registers.
+    pub long_doubles: FxHashMap<Parts, Address>,
 }
 
 impl Places {
@@ -45,11 +47,12 @@ fn work_out_sizes(cx: &mut Selector, ty: Type, depth: u32) -> Option<SmallVec<[S
         TypeKind::Pointer(0) => return Some(smallvec![8]),
         TypeKind::Int(bits @ ..=4096) => return Some(smallvec![8; bits.div_ceil(64) as usize]),
         TypeKind::Float(FloatKind::Float | FloatKind::Double) => return Some(smallvec![XMM]),
+        TypeKind::Float(FloatKind::X86Fp80) => return Some(smallvec![8, 8]),
         TypeKind::Vector {
             element,
             lanes: ..=MOST_LANES,
             scalable: false,
-        } => {
+        } if !cx.ir.is_long_double(element) => {
             sizes_within(cx, element, depth)?;
         }
         TypeKind::Array { .. } | TypeKind::Struct { .. } => {}

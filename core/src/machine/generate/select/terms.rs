@@ -3,6 +3,7 @@
 //! ```text
 //! i24             one register, whose upper bits hold anything
 //! i128            two, the low word first
+//! x86_fp80        two, like an i80
 //! <8 x float>     one YMM register, or two XMM registers under SSE2
 //! <4 x i1>        a mask in a vector register, or else a register for each lane
 //! {i64, double}   those of each field in turn
@@ -30,7 +31,7 @@ pub enum TermKind {
 pub enum Shape {
     /// Of up to 64 bits, or a pointer.
     Integer(u32),
-    /// An integer of more.
+    /// An integer of more, or a `long double`.
     Wide(u32),
     Float(Size),
     /// A vector of lanes that a vector register can hold.

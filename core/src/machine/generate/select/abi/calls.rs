@@ -136,9 +136,14 @@ fn emit_call(
         cx.emit.push_effect(Action::Call(call), operands);
         return access::load(cx, ty, &slot);
     };
-    let parts = cx.fresh_parts(ty);
-    operands.extend(parts.iter().zip(registers).map(|(&it, at)| Gives(it, at)));
+    let mut parts = cx.fresh_parts(ty);
+    let given = parts.iter().zip(registers).filter(|(_, at)| !at.is_st());
+    operands.extend(given.map(|(&it, at)| Gives(it, at)));
     cx.emit.push_effect(Action::Call(call), operands);
+    for (field, first) in long_double::within(cx, ty) {
+        let popped = long_double::pop(cx, field);
+        parts[first..first + 2].copy_from_slice(&cx.parts(popped));
+    }
     cx.places.made(ty, parts)
 }
 
@@ -209,7 +214,16 @@ pub fn is_tail_call(cx: &mut Selector, inst: Inst) -> bool {
             || cx.ir.pool.has_attr(signature.result_attrs, word)
     };
     let leaves_result = cx.entry.result_address.is_none() || flags.contains(Flags::MUSTTAIL);
+    // A result that is not passed on must still be taken off the x87's stack.
+    let ty = cx.ir.function.type_of(inst);
+    let own_type = cx
+        .ir
+        .pool
+        .signature_type(entry::own_signature(cx.ir))
+        .result;
+    let leaves_x87_right = ty == own_type || long_double::within(cx, ty).is_empty();
     convention.used.stack == 0
+        && leaves_x87_right
         && convention.result.is_some()
         && ["zeroext", "signext"].into_iter().all(is_promised)
         && leaves_result

@@ -2,8 +2,10 @@
 //!
 //! clang has already split C's small structs into scalars, and marked the large ones `byval` or
 //! `sret`. What is left is to deal the arguments out.
+//!
+//! A `long double` is passed on the stack, and returned on the x87's.
 
-use iced_x86::Register::{R8, R9, RAX, RCX, RDI, RDX, RSI};
+use iced_x86::Register::{R8, R9, RAX, RCX, RDI, RDX, RSI, ST0, ST1};
 
 use super::address::LARGEST_OFFSET;
 use super::*;
@@ -12,6 +14,7 @@ use crate::machine::generate::forms::sized_register;
 pub const INTEGER_ARGUMENTS: [Register; 6] = [RDI, RSI, RDX, RCX, R8, R9];
 pub const VECTOR_ARGUMENTS: usize = 8;
 
+/// One for each virtual register of a value. Both of a `long double` have the same x87 register.
 pub type Registers = SmallVec<[Register; 2]>;
 
 pub enum Passing {
@@ -31,25 +34,52 @@ pub enum Passing {
 pub struct Used {
     pub integers: usize,
     pub vectors: usize,
+    /// Two for each `long double`.
+    long_double_parts: usize,
     pub stack: u64,
 }
 
+/// The registers that there are to deal out.
+struct Supply {
+    integers: &'static [Register],
+    vectors: usize,
+    long_doubles: &'static [Register],
+}
+
+const FOR_ARGUMENTS: Supply = Supply {
+    integers: &INTEGER_ARGUMENTS,
+    vectors: VECTOR_ARGUMENTS,
+    long_doubles: &[],
+};
+
+const FOR_RESULTS: Supply = Supply {
+    integers: &[RAX, RDX],
+    vectors: 2,
+    long_doubles: &[ST0, ST1],
+};
+
 impl Used {
     /// A value goes in registers as a whole or not at all.
-    fn registers(
-        &mut self,
-        sizes: &[Size],
-        integers: &[Register],
-        vectors: usize,
-    ) -> Option<Registers> {
+    fn registers(&mut self, cx: &mut Selector, ty: Type, supply: &Supply) -> Option<Registers> {
+        let mut sizes = cx.sizes(ty);
+        for (_, first) in long_double::within(cx, ty) {
+            sizes[first..first + 2].fill(long_double::BYTES);
+        }
         let mut after = *self;
-        let next = |&size: &Size| {
-            if size < XMM {
-                after.integers += 1;
-                return integers.get(after.integers - 1).copied();
+        let next = |&size: &Size| match size {
+            long_double::BYTES => {
+                after.long_double_parts += 1;
+                let number = (after.long_double_parts - 1) / 2;
+                supply.long_doubles.get(number).copied()
             }
-            after.vectors += 1;
-            (after.vectors <= vectors).then(|| sized_register(after.vectors - 1, size))
+            ..XMM => {
+                after.integers += 1;
+                supply.integers.get(after.integers - 1).copied()
+            }
+            _ => {
+                after.vectors += 1;
+                (after.vectors <= supply.vectors).then(|| sized_register(after.vectors - 1, size))
+            }
         };
         let registers = sizes.iter().map(next).collect::<Option<_>>()?;
         *self = after;
@@ -75,7 +105,7 @@ pub fn assign(
     if !matches!(name, "" | "ccc" | "fastcc" | "coldcc" | "x86_64_sysvcc") {
         cx.refuse(&format!("the calling convention {name} is not supported"));
     }
-    let result = Used::default().registers(&cx.sizes(result), &[RAX, RDX], 2);
+    let result = Used::default().registers(cx, result, &FOR_RESULTS);
     let mut convention = Convention {
         arguments: Vec::new(),
         used: Used {
@@ -108,7 +138,7 @@ fn deal(cx: &mut Selector, convention: &mut Convention, ty: Type, attrs: AttrSet
     let (copied, used) = (cx.ir.pool.attr(attrs, "byval"), &mut convention.used);
     let stored = match copied {
         Some(AttrValue::Type(pointee)) => pointee,
-        _ => match used.registers(&cx.sizes(ty), &INTEGER_ARGUMENTS, VECTOR_ARGUMENTS) {
+        _ => match used.registers(cx, ty, &FOR_ARGUMENTS) {
             Some(registers) => return Passing::Registers(registers),
             None => ty,
         },

@@ -102,12 +102,16 @@ pub fn leave(cx: &mut Selector, value: Option<Term>) {
                 value,
                 cx.ir.pool.signature_data(own_signature(cx.ir)).result_attrs,
             );
-            operands.extend(
-                cx.parts(value)
-                    .into_iter()
-                    .zip(registers)
-                    .map(|(it, at)| Takes(it, at)),
-            );
+            let parts = cx.parts(value);
+            let long_doubles: Vec<Term> = (long_double::within(cx, value.ty).into_iter().rev())
+                .map(|(ty, first)| cx.places.made(ty, parts[first..first + 2].iter().copied()))
+                .collect();
+            long_double::push(cx, &long_doubles);
+            let taken = parts
+                .into_iter()
+                .zip(registers)
+                .filter(|(_, at)| !at.is_st());
+            operands.extend(taken.map(|(it, at)| Takes(it, at)));
         }
         (Some(value), None, Some(address)) => {
             access::store(cx, value, &Address::in_register(address))

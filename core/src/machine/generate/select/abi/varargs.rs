@@ -63,6 +63,7 @@ pub fn start_variadic(cx: &mut Selector, list: Term) {
 /// The `va_arg` instruction.
 pub fn next_variadic(cx: &mut Selector, list: Term, ty: Type) -> Term {
     let (field, step, end) = match cx.ir.shape(ty) {
+        _ if cx.ir.is_long_double(ty) => return next_long_double(cx, list, ty),
         Shape::Integer(_) => (0, 8, INTEGER_BYTES),
         Shape::Float(_) => (4, 16, AREA_BYTES),
         _ => return cx.unsupported(ty, "only integers, pointers and floats can be fetched"),
@@ -85,6 +86,18 @@ pub fn next_variadic(cx: &mut Selector, list: Term, ty: Type) -> Term {
     let offset = cast::resize(cx, offset, Type::I64, false);
     let in_area = dispatch::binary(cx, BinaryOp::Add, area, offset);
     let place = compare::choose(cx, was_in_register, in_area, on_stack);
+    let place = address::of(cx, place);
+    access::load(cx, ty, &place)
+}
+
+/// It is always on the stack, at a multiple of 16.
+fn next_long_double(cx: &mut Selector, list: Term, ty: Type) -> Term {
+    let field = address::of(cx, list).plus(8);
+    let unaligned = access::load(cx, Type::I64, &field);
+    let beyond = integer::binary_with(cx, BinaryOp::Add, unaligned, 15);
+    let place = integer::binary_with(cx, BinaryOp::And, beyond, -16);
+    let next = integer::binary_with(cx, BinaryOp::Add, place, 16);
+    access::store(cx, next, &field);
     let place = address::of(cx, place);
     access::load(cx, ty, &place)
 }

@@ -14,6 +14,12 @@ pub fn convert(cx: &mut Selector, op: CastOp, value: Term, ty: Type) -> Term {
                 })
             })
         }
+        CastOp::FpTrunc | CastOp::FpExt
+            if cx.ir.is_long_double(ty) || cx.ir.is_long_double(value.ty) =>
+        {
+            long_double::push(cx, &[value]);
+            long_double::pop(cx, ty)
+        }
         CastOp::FpTrunc | CastOp::FpExt => {
             let mnemonic = if ty == Type::FLOAT {
                 Cvtsd2ss
@@ -110,6 +116,9 @@ fn integer_to_float(cx: &mut Selector, value: Term, ty: Type, is_signed: bool) -
     let is_plain = |inst| cx.ir.function.flags(inst).contains(Flags::NNEG);
     let is_signed = is_signed || cx.emit.inst.is_some_and(is_plain);
     match bits + u32::from(!is_signed) {
+        _ if bits <= 64 && cx.ir.is_long_double(ty) => {
+            long_double::from_integer(cx, value, ty, is_signed)
+        }
         signed_bits @ ..=64 => {
             let size = working_size(signed_bits);
             let input = ReadAnywhere(extend::extended(cx, value, is_signed, size), size);
@@ -139,17 +148,12 @@ fn integer_to_float(cx: &mut Selector, value: Term, ty: Type, is_signed: bool) -
             compare::choose(cx, is_large, doubled, converted)
         }
         _ if bits <= 128 => {
-            let names = [
-                ["__floatuntidf", "__floatuntisf"],
-                ["__floattidf", "__floattisf"],
-            ];
+            let names = match is_signed {
+                true => ["__floattisf", "__floattidf", "__floattixf"],
+                false => ["__floatuntisf", "__floatuntidf", "__floatuntixf"],
+            };
             let whole = resize(cx, value, cx.ir.pool.int_type(128), is_signed);
-            calls::library(
-                cx,
-                names[usize::from(is_signed)][usize::from(ty == Type::FLOAT)],
-                ty,
-                &[whole],
-            )
+            calls::library(cx, float::name_for(cx.ir, names, ty), ty, &[whole])
         }
         _ => cx.unsupported(ty, "conversion of more than 128 bits is not supported"),
     }
@@ -158,6 +162,7 @@ fn integer_to_float(cx: &mut Selector, value: Term, ty: Type, is_signed: bool) -
 fn float_to_integer(cx: &mut Selector, value: Term, ty: Type, is_signed: bool) -> Term {
     let (bits, is_single) = (cx.ir.bits(ty), value.ty == Type::FLOAT);
     match bits + u32::from(!is_signed) {
+        ..=64 if cx.ir.is_long_double(value.ty) => long_double::to_integer(cx, value, ty),
         signed_bits @ ..=64 => {
             let input = constants::vector_inputs(cx, value).remove(0);
             let result = cx.emit.compute(
@@ -182,13 +187,11 @@ fn float_to_integer(cx: &mut Selector, value: Term, ty: Type, is_signed: bool) -
             dispatch::binary(cx, BinaryOp::Or, direct, rest)
         }
         _ if bits <= 128 => {
-            let names = [["__fixunsdfti", "__fixunssfti"], ["__fixdfti", "__fixsfti"]];
-            calls::library(
-                cx,
-                names[usize::from(is_signed)][usize::from(is_single)],
-                ty,
-                &[value],
-            )
+            let names = match is_signed {
+                true => ["__fixsfti", "__fixdfti", "__fixxfti"],
+                false => ["__fixunssfti", "__fixunsdfti", "__fixunsxfti"],
+            };
+            calls::library(cx, float::name_for(cx.ir, names, value.ty), ty, &[value])
         }
         _ => cx.unsupported(ty, "conversion to more than 128 bits is not supported"),
     }

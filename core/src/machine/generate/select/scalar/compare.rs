@@ -55,6 +55,7 @@ pub fn question_of(ir: Input, bit: Term) -> Question {
     }
 }
 
+/// A `long double` is not compared again, since x87 code stays even if nothing needs it.
 pub fn comparison_of(ir: Input, bit: Term) -> Question {
     let Some(inst) = bit.inst() else {
         return Question::Holds(bit);
@@ -62,7 +63,9 @@ pub fn comparison_of(ir: Input, bit: Term) -> Question {
     let operands = || (ir.operand(inst, 0), ir.operand(inst, 1));
     match ir.function.op(inst) {
         Op::ICmp(predicate) => Question::Integers(predicate, operands().0, operands().1),
-        Op::FCmp(predicate) => Question::Floats(predicate, operands().0, operands().1),
+        Op::FCmp(predicate) if !ir.is_long_double(operands().0.ty) => {
+            Question::Floats(predicate, operands().0, operands().1)
+        }
         _ => Question::Holds(bit),
     }
 }
@@ -175,16 +178,7 @@ fn float_flags(cx: &mut Selector, predicate: FloatPredicate, left: Term, right: 
         Ord => (Condition::NoParity, left, right),
         Uno => (Condition::Parity, left, right),
     };
-    let mnemonic = if left.ty == Type::FLOAT {
-        Ucomiss
-    } else {
-        Ucomisd
-    };
-    let operands = (
-        Read(cx.register(left), XMM),
-        constants::vector_inputs(cx, right).remove(0),
-    );
-    cx.emit.set_flags(mnemonic, operands.0, operands.1);
+    compare_floats(cx, left, right);
     if matches!(predicate, Oeq | Une) {
         let (differs, is_nan) = (
             bit_if(&mut cx.emit, Condition::NotEqual),
@@ -193,6 +187,19 @@ fn float_flags(cx: &mut Selector, predicate: FloatPredicate, left: Term, right: 
         cx.emit.update(Or, 1, differs, [Read(is_nan, 1)]);
     }
     condition
+}
+
+fn compare_floats(cx: &mut Selector, left: Term, right: Term) {
+    let mnemonic = match left.ty {
+        Type::FLOAT => Ucomiss,
+        Type::DOUBLE => Ucomisd,
+        _ => return long_double::compare(cx, left, right),
+    };
+    let operands = (
+        Read(cx.register(left), XMM),
+        constants::vector_inputs(cx, right).remove(0),
+    );
+    cx.emit.set_flags(mnemonic, operands.0, operands.1);
 }
 
 pub fn bit_if(emit: &mut Emitter, condition: Condition) -> VReg {

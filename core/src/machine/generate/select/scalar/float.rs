@@ -1,11 +1,15 @@
 //! Floating point. One float and a packed vector of them differ only in the mnemonic's ending.
+//! A `long double` has [instructions of its own](super::long_double).
 
 use super::emit::repeated;
 use super::*;
-use crate::ir::semantics::Intrinsic;
+use crate::ir::semantics::{self, Intrinsic};
 
 /// For one `float`, one `double`, and vectors of each.
 type Variants = [Mnemonic; 4];
+
+/// Those of a library function for `float`, `double` and `long double`.
+pub type Names = [&'static str; 3];
 
 const MINIMUM: Variants = [Minss, Minsd, Minps, Minpd];
 const MAXIMUM: Variants = [Maxss, Maxsd, Maxps, Maxpd];
@@ -13,7 +17,8 @@ const MAXIMUM: Variants = [Maxss, Maxsd, Maxps, Maxpd];
 pub fn float_width(ir: Input, ty: Type, value: f64) -> Term {
     let bits = match ir.bits(ty) {
         32 => (value as f32).to_bits().into(),
-        _ => value.to_bits().into(),
+        64 => value.to_bits().into(),
+        _ => semantics::float::from_f64(FloatKind::X86Fp80, value),
     };
     ir.term(ir.pool.float(ty, bits))
 }
@@ -28,7 +33,7 @@ pub fn binary(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Term 
         BinaryOp::FSub => [Subss, Subsd, Subps, Subpd],
         BinaryOp::FMul => [Mulss, Mulsd, Mulps, Mulpd],
         BinaryOp::FDiv => [Divss, Divsd, Divps, Divpd],
-        _ => return math_library(cx, ["fmodf", "fmod"], left.ty, &[left, right]),
+        _ => return math_library(cx, ["fmodf", "fmod", "fmodl"], left.ty, &[left, right]),
     };
     let (left, right) = if op.is_commutative() {
         integer::commuted(cx, left, right)
@@ -38,14 +43,16 @@ pub fn binary(cx: &mut Selector, op: BinaryOp, left: Term, right: Term) -> Term 
     packed::registerwise(cx, variant(cx.ir, variants, left.ty), left, right, None)
 }
 
-/// With the names for `float` and for `double`.
-pub fn math_library(
-    cx: &mut Selector,
-    names: [&'static str; 2],
-    ty: Type,
-    arguments: &[Term],
-) -> Term {
-    let name = names[usize::from(cx.ir.bits(arguments[0].ty) == 64)];
+pub fn name_for(ir: Input, [single, double, long]: Names, ty: Type) -> &'static str {
+    match ir.bits(ty) {
+        32 => single,
+        64 => double,
+        _ => long,
+    }
+}
+
+pub fn math_library(cx: &mut Selector, names: Names, ty: Type, arguments: &[Term]) -> Term {
+    let name = name_for(cx.ir, names, arguments[0].ty);
     let result = cx.ir.pool.scalar_type(ty);
     lanes::each_lane(cx, ty, arguments, |cx, lanes| {
         calls::library(cx, name, result, lanes)
@@ -68,14 +75,25 @@ fn with_sign_mask(cx: &mut Selector, mnemonic: Mnemonic, value: Term, is_inverte
 }
 
 pub fn negate(cx: &mut Selector, value: Term) -> Term {
-    with_sign_mask(cx, Xorps, value, false)
+    match cx.ir.is_long_double(value.ty) {
+        true => long_double::unary(cx, Fchs, value),
+        false => with_sign_mask(cx, Xorps, value, false),
+    }
 }
 
 pub fn absolute(cx: &mut Selector, value: Term) -> Term {
-    with_sign_mask(cx, Andps, value, true)
+    match cx.ir.is_long_double(value.ty) {
+        true => long_double::unary(cx, Fabs, value),
+        false => with_sign_mask(cx, Andps, value, true),
+    }
 }
 
 pub fn copy_sign(cx: &mut Selector, magnitude: Term, sign: Term) -> Term {
+    if cx.ir.is_long_double(sign.ty) {
+        let sign = long_double::bitwise(cx, BinaryOp::And, sign, float_width(cx.ir, sign.ty, -0.0));
+        let magnitude = absolute(cx, magnitude);
+        return long_double::bitwise(cx, BinaryOp::Or, magnitude, sign);
+    }
     let (magnitude, sign) = (
         absolute(cx, magnitude),
         with_sign_mask(cx, Andps, sign, false),
@@ -84,7 +102,10 @@ pub fn copy_sign(cx: &mut Selector, magnitude: Term, sign: Term) -> Term {
 }
 
 pub fn square_root(cx: &mut Selector, value: Term) -> Term {
-    float_unary(cx, [Sqrtss, Sqrtsd, Sqrtps, Sqrtpd], value, None)
+    match cx.ir.is_long_double(value.ty) {
+        true => long_double::unary(cx, Fsqrt, value),
+        false => float_unary(cx, [Sqrtss, Sqrtsd, Sqrtps, Sqrtpd], value, None),
+    }
 }
 
 fn float_unary(cx: &mut Selector, variants: Variants, value: Term, mode: Option<i64>) -> Term {
@@ -104,9 +125,13 @@ fn float_unary(cx: &mut Selector, variants: Variants, value: Term, mode: Option<
     })
 }
 
-/// SSE2 has no instruction for it.
-pub fn rounded(cx: &mut Selector, value: Term, mode: i64, names: [&'static str; 2]) -> Term {
-    match cx.emit.out.uses_vex {
+/// Whether the type has the instructions that came after SSE2.
+fn has_later_instructions(cx: &Selector, ty: Type) -> bool {
+    cx.emit.out.uses_vex && !cx.ir.is_long_double(ty)
+}
+
+pub fn rounded(cx: &mut Selector, value: Term, mode: i64, names: Names) -> Term {
+    match has_later_instructions(cx, value.ty) {
         true => float_unary(cx, [Roundss, Roundsd, Roundps, Roundpd], value, Some(mode)),
         false => math_library(cx, names, value.ty, &[value]),
     }
@@ -114,8 +139,8 @@ pub fn rounded(cx: &mut Selector, value: Term, mode: i64, names: [&'static str; 
 
 /// Halves go away from zero. The float just below a half is added, so that nothing less rounds up.
 pub fn rounded_away(cx: &mut Selector, value: Term) -> Term {
-    if !cx.emit.out.uses_vex {
-        return math_library(cx, ["roundf", "round"], value.ty, &[value]);
+    if !has_later_instructions(cx, value.ty) {
+        return math_library(cx, ["roundf", "round", "roundl"], value.ty, &[value]);
     }
     let nearly_half = match cx.ir.bits(value.ty) {
         32 => 0.5f32.next_down().into(),
@@ -124,7 +149,7 @@ pub fn rounded_away(cx: &mut Selector, value: Term) -> Term {
     let sign = with_sign_mask(cx, Andps, value, false);
     let away = packed::bitwise(cx, Orps, sign, float_width(cx.ir, value.ty, nearly_half));
     let beyond = dispatch::binary(cx, BinaryOp::FAdd, away, value);
-    rounded(cx, beyond, 11, ["truncf", "trunc"])
+    rounded(cx, beyond, 11, ["truncf", "trunc", "truncl"])
 }
 
 fn has_feature(ir: Input, feature: &str) -> bool {
@@ -141,7 +166,7 @@ pub fn multiply_add(
     intrinsic: Intrinsic,
     [left, right, addend]: [Term; 3],
 ) -> Term {
-    if cx.emit.out.uses_vex && has_feature(cx.ir, "+fma") {
+    if has_later_instructions(cx, left.ty) && has_feature(cx.ir, "+fma") {
         let mnemonic = variant(
             cx.ir,
             [Vfmadd231ss, Vfmadd231sd, Vfmadd231ps, Vfmadd231pd],
@@ -159,7 +184,7 @@ pub fn multiply_add(
         });
     }
     if intrinsic == Intrinsic::Fma {
-        return math_library(cx, ["fmaf", "fma"], left.ty, &[left, right, addend]);
+        return math_library(cx, ["fmaf", "fma", "fmal"], left.ty, &[left, right, addend]);
     }
     let product = dispatch::binary(cx, BinaryOp::FMul, left, right);
     dispatch::binary(cx, BinaryOp::FAdd, product, addend)
@@ -184,6 +209,10 @@ pub fn float_extreme(cx: &mut Selector, question: Question, yes: Term, no: Term)
 
 /// `minnum` and `maxnum`, which pass over a NaN.
 pub fn extreme_number(cx: &mut Selector, is_minimum: bool, left: Term, right: Term) -> Term {
+    if cx.ir.is_long_double(left.ty) {
+        let name = if is_minimum { "fminl" } else { "fmaxl" };
+        return calls::library(cx, name, left.ty, &[left, right]);
+    }
     let mnemonic = variant(cx.ir, if is_minimum { MINIMUM } else { MAXIMUM }, left.ty);
     if (cx.emit.inst).is_some_and(|it| cx.ir.function.flags(it).contains(Flags::NNAN)) {
         let (left, right) = integer::commuted(cx, left, right);
@@ -202,7 +231,14 @@ pub fn extreme_number(cx: &mut Selector, is_minimum: bool, left: Term, right: Te
 /// `minimum` and `maximum`, which pass a NaN on, and put -0 below 0.
 pub fn strict_extreme(cx: &mut Selector, is_minimum: bool, left: Term, right: Term) -> Term {
     let extreme = extreme_number(cx, is_minimum, left, right);
-    let of_equals = packed::bitwise(cx, if is_minimum { Orps } else { Andps }, left, right);
+    let (op, mnemonic) = match is_minimum {
+        true => (BinaryOp::Or, Orps),
+        false => (BinaryOp::And, Andps),
+    };
+    let of_equals = match cx.ir.is_long_double(left.ty) {
+        true => long_double::bitwise(cx, op, left, right),
+        false => packed::bitwise(cx, mnemonic, left, right),
+    };
     let extreme = compare::choose(
         cx,
         Question::Floats(FloatPredicate::Oeq, left, right),
@@ -249,12 +285,12 @@ pub fn float_mask(
 
 /// `llvm.is.fpclass`. Read as integers, the floats of each class are one range.
 pub fn is_in_classes(cx: &mut Selector, value: Term, classes: u64) -> Term {
-    let integer = cx.ir.integer_like(value.ty);
-    let (bits, width) = (cast::bit_cast(cx, value, integer), cx.ir.bits(value.ty));
-    let (normal, sign) = (
-        1i128 << if width == 32 { 23 } else { 52 },
-        1i128 << (width - 1),
-    );
+    let (bits, fraction_bits) = match cx.ir.bits(value.ty) {
+        32 => (cast::bit_cast(cx, value, Type::I32), 23),
+        64 => (cast::bit_cast(cx, value, Type::I64), 52),
+        _ => (long_double::without_leading_bit(cx, value), 63),
+    };
+    let (normal, sign) = (1i128 << fraction_bits, 1i128 << (cx.ir.bits(bits.ty) - 1));
     let (infinity, magnitude) = (
         sign - normal,
         integer::binary_with(cx, BinaryOp::And, bits, sign - 1),

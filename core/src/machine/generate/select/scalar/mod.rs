@@ -8,6 +8,7 @@ pub mod extend;
 pub mod fixed_point;
 pub mod float;
 pub mod integer;
+pub mod long_double;
 pub mod wide;
 
 use super::*;
