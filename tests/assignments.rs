@@ -100,7 +100,7 @@ fn gradescopes_zip_grades_a_submission() {
     assert_eq!(test(1), r#"0.0 3.0 "failed" "after_published""#);
 }
 
-/// Writes the six solutions into a folder, and gives their paths.
+/// Writes the solutions that work on IR into a folder, and gives their paths.
 fn solutions(folder: &Path) -> Vec<PathBuf> {
     let assignments = files_in("../assignments", "md");
     let files = assignments
@@ -110,7 +110,10 @@ fn solutions(folder: &Path) -> Vec<PathBuf> {
         fs::write(folder.join(&file.name), file.text).unwrap();
         folder.join(file.name)
     };
-    files.map(write).collect()
+    files
+        .filter(|it| it.name != "homes.py")
+        .map(write)
+        .collect()
 }
 
 fn pass_name(path: &Path) -> &str {
@@ -234,7 +237,7 @@ fn explain<const N: usize>(
 #[test]
 fn each_usual_mistake_loses_the_test_that_is_there_for_it() {
     #[rustfmt::skip]
-    const MISTAKES: [(&str, &str, &str, &[&str]); 8] = [
+    const MISTAKES: [(&str, &str, &str, &[&str]); 10] = [
         ("dead-code", "    live = mark(function)", "    return", &["The product goes", "Cycles through two loops"]),
         ("value-numbering", "if inst.is_commutative:", "if inst.opcode != 'sub':", &["Alike is not the same"]),
         ("value-numbering", "if inst.writes_memory:", "if inst.opcode == 'store':", &["Stores and calls that may alias"]),
@@ -242,6 +245,8 @@ fn each_usual_mistake_loses_the_test_that_is_there_for_it() {
         ("licm", "if not inst.can_speculate:", "if inst.opcode == 'sdiv':", &["Calls and guarded", "Loads that a store"]),
         ("licm", "other.writes_memory and", "other.opcode == 'store' and", &["Loads that a store"]),
         ("peepholes", "(add x (and (ashr x (add (width x) -1)) (add C -1)))", "x", &["Halving", "Other arguments", "Every power"]),
+        ("registers", "-sum(value.cost for value in it)", "it[0].start", &["The loop hardly", "The inner loop"]),
+        ("registers", "in value.copies", "in []", &["Few moves", "Copies on several paths"]),
         ("profiler", "block.split_edge(index)", "block.successors[index]", &["A critical edge", "Two edges"]),
     ];
     for (name, right, wrong, lost) in MISTAKES {

@@ -2,6 +2,8 @@
 
 #![cfg(all(target_arch = "x86_64", target_os = "linux"))]
 
+#[path = "backend/allocators.rs"]
+mod allocators;
 #[path = "backend/operations.rs"]
 mod operations;
 pub mod support;

@@ -11,6 +11,7 @@ const EXAMPLE_FOR: Record<string, string> = {
   Heap: "Two lists",
   Pools: "Two lists, two pools",
   Assembly: "Outlining repeated machine code",
+  "Back end": "Colouring registers",
   Outliner: "Outlining repeated machine code",
 };
 

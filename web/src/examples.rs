@@ -133,6 +133,14 @@ pub const EXAMPLES: &[Example] = &[
         Pools
     ),
     example!(
+        "registers.c",
+        "Colouring registers",
+        "Patterns, a schedule, and an interference graph that you can colour with fewer registers.",
+        "mem2reg,instcombine,x86-isel,machine-scheduler,regalloc<coloring>,prologepilog",
+        Assembly,
+        BackEnd
+    ),
+    example!(
         "outline.c",
         "Outlining repeated machine code",
         "Lines that were copied and pasted become functions, priced in real bytes.",

@@ -5,6 +5,7 @@
 //! data that it shows.
 
 mod assembly;
+mod back_end;
 pub mod browser;
 mod compare;
 mod console;
@@ -41,12 +42,14 @@ view::views! {
     Source: source, "Source", Program, "The C or IR that you edit";
     Ir: ir, "IR", Program, "What this step changed";
     Assembly: assembly, "Assembly", Program, "The x86-64 code",
-        suits ["x86-isel", "regalloc", "prologepilog", "machine-outliner"];
+        suits ["x86-isel", "machine-scheduler", "regalloc", "prologepilog", "machine-outliner"];
     Compare: compare, "Compare", Program, "Two moments side by side";
     Cfg: graph, "CFG", Graphs, "Blocks and branches",
         suits ["simplifycfg", "loop-simplify", "loop-rotate", "loop-unroll", "break-crit-edges"];
     Analyses: analyses, "Analyses", Graphs, "Dominators, loops, dataflow, dependences";
     Heap: heap, "Heap", Graphs, "What points to what", suits ["licm<dsa>", "gvn<dsa>"];
+    BackEnd: back_end, "Back end", Graphs, "Patterns, schedules and registers",
+        suits ["x86-isel", "machine-scheduler", "regalloc<coloring>", "regalloc<linear-scan>"];
     Run: run, "Run", Results, "Input, output and files";
     Proof: proof, "Proof", Results, "Whether a step is right for all inputs";
     Overview: overview, "Overview", Results, "Passes against functions";

@@ -129,6 +129,9 @@ pub enum Tag {
     Possible,
     /// Which lane of a vector the node is in, from 0 to 7 and then round again.
     Lane(u8),
+    /// The edge has no direction. Its ends cannot share a register, or else a copy joins them.
+    Interferes,
+    Copy,
 }
 
 /// The greatest [`Tag::Structure`].
@@ -284,6 +287,8 @@ impl Tag {
             Tag::Output => "output".to_owned(),
             Tag::Possible => "possible".to_owned(),
             Tag::Lane(lane) => format!("lane-{lane}"),
+            Tag::Interferes => "interferes".to_owned(),
+            Tag::Copy => "copy".to_owned(),
         }
     }
 

@@ -20,6 +20,7 @@ mod grid;
 mod layout;
 mod levels;
 mod packing;
+mod ring;
 mod shapes;
 mod trees;
 mod wires;

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{DrawnEdge, Position};
+use super::{DrawnEdge, Position, Tag};
 
 const CORNER_RADIUS: i32 = 7;
 const MOST_CORNERS: usize = 4;
@@ -15,7 +15,10 @@ impl DrawnEdge {
     /// Every path with corners has the same commands, since only then can a browser animate one into another.
     pub(super) fn line_path(&self) -> String {
         let [start, before_tip, tip] = self.ends();
-        let end = towards(tip, before_tip, ARROW_LENGTH - 1);
+        let end = match self.content.tags[..] {
+            [Tag::Interferes | Tag::Copy] => tip,
+            _ => towards(tip, before_tip, ARROW_LENGTH - 1),
+        };
         let mut path = format!("M{} {}", start.x, start.y);
         if self.content.tags.iter().any(|tag| tag.is_dependence()) {
             return path + &format!("Q{} {} {} {}", before_tip.x, before_tip.y, end.x, end.y);

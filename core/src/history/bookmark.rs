@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{History, Point};
+use crate::passes::machine::PATTERN;
 use crate::text;
 use crate::trace::StepKey;
 
@@ -20,6 +21,9 @@ pub struct Bookmark {
     /// How many steps and sub-steps the point is past that one, or past the pass's first.
     /// `None` is the whole pass.
     pub steps_on: Option<u32>,
+    /// Which of that step's selection patterns it is at, from 1. `steps_on` does not count them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<u32>,
     pub change: Option<u32>,
     /// Of the IR at the point.
     pub digest: String,
@@ -66,14 +70,27 @@ impl History {
                 .count();
             (title, earlier as u32)
         };
+        let counted = point.pass.zip(point.step).map(|(pass, step)| {
+            let passed = self.counted_steps(pass, first).take_while(|&it| it <= step);
+            let (steps_on, last) = (0..).zip(passed).last().unwrap_or((0, step));
+            (steps_on, step - last)
+        });
         Bookmark {
             pass: point.pass.map(named),
             key: keyed.map(|(_, key)| key),
-            steps_on: point.step.map(|step| step - first),
+            steps_on: counted.map(|it| it.0),
+            pattern: counted.map(|it| it.1).filter(|&it| it > 0),
             change: point.change,
             digest: self.digest_at(point),
             lacks_input: false,
         }
+    }
+
+    /// The steps and sub-steps of a run from `first` on, but for selection's patterns.
+    fn counted_steps(&self, pass: u32, first: u32) -> impl Iterator<Item = u32> {
+        let steps = (0..).zip(&self.run(pass).log.steps).skip(first as usize);
+        let counted = steps.filter(|(_, step)| step.depth == 0 || step.rule.name() != PATTERN);
+        counted.map(|(index, _)| index)
     }
 
     pub fn find_bookmark(&mut self, bookmark: &Bookmark) -> (Point, Arrival) {
@@ -92,6 +109,7 @@ impl History {
             Ok(point) => {
                 let keyed = Bookmark {
                     steps_on: bookmark.steps_on.map(|_| 0),
+                    pattern: None,
                     change: None,
                     ..bookmark.clone()
                 };
@@ -125,9 +143,13 @@ impl History {
         };
         let start_of_pass = pass.checked_sub(1).map(Point::at_pass).unwrap_or_default();
         let first = first.ok_or((start_of_pass, Arrival::StartOfPass))?;
+        let step = self.counted_steps(pass, first).nth(steps_on as usize);
+        let step = step
+            .unwrap_or(u32::MAX)
+            .saturating_add(bookmark.pattern.unwrap_or(0));
         Ok(self.nearest(Point {
             change: bookmark.change,
-            ..Point::at_step(pass, first.saturating_add(steps_on))
+            ..Point::at_step(pass, step)
         }))
     }
 

@@ -145,6 +145,10 @@ fn machine_code_held(change: &MachineChange) -> String {
     let words = match change {
         MachineChange::Splice { insts, .. } => return instructions(insts.len()),
         MachineChange::SetOutlined(_, Some(code)) => return instructions(code.insts().count()),
+        MachineChange::Reorder(.., order) => {
+            return format!("an order of {}", instructions(order.len()));
+        }
+        MachineChange::Decide(_, Some(_)) => "a decision",
         MachineChange::SetStages(_, stages) if stages.finished.is_some() => "finished code",
         MachineChange::SetStages(_, stages) if stages.allocated.is_some() => "real registers",
         MachineChange::SetStages(_, stages) if stages.selected.is_some() => "virtual registers",

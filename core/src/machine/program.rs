@@ -1,7 +1,7 @@
 //! The machine code of a whole module, and the changes to it that the journal records.
 //!
-//! Each stage of code generation installs a whole function as one change. Only the outliner edits
-//! within one. Machine code is made from one version of the IR, so a change to the IR drops it all.
+//! Each stage of code generation installs a whole function as one change, and each decision on the
+//! way there is a small one. The scheduler and the outliner edit within a function. Machine code is made from one version of the IR, so a change to the IR drops it all.
 
 use std::collections::BTreeMap;
 use std::mem::replace;
@@ -10,9 +10,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{
-    Allocated, MachineFunction, MachineInst, Placement, Selected, allocate, finish, select,
+    Allocated, Decision, MachineFunction, MachineInst, Placement, RegisterLimit, Selected,
+    allocate, finish, select,
 };
 use crate::ir::{Complaint, Global, Linkage, Module};
+use crate::rare;
 use crate::target::Target;
 
 /// Whose code it is.
@@ -47,10 +49,14 @@ impl Stages {
         module: &Module,
         function: Global,
         target: Target,
+        limit: RegisterLimit,
     ) -> Result<(), Complaint> {
         match (&self.selected, &self.allocated) {
             (None, _) => self.selected = Some(Rc::new(select(module, function, target)?)),
-            (Some(selected), None) => self.allocated = Some(Rc::new(allocate(selected.clone())?)),
+            (Some(selected), None) => {
+                let allocated = allocate(selected.clone(), limit)?;
+                self.allocated = Some(Rc::new(allocated.checked(module, function)?));
+            }
             (_, Some(allocated)) => {
                 let mut finished = finish(allocated);
                 let insts = finished.blocks.iter_mut().flat_map(|it| &mut it.insts);
@@ -66,6 +72,7 @@ impl Stages {
 pub struct Program {
     generated: FxHashMap<Global, Stages>,
     outlined: BTreeMap<u32, Rc<MachineFunction>>,
+    decisions: FxHashMap<Global, Rc<Vec<Decision>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +87,10 @@ pub enum MachineChange {
         insts: Vec<MachineInst>,
     },
     SetProgram(Program),
+    /// Adds to a function's decisions, or takes the last one away.
+    Decide(Global, Option<Decision>),
+    /// Puts selected instructions from this one on in a new order.
+    Reorder(Global, super::Site, Vec<usize>),
 }
 
 /// An instruction of a finished function, by counting.
@@ -102,6 +113,11 @@ impl Program {
 
     pub fn stages(&self, function: Global) -> Stages {
         self.generated.get(&function).cloned().unwrap_or_default()
+    }
+
+    /// Those that have been made for a function so far.
+    pub fn decisions(&self, function: Global) -> &[Decision] {
+        self.decisions.get(&function).map_or(&[], |made| made)
     }
 
     /// The finished code.
@@ -136,11 +152,16 @@ impl Program {
     }
 
     /// Generates whatever code is missing, outside any history.
-    pub fn complete(&mut self, module: &Module, target: Target) -> Result<(), Complaint> {
+    pub fn complete(
+        &mut self,
+        module: &Module,
+        target: Target,
+        limit: RegisterLimit,
+    ) -> Result<(), Complaint> {
         for global in module.globals().filter(|&it| needs_code(module, it)) {
             let stages = self.generated.entry(global).or_default();
             while stages.finished.is_none() {
-                stages.advance(module, global, target)?;
+                stages.advance(module, global, target, limit)?;
             }
         }
         Ok(())
@@ -179,11 +200,35 @@ impl Program {
             MachineChange::SetProgram(ref program) => {
                 MachineChange::SetProgram(replace(self, program.clone()))
             }
+            // Only rare passes make the other kinds.
+            _ if rare::require().is_err() => change.clone(),
+            MachineChange::Decide(global, ref decision) => {
+                let made = Rc::make_mut(self.decisions.entry(global).or_default());
+                let taken = decision.is_none().then(|| made.pop()).flatten();
+                made.extend(decision.clone());
+                if made.is_empty() {
+                    self.decisions.remove(&global);
+                }
+                MachineChange::Decide(global, taken)
+            }
+            MachineChange::Reorder(global, (block, start), ref order) => {
+                let selected = self
+                    .generated
+                    .get_mut(&global)
+                    .and_then(|it| it.selected.as_mut());
+                let selected = Rc::make_mut(selected.expect("only selected code is reordered"));
+                let inverse = selected.reorder(block, start, order);
+                MachineChange::Reorder(global, (block, start), inverse)
+            }
         }
     }
 
     /// Why the change cannot be made, if it cannot. Only a rollback that is broken on purpose asks.
     pub fn obstacle(&self, change: &MachineChange) -> Option<&'static str> {
+        if let &MachineChange::Reorder(global, ..) = change {
+            let is_gone = self.stages(global).selected.is_none();
+            return is_gone.then_some("the instructions that it moves are gone");
+        }
         let &MachineChange::Splice { at, length, .. } = change else {
             return None;
         };
@@ -207,7 +252,9 @@ impl MachineChange {
     /// The function that it changes, if it is only one.
     pub fn owner(&self) -> Option<Owner> {
         match *self {
-            Self::SetStages(global, _) => Some(Owner::Ir(global)),
+            Self::SetStages(global, _) | Self::Decide(global, _) | Self::Reorder(global, ..) => {
+                Some(Owner::Ir(global))
+            }
             Self::SetOutlined(number, _) => Some(Owner::Outlined(number)),
             Self::Splice { at, .. } => Some(at.owner),
             Self::SetProgram(_) => None,

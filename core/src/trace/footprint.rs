@@ -18,6 +18,7 @@ const INSTRUCTION: u64 = 144;
 const OPERAND: u64 = 32;
 const BLOCK: u64 = 64;
 const HEADER: u64 = 256;
+const DECISION: u64 = 256;
 const MACHINE_INSTRUCTION: u64 = 128;
 
 /// What a change keeps alive besides its entry. Nothing that it brings in is ever freed, since a
@@ -43,6 +44,8 @@ pub fn of_change(module: &Module, change: &StateChange) -> u64 {
                     stages.selected.as_ref().map_or(0, |code| code.size())
                 }
                 MachineChange::Splice { length, insts, .. } => *length as usize + insts.len(),
+                MachineChange::Reorder(.., order) => order.len(),
+                MachineChange::Decide(..) => return DECISION,
                 MachineChange::SetOutlined(..) | MachineChange::SetProgram(_) => 0,
             };
             HEADER + instructions as u64 * MACHINE_INSTRUCTION

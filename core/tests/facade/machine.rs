@@ -71,6 +71,26 @@ fn stepping_back_and_rolling_back_restore_the_code() {
 }
 
 #[test]
+fn the_outliner_says_how_large_the_code_at_the_cursor_is() {
+    let mut playground = after("codegen,machine-outliner");
+    let whole = machine::outlining(playground.snapshot(), None).unwrap();
+    assert_eq!(whole.bytes_here, Some(whole.bytes_after));
+    let first = &whole.chosen[0];
+    let mut bytes_at = |place| {
+        playground.go(place);
+        machine::outlining(playground.snapshot(), None)
+            .unwrap()
+            .bytes_here
+    };
+    let saved = u64::from(first.copy_bytes - first.call_bytes - first.body_bytes);
+    assert_eq!(
+        bytes_at(Move::To(first.point.unwrap())),
+        Some(whole.bytes_before - saved)
+    );
+    assert_eq!(bytes_at(Move::Start), None);
+}
+
+#[test]
 fn a_veto_leaves_its_copies_alone_in_every_round() {
     let mut playground = after("machine-outliner");
     let before = machine::outlining(playground.snapshot(), None).unwrap();

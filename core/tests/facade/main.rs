@@ -1,5 +1,6 @@
 //! Tests that use the core as the page and the command do.
 
+mod allocation;
 mod anchors;
 mod grading;
 mod hand_edits;

@@ -24,6 +24,7 @@ pub const LESSONS: &[BuiltIn] = lessons! { "lessons":
     "vectors.md",
     "loop-vectors.md",
     "pools.md",
+    "registers.md",
     "outlining.md",
 };
 
@@ -35,6 +36,7 @@ pub const ASSIGNMENTS: &[BuiltIn] = lessons! { "assignments":
     "liveness.md",
     "licm.md",
     "profiler.md",
+    "registers.md",
 };
 
 pub fn all() -> impl Iterator<Item = &'static BuiltIn> {

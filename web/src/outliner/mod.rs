@@ -10,6 +10,7 @@ use passwalk_core::playground::graphs::Drawing;
 use passwalk_core::playground::machine::*;
 use passwalk_core::playground::{Action, Diagnostic, Move, PassLevel, machine};
 use serde::{Deserialize, Serialize};
+pub use threshold::add_profile;
 use yew::prelude::*;
 
 use crate::assembly::use_syntax;
@@ -119,18 +120,28 @@ fn OutlinerView() -> Html {
 }
 
 fn sizes(outlining: &Outlining) -> Html {
-    let (before, after) = (outlining.bytes_before, outlining.bytes_after);
+    let before = outlining.bytes_before;
+    let after = outlining.bytes_here.unwrap_or(outlining.bytes_after);
     let share = 100.0 * before.saturating_sub(after) as f64 / before.max(1) as f64;
     let [before, after] = [before, after].map(|bytes| words::number(bytes as u32));
     let verdict = match &outlining.undone_by {
         Some(action) => format!("nothing saved in the end: “{action}” undoes it"),
         None => format!("{share:.1}% saved"),
     };
+    let saved_here = match outlining.bytes_here {
+        Some(bytes) if bytes == outlining.bytes_after => "This is what Save gives.".to_owned(),
+        Some(_) => format!(
+            "This is what Save gives at this step. The whole pass leaves {} bytes.",
+            words::number(outlining.bytes_after as u32)
+        ),
+        None => "This is after the whole pass. At this step Save gives other code.".to_owned(),
+    };
     html! {
         <div class="outliner-sizes" key="sizes">
             <strong>{ format!("{before} → {after} bytes") }</strong>
             <span>{ verdict }</span>
             <div class="meter" aria-hidden="true"><i style={format!("width: {}%", 100.0 - share)} /></div>
+            <small>{ saved_here }</small>
         </div>
     }
 }

@@ -108,7 +108,7 @@ fn set(session: &Session, threshold: u64) {
 }
 
 /// The counts must be there for the first code that is made, whatever comes after that.
-fn add_profile(session: &Session) {
+pub fn add_profile(session: &Session) {
     let snapshot = session.snapshot();
     let makes_code = |action: &Action| plans::level(&snapshot.passes, action) == PassLevel::Machine;
     let plan = plans::edited(&snapshot.document.plan, |actions| {

@@ -126,6 +126,7 @@ pub fn start_whole() {
             crate::vector::RARE_QUERIES,
             crate::worker::queries::RARE_QUERIES,
             crate::assembly::RARE_QUERIES,
+            crate::back_end::RARE_QUERIES,
             crate::outliner::RARE_QUERIES,
             crate::grading::RARE_QUERIES,
             crate::session::recordings::RARE_QUERIES,

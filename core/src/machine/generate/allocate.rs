@@ -11,11 +11,14 @@ use regalloc2::{
     PRegSet, ProgPoint, RegClass, RegallocOptions, VReg,
 };
 
+use super::RegisterLimit;
+use super::isolate::isolate;
+use super::textbook::{self, Homes};
 use super::virtual_code::{Action, Operand, Selected, VirtualInst};
 use crate::ir::Complaint;
 use crate::machine::Role;
 
-const CALLER_SAVED: [Register; 9] = {
+pub const CALLER_SAVED: [Register; 9] = {
     use Register::*;
     [RAX, RCX, RDX, RSI, RDI, R8, R9, R10, R11]
 };
@@ -34,6 +37,9 @@ pub struct Allocated {
     /// In order.
     pub(super) moves: Vec<Move>,
     pub(super) spill_bytes: u32,
+    pub(super) limit: RegisterLimit,
+    /// A textbook allocator's answer. `None` if regalloc2 has made it.
+    pub(super) homes: Option<Homes>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,8 +59,9 @@ impl Move {
     }
 }
 
-pub fn allocate(selected: Rc<Selected>) -> Result<Allocated, Complaint> {
-    let problem = Problem::new(&selected);
+pub fn allocate(mut selected: Rc<Selected>, limit: RegisterLimit) -> Result<Allocated, Complaint> {
+    isolate(Rc::make_mut(&mut selected));
+    let problem = Problem::new(&selected, limit);
     let output = problem.solve()?;
     let places = |index| output.inst_allocs(Inst::new(index)).to_vec();
     let as_move = |&(at, Edit::Move { from, to }): &(ProgPoint, Edit)| Move { at, from, to };
@@ -63,6 +70,8 @@ pub fn allocate(selected: Rc<Selected>) -> Result<Allocated, Complaint> {
         moves: output.edits.iter().map(as_move).collect(),
         spill_bytes: output.num_spillslots as u32 * 8,
         selected,
+        limit,
+        homes: None,
     })
 }
 
@@ -79,6 +88,11 @@ impl Allocated {
         self.count(Role::Copy)
     }
 
+    /// Tidying chooses registers again. That would undo a limit, a veto or a student's choice.
+    pub(super) fn may_be_tidied(&self) -> bool {
+        self.homes.is_none() && self.limit == RegisterLimit::default()
+    }
+
     fn count(&self, role: Role) -> usize {
         self.moves.iter().filter(|it| it.role() == role).count()
     }
@@ -86,7 +100,11 @@ impl Allocated {
     /// Where each virtual register is, from one point up to another. Only a view asks, so the
     /// allocator runs again for it.
     pub(super) fn whereabouts(&self) -> Vec<(u32, ProgPoint, ProgPoint, Allocation)> {
-        let mut problem = Problem::new(&self.selected);
+        if let Some(homes) = &self.homes {
+            let problem = textbook::Problem::new(self.selected.clone(), self.limit);
+            return textbook::whereabouts(&problem, homes);
+        }
+        let mut problem = Problem::new(&self.selected, self.limit);
         let operands = problem.constraints.iter().flatten().map(|it| it.vreg());
         let parameters = self.selected.blocks.iter().flat_map(|it| &it.parameters);
         let mut registers: Vec<VReg> = operands.chain(parameters.copied()).collect();
@@ -138,6 +156,7 @@ pub fn constraints(inst: &VirtualInst) -> Vec<Constraint> {
 
 pub struct Problem<'a> {
     function: &'a Selected,
+    limit: RegisterLimit,
     insts: Vec<&'a VirtualInst>,
     constraints: Vec<Vec<Constraint>>,
     ranges: Vec<InstRange>,
@@ -147,9 +166,10 @@ pub struct Problem<'a> {
 }
 
 impl<'a> Problem<'a> {
-    pub fn new(function: &'a Selected) -> Self {
+    pub fn new(function: &'a Selected, limit: RegisterLimit) -> Self {
         let mut problem = Self {
             function,
+            limit,
             insts: Vec::new(),
             constraints: function.insts().map(constraints).collect(),
             ranges: Vec::new(),
@@ -173,9 +193,10 @@ impl<'a> Problem<'a> {
 
     /// Those that a callee must save cost a push and a pop, so they are the last resort.
     pub fn registers(&self) -> MachineEnv {
-        let is_free = |&it: &Register| it != Register::RBP || !self.function.needs_frame_pointer();
+        let allowed = self.limit.registers(self.function);
+        let is_free = |it: &Register| allowed.contains(it);
         let saved = CALLEE_SAVED.into_iter().filter(is_free).map(physical);
-        let unsaved = CALLER_SAVED.into_iter().map(physical);
+        let unsaved = CALLER_SAVED.into_iter().filter(is_free).map(physical);
         let none = PRegSet::empty();
         MachineEnv {
             preferred_regs_by_class: [unsaved.collect(), vector_registers().collect(), none],

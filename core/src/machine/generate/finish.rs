@@ -24,8 +24,10 @@ pub fn finish(allocated: &Allocated) -> MachineFunction {
     let mut code: Vec<Vec<Line>> = (allocated.steps())
         .map(|(_, steps)| writer.block(&steps))
         .collect();
-    let used = tidy(selected, &mut code);
-    writer.renderer.frame.save_instead(selected, used);
+    if allocated.may_be_tidied() {
+        let used = tidy(selected, &mut code);
+        writer.renderer.frame.save_instead(selected, used);
+    }
     let frame = &writer.renderer.frame;
     let mut blocks: Vec<LooseBlock> = (selected.blocks.iter().zip(code))
         .map(|(block, lines)| loose_block(block, lines, frame))

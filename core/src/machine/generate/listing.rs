@@ -82,6 +82,21 @@ impl Selected {
     }
 }
 
+impl Selected {
+    /// Just these instructions.
+    pub fn lines(&self, sites: impl IntoIterator<Item = super::Site>) -> Vec<Line> {
+        let renderer = Renderer {
+            function: self,
+            frame: Frame::new(self, 0, RegisterSet::default()),
+        };
+        let line = |(block, index): super::Site| {
+            let block = &self.blocks[block];
+            with_stand_ins(&renderer, block, &block.insts[index])
+        };
+        sites.into_iter().map(line).collect()
+    }
+}
+
 impl Allocated {
     pub fn listing(&self) -> Listing {
         let renderer = self.renderer();

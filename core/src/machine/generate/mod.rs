@@ -7,6 +7,8 @@
 //! ```
 
 mod allocate;
+mod check;
+mod decision;
 mod estimate;
 mod finish;
 mod forms;
@@ -15,19 +17,28 @@ mod hoist;
 mod isolate;
 mod listing;
 mod order;
+mod patterns;
 mod peephole;
 mod prune;
+mod registers;
 mod render;
+pub mod schedule;
 mod select;
 mod sink;
 mod tails;
 #[cfg(test)]
 mod tests;
+pub mod textbook;
 mod tidy;
+mod traffic;
 mod virtual_code;
 
 pub use allocate::{Allocated, allocate};
+pub use decision::*;
 pub use finish::finish;
 pub use listing::*;
+pub use patterns::{Patterns, Site};
+pub use registers::RegisterLimit;
 pub use select::select;
+pub use traffic::Traffic;
 pub use virtual_code::Selected;

@@ -85,7 +85,7 @@ fn is_sound(problem: &Problem, output: &Output) -> bool {
 #[test]
 fn every_allocation_passes_the_checker() {
     for function in functions() {
-        let problem = Problem::new(&function);
+        let problem = Problem::new(&function, RegisterLimit::default());
         assert!(is_sound(&problem, &problem.solve().unwrap()));
     }
 }
@@ -93,12 +93,33 @@ fn every_allocation_passes_the_checker() {
 #[test]
 fn the_checker_notices_missing_spills() {
     let function = functions().pop().unwrap();
-    let problem = Problem::new(&function);
+    let problem = Problem::new(&function, RegisterLimit::default());
     let mut output = problem.solve().unwrap();
     output
         .edits
         .retain(|(_, Edit::Move { to, .. })| to.is_reg());
     assert!(!is_sound(&problem, &output));
+}
+
+#[test]
+fn our_own_checker_agrees_about_each_missing_move() {
+    let module = module(&crowded(5), Language::Ir);
+    let (global, _) = module.functions().next().unwrap();
+    let function = Rc::new(select(&module, global, Target::Sse2).unwrap());
+    let limit = RegisterLimit::default();
+    let isolated = allocate(function.clone(), limit).unwrap().selected;
+    let problem = Problem::new(&isolated, limit);
+    let (whole, mut faults) = (problem.solve().unwrap(), 0);
+    for index in (0..whole.edits.len()).step_by(3) {
+        let mut output = whole.clone();
+        let mut allocated = allocate(function.clone(), limit).unwrap();
+        output.edits.remove(index);
+        allocated.moves.remove(index);
+        let is_right = allocated.checked(&module, global).is_ok();
+        assert_eq!(is_right, is_sound(&problem, &output), "move {index}");
+        faults += usize::from(!is_right);
+    }
+    assert!(faults > 10);
 }
 
 #[test]
@@ -111,9 +132,8 @@ fn listings_show_each_move_and_each_range_within_their_lines() {
             .sum::<usize>()
     };
     for function in functions() {
-        let before = function.listing();
-        let allocated = allocate(Rc::new(function)).unwrap();
-        let after = allocated.listing();
+        let allocated = allocate(Rc::new(function), RegisterLimit::default()).unwrap();
+        let (before, after) = (allocated.selected.listing(), allocated.listing());
         let is_phi = |line: &&Line| line.note.ends_with("= phi");
         let phis = before
             .blocks

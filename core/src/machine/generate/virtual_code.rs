@@ -17,7 +17,7 @@ pub const XMM: Size = 16;
 pub const YMM: Size = 32;
 
 /// A function after instruction selection.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selected {
     /// A [`Label`] is a place in this list. No edge is critical.
     pub(super) blocks: Vec<VirtualBlock>,
@@ -33,7 +33,7 @@ pub struct Selected {
     pub(super) span: Span,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct StackNeeds {
     pub slots: Vec<Slot>,
     /// Room for the arguments of the call that passes most on the stack.
@@ -48,7 +48,7 @@ pub struct Slot {
     pub align: u32,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct VirtualBlock {
     /// What phis become: each jump to the block gives an argument for each parameter.
     pub parameters: Vec<VReg>,

@@ -7,6 +7,7 @@
 //!
 //! The work is done in `machine`. These steps cannot be vetoed: a function needs its code.
 
+use super::{patterns, regalloc};
 use crate::ir::Complaint;
 use crate::machine::{MachineChange, Placement, Stages, needs_code};
 use crate::trace::{Context, Fact, Rule, facts};
@@ -43,10 +44,6 @@ pub fn select(cx: &mut Context) {
     run(cx, |stages| stages.selected.is_some());
 }
 
-pub fn allocate(cx: &mut Context) {
-    run(cx, |stages| stages.allocated.is_some());
-}
-
 pub fn finish(cx: &mut Context) {
     run(cx, |stages| stages.finished.is_some());
 }
@@ -62,13 +59,23 @@ pub fn advance_until(cx: &mut Context, is_done: fn(&Stages) -> bool) -> Result<(
     let function = cx.global();
     let mut stages = cx.machine().stages(function);
     while needs_code(cx.module(), function) && !is_done(&stages) {
-        stages.advance(cx.module(), function, cx.environment().target)?;
-        let (rule, facts) = report(cx, &stages);
-        cx.required_step(rule, &facts, |step| {
-            step.edit_machine_code(MachineChange::SetStages(function, stages.clone()));
-        });
+        let limit = regalloc::limit(cx.environment())?;
+        stages.advance(cx.module(), function, cx.environment().target, limit)?;
+        install(cx, &stages);
     }
     Ok(())
+}
+
+/// The step that gives the function in focus its newest stage.
+pub fn install(cx: &mut Context, stages: &Stages) {
+    let function = cx.global();
+    let (rule, facts) = report(cx, stages);
+    cx.required_step(rule, &facts, |step| {
+        step.edit_machine_code(MachineChange::SetStages(function, stages.clone()));
+        if let (Some(selected), None) = (&stages.selected, &stages.allocated) {
+            patterns::explain(step, selected);
+        }
+    });
 }
 
 /// What to say of the newest stage.

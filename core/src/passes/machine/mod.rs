@@ -1,15 +1,22 @@
 //! The passes that work on machine code. None of them changes the IR.
 //!
 //! ```text
-//! IR  --x86-isel-->  --regalloc-->  --prologepilog-->  finished code  --machine-outliner-->
+//! IR  --x86-isel-->  --machine-scheduler-->  --regalloc-->  --prologepilog-->  --machine-outliner-->
 //! ```
 //!
 //! Each first runs the stages before it that have not run, so any one of them can stand alone.
+//! The scheduler and the outliner run only if they are asked for.
 
 mod codegen;
 pub mod outline;
+mod patterns;
+pub mod regalloc;
+mod scheduler;
 
 use crate::passes::{Builtin, PassLevel, rare_pass};
+
+/// The rule of selection's sub-steps. No script can give a rule this name.
+pub const PATTERN: &str = "x86-pattern";
 
 pub const PASSES: &[Builtin] = &[
     Builtin::pipeline(
@@ -28,11 +35,21 @@ pub const PASSES: &[Builtin] = &[
     ),
     rare_pass!(
         Builtin::function(
+            "machine-scheduler",
+            scheduler::run,
+            "Reorders each block's instructions so that the processor waits less",
+        )
+        .at_level(PassLevel::Machine)
+    ),
+    rare_pass!(
+        Builtin::function(
             "regalloc",
-            codegen::allocate,
+            regalloc::run,
             "Puts each value in a real register, or spills it to the stack",
         )
         .at_level(PassLevel::Machine)
+        .with_parameters(&[regalloc::COLORING, regalloc::LINEAR_SCAN])
+        .with_options(&[regalloc::REGISTERS])
     ),
     rare_pass!(
         Builtin::function(
@@ -41,6 +58,7 @@ pub const PASSES: &[Builtin] = &[
             "Lays out the stack frame, and gives each instruction its bytes",
         )
         .at_level(PassLevel::Machine)
+        .with_options(&[regalloc::REGISTERS])
     ),
     rare_pass!(
         Builtin::module(
@@ -49,6 +67,6 @@ pub const PASSES: &[Builtin] = &[
             "Moves repeated machine instructions into functions of their own",
         )
         .at_level(PassLevel::Machine)
-        .with_options(&[outline::HOT_COUNT])
+        .with_options(&[outline::HOT_COUNT, regalloc::REGISTERS])
     ),
 ];

@@ -12,8 +12,10 @@
 //! | `edits`, `control` | Changing instructions, and changing blocks and the module |
 //! | `steps`, `wording` | Forming steps, and coping when the user has vetoed one |
 //! | `shown` | The script's own analyses |
+//! | `allocator` | A script that allocates registers |
 //! | `text` | The script's lines, and its tracebacks |
 
+mod allocator;
 pub mod api;
 mod attributes;
 mod control;
@@ -34,8 +36,11 @@ use passwalk_python_interface::{Interpreter, Order};
 use self::text::ScriptText;
 use self::turn::{Kept, Turn};
 use self::wire::Thing;
-use super::{About, Pass, Scope};
+use super::machine::regalloc::{self, Narrator};
+use super::{About, Pass, PassLevel, Scope};
 use crate::ir::Complaint;
+use crate::machine::textbook::{Home, Homes, Method};
+use crate::machine::{Choice, Witness};
 use crate::rare;
 use crate::trace::Context;
 
@@ -55,6 +60,8 @@ pub struct Script {
     name: String,
     summary: String,
     scope: Scope<'static>,
+    /// For a register allocator: the line that defines `allocate`.
+    allocates: Option<u32>,
     text: ScriptText,
 }
 
@@ -71,6 +78,7 @@ impl Script {
             name: name.to_owned(),
             summary: format!("Runs {file}"),
             scope: Scope::EachFunction,
+            allocates: None,
             text: ScriptText::new(file, "", 0),
         }
     }
@@ -94,8 +102,12 @@ impl Script {
                 let message = "a script has `run` or `run_module`, and not both; rename one";
                 return Err(Complaint::new(text.span_of(*line), message));
             }
+            (None, None) if let Some(&(_, line)) = line_of("allocate") => {
+                self.allocates = Some(line);
+                Scope::EachFunction
+            }
             (None, None) => {
-                let message = "a script needs `def run(function):` or `def run_module(module):`";
+                let message = "a script needs `def run(function):` or `def run_module(module):`, or as a register allocator `def allocate(function, values):`";
                 return Err(Complaint::new(text.span_of(1), message));
             }
         };
@@ -126,11 +138,49 @@ impl Script {
         let result = (loaded.interpreter).obey(order, &mut |request| turn.serve(request));
         turn.finish(result.err())
     }
+
+    fn allocate(&self, cx: &mut Context, loaded: &mut Loaded, line: u32) -> Result<(), Complaint> {
+        let Some(problem) = regalloc::begin(cx, Method::Script)? else {
+            return Ok(());
+        };
+        loaded.kept.allocation = Some(allocator::Exchange {
+            question: Some(allocator::question(&problem, cx)),
+            answer: Default::default(),
+        });
+        let number = loaded.kept.things.number_of(Thing::Function(cx.global()));
+        let call = format!("_known.clear()\n_allocate(allocate, _thing({number}))");
+        self.obey(cx, loaded, &Order::Run(call))?;
+        let answer = loaded.kept.allocation.take().map(|it| it.answer);
+        // A script that has been cut short has given no answer.
+        let Some(answer) = answer.filter(|it| matches!(it, wire::Argument::List(_))) else {
+            return Ok(());
+        };
+        let site = self.text.span_of(line);
+        let choices = allocator::choices(&problem, answer, cx.module(), cx);
+        let choices = choices.map_err(|message| Complaint::new(site, message))?;
+        cx.cite(site);
+        let (mut homes, mut narrator) = (Homes::new(), Narrator::new(cx, &problem, Method::Script));
+        for choice in choices {
+            if let Choice::Assign {
+                value, register, ..
+            } = choice
+            {
+                homes[value] = Home::Register(register);
+            }
+            narrator.record(choice);
+        }
+        cx.cite(Default::default());
+        regalloc::end(cx, &problem, homes).map_err(|it| Complaint::new(site, it.message))
+    }
 }
 
 impl Pass for Script {
     fn about(&self) -> About<'_> {
-        About::new(&self.name, &self.summary, self.scope)
+        let mut about = About::new(&self.name, &self.summary, self.scope);
+        if self.allocates.is_some() {
+            about.level = PassLevel::Machine;
+        }
+        about
     }
 
     fn run(&self, cx: &mut Context) -> Result<(), Complaint> {
@@ -144,9 +194,13 @@ impl Pass for Script {
             Some(loaded) => loaded,
             None => self.load(cx)?,
         };
-        let number = loaded.kept.things.number_of(subject);
-        let call = Order::Run(format!("_known.clear()\n{entry}(_thing({number}))"));
-        self.obey(cx, &mut loaded, &call)?;
+        if let Some(line) = self.allocates {
+            self.allocate(cx, &mut loaded, line)?;
+        } else {
+            let number = loaded.kept.things.number_of(subject);
+            let call = Order::Run(format!("_known.clear()\n{entry}(_thing({number}))"));
+            self.obey(cx, &mut loaded, &call)?;
+        }
         cx.keep(loaded);
         Ok(())
     }

@@ -380,6 +380,32 @@ class Loop:
         return _ask("make_preheader", self)
 
 
+class Temporary:
+    """A value that needs a register. `allocate(function, values)` gets them in the order of their starts."""
+
+    def __init__(self, index: int, facts: list[Any]) -> None:
+        self._index = index
+        self.name: str = facts[0]
+        """Its virtual register, with the IR value that it holds: `v3 (%sum)`."""
+        self.start: int = facts[1]
+        """The first position in the code at which it is live."""
+        self.end: int = facts[2]
+        """The last. Two values can share a register if one ends before the other starts."""
+        self.cost: float = facts[3]
+        """How often it is read or written in one call, which is what spilling it costs."""
+        self.registers: tuple[str, ...] = tuple(facts[4])
+        """Those that it may have, the cheapest first. Calls and fixed operands have ruled out the others."""
+        self.hints: tuple[str, ...] = tuple(facts[5])
+        """Those of its `registers` that it is copied to or from. Having one saves that move."""
+        self.neighbors: tuple[Temporary, ...] = ()
+        """The values that it interferes with. It must not share a register with any."""
+        self.copies: tuple[Temporary, ...] = ()
+        """The values that it is copied to or from, the busiest first. Sharing a register saves that move."""
+
+    def __repr__(self) -> str:
+        return self.name
+
+
 if TYPE_CHECKING:
     Operand = Value | Function | int | float | str
 
@@ -507,6 +533,9 @@ _mentioned: _deque[Any] = _deque(maxlen=12)
 
 _line = [0]
 
+# A script may use the name for a class of its own.
+_Temporary = Temporary
+
 _ERRORS = {
     "AttributeError": AttributeError,
     "IndexError": IndexError,
@@ -529,6 +558,18 @@ class _Step:
     def __exit__(self, kind: object, error: object, traceback: object) -> bool:
         """Swallows the exception with which a refused edit leaves the block."""
         return _ask("end_step", kind is not None)
+
+
+def _allocate(allocator: Callable[[Function, list[Temporary]], Any], function: Function) -> None:
+    rows = _ask("temporaries")
+    values = [_Temporary(index, row) for index, row in zip(range(len(rows)), rows)]
+    for value, row in zip(values, rows):
+        value.neighbors = tuple([values[index] for index in row[6]])
+        value.copies = tuple([values[index] for index in row[7]])
+    homes = allocator(function, list(values))
+    if not isinstance(homes, dict):
+        raise TypeError("allocate must return a dict that gives each value a register, or None to spill it")
+    _ask("homes", [[key._index if type(key) is _Temporary else None, home] for key, home in homes.items()])
 
 
 def _words(title: str, why: str) -> list[Any]:

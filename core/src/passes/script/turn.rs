@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use passwalk_python_interface::Failure;
 
+use super::allocator::Exchange;
 use super::shown::Shown;
 use super::steps::Steps;
 use super::text::{self, ScriptText};
@@ -21,6 +22,8 @@ use crate::trace::{Context, Tone};
 pub struct Kept {
     pub things: Things,
     pub rules: Rules,
+    /// While `allocate` runs.
+    pub allocation: Option<Exchange>,
 }
 
 pub struct Turn<'a, 'cx> {
@@ -93,6 +96,17 @@ impl<'a, 'cx> Turn<'a, 'cx> {
             }
             "dominates" | "contains" | "may_alias" | "may_write" | "may_read" | "fold"
             | "successor_for" | "lookup" | "constant" => self.question(&name, request),
+            "temporaries" if let Some(exchange) = &mut self.kept.allocation => {
+                Ok(exchange.question.take().unwrap_or_else(Reply::none))
+            }
+            "homes" if let Some(exchange) = &mut self.kept.allocation => {
+                exchange.answer = request.take();
+                Ok(Reply::none())
+            }
+            "begin_step" | "end_step" | "missed" => self.change(&name, request),
+            _ if self.kept.allocation.is_some() => Err(Error::Runtime(
+                "a register allocator can read the IR, and cannot change it".to_owned(),
+            )),
             _ => self.change(&name, request),
         }
     }

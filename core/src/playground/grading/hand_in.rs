@@ -127,7 +127,9 @@ impl Work {
         if !page.grades_branch() {
             return;
         }
-        if !plan.options.is_empty() || plan.target != page.scene.target || plan.step_limit.is_some()
+        if plan.options != page.scene.plan().options
+            || plan.target != page.scene.target
+            || plan.step_limit.is_some()
         {
             let title = &page.title;
             self.note(format!(

@@ -5,10 +5,11 @@ use super::sets::{self, Sets};
 use super::trial::Trial;
 use crate::exec::Run;
 use crate::ir::Block;
+use crate::machine::Traffic;
 use crate::passes::profile::run::counts;
 use crate::playground::lesson::{Fault, Requirement, Subject, Test, pass_names};
 use crate::playground::proofs::{self, Proof, Verdict};
-use crate::playground::{Snapshot, reports};
+use crate::playground::{Snapshot, machine, reports};
 
 pub struct Evidence<'a> {
     pub trial: &'a Trial<'a>,
@@ -75,6 +76,10 @@ impl Evidence<'_> {
                 let executed = self.executed.iter().copied().max().unwrap_or_default();
                 within("it runs", executed, *most)
             }
+            Requirement::Spills(most) => {
+                self.traffic("spills and reloads", Traffic::to_memory, *most)
+            }
+            Requirement::Moves(most) => self.traffic("moves", |it| it.copies, *most),
             Requirement::Lines(subject, lines) => {
                 Script::new(lines)?.check(&self.text(subject)).map(met)
             }
@@ -87,6 +92,17 @@ impl Evidence<'_> {
             Requirement::Counts { with_edges } => self.counts(*with_edges).map(met),
             Requirement::Proof { of_each_step } => self.proof(*of_each_step),
         })
+    }
+
+    fn traffic(&self, what: &str, measure: fn(Traffic) -> f64, most: u64) -> Finding {
+        let traffic = machine::traffic_at_cursor(self.snapshot);
+        let found = measure(traffic.ok_or("not every function has been given its registers")?);
+        match found.round() as u64 {
+            found if found <= most => {
+                Ok(Some(format!("its {what} weigh {found}, of at most {most}")))
+            }
+            found => Err(format!("its {what} weigh {found}, and the most is {most}")),
+        }
     }
 
     fn proof(&self, of_each_step: bool) -> Finding {

@@ -105,6 +105,7 @@ impl<'a> Trial<'a> {
             plan.branches[0].actions = branch.to_vec();
         }
         (plan.target, plan.change_limit) = (page.scene.target, Some(MOST_CHANGES));
+        plan.options = page.scene.plan().options;
         plan.input = test.training.clone().unwrap_or_default();
         plan.input.fuel = Some(test.training.as_ref().map_or(0, |_| MOST_FUEL));
         // A mistake in a file that these passes do not use must cost nothing here.

@@ -25,6 +25,7 @@ pub(super) use self::question::{member_key, members};
 pub use self::read::{is_meant_by, parse, parse_for};
 pub use self::settings::Views;
 pub use self::task::{Requirement, Subject, Task, TaskKind, Test};
+use super::machine::REGISTERS_OPTION;
 use super::{Action, Branch, Plan, ProgramInput, SourceFile, Target};
 
 #[derive(Default)]
@@ -101,6 +102,8 @@ pub struct Scene {
     pub input: Option<ProgramInput>,
     pub passes: String,
     pub target: Target,
+    /// How many the allocator may use, if that is limited.
+    pub registers: Option<usize>,
     /// A path of rows in the history, with ` / ` between them.
     pub at: String,
     pub views: Vec<String>,
@@ -122,8 +125,10 @@ pub(super) fn pass_names(list: &str) -> impl Iterator<Item = &str> + Clone {
 
 impl Scene {
     pub fn plan(&self) -> Plan {
+        let option = |count: usize| (REGISTERS_OPTION.to_owned(), count.to_string());
         Plan {
             target: self.target,
+            options: self.registers.map(option).into_iter().collect(),
             input: self.input.clone().unwrap_or_default(),
             ..Plan::of_passes(pass_names(&self.passes))
         }
@@ -229,8 +234,8 @@ impl Lesson {
         let mut places = Vec::new();
         for (index, page) in self.pages.iter().enumerate().skip(progress.page) {
             let scene = &page.scene;
-            let is_same_history = (&scene.program, &scene.passes, scene.target)
-                == (&shown.program, &shown.passes, shown.target);
+            let is_same_history = (&scene.program, &scene.passes, scene.target, scene.registers)
+                == (&shown.program, &shown.passes, shown.target, shown.registers);
             if !is_same_history || page.task.is_some() {
                 break;
             }

@@ -8,12 +8,13 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::{Fault, Lesson, Lines, Scene, fields};
+use crate::playground::machine::REGISTER_COUNTS;
 
 const VERSION: u32 = 2;
 
 /// The settings that make a page's scene, in each format and since format 2.
 const KEYS: [&str; 6] = ["passes", "target", "at", "function", "views", "set"];
-const NEWER_KEYS: [&str; 3] = ["program", "run", "stdin"];
+const NEWER_KEYS: [&str; 4] = ["program", "run", "stdin", "registers"];
 
 /// What the page knows about its views, and the core does not.
 pub trait Views {
@@ -125,13 +126,21 @@ impl<'a> Settings<'a> {
             }
             ("views", _) => self.set_views(line, value)?,
             ("copy", _) if value == "students" => self.is_handout = true,
-            ("assignment" | "program" | "run" | "stdin", _) if self.version < Some(2) => {
+            ("assignment" | "program" | "run" | "stdin" | "registers", _)
+                if self.version < Some(2) =>
+            {
                 return Err(format!("`{key}` needs `lesson: 2` above it"));
             }
             ("assignment", _) if self.lines.title == 0 && !value.is_empty() => {
                 self.assignment = Some(value.to_owned());
             }
             ("assignment", _) => return Err("give the assignment a name, below `lesson: 2`".into()),
+            ("registers", _) => {
+                let [fewest, most] = REGISTER_COUNTS;
+                let count = value.parse().ok().filter(|it| (fewest..=most).contains(it));
+                let refusal = || format!("`registers` takes a number from {fewest} to {most}");
+                self.scene.registers = Some(count.ok_or_else(refusal)?);
+            }
             ("program", _) => self.set_program(line, value)?,
             ("run", _) => {
                 let mut run = fields::run(value)?;

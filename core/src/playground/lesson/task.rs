@@ -51,6 +51,10 @@ pub enum Requirement {
     Size(Option<String>, u64),
     /// At most so many instructions in each run.
     Executed(u64),
+    /// At most so many spills and reloads, each weighted by how often it runs.
+    Spills(u64),
+    /// Likewise, the moves between registers.
+    Moves(u64),
     /// FileCheck's directives, each with its line, its name and its pattern.
     Lines(Subject, Vec<(u32, String, String)>),
     /// The student's analysis shows these sets of another. With no labels, `in` and `out`.
@@ -179,6 +183,8 @@ impl TestFence {
                 Requirement::Size(Some(function), fields::count(value)?)
             }
             ("executed", "") => Requirement::Executed(fields::count(value)?),
+            ("spills", "") => Requirement::Spills(fields::count(value)?),
+            ("moves", "") => Requirement::Moves(fields::count(value)?),
             ("sets", "") => {
                 let mut labels = fields::names(value).into_iter();
                 let analysis = labels.next().ok_or("`sets` names an analysis")?;
@@ -207,7 +213,7 @@ impl TestFence {
                 Requirement::Lines(Subject::Ir, vec![directive])
             }
             _ => {
-                let known = "name, points, program, passes, run, train, stdin, size, executed, sets, set, counts, proof, look in, CHECK";
+                let known = "name, points, program, passes, run, train, stdin, size, executed, spills, moves, sets, set, counts, proof, look in, CHECK";
                 return Err(fields::unknown(key, known));
             }
         };

@@ -82,7 +82,8 @@ pub struct LiveRange {
 #[derive(Default)]
 pub struct Previews {
     stamp: Stamp,
-    functions: FxHashMap<Global, Stages>,
+    /// What the passes had made, and what has become of that.
+    functions: FxHashMap<Global, (Stages, Stages)>,
 }
 
 impl Previews {
@@ -90,12 +91,19 @@ impl Previews {
         &mut self,
         module: &Module,
         function: Global,
+        reached: Stages,
         target: Target,
+        limit: RegisterLimit,
     ) -> Result<Stages, Complaint> {
         if std::mem::replace(&mut self.stamp, module.stamp()) != module.stamp() {
             self.functions.clear();
         }
         let stages = self.functions.entry(function).or_default();
+        // It goes on from what the passes have made, as Save does.
+        if stages.0 != reached {
+            *stages = (reached.clone(), reached);
+        }
+        let stages = &mut stages.1;
         if stages.selected.is_none()
             && let Some(complaint) = verify::function(module, function).into_iter().next()
         {
@@ -103,7 +111,7 @@ impl Previews {
             return Err(Complaint::new(complaint.span, message));
         }
         while stages.finished.is_none() {
-            stages.advance(module, function, target)?;
+            stages.advance(module, function, target, limit)?;
         }
         Ok(stages.clone())
     }
@@ -147,11 +155,9 @@ pub fn assembly_lines(snapshot: Snapshot, query: &AssemblyQuery) -> Result<Assem
     };
     for &function in &functions {
         if !stage.is_among(&program.stages(function)) {
-            let preview = snapshot
-                .memo
-                .previews
-                .borrow_mut()
-                .of(module, function, target);
+            let limit = super::register_limit(snapshot)?;
+            let mut previews = snapshot.memo.previews.borrow_mut();
+            let preview = previews.of(module, function, program.stages(function), target, limit);
             let preview = preview.map_err(|complaint| snapshot.error(&complaint))?;
             program.apply(&MachineChange::SetStages(function, preview));
             assembly.is_preview = true;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::lines::{AssemblyLine, Scribe, spell};
 use super::{OUTLINER, Syntax};
 use crate::history::Run;
-use crate::machine::{MachineInst, Owner, outlined_name};
+use crate::machine::{MachineInst, Owner, needs_code, outlined_name};
 use crate::passes::machine::outline::candidate::{Candidate, Site};
 use crate::passes::machine::outline::legality::Obstacle;
 use crate::passes::machine::outline::{BYTES_AFTER, BYTES_BEFORE, Survey, remarks};
@@ -24,6 +24,9 @@ pub struct Outlining {
     /// The module's code. It may shrink by more than the candidates save, as branches get shorter.
     pub bytes_before: u64,
     pub bytes_after: u64,
+    /// The code in the file that Save gives at the cursor. `None` if some has yet to be made there.
+    #[serde(default)]
+    pub bytes_here: Option<u64>,
     /// The later action after which the branch has no outlined code, so that nothing is saved in the end.
     #[serde(default)]
     pub undone_by: Option<String>,
@@ -149,6 +152,7 @@ pub fn outlining(snapshot: Snapshot, first: Option<u32>) -> Option<Outlining> {
     Some(Outlining {
         bytes_before: counter(BYTES_BEFORE),
         bytes_after: counter(BYTES_AFTER),
+        bytes_here: bytes_at_cursor(snapshot, run),
         undone_by: warnings::end_of_outlining(snapshot).map(|end| end.run.action.title()),
         total: chosen.len() as u32,
         first,
@@ -163,6 +167,15 @@ pub fn outlining(snapshot: Snapshot, first: Option<u32>) -> Option<Outlining> {
         threshold: survey.heat.threshold,
         thresholds: survey.heat.thresholds_to_compare(),
     })
+}
+
+fn bytes_at_cursor(snapshot: Snapshot, run: &Run) -> Option<u64> {
+    if snapshot.stretch().1 == run.end {
+        return run.log.counters.get(BYTES_AFTER).copied();
+    }
+    let (module, program) = (snapshot.module(), &snapshot.state().machine);
+    let mut functions = module.globals().filter(|&it| needs_code(module, it));
+    (functions.all(|it| program.code(Owner::Ir(it)).is_some())).then(|| program.size(module))
 }
 
 fn candidate_row(

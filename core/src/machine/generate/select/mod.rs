@@ -61,7 +61,6 @@ use self::vector::masks::Mask;
 use self::vector::{lanes, masked, masks, packed, packed_bits, packed_cast, shuffle};
 use super::estimate::Estimate;
 use super::hoist::hoist;
-use super::isolate::isolate;
 use super::prune::prune;
 use super::virtual_code::Operand::*;
 use super::virtual_code::*;
@@ -93,7 +92,6 @@ pub fn select(module: &Module, global: Global, target: Target) -> Result<Selecte
     let mut selected = cx.emit.in_order();
     prune(&mut selected);
     hoist(&mut selected, module.function(global), &estimate.loops);
-    isolate(&mut selected);
     let is_wide = (selected.insts().flat_map(|inst| &inst.operands)).any(Operand::is_256_bits_wide);
     selected.vector_size = if is_wide { YMM } else { XMM };
     Ok(selected)
