@@ -13,7 +13,7 @@ use crate::ir::{Block, Global, Inst};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MachineFunction {
     /// In the order in which they lie in memory. One that does not end in a jump, a return or a
-    /// trap runs on into the next.
+    /// trap runs on into the next, unless it ends in a call that never returns.
     pub blocks: Vec<MachineBlock>,
     /// Each entry takes four bytes, and holds the distance from the table's start to its block.
     pub jump_tables: Vec<Vec<Label>>,

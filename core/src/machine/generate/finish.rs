@@ -1,4 +1,6 @@
 //! The last stage: real instructions, a frame around them, and the blocks in order.
+//!
+//! On the way, needless moves go ([`tidy`]), and equal code is shared ([`merge_tails`]).
 
 use iced_x86::{Mnemonic, Register};
 use regalloc2::Allocation;

@@ -5,7 +5,7 @@
 //! joins the two. Cold chains go last.
 //!
 //! That alone would leave one arm of each `if` far from its branch, with two long jumps. So a chain
-//! that ends in a jump into another is put just before that point, unless it runs rarely.
+//! that ends in a jump into another is put just before that point, unless that costs time.
 
 use iced_x86::Mnemonic;
 use petgraph::unionfind::UnionFind;
@@ -59,8 +59,9 @@ pub fn arrange(mut blocks: Vec<LooseBlock>, function: &mut MachineFunction) {
     let destinations = past_empty_blocks(&blocks, &function.address_taken);
     let is_kept = reachable(&blocks, &destinations, function);
     let edges = edges(&blocks, &destinations, &is_kept);
-    for block in &mut blocks {
-        block.exit = block.exit.redirected(&destinations);
+    for number in 0..blocks.len() {
+        blocks[number].exit =
+            likelier_first(blocks[number].exit, &blocks).redirected(&destinations);
     }
     for entry in function.jump_tables.iter_mut().flatten() {
         *entry = destinations[entry.0 as usize];
@@ -80,6 +81,17 @@ pub fn arrange(mut blocks: Vec<LooseBlock>, function: &mut MachineFunction) {
             origin: block.origin,
             insts,
         });
+    }
+}
+
+/// If neither side of a branch comes next, its first side takes one jump, and its second two.
+fn likelier_first(exit: Exit, blocks: &[LooseBlock]) -> Exit {
+    let frequency = |label: Label| blocks[label.0 as usize].heat.frequency;
+    match exit {
+        Exit::Branch(condition, yes, no) if frequency(no) > frequency(yes) => {
+            Exit::Branch(condition.inverse(), no, yes)
+        }
+        _ => exit,
     }
 }
 
@@ -196,10 +208,16 @@ impl Chains {
     }
 }
 
+/// An arm that is moved in saves bytes and its own jump, but the path that ran straight on must
+/// now jump over it.
+fn is_worth_moving_in(arm: f32, straight: f32) -> bool {
+    const LEAST_SHARE: f32 = 0.4;
+    /// For each call of the function.
+    const MOST_ADDED_JUMPS: f32 = 1.0;
+    arm >= LEAST_SHARE * straight && straight - arm <= MOST_ADDED_JUMPS
+}
+
 fn chained(blocks: &[LooseBlock], edges: &[Edge]) -> Vec<usize> {
-    /// An arm that is moved in makes the path that ran straight on jump over it. That is worth it if
-    /// the arm runs at least this often, compared with that path.
-    const RAREST_ARM: f32 = 0.4;
     let is_alike = |it: &&Edge| blocks[it.from].heat.is_cold == blocks[it.to].heat.is_cold;
     let mut chains = Chains::new(blocks.len());
     // The worth of the edge that first ran straight into each block.
@@ -210,7 +228,7 @@ fn chained(blocks: &[LooseBlock], edges: &[Edge]) -> Vec<usize> {
         }
     }
     for edge in edges.iter().filter(is_alike) {
-        if edge.worth >= RAREST_ARM * entered_by[edge.to] {
+        if is_worth_moving_in(edge.worth, entered_by[edge.to]) {
             chains.insert(edge.from, edge.to);
         }
     }

@@ -42,9 +42,9 @@ pub fn tidy(function: &Selected, code: &mut Code) -> RegisterSet {
     redundant::remove(function, code);
     dead::remove(function, code);
     rename::rename(function, code);
+    // Values that now share a register can make more moves needless.
     redundant::remove(function, code);
     dead::remove(function, code);
-    rename::rename(function, code);
     narrow::narrow(function, code);
     line::used_registers(code)
 }
