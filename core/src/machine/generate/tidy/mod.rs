@@ -14,7 +14,7 @@
 //!
 //! | Part | Job |
 //! | --- | --- |
-//! | [`line`] | An instruction, with the places that it reads and writes |
+//! | [`line`](mod@line) | An instruction, with the places that it reads and writes |
 //! | [`redundant`] | Removes moves to a place that has the value already |
 //! | [`dead`] | Removes moves whose result is never read |
 //! | [`webs`], [`rename`] | Choose the registers again, so that copies vanish and like code looks alike |
