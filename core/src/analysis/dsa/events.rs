@@ -45,3 +45,25 @@ pub enum Action {
     /// Top-down: code outside the module may call the function.
     CalledFromOutside,
 }
+
+impl Event {
+/// The instruction that it is about, and its function.
+pub fn subject(self) -> (Global, Option<Inst>) {
+let Self { function, action } = self;
+    match action {
+        Action::Start | Action::Initializer | Action::Unmask | Action::CalledFromOutside => {
+            (function, None)
+        }
+        Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
+            (caller, Some(call))
+        }
+        Action::Instruction(inst)
+        | Action::CloneCallee(inst, _)
+        | Action::MergeCallee(inst, _)
+        | Action::MergeRecursive(inst, _)
+        | Action::CallLibrary(inst, _)
+        | Action::ShareCallees(inst)
+        | Action::CallUnknown(inst) => (function, Some(inst)),
+    }
+}
+}

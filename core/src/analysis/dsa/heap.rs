@@ -10,6 +10,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::causes::{Cause, Causes, Chronicle, Origin};
 use super::events::Event;
 use super::node::*;
 use super::notes::{Note, Notebook, Site};
@@ -33,9 +34,12 @@ pub struct Heap {
     notebook: Notebook,
     /// Work that a merge has left to do. Both are empty between calls from outside.
     pending_merges: Vec<(Cell, Cell)>,
-    pending_marks: Vec<(Cell, NodeFlags)>,
+    pending_marks: Vec<(Cell, NodeFlags, Causes)>,
     suspects: Suspects,
-    /// What is being done, if anyone wants to know.
+    chronicle: Chronicle,
+    /// What is being done.
+    now: Option<Origin>,
+    /// The same, if anyone listens.
     pub(super) reason: Option<Event>,
     /// How many times two nodes that pointers point to have become one.
     pub merges: usize,
@@ -61,6 +65,14 @@ impl Heap {
 
     pub fn notes(&self, node: NodeId) -> Vec<Note> {
         self.notebook.read(self.node(node).notes)
+    }
+
+    pub fn cause(&self, node: NodeId, cause: Cause) -> Option<Event> {
+        Some(self.chronicle.read(self.node(node).causes.get(cause)?))
+    }
+
+    pub(super) fn begin(&mut self, event: Event) {
+        self.now = self.chronicle.enter(event);
     }
 
     pub fn sites(&self, node: NodeId) -> Vec<Site> {
@@ -118,8 +130,15 @@ impl Heap {
     }
 
     pub(super) fn add(&mut self, flags: NodeFlags) -> Cell {
+        self.add_because(flags, Causes::default())
+    }
+
+    fn add_because(&mut self, flags: NodeFlags, others: Causes) -> Cell {
+        let mut causes = Causes::default();
+        causes.learn(flags, others, self.now);
         self.nodes.push(Node {
             flags,
+            causes,
             ..Node::default()
         });
         Cell {
@@ -164,7 +183,7 @@ impl Heap {
         if flags.contains(NodeFlags::MODIFIED) {
             self.note_reason(cell.node, Note::Modified);
         }
-        self.add_flags(cell, flags);
+        self.add_flags(cell, flags, Causes::default());
         self.settle();
     }
 
@@ -236,7 +255,8 @@ impl Heap {
     }
 
     fn add_pointee(&mut self, holder: NodeId) -> Cell {
-        self.add(self.nodes[holder.index()].flags.passed_on())
+        let holder = &self.nodes[holder.index()];
+        self.add_because(holder.flags.passed_on(), holder.causes)
     }
 
     /// Merges a field's two links, unless only the node's stride has brought them together.
@@ -287,9 +307,9 @@ impl Heap {
         loop {
             if let Some((first, second)) = self.pending_merges.pop() {
                 self.merge_one(first, second);
-            } else if let Some((cell, flags)) = self.pending_marks.pop() {
+            } else if let Some((cell, flags, causes)) = self.pending_marks.pop() {
                 let cell = self.find(cell);
-                self.add_flags(cell, flags);
+                self.add_flags(cell, flags, causes);
             } else {
                 return;
             }
@@ -299,7 +319,8 @@ impl Heap {
     fn merge_one(&mut self, first: Cell, second: Cell) {
         let (first, second) = (self.find(first), self.find(second));
         if first.node == second.node {
-            return self.repeat_every(first.node, (first.offset - second.offset).abs());
+            let distance = (first.offset - second.offset).abs();
+            return self.repeat_every(first.node, distance, self.now);
         }
         // The inner struct moves into the outer one, or else the smaller node into the larger.
         let rank = |cell: Cell| {
@@ -328,9 +349,13 @@ impl Heap {
             layout.offset += shift;
             self.offer_layout(node, layout);
         }
-        self.repeat_every(node, old.stride);
+        if old.flags.contains(NodeFlags::COLLAPSED) {
+            let [stride, access] = [Cause::Stride, Cause::Collapse].map(|it| old.causes.get(it));
+            self.collapse_because(node, stride, access);
+        }
+        self.repeat_every(node, old.stride, old.causes.get(Cause::Stride));
         let offset = old.anchor + shift;
-        self.add_flags(Cell { node, offset }, old.flags);
+        self.add_flags(Cell { node, offset }, old.flags, old.causes);
         for mut field in old.fields {
             field.offset += shift;
             self.insert(node, field);
@@ -344,7 +369,7 @@ impl Heap {
         }
     }
 
-    fn add_flags(&mut self, Cell { node: id, offset }: Cell, mut flags: NodeFlags) {
+    fn add_flags(&mut self, Cell { node: id, offset }: Cell, mut flags: NodeFlags, causes: Causes) {
         let node = &mut self.nodes[id.index()];
         if flags.intersects(NodeFlags::DISGUISED) {
             if !node.flags.intersects(NodeFlags::DISGUISED) {
@@ -358,9 +383,10 @@ impl Heap {
             return;
         }
         node.flags |= added;
+        node.causes.learn(added, causes, self.now);
         let inherited = added.passed_on();
         if !inherited.is_empty() {
-            let marks = node.links().map(|link| (link, inherited));
+            let marks = node.links().map(|link| (link, inherited, node.causes));
             self.pending_marks.extend(marks);
         }
         // `p = &s->a[i]` stands at `a[0]`, so `p[-1]` would seem to be the member before `a`.
@@ -374,7 +400,7 @@ impl Heap {
     }
 
     fn treat_if_suspect(&mut self, node: NodeId) {
-        let Node { flags, anchor, .. } = self.nodes[node.index()];
+        let Node { flags, anchor, causes, .. } = self.nodes[node.index()];
         if !flags.contains(NodeFlags::POINTED_TO) || !flags.intersects(NodeFlags::DISGUISED) {
             return;
         }
@@ -384,7 +410,7 @@ impl Heap {
         };
         match self.suspects {
             Suspects::Stay => {}
-            Suspects::Escape => self.pending_marks.push((cell, NodeFlags::EXTERNAL)),
+            Suspects::Escape => self.pending_marks.push((cell, NodeFlags::EXTERNAL, causes.with(Cause::Escape, causes.get(Cause::Exposure).or(causes.get(Cause::Computation))))),
             Suspects::Meet(place) => {
                 self.pending_merges.push((cell, place));
                 if flags.intersects(NodeFlags::MOVED | NodeFlags::UNKNOWN) {
@@ -395,19 +421,24 @@ impl Heap {
     }
 
     fn collapse_node(&mut self, id: NodeId) {
+        self.collapse_because(id, None, self.now);
+    }
+
+    fn collapse_because(&mut self, id: NodeId, stride: Option<Origin>, access: Option<Origin>) {
         let node = &mut self.nodes[id.index()];
         if !node.flags.contains(NodeFlags::COLLAPSED) {
             node.flags |= NodeFlags::COLLAPSED;
-            self.note_reason(id, Note::Collapsed);
-            self.repeat_every(id, 1);
+            node.causes = (node.causes.with(Cause::Stride, stride)).with(Cause::Collapse, access);
+            self.repeat_every(id, 1, stride);
         }
     }
 
-    fn repeat_every(&mut self, id: NodeId, distance: i64) {
+    fn repeat_every(&mut self, id: NodeId, distance: i64, origin: Option<Origin>) {
         let node = &mut self.nodes[id.index()];
         let stride = greatest_common_divisor(node.stride, distance);
         if stride != node.stride {
             node.stride = stride;
+            node.causes = node.causes.with(Cause::Stride, origin);
             node.flags.set(NodeFlags::ARRAY, true);
             for field in std::mem::take(&mut node.fields) {
                 self.insert(id, field);
@@ -424,6 +455,7 @@ impl Heap {
             link: None,
             is_loose: false,
             member: None,
+            origin: self.now,
         };
         (node, self.insert(node, field))
     }
@@ -434,14 +466,14 @@ impl Heap {
         field.offset = node.fold(field.offset);
         if node.stride != 0 && field.end() > node.stride {
             if field.ty.take().is_some() {
-                self.collapse_node(id);
+                self.collapse_because(id, node.causes.get(Cause::Stride), field.origin);
             }
             (field.offset, field.size) = (0, self.nodes[id.index()].stride);
         }
         let node = &mut self.nodes[id.index()];
         let inherited = node.flags.passed_on();
         if !inherited.is_empty() {
-            (self.pending_marks).extend(field.links().map(|link| (link, inherited)));
+            (self.pending_marks).extend(field.links().map(|link| (link, inherited, node.causes)));
         }
         let overlapped = node.overlapping(field.offset, field.end());
         for old in &node.fields[overlapped.clone()] {
@@ -470,6 +502,7 @@ fn joined(old: &Field, new: &Field) -> Field {
         ty: type_if_whole(old).or(type_if_whole(new)),
         link: old.link.or(new.link),
         is_loose: old.is_loose || new.is_loose,
+        origin: if new.size > old.size { new.origin } else { old.origin },
         member: (old.member.into_iter().chain(new.member)).min_by_key(|it| it.struct_size),
     }
 }

@@ -24,9 +24,9 @@ pub(super) struct Listener<'a>(pub Option<&'a mut dyn Sink>);
 impl Listener<'_> {
     /// Makes the event the reason for what happens to the nodes from now on.
     pub fn begin(&self, heap: &mut Heap, function: Global, action: Action) {
-        if self.0.is_some() {
-            heap.reason = Some(Event { function, action });
-        }
+        let event = Event { function, action };
+        heap.begin(event);
+        heap.reason = self.0.as_ref().map(|_| event);
     }
 
     /// Reports the event that was begun last.

@@ -14,6 +14,7 @@
 
 mod binding;
 mod budget;
+mod causes;
 mod constants;
 mod disguises;
 mod events;
@@ -23,6 +24,7 @@ mod inlining;
 mod library;
 mod listener;
 mod local;
+mod losses;
 mod memory;
 mod node;
 mod notes;
@@ -35,6 +37,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
+pub use causes::Cause;
 pub use events::{Action, Event, Phase};
 pub use graph::{Call, FunctionGraph, HeapUse};
 pub use heap::{Heap, NodeSet};

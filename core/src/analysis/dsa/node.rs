@@ -2,6 +2,7 @@
 
 use bitflags::bitflags;
 
+use super::causes::{Causes, Origin};
 use super::notes::Notes;
 use crate::ir::Type;
 
@@ -127,6 +128,8 @@ pub struct Field {
     /// Whether `link` is also reached as bytes or numbers, and not only as a pointer.
     pub(super) is_loose: bool,
     pub(super) member: Option<NumberMember>,
+    /// Its widest access.
+    pub(super) origin: Option<Origin>,
 }
 
 /// What a field holds as a member of a struct that declares a number there, and pointers elsewhere.
@@ -171,6 +174,7 @@ pub struct Node {
     /// The offset of the pointers that are exposed or computed, if any are.
     pub(super) anchor: i64,
     pub(super) notes: Notes,
+    pub(super) causes: Causes,
     /// Once it is merged away, where its offset 0 went.
     pub(super) forward: Option<Cell>,
 }

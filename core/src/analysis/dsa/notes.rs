@@ -27,7 +27,6 @@ pub enum Note {
     Read(Event),
     Modified(Event),
     Merged(Event),
-    Collapsed(Event),
 }
 
 /// A set of notes.

@@ -48,6 +48,7 @@ impl Program {
         let surroundings = Surroundings::of(module, globals.keys().copied());
         let mut address_taken = Vec::new();
         for global in module.globals() {
+            listener.begin(&mut heap, global, Action::Initializer);
             match (globals.get(&global), module.header(global).signature()) {
                 (Some(&cell), Some(_)) => address_taken.push((global, cell)),
                 (Some(&cell), None) => heap.mark(cell, exposure(module, global, surroundings)),

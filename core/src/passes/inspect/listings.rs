@@ -15,7 +15,7 @@ static PRINT: Rule = Rule {
     why: "The command prints {what} of {subject} on standard error, and the page offers the text in the Run view.",
 };
 
-fn print(cx: &mut Context, subject: impl Into<Fact>, what: &'static str, text: &str) {
+pub fn print(cx: &mut Context, subject: impl Into<Fact>, what: &'static str, text: &str) {
     cx.required_step(&PRINT, facts![subject.into(), what], |step| {
         step.context().print(text)
     });

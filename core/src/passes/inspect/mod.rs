@@ -1,5 +1,6 @@
 //! Passes that change nothing, and only show the IR or an analysis of it, under `opt`'s names.
 
+mod heap;
 mod listings;
 mod nests;
 
@@ -36,6 +37,11 @@ pub const PASSES: &[Builtin] = &[
         "print<da>",
         nests::dependences,
         "Prints the dependences in each loop nest",
+    )),
+    rare_pass!(of_module(
+        "print<dsa>",
+        heap::survey,
+        "Prints how many accesses DSA follows precisely, and what collapsed the largest nodes",
     )),
     of_module(
         "print-callgraph",

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::picture::Picture;
 use super::stages::Walk;
 use super::{Study, legend, words};
-use crate::analysis::dsa::{Action, Event, Note, Site};
-use crate::ir::{Global, Inst, Span};
+use crate::analysis::dsa::{Note, Site};
+use crate::ir::{Global, Span};
 use crate::playground::analyses::heap::heap_study;
 use crate::playground::graphs::GraphQuery;
 use crate::playground::{Place, Snapshot, Token, tokens};
@@ -80,7 +80,7 @@ pub fn heap_node(snapshot: Snapshot, query: &HeapNodeQuery) -> Option<HeapNode> 
         let facts = match note {
             Note::Site(_) => &mut node.sites,
             Note::Read(_) | Note::Modified(_) => &mut node.accesses,
-            Note::Merged(_) | Note::Collapsed(_) => &mut node.merges,
+            Note::Merged(_) => &mut node.merges,
         };
         facts.count += 1;
         if facts.count <= MOST_FACTS {
@@ -105,10 +105,7 @@ fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {
         Note::Site(Site::Heap(function, inst) | Site::Stack(function, inst)) => {
             (function, Some(inst))
         }
-        Note::Read(event)
-        | Note::Modified(event)
-        | Note::Merged(event)
-        | Note::Collapsed(event) => subject(event),
+        Note::Read(event) | Note::Modified(event) | Note::Merged(event) => event.subject(),
     };
     let code = || match inst {
         Some(inst) => tokens::of_code(
@@ -123,10 +120,6 @@ fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {
         Note::Read(_) => after("read by ", code()),
         Note::Modified(_) => after("modified by ", code()),
         Note::Merged(event) => words::event(study, event, 0),
-        Note::Collapsed(event) => after(
-            "Collapsed, as no one layout fits all accesses: ",
-            words::event(study, event, 0),
-        ),
     };
     let span = inst.map_or(module.header(function).span, |inst| {
         module.function(function).inst(inst).origin.span
@@ -134,21 +127,3 @@ fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {
     (function, text, span)
 }
 
-/// The instruction that an event is about, and its function.
-fn subject(Event { function, action }: Event) -> (Global, Option<Inst>) {
-    match action {
-        Action::Start | Action::Initializer | Action::Unmask | Action::CalledFromOutside => {
-            (function, None)
-        }
-        Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
-            (caller, Some(call))
-        }
-        Action::Instruction(inst)
-        | Action::CloneCallee(inst, _)
-        | Action::MergeCallee(inst, _)
-        | Action::MergeRecursive(inst, _)
-        | Action::CallLibrary(inst, _)
-        | Action::ShareCallees(inst)
-        | Action::CallUnknown(inst) => (function, Some(inst)),
-    }
-}
