@@ -83,7 +83,9 @@ fn nothing_wrong_is_proved_and_nothing_right_is_called_wrong() {
         (Verdict::Bounded, Some(17))
     );
     check_pairs("never_wrong.ll", |it| it != Verdict::Wrong);
-    check_pairs("subtly_wrong.ll", |it| it != Verdict::Proved);
+    for name in ["subtly_wrong.ll", "undef.ll", "left_open.ll"] {
+        check_pairs(name, |it| it != Verdict::Proved);
+    }
     check_pairs("subtly_right.ll", |it| it != Verdict::Wrong);
 }
 
@@ -232,8 +234,10 @@ fn wrong_rules_get_constants_and_inputs_that_break_them() {
             .iter()
             .map(|it| format!("{}\n    {}\n", it.name, it.proof.reason))
     ));
-    let copied = prove_rules("(add (freeze x) 0) => (freeze x)");
-    assert_ne!(copied[0].proof.verdict, Verdict::Proved);
+    let subtle = "(add (freeze x) 0) => (freeze x)\n(add x y) if (eq (defined x) 0) => 0";
+    for found in prove_rules(subtle) {
+        assert_ne!(found.proof.verdict, Verdict::Proved, "{}", found.name);
+    }
     assert!(
         prove_rules("(add x C) if (ult C 0) => x")[0]
             .proof

@@ -230,6 +230,15 @@ impl Terms {
         candidates.iter().map(|it| related.contains(it)).collect()
     }
 
+    /// Whether two terms have an unknown or a function in common.
+    pub fn may_be_linked(&self, first: Term, second: Term) -> bool {
+        let sources = |root| {
+            let unknowns = self.unknowns_in(root).into_iter();
+            FxHashSet::from_iter(unknowns.map(|it| &self.node(it).op))
+        };
+        !sources(first).is_disjoint(&sources(second))
+    }
+
     pub fn is_unknown(&self, term: Term) -> bool {
         matches!(self.node(term).op, Op::Unknown(_))
     }

@@ -461,3 +461,13 @@ declare float @gf()
 @a_unnamed_arg = private unnamed_addr constant i8 1
 @b_unnamed_arg = private unnamed_addr constant i8 1
 declare void @use2(ptr, ptr)
+
+; The result of lrint is open if the number does not fit.
+declare i32 @llvm.lrint.i32.f32(float)
+define i32 @src_lrint() {
+  %r = call i32 @llvm.lrint.i32.f32(float 0x7FF0000000000000)
+  ret i32 %r
+}
+define i32 @tgt_lrint() {
+  ret i32 7
+}

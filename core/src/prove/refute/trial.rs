@@ -7,6 +7,7 @@ use super::arguments::Argument;
 use crate::exec::{
     Ending, FaultKind, Freedom, Leaning, ProgramInput, Run, RunOptions, Strictness, Variation,
 };
+use crate::ir::semantics::Intrinsic;
 use crate::ir::*;
 use crate::prove::{Question, contract};
 
@@ -253,6 +254,7 @@ fn is_looser_than_interpreter(function: Body) -> bool {
         None => {
             matches!(function.op(inst), Op::Select | Op::Phi)
                 && function.flags(inst).contains(Flags::NSZ)
+                || matches!(function.callee(inst).and_then(|it| Intrinsic::of(module, it)), Some(Intrinsic::LRint | Intrinsic::LRound))
         }
     };
     ["returned", "dead_on_return"]

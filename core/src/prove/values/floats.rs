@@ -212,7 +212,8 @@ fn by_structure(t: &Terms, computation: &Computation, operands: &[Term]) -> Bits
             for (scalar, &argument) in scalars.iter_mut().zip(arguments) {
                 scalar.bits = argument.try_into().ok()?;
             }
-            Some(read(computation.apply(scalars).ok()?).into())
+            let result = computation.apply(scalars).ok()?;
+            (!is_left_open(&computation, scalars, result)).then(|| read(result).into())
         });
         let meaning = is_determined(&computation).then_some(meaning);
         t.apply(
@@ -222,12 +223,27 @@ fn by_structure(t: &Terms, computation: &Computation, operands: &[Term]) -> Bits
     };
     let poison = may_be_poison.then(|| apply("poison", 1, |it| it.poison.into()));
     let mut bits = apply("bits", computation.result.bits(), |it| it.bits);
-    // Constants fold to one NaN, but the operation may give either sign, and one of several payloads.
-    if let Format::Float(kind) = computation.result
-        && t.as_number(bits).is_some_and(|it| float::is_nan(kind, it))
-    {
+    // The interpreter gives one NaN, but the operation may give either sign, and one of several payloads.
+    if let Format::Float(kind) = computation.result {
         let some_nan = t.function_named(format!("NaN of {computation:?}"), kind.bits(), None);
-        bits = t.apply(some_nan, &operands);
+        let other = t.apply(some_nan, &operands);
+        bits = match is_nan(t, kind, bits).zip(is_nan(t, kind, other)) {
+            Some((is, is_too)) => t.choose(t.and(is, is_too), other, bits),
+            None if t.as_number(bits).is_some_and(|it| !float::is_nan(kind, it)) => bits,
+            None => other,
+        };
     }
     (bits, t.any(poison))
+}
+
+/// Whether the interpreter's result is only one of several that LLVM allows.
+fn is_left_open(computation: &Computation, [x, y, _]: [Scalar; 3], result: Scalar) -> bool {
+    use Intrinsic::*;
+    match (computation.operation, computation.operands[0]) {
+        (Operation::Intrinsic(MinNum | MaxNum), Format::Float(kind)) => {
+            x.bits != y.bits && x.bits | y.bits == float::sign_bit(kind)
+        }
+        (Operation::Intrinsic(LRint | LRound), _) => result.bits == 1 << (computation.result.bits() - 1),
+        _ => false,
+    }
 }

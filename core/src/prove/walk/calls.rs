@@ -34,7 +34,7 @@ impl Walk<'_, '_> {
                 Some(self.assume(condition[0], operands.len() > 2)?)
             }
             (Some((KnownCall::Arithmetic, intrinsic)), _)
-                if !contract::has_unchecked_metadata(self.body, inst) =>
+                if !contract::has_unchecked_metadata(self.body, inst) && !self.orders_zeros(inst) =>
             {
                 self.intrinsic(inst, intrinsic, arguments)?
             }
@@ -42,6 +42,12 @@ impl Walk<'_, '_> {
         };
         let value = value.map_or_else(|| self.opaque(inst, &operands), Ok)?;
         self.vouch_for_result(inst, value)
+    }
+
+    /// `minimumnum` runs as `minnum` does, but promises more.
+    fn orders_zeros(&self, call: Inst) -> bool {
+        let name = self.body.callee(call).map(|it| self.body.module.name_text(it));
+        name.is_some_and(|it| it.starts_with("llvm.minimumnum") || it.starts_with("llvm.maximumnum"))
     }
 
     fn assume(&mut self, condition: Lane, has_bundles: bool) -> Attempt<Lanes> {

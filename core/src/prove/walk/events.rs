@@ -182,7 +182,12 @@ impl Walk<'_, '_> {
                 objects.start_of(objects.declare(Region::Visible, Kind::LOCAL, None, align)?);
             pointer.sort = Lane::choose(t, t.unknown(1), objects.null(), new).sort;
         }
-        Ok(result)
+        Ok(match self.body.op(inst) {
+            Op::Load(_) | Op::AtomicLoad(_) | Op::AtomicRmw(..) | Op::CmpXchg(..) => {
+                self.vague_if(self.is_vague_in_memory(), result)
+            }
+            _ => result,
+        })
     }
 
     /// `None` if the old version has no such event, so that this one must not be reached.

@@ -110,7 +110,10 @@ impl<'w, 'a> Walk<'w, 'a> {
         let (before, mut operands) = (self.here, self.operands(inst)?);
         let value = match self.share(inst, &mut operands) {
             Some(value) => value,
-            None => self.evaluate(inst, &operands)?,
+            None => {
+ self.tell_new_parts_apart(inst, &mut operands);
+ self.evaluate(inst, &operands)?
+}
         };
         self.bind(inst, before, operands, value);
         Ok(())
@@ -145,7 +148,11 @@ impl<'w, 'a> Walk<'w, 'a> {
             Op::Freeze => self.freeze(inst, &operands[0]),
             Op::Call(_) => self.quiet_call(inst, operands),
             _ if contract::has_unchecked_metadata(self.body, inst) && !self.is_searching() => {
-                self.opaque(inst, operands)
+                // An unknown pointer would not reach the stack slot that this one may.
+                match self.pool().is_pointer(self.pool().scalar_type(data.ty)) {
+                    true => unsupported("this metadata on a pointer"),
+                    false => self.opaque(inst, operands),
+                }
             }
             _ => match self.operate(data, operands)? {
                 Some(value) => Ok(value),

@@ -10,7 +10,7 @@ use super::*;
 use crate::analysis::effects;
 use crate::exec::claims;
 use crate::prove::values::memory::{Layer, Place};
-use crate::prove::values::objects::{ID_BITS, Kind, Object, Provenance, Region, is_of_kind};
+use crate::prove::values::objects::{ID_BITS, Object, Provenance, Region};
 use crate::prove::values::{Sort, refines, shape};
 
 impl<'w> Walk<'w, '_> {
@@ -217,9 +217,8 @@ impl<'w> Walk<'w, '_> {
             }
             Op::Load(_) => {
                 let length = self.length_of(data.ty)?;
-                let place = self.touch(inst, operands[0][0], length, None, false)?;
-                let is_slot = is_of_kind(t, place.object.id, Kind::SLOT) == Term::TRUE;
-                is_vague = if is_slot { t.unknown(1) } else { Term::FALSE };
+                self.touch(inst, operands[0][0], length, None, false)?;
+                is_vague = self.is_vague_in_memory();
                 self.unknown(data.ty, Provenance::Foreign)?
             }
             _ if pieces.iter().any(|it| it.is_pointer) => return Ok(None),

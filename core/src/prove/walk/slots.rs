@@ -66,9 +66,14 @@ impl Walk<'_, '_> {
         else {
             return unsupported("a lifetime marker that is not at the start of a stack slot");
         };
+        let was_alive = match is_alive {
+            true => (self.world.memories.reader(None)).is_alive(self.here.memory, object),
+            false => Term::FALSE,
+        };
         let change = Change::Life {
             id: object.id,
             is_alive,
+            was_alive,
         };
         self.here.memory = self
             .world

@@ -6,18 +6,50 @@
 use super::*;
 
 impl Walk<'_, '_> {
-    /// Gives each vague lane after the first a value of its own. It returns when any is vague.
+    /// Gives a vague lane a value of its own, if an earlier one may come from the same `undef`. It
+    /// returns when any is vague.
     pub(super) fn tell_apart<'l>(&self, lanes: impl IntoIterator<Item = &'l mut Lane>) -> Term {
-        let (t, mut is_any_vague) = (self.t, Term::FALSE);
-        for lane in lanes.into_iter().filter(|_| !self.is_searching()) {
-            let meets = t.and(is_any_vague, lane.vague);
-            if meets != Term::FALSE {
-                lane.bits = t.choose(meets, t.unknown(t.width(lane.bits)), lane.bits);
-                lane.poison = t.or(lane.poison, t.and(meets, t.unknown(1)));
-            }
-            is_any_vague = t.or(is_any_vague, lane.vague);
+        let (t, mut earlier) = (self.t, Vec::<Lane>::new());
+        let may_be_vague = |lane: &&mut Lane| lane.vague != Term::FALSE && !self.is_searching();
+        for lane in lanes.into_iter().filter(may_be_vague) {
+            let kin = earlier.iter().filter(|it| t.may_be_linked(it.bits, lane.bits));
+            let meets = t.and(t.any(kin.map(|it| it.vague)), lane.vague);
+            earlier.push(*lane);
+            self.choose_again(meets, lane);
         }
-        is_any_vague
+        t.any(earlier.iter().map(|it| it.vague))
+    }
+
+    fn choose_again(&self, condition: Term, lane: &mut Lane) {
+        let t = self.t;
+        if condition != Term::FALSE {
+            lane.bits = t.choose(condition, t.unknown(t.width(lane.bits)), lane.bits);
+            lane.poison = t.or(lane.poison, t.and(condition, t.unknown(1)));
+        }
+    }
+
+    /// Memory and vectors are compared part by part. So two new uses of a vague lane could pass for
+    /// the two halves of one old use.
+    pub(super) fn tell_new_parts_apart(&self, inst: Inst, operands: &mut [Lanes]) {
+        let makes_parts = match self.body.op(inst) {
+            Op::Store(_) => self.partner_visit(inst).is_none_or(|it| {
+                it.operands.last().map(|it| it[0].bits) != operands.last().map(|it| it[0].bits)
+            }),
+            _ => self.pool().element_count(self.body.type_of(inst)).is_some(),
+        };
+        if makes_parts && self.old.is_some() && !self.is_searching() {
+            for lane in operands.iter_mut().flatten() {
+                self.choose_again(lane.vague, lane);
+            }
+        }
+    }
+
+    /// For a value from memory that the walk does not look at.
+    pub(super) fn is_vague_in_memory(&self) -> Term {
+        match self.world.memories.may_hold_undef {
+            true => self.t.unknown(1),
+            false => Term::FALSE,
+        }
     }
 
     pub(super) fn vague_if(&self, condition: Term, mut lanes: Lanes) -> Lanes {

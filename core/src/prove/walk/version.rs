@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::alias::any_use_escapes;
+use crate::analysis::alias;
 use crate::analysis::effects::{self, KnownCall};
 use crate::analysis::loops::Loops;
 use crate::ir::semantics::{Intrinsic, keeps_denormals};
@@ -17,19 +18,23 @@ pub struct Version<'a> {
     pub loops: Loops,
     /// Whether its floats behave as IEEE says.
     pub has_plain_floats: bool,
+    /// Whether it has `undef` of its own, which any load may then give.
+    pub makes_undef: bool,
     from_undef: FxHashSet<Inst>,
 }
 
 impl<'a> Version<'a> {
     pub fn new(body: Body<'a>) -> Self {
         let dominators = Dominators::new(&body);
+        let makes_undef = body.all_insts().any(|it| is_source_of_undef(body, it));
         Self {
             body,
             loops: Loops::new(&body, &dominators),
             dominators,
             has_plain_floats: keeps_denormals(body.module, body.global())
                 && !body.has_attr("strictfp"),
-            from_undef: computed_from_undef(body),
+            from_undef: computed_from_undef(body, makes_undef),
+            makes_undef,
         }
     }
 
@@ -162,16 +167,26 @@ pub fn holds_undef(pool: &Pool, constant: Const) -> bool {
                 .any(|&it| holds_undef(pool, it))
 }
 
-fn computed_from_undef(body: Body) -> FxHashSet<Inst> {
-    let is_undef = |operand: &Value| {
-        operand
-            .as_const()
-            .is_some_and(|it| holds_undef(body.pool(), it))
+fn has_undef_operand(body: Body, inst: Inst) -> bool {
+    let mut constants = body.operands(inst).iter().filter_map(|it| it.as_const());
+    constants.any(|it| holds_undef(body.pool(), it))
+}
+
+fn is_source_of_undef(body: Body, inst: Inst) -> bool {
+    let contents = |operand: &Value| {
+        let (global, _) = semantics::base_and_offset(body.pool(), operand.as_const()?)?;
+        body.module.fixed_contents(global)
     };
-    let mut pending = Vec::from_iter(
-        body.all_insts()
-            .filter(|&it| body.operands(it).iter().any(is_undef)),
-    );
+    matches!(body.op(inst), Op::Alloca(..))
+        || alias::is_allocation(body, inst)
+        || has_undef_operand(body, inst)
+        || (body.operands(inst).iter().filter_map(contents)).any(|it| holds_undef(body.pool(), it))
+}
+
+fn computed_from_undef(body: Body, is_in_memory: bool) -> FxHashSet<Inst> {
+    let is_load = |inst| matches!(body.op(inst), Op::Load(_) | Op::AtomicLoad(_));
+    let is_start = |&inst: &Inst| has_undef_operand(body, inst) || is_in_memory && is_load(inst);
+    let mut pending = Vec::from_iter(body.all_insts().filter(is_start));
     let mut found = FxHashSet::default();
     while let Some(inst) = pending.pop() {
         if body.op(inst) != Op::Freeze && found.insert(inst) {

@@ -130,7 +130,8 @@ impl<'a> World<'a> {
             Aim::RunnableInput => Unknowns::OnlyNumbers,
         };
         let module = prover.question.old.module;
-        let memories = Memories::new(t, module.pool(), unknowns);
+        let mut memories = Memories::new(t, module.pool(), unknowns);
+        memories.may_hold_undef = strategy.aim == Aim::Proof && prover.versions.iter().any(|it| it.makes_undef);
         Self {
             t,
             prover,

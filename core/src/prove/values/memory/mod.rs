@@ -65,6 +65,7 @@ pub enum Contents {
 pub struct Cloud {
     bits: Function,
     poison: Function,
+    vague: Function,
     id: Function,
     is_freed: Function,
 }
@@ -85,6 +86,8 @@ pub enum Change {
     Life {
         id: Term,
         is_alive: bool,
+        /// To begin a life again leaves poison in the slot.
+        was_alive: Term,
     },
     Cloud(Cloud, Cause),
 }
@@ -109,6 +112,8 @@ pub struct Memories<'a> {
     pool: &'a Pool,
     pub objects: Objects<'a>,
     unknowns: Unknowns,
+    /// Whether the function itself may have put `undef` among those.
+    pub may_hold_undef: bool,
     layers: IndexSet<Rc<Node>, FxBuildHasher>,
     /// What stands for a layer that a read does not look into.
     clouds: FxHashMap<Layer, Cloud>,
@@ -127,6 +132,7 @@ impl<'a> Memories<'a> {
             pool,
             objects: Objects::new(t, pool.layout().index_bits),
             unknowns,
+            may_hold_undef: false,
             layers: IndexSet::from_iter([Rc::new(Node::Entry)]),
             clouds: FxHashMap::default(),
             undefined: Cloud::new(t),
@@ -197,6 +203,7 @@ impl Cloud {
         Self {
             bits: t.function(8, None),
             poison: t.function(1, None),
+            vague: t.function(1, None),
             id: t.function(Provenance::Foreign as u32, None),
             is_freed: t.function(1, None),
         }

@@ -55,6 +55,9 @@ impl<'a> Memories<'a> {
         if self.unknowns == Unknowns::Anything {
             byte.lane.poison = part(cloud.poison);
         }
+        if self.may_hold_undef {
+            byte.lane.vague = part(cloud.vague);
+        }
         if self.unknowns != Unknowns::OnlyNumbers {
             (byte.is_of_pointer, byte.id) = (Term::TRUE, self.objects.visible(part(cloud.id)).id);
         }
@@ -222,8 +225,9 @@ impl Reader<'_, '_> {
         let (t, id, memories) = (self.t, place.object.id, &*self.memories);
         let each = |byte: &dyn Fn(Term) -> Byte| offsets.iter().map(|&it| byte(it)).collect();
         match change {
-            &Change::Life { is_alive, .. } => {
-                each(&|it| memories.fresh_byte(t.truth(is_alive), id, it))
+            &Change::Life { is_alive, was_alive, .. } => {
+                let begins = t.and(t.truth(is_alive), t.not(was_alive));
+                each(&|it| memories.fresh_byte(begins, id, it))
             }
             &Change::Cloud(cloud, _) => each(&|it| memories.unknown_byte(cloud, id, it)),
             &Change::Write(_, Contents::Repeated(byte)) => each(&|_| byte),
@@ -233,7 +237,11 @@ impl Reader<'_, '_> {
                 let prefer = |other, (&byte, index)| Byte::choose(t, is_at(index), byte, other);
                 bytes.iter().zip(0..).skip(1).fold(bytes[0], prefer)
             }),
-            &Change::Write(_, Contents::Kept(memory)) => self.read(memory, place),
+            &Change::Write(at, Contents::Kept(memory)) => {
+                // Where memories are compared, the place does not say which region it is in.
+                let object = Object { region: at.object.region, ..place.object };
+                self.read(memory, Place { object, ..place })
+            }
             &Change::Write(at, Contents::Copied(memory, from)) => {
                 let offset = t.add(from.offset, t.sub(place.offset, at.offset));
                 let length = place.length;
@@ -298,7 +306,7 @@ impl Reader<'_, '_> {
                 Node::Changed(change, below) => (change, *below),
             };
             match change {
-                &Change::Life { id: slot, is_alive } if t.equal(id, slot) != Term::FALSE => {
+                &Change::Life { id: slot, is_alive, .. } if t.equal(id, slot) != Term::FALSE => {
                     return t.choose(
                         t.equal(id, slot),
                         t.truth(is_alive),

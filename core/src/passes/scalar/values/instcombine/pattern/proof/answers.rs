@@ -29,7 +29,8 @@ impl Case<'_> {
         let width = match (question, self.pool.int_bits(ty)) {
             (Integer, width) => return truth(t.truth(width.is_some())),
             (Ieee, _) => return truth(Formula::TRUE),
-            (Defined, _) => return truth(t.not(x.poison)),
+            // "No" means only that it is not known to be.
+            (Defined, _) => return truth(t.and(t.not(x.poison), self.unknown(Format::Int(1)))),
             (ExactInverse, None) => {
                 self.obstacle = Some(Obstacle::Unsupported("`exact_inverse`".to_owned()));
                 return None;
