@@ -64,6 +64,15 @@ impl Path {
         None
     }
 
+    /// Whether it is of a struct's member that is no `char`, and so no union either.
+    pub fn is_member(&self) -> bool {
+        self.scalar > 0 && self.scalar + 2 < self.parts.len()
+    }
+
+    pub fn is_pointer(&self, pool: &Pool) -> bool {
+        (self.parts[self.scalar..].iter()).any(|&(name, _)| pool.text(name) == "any pointer")
+    }
+
     pub fn may_alias(&self, other: &Self) -> bool {
         // Each language has a root of its own, and says nothing of the others.
         self.parts.last() != other.parts.last() || self.may_reach(other) || other.may_reach(self)

@@ -4,12 +4,23 @@
 use rustc_hash::FxHashMap;
 
 use super::blast::Detail;
-use super::{Answer, Budget, solve_in};
+use super::{Answer, Budget, solve, solve_in};
 use crate::term::{Op, Sign, Term, Terms};
 
-/// As [`solve`](super::solve), trying in turn each value of the unknowns that are the amount of a shift
+/// As [`solve`]. If that is slow, it tries in turn each value of the unknowns that are the amount of a shift
 /// or choose between two numbers.
 pub fn solve_by_cases(terms: &Terms, conditions: &[Term], budget: &mut Budget) -> Answer {
+    let cone = terms.cone(conditions, |_| true);
+    if cone.iter().all(|&it| pivot_of(terms, it).is_none()) {
+        return solve(terms, conditions, budget);
+    }
+    match budget.lend(budget.0 / 4, |part| solve(terms, conditions, part)) {
+        Answer::GaveUp => split(terms, conditions, budget),
+        answer => answer,
+    }
+}
+
+fn split(terms: &Terms, conditions: &[Term], budget: &mut Budget) -> Answer {
     if conditions.contains(&Term::FALSE) {
         return Answer::Impossible;
     }
@@ -28,7 +39,7 @@ pub fn solve_by_cases(terms: &Terms, conditions: &[Term], budget: &mut Budget) -
             new.insert(term, with_operands(terms, term, &operands));
         }
         let case = Vec::from_iter(conditions.iter().map(|it| new[it]));
-        match solve_by_cases(terms, &[terms.all(case)], budget) {
+        match split(terms, &[terms.all(case)], budget) {
             Answer::Impossible => {}
             Answer::GaveUp => return Answer::GaveUp,
             Answer::Found(mut model) => {
@@ -76,5 +87,28 @@ fn with_operands(terms: &Terms, term: Term, operands: &[Term]) -> Term {
         (Op::Equal, &[x, y]) => terms.equal(x, y),
         (&Op::Less(sign), &[x, y]) => terms.less(sign, x, y),
         (op, _) => terms.make(op.clone(), operands, node.width),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cases_cover_every_amount() {
+        let t = Terms::default();
+        let (x, amount) = (t.unknown(8), t.unknown(8));
+        for sign in [Sign::Signed, Sign::Unsigned] {
+            let back = t.shift_right(sign, t.shift_left(x, amount), amount);
+            for (given, value) in (0..12).flat_map(|it| [(it, 5), (it, 0xf0)]) {
+                let is = |term, value| t.equal(term, t.number(8, value));
+                let conditions = [is(amount, given), is(x, value), t.equal(back, x)];
+                let expected = solve(&t, &conditions, &mut Budget(1 << 20));
+                match split(&t, &conditions, &mut Budget(1 << 20)) {
+                    Answer::Found(model) => assert!(model.holds(&t, t.all(conditions))),
+                    _ => assert!(matches!(expected, Answer::Impossible)),
+                }
+            }
+        }
     }
 }

@@ -228,6 +228,7 @@ fn NodeFacts(NodeFactsProps { node }: &NodeFactsProps) -> Html {
     html! {
         <section class="heap-node" aria-label="The selected node">
             <h3>{ &node.title }{ " " }<span>{ &node.flags }</span></h3>
+            if node.losses.count > 0 { { section("What it has lost", &node.losses, "") } }
             { section("Allocation sites", &node.sites, "None that this phase has seen.") }
             { section("Why it is one node", &node.merges, "Nothing was merged into it.") }
             { section("Accesses", &node.accesses, "None.") }

@@ -12,19 +12,6 @@ pub(super) struct Binding {
     structs: Vec<usize>,
 }
 
-/// One side of a call meets the other.
-pub(super) enum Meeting {
-    Directly {
-        formal: Cell,
-        actual: Cell,
-    },
-    /// The argument is a pointer that is stored in the memory for `...`.
-    InVarargs {
-        area: Cell,
-        actual: Cell,
-    },
-}
-
 impl Binding {
     pub fn new(module: &Module, caller: Global, call: &Call) -> Self {
         let (function, pool) = (module.function(caller), module.pool());
@@ -44,38 +31,26 @@ impl Binding {
     }
 
     /// `formals` are as [`FunctionGraph::roots`] gives them, and `actuals` as [`Call::roots`] does.
-    pub fn meetings(&self, formals: &[Option<Cell>], actuals: &[Option<Cell>]) -> Vec<Meeting> {
+    pub fn merge(&self, heap: &mut Heap, formals: &[Option<Cell>], actuals: &[Option<Cell>]) {
         let ([parameters @ .., varargs, returned], [arguments @ .., result]) = (formals, actuals)
         else {
-            return Vec::new();
+            return;
         };
-        let directly = |formal: Option<Cell>, actual: Option<Cell>| {
-            Some(Meeting::Directly {
-                formal: formal?,
-                actual: actual?,
-            })
-        };
-        let meet = |(position, &actual): (usize, &Option<Cell>)| match parameters.get(position) {
-            Some(&formal) => directly(formal, actual),
-            None if self.structs.contains(&position) => directly(*varargs, actual),
-            None => Some(Meeting::InVarargs {
-                area: (*varargs)?,
-                actual: actual?,
-            }),
-        };
-        let of_arguments = arguments.iter().enumerate().filter_map(meet);
-        of_arguments.chain(directly(*returned, *result)).collect()
-    }
-
-    pub fn merge(&self, heap: &mut Heap, formals: &[Option<Cell>], actuals: &[Option<Cell>]) {
-        for meeting in self.meetings(formals, actuals) {
-            match meeting {
-                Meeting::Directly { formal, actual } => heap.merge(actual, formal),
-                Meeting::InVarargs { area, actual } => {
-                    let held = heap.link(area, 1, None);
-                    heap.merge(actual, held);
-                }
+        for (position, &actual) in arguments.iter().enumerate() {
+            let formal = match parameters.get(position) {
+                Some(&formal) => formal,
+                None if self.structs.contains(&position) => *varargs,
+                // It is stored in the memory for `...`.
+                None => varargs
+                    .filter(|_| actual.is_some())
+                    .map(|area| heap.link(area, 1, None)),
+            };
+            if let Some((actual, formal)) = actual.zip(formal) {
+                heap.merge(actual, formal);
             }
+        }
+        if let Some((result, returned)) = result.zip(*returned) {
+            heap.merge(result, returned);
         }
     }
 }

@@ -26,6 +26,10 @@ pub enum Cause {
     Computation,
     /// The exposure or computation of this node, or of one that leads to it.
     Blur,
+    /// The return of the program's own allocator.
+    Carving,
+    /// What moves a pointer to it backwards.
+    Retreat,
 }
 
 impl Cause {
@@ -37,7 +41,9 @@ impl Cause {
             Self::Library => NodeFlags::FOREIGN,
             Self::Exposure => NodeFlags::EXPOSED | NodeFlags::BYTES_READ,
             Self::Computation => NodeFlags::COMPUTED | NodeFlags::BYTES_WRITTEN,
+            Self::Retreat => NodeFlags::STEPPED_BACK,
             Self::Blur => NodeFlags::BLURRED,
+            Self::Carving => NodeFlags::CARVED,
         }
     }
 }

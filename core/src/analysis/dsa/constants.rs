@@ -59,8 +59,12 @@ impl Constants<'_> {
                     self.heap.merge(base, other);
                 }
                 let indices: Vec<Value> = operands[1..].iter().map(|&index| index.into()).collect();
-                Some(self.heap.follow(pool, base, stepped, &indices, None))
+                Some(
+                    self.heap
+                        .follow(pool, base, (stepped, &indices), None, false),
+                )
             }
+            Op::Cast(CastOp::IntToPtr) if is_sentinel(pool, operands[0].into()) => None,
             Op::Cast(CastOp::IntToPtr) => Some(address.unwrap_or_else(|| forged(self.heap))),
             Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr) => {
                 self.heap.mark(address?, NodeFlags::AS_INTEGER);
@@ -148,4 +152,10 @@ pub fn is_plain_data(pool: &Pool, constant: Const) -> bool {
 /// What a pointer points to that was made from a constant number, such as a device's address.
 pub fn forged(heap: &mut Heap) -> Cell {
     heap.add(NodeFlags::UNKNOWN | NodeFlags::EXTERNAL | NodeFlags::POINTED_TO)
+}
+
+/// Whether the number is one such as 1 or -1, which programs make a pointer of to mean "no object".
+pub fn is_sentinel(pool: &Pool, number: Value) -> bool {
+    pool.as_signed(number)
+        .is_some_and(|it| (-16..=16).contains(&it))
 }

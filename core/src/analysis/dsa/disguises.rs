@@ -7,7 +7,7 @@
 //! - A pointer is *computed* if it is read from where a computed number was put.
 //!
 //! A computed pointer may point to any exposed object, and to no other. So if a program has both,
-//! all those nodes become one. Most programs have no computed pointer, and for them an address that
+//! all those nodes are *blurred*: any may stand for the objects of another. For pools they become one node. Most programs have no computed pointer, and for them an address that
 //! is hashed or printed costs nothing. Code that the analysis cannot see may be either end, so
 //! where there is some, both kinds of node are external.
 
@@ -18,7 +18,7 @@ use super::events::Action;
 use super::heap::{Heap, Suspects};
 use super::listener::Listener;
 use super::node::{Cell, NodeFlags};
-use super::program::Program;
+use super::program::{Program, Purpose};
 use super::surroundings::Surroundings;
 use super::targets::Targets;
 
@@ -34,7 +34,13 @@ pub(super) struct Disguises {
 
 impl Disguises {
     /// Prepares the Local graphs for Bottom-up.
-    pub fn unmask(&self, program: &Program, heap: &mut Heap, listener: &Listener) {
+    pub fn unmask(
+        &self,
+        program: &Program,
+        purpose: Purpose,
+        heap: &mut Heap,
+        listener: &Listener,
+    ) {
         if let Some(&function) = program.graphs.keys().next() {
             listener.begin(heap, program.main.unwrap_or(function), Action::Unmask);
         }
@@ -43,9 +49,11 @@ impl Disguises {
         }
         if program.surroundings != Surroundings::Described || self.calls_unknown {
             heap.treat_suspects(Suspects::Escape);
-        } else if self.has_both_ends {
-            let place = heap.add(NodeFlags::SHARED | NodeFlags::BLURRED);
+        } else if self.has_both_ends && purpose == Purpose::Pools {
+            let place = heap.add(NodeFlags::SHARED);
             heap.treat_suspects(Suspects::Meet(place));
+        } else if self.has_both_ends {
+            heap.treat_suspects(Suspects::Blur);
         }
     }
 

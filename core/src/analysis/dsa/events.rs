@@ -28,6 +28,8 @@ pub enum Action {
     CloneCallee(Inst, Global),
     /// Bottom-up: the copy's parameters and result are merged with the call's.
     MergeCallee(Inst, Global),
+    /// Bottom-up: the callee is in the same cycle of calls, but its result is copied all the same.
+    CloneResult(Inst, Global),
     /// Bottom-up: the callee is in the same cycle of calls, so its own graph is merged.
     MergeRecursive(Inst, Global),
     /// Bottom-up: a call through a pointer reaches this library function.
@@ -47,23 +49,24 @@ pub enum Action {
 }
 
 impl Event {
-/// The instruction that it is about, and its function.
-pub fn subject(self) -> (Global, Option<Inst>) {
-let Self { function, action } = self;
-    match action {
-        Action::Start | Action::Initializer | Action::Unmask | Action::CalledFromOutside => {
-            (function, None)
+    /// The instruction that it is about, and its function.
+    pub fn subject(self) -> (Global, Option<Inst>) {
+        let Self { function, action } = self;
+        match action {
+            Action::Start | Action::Initializer | Action::Unmask | Action::CalledFromOutside => {
+                (function, None)
+            }
+            Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
+                (caller, Some(call))
+            }
+            Action::Instruction(inst)
+            | Action::CloneCallee(inst, _)
+            | Action::MergeCallee(inst, _)
+            | Action::CloneResult(inst, _)
+            | Action::MergeRecursive(inst, _)
+            | Action::CallLibrary(inst, _)
+            | Action::ShareCallees(inst)
+            | Action::CallUnknown(inst) => (function, Some(inst)),
         }
-        Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
-            (caller, Some(call))
-        }
-        Action::Instruction(inst)
-        | Action::CloneCallee(inst, _)
-        | Action::MergeCallee(inst, _)
-        | Action::MergeRecursive(inst, _)
-        | Action::CallLibrary(inst, _)
-        | Action::ShareCallees(inst)
-        | Action::CallUnknown(inst) => (function, Some(inst)),
     }
-}
 }

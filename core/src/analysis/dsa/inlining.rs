@@ -11,170 +11,242 @@
 //! Neither clones what a global can reach. Those nodes are the *globals graph*, which all functions
 //! share. Without it each function would hold a copy of every global that its callees use.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::binding::Binding;
-use super::budget::{Budget, share};
+use super::budget::Budget;
+use super::contexts::{Contexts, OpenCall, OpenCalls};
 use super::events::{Action, Phase};
 use super::graph::{Call, FunctionGraph};
-use super::heap::Heap;
-use super::library::{LibraryCall, apply_unknown};
+use super::heap::{Clones, Heap};
+use super::hubs::Hubs;
+use super::library::{apply_unknown, call_library};
 use super::listener::Listener;
-use super::node::{Cell, NodeFlags};
+use super::node::Cell;
 use super::program::Program;
 use super::targets::Targets;
-use crate::analysis::library;
-use crate::ir::{Global, Module};
+use super::wrappers::has_fresh_result;
+use crate::ir::{Global, Inst, Module};
 
 pub(super) struct Inliner<'a, 'sink> {
     pub module: &'a Module,
     pub program: &'a Program,
     pub targets: &'a Targets,
+    pub contexts: &'a Contexts,
     pub listener: &'a mut Listener<'sink>,
+    pub done: Inlined,
 }
 
-/// Where the calls that have the same many targets meet those, in the globals graph. With it,
-/// `m` calls of `n` targets take `m + n` merges, and not `m * n` clones.
-struct Hub {
-    /// As [`Call::roots`] has them.
-    roots: Vec<Option<Cell>>,
-    /// The targets that the library's table describes.
-    described: Vec<Global>,
+/// What Bottom-up has done, for Top-down and for queries.
+#[derive(Default)]
+pub(super) struct Inlined {
+    pub open: OpenCalls,
+    /// The functions with a fresh result. See `wrappers`.
+    pub fresh: FxHashSet<Global>,
+    /// For a caller, its call and a callee: the copy of the callee's graph.
+    pub clones: FxHashMap<(Global, Inst, Global), Clones>,
 }
 
-/// The first of the targets, and how the arguments are passed.
-type HubKey = (Global, Binding, usize);
-
-impl Inliner<'_, '_> {
+impl<'a> Inliner<'a, '_> {
     pub fn bottom_up(&mut self, heap: &mut Heap) {
         let (program, targets) = (self.program, self.targets);
         let hubs = self.make_hubs(heap);
         let mut budget = Budget::new(program.size);
-        for group in &targets.groups {
-            for function in group {
-                self.inline_callees(heap, &program.graphs[function], &hubs);
+        for (number, group) in targets.groups.iter().enumerate() {
+            let graphs = Vec::from_iter(group.iter().map(|it| &program.graphs[it]));
+            let mut open = Vec::new();
+            for graph in &graphs {
+                self.inline_callees(heap, graph, &hubs, &mut open);
+            }
+            while self.clone_fresh_results(heap, &graphs, &open) {}
+            for graph in &graphs {
+                self.merge_recursive_calls(heap, graph);
+            }
+            for call in self
+                .done
+                .open
+                .sort_out(program, targets, heap, number, open)
+            {
+                for callee in self.contexts.callees(targets, &call) {
+                    self.inline_callee(heap, &call, callee);
+                }
             }
             // This is settled before the first clone, so that all callers agree on what is shared.
             for function in group {
                 let clones = targets.calls_from_other_groups.get(function).copied();
                 if clones.is_some() || group.len() > 1 {
-                    let roots = program.graphs[function].roots();
+                    let mut roots = self.roots_of(*function);
+                    roots.retain(|&it| {
+                        !self.done.fresh.contains(function) || it != program.graphs[function].result
+                    });
                     budget.pay_or_share(heap, &roots, clones.unwrap_or(0));
                 }
             }
         }
     }
 
+    /// What callers get a copy of: the function's own roots, and the cells of the calls that it leaves open.
+    fn roots_of(&self, function: Global) -> Vec<Option<Cell>> {
+        let mut roots = self.program.graphs[&function].roots();
+        roots.extend(
+            self.done
+                .open
+                .cells_left_by(self.targets.group_of[&function]),
+        );
+        roots
+    }
+
+    /// The callees of a call that are in its function's cycle, and then the others.
+    fn split_callees(&self, caller: Global, call: &Call) -> (Vec<Global>, Vec<Global>) {
+        let group_of = &self.targets.group_of;
+        let callees = self.targets.callees(caller, call).inlined().iter();
+        callees.partition(|callee| group_of.get(callee) == group_of.get(&caller))
+    }
+
+    /// Inlines the callees that are finished. The calls that must wait go to `open`.
     fn inline_callees(
         &mut self,
         heap: &mut Heap,
         caller: &FunctionGraph,
-        hubs: &FxHashMap<HubKey, Hub>,
+        hubs: &Hubs,
+        open: &mut Vec<OpenCall>,
     ) {
-        let (module, phase) = (self.module, Phase::BottomUp);
-        self.perform(phase, heap, caller, Action::Start, |_| {});
+        self.perform(Phase::BottomUp, heap, caller, Action::Start, |_| {});
         for call in &caller.calls {
-            let callees = self.targets.callees(caller.function, call);
-            if let Some(key) = self.hub_key(caller.function, call) {
-                let hub = &hubs[&key];
-                self.perform(
-                    phase,
-                    heap,
-                    caller,
-                    Action::ShareCallees(call.inst),
-                    |heap| {
-                        for pair in call.roots().into_iter().zip(&hub.roots) {
-                            if let (Some(own), &Some(shared)) = pair {
-                                heap.merge(own, shared);
-                            }
-                        }
-                        for &callee in &hub.described {
-                            call_library(module, heap, caller.function, call, callee);
-                        }
-                    },
-                );
+            let own = OpenCall::new(caller.function, call);
+            if self.contexts.opens(self.targets, caller.function, call) {
+                open.push(own);
+                continue;
             }
-            for &callee in callees.inlined() {
-                self.inline_callee(heap, caller, call, callee);
+            self.meet_at_hub(heap, caller, call, hubs);
+            for callee in self.split_callees(caller.function, call).1 {
+                open.extend(self.inline_callee(heap, &own, callee));
             }
-            if callees.may_be_unknown {
-                self.perform(
-                    phase,
-                    heap,
-                    caller,
-                    Action::CallUnknown(call.inst),
-                    |heap| apply_unknown(heap, call),
-                );
+            if self.targets.callees(caller.function, call).may_be_unknown {
+                let action = Action::CallUnknown(call.inst);
+                self.perform(Phase::BottomUp, heap, caller, action, |heap| {
+                    apply_unknown(heap, call)
+                });
             }
         }
     }
 
-    fn hub_key(&self, caller: Global, call: &Call) -> Option<HubKey> {
-        let callees = self.targets.callees(caller, call);
-        callees.is_wide().then(|| {
-            let binding = Binding::new(self.module, caller, call);
-            (callees.functions[0], binding, call.arguments.len())
-        })
-    }
-
-    fn make_hubs(&self, heap: &mut Heap) -> FxHashMap<HubKey, Hub> {
-        let mut hubs = FxHashMap::default();
-        for (&caller, graph) in &self.program.graphs {
-            for call in &graph.calls {
-                if let Some(key) = self.hub_key(caller, call) {
-                    (hubs.entry(key))
-                        .or_insert_with_key(|key| self.make_hub(heap, caller, call, &key.1));
-                }
-            }
+    /// Gives the calls that the callee has left open, as they are in the caller.
+    fn inline_callee(&mut self, heap: &mut Heap, site: &OpenCall, callee: Global) -> Vec<OpenCall> {
+        let (module, phase, caller) = (
+            self.module,
+            Phase::BottomUp,
+            &self.program.graphs[&site.holder],
+        );
+        let Some(graph) = self.program.graphs.get(&callee) else {
+            self.perform(
+                phase,
+                heap,
+                caller,
+                Action::CallLibrary(site.via, callee),
+                |heap| {
+                    call_library(module, heap, site.origin, &site.call, callee);
+                },
+            );
+            return Vec::new();
+        };
+        let (action, count) = (Action::CloneCallee(site.via, callee), graph.roots().len());
+        let clones = self.clone_into(phase, heap, caller, action, &self.roots_of(callee));
+        let binding = Binding::new(module, site.origin, &site.call);
+        self.perform(
+            phase,
+            heap,
+            caller,
+            Action::MergeCallee(site.via, callee),
+            |heap| binding.merge(heap, &clones.roots[..count], &site.call.roots()),
+        );
+        let mut copies = clones.roots[count..].iter().copied();
+        let left = self
+            .done
+            .open
+            .left_by(self.targets.group_of[&callee])
+            .iter();
+        let carried = left
+            .map(|it| it.carried_to(site.holder, site.via, &mut copies))
+            .collect();
+        if site.holder == site.origin {
+            self.done
+                .clones
+                .insert((site.holder, site.via, callee), clones);
         }
-        hubs
+        carried
     }
 
-    fn make_hub(&self, heap: &mut Heap, caller: Global, call: &Call, binding: &Binding) -> Hub {
-        (self.listener).begin(heap, caller, Action::ShareCallees(call.inst));
-        let roots = (0..=call.arguments.len()).map(|_| Some(heap.add(NodeFlags::empty())));
-        let (roots, mut described) = (Vec::from_iter(roots), Vec::new());
-        share(heap, &roots);
-        for &callee in self.targets.callees(caller, call).functions.iter() {
-            if let Some(graph) = self.program.graphs.get(&callee) {
-                binding.merge(heap, &graph.roots(), &roots);
-            } else if library::describe(self.module, callee).is_some_and(|it| !it.is_opaque()) {
-                described.push(callee);
-            } else {
-                for &root in roots.iter().flatten() {
-                    heap.mark(root, NodeFlags::EXTERNAL);
-                }
-            }
-        }
-        Hub { roots, described }
+    /// The calls of a function that stay in its cycle, each with a callee.
+    fn recursive_calls(&self, caller: &'a FunctionGraph) -> Vec<(&'a Call, Global)> {
+        let callees = |call| self.split_callees(caller.function, call).0;
+        let pairs = |call| callees(call).into_iter().map(move |callee| (call, callee));
+        caller.calls.iter().flat_map(pairs).collect()
     }
 
-    fn inline_callee(
+    /// Says whether it has found any, since that may show another.
+    fn clone_fresh_results(
         &mut self,
         heap: &mut Heap,
-        caller: &FunctionGraph,
-        call: &Call,
-        callee: Global,
-    ) {
-        let (module, phase) = (self.module, Phase::BottomUp);
-        let Some(graph) = self.program.graphs.get(&callee) else {
-            let action = Action::CallLibrary(call.inst, callee);
-            return self.perform(phase, heap, caller, action, |heap| {
-                call_library(module, heap, caller.function, call, callee);
-            });
+        group: &[&'a FunctionGraph],
+        open: &[OpenCall],
+    ) -> bool {
+        let is_fresh = |graph: &&&FunctionGraph| {
+            let waits_for = |call: &Call| self.split_callees(graph.function, call).0;
+            !self.done.fresh.contains(&graph.function)
+                && open.iter().all(|it| it.holder != graph.function)
+                && has_fresh_result(heap, graph, &self.done.fresh, waits_for)
         };
-        let (action, formals) =
-            if self.targets.group_of[&callee] == self.targets.group_of[&caller.function] {
-                (Action::MergeRecursive(call.inst, callee), graph.roots())
-            } else {
-                let action = Action::CloneCallee(call.inst, callee);
-                let copies = self.clone_into(phase, heap, caller, action, &graph.roots());
-                (Action::MergeCallee(call.inst, callee), copies)
-            };
-        let binding = Binding::new(module, caller.function, call);
-        self.perform(phase, heap, caller, action, |heap| {
-            binding.merge(heap, &formals, &call.roots())
-        });
+        let found: FxHashSet<Global> = group
+            .iter()
+            .filter(is_fresh)
+            .map(|it| it.function)
+            .collect();
+        let mut has_cloned = false;
+        for &caller in group.iter().filter(|_| !found.is_empty()) {
+            for (call, callee) in self
+                .recursive_calls(caller)
+                .into_iter()
+                .filter(|it| found.contains(&it.1))
+            {
+                let (phase, result) = (Phase::BottomUp, [self.program.graphs[&callee].result]);
+                let clones = self.clone_into(
+                    phase,
+                    heap,
+                    caller,
+                    Action::CloneResult(call.inst, callee),
+                    &result,
+                );
+                if let (Some(own), Some(copy)) = (call.result, clones.roots[0]) {
+                    heap.merge(own, copy);
+                }
+                self.done
+                    .clones
+                    .insert((caller.function, call.inst, callee), clones);
+                self.done.fresh.insert(callee);
+                has_cloned = true;
+            }
+        }
+        has_cloned
+    }
+
+    fn merge_recursive_calls(&mut self, heap: &mut Heap, caller: &'a FunctionGraph) {
+        for (call, callee) in self.recursive_calls(caller) {
+            let mut formals = self.program.graphs[&callee].roots();
+            if let Some(result) = formals
+                .last_mut()
+                .filter(|_| self.done.fresh.contains(&callee))
+            {
+                *result = None;
+            }
+            let (binding, action) = (
+                Binding::new(self.module, caller.function, call),
+                Action::MergeRecursive(call.inst, callee),
+            );
+            self.perform(Phase::BottomUp, heap, caller, action, |heap| {
+                binding.merge(heap, &formals, &call.roots())
+            });
+        }
     }
 
     pub fn top_down(&mut self, heap: &mut Heap) {
@@ -194,15 +266,18 @@ impl Inliner<'_, '_> {
                 });
             }
         }
-        for &caller in targets.groups.iter().rev().flatten() {
-            for call in &program.graphs[&caller].calls {
-                for callee in targets.callees(caller, call).inlined() {
-                    if let Some(graph) = program.graphs.get(callee)
-                        && targets.group_of[callee] != targets.group_of[&caller]
-                    {
-                        budget.pay_or_share(heap, &call.roots(), 1);
-                        self.inline_caller(heap, caller, call, graph);
+        for (number, group) in targets.groups.iter().enumerate().rev() {
+            for &caller in group {
+                let calls = program.graphs[&caller].calls.iter();
+                for call in calls.filter(|it| !self.contexts.opens(targets, caller, it)) {
+                    for callee in self.split_callees(caller, call).1 {
+                        self.inline_caller(heap, &OpenCall::new(caller, call), callee, &mut budget);
                     }
+                }
+            }
+            for call in self.done.open.resolved[&number].clone() {
+                for callee in self.contexts.callees(targets, &call) {
+                    self.inline_caller(heap, &call, callee, &mut budget);
                 }
             }
         }
@@ -211,17 +286,42 @@ impl Inliner<'_, '_> {
     fn inline_caller(
         &mut self,
         heap: &mut Heap,
-        caller: Global,
-        call: &Call,
-        callee: &FunctionGraph,
+        site: &OpenCall,
+        callee: Global,
+        budget: &mut Budget,
     ) {
-        let action = Action::CloneCaller(caller, call.inst);
-        let actuals = self.clone_into(Phase::TopDown, heap, callee, action, &call.roots());
-        let binding = Binding::new(self.module, caller, call);
-        let action = Action::MergeCaller(caller, call.inst);
-        self.perform(Phase::TopDown, heap, callee, action, |heap| {
-            binding.merge(heap, &callee.roots(), &actuals)
-        });
+        let Some(graph) = self.program.graphs.get(&callee) else {
+            return;
+        };
+        let left = Vec::from_iter(self.done.open.cells_left_by(self.targets.group_of[&callee]));
+        let mut roots = site.call.roots();
+        let count = roots.len();
+        if !left.is_empty() {
+            let copies = &self.done.clones[&(site.holder, site.via, callee)].roots;
+            roots.extend(&copies[graph.roots().len()..]);
+        }
+        budget.pay_or_share(heap, &roots, 1);
+        let action = Action::CloneCaller(site.holder, site.via);
+        let actuals = self
+            .clone_into(Phase::TopDown, heap, graph, action, &roots)
+            .roots;
+        let binding = Binding::new(self.module, site.origin, &site.call);
+        self.perform(
+            Phase::TopDown,
+            heap,
+            graph,
+            Action::MergeCaller(site.holder, site.via),
+            |heap| {
+                binding.merge(heap, &graph.roots(), &actuals[..count]);
+                for (own, copy) in left
+                    .iter()
+                    .zip(&actuals[count..])
+                    .filter_map(|(own, &copy)| own.zip(copy))
+                {
+                    heap.merge(own, copy);
+                }
+            },
+        );
     }
 
     fn clone_into(
@@ -231,14 +331,14 @@ impl Inliner<'_, '_> {
         graph: &FunctionGraph,
         action: Action,
         roots: &[Option<Cell>],
-    ) -> Vec<Option<Cell>> {
+    ) -> Clones {
         self.listener.begin(heap, graph.function, action);
-        let copies = heap.clone_from_roots(roots);
-        self.listener.end(phase, heap, graph, &copies);
-        copies
+        let clones = heap.clone_from_roots(roots);
+        self.listener.end(phase, heap, graph, &clones.roots);
+        clones
     }
 
-    fn perform(
+    pub fn perform(
         &mut self,
         phase: Phase,
         heap: &mut Heap,
@@ -249,14 +349,5 @@ impl Inliner<'_, '_> {
         self.listener.begin(heap, graph.function, action);
         work(heap);
         self.listener.end(phase, heap, graph, &[]);
-    }
-}
-
-/// A function without a body that is called through a pointer.
-fn call_library(module: &Module, heap: &mut Heap, caller: Global, call: &Call, callee: Global) {
-    // The calls that it would make in turn are not in the call graph.
-    match library::describe(module, callee).filter(|known| !known.calls_back()) {
-        Some(description) => LibraryCall::new(module, caller, call, heap).apply(description),
-        None => apply_unknown(heap, call),
     }
 }

@@ -278,3 +278,12 @@ impl<'a> LibraryCall<'a> {
         contents.is_some_and(|data| self.pool.is_zero(data) || is_plain_data(self.pool, data))
     }
 }
+
+/// A function without a body that is called through a pointer.
+pub fn call_library(module: &Module, heap: &mut Heap, caller: Global, call: &Call, callee: Global) {
+    // The calls that it would make in turn are not in the call graph.
+    match library::describe(module, callee).filter(|known| !known.calls_back()) {
+        Some(description) => LibraryCall::new(module, caller, call, heap).apply(description),
+        None => apply_unknown(heap, call),
+    }
+}

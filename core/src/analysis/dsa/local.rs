@@ -10,14 +10,16 @@
 //! and merges the value with what the field points to, and a phi merges its inputs. The order of
 //! the instructions makes no difference. Calls of other functions are only written down.
 
-use super::constants::{Constants, GlobalCells, forged};
+use super::bumping;
+use super::constants::{Constants, GlobalCells, forged, is_sentinel};
 use super::events::{Action, Phase};
 use super::graph::{Call, FunctionGraph};
 use super::heap::Heap;
 use super::library::{LibraryCall, apply_unknown};
 use super::listener::Listener;
-use super::memory::{Member, size_of};
-use super::node::{Cell, NodeFlags};
+use super::members;
+use super::memory::size_of;
+use super::node::{Cell, FieldFlags, NodeFlags};
 use super::notes::Site;
 use super::numbers::{Flow, flow, is_number, is_pointer_like};
 use crate::analysis::address::{Address, fixed_size};
@@ -71,7 +73,11 @@ struct Builder<'a> {
     graph: FunctionGraph,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn body(&self) -> Body<'a> {
+        Body::new(self.module, self.function)
+    }
+
     fn visit(&mut self, inst: Inst) {
         let (function, pool) = (self.function, self.pool);
         match (function.op(inst), function.operands(inst)) {
@@ -82,22 +88,34 @@ impl Builder<'_> {
                 self.define(inst, object);
             }
             (Op::Gep(stepped), &[base, ref indices @ ..]) => {
-                let (start, member) = (self.address(base), self.member(base));
-                let cell = self.heap.follow(pool, start, stepped, indices, member);
+                let (start, member) = (
+                    self.address(base),
+                    members::array_at(self.body(), base, stepped),
+                );
+                if indices
+                    .iter()
+                    .any(|&index| members::is_negated(function, index))
+                {
+                    self.heap.mark(start, NodeFlags::STEPPED_BACK);
+                }
+                let gets_away = members::gets_away(function, inst);
+                let cell = self
+                    .heap
+                    .follow(pool, start, (stepped, indices), member, gets_away);
                 self.define(inst, cell);
                 self.expose(indices);
                 self.note_offset(cell, stepped, base, indices);
             }
             (Op::Load(_) | Op::AtomicLoad(_), &[pointer]) => {
                 let address = self.accessed(pointer, NodeFlags::READ);
-                match self.number_member(pointer, address, function.type_of(inst)) {
+                match self.member_link(inst, address, function.type_of(inst)) {
                     Some(held) => self.define(inst, held),
                     None => self.load(inst, address),
                 }
             }
             (Op::Store(_) | Op::AtomicStore(_), &[value, pointer]) => {
                 let address = self.accessed(pointer, NodeFlags::MODIFIED);
-                match self.number_member(pointer, address, function.type_of(value)) {
+                match self.member_link(inst, address, function.type_of(value)) {
                     Some(held) => {
                         let cell = self.cell(value);
                         self.heap.merge(held, cell.unwrap_or(held));
@@ -148,6 +166,9 @@ impl Builder<'_> {
                 if let Some(cell) = self.cell(value) {
                     self.heap
                         .merge(*self.graph.result.get_or_insert(cell), cell);
+                    if bumping::is_allocator(function, value) {
+                        self.heap.mark(cell, NodeFlags::CARVED);
+                    }
                 }
             }
             (op, operands) if op.is_pad() || op == Op::Resume => {
@@ -157,7 +178,7 @@ impl Builder<'_> {
                     }
                 }
             }
-            (op, _) => match flow(Body::new(self.module, function), inst) {
+            (op, _) => match flow(self.body(), inst) {
                 Flow::Other if op.signature().is_some() => self.call(inst),
                 flow => self.compute(inst, flow),
             },
@@ -204,10 +225,7 @@ impl Builder<'_> {
 
     fn flags_if_computed(&self, value: Value) -> Option<NodeFlags> {
         let is_number = |&inst: &Inst| is_number(self.pool, self.function.type_of(inst));
-        match flow(
-            Body::new(self.module, self.function),
-            value.as_inst().filter(is_number)?,
-        ) {
+        match flow(self.body(), value.as_inst().filter(is_number)?) {
             Flow::Arithmetic { may_move: false } => Some(NodeFlags::COMPUTED),
             Flow::Arithmetic { may_move: true } | Flow::Distance(_) => {
                 Some(NodeFlags::COMPUTED | NodeFlags::MOVED)
@@ -240,7 +258,10 @@ impl Builder<'_> {
     /// it shows later in that `n` is an address.
     fn note_offset(&mut self, result: Cell, stepped: Type, base: Value, indices: &[Value]) {
         let is_constant = |&index: &Value| self.pool.as_int(index).is_some();
-        if self.pool.is_zero(base) && !indices.iter().all(is_constant) {
+        if base.as_const().is_some()
+            && self.cell(base).is_none()
+            && !indices.iter().all(is_constant)
+        {
             (self.heap).mark(result, NodeFlags::COMPUTED | NodeFlags::UNKNOWN);
         } else if let (Type::I8, &[index]) = (stepped, indices)
             && let Some(number) = self.copied_number(index)
@@ -317,44 +338,32 @@ impl Builder<'_> {
         cell
     }
 
-    /// The struct, its fields and the position, if the pointer is plainly the address of a member.
-    fn as_member(&self, pointer: Value) -> Option<(Type, &[Type], usize)> {
-        let inst = pointer.as_inst()?;
-        let (Op::Gep(stepped), &[_, _, index]) =
-            (self.function.op(inst), self.function.operands(inst))
-        else {
-            return None;
-        };
-        let TypeKind::Struct { fields, .. } = self.pool.shape(stepped) else {
-            return None;
-        };
-        Some((stepped, fields, self.pool.as_int(index)? as usize))
-    }
-
-    /// What the accessed number points to, if it is a member of a struct that has pointers too.
-    fn number_member(&mut self, pointer: Value, address: Cell, ty: Type) -> Option<Cell> {
-        let (pool, (whole, fields, position)) = (self.pool, self.as_member(pointer)?);
-        let declared = *fields.get(position)?;
-        if !is_number(pool, declared) || !fields.contains(&Type::PTR) {
-            return None;
+    /// What an access to a struct's member points to, if more is known of that than of any access.
+    fn member_link(&mut self, access: Inst, address: Cell, ty: Type) -> Option<Cell> {
+        let (pool, size) = (self.pool, size_of(self.pool, ty)?);
+        let is_tagged = members::is_tagged(self.function, access, ty);
+        if ty == Type::PTR {
+            return is_tagged.then(|| {
+                self.heap
+                    .link_with(address, size, Some(ty), FieldFlags::empty())
+            });
         }
-        let (size, struct_size) = (size_of(pool, declared)?, size_of(pool, whole)?);
-        if ty == declared && pool.scalar_type(ty) == ty {
-            return Some(self.heap.member_link(address, size, ty, struct_size));
-        }
-        // It is used as something else, as when a short `memcpy` has become a store.
-        self.heap.link(address, size, None);
-        None
-    }
-
-    fn member(&self, pointer: Value) -> Option<Member> {
-        let (_, fields, position) = self.as_member(pointer)?;
-        // In a union, or after a cast, the array may be larger than the member that it lies on.
-        let is_array = matches!(
-            self.pool.kind(*fields.get(position)?),
-            TypeKind::Array { .. }
-        );
-        is_array.then(|| Member::at(self.pool, fields, position))
+        let declared = members::number_among_pointers(self.function, self.function.address(access));
+        let (struct_size, flags) = match declared {
+            Some((declared, _)) if declared != ty || pool.scalar_type(ty) != ty => {
+                // It is used as something else, as when a short `memcpy` has become a store.
+                self.heap.link(address, size_of(pool, declared)?, None);
+                return None;
+            }
+            Some((_, struct_size)) if is_tagged => (struct_size, FieldFlags::empty()),
+            Some((_, struct_size)) => (struct_size, FieldFlags::UNTAGGED_NUMBER),
+            None if is_tagged => (size, FieldFlags::empty()),
+            None => return None,
+        };
+        Some(
+            self.heap
+                .member_link(address, (size, ty), struct_size, flags),
+        )
     }
 
     fn compute(&mut self, inst: Inst, flow: Flow) {
@@ -400,6 +409,9 @@ impl Builder<'_> {
     fn copy(&mut self, inst: Inst, sources: &[Value]) {
         let (op, ty) = (self.function.op(inst), self.function.type_of(inst));
         let is_forged = op == Op::Cast(CastOp::IntToPtr) && self.pool.as_int(sources[0]).is_some();
+        if is_forged && is_sentinel(self.pool, sources[0]) {
+            return;
+        }
         let Some(cell) = (is_forged.then(|| forged(self.heap))).or_else(|| self.merged(sources))
         else {
             return;
@@ -493,7 +505,7 @@ impl Builder<'_> {
             if let Some(&list) = function.arguments(inst).first() {
                 self.start_list(list);
             }
-        } else if let Some(description) = library::of_call(Body::new(module, function), inst) {
+        } else if let Some(description) = library::of_old_call(self.body(), inst) {
             let mut known = LibraryCall::new(module, self.graph.function, &call, self.heap);
             known.apply(description);
             self.graph.calls.extend(known.callback);

@@ -3,12 +3,21 @@
 use super::causes::Cause;
 use super::events::{Action, Event};
 use super::heap::Heap;
-use super::node::{NodeFlags, NodeId};
+use super::node::{Cell, FieldFlags, NodeFlags, NodeId};
 
 /// Some words, which the place of the event follows.
 pub type Blame = (&'static str, Event);
 
 impl Heap {
+    /// Whether the cell's node is collapsed, or the array that it is in has swallowed such a node.
+    pub fn is_collapsed(&self, cell: Cell) -> bool {
+        let (cell, node) = (self.resolve(cell), self.node(cell.node));
+        let has_swallowed = node
+            .field_at(cell.offset)
+            .is_some_and(|it| it.flags.contains(FieldFlags::COLLAPSED));
+        node.flags.contains(NodeFlags::COLLAPSED) || has_swallowed
+    }
+
     /// Nothing if it is not collapsed.
     pub fn why_collapsed(&self, node: NodeId) -> Vec<Blame> {
         match [Cause::Collapse, Cause::Stride].map(|cause| self.cause(node, cause)) {
@@ -49,7 +58,13 @@ impl Heap {
     }
 
     pub fn losses(&self, node: NodeId) -> Vec<Blame> {
-        let others = [self.why_blurred(node), self.why_escaped(node)];
+        let carving = self.cause(node, Cause::Carving);
+        let why_carved = carving.map(|it| ("One node for all objects of the program's own bump allocator, which hands them out at", it));
+        // Where a blur is the cause of the escape, it is said once.
+        let why_blurred = self
+            .why_blurred(node)
+            .filter(|it| self.cause(node, Cause::Escape) != Some(it.1));
+        let others = [why_carved, why_blurred, self.why_escaped(node)];
         let all = self.why_collapsed(node).into_iter();
         all.chain(others.into_iter().flatten()).collect()
     }

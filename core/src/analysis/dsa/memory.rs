@@ -1,8 +1,9 @@
 //! What address arithmetic, accesses and copies do to the nodes. Instructions, initializers and
 //! library calls all come down to these.
 
+use super::arrays::{Member, is_walked};
 use super::heap::Heap;
-use super::node::{Cell, ENDLESS, NodeFlags};
+use super::node::{Cell, NodeFlags};
 use crate::analysis::address::fixed_size;
 use crate::ir::*;
 
@@ -63,6 +64,12 @@ impl Heap {
     /// A copy of bytes. A short one leaves the two objects apart, and merges only what they point to.
     pub(super) fn copy(&mut self, pool: &Pool, to: Cell, from: Cell, length: Option<u64>) {
         let Some(length) = length.filter(|&length| length <= LONGEST_COPY) else {
+            if [to, from]
+                .iter()
+                .any(|&it| self.is_in_plain_array(pool, it))
+            {
+                return self.copy_numbers(pool, to, from);
+            }
             return self.merge(to, from);
         };
         let (length, word) = (length as i64, pointer_size(pool));
@@ -72,6 +79,12 @@ impl Heap {
             let destination = self.link(to.plus(offset), size, None);
             self.merge(destination, source);
         }
+    }
+
+    /// A copy that is not meant for pointers. If it has any, they count as taken apart and put together.
+    pub(super) fn copy_numbers(&mut self, pool: &Pool, to: Cell, from: Cell) {
+        self.expose_bytes(pool, from, None);
+        self.compute_bytes(pool, to, None);
     }
 
     /// Says that some bytes are read as numbers, which exposes the pointers that they hold.
@@ -114,14 +127,15 @@ impl Heap {
         }
     }
 
-    /// Follows a `getelementptr`. `member` says whether the base is known to be a struct's member.
+    /// Follows a `getelementptr`. `member` says whether the base is known to be a struct's member,
+    /// and `gets_away` whether the result is used for more than to load and store.
     pub(super) fn follow(
         &mut self,
         pool: &Pool,
         base: Cell,
-        stepped: Type,
-        indices: &[Value],
+        (stepped, indices): (Type, &[Value]),
         member: Option<Member>,
+        gets_away: bool,
     ) -> Cell {
         let Some((&first, rest)) = indices.split_first() else {
             return base;
@@ -148,23 +162,19 @@ impl Heap {
             let Some(element) = pool.element_type(ty, 0) else {
                 break;
             };
-            match (constant, member, size_of(pool, ty)) {
-                (None, Some(Member::Inner), Some(size)) if size > 0 => self.span(cell, size, ty),
-                (None, Some(Member::Last), _) => self.span(cell, ENDLESS, ty),
-                _ => cell = self.step(pool, cell, element, constant),
-            }
+            let is_declared =
+                constant.is_some_and(|it| Some(it) < pool.element_count(ty).map(i128::from));
+            cell = match member {
+                Some(member) if !is_declared || gets_away && is_walked(pool, ty, member) => {
+                    self.enter_array(pool, cell, ty, member)
+                }
+                _ => self.step(pool, cell, element, constant),
+            };
             // `s.rows[0][i]` may run on into the next row.
             member = None;
             ty = element;
         }
         cell
-    }
-
-    /// An unknown index into an array member stays inside it, so only that member becomes one
-    /// field, and the struct's other fields stay apart.
-    fn span(&mut self, start: Cell, size: i64, array: Type) {
-        self.touch(start, size, Some(array));
-        self.mark(start, NodeFlags::INDEXED_MEMBER);
     }
 
     /// Moves over `count` elements, or over any number.
@@ -205,33 +215,5 @@ fn constant_index(pool: &Pool, index: Value) -> Option<i128> {
         ConstKind::Splat(lane) => pool.as_signed(*lane),
         ConstKind::Zero => Some(0),
         _ => pool.as_signed(index),
-    }
-}
-
-/// Where in a struct a member lies.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Member {
-    Inner,
-    /// At the end, where programs allocate more than the type says.
-    Last,
-}
-
-impl Member {
-    pub fn at(pool: &Pool, fields: &[Type], position: usize) -> Self {
-        // An array of bytes at the end may be padding that the compiler added.
-        let may_be_padding = |&ty: &Type| {
-            matches!(
-                pool.kind(ty),
-                TypeKind::Array {
-                    element: Type::I8,
-                    ..
-                }
-            )
-        };
-        match &fields[position + 1..] {
-            [] => Self::Last,
-            [last] if may_be_padding(last) => Self::Last,
-            _ => Self::Inner,
-        }
     }
 }

@@ -4,27 +4,33 @@
 //! The answer is a graph for each function. A node stands for a set of objects, and has an edge for
 //! each field that holds a pointer. Three choices make it both fast and sharp:
 //!
-//! - **Unification.** A field has one edge. Two things that it may point to become one node (`heap`).
-//! - **Field sensitivity.** Fields are told apart by byte offset and stride (`memory`).
-//! - **Heap cloning.** Each call gets its own copy of the callee's graph (`inlining`).
+//! - **Unification.** A field has one edge. Two things that it may point to become one node (`unify`).
+//! - **Field sensitivity.** Fields are told apart by byte offset and stride (`memory`, `arrays`).
+//! - **Heap cloning.** Each call gets its own copy of the callee's graph (`inlining`, `contexts`, `wrappers`).
 //!
 //! The phases are Local (`local`), Bottom-up and Top-down (`inlining`). `solver` runs them, and
 //! `query` reads the result. What keeps it right on real C is in `numbers`, `disguises`, `library`
-//! and `surroundings`, and what keeps it fast is in `budget`.
+//! and `surroundings`, and what keeps it fast is in `budget` and `hubs`. `causes` keeps why a node has
+//! lost precision.
 
+mod arrays;
 mod binding;
 mod budget;
+mod bumping;
 mod causes;
 mod constants;
+mod contexts;
 mod disguises;
 mod events;
 mod graph;
 mod heap;
+mod hubs;
 mod inlining;
 mod library;
 mod listener;
 mod local;
 mod losses;
+mod members;
 mod memory;
 mod node;
 mod notes;
@@ -36,6 +42,8 @@ mod surroundings;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod unify;
+mod wrappers;
 
 pub use causes::Cause;
 pub use events::{Action, Event, Phase};

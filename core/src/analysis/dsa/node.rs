@@ -22,13 +22,31 @@ impl NodeId {
 pub struct Cell {
     pub node: NodeId,
     pub offset: i64,
+    /// It points somewhere into the array member that has this offset, and stays there however it is moved.
+    pub is_in_array: bool,
 }
 
 impl Cell {
-    pub fn plus(self, bytes: i64) -> Self {
+    pub fn at(node: NodeId, offset: i64) -> Self {
         Self {
-            offset: self.offset + bytes,
-            ..self
+            node,
+            offset,
+            is_in_array: false,
+        }
+    }
+
+    pub fn plus(self, bytes: i64) -> Self {
+        match self.is_in_array {
+            true => self,
+            false => Self::at(self.node, self.offset + bytes),
+        }
+    }
+
+    /// Where it is once its node's offset 0 has gone to `start`.
+    pub(super) fn moved_to(self, start: Self) -> Self {
+        Self {
+            is_in_array: self.is_in_array || start.is_in_array,
+            ..start.plus(self.offset)
         }
     }
 }
@@ -60,9 +78,9 @@ bitflags! {
         const POINTED_TO = 1 << 13;
         /// It is no memory, but a struct held in an SSA value.
         const REGISTER = 1 << 14;
-        /// A pointer to it is somewhere in an array member, and stands at that array's start.
-        const INDEXED_MEMBER = 1 << 15;
-        /// A pointer to it is moved backwards by a constant.
+        /// The program's own allocator cuts it into smaller objects.
+        const CARVED = 1 << 15;
+        /// A pointer to it is moved backwards, by a constant or a subtraction.
         const STEPPED_BACK = 1 << 16;
         /// The program looks at the bits of a pointer to it, and does not just copy them.
         const EXPOSED = 1 << 17;
@@ -74,7 +92,7 @@ bitflags! {
         const BYTES_READ = 1 << 20;
         /// Any of its bytes may be written as numbers, so all its fields are computed.
         const BYTES_WRITTEN = 1 << 21;
-        /// A pointer that is made from a computed number reaches it.
+        /// A pointer that is made from a computed number may reach it, and so take it for any other such node.
         const BLURRED = 1 << 22;
         /// A pointer to it is cast to an integer.
         const AS_INTEGER = 1 << 23;
@@ -107,6 +125,11 @@ impl NodeFlags {
         flags
     }
 
+    /// Whether another such node may stand for the same objects.
+    pub fn is_vague(self) -> bool {
+        self.is_open() || self.contains(Self::BLURRED)
+    }
+
     /// Whether the node may have objects, or pointers to it, that the graph does not show.
     pub fn is_open(self) -> bool {
         self.intersects(Self::ESCAPED | Self::UNKNOWN)
@@ -125,17 +148,34 @@ pub struct Field {
     pub ty: Option<Type>,
     /// Where a pointer that is stored in it points.
     pub link: Option<Cell>,
-    /// Whether `link` is also reached as bytes or numbers, and not only as a pointer.
-    pub(super) is_loose: bool,
+    pub flags: FieldFlags,
     pub(super) member: Option<NumberMember>,
     /// Its widest access.
     pub(super) origin: Option<Origin>,
 }
 
-/// What a field holds as a member of a struct that declares a number there, and pointers elsewhere.
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct FieldFlags: u8 {
+        /// Its link is also reached as bytes or numbers, and not only as a pointer.
+        const LOOSE = 1 << 0;
+        /// It is reached as a pointer, by an access with no TBAA tag that says so.
+        const UNTAGGED_POINTER = 1 << 1;
+        /// The same for its [`NumberMember`].
+        const UNTAGGED_NUMBER = 1 << 2;
+        /// It is a whole array member.
+        const ARRAY = 1 << 3;
+        /// That array ends its struct, so it may be longer than it is declared.
+        const RUNS_ON = 1 << 4;
+        /// That array stands for other objects too, whose own fields are lost in it.
+        const COLLAPSED = 1 << 5;
+    }
+}
+
+/// What a field holds as a member of a struct that declares a number there.
 ///
-/// Where a node repeats more often than the struct is long, the two share a field although the
-/// program never mixes them. A link of its own keeps such numbers from looking like pointers.
+/// A number and a pointer may share a field although the program never mixes them. A link of its own
+/// then keeps the number from looking like a pointer. See [`Field::keeps_numbers_apart`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct NumberMember {
     pub link: Cell,
@@ -143,6 +183,49 @@ pub(super) struct NumberMember {
 }
 
 impl Field {
+    pub(super) fn new(offset: i64, size: i64, ty: Option<Type>, origin: Option<Origin>) -> Self {
+        Self {
+            offset,
+            size: size.max(1),
+            ty,
+            link: None,
+            flags: FieldFlags::empty(),
+            member: None,
+            origin,
+        }
+    }
+
+    /// Whether its numbers and its pointers lie in different bytes. They do if only an array has
+    /// folded them together, or if their TBAA tags promise it, as for two structs with a common prefix.
+    pub(super) fn keeps_numbers_apart(&self, stride: i64) -> bool {
+        let is_folded = self.flags.contains(FieldFlags::ARRAY)
+            || self
+                .member
+                .is_some_and(|it| (1..it.struct_size).contains(&stride));
+        let is_tagged =
+            !(self.flags).intersects(FieldFlags::UNTAGGED_POINTER | FieldFlags::UNTAGGED_NUMBER);
+        !self.flags.contains(FieldFlags::LOOSE) && (is_folded || is_tagged)
+    }
+
+    pub(super) fn joined(&self, new: &Self) -> Self {
+        let offset = self.offset.min(new.offset);
+        let size = (self.end().max(new.end()) - offset).min(ENDLESS);
+        let type_if_whole = |field: &Self| field.ty.filter(|_| field.size == size);
+        Self {
+            offset,
+            size,
+            ty: type_if_whole(self).or(type_if_whole(new)),
+            link: self.link.or(new.link),
+            flags: self.flags | new.flags,
+            member: (self.member.into_iter().chain(new.member)).min_by_key(|it| it.struct_size),
+            origin: if new.size > self.size {
+                new.origin
+            } else {
+                self.origin
+            },
+        }
+    }
+
     /// Where its pointers point, and then its numbers if those are apart.
     pub fn links(&self) -> impl Iterator<Item = Cell> + use<> {
         let of_member = self.member.map(|member| member.link);
@@ -193,6 +276,11 @@ impl Node {
         let first = self.fields.partition_point(|field| field.end() <= start);
         let count = self.fields[first..].partition_point(|field| field.offset < end);
         first..first + count
+    }
+
+    /// The field that has the byte at this offset.
+    pub fn field_at(&self, offset: i64) -> Option<&Field> {
+        self.fields[self.overlapping(offset, offset + 1)].first()
     }
 
     pub fn links(&self) -> impl Iterator<Item = Cell> {

@@ -14,6 +14,15 @@ use super::surroundings::Surroundings;
 use crate::analysis::library;
 use crate::ir::{Global, GlobalKind, Inst, Linkage, Module};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// To look at, and to answer alias queries.
+    Queries,
+    /// An object must be in one node, and a function's graph must have all that its calls do. So
+    /// blurred nodes are merged, and no call is left to the callers.
+    Pools,
+}
+
 /// What the Local phase finds, apart from the nodes.
 pub(super) struct Program {
     /// In the module's order.

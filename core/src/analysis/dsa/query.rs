@@ -2,13 +2,9 @@
 
 use std::ops::Range;
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
-
-use super::binding::{Binding, Meeting};
 use super::graph::{Call, FunctionGraph};
 use super::heap::Heap;
-use super::node::{Cell, Node, NodeFlags, NodeId};
+use super::node::{Cell, ENDLESS, Field, FieldFlags, Node, NodeFlags, NodeId};
 use super::solver::Dsa;
 use super::surroundings::Surroundings;
 use super::targets::Callees;
@@ -95,41 +91,37 @@ impl Dsa {
         self.targets.widely_called.contains(&function)
     }
 
-    /// For the nodes of the callee's Bottom-up interface, what each is in the caller at this call.
-    pub fn map_call(&self, caller: Global, call: &Call, callee: Global) -> Vec<(NodeId, NodeId)> {
-        let (heap, Some(graph)) = (&self.bottom_up, self.program.graphs.get(&callee)) else {
-            return Vec::new();
-        };
-        let meetings =
-            Binding::new(&self.module, caller, call).meetings(&graph.roots(), &call.roots());
-        let as_pair = |meeting| match meeting {
-            Meeting::Directly { formal, actual } => Some((formal, actual)),
-            Meeting::InVarargs { area, actual } => {
-                Some((heap.node(area.node).links().next()?, actual))
-            }
-        };
-        let mut pending: Vec<(Cell, Cell)> = meetings.into_iter().filter_map(as_pair).collect();
-        let mut map: IndexMap<NodeId, NodeId, FxBuildHasher> = IndexMap::default();
-        while let Some((inner, outer)) = pending.pop() {
-            let (inner, outer) = (heap.resolve(inner), heap.resolve(outer));
-            let (original, image) = (heap.node(inner.node), heap.node(outer.node));
-            if original.flags.contains(NodeFlags::SHARED)
-                || map.insert(inner.node, outer.node).is_some()
-            {
-                continue;
-            }
-            for field in &original.fields {
-                let offset = image.fold(field.offset - inner.offset + outer.offset);
-                let counterpart = image.fields[image.overlapping(offset, offset + 1)].first();
-                let Some(counterpart) = counterpart else {
-                    continue;
-                };
-                let members = field.member.zip(counterpart.member);
-                pending.extend(field.link.zip(counterpart.link));
-                pending.extend(members.map(|(inner, outer)| (inner.link, outer.link)));
-            }
-        }
-        map.into_iter().collect()
+    /// What a node of the callee's Bottom-up interface is in the caller, at this call.
+    pub fn map_node(
+        &self,
+        (caller, call): (Global, Inst),
+        callee: Global,
+        node: NodeId,
+    ) -> Option<NodeId> {
+        let clones = self.inlined.clones.get(&(caller, call, callee));
+        let is_recursive = self.group_of(caller) == self.group_of(callee);
+        let copy = clones.and_then(|it| it.copy_of(node));
+        Some(
+            self.bottom_up
+                .representative(copy.or(is_recursive.then_some(node))?),
+        )
+    }
+
+    /// Whether Bottom-up leaves the call for the function's callers to resolve.
+    pub fn leaves_open(&self, function: Global, call: Inst) -> bool {
+        let left = self.inlined.open.left_by(self.group_of(function));
+        left.iter()
+            .any(|it| (it.origin, it.call.inst) == (function, call))
+    }
+
+    /// What the callers of a function get a copy of.
+    pub fn roots(&self, function: Global) -> Vec<Option<Cell>> {
+        let open = self.inlined.open.cells_left_by(self.group_of(function));
+        self.graph(function)
+            .roots()
+            .into_iter()
+            .chain(open)
+            .collect()
     }
 
     /// Whether two accesses during one call of the function may touch the same byte.
@@ -143,10 +135,8 @@ impl Dsa {
         if is_mystery(node.flags) || is_mystery(other_node.flags) {
             return true;
         }
-        let is_vague =
-            |node: &Node| node.flags.is_open() || node.flags.contains(NodeFlags::BLURRED);
-        if one.node != other.node || is_vague(node) {
-            return is_vague(node) && is_vague(other_node);
+        if one.node != other.node || node.flags.is_vague() {
+            return node.flags.is_vague() && other_node.flags.is_vague();
         }
         match (
             self.bytes_of(node, one, first),
@@ -159,7 +149,15 @@ impl Dsa {
 
     /// The bytes of a node that an access may touch: its own, and all of each field that it meets.
     fn bytes_of(&self, node: &Node, base: Cell, (address, size): Bytes) -> Option<Range<i64>> {
-        if address.terms().next().is_some() {
+        let end_of = |field: &Field| match field.flags.contains(FieldFlags::RUNS_ON) {
+            true => ENDLESS,
+            false => field.end(),
+        };
+        if base.is_in_array {
+            let array = node.field_at(base.offset)?;
+            let wraps = node.stride != 0 && end_of(array) > node.stride;
+            return (!wraps).then(|| array.offset..end_of(array));
+        } else if address.terms().next().is_some() {
             return None;
         }
         let (offset, size) = (
@@ -185,7 +183,7 @@ impl Dsa {
             return true;
         };
         let flags = graphs.flags(node);
-        if flags.is_open() || flags.contains(NodeFlags::SHARED) || is_mystery(flags) {
+        if flags.is_vague() || flags.contains(NodeFlags::SHARED) || is_mystery(flags) {
             return true;
         }
         let Some(passed) = self.graph(function).passed.get(&call) else {
@@ -233,7 +231,7 @@ impl Graphs<'_> {
 
     /// The nodes outside the globals graph that the function's callers can reach.
     pub fn interface(self, function: Global) -> Vec<NodeId> {
-        let roots = self.dsa.graph(function).roots();
+        let roots = self.dsa.roots(function);
         Vec::from_iter(self.heap.private_nodes(&roots, usize::MAX))
     }
 

@@ -48,7 +48,7 @@ impl Surroundings {
                 _ => Self::Unknown,
             },
             Some(&ConstKind::Global(callee)) if is_declared_function(module, callee) => {
-                Self::of_description(library::of_call(function, inst))
+                Self::of_description(library::of_old_call(function, inst))
             }
             _ => Self::Described,
         }

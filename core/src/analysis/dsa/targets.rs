@@ -107,8 +107,15 @@ impl Targets {
     /// Takes in what the graphs show, and says whether any of it is new. If it must `assume_worst`,
     /// every pointer reaches every function whose address is taken, and nothing can be new after that.
     pub fn learn(&mut self, program: &Program, heap: &Heap, assume_worst: bool) -> bool {
-        let has_escaped =
-            |node| assume_worst || heap.node(node).flags.intersects(NodeFlags::ESCAPED);
+        let has = |node, flags| heap.node(node).flags.intersects(flags);
+        let is_blurred = |node| has(node, NodeFlags::BLURRED);
+        // A blurred pointer may then store a function where unseen code finds it.
+        let blur_escapes = heap
+            .ids()
+            .any(|it| is_blurred(it) && has(it, NodeFlags::ESCAPED));
+        let has_escaped = |node| {
+            assume_worst || has(node, NodeFlags::ESCAPED) || blur_escapes && is_blurred(node)
+        };
         let mut has_grown = false;
         for &(function, cell) in &program.address_taken {
             if has_escaped(cell.node)
@@ -120,7 +127,7 @@ impl Targets {
             }
         }
         self.join_classes(program, |node| {
-            (!assume_worst).then(|| heap.representative(node))
+            (!assume_worst && !is_blurred(node)).then(|| heap.representative(node))
         });
 
         let mut members = vec![Vec::new(); program.address_taken.len()];

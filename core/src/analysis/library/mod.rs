@@ -73,6 +73,18 @@ pub fn of_call(function: Body, call: Inst) -> Option<&'static Description> {
         .filter(|it| is_intrinsic || it.is_opaque() || fits(it, &function, call))
 }
 
+/// As [`of_call`], but an allocator may also be declared with integers for its pointers, as it is in old
+/// C that includes no header.
+pub fn of_old_call(function: Body, call: Inst) -> Option<&'static Description> {
+    let as_allocator = || {
+        let callee = function.callee(call)?;
+        let has_arguments = !function.arguments(call).is_empty();
+        describe(function.module, callee)
+            .filter(|_| has_arguments && ALLOCATOR.contains(&function.module.name_text(callee)))
+    };
+    of_call(function, call).or_else(as_allocator)
+}
+
 /// As [`of_call`], if the optimizer may also rely on what the standard says of the function. That
 /// is what `-fno-builtin` forbids.
 pub fn builtin(function: Body, call: Inst) -> Option<&'static Description> {

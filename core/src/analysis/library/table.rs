@@ -152,7 +152,9 @@ pub static FUNCTIONS: &[Description] = &[
     row("fgetpos", Value, &[Handle, OUT]),
     row("fsetpos", Value, &[Handle, IN]),
     row("setbuf setvbuf", Value, &[Handle, Kept]),
-    row("stat lstat stat64", Value, &[IN, OUT]),
+    row("stat lstat stat64 lstat64 readlink", Value, &[IN, OUT]),
+    row("chmod chown truncate", Value, &[IN]),
+    row("utime utimes link symlink", Value, &[IN, IN]),
 
     // Time, and the process.
     row("time times ftime timespec_get rand_r erand48 nrand48 jrand48 uname gethostname mkstemp pipe wctomb", Value, &[OUT]),
@@ -163,6 +165,7 @@ pub static FUNCTIONS: &[Description] = &[
     row("getenv localtime gmtime ctime asctime", Own, &[IN]),
     row("localtime_r gmtime_r", Own, &[IN, Kept]),
     row("mktime timegm putenv", Value, &[Kept]),
+    row("tmpnam", Own, &[Kept]),
     row("strptime", Within(0), &[IN, IN, OUT]),
     row("asctime_r ctime_r", Same(1), &[IN, OUT]),
     row("strftime", Value, &[OUT, Number, IN, IN]),
@@ -174,6 +177,7 @@ pub static FUNCTIONS: &[Description] = &[
     // Numbers alone.
     row("abs labs llabs ffs ffsl ffsll htonl htons ntohl ntohs toascii isascii isdigit", Value, &[]).and(Nothing),
     row("putchar getchar putchar_unlocked getchar_unlocked close lseek lseek64 dup dup2 isatty getpid \
+         fchmod fchown ftruncate fsync umask getuid geteuid getgid getppid \
          sysconf getpagesize sleep usleep tzset clock difftime rand srand random srandom drand48 lrand48 \
          mrand48 srand48 imaxabs div ldiv lldiv imaxdiv toupper tolower isalpha isalnum isspace isupper \
          islower ispunct isprint isxdigit iscntrl isgraph isblank towupper towlower iswalpha iswdigit \
@@ -213,14 +217,14 @@ pub static MATH: &[Description] = &[
 /// nothing is known, they do not know the names of the program's functions and variables.
 pub static OPAQUE: Description = jump(
     "malloc_usable_size malloc_trim mallopt sbrk brk mmap mmap64 munmap mremap mprotect madvise \
-     fmemopen open_memstream fopencookie opendir readdir closedir scandir glob globfree tmpnam basename dirname \
+     fmemopen open_memstream fopencookie opendir readdir closedir scandir glob globfree basename dirname \
      qsort_r lfind lsearch tsearch tfind tdelete twalk hcreate hsearch hdestroy insque remque \
      memccpy memmem rawmemchr strerror_r regcomp regexec regfree wprintf fwprintf swprintf mbrtowc wcrtomb \
      on_exit makecontext sigprocmask sigaltstack setitimer getrlimit setrlimit wait waitpid execv execvp \
      execl execlp ioctl fcntl syscall select poll socket bind listen accept connect send recv \
      fputs_unlocked fgets_unlocked fread_unlocked fwrite_unlocked fputc_unlocked fgetc_unlocked setbuffer \
      fputwc fputws fgetwc fgetws putwchar wcstol wcstod wcstok wmemcpy wmemmove wmemset wmemcmp mbsrtowcs \
-     initstate setstate seed48 ecvt fcvt gcvt strsignal mkdtemp readlink chmod ftruncate fsync getuid getppid \
+     initstate setstate seed48 ecvt fcvt gcvt strsignal mkdtemp \
      getpwuid getrandom tcgetattr tcsetattr sched_yield memset_pattern16 _assert _wassert _errno \
      err errx warn warnx call_once rust_eh_personality",
     Anywhere,

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::listings::print;
-use crate::analysis::dsa::{Dsa, Event, NodeFlags, NodeId};
+use crate::analysis::dsa::{Cell, Dsa, Event};
 use crate::ir::*;
 use crate::text::view;
 use crate::trace::Context;
@@ -14,23 +14,23 @@ pub fn survey(cx: &mut Context) -> Result<(), Complaint> {
     let module = cx.module();
     let dsa = cx.analyses().of_module::<Dsa>(module);
     let graphs = dsa.top_down();
-    let mut nodes: Vec<NodeId> = Vec::new();
+    let mut cells: Vec<Cell> = Vec::new();
     for (function, body) in module.functions() {
         let accesses = body.all_insts().filter_map(|it| LoadOrStore::of(body, it));
-        nodes.extend(accesses.filter_map(|access| graphs.node_of(function, access.address)));
+        cells.extend(accesses.filter_map(|access| graphs.cell_of(function, access.address)));
     }
-    let mut text = format!("Loads and stores: {}\n", nodes.len());
-    for (flaws, words) in [
-        (NodeFlags::COLLAPSED, "not collapsed"),
-        (NodeFlags::COLLAPSED | NodeFlags::BLURRED | NodeFlags::ESCAPED, "not collapsed, blurred or external"),
-    ] {
-        let count = nodes.iter().filter(|&&it| !graphs.flags(it).intersects(flaws)).count();
-        text += &format!("  in a node that is {words}: {count}\n");
-    }
+    let whole = Vec::from_iter(cells.iter().filter(|&&it| !graphs.heap.is_collapsed(it)));
+    let exact = whole.iter().filter(|it| !graphs.flags(it.node).is_vague());
+    let mut text = format!("Loads and stores: {}\n", cells.len());
+    text += &format!("  in a node that is not collapsed: {}\n", whole.len());
+    text += &format!(
+        "  in a node that is not collapsed, blurred or external: {}\n",
+        exact.count()
+    );
 
     // The clones of a node have the same causes, and so count as one.
     let mut counts = IndexMap::<_, usize>::new();
-    for losses in nodes.iter().map(|&node| graphs.heap.losses(node)) {
+    for losses in cells.iter().map(|cell| graphs.heap.losses(cell.node)) {
         *counts.entry(losses).or_default() += 1;
     }
     counts.retain(|losses, _| !losses.is_empty());

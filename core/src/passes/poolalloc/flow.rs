@@ -92,7 +92,6 @@ impl Flow {
             },
             known: FxHashMap::default(),
             interfaces: FxHashMap::default(),
-            maps: FxHashMap::default(),
             global_links_left: GLOBAL_LINKS + GLOBAL_LINKS_PER_CALL * calls.all.len(),
         };
         builder.find_sites();
@@ -177,8 +176,6 @@ struct Builder<'a> {
     flow: Flow,
     known: FxHashMap<(Global, NodeId), usize>,
     interfaces: FxHashMap<Global, FxHashSet<NodeId>>,
-    /// For a call and one of its targets, the caller's node for each of the callee's.
-    maps: FxHashMap<(usize, Global), FxHashMap<NodeId, NodeId>>,
     global_links_left: usize,
 }
 
@@ -309,7 +306,7 @@ impl Builder<'_> {
             let call = &self.calls.all[index];
             let callers_node = match provider {
                 Provider::Global => Some(node),
-                _ => self.callers_node(index, function, node),
+                _ => (self.dsa).map_node((call.caller, call.inst), function, node),
             };
             let Some(callers_node) = callers_node else {
                 self.flow.needs[callee].may_get_null = true;
@@ -328,17 +325,5 @@ impl Builder<'_> {
                 callee,
             });
         }
-    }
-
-    fn callers_node(&mut self, index: usize, callee: Global, node: NodeId) -> Option<NodeId> {
-        let (dsa, call) = (self.dsa, &self.calls.all[index]);
-        if dsa.group_of(call.caller) == dsa.group_of(callee) {
-            return Some(node);
-        }
-        let map = self.maps.entry((index, callee)).or_insert_with(|| {
-            let pairs = dsa.map_call(call.caller, &dsa.calls(call.caller)[call.index], callee);
-            pairs.into_iter().collect()
-        });
-        map.get(&node).copied()
     }
 }

@@ -66,7 +66,7 @@ fn run(cx: &mut Context) -> Result<(), Complaint> {
     if !is_suitable(cx) {
         return Ok(());
     }
-    let dsa = cx.analyses().of_module::<Dsa>(cx.module());
+    let dsa = Dsa::for_pools(cx.module());
     let plan = Plan::new(cx.module(), &dsa);
     let mut rewriter = Rewriter::new(&plan);
     for structure in &plan.structures {

@@ -17,7 +17,7 @@ const MOST_HOMES: usize = 6;
 /// The Heap view counts its colours anew in each function. Where two functions' structures would
 /// share one, the later takes the next that is free.
 pub fn of_pools(module: &Module) -> FxHashMap<Name, u8> {
-    let dsa = std::rc::Rc::new(Dsa::new(module));
+    let dsa = std::rc::Rc::new(Dsa::for_pools(module));
     let mut homes = IndexMap::<_, Vec<_>>::new();
     // Callers come last in the plan, and it is their graphs that show most.
     for (name, home, node) in poolalloc::descriptors(module, &dsa).into_iter().rev() {

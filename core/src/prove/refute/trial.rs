@@ -254,7 +254,12 @@ fn is_looser_than_interpreter(function: Body) -> bool {
         None => {
             matches!(function.op(inst), Op::Select | Op::Phi)
                 && function.flags(inst).contains(Flags::NSZ)
-                || matches!(function.callee(inst).and_then(|it| Intrinsic::of(module, it)), Some(Intrinsic::LRint | Intrinsic::LRound))
+                || matches!(
+                    function
+                        .callee(inst)
+                        .and_then(|it| Intrinsic::of(module, it)),
+                    Some(Intrinsic::LRint | Intrinsic::LRound)
+                )
         }
     };
     ["returned", "dead_on_return"]

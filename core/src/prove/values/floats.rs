@@ -243,7 +243,9 @@ fn is_left_open(computation: &Computation, [x, y, _]: [Scalar; 3], result: Scala
         (Operation::Intrinsic(MinNum | MaxNum), Format::Float(kind)) => {
             x.bits != y.bits && x.bits | y.bits == float::sign_bit(kind)
         }
-        (Operation::Intrinsic(LRint | LRound), _) => result.bits == 1 << (computation.result.bits() - 1),
+        (Operation::Intrinsic(LRint | LRound), _) => {
+            result.bits == 1 << (computation.result.bits() - 1)
+        }
         _ => false,
     }
 }

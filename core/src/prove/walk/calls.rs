@@ -34,7 +34,8 @@ impl Walk<'_, '_> {
                 Some(self.assume(condition[0], operands.len() > 2)?)
             }
             (Some((KnownCall::Arithmetic, intrinsic)), _)
-                if !contract::has_unchecked_metadata(self.body, inst) && !self.orders_zeros(inst) =>
+                if !contract::has_unchecked_metadata(self.body, inst)
+                    && !self.orders_zeros(inst) =>
             {
                 self.intrinsic(inst, intrinsic, arguments)?
             }
@@ -46,8 +47,13 @@ impl Walk<'_, '_> {
 
     /// `minimumnum` runs as `minnum` does, but promises more.
     fn orders_zeros(&self, call: Inst) -> bool {
-        let name = self.body.callee(call).map(|it| self.body.module.name_text(it));
-        name.is_some_and(|it| it.starts_with("llvm.minimumnum") || it.starts_with("llvm.maximumnum"))
+        let name = self
+            .body
+            .callee(call)
+            .map(|it| self.body.module.name_text(it));
+        name.is_some_and(|it| {
+            it.starts_with("llvm.minimumnum") || it.starts_with("llvm.maximumnum")
+        })
     }
 
     fn assume(&mut self, condition: Lane, has_bundles: bool) -> Attempt<Lanes> {

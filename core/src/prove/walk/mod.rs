@@ -111,9 +111,9 @@ impl<'w, 'a> Walk<'w, 'a> {
         let value = match self.share(inst, &mut operands) {
             Some(value) => value,
             None => {
- self.tell_new_parts_apart(inst, &mut operands);
- self.evaluate(inst, &operands)?
-}
+                self.tell_new_parts_apart(inst, &mut operands);
+                self.evaluate(inst, &operands)?
+            }
         };
         self.bind(inst, before, operands, value);
         Ok(())

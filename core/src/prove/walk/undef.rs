@@ -12,7 +12,9 @@ impl Walk<'_, '_> {
         let (t, mut earlier) = (self.t, Vec::<Lane>::new());
         let may_be_vague = |lane: &&mut Lane| lane.vague != Term::FALSE && !self.is_searching();
         for lane in lanes.into_iter().filter(may_be_vague) {
-            let kin = earlier.iter().filter(|it| t.may_be_linked(it.bits, lane.bits));
+            let kin = earlier
+                .iter()
+                .filter(|it| t.may_be_linked(it.bits, lane.bits));
             let meets = t.and(t.any(kin.map(|it| it.vague)), lane.vague);
             earlier.push(*lane);
             self.choose_again(meets, lane);

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::alias::any_use_escapes;
 use crate::analysis::alias;
+use crate::analysis::alias::any_use_escapes;
 use crate::analysis::effects::{self, KnownCall};
 use crate::analysis::loops::Loops;
 use crate::ir::semantics::{Intrinsic, keeps_denormals};

@@ -131,7 +131,8 @@ impl<'a> World<'a> {
         };
         let module = prover.question.old.module;
         let mut memories = Memories::new(t, module.pool(), unknowns);
-        memories.may_hold_undef = strategy.aim == Aim::Proof && prover.versions.iter().any(|it| it.makes_undef);
+        memories.may_hold_undef =
+            strategy.aim == Aim::Proof && prover.versions.iter().any(|it| it.makes_undef);
         Self {
             t,
             prover,

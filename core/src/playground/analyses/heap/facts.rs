@@ -6,7 +6,7 @@ use super::picture::Picture;
 use super::stages::Walk;
 use super::{Study, legend, words};
 use crate::analysis::dsa::{Note, Site};
-use crate::ir::{Global, Span};
+use crate::ir::{Global, Inst};
 use crate::playground::analyses::heap::heap_study;
 use crate::playground::graphs::GraphQuery;
 use crate::playground::{Place, Snapshot, Token, tokens};
@@ -33,8 +33,10 @@ pub struct HeapNode {
     pub flags: String,
     pub sites: HeapFacts,
     pub accesses: HeapFacts,
-    /// Why its objects are one node, and why it is collapsed.
+    /// Why its objects are one node.
     pub merges: HeapFacts,
+    /// Why it is collapsed, blurred or external.
+    pub losses: HeapFacts,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,54 +78,59 @@ pub fn heap_node(snapshot: Snapshot, query: &HeapNodeQuery) -> Option<HeapNode> 
         flags: legend::flag_words(state.heap.node(id).flags, !picture.incomplete.contains(&id)),
         ..HeapNode::default()
     };
+    let fact = |(function, inst): Subject, text| {
+        let module = study.module;
+        let span = inst.map_or(module.header(function).span, |inst| {
+            module.function(function).inst(inst).origin.span
+        });
+        HeapFact {
+            function: module.body(function).map(|_| module.spell(function)),
+            text,
+            place: sources.place(span),
+        }
+    };
+    let quoting = |words: &str, subject| fact(subject, quote(&study, words, subject));
+    for (words, event) in state.heap.losses(id) {
+        node.losses
+            .add(|| quoting(&format!("{words} "), event.subject()));
+    }
     for note in state.heap.notes(id) {
-        let facts = match note {
-            Note::Site(_) => &mut node.sites,
-            Note::Read(_) | Note::Modified(_) => &mut node.accesses,
-            Note::Merged(_) => &mut node.merges,
-        };
-        facts.count += 1;
-        if facts.count <= MOST_FACTS {
-            let (function, text, span) = describe(&study, note);
-            facts.listed.push(HeapFact {
-                function: study
-                    .module
-                    .body(function)
-                    .map(|_| study.module.spell(function)),
-                text,
-                place: sources.place(span),
-            });
+        match note {
+            Note::Site(Site::Global(global)) => node.sites.add(|| quoting("", (global, None))),
+            Note::Site(Site::Heap(function, inst) | Site::Stack(function, inst)) => {
+                node.sites.add(|| quoting("", (function, Some(inst))));
+            }
+            Note::Read(event) => node.accesses.add(|| quoting("read by ", event.subject())),
+            Note::Modified(event) => node
+                .accesses
+                .add(|| quoting("modified by ", event.subject())),
+            Note::Merged(event) => node
+                .merges
+                .add(|| fact(event.subject(), words::event(&study, event, 0))),
         }
     }
     Some(node)
 }
 
-fn describe(study: &Study, note: Note) -> (Global, Vec<Token>, Span) {
-    let module = study.module;
-    let (function, inst) = match note {
-        Note::Site(Site::Global(global)) => (global, None),
-        Note::Site(Site::Heap(function, inst) | Site::Stack(function, inst)) => {
-            (function, Some(inst))
-        }
-        Note::Read(event) | Note::Modified(event) | Note::Merged(event) => event.subject(),
-    };
-    let code = || match inst {
-        Some(inst) => tokens::of_code(
-            module.pool(),
-            view::inst(module, module.function(function), inst).trim(),
-        ),
-        None => tokens::of_code(module.pool(), &module.spell(function)),
-    };
-    let after = |words: &str, rest: Vec<Token>| [vec![Token::plain(words)], rest].concat();
-    let text = match note {
-        Note::Site(_) => code(),
-        Note::Read(_) => after("read by ", code()),
-        Note::Modified(_) => after("modified by ", code()),
-        Note::Merged(event) => words::event(study, event, 0),
-    };
-    let span = inst.map_or(module.header(function).span, |inst| {
-        module.function(function).inst(inst).origin.span
-    });
-    (function, text, span)
+impl HeapFacts {
+    fn add(&mut self, fact: impl FnOnce() -> HeapFact) {
+        self.count += 1;
+        self.listed.extend((self.count <= MOST_FACTS).then(fact));
+    }
 }
 
+/// A global, or an instruction of a function.
+type Subject = (Global, Option<Inst>);
+
+fn quote(study: &Study, words: &str, (global, inst): Subject) -> Vec<Token> {
+    let module = study.module;
+    let code = inst.map_or_else(
+        || module.spell(global),
+        |it| view::inst(module, module.function(global), it),
+    );
+    let words = (!words.is_empty()).then(|| Token::plain(words));
+    words
+        .into_iter()
+        .chain(tokens::of_code(module.pool(), code.trim()))
+        .collect()
+}

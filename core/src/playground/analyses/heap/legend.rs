@@ -5,7 +5,7 @@ use crate::analysis::dsa::{NodeFlags, Phase};
 use crate::graph::{Diagram, Tag};
 
 /// With the paper's letters.
-const FLAGS: [(NodeFlags, char, &str); 9] = [
+const FLAGS: [(NodeFlags, char, &str); 10] = [
     (NodeFlags::HEAP, 'H', "heap"),
     (NodeFlags::STACK, 'S', "stack"),
     (NodeFlags::GLOBAL, 'G', "global"),
@@ -15,6 +15,7 @@ const FLAGS: [(NodeFlags, char, &str); 9] = [
     (NodeFlags::ARRAY, 'A', "array"),
     (NodeFlags::COLLAPSED, 'O', "collapsed"),
     (NodeFlags::EXTERNAL, 'E', "external"),
+    (NodeFlags::BLURRED, 'B', "blurred"),
 ];
 
 /// Why some nodes are coarser than the three phases alone would make them.
@@ -25,7 +26,7 @@ const CAVEATS: [(NodeFlags, &str); 2] = [
     ),
     (
         NodeFlags::BLURRED,
-        "Pointers are read from where numbers are put, so all objects whose addresses are used as numbers are one node.",
+        "Pointers are read from where numbers are put, as in a union, so any node with B may be taken for any other.",
     ),
 ];
 

@@ -9,7 +9,7 @@ use super::names::{clipped, label};
 use super::stages::State;
 use super::{Study, legend, relevance};
 use crate::analysis::dsa::{
-    Action, Call, Cell, Heap, Node, NodeFlags, NodeId, NodeSet, Phase, Site,
+    Action, Call, Cause, Cell, Heap, Node, NodeFlags, NodeId, NodeSet, Phase, Site,
 };
 use crate::graph::{
     Diagram, Form, GraphEdge, GraphField, GraphLine, GraphNode, STRUCTURE_COLOURS, Tag,
@@ -188,7 +188,11 @@ impl Picture {
         for name in &names {
             self.nodes.entry(name.clone()).or_insert(id);
         }
+        let carver = heap
+            .cause(id, Cause::Carving)
+            .map(|it| module.spell(it.function));
         let title = match node.layout {
+            _ if let Some(carver) = carver => clipped(format!("arena of {carver}")),
             Some(layout) => study.names.of_struct(layout.ty),
             None if !names.is_empty() => clipped(names.remove(0)),
             None => legend::kind_name(node.flags).to_owned(),
@@ -334,12 +338,20 @@ fn copies(study: &Study, state: &State) -> Vec<Scalar> {
             let parameters = body.args().map(|arg| body.spell(arg));
             (callee, parameters.chain(["...".to_owned()]).collect())
         }
-        Some(Action::CloneCaller(caller, _)) => (
-            caller,
-            (1..state.copies.len())
-                .map(|position| format!("argument {position}"))
-                .collect(),
-        ),
+        Some(Action::CloneResult(_, callee)) => (callee, Vec::new()),
+        Some(Action::CloneCaller(caller, call)) => {
+            let count = module
+                .function(caller)
+                .arguments(call)
+                .len()
+                .min(state.copies.len() - 1);
+            (
+                caller,
+                (1..=count)
+                    .map(|position| format!("argument {position}"))
+                    .collect(),
+            )
+        }
         _ => return Vec::new(),
     };
     names.push("result".to_owned());
@@ -358,7 +370,10 @@ fn pending_calls(study: &Study, state: &State) -> Vec<(GraphNode, Vec<(GraphFiel
     let (module, function) = (study.module, study.module.function(study.function));
     let is_pending = |(_, call): &(usize, &Call)| match study.phase {
         Phase::Local => true,
-        Phase::BottomUp => state.event.is_some() && !state.inlined.contains(&call.inst),
+        Phase::BottomUp => {
+            state.event.is_some() && !state.inlined.contains(&call.inst)
+                || study.dsa.leaves_open(study.function, call.inst)
+        }
         Phase::TopDown => false,
     };
     let draw = |(index, call): (usize, &Call)| {
@@ -437,18 +452,16 @@ fn incomplete_nodes(study: &Study, state: &State) -> NodeSet {
         }
         Phase::BottomUp => {
             let group = dsa.groups()[dsa.group_of(study.function)].iter();
-            group
-                .flat_map(|&function| dsa.graph(function).roots())
-                .collect()
+            group.flat_map(|&function| dsa.roots(function)).collect()
         }
         Phase::TopDown => Vec::new(),
     };
     let is_exposed = |flags: NodeFlags| {
-        flags.is_open() || study.phase != Phase::TopDown && flags.contains(NodeFlags::SHARED)
+        flags.is_vague() || study.phase != Phase::TopDown && flags.contains(NodeFlags::SHARED)
     };
     let exposed = all
         .into_iter()
         .filter(|&node| is_exposed(heap.node(node).flags));
-    roots.extend(exposed.map(|node| Some(Cell { node, offset: 0 })));
+    roots.extend(exposed.map(|node| Some(Cell::at(node, 0))));
     heap.reachable(roots.into_iter().flatten(), usize::MAX, |_| true)
 }

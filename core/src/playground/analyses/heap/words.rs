@@ -57,12 +57,6 @@ pub fn event(study: &Study, event: Event, merges: usize) -> Vec<Token> {
 fn wording(study: &Study, Event { function, action }: Event) -> (&'static str, Vec<String>) {
     let module = study.module;
     let name = |global| module.spell(global);
-    let is_indirect = |call| {
-        module
-            .function(function)
-            .callee(call)
-            .is_none_or(|callee| module.body(callee).is_none())
-    };
     match action {
         Action::Start => match study.phase {
             Phase::Local => (
@@ -83,16 +77,24 @@ fn wording(study: &Study, Event { function, action }: Event) -> (&'static str, V
             "The initializer of {} puts these in one field.",
             vec![name(function)],
         ),
-        Action::CloneCallee(call, callee) if is_indirect(call) => (
-            "The function pointer's node holds {}, so that is a target. Its graph is cloned.",
-            vec![name(callee)],
-        ),
+        Action::CloneCallee(call, callee)
+            if module.function(function).callee(call) != Some(callee) =>
+        {
+            (
+                "The function pointer's node holds {}, so that is a target. Its graph is cloned.",
+                vec![name(callee)],
+            )
+        }
         Action::CloneCallee(_, callee) => (
             "The graph of {} is cloned for this call alone, so no other call's objects mix with these.",
             vec![name(callee)],
         ),
         Action::MergeCallee(_, callee) => (
             "The parameters and result of {} are merged with those of the call.",
+            vec![name(callee)],
+        ),
+        Action::CloneResult(_, callee) => (
+            "{} is in the same cycle of calls, but what it returns is new and the cycle never sees it. So that alone is cloned.",
             vec![name(callee)],
         ),
         Action::MergeRecursive(_, callee) => (
@@ -205,7 +207,7 @@ fn call_wording(module: &Module, function: &Function, call: Inst) -> &'static st
         return "The call of {} becomes a call node, for Bottom-up to resolve.";
     }
     let Some(known) =
-        library::of_call(Body::new(module, function), call).filter(|it| !it.is_opaque())
+        library::of_old_call(Body::new(module, function), call).filter(|it| !it.is_opaque())
     else {
         return "Nothing is known of {}, so what it gets and returns is external.";
     };

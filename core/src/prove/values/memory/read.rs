@@ -225,7 +225,11 @@ impl Reader<'_, '_> {
         let (t, id, memories) = (self.t, place.object.id, &*self.memories);
         let each = |byte: &dyn Fn(Term) -> Byte| offsets.iter().map(|&it| byte(it)).collect();
         match change {
-            &Change::Life { is_alive, was_alive, .. } => {
+            &Change::Life {
+                is_alive,
+                was_alive,
+                ..
+            } => {
                 let begins = t.and(t.truth(is_alive), t.not(was_alive));
                 each(&|it| memories.fresh_byte(begins, id, it))
             }
@@ -239,7 +243,10 @@ impl Reader<'_, '_> {
             }),
             &Change::Write(at, Contents::Kept(memory)) => {
                 // Where memories are compared, the place does not say which region it is in.
-                let object = Object { region: at.object.region, ..place.object };
+                let object = Object {
+                    region: at.object.region,
+                    ..place.object
+                };
                 self.read(memory, Place { object, ..place })
             }
             &Change::Write(at, Contents::Copied(memory, from)) => {
@@ -306,7 +313,9 @@ impl Reader<'_, '_> {
                 Node::Changed(change, below) => (change, *below),
             };
             match change {
-                &Change::Life { id: slot, is_alive, .. } if t.equal(id, slot) != Term::FALSE => {
+                &Change::Life {
+                    id: slot, is_alive, ..
+                } if t.equal(id, slot) != Term::FALSE => {
                     return t.choose(
                         t.equal(id, slot),
                         t.truth(is_alive),

@@ -18,7 +18,6 @@ const WIDTHS: [u32; 5] = [8, 16, 32, 64, 1];
 /// For one alternative of a rule, and for one choice of its types.
 const WORK: u64 = 3_000_000;
 const WORK_FOR_ONE_CASE: u64 = 600_000;
-const WORK_BEFORE_CASES: u64 = 60_000;
 const WORK_TO_CHOOSE: u64 = 20;
 
 enum Finding {
@@ -75,11 +74,7 @@ fn examine(pool: &Pool, pattern: &Pattern, choices: &mut Choices, budget: &mut B
     };
     let (applies, differs) = (t.all(case.needs.iter().copied()), t.not(sides.refines(t)));
     let open = |reason: String| Finding::Open(case.widest, reason);
-    let answer = match budget.lend(WORK_BEFORE_CASES, |it| solve(t, &[applies, differs], it)) {
-        Answer::GaveUp => solve_by_cases(t, &[applies, differs], budget),
-        answer => answer,
-    };
-    match answer {
+    match solve_by_cases(t, &[applies, differs], budget) {
         Answer::GaveUp => return open(Obstacle::OutOfBudget.reason()),
         Answer::Found(_) => {}
         Answer::Impossible if let Some(obstacle) = &case.obstacle => {
