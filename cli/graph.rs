@@ -92,6 +92,10 @@ enum Kind {
     DsaBu,
     /// The same, with its callers merged in too
     DsaTd,
+    /// Andersen's points-to graph
+    Andersen,
+    /// Steensgaard's points-to graph
+    Steensgaard,
     /// What a script has shown of its own analysis
     Own,
 }
@@ -209,6 +213,8 @@ impl Arguments {
             Kind::DsaLocal => GraphKind::DsaLocal,
             Kind::DsaBu => GraphKind::DsaBottomUp,
             Kind::DsaTd => GraphKind::DsaTopDown,
+            Kind::Andersen => GraphKind::Andersen,
+            Kind::Steensgaard => GraphKind::Steensgaard,
             Kind::Own => GraphKind::Own,
         };
         query.detail = match self.blocks {

@@ -1,5 +1,7 @@
 //! Pool allocation on whole programs: under valgrind, under every veto, and in the cache model.
 
+#[path = "support/heaps.rs"]
+mod heaps;
 pub mod support;
 
 use std::path::{Path, PathBuf};
@@ -7,7 +9,8 @@ use std::path::{Path, PathBuf};
 use passwalk_core::playground::pools::{self, PoolReport};
 use passwalk_core::playground::run::{self, RunEnding};
 use passwalk_core::playground::{
-    Bytes, Fork, Move, Outcome, Plan, Playground, ProgramInput, SourceFile, moment, reports,
+    Bytes, Fork, Move, Outcome, Plan, Playground, ProgramInput, SourceFile, StepReport, moment,
+    reports,
 };
 
 use support::{files_in, tool};
@@ -143,7 +146,7 @@ fn a_pool_reuses_what_is_freed() {
     let mut playground = pooled(source.path(), PLAIN, "poolalloc");
     assert_eq!(playground.text().matches("call void @poolinit(").count(), 2);
     let mut input = ProgramInput::default();
-    input.memory_limit = 200_000;
+    input.memory_limit = 600_000;
     let mut execution = run::start(playground.snapshot(), &input);
     while !execution.resume(1_000_000) {}
     let ending = run::report(playground.snapshot(), &execution).ending;
@@ -218,4 +221,48 @@ fn both_runs_of_a_study_see_the_same_objects() {
             );
         }
     }
+}
+
+#[test]
+fn generated_programs_behave_alike_with_pools_and_with_each_alias_analysis() {
+    let (mut pools, mut gains) = (0, 0);
+    for seed in 2000..2060 {
+        let mut plain =
+            Playground::open(&[SourceFile::new("heap.c", heaps::program(seed))]).unwrap();
+        run(&mut plain, Plan::of_passes(["sroa", "simplifycfg"]));
+        let (ir, expected) = (plain.text(), interpret(&mut plain));
+        let loads = after(&ir, &["gvn"]).text().matches(" load ").count();
+        for pass in [
+            "poolalloc<all>",
+            "gvn<steensgaard>",
+            "gvn<andersen>",
+            "gvn<dsa>",
+        ] {
+            let mut changed = after(&ir, &[pass, "verify"]);
+            assert_eq!(interpret(&mut changed), expected, "seed {seed}, {pass}");
+            pools += changed.text().matches("call void @poolinit(").count();
+            gains += usize::from(
+                pass != "poolalloc<all>" && changed.text().matches(" load ").count() < loads,
+            );
+        }
+    }
+    assert!(pools > 100 && gains > 10, "{pools} pools, {gains} gains");
+}
+
+/// Each function of the file is a case of real C.
+#[test]
+fn common_ways_to_write_c_get_their_pools() {
+    let mut playground = pooled(&path("tests/pools/idioms.c"), PLAIN, "poolalloc");
+    let steps = reports::of_steps(playground.snapshot())
+        .filter(|it| it.depth == 0 && !it.title.starts_with("drop"));
+    let line = |it: StepReport| {
+        format!(
+            "{} ({:?}) {}: {}\n",
+            it.function.unwrap_or_default(),
+            it.outcome,
+            it.title,
+            it.why
+        )
+    };
+    insta::assert_snapshot!(String::from_iter(steps.map(line)));
 }

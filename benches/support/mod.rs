@@ -2,6 +2,7 @@
 //!
 //! Declare it as `pub mod support;`, so that the parts a benchmark does not use are not dead code.
 
+pub mod by_hand;
 pub mod native;
 pub mod programs;
 

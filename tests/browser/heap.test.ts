@@ -66,3 +66,30 @@ pageTest("addList's list is incomplete until its callers are merged in", async (
   await visit.page.getByText("Legend", { exact: true }).click();
   await visit.page.getByText("a shadow node is").waitFor();
 });
+
+pageTest(
+  "Andersen and Steensgaard step through their constraints, and a table compares all",
+  async (visit) => {
+    await openExample(visit, "Two lists", "@main");
+    const menu = visit.page.getByLabel("Pointer analysis");
+    for (const [analysis, rule] of [
+      ["Andersen", "⊇"],
+      ["Steensgaard", ") = pts("],
+    ] as const) {
+      await menu.selectOption(analysis);
+      // One `malloc` makes both lists.
+      await visit.lists(`${STRUCTURES} .graph-badge`, ["H"]);
+      await visit.button("Start the analysis again").click();
+      await visit.shows(".graph-caption", "At first nothing points anywhere");
+      await visit.lists(".graph-edge", []);
+      await eventually(async () => {
+        await visit.button("Next stage").click();
+        assert((await visit.texts(".graph-caption")).join().includes(rule));
+      });
+    }
+    await menu.selectOption("Aliases");
+    await lookAt(visit, "@push");
+    await visit.shows(".alias-table thead", /Basic.*TBAA.*Steensgaard.*Andersen.*DSA/s);
+    await visit.lists(".alias-table tbody td", ["no", "no", "may", "may", "no"]);
+  },
+);

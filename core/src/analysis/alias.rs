@@ -8,7 +8,7 @@
 //!   A `static` one is out of reach of loaded pointers and of parameters.
 //! - Accesses whose `!tbaa` tags name unrelated types do not overlap: see [`tbaa`].
 //!
-//! What those leave open is put to Data Structure Analysis, if the pass was told to use that.
+//! What those leave open is put to the analyses of the whole module that the pass was told to use.
 //!
 //! An SSA value that both addresses involve counts as one value. So do not compare an address from
 //! one iteration of a loop with one from another, unless one of them is invariant in the loop.
@@ -20,8 +20,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use super::address::{Address, fixed_size};
-use super::dsa::Dsa;
 use super::effects::{self, KnownCall, signatures};
+use super::oracle::Oracle;
 use super::private_globals::PrivateGlobals;
 use super::tbaa;
 use crate::ir::semantics::Intrinsic;
@@ -105,7 +105,7 @@ pub struct Aliases {
     escapes: RefCell<FxHashMap<Value, bool>>,
     paths: RefCell<FxHashMap<MetaNode, Option<tbaa::Path>>>,
     calls_setjmp: OnceCell<bool>,
-    dsa: Option<Rc<Dsa>>,
+    oracles: Vec<Rc<dyn Oracle>>,
     private_globals: Rc<PrivateGlobals>,
     /// Answer as if this parameter were `noalias`.
     supposed_restrict: Option<Arg>,
@@ -120,15 +120,14 @@ impl Aliases {
             escapes: RefCell::default(),
             paths: RefCell::default(),
             calls_setjmp: OnceCell::new(),
-            dsa: None,
+            oracles: Vec::new(),
             private_globals: Rc::default(),
         }
     }
 
-    /// The analysis may be of the module as it was before the pass began: it knows nothing of new
-    /// values, and old ones still point where they did.
-    pub fn with_dsa(self, dsa: Option<Rc<Dsa>>) -> Self {
-        Self { dsa, ..self }
+    /// They may be of the module as it was before the pass began: old values still point where they did.
+    pub fn with_oracles(self, oracles: Vec<Rc<dyn Oracle>>) -> Self {
+        Self { oracles, ..self }
     }
 
     pub fn with_private_globals(self, private_globals: Rc<PrivateGlobals>) -> Self {
@@ -148,15 +147,16 @@ impl Aliases {
             }
             (base, other) => {
                 let [one, other_bytes] = [first, second].map(|it| (&it.address, it.size));
-                let agrees = |dsa: &Dsa| dsa.may_overlap(self.function, one, other_bytes);
+                let agrees =
+                    |oracle: &Rc<dyn Oracle>| oracle.may_overlap(self.function, one, other_bytes);
                 self.may_share_object(module, base, other)
                     && self.types_may_overlap(module, first, second)
-                    && self.dsa.as_deref().is_none_or(agrees)
+                    && self.oracles.iter().all(agrees)
             }
         }
     }
 
-    fn types_may_overlap(&self, module: &Module, first: &Location, second: &Location) -> bool {
+    pub fn types_may_overlap(&self, module: &Module, first: &Location, second: &Location) -> bool {
         let Some((first, second)) = first.tag.zip(second.tag).filter(|(a, b)| a != b) else {
             return true;
         };
@@ -181,10 +181,10 @@ impl Aliases {
         if self.may_free_slot(module, inst, base) {
             return Access::WRITE;
         }
-        let may_reach = |dsa: &Dsa| dsa.call_may_reach(self.function, inst, base);
+        let may_reach = |oracle: &Rc<dyn Oracle>| oracle.call_may_reach(self.function, inst, base);
         if !effects.elsewhere.is_empty()
             && !self.is_private(module, base)
-            && self.dsa.as_deref().is_none_or(may_reach)
+            && self.oracles.iter().all(may_reach)
         {
             access |= effects.elsewhere;
         }

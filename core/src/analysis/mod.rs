@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod alias;
+pub mod alias_table;
 mod cache;
 pub mod call_graph;
 pub mod dataflow;
@@ -16,6 +17,8 @@ pub mod known_bits;
 pub mod library;
 pub mod loop_hints;
 pub mod loops;
+pub mod oracle;
+pub mod points_to;
 pub mod post_dominators;
 pub mod private_globals;
 pub mod tbaa;

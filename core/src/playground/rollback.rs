@@ -236,6 +236,7 @@ fn step_title(snapshot: Snapshot, rollback: Rollback) -> String {
 
 /// Plays one of [`Self::rollbacks`] on a copy, perhaps broken on purpose, and audits the result.
 pub fn audit(snapshot: Snapshot, rollback: u32, sabotage: Option<Sabotage>) -> Option<Audit> {
+    crate::rare::require().ok()?;
     let rollback = snapshot.history.rollbacks().nth(rollback as usize)?;
     let replay = audit::replay(snapshot.history.recorder(), rollback, sabotage);
     let mut audit = report(snapshot, rollback, &replay.differences, Some(&replay));

@@ -4,9 +4,12 @@ use std::any::Any;
 use std::ops::Deref;
 use std::rc::Rc;
 
+use strum::IntoEnumIterator;
+
 use super::profiles::Profiles;
 use super::*;
 use crate::analysis::alias::Aliases;
+use crate::analysis::oracle::OracleKind;
 use crate::analysis::private_globals::PrivateGlobals;
 use crate::analysis::{Analyses, FunctionAnalysis};
 use crate::ir::{Body, Change, Complaint, Function, Global, Module, Pool, Span};
@@ -251,11 +254,16 @@ impl Context<'_> {
         &self.0.recorder().analyses
     }
 
-    /// Alias analysis of the function in focus, helped by DSA if the pass has that parameter.
+    /// Alias analysis of the function in focus, helped by the analyses that the pass's parameters name.
     pub fn aliases(&self) -> Aliases {
-        let uses_dsa = self.has_parameter("dsa") && crate::rare::require().is_ok();
-        let analyse = || self.analyses().of_module(self.module());
-        let dsa = uses_dsa.then(|| self.0.recorder().recording.dsa.get_or_init(analyse).clone());
+        let analyse = || {
+            let wanted = OracleKind::iter().filter(|&kind| self.has_parameter(kind.into()));
+            let available = wanted.filter(|_| crate::rare::require().is_ok());
+            available
+                .map(|kind| kind.run(self.module(), self.analyses()))
+                .collect()
+        };
+        let oracles = self.0.recorder().recording.oracles.get_or_init(analyse);
         let find = || Rc::new(PrivateGlobals::new(self.module()));
         let private = self
             .0
@@ -264,7 +272,7 @@ impl Context<'_> {
             .private_globals
             .get_or_init(find);
         Aliases::new(self.global())
-            .with_dsa(dsa)
+            .with_oracles(oracles.clone())
             .with_private_globals(private.clone())
     }
 

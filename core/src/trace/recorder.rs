@@ -45,8 +45,8 @@ pub struct Recording {
     pub permissions: Permissions,
     /// The text between `<` and `>` after the pass's name.
     pub parameter: String,
-    /// For a pass with the parameter `dsa`: the analysis, made once for the whole run.
-    pub(super) dsa: std::cell::OnceCell<std::rc::Rc<crate::analysis::dsa::Dsa>>,
+    /// For a pass with a parameter such as `dsa`: those analyses, made once for the whole run.
+    pub(super) oracles: std::cell::OnceCell<Vec<std::rc::Rc<dyn crate::analysis::oracle::Oracle>>>,
     /// Likewise, for a pass that asks about aliases.
     pub(super) private_globals: std::cell::OnceCell<std::rc::Rc<PrivateGlobals>>,
     /// Where in a user's own pass the next step is taken.

@@ -1,13 +1,18 @@
 //! The Heap view: the function's memory objects as Data Structure Analysis sees them, phase by
-//! phase and merge by merge, with all that is known of the node that is selected.
+//! phase and merge by merge, with all that is known of the node that is selected. It also has
+//! Andersen's and Steensgaard's graphs, and a table that compares the analyses.
 
 use std::rc::Rc;
 
-use passwalk_core::playground::analyses::{self, HeapFact, HeapFacts, HeapNode, HeapNodeQuery};
+use passwalk_core::playground::analyses::{
+    self, AliasTable, AliasTableQuery, HeapFact, HeapFacts, HeapNode, HeapNodeQuery,
+};
 use passwalk_core::playground::graphs::{Detail, Drawing, GraphFormat, GraphKind, GraphQuery};
 use serde::{Deserialize, Serialize};
+use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
+use super::aliases::Aliases;
 use super::canvas::Canvas;
 use super::footer::Footer;
 use super::panel::{Toggle, file_stem};
@@ -19,7 +24,7 @@ use crate::run::sentence;
 use crate::selection::{Entity, Pointing, use_selection};
 use crate::session::{use_session, use_snapshot, use_view_state};
 use crate::view::{StateFormat, View, ViewId, read_strictly, require_among};
-use crate::widgets::{Empty, tokens};
+use crate::widgets::{Empty, Select, tokens};
 use crate::worker::use_query;
 
 pub const VIEW: View = View {
@@ -35,6 +40,7 @@ pub const QUERIES: &[crate::worker::Route] = &[];
 crate::queries! {
     RARE_QUERIES through with_snapshot:
     HeapNodeQuery => Option<HeapNode>, |snapshot, query| analyses::heap_node(snapshot, &query);
+    AliasTableQuery => Result<AliasTable, String>, |snapshot, query| analyses::alias_table(snapshot, &query);
 }
 
 struct Phase {
@@ -66,11 +72,20 @@ static PHASES: [Phase; 3] = [
     },
 ];
 
+/// The menu, each row with its short name. DSA's stands for all its phases.
+const ANALYSES: [(&str, &str); 4] = [
+    ("dsa-bu", "DSA"),
+    ("andersen", "Andersen"),
+    ("steensgaard", "Steensgaard"),
+    (ALIASES, "Aliases"),
+];
+const ALIASES: &str = "aliases";
+
 /// What goes into drafts and links.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Choices {
-    /// A short name. Anything else is Bottom-up.
+    /// The short name of a phase or an analysis. Anything else is Bottom-up.
     phase: String,
     shows_plain_variables: bool,
     /// The function that is being stepped through, and how far.
@@ -81,12 +96,56 @@ const STATE: StateFormat = StateFormat {
     key: "heap",
     check: |json| match read_strictly::<Choices>(json)?.phase.as_str() {
         "" => Ok(()),
-        phase => require_among(phase, PHASES.iter().map(|phase| phase.short_name)),
+        phase => require_among(
+            phase,
+            PHASES
+                .iter()
+                .map(|phase| phase.short_name)
+                .chain(ANALYSES[1..].iter().map(|it| it.0)),
+        ),
     },
 };
 
 #[component]
 fn HeapView() -> Html {
+    let (choices, choose) = use_view_state::<Choices>(STATE.key);
+    let choices = choices.unwrap_or_default();
+    let chosen = ANALYSES
+        .iter()
+        .position(|it| it.0 == choices.phase)
+        .unwrap_or(0);
+    let is_table = choices.phase == ALIASES;
+    let onchange = choose.reform(move |event: Event| {
+        let index = event
+            .target_unchecked_into::<HtmlSelectElement>()
+            .selected_index();
+        Some(Choices {
+            phase: ANALYSES[index as usize].0.to_owned(),
+            stage: None,
+            ..choices.clone()
+        })
+    });
+    let menu = html! {
+        <>
+            <FunctionMenu />
+            <Select label="Pointer analysis" {chosen} {onchange}>
+                { for ANALYSES.iter().map(|it| html! { <option>{ it.1 }</option> }) }
+            </Select>
+        </>
+    };
+    match is_table {
+        true => html! { <><div class="graph-tools heap-tools">{ menu }</div><Aliases /></> },
+        false => html! { <Graph {menu} /> },
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct GraphProps {
+    menu: Html,
+}
+
+#[component]
+fn Graph(GraphProps { menu }: &GraphProps) -> Html {
     let function = use_snapshot().function.clone();
     let (choices, choose) = use_view_state::<Choices>(STATE.key);
     let choices = choices.unwrap_or_default();
@@ -94,19 +153,25 @@ fn HeapView() -> Html {
         .iter()
         .find(|it| it.short_name == choices.phase)
         .unwrap_or(&PHASES[1]);
+    let (kind, short_name) = match choices.phase.as_str() {
+        name @ "andersen" => (GraphKind::Andersen, name),
+        name @ "steensgaard" => (GraphKind::Steensgaard, name),
+        _ => (phase.kind, phase.short_name),
+    };
+    let is_dsa = kind == phase.kind;
 
     let mut query = GraphQuery::default();
     let stage = choices
         .stage
         .as_ref()
         .filter(|(of, _)| Some(of) == function.as_ref());
-    (query.kind, query.stage) = (phase.kind, stage.map(|&(_, stage)| stage));
+    (query.kind, query.stage) = (kind, stage.map(|&(_, stage)| stage));
     query.function.clone_from(&function);
     if choices.shows_plain_variables {
         query.detail = Detail::Full;
     }
     let (drawn, is_stale) = use_drawing(&query);
-    let node = use_selected_node(&query);
+    let node = use_selected_node(is_dsa.then_some(&query));
     let Some(function) = function else {
         let hint =
             "Memory is drawn for functions that have a body. Define one, or pick an example.";
@@ -124,10 +189,7 @@ fn HeapView() -> Html {
     };
     let on_variables =
         with(&|it| (it.shows_plain_variables, it.stage) = (!it.shows_plain_variables, None));
-    let stem = file_stem(
-        phase.short_name,
-        drawn.as_ref().and_then(|it| it.as_deref().ok()),
-    );
+    let stem = file_stem(short_name, drawn.as_ref().and_then(|it| it.as_deref().ok()));
     let kept = choices.clone();
     let on_stop = choose.reform(move |stop: Stop| {
         let stage = stop.stage.map(|stage| (function.clone(), stage));
@@ -145,9 +207,11 @@ fn HeapView() -> Html {
     };
     html! {
         <>
-            <div class="graph-tools">
-                <FunctionMenu />
-                <div class="heap-phases" role="group" aria-label="Phase">{ for PHASES.iter().map(phase_button) }</div>
+            <div class="graph-tools heap-tools">
+                { menu.clone() }
+                if is_dsa {
+                    <div class="heap-phases" role="group" aria-label="Phase">{ for PHASES.iter().map(phase_button) }</div>
+                }
                 <Toggle label="All" hint="Also draw the memory that leads to no heap"
                     is_on={choices.shows_plain_variables} onclick={on_variables} />
                 <SaveButtons {query} {stem} formats={&[GraphFormat::Svg, GraphFormat::Dot] as &[_]} />
@@ -159,10 +223,11 @@ fn HeapView() -> Html {
 
 /// The node that is selected, or that the selected value points to.
 #[hook]
-fn use_selected_node(graph: &GraphQuery) -> Option<HeapNode> {
-    let selected = use_selection().selected.clone();
-    let selected = selected.filter(|it| it.function.is_none() || it.function == graph.function);
-    let query = selected.map(|entity| {
+fn use_selected_node(graph: Option<&GraphQuery>) -> Option<HeapNode> {
+    let selected = use_selection().selected.clone().zip(graph);
+    let selected =
+        selected.filter(|(it, graph)| it.function.is_none() || it.function == graph.function);
+    let query = selected.map(|(entity, graph)| {
         let mut query = HeapNodeQuery::default();
         (query.graph, query.name) = (graph.clone(), entity.name);
         query

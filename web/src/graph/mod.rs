@@ -1,6 +1,7 @@
 //! Graphs. The core lays them out, the [`Canvas`] shows any drawing, and a [`panel`] asks for one
 //! and puts its tools and legend around it. The views [`cfg`] and [`analyses`] say which.
 
+mod aliases;
 pub mod analyses;
 mod camera;
 mod canvas;

@@ -23,6 +23,7 @@ pub const LESSONS: &[BuiltIn] = lessons! { "lessons":
     "profiling.md",
     "vectors.md",
     "loop-vectors.md",
+    "pointers.md",
     "pools.md",
     "registers.md",
     "outlining.md",

@@ -64,6 +64,31 @@ pub fn is_walked(pool: &Pool, array: Type, member: Member) -> bool {
     }
 }
 
+/// The steps back that may lead from an array to its struct's header, as `container_of` does.
+fn ways_out(array: &Field) -> NodeFlags {
+    let mut ways = NodeFlags::STEPPED_BACK;
+    if array.size < ENDLESS {
+        ways.set(
+            NodeFlags::BACK_BY_BYTES,
+            !array.flags.contains(FieldFlags::OF_BYTES),
+        );
+        ways.set(
+            NodeFlags::BACK_BY_ELEMENTS,
+            !array.flags.contains(FieldFlags::OF_ELEMENTS),
+        );
+    }
+    ways
+}
+
+/// The flag for a step back over elements of this type. `count` is how many, if that is a constant.
+pub fn step_back(element: Type, count: Option<i128>) -> NodeFlags {
+    match (element, count) {
+        (Type::I8, Some(..=-4)) => NodeFlags::LEAPT_BACK,
+        (Type::I8, _) => NodeFlags::BACK_BY_BYTES,
+        _ => NodeFlags::BACK_BY_ELEMENTS,
+    }
+}
+
 impl Heap {
     /// Makes an array member one field, and gives a pointer into it.
     pub(super) fn enter_array(
@@ -83,7 +108,16 @@ impl Heap {
             }
             _ => (ENDLESS, FieldFlags::ARRAY),
         };
-        self.field_at(start, size, Some(array), flags);
+        let mut element = array;
+        while let TypeKind::Array { element: inner, .. } = *pool.kind(element) {
+            element = inner;
+        }
+        let kind = if element == Type::I8 {
+            FieldFlags::OF_BYTES
+        } else {
+            FieldFlags::OF_ELEMENTS
+        };
+        self.field_at(start, size, Some(array), flags | kind);
         self.settle();
         Cell {
             is_in_array: true,
@@ -130,7 +164,11 @@ impl Heap {
         );
         let flags = old.flags - NodeFlags::COLLAPSED - NodeFlags::ARRAY;
         for field in old.fields {
-            let flags = (field.flags - FieldFlags::RUNS_ON) | lost;
+            let flags = (field.flags
+                - FieldFlags::RUNS_ON
+                - FieldFlags::OF_BYTES
+                - FieldFlags::OF_ELEMENTS)
+                | lost;
             let offset = inside.offset;
             self.insert(
                 inside.node,
@@ -153,8 +191,8 @@ impl Heap {
         flags: NodeFlags,
         causes: Causes,
     ) -> NodeFlags {
-        // It may go back to the struct's header, as `container_of` does.
-        if flags.contains(NodeFlags::STEPPED_BACK) {
+        let array = self.nodes[inside.node.index()].field_at(inside.offset);
+        if flags.intersects(array.map_or(NodeFlags::STEPPED_BACK, ways_out)) {
             self.collapse_because(inside.node, None, causes.get(Cause::Retreat).or(self.now));
         }
         let of_bytes = flags & (NodeFlags::BYTES_READ | NodeFlags::BYTES_WRITTEN);

@@ -15,13 +15,44 @@ use crate::ir::*;
 /// An allocator is short.
 const MOST_INSTRUCTIONS: usize = 200;
 
-/// Whether a function returns what a cursor in memory says, and adds one of its parameters to that cursor.
-pub fn is_allocator(function: &Function, returned: Value) -> bool {
-    if function.type_of(returned) != Type::PTR
-        || function.all_insts().nth(MOST_INSTRUCTIONS).is_some()
-    {
-        return false;
+/// Whether a call gets an object from an allocator. A parser's `next(n)` looks like one too, but
+/// nothing is written to what that returns.
+pub fn is_allocation(caller: &Function, call: Inst, callee: &Function) -> bool {
+    let is_size = |arg| callee.pool().int_bits(callee.type_of(arg)).is_some();
+    let mut returns = callee
+        .blocks()
+        .filter_map(|it| callee.terminator(it))
+        .filter(|&it| callee.op(it) == Op::Ret);
+    caller.type_of(call) == Type::PTR
+        && callee.args().any(is_size)
+        && callee.all_insts().nth(MOST_INSTRUCTIONS).is_none()
+        && is_written(caller, call)
+        && returns.any(|ret| callee.operands(ret).iter().any(|&it| bumps(callee, it)))
+}
+
+fn is_written(function: &Function, pointer: Inst) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![pointer]);
+    while let Some(pointer) = pending.pop().filter(|_| seen.len() < MOST_INSTRUCTIONS) {
+        for user in function.users(pointer).filter(|&it| seen.insert(it)) {
+            match function.op(user) {
+                Op::Store(_) if function.address(user) == pointer.into() => return true,
+                Op::Store(_) if let Some(slot) = as_slot(function, function.address(user)) => {
+                    pending.extend(
+                        function
+                            .users(slot)
+                            .filter(|&it| matches!(function.op(it), Op::Load(_))),
+                    );
+                }
+                Op::Gep(_) | Op::Phi => pending.push(user),
+                _ => {}
+            }
+        }
     }
+    false
+}
+
+/// Whether a function returns what a cursor in memory says, and adds one of its parameters to that cursor.
+fn bumps(function: &Function, returned: Value) -> bool {
     let result = ingredients(function, returned);
     let is_size = |it: &Value| matches!(it, Value::Arg(_)) && function.type_of(*it) != Type::PTR;
     let mut stores = function

@@ -26,7 +26,7 @@ pub enum Cause {
     Computation,
     /// The exposure or computation of this node, or of one that leads to it.
     Blur,
-    /// The return of the program's own allocator.
+    /// The call of the program's own allocator.
     Carving,
     /// What moves a pointer to it backwards.
     Retreat,

@@ -21,6 +21,7 @@ use super::node::{Cell, NodeFlags};
 use super::program::{Program, Purpose};
 use super::surroundings::Surroundings;
 use super::targets::Targets;
+use crate::ir::{Global, Inst};
 
 /// What earlier rounds have found. It only grows.
 #[derive(Default)]
@@ -29,7 +30,7 @@ pub(super) struct Disguises {
     /// A call through a pointer may reach code that the analysis cannot see.
     calls_unknown: bool,
     /// The results of `base + n` where `n` is an address, so that `base` must be null.
-    sums: IndexSet<Cell, FxBuildHasher>,
+    sums: IndexSet<(Global, Inst, Cell), FxBuildHasher>,
 }
 
 impl Disguises {
@@ -41,11 +42,12 @@ impl Disguises {
         heap: &mut Heap,
         listener: &Listener,
     ) {
+        for &(function, inst, sum) in &self.sums {
+            listener.begin(heap, function, Action::Instruction(inst));
+            heap.mark(sum, NodeFlags::COMPUTED | NodeFlags::UNKNOWN);
+        }
         if let Some(&function) = program.graphs.keys().next() {
             listener.begin(heap, program.main.unwrap_or(function), Action::Unmask);
-        }
-        for &sum in &self.sums {
-            heap.mark(sum, NodeFlags::COMPUTED | NodeFlags::UNKNOWN);
         }
         if program.surroundings != Surroundings::Described || self.calls_unknown {
             heap.treat_suspects(Suspects::Escape);
@@ -66,17 +68,17 @@ impl Disguises {
         assume_worst: bool,
     ) -> bool {
         let before = (self.has_both_ends, self.calls_unknown, self.sums.len());
-        let offsets = program.graphs.values().flat_map(|graph| &graph.offsets);
-        for &(sum, number) in offsets {
-            if assume_worst || (top_down.node(number.node).flags).contains(NodeFlags::AS_INTEGER) {
-                self.sums.insert(sum);
+        for (&function, graph) in &program.graphs {
+            for &(inst, sum, number) in &graph.offsets {
+                if assume_worst
+                    || (top_down.node(number.node).flags).contains(NodeFlags::AS_INTEGER)
+                {
+                    self.sums.insert((function, inst, sum));
+                }
             }
         }
         // Top-down would mix the numbers of one caller with the pointers of another.
-        let has = |end: NodeFlags| {
-            let mut nodes = bottom_up.ids().map(|node| bottom_up.node(node));
-            nodes.any(|node| node.flags.contains(end | NodeFlags::POINTED_TO))
-        };
+        let has = |end| bottom_up.has_any(end | NodeFlags::POINTED_TO);
         if program.surroundings == Surroundings::Described {
             self.has_both_ends |= has(NodeFlags::COMPUTED) && has(NodeFlags::EXPOSED);
             self.calls_unknown |= assume_worst || targets.has_unknown_callee();

@@ -46,6 +46,8 @@ pub enum Action {
     MergeCaller(Global, Inst),
     /// Top-down: code outside the module may call the function.
     CalledFromOutside,
+    /// Top-down: a parameter is given objects of such different shapes that they are not merged.
+    TakeAnything,
 }
 
 impl Event {
@@ -53,9 +55,11 @@ impl Event {
     pub fn subject(self) -> (Global, Option<Inst>) {
         let Self { function, action } = self;
         match action {
-            Action::Start | Action::Initializer | Action::Unmask | Action::CalledFromOutside => {
-                (function, None)
-            }
+            Action::Start
+            | Action::Initializer
+            | Action::Unmask
+            | Action::CalledFromOutside
+            | Action::TakeAnything => (function, None),
             Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
                 (caller, Some(call))
             }

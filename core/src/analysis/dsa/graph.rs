@@ -47,7 +47,7 @@ pub struct FunctionGraph {
     /// What the library's functions allocate and free.
     pub heap_uses: Vec<HeapUse>,
     /// For each `getelementptr` that adds a number of bytes, its result and that number.
-    pub(super) offsets: Vec<(Cell, Cell)>,
+    pub(super) offsets: Vec<(Inst, Cell, Cell)>,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -76,7 +76,7 @@ impl Heap {
     }
 
     pub fn notes(&self, node: NodeId) -> Vec<Note> {
-        self.notebook.read(self.node(node).notes)
+        self.notebook.read([self.node(node).notes])
     }
 
     pub fn cause(&self, node: NodeId, cause: Cause) -> Option<Event> {
@@ -88,11 +88,31 @@ impl Heap {
     }
 
     pub fn sites(&self, node: NodeId) -> Vec<Site> {
+        self.sites_in([node])
+    }
+
+    /// The sites of all nodes that have any of these flags.
+    pub fn sites_with(&self, flags: NodeFlags) -> Vec<Site> {
+        self.sites_in(
+            self.ids()
+                .filter(|it| self.nodes[it.index()].flags.intersects(flags)),
+        )
+    }
+
+    /// Whether some node has all of these flags.
+    pub fn has_any(&self, flags: NodeFlags) -> bool {
+        self.nodes.iter().any(|node| node.flags.contains(flags))
+    }
+
+    fn sites_in(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Site> {
         let as_site = |note| match note {
             Note::Site(site) => Some(site),
             _ => None,
         };
-        self.notes(node).into_iter().filter_map(as_site).collect()
+        let notes = self
+            .notebook
+            .read(nodes.into_iter().map(|it| self.node(it).notes));
+        notes.into_iter().filter_map(as_site).collect()
     }
 
     /// The nodes that can be reached from the roots through nodes that are admitted, nearest first.

@@ -19,10 +19,11 @@ use super::contexts::{Contexts, OpenCall, OpenCalls};
 use super::events::{Action, Phase};
 use super::graph::{Call, FunctionGraph};
 use super::heap::{Clones, Heap};
+use super::helpers::parameters_for_anything;
 use super::hubs::Hubs;
 use super::library::{apply_unknown, call_library};
 use super::listener::Listener;
-use super::node::Cell;
+use super::node::{Cell, NodeFlags};
 use super::program::Program;
 use super::targets::Targets;
 use super::wrappers::has_fresh_result;
@@ -266,20 +267,54 @@ impl<'a> Inliner<'a, '_> {
                 });
             }
         }
+        let mut calls_to = FxHashMap::<Global, Vec<OpenCall>>::default();
         for (number, group) in targets.groups.iter().enumerate().rev() {
+            for function in group {
+                let calls = calls_to.remove(function).unwrap_or_default();
+                self.inline_callers(heap, &program.graphs[function], calls, &mut budget);
+            }
             for &caller in group {
                 let calls = program.graphs[&caller].calls.iter();
                 for call in calls.filter(|it| !self.contexts.opens(targets, caller, it)) {
                     for callee in self.split_callees(caller, call).1 {
-                        self.inline_caller(heap, &OpenCall::new(caller, call), callee, &mut budget);
+                        calls_to
+                            .entry(callee)
+                            .or_default()
+                            .push(OpenCall::new(caller, call));
                     }
                 }
             }
-            for call in self.done.open.resolved[&number].clone() {
-                for callee in self.contexts.callees(targets, &call) {
-                    self.inline_caller(heap, &call, callee, &mut budget);
+            for call in &self.done.open.resolved[&number] {
+                for callee in self.contexts.callees(targets, call) {
+                    calls_to.entry(callee).or_default().push(call.clone());
                 }
             }
+        }
+    }
+
+    fn inline_callers(
+        &mut self,
+        heap: &mut Heap,
+        callee: &FunctionGraph,
+        mut calls: Vec<OpenCall>,
+        budget: &mut Budget,
+    ) {
+        for position in parameters_for_anything(heap, callee, &calls) {
+            for argument in calls
+                .iter_mut()
+                .filter_map(|it| it.call.arguments.get_mut(position))
+            {
+                *argument = None;
+            }
+            self.perform(Phase::TopDown, heap, callee, Action::TakeAnything, |heap| {
+                heap.mark(
+                    callee.parameters[position].expect("it has a node"),
+                    NodeFlags::ANYTHING,
+                );
+            });
+        }
+        for call in &calls {
+            self.inline_caller(heap, call, callee, budget);
         }
     }
 
@@ -287,12 +322,10 @@ impl<'a> Inliner<'a, '_> {
         &mut self,
         heap: &mut Heap,
         site: &OpenCall,
-        callee: Global,
+        graph: &FunctionGraph,
         budget: &mut Budget,
     ) {
-        let Some(graph) = self.program.graphs.get(&callee) else {
-            return;
-        };
+        let callee = graph.function;
         let left = Vec::from_iter(self.done.open.cells_left_by(self.targets.group_of[&callee]));
         let mut roots = site.call.roots();
         let count = roots.len();

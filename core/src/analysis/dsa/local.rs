@@ -10,6 +10,7 @@
 //! and merges the value with what the field points to, and a phi merges its inputs. The order of
 //! the instructions makes no difference. Calls of other functions are only written down.
 
+use super::arrays::step_back;
 use super::bumping;
 use super::constants::{Constants, GlobalCells, forged, is_sentinel};
 use super::events::{Action, Phase};
@@ -96,7 +97,7 @@ impl<'a> Builder<'a> {
                     .iter()
                     .any(|&index| members::is_negated(function, index))
                 {
-                    self.heap.mark(start, NodeFlags::STEPPED_BACK);
+                    self.heap.mark(start, step_back(stepped, None));
                 }
                 let gets_away = members::gets_away(function, inst);
                 let cell = self
@@ -104,7 +105,7 @@ impl<'a> Builder<'a> {
                     .follow(pool, start, (stepped, indices), member, gets_away);
                 self.define(inst, cell);
                 self.expose(indices);
-                self.note_offset(cell, stepped, base, indices);
+                self.note_offset(inst, cell, stepped, base, indices);
             }
             (Op::Load(_) | Op::AtomicLoad(_), &[pointer]) => {
                 let address = self.accessed(pointer, NodeFlags::READ);
@@ -166,9 +167,6 @@ impl<'a> Builder<'a> {
                 if let Some(cell) = self.cell(value) {
                     self.heap
                         .merge(*self.graph.result.get_or_insert(cell), cell);
-                    if bumping::is_allocator(function, value) {
-                        self.heap.mark(cell, NodeFlags::CARVED);
-                    }
                 }
             }
             (op, operands) if op.is_pad() || op == Op::Resume => {
@@ -256,7 +254,14 @@ impl<'a> Builder<'a> {
 
     /// `(char *)0 + n` is an old way to write `(char *)n`. If the base is null only at run time,
     /// it shows later in that `n` is an address.
-    fn note_offset(&mut self, result: Cell, stepped: Type, base: Value, indices: &[Value]) {
+    fn note_offset(
+        &mut self,
+        inst: Inst,
+        result: Cell,
+        stepped: Type,
+        base: Value,
+        indices: &[Value],
+    ) {
         let is_constant = |&index: &Value| self.pool.as_int(index).is_some();
         if base.as_const().is_some()
             && self.cell(base).is_none()
@@ -266,7 +271,7 @@ impl<'a> Builder<'a> {
         } else if let (Type::I8, &[index]) = (stepped, indices)
             && let Some(number) = self.copied_number(index)
         {
-            self.graph.offsets.push((result, number));
+            self.graph.offsets.push((inst, result, number));
         }
     }
 
@@ -499,7 +504,13 @@ impl<'a> Builder<'a> {
                 None => apply_unknown(self.heap, &call),
             };
         };
-        if module.body(callee).is_some() {
+        if let Some(body) = module.body(callee) {
+            if let Some(object) = call
+                .result
+                .filter(|_| bumping::is_allocation(function, inst, body))
+            {
+                self.heap.mark(object, NodeFlags::CARVED);
+            }
             self.graph.calls.push(call);
         } else if Intrinsic::of(module, callee) == Some(Intrinsic::VaStart) {
             if let Some(&list) = function.arguments(inst).first() {

@@ -4,6 +4,7 @@ use super::causes::Cause;
 use super::events::{Action, Event};
 use super::heap::Heap;
 use super::node::{Cell, FieldFlags, NodeFlags, NodeId};
+use crate::ir::{Global, Module};
 
 /// Some words, which the place of the event follows.
 pub type Blame = (&'static str, Event);
@@ -57,9 +58,20 @@ impl Heap {
         Some((words, event))
     }
 
+    /// The program's own allocator that cuts the node into smaller objects.
+    pub fn carver(&self, module: &Module, node: NodeId) -> Option<Global> {
+        let (function, call) = self.cause(node, Cause::Carving)?.subject();
+        module.function(function).callee(call?)
+    }
+
     pub fn losses(&self, node: NodeId) -> Vec<Blame> {
         let carving = self.cause(node, Cause::Carving);
-        let why_carved = carving.map(|it| ("One node for all objects of the program's own bump allocator, which hands them out at", it));
+        let why_carved = carving.map(|it| {
+            (
+                "One node for all objects of the program's own bump allocator, such as that of",
+                it,
+            )
+        });
         // Where a blur is the cause of the escape, it is said once.
         let why_blurred = self
             .why_blurred(node)

@@ -1,7 +1,7 @@
 //! What address arithmetic, accesses and copies do to the nodes. Instructions, initializers and
 //! library calls all come down to these.
 
-use super::arrays::{Member, is_walked};
+use super::arrays::{Member, is_walked, step_back};
 use super::heap::Heap;
 use super::node::{Cell, NodeFlags};
 use crate::analysis::address::fixed_size;
@@ -162,8 +162,8 @@ impl Heap {
             let Some(element) = pool.element_type(ty, 0) else {
                 break;
             };
-            let is_declared =
-                constant.is_some_and(|it| Some(it) < pool.element_count(ty).map(i128::from));
+            let is_declared = constant
+                .is_some_and(|it| it < 0 || Some(it) < pool.element_count(ty).map(i128::from));
             cell = match member {
                 Some(member) if !is_declared || gets_away && is_walked(pool, ty, member) => {
                     self.enter_array(pool, cell, ty, member)
@@ -179,6 +179,9 @@ impl Heap {
 
     /// Moves over `count` elements, or over any number.
     fn step(&mut self, pool: &Pool, cell: Cell, element: Type, count: Option<i128>) -> Cell {
+        if count.is_some_and(|count| count < 0) {
+            self.mark(cell, step_back(element, count));
+        }
         let size = size_of(pool, element).map(|_| pool.alloc_size(element) as i64);
         match (size, count) {
             (_, Some(0)) => cell,
@@ -197,9 +200,7 @@ impl Heap {
 
     pub(super) fn moved(&mut self, cell: Cell, distance: Option<i64>) -> Cell {
         match distance {
-            Some(distance @ 0..=LONGEST_STEP) => cell.plus(distance),
-            Some(distance) if (-LONGEST_STEP..0).contains(&distance) => {
-                self.mark(cell, NodeFlags::STEPPED_BACK);
+            Some(distance) if (-LONGEST_STEP..=LONGEST_STEP).contains(&distance) => {
                 cell.plus(distance)
             }
             _ => {

@@ -24,6 +24,7 @@ mod disguises;
 mod events;
 mod graph;
 mod heap;
+mod helpers;
 mod hubs;
 mod inlining;
 mod library;
@@ -53,3 +54,6 @@ pub use listener::{Scene, Sink};
 pub use node::{Cell, ENDLESS, Field, Node, NodeFlags, NodeId};
 pub use notes::{Note, Site};
 pub use solver::Dsa;
+
+pub(super) use constants::is_sentinel;
+pub(super) use numbers::{Flow, flow, is_pointer_like};

@@ -80,8 +80,8 @@ bitflags! {
         const REGISTER = 1 << 14;
         /// The program's own allocator cuts it into smaller objects.
         const CARVED = 1 << 15;
-        /// A pointer to it is moved backwards, by a constant or a subtraction.
-        const STEPPED_BACK = 1 << 16;
+        /// A pointer to it is moved back by so many bytes that it may be to the start of a struct.
+        const LEAPT_BACK = 1 << 16;
         /// The program looks at the bits of a pointer to it, and does not just copy them.
         const EXPOSED = 1 << 17;
         /// A number that is no copy of a pointer lies where a pointer to it may be read.
@@ -100,11 +100,23 @@ bitflags! {
         const MEASURED = 1 << 24;
         /// It is in the globals graph because cloning it would cost too much.
         const UNCLONED = 1 << 25;
+        /// A pointer to it is moved back over bytes, as by `p--` or `p - n`.
+        const BACK_BY_BYTES = 1 << 26;
+        /// The same, over wider elements.
+        const BACK_BY_ELEMENTS = 1 << 27;
+        /// It is called, or may be an address that is added to null. So Top-down must find out what it is.
+        const WATCHED = 1 << 28;
+        /// It stands for whatever its function is given, and may be any object at all. See `helpers`.
+        const ANYTHING = 1 << 29;
     }
 }
 
 impl NodeFlags {
     pub const STORAGE: Self = Self::HEAP.union(Self::STACK).union(Self::GLOBAL);
+
+    pub const STEPPED_BACK: Self = Self::LEAPT_BACK
+        .union(Self::BACK_BY_BYTES)
+        .union(Self::BACK_BY_ELEMENTS);
 
     pub const ESCAPED: Self = Self::EXTERNAL.union(Self::INCOMPLETE);
 
@@ -112,6 +124,7 @@ impl NodeFlags {
     const INHERITED: Self = Self::ESCAPED
         .union(Self::SHARED)
         .union(Self::BLURRED)
+        .union(Self::ANYTHING)
         .union(Self::UNCLONED);
 
     /// The two ends of a pointer's way through numbers that are not followed.
@@ -127,7 +140,7 @@ impl NodeFlags {
 
     /// Whether another such node may stand for the same objects.
     pub fn is_vague(self) -> bool {
-        self.is_open() || self.contains(Self::BLURRED)
+        self.is_open() || self.intersects(Self::BLURRED | Self::ANYTHING)
     }
 
     /// Whether the node may have objects, or pointers to it, that the graph does not show.
@@ -169,6 +182,9 @@ bitflags! {
         const RUNS_ON = 1 << 4;
         /// That array stands for other objects too, whose own fields are lost in it.
         const COLLAPSED = 1 << 5;
+        /// That array is of bytes, or of wider elements.
+        const OF_BYTES = 1 << 6;
+        const OF_ELEMENTS = 1 << 7;
     }
 }
 

@@ -65,9 +65,9 @@ impl Notebook {
     }
 
     /// Each note once, the oldest first.
-    pub fn read(&self, notes: Notes) -> Vec<Note> {
+    pub fn read(&self, sets: impl IntoIterator<Item = Notes>) -> Vec<Note> {
         let mut seen = FxHashSet::default();
-        let mut pending: Vec<u32> = notes.0.into_iter().collect();
+        let mut pending: Vec<u32> = sets.into_iter().filter_map(|it| it.0).collect();
         let mut found = Vec::new();
         while let Some(index) = pending.pop() {
             if seen.insert(index) {

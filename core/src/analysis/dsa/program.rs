@@ -51,6 +51,10 @@ impl Program {
         let mut graphs = IndexMap::default();
         for (function, _) in module.functions() {
             let graph = local::build(module, function, &mut heap, &mut globals, listener);
+            let called = graph.calls.iter().filter_map(|call| call.pointer);
+            for cell in called.chain(graph.offsets.iter().map(|&(.., number)| number)) {
+                heap.mark(cell, NodeFlags::WATCHED);
+            }
             graphs.insert(function, graph);
         }
 
@@ -129,7 +133,7 @@ fn initialize(mut constants: Constants, global: Global) {
 }
 
 /// How code outside the module can get at a global that is no function.
-fn exposure(module: &Module, global: Global, surroundings: Surroundings) -> NodeFlags {
+pub(super) fn exposure(module: &Module, global: Global, surroundings: Surroundings) -> NodeFlags {
     let header = module.header(global);
     let is_exported = !header.linkage.is_local();
     let is_own = match header.kind {

@@ -5,18 +5,16 @@ use std::ops::Range;
 use super::graph::{Call, FunctionGraph};
 use super::heap::Heap;
 use super::node::{Cell, ENDLESS, Field, FieldFlags, Node, NodeFlags, NodeId};
+use super::program::exposure;
 use super::solver::Dsa;
 use super::surroundings::Surroundings;
 use super::targets::Callees;
-use crate::analysis::address::Address;
+use crate::analysis::oracle::{Bytes, Oracle};
 use crate::ir::semantics::base_and_offset;
 use crate::ir::{Global, Inst, Type, Value};
 
 /// How many nodes are searched for what a call can reach.
 const MOST_SEARCHED: usize = 200;
-
-/// Where an access begins, and how many bytes it has if that is known.
-pub type Bytes<'a> = (&'a Address, Option<u64>);
 
 /// The graphs of all functions after one phase.
 #[derive(Clone, Copy)]
@@ -28,6 +26,18 @@ pub struct Graphs<'a> {
 impl Dsa {
     pub fn is_whole_program(&self) -> bool {
         self.program.surroundings != Surroundings::Unknown
+    }
+
+    /// The functions and variables that code outside the module knows by name.
+    pub fn named_outside(&self) -> impl Iterator<Item = Global> {
+        let is_exposed = |&global: &Global| {
+            self.module.header(global).signature().is_none()
+                && !exposure(&self.module, global, self.program.surroundings).is_empty()
+        };
+        self.module
+            .globals()
+            .filter(is_exposed)
+            .chain(self.targets.entries.iter().copied())
     }
 
     pub fn has_main(&self) -> bool {
@@ -124,29 +134,6 @@ impl Dsa {
             .collect()
     }
 
-    /// Whether two accesses during one call of the function may touch the same byte.
-    pub fn may_overlap(&self, function: Global, first: Bytes, second: Bytes) -> bool {
-        let graphs = self.top_down();
-        let cell = |(address, _): Bytes| graphs.cell_of(function, address.base);
-        let (Some(one), Some(other)) = (cell(first), cell(second)) else {
-            return true;
-        };
-        let (node, other_node) = (graphs.heap.node(one.node), graphs.heap.node(other.node));
-        if is_mystery(node.flags) || is_mystery(other_node.flags) {
-            return true;
-        }
-        if one.node != other.node || node.flags.is_vague() {
-            return node.flags.is_vague() && other_node.flags.is_vague();
-        }
-        match (
-            self.bytes_of(node, one, first),
-            self.bytes_of(node, other, second),
-        ) {
-            (Some(one), Some(other)) => one.start < other.end && other.start < one.end,
-            _ => true,
-        }
-    }
-
     /// The bytes of a node that an access may touch: its own, and all of each field that it meets.
     fn bytes_of(&self, node: &Node, base: Cell, (address, size): Bytes) -> Option<Range<i64>> {
         let end_of = |field: &Field| match field.flags.contains(FieldFlags::RUNS_ON) {
@@ -174,10 +161,34 @@ impl Dsa {
             bytes.start.min(field.offset)..bytes.end.max(field.end())
         }))
     }
+}
 
-    /// Whether a call may touch what the pointer points to. It can reach only what it is passed,
+impl Oracle for Dsa {
+    fn may_overlap(&self, function: Global, first: Bytes, second: Bytes) -> bool {
+        let graphs = self.top_down();
+        let cell = |(address, _): Bytes| graphs.cell_of(function, address.base);
+        let (Some(one), Some(other)) = (cell(first), cell(second)) else {
+            return true;
+        };
+        let (node, other_node) = (graphs.heap.node(one.node), graphs.heap.node(other.node));
+        if is_mystery(node.flags) || is_mystery(other_node.flags) {
+            return true;
+        }
+        if one.node != other.node || node.flags.is_vague() {
+            return node.flags.is_vague() && other_node.flags.is_vague();
+        }
+        match (
+            self.bytes_of(node, one, first),
+            self.bytes_of(node, other, second),
+        ) {
+            (Some(one), Some(other)) => one.start < other.end && other.start < one.end,
+            _ => true,
+        }
+    }
+
+    /// A call can reach only what it is passed,
     /// what it returns, what globals reach, and what has escaped.
-    pub fn call_may_reach(&self, function: Global, call: Inst, pointer: Value) -> bool {
+    fn call_may_reach(&self, function: Global, call: Inst, pointer: Value) -> bool {
         let graphs = self.top_down();
         let Some(node) = graphs.node_of(function, pointer) else {
             return true;
@@ -196,7 +207,8 @@ impl Dsa {
 
 /// Whether nothing is known of where a node's objects come from.
 fn is_mystery(flags: NodeFlags) -> bool {
-    flags.contains(NodeFlags::UNKNOWN) || !flags.intersects(NodeFlags::STORAGE | NodeFlags::ESCAPED)
+    flags.intersects(NodeFlags::UNKNOWN | NodeFlags::ANYTHING)
+        || !flags.intersects(NodeFlags::STORAGE | NodeFlags::ESCAPED)
 }
 
 impl Graphs<'_> {

@@ -52,7 +52,7 @@ impl Dsa {
         let listener = &mut Listener(None);
         let (program, local) = Program::new(module, listener);
         let mut targets = Targets::new(module, &program);
-        targets.learn(&program, &local, false);
+        targets.learn(module, &program, &local, false);
         let mut disguises = Disguises::default();
         let (mut contexts, mut rounds) = (Contexts::default(), 0);
         let (mut bottom_up, mut top_down, inlined) = loop {
@@ -75,7 +75,7 @@ impl Dsa {
             let (inlined, assume_worst) = (inliner.done, rounds == MOST_ROUNDS);
             let must_repeat = rounds <= MOST_ROUNDS
                 && (contexts.learn(&program, &targets, &inlined.open, &bottom_up)
-                    | targets.learn(&program, &top_down, assume_worst)
+                    | targets.learn(module, &program, &top_down, assume_worst)
                     | disguises.learn(&program, &targets, [&bottom_up, &top_down], assume_worst));
             if !must_repeat {
                 break (bottom_up, top_down, inlined);

@@ -2,6 +2,7 @@
 //! pointer points to, and that node depends on the calls. So the targets start empty and grow: the
 //! phases run again for as long as their graphs show a new one.
 
+use std::hash::Hash;
 use std::rc::Rc;
 
 use petgraph::algo::kosaraju_scc;
@@ -39,6 +40,13 @@ impl Callees {
     }
 }
 
+/// One side of a call through a pointer.
+#[derive(Clone, Copy)]
+enum Party<'a> {
+    Call(&'a Call),
+    Callee(Global),
+}
+
 pub(super) struct Targets {
     callees: FxHashMap<(Global, Inst), Callees>,
     /// The functions that one pointer may hold, as positions in [`Program::address_taken`].
@@ -47,6 +55,8 @@ pub(super) struct Targets {
     samples: FxHashMap<(Global, Inst), usize>,
     /// The functions that unseen code may call, with what that makes of their parameters.
     pub outside: FxHashMap<Global, NodeFlags>,
+    /// Those of them that it knows by name.
+    pub entries: Vec<Global>,
     /// The functions that the library calls back.
     pub callbacks: FxHashSet<Global>,
     /// The targets of wide calls.
@@ -87,6 +97,12 @@ impl Targets {
             callees,
             classes: UnionFind::new(program.address_taken.len()),
             samples: FxHashMap::default(),
+            entries: program
+                .graphs
+                .keys()
+                .copied()
+                .filter(|it| outside.contains_key(it))
+                .collect(),
             outside,
             callbacks: FxHashSet::default(),
             widely_called: FxHashSet::default(),
@@ -106,7 +122,13 @@ impl Targets {
 
     /// Takes in what the graphs show, and says whether any of it is new. If it must `assume_worst`,
     /// every pointer reaches every function whose address is taken, and nothing can be new after that.
-    pub fn learn(&mut self, program: &Program, heap: &Heap, assume_worst: bool) -> bool {
+    pub fn learn(
+        &mut self,
+        module: &Module,
+        program: &Program,
+        heap: &Heap,
+        assume_worst: bool,
+    ) -> bool {
         let has = |node, flags| heap.node(node).flags.intersects(flags);
         let is_blurred = |node| has(node, NodeFlags::BLURRED);
         // A blurred pointer may then store a function where unseen code finds it.
@@ -126,8 +148,26 @@ impl Targets {
                 has_grown = true;
             }
         }
-        self.join_classes(program, |node| {
-            (!assume_worst && !is_blurred(node)).then(|| heap.representative(node))
+        self.join_classes(program, |node, _| {
+            Some((!assume_worst).then(|| heap.representative(node)))
+        });
+        // A blurred pointer may be any blurred function that takes as many arguments as it is called with.
+        let arity = |party: Party| match party {
+            Party::Call(call) => Some(call.arguments.len()),
+            Party::Callee(function) => {
+                let ty = module
+                    .pool()
+                    .signature_type(module.header(function).signature()?);
+                (!ty.variadic).then_some(ty.params.len())
+            }
+        };
+        let mut blurred = program
+            .address_taken
+            .iter()
+            .filter(|it| is_blurred(it.1.node));
+        let has_variadic = blurred.any(|it| arity(Party::Callee(it.0)).is_none());
+        self.join_classes(program, |node, party| {
+            is_blurred(node).then(|| arity(party).filter(|_| !has_variadic))
         });
 
         let mut members = vec![Vec::new(); program.address_taken.len()];
@@ -155,16 +195,24 @@ impl Targets {
         has_grown
     }
 
-    /// Joins the functions whose nodes have the same `identity`, and gives them to the calls whose
-    /// pointers have it too.
-    fn join_classes(&mut self, program: &Program, identity: impl Fn(NodeId) -> Option<NodeId>) {
+    /// Joins the functions that have the same `identity`, and gives them to the calls whose pointers
+    /// have it too.
+    fn join_classes<Id: Eq + Hash>(
+        &mut self,
+        program: &Program,
+        identity: impl Fn(NodeId, Party) -> Option<Id>,
+    ) {
         let mut firsts = FxHashMap::default();
-        for (position, &(_, cell)) in program.address_taken.iter().enumerate() {
-            let first = *firsts.entry(identity(cell.node)).or_insert(position);
-            self.classes.union(first, position);
+        for (position, &(function, cell)) in program.address_taken.iter().enumerate() {
+            if let Some(identity) = identity(cell.node, Party::Callee(function)) {
+                self.classes
+                    .union(*firsts.entry(identity).or_insert(position), position);
+            }
         }
-        for (key, _, pointer) in program.calls_through_pointers() {
-            if let Some(&found) = firsts.get(&identity(pointer.node)) {
+        for (key, call, pointer) in program.calls_through_pointers() {
+            if let Some(&found) =
+                identity(pointer.node, Party::Call(call)).and_then(|it| firsts.get(&it))
+            {
                 let sample = *self.samples.entry(key).or_insert(found);
                 self.classes.union(sample, found);
             }

@@ -1,8 +1,9 @@
-//! How precise Data Structure Analysis is on a module, and what it has lost where.
+//! How precise the alias analyses are on a module.
 
 use indexmap::IndexMap;
 
-use super::listings::print;
+use super::listings::{print, print_lines};
+use crate::analysis::alias_table::{ANALYSES, AliasTable, describe};
 use crate::analysis::dsa::{Cell, Dsa, Event};
 use crate::ir::*;
 use crate::text::view;
@@ -10,6 +11,38 @@ use crate::trace::Context;
 
 const MOST_NODES: usize = 12;
 
+pub fn alias_table(cx: &mut Context) {
+    let table = AliasTable::new(cx.module(), cx.global(), cx.analyses());
+    let line = |cells: [String; 5], label: &str| {
+        let cells = cells
+            .iter()
+            .zip(ANALYSES)
+            .map(|(cell, heading)| format!("{cell:>width$}", width = heading.len()));
+        format!("  {}  {label}", Vec::from_iter(cells).join(" "))
+            .trim_end()
+            .to_owned()
+    };
+    let mut lines = vec![line(ANALYSES.map(String::from), "")];
+    for query in &table.queries {
+        let answers = query
+            .may_alias
+            .map(|may| if may { "may" } else { "no" }.to_owned());
+        lines.push(line(
+            answers,
+            &query.accesses.map(|it| describe(cx.body(), it)).join(", "),
+        ));
+    }
+    lines.push(line(
+        table.totals().map(|it| it.to_string()),
+        &format!("times no, of {}", table.queries.len()),
+    ));
+    lines.extend(
+        (table.left_out > 0).then(|| format!("  {} more accesses are left out", table.left_out)),
+    );
+    print_lines(cx, "the alias queries", "Alias queries", &lines);
+}
+
+/// What DSA has lost, and where.
 pub fn survey(cx: &mut Context) -> Result<(), Complaint> {
     let module = cx.module();
     let dsa = cx.analyses().of_module::<Dsa>(module);

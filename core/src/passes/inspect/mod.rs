@@ -38,6 +38,11 @@ pub const PASSES: &[Builtin] = &[
         nests::dependences,
         "Prints the dependences in each loop nest",
     )),
+    rare_pass!(of_function(
+        "aa-eval",
+        heap::alias_table,
+        "Prints what each of five alias analyses says of each pair of accesses",
+    )),
     rare_pass!(of_module(
         "print<dsa>",
         heap::survey,

@@ -131,12 +131,12 @@ mod tests {
         let registry = Registry::default();
         let is_rare = |name| registry.expand(name).unwrap().iter().any(|it| it.is_rare());
         assert!(
-            !["default<O1>", "default<O2>", "gvn<pre>"]
+            !["default<O1>", "default<O2>", "gvn"]
                 .into_iter()
                 .any(is_rare)
         );
         assert!(
-            ["default<O3>", "codegen", "gvn<pre;dsa>"]
+            ["default<O3>", "codegen", "gvn<pre>", "licm<andersen>"]
                 .into_iter()
                 .all(is_rare)
         );

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use llvm::WRAPPERS;
 
 use super::{Pass, Registry, Scope};
+use crate::analysis::oracle::OracleKind;
 use crate::text;
 
 /// One pass to run.
@@ -25,9 +26,11 @@ pub struct Pipeline {
 }
 
 impl Invocation {
-    /// Whether it runs [rare](crate::rare) code. Any pass does that is helped by DSA.
+    /// Whether it runs [rare](crate::rare) code. So does any pass that is helped by a pointer analysis or by lazy code motion.
     pub fn is_rare(&self) -> bool {
-        self.pass.is_rare() || self.parameter.split(';').any(|word| word == "dsa")
+        self.pass.is_rare()
+            || OracleKind::is_named_in(&self.parameter)
+            || self.parameter.split(';').any(|word| word == "pre")
     }
 
     /// The element of a pipeline that gives this.

@@ -5,13 +5,13 @@
 //! every function and every call in it is known. Any other function is a family by itself.
 
 use petgraph::unionfind::UnionFind;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::blame::Obstacle;
 use super::{addresses, rules};
 use crate::analysis::call_graph::CallGraph;
 use crate::analysis::dsa::{self, Dsa};
 use crate::ir::*;
-use crate::trace::Rule;
 
 pub struct Call {
     pub caller: Global,
@@ -24,7 +24,7 @@ pub struct Call {
     pub is_direct: bool,
     pub is_callback: bool,
     /// Why it can carry no pools, if it cannot.
-    pub obstacle: Option<&'static Rule>,
+    pub obstacle: Option<Obstacle>,
 }
 
 #[derive(Default)]
@@ -56,14 +56,13 @@ impl Calls {
             incoming: FxHashMap::default(),
             graph: CallGraph::new(module),
         };
-        let can_be_cloned: FxHashSet<Global> = module
-            .functions()
-            .filter(|&(function, body)| can_be_cloned(module, function, body))
-            .map(|(function, _)| function)
+        let fixed = module
+            .bodies()
+            .filter_map(|it| Some((it.global(), why_not_cloned(it)?)))
             .collect();
         for (caller, _) in module.functions() {
             for (index, call) in dsa.calls(caller).iter().enumerate() {
-                let call = describe(module, dsa, (caller, index, call), &can_be_cloned);
+                let call = describe(module, dsa, (caller, index, call), &fixed);
                 for &target in &call.targets {
                     let incoming = calls.incoming.entry(target).or_default();
                     incoming.push(calls.all.len());
@@ -108,7 +107,9 @@ impl Calls {
                 || calls.iter().any(|&call| self.all[call].obstacle.is_some())
             {
                 for call in calls {
-                    self.all[call].obstacle = Some(&rules::FIXED_SIGNATURE);
+                    self.all[call]
+                        .obstacle
+                        .get_or_insert(Obstacle::new(&rules::VARIADIC, function));
                 }
             }
         }
@@ -124,24 +125,36 @@ impl Calls {
             }
         }
         let kin_of = |call: &Call| kin.find(number(call.targets[0]));
-        let is_fixed = |call: &Call| {
-            let is_exposed = |&target: &Global| dsa.is_called_from_outside(target);
-            call.obstacle.is_some() || call.targets.iter().any(is_exposed)
+        let why_fixed = |call: &Call| {
+            let exposed = call
+                .targets
+                .iter()
+                .find(|&&it| dsa.is_called_from_outside(it));
+            let place = call
+                .obstacle
+                .map(|it| it.place)
+                .or(exposed.map(|&it| (it, None)))?;
+            Some((kin_of(call), place))
         };
-        let fixed: FxHashSet<usize> = (self.all.iter())
-            .filter(|call| is_indirect(call) && is_fixed(call))
-            .map(kin_of)
+        let fixed: FxHashMap<usize, _> = self
+            .all
+            .iter()
+            .filter(|it| is_indirect(it))
+            .filter_map(why_fixed)
             .collect();
         for call in self.all.iter_mut().filter(|call| is_indirect(call)) {
-            if fixed.contains(&kin_of(call)) && !call.is_callback {
-                call.obstacle = Some(&rules::UNKNOWN_TARGETS);
+            if let Some(&place) = fixed.get(&kin_of(call)) {
+                call.obstacle.get_or_insert(Obstacle {
+                    place,
+                    ..Obstacle::new(&rules::FIXED_TARGET, call.targets[0])
+                });
             }
         }
 
         let mut family_of_kin = FxHashMap::default();
         for (function, _) in module.functions() {
             let (root, next) = (kin.find(number(function)), self.families.len());
-            let family = match fixed.contains(&root) {
+            let family = match fixed.contains_key(&root) {
                 true => next,
                 false => *family_of_kin.entry(root).or_insert(next),
             };
@@ -165,37 +178,44 @@ fn describe(
     module: &Module,
     dsa: &Dsa,
     (caller, index, call): (Global, usize, &dsa::Call),
-    can_be_cloned: &FxHashSet<Global>,
+    fixed: &FxHashMap<Global, Obstacle>,
 ) -> Call {
     let (body, callees) = (module.function(caller), dsa.callees(caller, call));
-    let takes_pools = |&target: &Global| {
-        can_be_cloned.contains(&target) && fits(Body::new(module, body), call.inst, target)
-    };
+    let named = body.callee(call.inst);
+    let is_direct = named.is_some_and(|named| *callees.functions == [named]);
     let is_plain = matches!(body.op(call.inst), Op::Call(_) | Op::Invoke(_))
         && !body.flags(call.inst).contains(Flags::MUSTTAIL);
-    let obstacle = if call.is_callback {
-        Some(&rules::CALLBACK)
-    } else if callees.may_be_unknown || !is_plain || !callees.inlined().iter().all(takes_pools) {
-        Some(&rules::FIXED_SIGNATURE)
-    } else {
-        None
+    let why_not = |&target: &Global| {
+        let rule = match fixed.get(&target) {
+            _ if call.is_callback => &rules::CALLBACK,
+            Some(&obstacle) => return Some(obstacle),
+            _ if module.body(target).is_none() => {
+                return Some(Obstacle::new(&rules::FIXED_TARGET, target));
+            }
+            _ if callees.may_be_unknown => &rules::UNSEEN_TARGET,
+            _ if !is_plain => &rules::MUST_TAIL,
+            _ if !fits(Body::new(module, body), call.inst, target, is_direct) => &rules::MISMATCH,
+            _ => return None,
+        };
+        Some(Obstacle::new(rule, target).at(caller, call.inst))
     };
-    let named = body.callee(call.inst);
+    let obstacle = callees.inlined().iter().find_map(why_not);
     Call {
         caller,
         inst: call.inst,
         index,
         targets: callees.inlined().to_vec(),
         is_wide: callees.is_wide(),
-        is_direct: named.is_some_and(|named| *callees.functions == [named]),
+        is_direct,
         is_callback: call.is_callback,
         obstacle,
     }
 }
 
 /// Whether arguments that are added to the call would reach parameters that are added to the target.
-/// A call without a prototype has another type than its target, but passes the same things.
-fn fits(body: Body, call: Inst, target: Global) -> bool {
+/// Old C mixes pointers and integers, which travel in the same registers. If it calls by name, it may
+/// also pass too few or too many.
+fn fits(body: Body, call: Inst, target: Global, is_direct: bool) -> bool {
     let pool = body.pool();
     let (Some(used), Some(declared)) = (
         body.op(call).signature(),
@@ -207,28 +227,35 @@ fn fits(body: Body, call: Inst, target: Global) -> bool {
         return true;
     }
     let (declared, arguments) = (pool.signature_type(declared), body.arguments(call));
-    let is_word = |ty| pool.int_bits(ty).is_some_and(|bits| bits <= 64);
-    let is_passed_alike = |(&argument, &parameter): (&Value, &Type)| {
-        let ty = body.type_of(argument);
-        ty == parameter || is_word(ty) && is_word(parameter)
-    };
-    let is_in_register = |ty| ty == Type::VOID || ty == Type::PTR || is_word(ty);
+    let is_word = |ty| ty == Type::PTR || pool.int_bits(ty).is_some_and(|bits| bits <= 64);
+    let are_alike = |one, other| one == other || is_word(one) && is_word(other);
+    let types = Vec::from_iter(arguments.iter().map(|&it| body.type_of(it)));
+    let common = types.len().min(declared.params.len());
+    let mut unmatched = types[common..].iter().chain(&declared.params[common..]);
     let results = [body.type_of(call), declared.result];
     !declared.variadic
-        && arguments.len() == declared.params.len()
-        && arguments.iter().zip(declared.params).all(is_passed_alike)
-        && (results[0] == results[1]
-            || body.is_unused(call) && results.into_iter().all(is_in_register))
+        && types
+            .iter()
+            .zip(declared.params)
+            .all(|(&one, &other)| are_alike(one, other))
+        && unmatched.all(|&ty| is_direct && is_word(ty))
+        && (are_alike(results[0], results[1])
+            || body.is_unused(call) && results.iter().all(|&ty| ty == Type::VOID || is_word(ty)))
 }
 
-fn can_be_cloned(module: &Module, function: Global, body: &Function) -> bool {
-    !module.is_replaceable(function)
-        && !(module.pool()).has_attr(module.function_attrs(function), "naked")
-        && body.address_taken().is_empty()
-        && !has_must_tail_call(body)
+fn why_not_cloned(body: Body) -> Option<Obstacle> {
+    let function = body.global();
+    let rule = match must_tail_call(&body) {
+        Some(call) => return Some(Obstacle::new(&rules::MUST_TAIL, function).at(function, call)),
+        None if body.module.is_replaceable(function) => &rules::REPLACEABLE,
+        None if body.has_attr("naked") => &rules::NAKED,
+        None if !body.address_taken().is_empty() => &rules::BLOCK_ADDRESS,
+        None => return None,
+    };
+    Some(Obstacle::new(rule, function))
 }
 
-pub fn has_must_tail_call(body: &Function) -> bool {
+pub fn must_tail_call(body: &Function) -> Option<Inst> {
     body.all_insts()
-        .any(|inst| body.flags(inst).contains(Flags::MUSTTAIL))
+        .find(|&inst| body.flags(inst).contains(Flags::MUSTTAIL))
 }

@@ -100,6 +100,9 @@ impl<'a> Clones<'a> {
         let is_variadic = declared.is_some_and(|it| pool.signature_type(it).variadic);
         for call in family.calls.iter().map(|&call| &calls.all[call]) {
             step.focus_on(self.current(call.caller));
+            if !is_variadic {
+                match_arguments(step, call.inst, call.targets[0]);
+            }
             // A call without a prototype gets one, which says where the pools go.
             let arguments = step.arguments(call.inst).iter();
             let types: Vec<Type> = arguments.map(|&it| step.type_of(it)).collect();
@@ -129,6 +132,20 @@ impl<'a> Clones<'a> {
             addresses::replace(step, pairs, users.collect());
         }
     }
+}
+
+/// Gives a call as many arguments as its callee has parameters.
+fn match_arguments(step: &mut Step, call: Inst, callee: Global) {
+    let (pool, callee) = (step.pool().clone(), step.module().function(callee));
+    let types = Vec::from_iter(callee.args().map(|it| callee.type_of(it)));
+    for position in (types.len()..step.arguments(call).len()).rev() {
+        // The callee is the first operand.
+        step.remove_operand(call, position + 1);
+    }
+    for (position, &ty) in types.iter().enumerate().skip(step.arguments(call).len()) {
+        step.insert_argument(call, position, pool.zero(ty));
+    }
+    edit_call_signature(step, call, |data| data.param_attrs.truncate(types.len()));
 }
 
 /// Two functions of a family can take their pools in the same place if every call through a

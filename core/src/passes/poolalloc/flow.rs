@@ -6,21 +6,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::blame::Obstacle;
 use super::calls::Calls;
 use super::routine::Routine;
 use super::rules;
 use crate::analysis::dsa::{Cell, Dsa, HeapUse, NodeFlags, NodeId};
 use crate::analysis::library::{self, Outcome};
 use crate::ir::*;
-use crate::trace::Rule;
 
 /// How many links the needs of global pools may have, in any program and for each call. They only
 /// tell the order of allocations and frees, and `n` globals under `n` levels of calls have `n * n`.
 const GLOBAL_LINKS: usize = 10_000;
 const GLOBAL_LINKS_PER_CALL: usize = 16;
-
-/// Why a structure stays on `malloc`, and the function to blame.
-pub type Obstacle = (&'static Rule, Global);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Provider {
@@ -41,10 +38,8 @@ pub struct Need {
     pub incoming: Vec<usize>,
     /// Its own, or else the nearest in its callees.
     pub obstacle: Option<Obstacle>,
-    /// It allocates with a call that no pool can take over.
-    pub has_other_allocation: bool,
-    /// It calls an allocator with a type that is not the library's.
-    pub is_misdeclared: bool,
+    /// The calls that allocate, and that no pool can take over.
+    pub other_sites: Vec<Inst>,
     /// It is of a global pool, and has not climbed to its function's callers.
     pub is_cut_off: bool,
     /// Some call has no pool to give for it.
@@ -57,13 +52,25 @@ pub struct Need {
     pub before_allocation: FxHashSet<Inst>,
     /// One of its sites or calls may create an object after one has been created already.
     pub creates_again: bool,
+    /// It does so in a loop, or by recursion.
+    pub creates_many: bool,
 }
 
 impl Need {
     /// Says that a call which cannot be rewritten allocates its objects, or else frees them.
-    fn rule_out(&mut self, allocates: bool) {
-        self.obstacle = Some((&rules::OTHER_ALLOCATOR, self.function));
-        self.has_other_allocation |= allocates;
+    fn rule_out(&mut self, obstacle: Obstacle, call: Inst, allocates: bool) {
+        self.obstacle = Some(obstacle.at(self.function, call));
+        self.other_sites.extend(allocates.then_some(call));
+    }
+
+    /// The calls that allocate.
+    pub fn allocations(&self) -> impl Iterator<Item = Inst> {
+        let plain = self
+            .sites
+            .iter()
+            .filter(|it| it.1.allocates())
+            .map(|it| it.0);
+        plain.chain(self.other_sites.iter().copied())
     }
 }
 
@@ -154,7 +161,7 @@ impl Flow {
         let questions = [Routine::allocates, Routine::creates, Routine::frees];
         let [allocating, creating, freeing] = questions
             .map(|does| self.any_below(|_, need| need.sites.iter().any(|site| does(site.1))));
-        let allocating_otherwise = self.any_below(|_, need| need.has_other_allocation);
+        let allocating_otherwise = self.any_below(|_, need| !need.other_sites.is_empty());
         for (index, need) in self.needs.iter_mut().enumerate() {
             need.allocates = allocating[index] || allocating_otherwise[index];
             (need.creates, need.frees) = (creating[index], freeing[index]);
@@ -182,8 +189,12 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn find_sites(&mut self) {
         let (module, dsa) = (self.module, self.dsa);
-        let allocator =
-            |callee| library::describe(module, callee).filter(|it| it.may_allocate() || it.frees());
+        let allocator = |callee| {
+            Some((
+                callee,
+                library::describe(module, callee).filter(|it| it.may_allocate() || it.frees())?,
+            ))
+        };
         for (function, body) in module.functions() {
             for &HeapUse {
                 call,
@@ -195,21 +206,34 @@ impl Builder<'_> {
                     // This is the old object of a `realloc`, which is in the node of the new one.
                     Some(Routine::Realloc) if !allocates => {}
                     Some(routine) => self.need_at(function, object).sites.push((call, routine)),
-                    None => self.need_at(function, object).rule_out(allocates),
+                    None => {
+                        let callee = body.callee(call).unwrap_or(function);
+                        let fits = library::of_call(Body::new(module, body), call).is_some();
+                        let rule = if fits {
+                            &rules::OTHER_ALLOCATOR
+                        } else {
+                            &rules::MISDECLARED
+                        };
+                        self.need_at(function, object).rule_out(
+                            Obstacle::new(rule, callee),
+                            call,
+                            allocates,
+                        );
+                    }
                 }
             }
             for call in body.all_insts() {
-                if let Some(known) = body.callee(call).and_then(allocator)
-                    && library::of_call(Body::new(module, body), call).is_none()
+                if let Some((callee, known)) = body.callee(call).and_then(allocator)
+                    && library::of_old_call(Body::new(module, body), call).is_none()
                     && let Some(passed) = dsa.graph(function).passed.get(&call)
                     && let Some(&Some(object)) = match known.result {
                         Outcome::Value => passed.first(),
                         _ => passed.last(),
                     }
                 {
-                    let need = self.need_at(function, object);
-                    need.rule_out(known.may_allocate());
-                    need.is_misdeclared = true;
+                    let obstacle = Obstacle::new(&rules::MISDECLARED, callee);
+                    self.need_at(function, object)
+                        .rule_out(obstacle, call, known.may_allocate());
                 }
             }
         }
@@ -225,13 +249,23 @@ impl Builder<'_> {
             else {
                 continue;
             };
-            if let (Some(object), true) = (made.result, known.iter().any(|it| it.may_allocate())) {
-                self.need_at(call.caller, object).rule_out(true);
-            }
-            if let (Some(&Some(object)), true) =
-                (made.arguments.first(), known.iter().any(|it| it.frees()))
-            {
-                self.need_at(call.caller, object).rule_out(false);
+            for &(callee, description) in known.iter() {
+                let allocates = description.may_allocate();
+                let objects = [
+                    made.result.filter(|_| allocates),
+                    made.arguments
+                        .first()
+                        .copied()
+                        .flatten()
+                        .filter(|_| description.frees()),
+                ];
+                for (object, allocates) in objects.into_iter().zip([true, false]) {
+                    if let Some(object) = object {
+                        let obstacle = Obstacle::new(&rules::THROUGH_POINTER, callee);
+                        self.need_at(call.caller, object)
+                            .rule_out(obstacle, call.inst, allocates);
+                    }
+                }
             }
         }
     }
@@ -265,13 +299,13 @@ impl Builder<'_> {
             outgoing: Vec::new(),
             incoming: Vec::new(),
             obstacle: None,
-            has_other_allocation: false,
-            is_misdeclared: false,
+            other_sites: Vec::new(),
             is_cut_off: false,
             may_get_null: provider == Provider::Caller && self.dsa.is_called_from_outside(function),
             allocates: false,
             creates: false,
             creates_again: false,
+            creates_many: false,
             frees: false,
             before_allocation: FxHashSet::default(),
         });
@@ -287,8 +321,12 @@ impl Builder<'_> {
             provider,
             ..
         } = self.flow.needs[callee];
-        let is_hopeless =
-            provider == Provider::Global && self.dsa.bottom_up().flags(node).is_open();
+        let is_hopeless = provider == Provider::Global
+            && self
+                .dsa
+                .bottom_up()
+                .flags(node)
+                .intersects(NodeFlags::ESCAPED);
         if provider == Provider::Own || is_hopeless {
             return;
         }
@@ -314,8 +352,8 @@ impl Builder<'_> {
             };
             let caller = self.need(call.caller, callers_node);
             let Flow { needs, links } = &mut self.flow;
-            if let (Provider::Caller, Some(rule)) = (provider, call.obstacle) {
-                needs[caller].obstacle = Some((rule, function));
+            if let (Provider::Caller, Some(obstacle)) = (provider, call.obstacle) {
+                needs[caller].obstacle = Some(obstacle.as_seen_by(function));
             }
             needs[caller].outgoing.push(links.len());
             needs[callee].incoming.push(links.len());

@@ -10,7 +10,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::plan::Plan;
+use super::plan::{Kind, Plan};
 use super::rewrite::Rewriter;
 use super::routine::Routine;
 use super::rules;
@@ -19,9 +19,14 @@ use crate::trace::{Context, facts};
 pub fn drop_needless(cx: &mut Context, plan: &Plan, rewriter: &Rewriter) {
     let flow = &plan.flow;
     let all = || flow.needs.iter().enumerate();
-    // Where the pool may be null the free is the C library's, and must stay.
+    // Where the pool may be null the free is the C library's, and must stay. So it is for a large
+    // object in a pool of many sizes.
     let without_pool = all()
-        .filter(|&(index, need)| need.may_get_null || !rewriter.is_pooled[index])
+        .filter(|&(index, need)| {
+            need.may_get_null
+                || !rewriter.is_pooled[index]
+                || plan.kinds[index] == Some(Kind::AnySize)
+        })
         .map(|(index, _)| index);
     let untimely: FxHashSet<_> = plan
         .untimely

@@ -1,4 +1,4 @@
-//! How tightly a pool may pack its objects: whether they have one size, and how they are aligned.
+//! How tightly a pool may pack its objects: their sizes, and how they are aligned.
 
 use rustc_hash::FxHashSet;
 
@@ -9,9 +9,14 @@ use crate::analysis::address::Address;
 use crate::analysis::dsa::NodeFlags;
 use crate::ir::*;
 
-/// Whether all of a pool's allocations ask for the same constant size. A size that is a parameter,
+/// The sizes that a pool's allocations ask for, if all are constants. A size that is a parameter,
 /// as in a wrapper around `malloc`, is looked up at the calls that bring this pool.
-pub fn has_one_size(module: &Module, calls: &Calls, flow: &Flow, needs: &[usize]) -> bool {
+pub fn sizes(
+    module: &Module,
+    calls: &Calls,
+    flow: &Flow,
+    needs: &[usize],
+) -> Option<FxHashSet<u128>> {
     let pool = module.pool();
     // Each size is a value in a need's function, times a constant.
     let mut pending: Vec<(usize, Value, u128)> = Vec::new();
@@ -25,10 +30,10 @@ pub fn has_one_size(module: &Module, calls: &Calls, flow: &Flow, needs: &[usize]
                     match (pool.as_int(count), pool.as_int(each)) {
                         (Some(count), _) => pending.push((need, each, count)),
                         (_, Some(each)) => pending.push((need, count, each)),
-                        (None, None) => return false,
+                        (None, None) => return None,
                     }
                 }
-                _ => return false,
+                _ => return None,
             }
         }
     }
@@ -43,7 +48,7 @@ pub fn has_one_size(module: &Module, calls: &Calls, flow: &Flow, needs: &[usize]
         let body = module.function(flow.needs[need].function);
         // No link reaches the function in which the pool begins, so its parameters are not known.
         let (Value::Arg(parameter), Some(_)) = (value, flow.incoming(need).next()) else {
-            return false;
+            return None;
         };
         if !seen.insert((need, parameter, factor)) {
             continue;
@@ -58,11 +63,11 @@ pub fn has_one_size(module: &Module, calls: &Calls, flow: &Flow, needs: &[usize]
                 Some(&size) if caller.type_of(size) == body.type_of(parameter) => {
                     pending.push((link.caller, size, factor));
                 }
-                _ => return false,
+                _ => return None,
             }
         }
     }
-    sizes.len() == 1 && sizes.iter().all(|&size| size <= u32::MAX.into())
+    Some(sizes)
 }
 
 /// `malloc` aligns to 16 bytes, which would pad a node of 24 to 32. A pool aligns to 8, unless the

@@ -21,18 +21,23 @@
 //! | [`calls`] | Which calls can carry pools, and which functions must share a signature |
 //! | [`flow`], [`order`] | Which function needs which node's pool, and whether it allocates later |
 //! | [`plan`], [`obstacles`], [`layout`], [`names`] | The pools: what forbids one, its kind, alignment and name |
+//! | [`scope`] | Where in its function a pool is set up and destroyed |
 //! | [`rewrite`], [`clones`], [`addresses`] | The edits of one pool's step |
+//! | [`thunks`] | Wraps an allocator that is called through a pointer |
+//! | [`blame`], [`missed`] | The steps for what stays on `malloc` |
 //! | [`frees`] | Drops the frees that nothing profits from |
 //! | [`runtime`] | The allocator, which is copied into the module |
 //!
-//! Needs nothing, but finds more constant sizes after `mem2reg`. Leaves the CFG as it is.
+//! Needs nothing, but finds more constant sizes after `mem2reg`. May split edges.
 
 mod addresses;
+mod blame;
 mod calls;
 mod clones;
 mod flow;
 mod frees;
 mod layout;
+mod missed;
 mod names;
 mod obstacles;
 mod order;
@@ -41,6 +46,8 @@ mod rewrite;
 mod routine;
 mod rules;
 mod runtime;
+mod scope;
+mod thunks;
 
 pub use self::plan::descriptors;
 pub use self::runtime::{pool_functions, runtime_name};
@@ -66,18 +73,49 @@ fn run(cx: &mut Context) -> Result<(), Complaint> {
     if !is_suitable(cx) {
         return Ok(());
     }
-    let dsa = Dsa::for_pools(cx.module());
-    let plan = Plan::new(cx.module(), &dsa);
+    let plan = make_plan(cx);
     let mut rewriter = Rewriter::new(&plan);
     for structure in &plan.structures {
         cx.focus_on(rewriter.current(structure.home));
         match structure.obstacle {
-            Some((rule, culprit)) => cx.missed(rule, facts![structure.name, culprit]),
+            Some(obstacle) => missed::structure(cx, &rewriter, structure, obstacle),
             None => try_pool(cx, &mut rewriter, structure),
         }
     }
+    missed::sites(cx, &plan, &rewriter);
     frees::drop_needless(cx, &plan, &rewriter);
     Ok(())
+}
+
+/// For the module as it is, or with its allocators wrapped if that allows more pools.
+fn make_plan(cx: &mut Context) -> Plan {
+    let dsa = Dsa::for_pools(cx.module());
+    let mut plan = Plan::new(cx.module(), &dsa);
+    let functions = thunks::wanted(cx.module());
+    if functions.is_empty() || !dsa.is_whole_program() {
+        return plan;
+    }
+    let wants_all = cx.parameter() == "all";
+    let pools = |plan: &Plan| {
+        (plan.structures.iter())
+            .filter(|it| it.obstacle.is_none() && (wants_all || it.doubt.is_none()))
+            .count()
+    };
+    let facts = Vec::from_iter(functions.iter().map(|&it| Fact::from(it)));
+    cx.trial(&rules::WRAP, &facts, |step, is_forced| {
+        step.save();
+        thunks::wrap(step, &functions);
+        let wrapped = Plan::new(step.module(), &Dsa::for_pools(step.module()));
+        let pays = pools(&wrapped) > pools(&plan);
+        if !pays && !is_forced {
+            step.rollback().expect("it has just been saved");
+            return (Outcome::Reverted, false);
+        }
+        step.accept().expect("it has just been saved");
+        plan = wrapped;
+        (Outcome::Kept, !pays)
+    });
+    plan
 }
 
 fn is_suitable(cx: &mut Context) -> bool {
@@ -127,8 +165,8 @@ fn try_pool(cx: &mut Context, rewriter: &mut Rewriter, structure: &Structure) {
         structure.home.into(),
         kind.into(),
     ];
-    let pays = structure.has_many_objects || cx.parameter() == "all";
-    let rule = if pays { &rules::POOL } else { &rules::SINGLE };
+    let doubt = structure.doubt.filter(|_| cx.parameter() != "all");
+    let (rule, pays) = (doubt.unwrap_or(&rules::POOL), doubt.is_none());
     cx.trial(rule, &facts, |step, is_forced| {
         if !pays && !is_forced {
             return (Outcome::Reverted, false);

@@ -10,11 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::Calls;
 use super::flow::Flow;
+use crate::analysis::dsa::Dsa;
 use crate::analysis::effects::returns_twice;
 use crate::ir::*;
 
-/// Fills in each need's `before_allocation` and `creates_again`.
-pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
+/// Fills in each need's `before_allocation`, `creates_again` and `creates_many`.
+pub fn find_later_allocations(module: &Module, dsa: &Dsa, calls: &Calls, flow: &mut Flow) {
     let mut orders = FxHashMap::default();
     for index in 0..flow.needs.len() {
         let need = &flow.needs[index];
@@ -31,21 +32,49 @@ pub fn find_later_allocations(module: &Module, calls: &Calls, flow: &mut Flow) {
             .map(|&(inst, _)| (inst, true))
             .collect();
         let mut found = FxHashSet::default();
-        let mut called = FxHashSet::default();
+        let (mut called, mut repeats) = (FxHashSet::default(), false);
         for link in flow.outgoing(index) {
             let (call, callee) = (&calls.all[link.call], &flow.needs[link.callee]);
             events.push((call.inst, callee.allocates));
             creations.extend(callee.creates.then_some((call.inst, true)));
+            repeats |= callee.creates
+                && (call.is_callback
+                    || dsa.group_of(callee.function) == dsa.group_of(need.function));
             // A callback runs many times, and a callee that gets one pool twice cannot tell.
             if !called.insert((call.inst, callee.function)) || call.is_callback {
                 found.insert(call.inst);
             }
         }
-        flow.needs[index].creates_again = creations.iter().any(|(inst, _)| found.contains(inst))
+        flow.needs[index].creates_many =
+            repeats || creations.iter().any(|it| order.is_repeated(&body, it.0));
+        flow.needs[index].creates_again = repeats
+            || creations.iter().any(|(inst, _)| found.contains(inst))
             || !order.followed_by_allocation(&body, &creations).is_empty();
         found.extend(order.followed_by_allocation(&body, &events));
         flow.needs[index].before_allocation = found;
     }
+}
+
+/// The functions that may be called many times: in a loop, by recursion, or by unseen code.
+pub fn often_run(module: &Module, dsa: &Dsa, calls: &Calls) -> FxHashSet<Global> {
+    let (mut found, mut regions) = (FxHashSet::default(), FxHashMap::default());
+    for &function in dsa.groups().iter().rev().flatten() {
+        let mut callers = calls.to(function).iter().map(|&it| &calls.all[it]);
+        let is_often = callers.any(|call| {
+            let body = module.function(call.caller);
+            found.contains(&call.caller)
+                || dsa.group_of(call.caller) == dsa.group_of(function)
+                || (regions
+                    .entry(call.caller)
+                    .or_insert_with(|| Regions::new(body)))
+                .is_in_cycle(body.block_of(call.inst))
+        });
+        if is_often || dsa.is_called_from_outside(function) && module.name_text(function) != "main"
+        {
+            found.insert(function);
+        }
+    }
+    found
 }
 
 struct Order {
@@ -62,6 +91,10 @@ impl Order {
             regions: Regions::new(&body),
             may_jump_back: body.all_insts().any(|inst| returns_twice(body, inst)),
         }
+    }
+
+    fn is_repeated(&self, body: &Function, inst: Inst) -> bool {
+        self.may_jump_back || self.regions.is_in_cycle(body.block_of(inst))
     }
 
     /// Each event comes with whether it allocates.
@@ -93,13 +126,18 @@ impl Order {
 
 /// The CFG's strongly connected components, numbered in topological order. Each is one block, or
 /// a loop, which is its own predecessor.
-struct Regions {
+pub struct Regions {
     of_block: FxHashMap<Block, usize>,
     predecessors: Vec<FxHashSet<usize>>,
 }
 
 impl Regions {
-    fn new(body: &Function) -> Self {
+    pub fn is_in_cycle(&self, block: Block) -> bool {
+        let region = self.of_block[&block];
+        self.predecessors[region].contains(&region)
+    }
+
+    pub fn new(body: &Function) -> Self {
         let mut graph = DiGraph::<Block, ()>::new();
         let nodes: FxHashMap<_, _> = body.blocks().map(|it| (it, graph.add_node(it))).collect();
         for block in body.blocks() {

@@ -4,14 +4,19 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::blame::Obstacle;
 use super::calls::Calls;
-use super::flow::{Flow, Need, Obstacle, Provider};
+use super::flow::{Flow, Need, Provider};
 use super::names::Names;
 use super::obstacles::Obstacles;
 use super::routine::Routine;
-use super::{layout, order, rules};
+use super::{layout, order, rules, scope};
 use crate::analysis::dsa::{Dsa, NodeFlags, NodeId};
 use crate::ir::*;
+use crate::trace::Rule;
+
+/// The runtime gets a larger object from `malloc`.
+const LARGEST_OBJECT: u128 = 1024;
 
 /// The runtime knows these by their numbers. Its routines for one also take the kinds before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,8 +47,13 @@ pub struct Structure {
     pub obstacle: Option<Obstacle>,
     pub kind: Kind,
     pub alignment: u64,
-    pub has_many_objects: bool,
+    /// Why a pool would not pay, if it would not.
+    pub doubt: Option<&'static Rule>,
     pub is_untimely: bool,
+    /// The block where its pool is set up, if that is not the entry. See [`scope`].
+    pub start: Option<Block>,
+    /// Its pool comes and goes often, and in one thread, so it keeps a slab for the next time.
+    pub keeps_slab: bool,
 }
 
 impl Structure {
@@ -89,7 +99,7 @@ impl Plan {
     pub fn new(module: &Module, dsa: &Dsa) -> Self {
         let calls = Calls::new(module, dsa);
         let mut flow = Flow::new(module, dsa, &calls);
-        order::find_later_allocations(module, &calls, &mut flow);
+        order::find_later_allocations(module, dsa, &calls, &mut flow);
         let main = module.function_named("main");
         let is_untimely = |&index: &usize| {
             let need = &flow.needs[index];
@@ -107,6 +117,7 @@ impl Plan {
             habits: Habits::new(&calls, &flow, &untimely),
             obstacles: Obstacles::new(module, dsa, &calls, &flow),
             counts_on_16: layout::counts_on_16(module),
+            often_run: order::often_run(module, dsa, &calls),
             names: Names::new(module, dsa),
         };
         let structures: Vec<Structure> = (planner.roots().into_iter())
@@ -137,6 +148,7 @@ impl Plan {
 struct Habits {
     is_untimely: Vec<bool>,
     creates_again: Vec<bool>,
+    creates_many: Vec<bool>,
     /// It allocates after a free.
     reuses: Vec<bool>,
     resizes: Vec<bool>,
@@ -155,6 +167,7 @@ impl Habits {
         Self {
             is_untimely: flow.any_below(|index, _| untimely.contains(&index)),
             creates_again: flow.any_below(|_, need| need.creates_again),
+            creates_many: flow.any_below(|_, need| need.creates_many),
             reuses: flow.any_below(reuses),
             resizes: flow.any_below(|_, it| it.sites.iter().any(|site| site.1 == Routine::Realloc)),
         }
@@ -170,6 +183,7 @@ struct Planner<'a> {
     habits: Habits,
     obstacles: Obstacles<'a>,
     counts_on_16: bool,
+    often_run: FxHashSet<Global>,
     names: Names<'a>,
 }
 
@@ -192,7 +206,7 @@ impl Planner<'_> {
         let reached: FxHashSet<usize> = reached.into_iter().collect();
         let is_left = |&index: &usize| {
             let need = &self.flow.needs[index];
-            !reached.contains(&index) && (need.has_other_allocation || !need.sites.is_empty())
+            !reached.contains(&index) && (!need.other_sites.is_empty() || !need.sites.is_empty())
         };
         local.extend(
             (0..self.flow.needs.len())
@@ -222,28 +236,59 @@ impl Planner<'_> {
         let main = self.main.filter(|_| lifetime != Lifetime::Call);
         let home = main.unwrap_or(root.function);
         let obstacle: Option<Obstacle> = match root.provider {
-            Provider::Caller if self.dsa.is_called_from_outside(home) => {
-                Some((&rules::OUTSIDE_CALLER, home))
+            Provider::Caller if !self.dsa.is_called_from_outside(home) => {
+                Some(Obstacle::new(&rules::NO_CALLER, home))
             }
-            Provider::Caller => Some((&rules::NO_CALLER, home)),
+            Provider::Caller if self.dsa.is_whole_program() => {
+                Some(Obstacle::new(&rules::WIDELY_CALLED, home))
+            }
+            Provider::Caller => Some(Obstacle::new(&rules::OUTSIDE_CALLER, home)),
             _ => self.obstacles.find(&roots, home),
         };
         let has = |habit: &[bool]| roots.iter().any(|&root| habit[root]);
-        let has_one_size = || {
-            let needs = flow.below(roots.iter().copied());
-            layout::has_one_size(self.module, self.calls, flow, &needs)
+        let find_sizes = || {
+            layout::sizes(
+                self.module,
+                self.calls,
+                flow,
+                &flow.below(roots.iter().copied()),
+            )
         };
+        let sizes = obstacle
+            .is_none()
+            .then(find_sizes)
+            .flatten()
+            .unwrap_or_default();
         let kind = if obstacle.is_some() || has(&habits.resizes) || has(&habits.is_untimely) {
             Kind::AnySize
         } else if !has(&habits.reuses) {
             Kind::Bump
-        } else if has_one_size() {
+        } else if sizes.len() == 1 && sizes.iter().all(|&size| size <= u32::MAX.into()) {
             Kind::OneSize
         } else {
             Kind::AnySize
         };
+        let is_brief = lifetime == Lifetime::Call && self.often_run.contains(&home);
+        let is_large = |&size: &u128| size > LARGEST_OBJECT;
+        let doubt = if !has(&habits.is_untimely) && !has(&habits.creates_again) {
+            Some(&rules::SINGLE)
+        } else if !has(&habits.is_untimely) && !has(&habits.creates_many) {
+            Some(&rules::FEW)
+        } else if !sizes.is_empty() && sizes.iter().all(is_large) {
+            Some(&rules::LARGE)
+        } else if is_brief && kind == Kind::AnySize {
+            Some(&rules::BRIEF)
+        } else {
+            None
+        };
         Some(Structure {
-            has_many_objects: has(&habits.is_untimely) || has(&habits.creates_again),
+            doubt,
+            start: (is_brief && obstacle.is_none())
+                .then(|| scope::start(Body::of(self.module, home), self.dsa, root.node))
+                .flatten(),
+            keeps_slab: is_brief
+                && self.dsa.is_whole_program()
+                && !self.obstacles.is_concurrent(home),
             is_untimely: has(&habits.is_untimely),
             alignment: layout::alignment(flags, self.counts_on_16),
             name: self.names.of_structure(home, root.node),

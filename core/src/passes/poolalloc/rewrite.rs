@@ -8,8 +8,9 @@ use super::plan::{Kind, Plan, Structure};
 use super::routine::Routine;
 use super::rules;
 use super::runtime::Runtime;
+use super::scope::Ends;
 use crate::ir::*;
-use crate::trace::{Step, facts};
+use crate::trace::{Fact, Step, facts};
 
 /// What an optimizer may have learnt from `malloc` and `free`, and is not true of a pool: it is
 /// ordinary memory, which keeps pointers to its objects.
@@ -39,33 +40,12 @@ pub struct Rewriter<'a> {
     runtime: Option<Runtime>,
     /// Those of each function that has a pool, by its original.
     ends: FxHashMap<Global, Ends>,
-    /// What stands in the place of a `free` that had a result, by its function's original.
+    /// What stands in the place of a call with another type of result, by its function's original.
     replacements: FxHashMap<(Global, Inst), Inst>,
     /// The functions whose callers have lost their stale attributes by `forget_in_callers`.
     has_forgetful_callers: FxHashSet<Global>,
     /// For each need, whether it has been rewritten to use its pool.
     pub is_pooled: Vec<bool>,
-}
-
-/// Where a function's pools begin and end.
-struct Ends {
-    /// The first instruction after the stack slots.
-    first: Inst,
-    exits: Vec<Inst>,
-}
-
-impl Ends {
-    fn of(body: &Function) -> Self {
-        let is_slot = |inst: Inst| matches!(body.op(inst), Op::Alloca(..));
-        let first = body.all_insts().find(|&inst| !is_slot(inst));
-        let terminators = body.blocks().filter_map(|block| body.terminator(block));
-        Self {
-            first: first.expect("the entry block has a terminator"),
-            exits: terminators
-                .filter(|&last| matches!(body.op(last), Op::Ret | Op::Resume))
-                .collect(),
-        }
-    }
 }
 
 impl<'a> Rewriter<'a> {
@@ -159,13 +139,18 @@ impl<'a> Rewriter<'a> {
         let name = structure.descriptor_name(&pool);
         let number = |value: u64| pool.int(Type::I64, value.into());
         let (kind, alignment) = (number(structure.kind as u64), structure.alignment);
-        let rule = match structure.is_global() {
-            true => &rules::CREATE_GLOBAL,
-            false => &rules::CREATE,
+        let keeping = (structure.keeps_slab)
+            .then(|| ["pooladopt", "poolspare"].map(|it| self.runtime().function(step, it)));
+        let (rule, facts): (_, &[Fact]) = match structure.start {
+            Some(block) => (&rules::CREATE_LATER, facts![structure.name, home, block]),
+            None if structure.is_global() => (&rules::CREATE_GLOBAL, facts![structure.name, home]),
+            None => (&rules::CREATE, facts![structure.name, home]),
         };
         step.focus_on(home);
-        let ends = (self.ends.entry(structure.home)).or_insert_with(|| Ends::of(step));
-        step.sub_step(rule, facts![structure.name, home], |step| {
+        let whole = (self.ends.entry(structure.home)).or_insert_with(|| Ends::of(step));
+        step.sub_step(rule, facts, |step| {
+            let part = structure.start.map(|block| Ends::from(step, block));
+            let ends = part.as_ref().unwrap_or(whole);
             let at = At::Before(ends.first);
             let descriptor: Value = if structure.is_global() {
                 // It starts out as `poolinit` leaves it, for a function that is run without `main`.
@@ -180,6 +165,19 @@ impl<'a> Rewriter<'a> {
                     .into()
             };
             (step.build(at)).call(init, &[descriptor, kind.into(), number(alignment).into()]);
+            if let Some([adopt, keep]) = keeping {
+                let spare = add_variable(
+                    step,
+                    pool.derived_name(name, ".spare"),
+                    pool.zero(Type::PTR),
+                )
+                .into();
+                step.build(at).call(adopt, &[descriptor, spare]);
+                for &exit in &ends.exits {
+                    step.build(At::Before(exit))
+                        .call(keep, &[descriptor, spare]);
+                }
+            }
             if let Some(destroy) = destroy {
                 for &exit in &ends.exits {
                     step.build(At::Before(exit)).call(destroy, &[descriptor]);
@@ -200,17 +198,29 @@ impl<'a> Rewriter<'a> {
             let new = self.runtime().function(step, routine_name(routine, kind));
             let old = step.called_value(inst);
             step.sub_step(&rules::USE_POOL, facts![inst, old, new, pool], |step| {
-                if routine == Routine::Free && step.type_of(inst) != Type::VOID {
+                convert_arguments(step, inst, routine);
+                // Old C gives `free` a result, and may declare that of `malloc` as `long`.
+                let result = if routine == Routine::Free {
+                    Type::VOID
+                } else {
+                    Type::PTR
+                };
+                if step.type_of(inst) != result {
                     let arguments = [&[pool], step.arguments(inst)].concat();
                     let call = step
                         .build(At::Before(inst))
                         .like(inst)
                         .call(new, &arguments);
+                    if routine != Routine::Free {
+                        let number =
+                            step.build(At::Before(inst))
+                                .cast(CastOp::PtrToInt, call, Type::I64);
+                        step.replace_all_uses(inst, number);
+                    }
                     step.erase(inst);
                     self.displace(flow.needs[need].function, inst, call);
                     return;
                 }
-                widen_sizes(step, inst);
                 let declared = step.module().header(new).signature();
                 let ty = constants
                     .signature_data(declared.expect("it is a function"))
@@ -240,8 +250,16 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-/// Old C passes sizes as `int` or `unsigned`, and the runtime takes them as `size_t`.
-fn widen_sizes(step: &mut Step, call: Inst) {
+/// Old C passes sizes as `int` or `unsigned`, and perhaps an object as `long`.
+fn convert_arguments(step: &mut Step, call: Inst, routine: Routine) {
+    let object = step.arguments(call)[0];
+    if routine.frees() && step.type_of(object) != Type::PTR {
+        let pointer =
+            step.build(At::Before(call))
+                .named("object")
+                .cast(CastOp::IntToPtr, object, Type::PTR);
+        step.set_argument(call, 0, pointer);
+    }
     for (size, position) in step.arguments(call).to_vec().into_iter().zip(0..) {
         if [Type::I64, Type::PTR].contains(&step.type_of(size)) {
             continue;

@@ -12,7 +12,8 @@ pub enum Routine {
 }
 
 impl Routine {
-    /// The routine that a plain call names. As in old C, a size may be a narrower integer, the call
+    /// The routine that a plain call names. As in old C, a size may be a narrower integer, a pointer may be a
+    /// `long`, the call
     /// may lack a prototype, and `free` may have a result that nothing uses.
     pub fn of(body: Body, inst: Inst) -> Option<Self> {
         let (Op::Call(signature), Some(callee)) = (body.op(inst), body.callee(inst)) else {
@@ -20,7 +21,7 @@ impl Routine {
         };
         let pool = body.pool();
         let is_size = |value| (pool.int_bits(body.type_of(value))).is_some_and(|bits| bits <= 64);
-        let is_object = |value| body.type_of(value) == Type::PTR;
+        let is_object = |value| [Type::PTR, Type::I64].contains(&body.type_of(value));
         let routine = match (body.module.name_text(callee), body.arguments(inst)) {
             ("malloc", &[size]) if is_size(size) => Self::Malloc,
             ("calloc", &[count, each]) if is_size(count) && is_size(each) => Self::Calloc,

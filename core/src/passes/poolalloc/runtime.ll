@@ -7,7 +7,8 @@
 ;   one size              poolalloc         reuses a freed object, or else does the same
 ;   many sizes, realloc   poolalloc_any     cuts slabs into pages, each for objects of one size
 ;
-; An object that is too large for this gets a block of its own, which the pool keeps on a list.
+; An object that is too large for this comes from malloc. The first two kinds keep it on a list, since
+; the pass may have dropped its free.
 ;
 ; One function of the program may serve several pools. So the routines for each kind also take pools
 ; of the kinds above it, and a null pool, which stands for the C library's own heap.
@@ -24,8 +25,8 @@
 ; The older slab, and how many bytes follow this header.
 %passwalk.slab = type { ptr, i64 }
 
-; The older large block, and the field that points at this one.
-%passwalk.block = type { ptr, ptr }
+; The older large block, and padding.
+%passwalk.block = type { ptr, i64 }
 
 ; `next`, `end` and `free` as in a pool, for the objects of one size.
 %passwalk.bin = type { ptr, ptr, ptr }
@@ -69,6 +70,48 @@ entry:
   call void @pool.free_chain(ptr %slabs.field)
   %large.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 4
   call void @pool.free_chain(ptr %large.field)
+  ret void
+}
+
+; A pool that comes and goes many times keeps its newest slab in a spare variable. Giving that back to
+; malloc each time, and perhaps to the system, would cost more than the pool saves.
+define internal void @pooladopt(ptr %pool, ptr %spare) nounwind {
+entry:
+  %slab = load ptr, ptr %spare, align 8
+  %is.none = icmp eq ptr %slab, null
+  br i1 %is.none, label %done, label %adopt
+adopt:
+  store ptr null, ptr %spare, align 8
+  %slabs.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 3
+  store ptr %slab, ptr %slabs.field, align 8
+  %length.field = getelementptr %passwalk.slab, ptr %slab, i32 0, i32 1
+  %length = load i64, ptr %length.field, align 8
+  %next = getelementptr %passwalk.slab, ptr %slab, i32 1
+  store ptr %next, ptr %pool, align 8
+  %end = getelementptr i8, ptr %next, i64 %length
+  %end.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 1
+  store ptr %end, ptr %end.field, align 8
+  br label %done
+done:
+  ret void
+}
+
+define internal void @poolspare(ptr %pool, ptr %spare) nounwind {
+entry:
+  %slabs.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 3
+  %slab = load ptr, ptr %slabs.field, align 8
+  %other = load ptr, ptr %spare, align 8
+  %has.slab = icmp ne ptr %slab, null
+  %has.room = icmp eq ptr %other, null
+  %keeps = and i1 %has.slab, %has.room
+  br i1 %keeps, label %keep, label %done
+keep:
+  %older = load ptr, ptr %slab, align 8
+  store ptr %older, ptr %slabs.field, align 8
+  store ptr null, ptr %slab, align 8
+  store ptr %slab, ptr %spare, align 8
+  br label %done
+done:
   ret void
 }
 
@@ -145,8 +188,6 @@ full:
   ret ptr null
 }
 
-; Starts a slab, and gives its first object. Slabs double from 256 bytes to 64 MiB, so a small pool
-; stays small and a large one has few slabs.
 define internal ptr @pool.grow(ptr %pool, i64 %size) nounwind noinline {
 entry:
   %is.large = icmp ugt i64 %size, 1024
@@ -155,6 +196,14 @@ large:
   %block = call ptr @pool.large(ptr %pool, i64 %size)
   ret ptr %block
 small:
+  %object = call ptr @pool.slab(ptr %pool, i64 %size)
+  ret ptr %object
+}
+
+; Starts a slab, and gives its first object. Slabs double from 256 bytes to 64 MiB, so a small pool
+; stays small and a large one has few slabs.
+define internal ptr @pool.slab(ptr %pool, i64 %size) nounwind {
+entry:
   %slabs.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 3
   %older = load ptr, ptr %slabs.field, align 8
   %is.first = icmp eq ptr %older, null
@@ -167,7 +216,7 @@ double:
   %capped = select i1 %is.huge, i64 67108864, i64 %doubled
   br label %allocate
 allocate:
-  %usual = phi i64 [ 256, %small ], [ %capped, %double ]
+  %usual = phi i64 [ 256, %entry ], [ %capped, %double ]
   %is.short = icmp ult i64 %usual, %size
   %length = select i1 %is.short, i64 %size, i64 %usual
   %with.header = add i64 %length, 16
@@ -257,8 +306,9 @@ done:
 
 ; ---- Pools of objects of many sizes ----
 ;
-; A page is 1024 bytes, and its first 16 say how large its objects are. There is a bin for each
-; multiple of 8 up to 256; the table of those 33 is made when it is first needed.
+; A page is 4160 bytes, and its first 16 say how large its objects are. (With 4096, all those would
+; compete for one set of the cache.) There is a bin for each multiple of 8 up to 256, and of 64 up to
+; 1024. The table of those 45 is made when it is first needed.
 
 define internal ptr @poolalloc_any(ptr %pool, i64 %size) nounwind {
 entry:
@@ -268,10 +318,10 @@ simpler:
   %plain = call ptr @poolalloc(ptr %pool, i64 %size)
   ret ptr %plain
 pooled:
-  %is.large = icmp ugt i64 %size, 256
+  %is.large = icmp ugt i64 %size, 1024
   br i1 %is.large, label %large, label %small
 large:
-  %block = call ptr @pool.large(ptr %pool, i64 %size)
+  %block = call ptr @malloc(i64 %size)
   ret ptr %block
 small:
   %bins.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 2
@@ -279,12 +329,12 @@ small:
   %lacks.bins = icmp eq ptr %bins, null
   br i1 %lacks.bins, label %make.bins, label %reuse
 make.bins:
-  %new.bins = call ptr @pool.large_zeros(ptr %pool, i64 792)
+  %new.bins = call ptr @pool.large_zeros(ptr %pool, i64 1080)
   store ptr %new.bins, ptr %bins.field, align 8
   %bins.failed = icmp eq ptr %new.bins, null
   br i1 %bins.failed, label %done, label %reuse
 reuse:
-  %rounded = call i64 @pool.round(ptr %pool, i64 %size)
+  %rounded = call i64 @pool.size_class(ptr %pool, i64 %size)
   %bin = call ptr @pool.bin(ptr %pool, i64 %rounded)
   %reused = call ptr @pool.pop(ptr %bin)
   %is.none = icmp eq ptr %reused, null
@@ -294,7 +344,7 @@ take:
   %is.full = icmp eq ptr %taken, null
   br i1 %is.full, label %make.page, label %done
 make.page:
-  %page = call ptr @poolalloc_bump(ptr %pool, i64 1024)
+  %page = call ptr @pool.page(ptr %pool)
   %page.failed = icmp eq ptr %page, null
   br i1 %page.failed, label %done, label %start.page
 start.page:
@@ -302,7 +352,7 @@ start.page:
   %first = getelementptr i8, ptr %page, i64 16
   %next = getelementptr i8, ptr %first, i64 %rounded
   store ptr %next, ptr %bin, align 8
-  %end = getelementptr i8, ptr %page, i64 1024
+  %end = getelementptr i8, ptr %page, i64 4160
   %end.field = getelementptr %passwalk.bin, ptr %bin, i32 0, i32 1
   store ptr %end, ptr %end.field, align 8
   br label %done
@@ -330,8 +380,7 @@ small:
   call void @pool.push(ptr %bin, ptr %object)
   br label %done
 large:
-  %block = call ptr @pool.unlink(ptr %object)
-  call void @free(ptr %block)
+  call void @free(ptr %object)
   br label %done
 done:
   ret void
@@ -375,31 +424,48 @@ copy:
   call void @poolfree_any(ptr %pool, ptr %old)
   ret ptr %moved
 large:
-  %block = call ptr @pool.unlink(ptr %old)
-  %with.header = call i64 @pool.with_header(i64 %size)
-  %resized = call ptr @realloc(ptr %block, i64 %with.header)
-  %resize.failed = icmp eq ptr %resized, null
-  br i1 %resize.failed, label %put.back, label %relink
-relink:
-  %grown = call ptr @pool.link(ptr %pool, ptr %resized)
-  ret ptr %grown
-put.back:
-  %kept = call ptr @pool.link(ptr %pool, ptr %block)
-  br label %failed
+  %resized = call ptr @realloc(ptr %old, i64 %size)
+  ret ptr %resized
 failed:
   ret ptr null
+}
+
+define internal ptr @pool.page(ptr %pool) nounwind noinline {
+entry:
+  %page = call ptr @pool.take(ptr %pool, i64 4160)
+  %is.full = icmp eq ptr %page, null
+  br i1 %is.full, label %full, label %done
+done:
+  ret ptr %page
+full:
+  %fresh = call ptr @pool.slab(ptr %pool, i64 4160)
+  ret ptr %fresh
+}
+
+define internal i64 @pool.size_class(ptr %pool, i64 %size) nounwind {
+entry:
+  %fine = call i64 @pool.round(ptr %pool, i64 %size)
+  %padded = add i64 %size, 63
+  %coarse = and i64 %padded, -64
+  %is.small = icmp ule i64 %size, 256
+  %class = select i1 %is.small, i64 %fine, i64 %coarse
+  ret i64 %class
 }
 
 define internal ptr @pool.bin(ptr %pool, i64 %rounded) nounwind {
 entry:
   %bins.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 2
   %bins = load ptr, ptr %bins.field, align 8
-  %index = lshr i64 %rounded, 3
+  %fine = lshr i64 %rounded, 3
+  %steps = lshr i64 %rounded, 6
+  %coarse = add i64 %steps, 28
+  %is.small = icmp ule i64 %rounded, 256
+  %index = select i1 %is.small, i64 %fine, i64 %coarse
   %bin = getelementptr %passwalk.bin, ptr %bins, i64 %index
   ret ptr %bin
 }
 
-; What the object's page says, or 0 for a large block, which is in no slab. The newest slab is
+; What the object's page says, or 0 for a large object, which is in no slab. The newest slab is
 ; about half of the pool, so the search is short.
 define internal i64 @pool.size_of(ptr %pool, ptr %object) nounwind {
 entry:
@@ -420,7 +486,8 @@ test:
   %is.inside = icmp ult i64 %offset, %length
   br i1 %is.inside, label %found, label %advance
 found:
-  %page.offset = and i64 %offset, -1024
+  %in.page = urem i64 %offset, 4160
+  %page.offset = sub i64 %offset, %in.page
   %page = getelementptr i8, ptr %pages, i64 %page.offset
   %size = load i64, ptr %page, align 8
   ret i64 %size
@@ -463,37 +530,12 @@ entry:
 link:
   %large.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 4
   %older = load ptr, ptr %large.field, align 8
-  call void @pool.join(ptr %block, ptr %older)
-  call void @pool.join(ptr %large.field, ptr %block)
+  store ptr %older, ptr %block, align 8
+  store ptr %block, ptr %large.field, align 8
   %object = getelementptr %passwalk.block, ptr %block, i32 1
   ret ptr %object
 failed:
   ret ptr null
-}
-
-; Takes an object's block off its list, and gives that block.
-define internal ptr @pool.unlink(ptr %object) nounwind {
-entry:
-  %block = getelementptr %passwalk.block, ptr %object, i32 -1
-  %older = load ptr, ptr %block, align 8
-  %back.field = getelementptr %passwalk.block, ptr %block, i32 0, i32 1
-  %back = load ptr, ptr %back.field, align 8
-  call void @pool.join(ptr %back, ptr %older)
-  ret ptr %block
-}
-
-; Makes a field point at a block, which may be null, and the block point back.
-define internal void @pool.join(ptr %field, ptr %block) nounwind {
-entry:
-  store ptr %block, ptr %field, align 8
-  %is.end = icmp eq ptr %block, null
-  br i1 %is.end, label %done, label %point.back
-point.back:
-  %back.field = getelementptr %passwalk.block, ptr %block, i32 0, i32 1
-  store ptr %field, ptr %back.field, align 8
-  br label %done
-done:
-  ret void
 }
 
 ; ---- calloc, for each kind of pool ----
@@ -541,10 +583,10 @@ simpler:
   ret ptr %plain
 pooled:
   %size = call i64 @pool.product(i64 %count, i64 %each)
-  %is.large = icmp ugt i64 %size, 256
+  %is.large = icmp ugt i64 %size, 1024
   br i1 %is.large, label %large, label %small
 large:
-  %block = call ptr @pool.large_zeros(ptr %pool, i64 %size)
+  %block = call ptr @calloc(i64 %count, i64 %each)
   ret ptr %block
 small:
   %object = call ptr @poolalloc_any(ptr %pool, i64 %size)

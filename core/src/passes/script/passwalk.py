@@ -273,17 +273,17 @@ class Value:
         """It is computed before `other` on every path. A constant or a parameter always is."""
         return _ask("dominates", self, other)
 
-    def may_alias(self, other: Value) -> bool:
-        """Two loads or stores may reach the same bytes."""
-        return _ask("may_alias", self, other)
+    def may_alias(self, other: Value, analysis: str | None = None) -> bool:
+        """Two loads or stores may reach the same bytes. `analysis` also asks "steensgaard", "andersen" or "dsa"."""
+        return _ask("may_alias", self, other, analysis)
 
-    def may_write(self, access: Value) -> bool:
+    def may_write(self, access: Value, analysis: str | None = None) -> bool:
         """This instruction may change the bytes that a load or a store reaches."""
-        return _ask("may_write", self, access)
+        return _ask("may_write", self, access, analysis)
 
-    def may_read(self, access: Value) -> bool:
+    def may_read(self, access: Value, analysis: str | None = None) -> bool:
         """This instruction may read the bytes that a load or a store reaches."""
-        return _ask("may_read", self, access)
+        return _ask("may_read", self, access, analysis)
 
     def fold(self, operands: Iterable[Operand] | None = None) -> Value | None:
         """The constant that it gives on its own operands, or on these, which may be `poison` or an address. None unless all are constants, and for a phi, a load or a division by zero."""

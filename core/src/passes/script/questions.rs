@@ -5,8 +5,10 @@ use std::rc::Rc;
 use super::edits::operand_places;
 use super::turn::Turn;
 use super::wire::{Answer, Argument, Error, Reply, Request, Thing, require_in, unreadable};
+use crate::analysis::Validity;
 use crate::analysis::alias::{Aliases, Location};
 use crate::analysis::loops::Loops;
+use crate::analysis::oracle::{Oracle, OracleKind};
 use crate::ir::*;
 use crate::text;
 
@@ -36,7 +38,9 @@ impl Turn<'_, '_> {
                         .map_or_else(Reply::none, |it| Reply::Thing(Thing::of_global(module, it))),
                 )
             }
-            _ => self.may_reach(name, &subject, &other).map(Reply::plain),
+            _ => self
+                .may_reach(name, &subject, &other, request.take())
+                .map(Reply::plain),
         }
     }
 
@@ -87,11 +91,34 @@ impl Turn<'_, '_> {
         )
     }
 
+    /// The analysis with this name, of the module as it is now.
+    fn oracle(&self, name: Argument) -> Result<Option<Rc<dyn Oracle>>, Error> {
+        let (module, analyses) = (self.cx.module(), self.cx.analyses());
+        if matches!(name, Argument::None) {
+            return Ok(None);
+        }
+        let name = name.text(module)?;
+        let unknown = |_| {
+            Error::Value(format!(
+                "there is no analysis {name:?}; choose \"steensgaard\", \"andersen\" or \"dsa\""
+            ))
+        };
+        let kind: OracleKind = name.parse().map_err(unknown)?;
+        match analyses.of_module::<Validity>(module).0.first() {
+            Some(fault) => Err(Error::Runtime(format!(
+                "{name} needs valid IR, but {}",
+                fault.message
+            ))),
+            None => Ok(Some(kind.run(module, analyses))),
+        }
+    }
+
     fn may_reach(
         &mut self,
         how: &str,
         subject: &Argument,
         access: &Argument,
+        analysis: Argument,
     ) -> Result<bool, Error> {
         let module = self.cx.module();
         let (global, inst) = subject.inst(module)?;
@@ -105,8 +132,12 @@ impl Turn<'_, '_> {
             Location::of(&function, inst).ok_or_else(|| access.is_not("a load or a store", module))
         };
         let place = location(access)?;
+        let helped = self
+            .oracle(analysis)?
+            .map(|it| Aliases::new(global).with_oracles(vec![it]));
         self.aliases.take_if(|(known, _)| *known != global);
         let (_, aliases) = (self.aliases).get_or_insert_with(|| (global, Aliases::new(global)));
+        let aliases = helped.as_ref().unwrap_or(aliases);
         Ok(match how {
             "may_write" => aliases.may_write(module, inst, &place),
             "may_read" => aliases.may_read(module, inst, &place),

@@ -50,7 +50,7 @@ const SLP: Builtin = Builtin::function(
     run,
     "Turns like operations on adjacent memory into vector operations, where that pays",
 )
-.with_parameters(&["dsa"])
+.with_parameters(&["dsa", "andersen", "steensgaard"])
 .with_options(&[SUB_PASSES, REGISTER_BITS, THRESHOLD]);
 
 const LOOPS: Builtin = Builtin::function(
@@ -58,7 +58,7 @@ const LOOPS: Builtin = Builtin::function(
     loops::run,
     "Tries doing several iterations of a loop at once, at each width, and keeps the best",
 )
-.with_parameters(&["dsa"]);
+.with_parameters(&["dsa", "andersen", "steensgaard"]);
 
 /// Describes a seed, with the facts of its region's step.
 pub const SEED_WORDS: &str = "{count} {noun} at {subject}";

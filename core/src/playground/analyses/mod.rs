@@ -8,6 +8,7 @@ mod equations;
 mod heap;
 pub mod nests;
 pub(super) mod own;
+pub(super) mod points_to;
 mod rounds;
 mod sentence;
 mod sets_file;
@@ -18,6 +19,7 @@ pub use about::{About, AboutQuery, about};
 pub use heap::{HeapFact, HeapFacts, HeapNode, HeapNodeQuery, heap_node};
 pub(super) use heap::{heap_diagram, structure_colours};
 pub use own::{OwnAnalysis, OwnSet, own_analyses};
+pub use points_to::{AliasRow, AliasTable, AliasTableQuery, alias_table};
 pub use rounds::{RoundRow, RoundTable, SetCell, rounds};
 pub(super) use sentence::Sentence;
 

@@ -11,6 +11,7 @@ use super::analyses::dataflow::Flow;
 use super::analyses::{Subject, constants, structure, value_numbers};
 use super::weights::WeightQuery;
 use super::{Diagnostic, Line, LineChange, LineQuery, Scope, Snapshot};
+use crate::analysis::points_to::Method;
 use crate::graph::{self, BlockText, Diagram};
 pub use crate::graph::{
     Content, Drawing, DrawnEdge, DrawnNode, Equation, FONT_SIZE, Fold, FoldChoices, Form,
@@ -91,6 +92,9 @@ pub enum GraphKind {
     ValueNumbers,
     /// The first iterations of a loop nest, with the dependences between them.
     Dependences,
+    /// The function's pointers, and the objects that each analysis says they may reach.
+    Andersen,
+    Steensgaard,
 }
 
 /// How much of a block to show.
@@ -144,7 +148,19 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
             rare::require()?;
             analyses::heap_diagram(snapshot, query)?
         }
-        GraphKind::ValueNumbers => value_numbers::draw(valid_subject(snapshot, query)?),
+        GraphKind::Andersen | GraphKind::Steensgaard => {
+            rare::require()?;
+            let method = if query.kind == GraphKind::Andersen {
+                Method::Andersen
+            } else {
+                Method::Steensgaard
+            };
+            analyses::points_to::diagram(snapshot, query, method)?
+        }
+        GraphKind::ValueNumbers => {
+            rare::require()?;
+            value_numbers::draw(valid_subject(snapshot, query)?)
+        }
         kind => match (Flow::of(kind), valid_subject(snapshot, query)?) {
             (Some(flow), subject) => flow.on_its_graph(subject, |it| flow.draw(it))?,
             (None, subject) => constants::draw(subject),
@@ -172,6 +188,7 @@ pub fn export(
     query: &GraphQuery,
     format: GraphFormat,
 ) -> Result<String, Diagnostic> {
+    rare::require()?;
     match Flow::of(query.kind) {
         Some(flow) if format == GraphFormat::Json => {
             flow.on_its_graph(valid_subject(snapshot, query)?, |it| flow.sets_as_json(it))

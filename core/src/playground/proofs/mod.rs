@@ -22,6 +22,7 @@ pub use self::steps::{of_step, steps};
 use super::{
     Action, Diagnostic, Language, Pin, Playground, Severity, Snapshot, SourceFile, Sources,
 };
+use crate::analysis::oracle::OracleKind;
 use crate::history::History;
 use crate::ir::{Body, Global, Module};
 use crate::passes::Scope;
@@ -57,9 +58,9 @@ fn outlook_of<'a>(history: &History, actions: impl IntoIterator<Item = &'a Actio
     let mut passes = actions
         .into_iter()
         .filter_map(|action| history.invocation(action));
-    match passes
-        .any(|it| it.pass.about().scope != Scope::EachFunction || it.parameter.contains("dsa"))
-    {
+    match passes.any(|it| {
+        it.pass.about().scope != Scope::EachFunction || OracleKind::is_named_in(&it.parameter)
+    }) {
         true => Outlook::Program,
         false => Outlook::Function,
     }
@@ -182,6 +183,7 @@ impl Rules {
 
     /// For the rule with this number, counted from 0.
     pub fn prove(&self, number: usize) -> Option<NamedProof> {
+        crate::rare::require().ok()?;
         let (line, rule) = self.0.list().nth(number)?;
         Some(named((
             format!("line {line}: {rule}"),

@@ -42,12 +42,12 @@ pub const SHEETS: [Sheet; 2] = [
     },
 ];
 
-crate::queries! {
-    EvolutionOf => Result<EvolutionTable, NoTable>, |snapshot, query| nests::evolution(snapshot, &query.0);
-}
+/// Only the whole worker answers what it asks.
+pub const QUERIES: &[crate::worker::Route] = &[];
 
 crate::queries! {
     RARE_QUERIES through with_snapshot:
+    EvolutionOf => Result<EvolutionTable, NoTable>, |snapshot, query| nests::evolution(snapshot, &query.0);
     DependencesOf => Result<Rc<DependenceTable>, NoTable>, |snapshot, query| nests::dependences(snapshot, &query.0).map(Rc::new);
 }
 

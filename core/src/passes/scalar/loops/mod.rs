@@ -44,7 +44,7 @@ pub const PASSES: &[Builtin] = &[
         licm::run,
         "Hoists invariant code out of loops, and keeps memory in registers while they run",
     )
-    .with_parameters(&["dsa", "addresses"]),
+    .with_parameters(&["dsa", "andersen", "steensgaard", "addresses"]),
     Builtin::function(
         "simple-loop-unswitch",
         unswitch::run,
@@ -61,7 +61,7 @@ pub const PASSES: &[Builtin] = &[
         idiom::run,
         "Turns loops that fill or copy memory into memset and memcpy",
     )
-    .with_parameters(&["dsa"]),
+    .with_parameters(&["dsa", "andersen", "steensgaard"]),
     Builtin::function(
         "loop-deletion",
         deletion::run,
@@ -73,7 +73,7 @@ pub const PASSES: &[Builtin] = &[
             interchange::run,
             "Tries another order for the loops of a nest, and keeps it if the cache misses less",
         )
-        .with_parameters(&["dsa"])
+        .with_parameters(&["dsa", "andersen", "steensgaard"])
     ),
     rare_pass!(
         Builtin::function(
@@ -81,14 +81,14 @@ pub const PASSES: &[Builtin] = &[
             tile::run,
             "Tries running a nest in small blocks, and keeps that if the cache misses less",
         )
-        .with_parameters(&["dsa"])
+        .with_parameters(&["dsa", "andersen", "steensgaard"])
         .with_options(&[tile::SIZE])
     ),
-    Builtin::function(
+    rare_pass!(Builtin::function(
         "loop-reduce",
         reduce::run,
         "Tries replacing multiplications by a counter with additions, and keeps what pays",
-    ),
+    )),
     Builtin::function(
         "loop-unroll",
         unroll::run,

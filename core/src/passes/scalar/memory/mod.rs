@@ -15,7 +15,7 @@ mod sroa;
 
 pub use mem2reg::is_promotable;
 
-use crate::passes::Builtin;
+use crate::passes::{Builtin, rare_pass};
 
 pub const PASSES: &[Builtin] = &[
     Builtin::function(
@@ -38,21 +38,21 @@ pub const PASSES: &[Builtin] = &[
         gvn::run,
         "Merges equal values, and removes loads whose result is known on every path",
     )
-    .with_parameters(&["dsa", "pre"]),
-    Builtin::function(
+    .with_parameters(&["dsa", "andersen", "steensgaard", "pre"]),
+    rare_pass!(Builtin::function(
         "lazy-code-motion",
         lazy_code_motion::run,
         "Removes what is redundant on only some paths, by computing it on the others",
-    ),
+    )),
     Builtin::function(
         "slsr",
         slsr::run,
         "Computes an address from an earlier one that lies a constant distance away",
     ),
     Builtin::function("dse", dse::run, "Erases stores that nothing can read"),
-    Builtin::function(
+    rare_pass!(Builtin::function(
         "reg2mem",
         reg2mem::run,
         "Turns phis, and values that cross blocks, back into stack slots",
-    ),
+    )),
 ];

@@ -21,7 +21,9 @@ use crate::playground::graphs;
 use crate::playground::graphs::{Detail, GraphKind, GraphQuery};
 use crate::playground::{Diagnostic, Snapshot};
 use names::Names;
+pub(super) use names::clipped;
 use picture::Picture;
+pub(super) use picture::rows;
 use stages::Walk;
 
 /// One function's graph in one phase.
@@ -91,7 +93,7 @@ pub(in crate::playground) fn structure_colours(
 }
 
 /// Marks the nodes and edges that are new since the stage before, and the nodes that changed.
-fn mark_against(diagram: &mut Diagram, before: &Diagram) {
+pub(super) fn mark_against(diagram: &mut Diagram, before: &Diagram) {
     let (now, before) = (&mut diagram.graph, &before.graph);
     for node in now.node_weights_mut() {
         node.mark = match before.node_weights().find(|old| old.key == node.key) {

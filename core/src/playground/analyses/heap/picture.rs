@@ -9,7 +9,7 @@ use super::names::{clipped, label};
 use super::stages::State;
 use super::{Study, legend, relevance};
 use crate::analysis::dsa::{
-    Action, Call, Cause, Cell, Heap, Node, NodeFlags, NodeId, NodeSet, Phase, Site,
+    Action, Call, Cell, Heap, Node, NodeFlags, NodeId, NodeSet, Phase, Site,
 };
 use crate::graph::{
     Diagram, Form, GraphEdge, GraphField, GraphLine, GraphNode, STRUCTURE_COLOURS, Tag,
@@ -188,9 +188,7 @@ impl Picture {
         for name in &names {
             self.nodes.entry(name.clone()).or_insert(id);
         }
-        let carver = heap
-            .cause(id, Cause::Carving)
-            .map(|it| module.spell(it.function));
+        let carver = heap.carver(module, id).map(|it| module.spell(it));
         let title = match node.layout {
             _ if let Some(carver) = carver => clipped(format!("arena of {carver}")),
             Some(layout) => study.names.of_struct(layout.ty),
@@ -286,7 +284,7 @@ fn offset_label(cell: Cell) -> String {
 }
 
 /// Names, a few to a row.
-fn rows(names: impl ExactSizeIterator<Item = Vec<Token>>) -> Vec<GraphLine> {
+pub fn rows(names: impl ExactSizeIterator<Item = Vec<Token>>) -> Vec<GraphLine> {
     let more = names.len().checked_sub(MOST_NAMES).filter(|&more| more > 0);
     let more = more.map(|more| vec![remark(format!("{more} more"))]);
     let mut rows: Vec<GraphLine> = Vec::new();

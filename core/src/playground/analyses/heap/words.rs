@@ -125,6 +125,10 @@ fn wording(study: &Study, Event { function, action }: Event) -> (&'static str, V
             "What {} passes is merged with the parameters and result: one graph must hold for every call.",
             vec![name(caller)],
         ),
+        Action::TakeAnything => (
+            "{} is given objects of different shapes, and follows no pointer in them. To merge them would collapse a global, so its parameter may be anything.",
+            vec![name(function)],
+        ),
         Action::CalledFromOutside => (
             "Code outside the module may call {}, and pass anything.",
             vec![name(function)],

@@ -60,7 +60,7 @@ pub fn run(cx: &mut Context) {
             }
         }
     }
-    if cx.has_parameter("pre") {
+    if cx.has_parameter("pre") && crate::rare::require().is_ok() {
         lazy_code_motion::run(cx);
     }
 }

@@ -3,22 +3,22 @@
 //! Each program runs with a probe at every access, pointer argument, pointer result and call through
 //! a pointer. What the probes see must agree with the graphs:
 //!
-//! 1. The object's allocation site is among the node's, unless the node has escaped.
-//! 2. Two pointers that reach one object during one call are in one node, unless both have escaped.
-//! 3. Two accesses of one byte during one call are said to overlap.
+//! 1. The object's allocation site is among the node's, unless the node has escaped or is blurred. It is
+//!    also in the pointer's set, by Andersen and by Steensgaard.
+//! 2. Two pointers that reach one object during one call are in one node, unless both are of that kind.
+//! 3. Two accesses of one byte during one call are said to overlap, by all three analyses.
 //! 4. A function that is called through a pointer is among the call's targets.
 //! 5. A heap object in a node that no caller can reach is never seen after the call returns.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::query::Graphs;
-use super::solver::MOST_ROUNDS;
-use super::*;
 use crate::analysis::alias::Location;
+use crate::analysis::dsa::query::Graphs;
+use crate::analysis::dsa::*;
+use crate::analysis::oracle::Oracle;
+use crate::analysis::points_to::{Method, Place, PointsTo};
 use crate::exec::{Birth, Ending, ProgramInput, Run, Sighting};
 use crate::ir::*;
 use crate::text;
@@ -95,6 +95,7 @@ struct Judge<'a> {
     module: &'a Module,
     dsa: &'a Dsa,
     graphs: Graphs<'a>,
+    others: &'a [PointsTo],
     probes: &'a [Probe],
     stack: Vec<Activation>,
     generations: FxHashMap<u64, u32>,
@@ -124,7 +125,13 @@ impl Judge<'_> {
     }
 
     fn has_escaped(&self, node: NodeId) -> bool {
-        self.graphs.flags(node).intersects(NodeFlags::ESCAPED)
+        self.graphs
+            .flags(node)
+            .intersects(NodeFlags::ESCAPED | NodeFlags::BLURRED)
+    }
+
+    fn may_be_anything(&self, node: NodeId) -> bool {
+        self.graphs.flags(node).contains(NodeFlags::ANYTHING)
     }
 
     fn see(&mut self, seen: Sighting) {
@@ -149,10 +156,15 @@ impl Judge<'_> {
             };
         }
         if self.judged_births.insert((seen.probe, seen.birth)) {
-            self.check_site(&seen, node);
+            if !self.may_be_anything(node) {
+                self.check_site(&seen, node);
+            }
+            self.check_sets(&seen);
             self.check_target(&seen);
         }
-        self.check_one_node(&seen, object, node);
+        if !self.may_be_anything(node) {
+            self.check_one_node(&seen, object, node);
+        }
         self.check_overlap(&seen, object);
         self.check_lifetime(&seen, object);
     }
@@ -174,6 +186,33 @@ impl Judge<'_> {
         };
         if !is_listed && !has_escaped {
             self.fault(seen.probe, "missing site");
+        }
+    }
+
+    fn check_sets(&mut self, seen: &Sighting) {
+        let Probe {
+            function, pointer, ..
+        } = self.probes[seen.probe];
+        let place = match seen.birth {
+            Birth::Global(global) => Place::Object(Site::Global(global)),
+            Birth::Heap(function, inst) => Place::Object(Site::Heap(function, inst)),
+            Birth::Stack(function, inst) if is_for_arguments(self.module, function, inst) => return,
+            Birth::Stack(function, inst) => Place::Object(Site::Stack(function, inst)),
+            Birth::Library => Place::Outside,
+        };
+        for analysis in self.others {
+            let pointer = analysis.system.pointer(function, pointer);
+            let mut objects = pointer.iter().flat_map(|it| analysis.objects(it));
+            // A variable of the library's, such as `stdin`, is an object of its own that has escaped.
+            let outside = analysis.system.find(Place::Outside).unwrap();
+            let is_librarys =
+                |it| place == Place::Outside && analysis.solution.contains(outside, it);
+            if !objects.any(|&it| analysis.system.place(it) == place || is_librarys(it)) {
+                self.fault(
+                    seen.probe,
+                    &format!("missing object for {}", analysis.method),
+                );
+            }
         }
     }
 
@@ -233,15 +272,20 @@ impl Judge<'_> {
                 .insert((object, byte), seen.probe)
                 && self.judged_overlaps.insert((earlier, seen.probe))
                 && let Some(other) = &probes[earlier].access
-                && !self.dsa.may_overlap(
-                    probes[earlier].function,
-                    (&access.address, access.size),
-                    (&other.address, other.size),
-                )
+                && !self.all_see_overlap(probes[earlier].function, access, other)
             {
                 self.fault(seen.probe, "missed overlap");
             }
         }
+    }
+
+    fn all_see_overlap(&self, function: Global, first: &Location, second: &Location) -> bool {
+        let [these, those] = [first, second].map(|it| (&it.address, it.size));
+        self.dsa.may_overlap(function, these, those)
+            && self
+                .others
+                .iter()
+                .all(|it| it.may_overlap(function, these, those))
     }
 
     fn check_lifetime(&mut self, seen: &Sighting, object: Object) {
@@ -260,18 +304,39 @@ impl Judge<'_> {
             && !self.interfaces.contains(&node)
             && !graphs
                 .flags(node)
-                .intersects(NodeFlags::SHARED | NodeFlags::ESCAPED)
+                .intersects(NodeFlags::SHARED | NodeFlags::ESCAPED | NodeFlags::BLURRED)
         {
             self.owners.insert(object, *seen.calls.last().unwrap());
         }
     }
 }
 
-/// All disagreements between a run and the graphs that `choose` picks.
-fn faults(ir: &str, stdin: Vec<u8>, choose: fn(&Dsa) -> Graphs<'_>) -> BTreeSet<String> {
+/// What is judged.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Subject {
+    AllThree,
+    ForPools,
+    /// Bottom-up graphs, and sets with nothing in them. These are wrong.
+    Unfinished,
+}
+
+/// All disagreements between a run and the analyses.
+pub fn faults(ir: &str, stdin: Vec<u8>, subject: Subject) -> BTreeSet<String> {
     let source = format!("{ir}\n{PROBE}");
     let (module, _) = text::read_all(&[(&source, 0)]).expect("the IR is well formed");
-    let (dsa, callee) = (Dsa::new(&module), module.find(".probe").unwrap());
+    let dsa = if subject == Subject::ForPools {
+        Dsa::for_pools(&module)
+    } else {
+        Dsa::new(&module)
+    };
+    let methods = [Method::Andersen, Method::Steensgaard]
+        .into_iter()
+        .filter(|_| subject != Subject::ForPools);
+    let mut others = Vec::from_iter(methods.map(|it| PointsTo::new(it, &module, &dsa)));
+    for analysis in others.iter_mut().filter(|_| subject == Subject::Unfinished) {
+        analysis.solution = analysis.method.solver();
+    }
+    let callee = module.find(".probe").unwrap();
     let (probed, probes) = add_probes(&module, callee);
     let interfaces = module
         .functions()
@@ -279,7 +344,12 @@ fn faults(ir: &str, stdin: Vec<u8>, choose: fn(&Dsa) -> Graphs<'_>) -> BTreeSet<
     let mut judge = Judge {
         module: &module,
         dsa: &dsa,
-        graphs: choose(&dsa),
+        graphs: if subject == Subject::Unfinished {
+            dsa.bottom_up()
+        } else {
+            dsa.top_down()
+        },
+        others: &others,
         probes: &probes,
         stack: Vec::new(),
         generations: FxHashMap::default(),
@@ -297,124 +367,4 @@ fn faults(ir: &str, stdin: Vec<u8>, choose: fn(&Dsa) -> Graphs<'_>) -> BTreeSet<
     assert_eq!(run.ending(), Some(&Ending::Exited(0)));
     assert!(!judge.judged_births.is_empty(), "no probe was seen");
     judge.faults
-}
-
-fn test_path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../tests")
-        .join(name)
-}
-
-fn compile(file: &Path, level: &str) -> String {
-    let mut clang = Command::new("clang-19");
-    clang.args([
-        level,
-        "-w",
-        "-S",
-        "-emit-llvm",
-        "-I/usr/share/duktape",
-        "-o",
-        "-",
-    ]);
-    let output = clang
-        .arg(file)
-        .output()
-        .expect("`./x test` installs clang-19");
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn check_folder(name: &str, levels: &[&str]) {
-    let entries = test_path(name).read_dir().unwrap();
-    let mut files: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
-    files.retain(|file| file.extension() == Some("c".as_ref()));
-    assert!(!files.is_empty());
-    for file in files {
-        for level in levels {
-            let stdin = std::fs::read(file.with_extension("stdin")).unwrap_or_default();
-            let faults = faults(&compile(&file, level), stdin, Dsa::top_down);
-            assert!(
-                faults.is_empty(),
-                "{} at {level}: {faults:#?}",
-                file.display()
-            );
-        }
-    }
-}
-
-#[test]
-fn graphs_cover_the_corners_of_c() {
-    check_folder("dsa", &["-O0", "-O1", "-O2"]);
-}
-
-#[test]
-fn graphs_cover_the_test_programs() {
-    check_folder("programs", &["-O0", "-O2"]);
-}
-
-#[test]
-fn graphs_cover_duktape_and_stb() {
-    check_folder("large", &["-O0"]);
-}
-
-/// Bottom-up graphs know nothing of callers, so the judge must object to them.
-#[test]
-fn the_judge_notices_graphs_that_are_not_finished() {
-    let faults = faults(
-        &compile(&test_path("dsa/calls.c"), "-O0"),
-        Vec::new(),
-        Dsa::bottom_up,
-    );
-    for kind in ["missing site", "two nodes for one object"] {
-        assert!(faults.iter().any(|fault| fault.starts_with(kind)), "{kind}");
-    }
-}
-
-/// Each level calls the one below twice, which would double its graph.
-#[test]
-fn cloning_is_bounded() {
-    let mut ir = "declare ptr @malloc(i64)\ndefine ptr @f0() {\n ret ptr null\n}\n".to_owned();
-    for level in 1..=60 {
-        let below = level - 1;
-        ir += &format!(
-            "define ptr @f{level}() {{
-               %node = call ptr @malloc(i64 16)
-               %left = call ptr @f{below}()
-               store ptr %left, ptr %node
-               %right = call ptr @f{below}()
-               %field = getelementptr i8, ptr %node, i64 8
-               store ptr %right, ptr %field
-               ret ptr %node
-             }}\n"
-        );
-    }
-    let (module, _) = text::read_all(&[(&ir, 0)]).unwrap();
-    let dsa = Dsa::new(&module);
-    let nodes = |name| {
-        let roots = dsa.graph(module.find(name).unwrap()).cells();
-        dsa.bottom_up()
-            .heap
-            .reachable(roots, usize::MAX, |_| true)
-            .len()
-    };
-    assert_eq!(nodes("f3"), 15);
-    assert!(nodes("f60") < 10_000);
-}
-
-/// Each function pointer is found only once the call before it is resolved.
-#[test]
-fn a_long_chain_of_function_pointers_is_still_covered() {
-    let length = 2 * MOST_ROUNDS;
-    let mut ir = format!("@g = global i32 0\ndefine ptr @f{length}() {{\n ret ptr @g\n}}\n");
-    let mut main = "define i32 @main() {\n %p0 = call ptr @f0()\n".to_owned();
-    for (link, next) in (0..length).zip(1..) {
-        ir += &format!("define ptr @f{link}() {{\n ret ptr @f{next}\n}}\n");
-        main += &format!(" %p{next} = call ptr %p{link}()\n");
-    }
-    ir += &format!("{main} %status = load i32, ptr %p{length}\n ret i32 %status\n}}\n");
-    assert_eq!(faults(&ir, Vec::new(), Dsa::top_down), BTreeSet::new());
 }

@@ -1,0 +1,192 @@
+//! The three pointer analyses on whole programs, against what really happens in them.
+
+#[path = "../../../../../tests/support/heaps.rs"]
+mod heaps;
+mod judge;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use self::judge::{Subject, faults};
+use super::solver::MOST_ROUNDS;
+use super::*;
+use crate::c::{self, File, Language};
+use crate::text;
+
+fn test_path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../tests")
+        .join(name)
+}
+
+fn compile(file: &Path, level: &str) -> String {
+    let mut clang = Command::new("clang-19");
+    clang.args([
+        level,
+        "-w",
+        "-S",
+        "-emit-llvm",
+        "-I/usr/share/duktape",
+        "-o",
+        "-",
+    ]);
+    let output = clang
+        .arg(file)
+        .output()
+        .expect("`./x test` installs clang-19");
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn check_folder(name: &str, levels: &[&str]) {
+    let entries = test_path(name).read_dir().unwrap();
+    let mut files: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.extension() == Some("c".as_ref()));
+    assert!(!files.is_empty());
+    for file in files {
+        for level in levels {
+            let stdin = std::fs::read(file.with_extension("stdin")).unwrap_or_default();
+            let ir = compile(&file, level);
+            for subject in [Subject::AllThree, Subject::ForPools] {
+                let faults = faults(&ir, stdin.clone(), subject);
+                assert!(
+                    faults.is_empty(),
+                    "{file:?} at {level}, {subject:?}: {faults:#?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn graphs_cover_the_corners_of_c() {
+    check_folder("dsa", &["-O0", "-O1", "-O2"]);
+}
+
+#[test]
+fn graphs_cover_the_test_programs() {
+    check_folder("programs", &["-O0", "-O2"]);
+}
+
+#[test]
+fn graphs_cover_duktape_and_stb() {
+    check_folder("large", &["-O0"]);
+}
+
+/// A quarter go through clang's optimizer, and the others through our own front end, half of those with TBAA.
+fn check_generated(seeds: std::ops::Range<u64>) {
+    let path = std::env::temp_dir().join(format!(
+        "passwalk-heap-{}-{}.c",
+        std::process::id(),
+        seeds.start
+    ));
+    for seed in seeds {
+        let source = heaps::program(seed);
+        std::fs::write(&path, &source).unwrap();
+        let file = File {
+            name: "heap.c",
+            text: &source,
+            language: Language::C,
+            defines: &[],
+            no_strict_aliasing: seed % 2 == 1,
+            included_by: &[],
+            base: 0,
+        };
+        let ir = match seed % 8 {
+            0 => compile(&path, "-O2"),
+            1 => compile(&path, "-O1"),
+            _ => text::print(&c::read_all(&[file]).expect("it is C").0),
+        };
+        let subject = if seed % 3 == 0 {
+            &[Subject::AllThree, Subject::ForPools][..]
+        } else {
+            &[Subject::AllThree]
+        };
+        for &subject in subject {
+            let faults = faults(&ir, Vec::new(), subject);
+            assert!(
+                faults.is_empty(),
+                "seed {seed} in {path:?}, {subject:?}: {faults:#?}"
+            );
+        }
+    }
+    std::fs::remove_file(path).unwrap();
+}
+
+#[test]
+fn graphs_cover_500_generated_programs() {
+    check_generated(0..500);
+}
+
+#[test]
+fn graphs_cover_500_more() {
+    check_generated(500..1000);
+}
+
+/// Bottom-up graphs know nothing of callers, so the judge must object to them.
+#[test]
+fn the_judge_notices_graphs_that_are_not_finished() {
+    let faults = faults(
+        &compile(&test_path("dsa/calls.c"), "-O0"),
+        Vec::new(),
+        Subject::Unfinished,
+    );
+    for kind in [
+        "missing site",
+        "two nodes for one object",
+        "missing object for Andersen",
+        "missing object for Steensgaard",
+    ] {
+        assert!(faults.iter().any(|fault| fault.starts_with(kind)), "{kind}");
+    }
+}
+
+/// Each level calls the one below twice, which would double its graph.
+#[test]
+fn cloning_is_bounded() {
+    let mut ir = "declare ptr @malloc(i64)\ndefine ptr @f0() {\n ret ptr null\n}\n".to_owned();
+    for level in 1..=60 {
+        let below = level - 1;
+        ir += &format!(
+            "define ptr @f{level}() {{
+               %node = call ptr @malloc(i64 16)
+               %left = call ptr @f{below}()
+               store ptr %left, ptr %node
+               %right = call ptr @f{below}()
+               %field = getelementptr i8, ptr %node, i64 8
+               store ptr %right, ptr %field
+               ret ptr %node
+             }}\n"
+        );
+    }
+    let (module, _) = text::read_all(&[(&ir, 0)]).unwrap();
+    let dsa = Dsa::new(&module);
+    let nodes = |name| {
+        let roots = dsa.graph(module.find(name).unwrap()).cells();
+        dsa.bottom_up()
+            .heap
+            .reachable(roots, usize::MAX, |_| true)
+            .len()
+    };
+    assert_eq!(nodes("f3"), 15);
+    assert!(nodes("f60") < 10_000);
+}
+
+/// Each function pointer is found only once the call before it is resolved.
+#[test]
+fn a_long_chain_of_function_pointers_is_still_covered() {
+    let length = 2 * MOST_ROUNDS;
+    let mut ir = format!("@g = global i32 0\ndefine ptr @f{length}() {{\n ret ptr @g\n}}\n");
+    let mut main = "define i32 @main() {\n %p0 = call ptr @f0()\n".to_owned();
+    for (link, next) in (0..length).zip(1..) {
+        ir += &format!("define ptr @f{link}() {{\n ret ptr @f{next}\n}}\n");
+        main += &format!(" %p{next} = call ptr %p{link}()\n");
+    }
+    ir += &format!("{main} %status = load i32, ptr %p{length}\n ret i32 %status\n}}\n");
+    assert_eq!(faults(&ir, Vec::new(), Subject::AllThree), BTreeSet::new());
+}

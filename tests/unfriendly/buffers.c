@@ -1,0 +1,21 @@
+/* buffers: a few buffers of up to a kilobyte. bench scale: 4000000 */
+#include <stdio.h>
+#include <stdlib.h>
+
+static long run(long scale) {
+    enum { SLOTS = 16 };
+    static char *table[SLOTS];
+    unsigned state = 1;
+    long sum = 0;
+    for (long i = 0; i < scale; i++) {
+        state = state * 1664525u + 1013904223u;
+        char **slot = &table[(state >> 8) % SLOTS];
+        sum += *slot ? **slot : 0;
+        free(*slot);
+        *slot = malloc(i % 64 ? 300 + (state >> 23) : 20);
+        **slot = (char)i;
+    }
+    return sum;
+}
+
+#include "timed.h"
