@@ -109,3 +109,22 @@ pageTest("two files are audited, one opened and one pasted", async (visit) => {
   await reverted.fill(SAVED.replace("mul i32 %1", "mul i32 <badref>"));
   await visit.shows(".audit [role=alert]", "After the revert, line 8");
 });
+
+pageTest("a wrong step is reduced from its counterexample", async (visit) => {
+  await visit.open("Wrong: a swapped phi");
+  await visit.press("End");
+  await visit.showTab("Proof");
+  await visit.button("Reduce").click();
+  await visit.shows(".reduce-status", "Nothing more can be cut.");
+  await visit.shows(".reduce-program", "phi");
+  await visit.button("Open it").click();
+  await visit.shows(".proof-verdict", "wrong");
+});
+
+pageTest("a pipeline that cannot finish is reduced to its failing pass", async (_, visitAfresh) => {
+  const visit = await visitAfresh();
+  await visit.choosePass("checkpoint-rollback");
+  await visit.button("Reduce").click();
+  await visit.shows(".reduce-status", "Nothing more can be cut.");
+  await visit.shows(".reduce-figures", /passes\d+ → 1/);
+});

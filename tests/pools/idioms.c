@@ -46,10 +46,10 @@ APART int hooked(struct hooks *hooks, int n) {
 }
 
 /* A bump allocator. */
-static char *cursor;
+static char *block, *cursor;
 static size_t room;
 APART void *take(size_t size) {
-    if (size > room) cursor = malloc(room = 4096);
+    if (size > room) cursor = block = malloc(room = 4096);
     void *object = cursor;
     cursor += size, room -= size;
     return object;
@@ -60,7 +60,9 @@ APART int carved(int n) {
         struct cell *cell = take(sizeof *cell);
         cell->next = carved_list, cell->value = i, carved_list = cell;
     }
-    return total(carved_list);
+    int sum = total(carved_list);
+    free(block);
+    return sum;
 }
 
 /* A trailing array that a helper walks, and a mark in place of a pointer. */

@@ -87,6 +87,10 @@ fn attributes_and_questions_tell_the_truth() {
             "True False True",
         ),
         (
+            "[$load.may_alias($if_then.instructions[0], it) for it in (None, 'steensgaard', 'andersen', 'dsa')]",
+            "[True, False, False, False]",
+        ),
+        (
             "$mul.fold(), $mul.fold([6, 7]), $mul.fold([2**31 - 1, 7]), $cmp.fold([-1, 0]).value",
             "None 42 poison 1",
         ),
@@ -274,6 +278,7 @@ fn misuse_is_an_error_at_its_line() {
         ("$mul.user", "a Value has no `user`; did you mean `users`?"),
         ("$entry.opcode", "a Block has no `opcode`; a Value has"),
         ("$load.may_alias($out)", "needs a load or a store"),
+        ("$load.may_read($load, 'fast')", "there is no analysis \"fast\""),
         ("$entry.erase()", "not the entry"),
         ("f.erase()", "@work is still used in @main"),
         (
