@@ -87,7 +87,7 @@ pageTest("patterns, the ready list, intervals and the comparison are shown", asy
   await visit.open(EXAMPLE);
   await goToStart(visit);
   await stepTo(visit, "select instructions");
-  await visit.shows(".workings .graph", "= load");
+  await visit.shows(".workings .figure", "= load");
   await stepTo(visit, "schedule %entry");
   await visit.press("ArrowDown");
   await visit.shows(".workings caption", "Ready list in cycle 0");

@@ -156,8 +156,11 @@ impl Session {
     fn carry_plan_to(&self, lesson: &Lesson, page: usize) {
         let snapshot = self.snapshot();
         let earlier = &snapshot.document.plan;
-        let plan = lesson.plan_for(page, earlier, snapshot.lesson_progress().page);
-        if plan.options != earlier.options {
+        let left = snapshot.lesson_progress().page;
+        let plan = lesson.plan_for(page, earlier, left);
+        let has_own_options = !earlier.options.is_empty()
+            && earlier.options != lesson.pages[left].scene.plan().options;
+        if has_own_options && plan.options != earlier.options {
             self.keep_copy_in_bin("the passes' options");
             self.notify(Notice::plain(
                 "The lesson has reset the passes' options. The version before is in the bin.",

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 
 use iced_x86::Register;
 use regalloc2::{Allocation, RegClass, VReg};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::allocate::Allocated;
@@ -37,7 +37,13 @@ struct Need {
     route: u32,
 }
 
-type Needs = BTreeMap<Place, SmallVec<[Need; 2]>>;
+/// Those at one point of the code. Two values may need one place, if they turn out to be the same.
+#[derive(Default)]
+struct Needs {
+    by_place: Vec<SmallVec<[Need; 2]>>,
+    /// The places that may have any.
+    touched: Vec<Place>,
+}
 
 /// What is wrong with an allocation.
 struct Fault {
@@ -80,46 +86,76 @@ fn check(allocated: &Allocated) -> Result<(), Fault> {
     };
     let blocks: Vec<_> = allocated.steps().collect();
     let predecessors = function.predecessors();
-    let mut parameters = FxHashMap::default();
+    let mut parameters = vec![None; function.values.len()];
     for (number, block) in function.blocks.iter().enumerate() {
-        let own = block.parameters.iter().enumerate();
-        parameters.extend(own.map(|(index, &parameter)| (parameter, (number, index))));
+        for (index, parameter) in block.parameters.iter().enumerate() {
+            parameters[parameter.vreg()] = Some((number, index));
+        }
     }
 
     // What is needed at the end of each block that has yet to be run, or to be run again.
-    let mut waiting: BTreeMap<_, _> = (0..blocks.len()).map(|it| (it, Needs::new())).collect();
-    let mut followed = vec![FxHashSet::default(); blocks.len()];
-    while let Some((number, mut needs)) = waiting.pop_last() {
+    let mut waiting: BTreeMap<_, _> = (0..blocks.len()).map(|it| (it, Vec::new())).collect();
+    let (mut needs, mut followed) = (Needs::default(), FxHashSet::default());
+    while let Some((number, at_end)) = waiting.pop_last() {
+        at_end
+            .into_iter()
+            .for_each(|(place, need)| needs.add(place, need));
         for step in blocks[number].1.iter().rev() {
             checker.run_backwards(step, &mut needs)?;
         }
-        for (place, need) in all(needs) {
-            if number == 0 {
-                return Err(need.fault(Cause::NeverPut));
-            }
-            if !followed[number].insert((place, need.value)) {
-                continue;
-            }
-            let parameter = parameters.get(&need.value).filter(|it| it.0 == number);
-            for &earlier in &predecessors[number] {
-                let arguments = &function.blocks[earlier].arguments;
-                let value = parameter.map_or(need.value, |&(_, index)| arguments[index]);
-                let needs = waiting.entry(earlier).or_default();
-                add(needs, place, Need { value, ..need });
-            }
+        let mut at_start = needs.take_all();
+        if let Some((_, need)) = at_start.first().filter(|_| number == 0) {
+            return Err(need.fault(Cause::NeverPut));
+        }
+        // A need goes round a loop only once.
+        if predecessors[number].iter().any(|&it| it >= number) {
+            at_start.retain(|(place, need)| followed.insert((number, *place, need.value)));
+        }
+        for &earlier in predecessors[number].iter().filter(|_| !at_start.is_empty()) {
+            let before_jump = |&(place, need): &(Place, Need)| {
+                let value = match parameters[need.value.vreg()] {
+                    Some((block, index)) if block == number => {
+                        function.blocks[earlier].arguments[index]
+                    }
+                    _ => need.value,
+                };
+                (place, Need { value, ..need })
+            };
+            (waiting.entry(earlier).or_default()).extend(at_start.iter().map(before_jump));
         }
     }
     Ok(())
 }
 
-fn all(needs: Needs) -> impl Iterator<Item = (Place, Need)> {
-    (needs.into_iter()).flat_map(|(place, own)| own.into_iter().map(move |need| (place, need)))
-}
+impl Needs {
+    fn at(&self, place: Place) -> &[Need] {
+        self.by_place.get(place as usize).map_or(&[], |own| own)
+    }
 
-fn add(needs: &mut Needs, place: Place, need: Need) {
-    let own = needs.entry(place).or_default();
-    if own.iter().all(|it| it.value != need.value) {
-        own.push(need);
+    fn add(&mut self, place: Place, need: Need) {
+        if self.by_place.len() <= place as usize {
+            self.by_place.resize(place as usize + 1, SmallVec::new());
+        }
+        let own = &mut self.by_place[place as usize];
+        if own.iter().all(|it| it.value != need.value) {
+            own.push(need);
+            self.touched.push(place);
+        }
+    }
+
+    fn take(&mut self, place: Place) -> SmallVec<[Need; 2]> {
+        (self.by_place.get_mut(place as usize).map(std::mem::take)).unwrap_or_default()
+    }
+
+    fn take_all(&mut self) -> Vec<(Place, Need)> {
+        let mut all = Vec::with_capacity(self.touched.len());
+        for &place in &self.touched {
+            let own = &mut self.by_place[place as usize];
+            own.iter().for_each(|&need| all.push((place, need)));
+            own.clear();
+        }
+        self.touched.clear();
+        all
     }
 }
 
@@ -140,7 +176,7 @@ impl Checker<'_> {
     }
 
     fn undo_move(&self, from: Allocation, to: Allocation, needs: &mut Needs) -> Result<(), Fault> {
-        let moved = needs.remove(&place_of(to)).unwrap_or_default();
+        let moved = needs.take(place_of(to));
         // The register says how many bytes are moved, and x86 cannot move without one.
         let class = from.as_reg().or(to.as_reg()).map(|it| it.class());
         if let Some(need) = class.and_then(|class| self.overlapped(to, class, needs).next()) {
@@ -152,7 +188,7 @@ impl Checker<'_> {
                 return Err(need.fault(Cause::NeverPut));
             }
             let route = need.route | register_bit(from);
-            add(needs, place_of(from), Need { route, ..need });
+            needs.add(place_of(from), Need { route, ..need });
         }
         Ok(())
     }
@@ -171,19 +207,20 @@ impl Checker<'_> {
             }
         }
         for &(_, place) in &writes {
-            needs.remove(&place_of(place));
+            needs.take(place_of(place));
         }
         if matches!(inst.action, Action::Call(_)) {
             let is_destroyed = |&place: &Place| {
                 place >= FIRST_VECTOR || RegisterSet::CALLER_SAVED.contains(Register::RAX + place)
             };
-            let mut in_registers = needs.range(..FIRST_WORD);
-            if let Some((&place, lost)) = in_registers.find(|it| is_destroyed(it.0)) {
-                return Err(lost[0].fault(Cause::DestroyedByCall(place)));
+            for place in (0..FIRST_WORD).filter(is_destroyed) {
+                if let Some(lost) = needs.at(place).first() {
+                    return Err(lost.fault(Cause::DestroyedByCall(place)));
+                }
             }
         }
         for (value, place) in reads {
-            add(needs, place_of(place), Need::new(value, place));
+            needs.add(place_of(place), Need::new(value, place));
         }
         Ok(())
     }
@@ -255,8 +292,9 @@ impl Checker<'_> {
             true => FIRST_WORD.max(start - self.words(RegClass::Float))..start + self.words(class),
             false => start..start + 1,
         };
-        needs.range(near).flat_map(move |(&place, own)| {
-            (own.iter()).filter(move |need| place + self.words(need.value.class()) > start)
+        near.flat_map(move |place| {
+            (needs.at(place).iter())
+                .filter(move |need| place + self.words(need.value.class()) > start)
         })
     }
 }

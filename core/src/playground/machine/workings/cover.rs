@@ -36,16 +36,16 @@ pub fn show(subject: &Subject, latest: Inst) -> Result<Workings, Diagnostic> {
     };
     let current = roots.iter().position(|&it| it == root).unwrap_or(0);
     let rows = roots[window(roots.len(), current)].iter().map(row);
-    Ok(Workings {
+    let workings = Workings {
         title: format!("Instruction selection in {}", subject.name()),
         note: "One pattern covers the marked nodes. The leaves are its inputs.".to_owned(),
-        drawing: Some(tree(subject, &patterns.covered(root)).draw()),
         tables: vec![
             Table::new("Its code", &[], code),
             Table::new("Patterns", &["Covers", "Instructions"], rows),
         ],
         ..Workings::default()
-    })
+    };
+    Ok(workings.with_drawing(tree(subject, &patterns.covered(root)).draw()))
 }
 
 fn title(subject: &Subject, inst: Inst) -> String {
@@ -59,7 +59,8 @@ fn title(subject: &Subject, inst: Inst) -> String {
 /// Each covered instruction comes after one of its users. With a second user it is a leaf.
 fn tree(subject: &Subject, covered: &[Inst]) -> Diagram {
     let mut diagram = Diagram::of_function("Pattern", &subject.name());
-    diagram.form = Form::Tree;
+    // As a tree it would be folded to save room.
+    diagram.form = Form::Network;
     for (index, &inst) in covered.iter().enumerate() {
         diagram.graph.add_node(GraphNode {
             mark: Mark::Changed,

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Syntax;
 use super::lines::Scribe;
-use crate::graph::Drawing;
+use crate::graph::{Drawing, FoldChoices};
 use crate::ir::{Function, Global};
 use crate::machine::textbook::{Method, Problem, Temp};
 use crate::machine::{Choice, Decision, Owner, RegisterLimit, Selected, Site};
@@ -53,6 +53,19 @@ pub struct TableRow {
     pub is_current: bool,
     /// Where a bar after the cells begins and how long it is, in hundredths.
     pub bar: Option<[u8; 2]>,
+}
+
+impl Workings {
+    /// A drawing that fits above the tables is shown whole. Any other can be panned.
+    fn with_drawing(mut self, drawing: Drawing) -> Self {
+        const ROOM: [i32; 2] = [560, 260];
+        let mut levels = drawing.levels(ROOM).into_iter();
+        let fitting = levels.find(|(_, it)| it.width <= ROOM[0] && it.height <= ROOM[1]);
+        let whole = fitting.map(|(level, _)| drawing.at(level, &FoldChoices::new(), ROOM));
+        self.is_fixed = whole.is_some();
+        self.drawing = Some(whole.unwrap_or(drawing));
+        self
+    }
 }
 
 impl Table {

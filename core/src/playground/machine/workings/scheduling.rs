@@ -74,7 +74,7 @@ pub fn show(subject: &Subject, schedule: &Schedule, issued: usize) -> Result<Wor
         )
     };
     let block = (schedule.origin).map_or_else(|| subject.name(), |it| subject.function.spell(it));
-    Ok(Workings {
+    let workings = Workings {
         title: format!(
             "Scheduling {block}: {} → {} cycles",
             schedule.cycles_before, schedule.cycles_after
@@ -83,10 +83,10 @@ pub fn show(subject: &Subject, schedule: &Schedule, issued: usize) -> Result<Wor
             "An edge has the cycles to wait. The critical path is red, and takes {}. Dashed nodes are not issued yet.",
             schedule.critical_cycles()
         ),
-        drawing: Some(graph(subject, schedule, node).draw()),
         tables,
         ..Workings::default()
-    })
+    };
+    Ok(workings.with_drawing(graph(subject, schedule, node).draw()))
 }
 
 fn graph(subject: &Subject, schedule: &Schedule, node: impl Fn(usize) -> GraphNode) -> Diagram {
