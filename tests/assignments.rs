@@ -245,8 +245,8 @@ fn each_usual_mistake_loses_the_test_that_is_there_for_it() {
         ("licm", "if not inst.can_speculate:", "if inst.opcode == 'sdiv':", &["Calls and guarded", "Loads that a store"]),
         ("licm", "other.writes_memory and", "other.opcode == 'store' and", &["Loads that a store"]),
         ("peepholes", "(add x (and (ashr x (add (width x) -1)) (add C -1)))", "x", &["Halving", "Other arguments", "Every power"]),
-        ("registers", "-sum(value.cost for value in it)", "it[0].start", &["The loop hardly", "The inner loop"]),
-        ("registers", "in value.copies", "in []", &["Few moves", "Copies on several paths"]),
+        ("allocation", "-sum(value.cost for value in it)", "it[0].start", &["The loop hardly", "The inner loop"]),
+        ("allocation", "in value.copies", "in []", &["Few moves", "Copies on several paths"]),
         ("profiler", "block.split_edge(index)", "block.successors[index]", &["A critical edge", "Two edges"]),
     ];
     for (name, right, wrong, lost) in MISTAKES {

@@ -37,7 +37,7 @@ pub const ASSIGNMENTS: &[BuiltIn] = lessons! { "assignments":
     "liveness.md",
     "licm.md",
     "profiler.md",
-    "registers.md",
+    "allocation.md",
 };
 
 pub fn all() -> impl Iterator<Item = &'static BuiltIn> {
@@ -128,6 +128,12 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn no_two_have_one_file_name() {
+        let names = std::collections::BTreeSet::from_iter(all().map(|it| it.file));
+        assert_eq!(names.len(), all().count());
     }
 
     /// Its next line is number 10.
