@@ -2,7 +2,7 @@
 
 use passwalk_core::playground::analyses::{own_analyses, rounds};
 use passwalk_core::playground::graphs::{self, GraphKind, GraphQuery};
-use passwalk_core::playground::own_passes::{ApiKind, script_api};
+use passwalk_core::playground::own_passes::{ApiEntry, ApiKind, script_api};
 
 use super::*;
 
@@ -122,6 +122,25 @@ fn attributes_and_questions_tell_the_truth() {
     }
 }
 
+fn is_for_allocators(entry: &ApiEntry) -> bool {
+    entry.owner.as_deref() == Some("Temporary")
+}
+
+#[test]
+fn an_allocator_can_read_every_attribute_of_its_values() {
+    let attributes = Vec::from_iter(script_api().into_iter().filter(is_for_allocators));
+    let mut script = "def allocate(function, values):\n".to_owned();
+    for ApiEntry { name, .. } in &attributes {
+        script += &format!("  print('{name}', any([it.{name} for it in values]))\n");
+    }
+    let (mut playground, result) = run(&(script + "  return {it: None for it in values}\n"));
+    assert_eq!((result, attributes.len()), (Ok(()), 8));
+    let printed = printed(&mut playground);
+    for ApiEntry { name, .. } in &attributes {
+        assert!(printed.contains(&format!("{name} True")), "{name}");
+    }
+}
+
 #[test]
 fn every_attribute_can_be_read_of_everything_of_its_class() {
     let mut script = "def run_module(m):\n  fs = m.functions + (m.lookup('puts'),)\n  \
@@ -133,7 +152,7 @@ fn every_attribute_can_be_read_of_everything_of_its_class() {
     let attributes = Vec::from_iter(
         script_api()
             .into_iter()
-            .filter(|it| it.kind == ApiKind::Attribute),
+            .filter(|it| it.kind == ApiKind::Attribute && !is_for_allocators(it)),
     );
     for entry in &attributes {
         let (class, name) = (entry.owner.as_ref().unwrap(), &entry.name);
@@ -278,7 +297,10 @@ fn misuse_is_an_error_at_its_line() {
         ("$mul.user", "a Value has no `user`; did you mean `users`?"),
         ("$entry.opcode", "a Block has no `opcode`; a Value has"),
         ("$load.may_alias($out)", "needs a load or a store"),
-        ("$load.may_read($load, 'fast')", "there is no analysis \"fast\""),
+        (
+            "$load.may_read($load, 'fast')",
+            "there is no analysis \"fast\"",
+        ),
         ("$entry.erase()", "not the entry"),
         ("f.erase()", "@work is still used in @main"),
         (
