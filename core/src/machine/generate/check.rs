@@ -29,6 +29,9 @@ type Place = u32;
 const FIRST_VECTOR: Place = 16;
 const FIRST_WORD: Place = 32;
 
+/// Values, each with where an instruction has it.
+type Accesses = SmallVec<[(VReg, Allocation); 4]>;
+
 #[derive(Clone, Copy)]
 struct Need {
     value: VReg,
@@ -226,11 +229,7 @@ impl Checker<'_> {
     }
 
     /// What the instruction reads and what it writes, if it has a form with these places.
-    fn accesses(
-        &self,
-        inst: &VirtualInst,
-        places: &[Allocation],
-    ) -> Result<[SmallVec<[(VReg, Allocation); 4]>; 2], Fault> {
+    fn accesses(&self, inst: &VirtualInst, places: &[Allocation]) -> Result<[Accesses; 2], Fault> {
         let [mut reads, mut writes] = [SmallVec::new(), SmallVec::new()];
         let mut places = places.iter().copied();
         for operand in &inst.operands {

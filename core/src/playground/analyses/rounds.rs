@@ -46,6 +46,7 @@ pub struct SetCell {
 /// All rounds, whatever stage the query names. Fails as drawing the graph would, if the analysis has
 /// no rounds, or if the table would be too large to read.
 pub fn rounds(snapshot: Snapshot, query: &GraphQuery) -> Result<RoundTable, Diagnostic> {
+    crate::rare::require()?;
     if query.kind == GraphKind::Own {
         return super::own::table(snapshot, query);
     }

@@ -138,7 +138,10 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
             rare::require()?;
             return analyses::nests::draw_dependences(snapshot, query);
         }
-        GraphKind::Own => analyses::own::draw(snapshot, query)?,
+        GraphKind::Own => {
+            rare::require()?;
+            analyses::own::draw(snapshot, query)?
+        }
         GraphKind::Dominators => structure::dominators(subject_with_edges(snapshot, query)?),
         GraphKind::PostDominators => {
             structure::post_dominators(subject_with_edges(snapshot, query)?)
@@ -157,14 +160,14 @@ pub fn draw(snapshot: Snapshot, query: &GraphQuery) -> Result<Drawing, Diagnosti
             };
             analyses::points_to::diagram(snapshot, query, method)?
         }
-        GraphKind::ValueNumbers => {
+        kind => {
             rare::require()?;
-            value_numbers::draw(valid_subject(snapshot, query)?)
+            match (Flow::of(kind), valid_subject(snapshot, query)?) {
+                (Some(flow), subject) => flow.on_its_graph(subject, |it| flow.draw(it))?,
+                (None, subject) if kind == GraphKind::ValueNumbers => value_numbers::draw(subject),
+                (None, subject) => constants::draw(subject),
+            }
         }
-        kind => match (Flow::of(kind), valid_subject(snapshot, query)?) {
-            (Some(flow), subject) => flow.on_its_graph(subject, |it| flow.draw(it))?,
-            (None, subject) => constants::draw(subject),
-        },
     };
     let is_stepped = diagram
         .stage

@@ -10,7 +10,11 @@ use crate::playground::graphs::Detail;
 
 /// Each file with its name. Most runs ask for none.
 pub fn files_of(history: &History, run: &Run) -> Vec<(String, Bytes)> {
-    let Some(order) = run.log.details::<Order>(0) else {
+    let Some(order) = run
+        .log
+        .details::<Order>(0)
+        .filter(|_| crate::rare::require().is_ok())
+    else {
         return Vec::new();
     };
     let cursor = history.recorder().copy_at(run.start);
