@@ -545,12 +545,12 @@ fn a_command_is_graded_in_the_place_of_a_students_pass() {
 }
 
 #[test]
-fn metadata_follows_a_function_that_loses_a_parameter() {
-    let ir = "define internal i32 @f(i32 %unused, i32 %x) {
+fn metadata_follows_a_function_that_is_no_longer_variadic() {
+    let ir = "define internal i32 @f(i32 %x, ...) {
         ret i32 %x
       }
       define i32 @g(i32 %x) {
-        %y = call i32 @f(i32 1, i32 %x), !note !0
+        %y = call i32 (i32, ...) @f(i32 %x, i32 1), !note !0
         ret i32 %y
       }
       !named = !{!0}

@@ -92,6 +92,20 @@ fn pooled_programs_behave_as_before_and_leak_nothing() {
 }
 
 #[test]
+fn duktape_and_stb_behave_as_before_with_their_pools() {
+    for source in files_in("large", "c") {
+        let flags = format!("{PLAIN} -I/usr/share/duktape");
+        let mut playground = after(&compile(&source, &flags), &["mem2reg", "poolalloc"]);
+        assert!(
+            playground.text().contains("call void @poolinit("),
+            "{source:?}"
+        );
+        let expected = std::fs::read(source.with_extension("stdout")).unwrap();
+        assert_eq!(interpret(&mut playground).0, expected, "{source:?}");
+    }
+}
+
+#[test]
 fn each_step_stands_whichever_others_are_refused() {
     for source in files_in("pools", "c") {
         let mut playground = pooled(&source, PLAIN, "poolalloc");

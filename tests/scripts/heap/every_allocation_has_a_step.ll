@@ -1,5 +1,5 @@
 ; An allocation that gets no pool gets a reason.
-; RUN: passwalk opt %s -passes=poolalloc --explain > said 2>&1 && for words in 'truncated.*' 'a number where' 'leave object on malloc' 'leave copy on malloc' 'nothing that runs calls it'; do grep -q "$words" said || { echo "$words"; exit 1; }; done
+; RUN: passwalk opt %s -passes=poolalloc --explain > said 2>&1 && for words in 'truncated.*may cut the pointer short' 'leave object on malloc' 'leave copy on malloc' 'nothing that runs calls it'; do grep -q "$words" said || { echo "$words"; exit 1; }; done
 declare i32 @malloc(...)
 declare ptr @calloc(i64, i64)
 declare ptr @_Znwm(i64)

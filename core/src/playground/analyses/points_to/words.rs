@@ -48,27 +48,11 @@ pub fn summary(cast: &Cast) -> Vec<Token> {
     Sentence::default().words(words).0
 }
 
+/// The rule and its effect come first, since the instruction behind them can be long.
 pub fn moment(cast: &Cast, moment: &Moment) -> Vec<Token> {
     let (module, sentence) = (cast.module, Sentence::default());
     let Some(constraint) = moment.constraint else {
         return sentence.words("At first nothing points anywhere. The constraints come in the order of the module's text.").0;
-    };
-    let code = |text: &str| tokens::of_code(module.pool(), text.trim());
-    let sentence = sentence.words(&format!("Round {}. ", moment.round));
-    let sentence = match constraint.origin {
-        Some((function, Some(inst))) => {
-            let text = view::inst(module, module.function(function), inst);
-            let sentence = sentence.tokens(code(text.split(", align").next().unwrap_or(&text)));
-            match function == cast.function {
-                true => sentence.words(" says "),
-                false => sentence
-                    .words(" in ")
-                    .tokens(code(&module.spell(function)))
-                    .words(" says "),
-            }
-        }
-        Some((global, None)) => sentence.tokens(code(&module.spell(global))).words(" says "),
-        None => sentence.words("For unseen code and for pointers in numbers, "),
     };
     let [left, right] = [constraint.left, constraint.right].map(|it| name(cast, it));
     let sign = if cast.analysis.method == Method::Andersen {
@@ -88,22 +72,32 @@ pub fn moment(cast: &Cast, moment: &Moment) -> Vec<Token> {
         .zip(sets)
         .filter(|(_, (before, after))| before != after);
     let grown = Vec::from_iter(grown.map(|(var, _)| name(cast, var)));
-    let sentence = sentence.words(&rule);
-    match grown.len() {
-        0 => sentence.words(" That adds no edge here yet.").0,
-        1 => {
-            sentence
-                .words(" The set of ")
-                .names(&grown, "")
-                .words(" grows.")
-                .0
+    let sentence = sentence.words(&format!("Round {}: {rule}", moment.round));
+    let sentence = match grown.len() {
+        0 => sentence.words(" That adds no edge here yet."),
+        1 => sentence
+            .words(" The set of ")
+            .names(&grown, "")
+            .words(" grows."),
+        _ => sentence
+            .words(" The sets of ")
+            .names(&grown, "")
+            .words(" grow."),
+    };
+    let Some((global, inst)) = constraint.origin else {
+        return sentence
+            .words(" The rule is for unseen code and for pointers in numbers.")
+            .0;
+    };
+    let code = |text: &str| tokens::of_code(module.pool(), text.trim());
+    let mut sentence = sentence.words(" The rule comes from ");
+    if let Some(inst) = inst {
+        let text = view::inst(module, module.function(global), inst);
+        sentence = sentence.tokens(code(text.split(", align").next().unwrap_or(&text)));
+        if global == cast.function {
+            return sentence.words(".").0;
         }
-        _ => {
-            sentence
-                .words(" The sets of ")
-                .names(&grown, "")
-                .words(" grow.")
-                .0
-        }
+        sentence = sentence.words(" in ");
     }
+    sentence.tokens(code(&module.spell(global))).words(".").0
 }
