@@ -82,7 +82,8 @@ fn no_module_uses_one_above_it() {
             .position(|layer| *layer == module)
             .unwrap_or_else(|| panic!("{module} has no layer"));
         // Tests may use whatever helps them, such as the reader.
-        if file.ends_with("tests.rs") || file.extension() != Some("rs".as_ref()) {
+        let is_test = file.ends_with("tests.rs") || file.parent().unwrap().ends_with("tests");
+        if is_test || file.extension() != Some("rs".as_ref()) {
             continue;
         }
         let text = std::fs::read_to_string(&file).unwrap();

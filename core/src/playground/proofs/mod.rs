@@ -174,7 +174,12 @@ impl Rules {
 
     /// `None` for a file of another kind, or one with a mistake.
     pub fn in_file(file: &SourceFile) -> Option<Self> {
-        Self::are_in(file).then(|| Self::read(file).ok())?
+        if !Self::are_in(file) {
+            return None;
+        }
+        // The page must change workers now, while it still has the files to give to the new one.
+        crate::rare::require().ok()?;
+        Self::read(file).ok()
     }
 
     pub fn count(&self) -> usize {
