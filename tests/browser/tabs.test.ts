@@ -40,6 +40,8 @@ pageTest("what is typed in a stale tab becomes a copy", async (one) => {
 
   await Promise.all([one.reload(), two.reload()]);
   await one.shows(".cm-content", /}int from_one;$/);
+  // The first tab may have stored the last keys of the second, which is asleep and does not hear of it.
+  await two.reload();
   await two.shows(".cm-content", /}int from_two;int more;$/);
   await one.hasDrafts("mine.c", "mine.c (copy)");
 });
