@@ -191,12 +191,13 @@ pub fn export(
     query: &GraphQuery,
     format: GraphFormat,
 ) -> Result<String, Diagnostic> {
-    rare::require()?;
     match Flow::of(query.kind) {
         Some(flow) if format == GraphFormat::Json => {
+            rare::require()?;
             flow.on_its_graph(valid_subject(snapshot, query)?, |it| flow.sets_as_json(it))
         }
         None if query.kind == GraphKind::Own && format == GraphFormat::Json => {
+            rare::require()?;
             analyses::own::as_json(snapshot, query)
         }
         _ => Ok(draw(snapshot, query)?.export(format)),
