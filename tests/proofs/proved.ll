@@ -494,3 +494,20 @@ define i32 @tgt_unroll(i32 %x) {
 !3 = !{!"float", !1, i64 0}
 !4 = !{!2, !2, i64 0}
 !5 = !{!3, !3, i64 0}
+
+; A read through a parameter keeps the promise, so it may be made earlier.
+define i32 @src_hoist_in_argmem(ptr dereferenceable(4) align 4 %p, i1 noundef %c) memory(argmem: read) {
+entry:
+  br i1 %c, label %read, label %done
+read:
+  %v = load i32, ptr %p
+  br label %done
+done:
+  %r = phi i32 [ %v, %read ], [ 0, %entry ]
+  ret i32 %r
+}
+define i32 @tgt_hoist_in_argmem(ptr dereferenceable(4) align 4 %p, i1 noundef %c) memory(argmem: read) {
+  %v = load i32, ptr %p
+  %r = select i1 %c, i32 %v, i32 0
+  ret i32 %r
+}

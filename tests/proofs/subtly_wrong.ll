@@ -453,6 +453,44 @@ define float @tgt_nan_pass() {
   ret float %n
 }
 
+; The function promises to read nothing.
+define i32 @src_read_in_pure(ptr dereferenceable(4) align 4 %p) memory(none) {
+  ret i32 0
+}
+define i32 @tgt_read_in_pure(ptr dereferenceable(4) align 4 %p) memory(none) {
+  %v = load i32, ptr %p
+  ret i32 0
+}
+
+; The function promises to read only through its parameters.
+@unread = global i32 0
+define i32 @src_read_beyond_argmem(ptr %p) memory(argmem: read) {
+  ret i32 0
+}
+define i32 @tgt_read_beyond_argmem(ptr %p) memory(argmem: read) {
+  %v = load i32, ptr @unread
+  ret i32 0
+}
+
+; The parameter is only for writing, though the value read is the one just stored.
+define i32 @src_read_writeonly(ptr writeonly %p) {
+  store i32 1, ptr %p
+  ret i32 1
+}
+define i32 @tgt_read_writeonly(ptr writeonly %p) {
+  store i32 1, ptr %p
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+; Any pointer refines poison, but this one must not outlive the call.
+define ptr @src_return_nocapture(ptr nocapture %p) {
+  ret ptr poison
+}
+define ptr @tgt_return_nocapture(ptr nocapture %p) {
+  ret ptr %p
+}
+
 declare void @k_drop_freeze_known(i8,i8)
 declare void @use(ptr)
 declare noalias ptr @malloc(i64)

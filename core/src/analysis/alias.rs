@@ -464,7 +464,7 @@ pub fn is_allocation(function: Body, call: Inst) -> bool {
 }
 
 /// Whether any copy of a pointer may get to where this function's SSA values do not show it.
-fn address_escapes(function: Body, local: Value) -> bool {
+pub fn address_escapes(function: Body, local: Value) -> bool {
     let uses = function.uses(local).collect();
     any_use_escapes(function, uses, |operand| keeps_no_copy(function, operand))
 }

@@ -4,7 +4,7 @@
 
 use super::pairing::have_same_types;
 use super::{Attempt, Obstacle, Question, unsupported};
-use crate::analysis::{effects, loop_hints, tbaa};
+use crate::analysis::{alias, effects, loop_hints, tbaa};
 use crate::exec::claims;
 use crate::ir::*;
 
@@ -106,12 +106,29 @@ pub fn require_no_new_promise(Question { old, new, .. }: Question) -> Attempt<()
     if parallel_loops(new).any(|it| !had.contains(&it)) {
         return unsupported("a new promise that a loop's iterations are independent");
     }
+    if (old.args().zip(new.args()))
+        .any(|(was, is)| breaks_nocapture(new, is) && !breaks_nocapture(old, was))
+    {
+        return unsupported("a new copy of a pointer that the function promises not to capture");
+    }
     match offending_in_signature(old.pool(), signature_of(old), signature_of(new)).or(personality) {
         Some(key) => Err(Obstacle::Unsupported(format!(
             "a change to `{key}` on the function"
         ))),
         None => Ok(()),
     }
+}
+
+/// Whether the function may break such a promise. To return the pointer in place of poison is enough.
+fn breaks_nocapture(function: Body, parameter: Arg) -> bool {
+    let pool = function.pool();
+    let attributes = pool
+        .signature_data(signature_of(function))
+        .param(parameter.position());
+    ["nocapture", "captures"]
+        .iter()
+        .any(|key| pool.has_attr(attributes, key))
+        && alias::address_escapes(function, parameter.into())
 }
 
 fn parallel_loops(function: Body<'_>) -> impl Iterator<Item = Option<MetaNode>> {

@@ -104,10 +104,41 @@ impl Walk<'_, '_> {
         for need in [is_within, is_aligned, may_access] {
             self.undefined_if(t.and(t.is_nonzero(length), t.not(need)))?;
         }
-        if is_write {
-            self.require_old_write(place)?;
+        match is_write {
+            true => self.require_old_write(place)?,
+            false => self.require_allowed_read(place)?,
         }
         Ok(place)
+    }
+
+    /// A read where the old code has none might break a promise such as `memory(none)` or `writeonly`.
+    fn require_allowed_read(&mut self, place: Place) -> Attempt<()> {
+        let (t, Some(old)) = (self.t, self.old.filter(|_| !self.is_searching())) else {
+            return Ok(());
+        };
+        let pool = self.pool();
+        let signature = pool.signature_data(contract::signature_of(self.body));
+        let allowed = MemoryUse::of(pool, signature.function_attrs);
+        let may_read_through = |position| {
+            let own = MemoryUse::of(pool, signature.param(position));
+            (allowed.operands & own.operands).contains(Access::READ)
+        };
+        let arguments = &self.world.arguments;
+        if allowed.elsewhere.contains(Access::READ) && (0..arguments.len()).all(may_read_through) {
+            return Ok(());
+        }
+        let through_arguments = (0..arguments.len())
+            .filter(|&it| may_read_through(it))
+            .filter_map(|it| arguments[it].first()?.object())
+            .map(|it| t.equal(it.id, place.object.id));
+        let as_before = (old.touches.iter().filter(|it| !it.is_write))
+            .map(|it| t.and(it.reach, t.equal(it.place.object.id, place.object.id)));
+        let is_own = [Kind::SLOT, Kind::FIXED].map(|it| is_of_kind(t, place.object.id, it));
+        let is_allowed = t.any(is_own.into_iter().chain(through_arguments).chain(as_before));
+        self.require(
+            t.implies(t.is_nonzero(place.length), is_allowed),
+            Duty::Read,
+        )
     }
 
     /// A write where the old code has none might race with another thread, or break a promise such
