@@ -263,6 +263,20 @@ fn generated_programs_behave_alike_with_pools_and_with_each_alias_analysis() {
     assert!(pools > 100 && gains > 10, "{pools} pools, {gains} gains");
 }
 
+#[test]
+fn a_pool_that_would_slow_the_program_is_reverted_with_the_reason() {
+    for (program, reason) in [
+        ("rows", "are arrays of numbers"),
+        ("rare_scratch", "can return after a few instructions"),
+    ] {
+        let source = path(&format!("tests/unfriendly/{program}.c"));
+        let mut playground = pooled(&source, PLAIN, "poolalloc");
+        assert!(!playground.text().contains("@poolinit"), "{program}");
+        let mut steps = reports::of_steps(playground.snapshot());
+        assert!(steps.any(|it| it.why.contains(reason)), "{program}");
+    }
+}
+
 /// Each function of the file is a case of real C.
 #[test]
 fn common_ways_to_write_c_get_their_pools() {

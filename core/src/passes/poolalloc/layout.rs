@@ -6,7 +6,7 @@ use super::calls::Calls;
 use super::flow::Flow;
 use super::routine::Routine;
 use crate::analysis::address::Address;
-use crate::analysis::dsa::NodeFlags;
+use crate::analysis::dsa::{Field, Node, NodeFlags};
 use crate::ir::*;
 
 /// The sizes that a pool's allocations ask for, if all are constants. A size that is a parameter,
@@ -70,10 +70,21 @@ pub fn sizes(
     Some(sizes)
 }
 
+/// Whether the objects are arrays of numbers wider than a byte, which may fill a cache line.
+/// `sizes` is empty if they are not known.
+pub fn are_rows(node: &Node, sizes: &FxHashSet<u128>) -> bool {
+    const LINE: u128 = 64;
+    let is_number = |field: &Field| field.size > 1 && field.ty.is_some_and(|it| it != Type::PTR);
+    node.flags.contains(NodeFlags::ARRAY)
+        && matches!(&node.fields[..], [element] if is_number(element))
+        && sizes.iter().all(|&size| size >= LINE)
+}
+
 /// `malloc` aligns to 16 bytes, which would pad a node of 24 to 32. A pool aligns to 8, unless the
-/// program could tell: by the bits of an address, or by an access that counts on more.
-pub fn alignment(node: NodeFlags, counts_on_16: bool) -> u64 {
-    match counts_on_16 || node.intersects(NodeFlags::EXPOSED | NodeFlags::MEASURED) {
+/// program could tell: by the bits of an address, or by an access that counts on more. Rows get 16
+/// as well, since vector code would be slower on them otherwise.
+pub fn alignment(node: NodeFlags, wants_16: bool) -> u64 {
+    match wants_16 || node.intersects(NodeFlags::EXPOSED | NodeFlags::MEASURED) {
         true => 16,
         false => 8,
     }

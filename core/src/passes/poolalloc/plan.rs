@@ -10,7 +10,8 @@ use super::flow::{Flow, Need, Provider};
 use super::names::Names;
 use super::obstacles::Obstacles;
 use super::routine::Routine;
-use super::{layout, order, rules, scope};
+use super::scope::Uses;
+use super::{layout, order, rules};
 use crate::analysis::dsa::{Dsa, NodeFlags, NodeId};
 use crate::ir::*;
 use crate::trace::Rule;
@@ -50,7 +51,7 @@ pub struct Structure {
     /// Why a pool would not pay, if it would not.
     pub doubt: Option<&'static Rule>,
     pub is_untimely: bool,
-    /// The block where its pool is set up, if that is not the entry. See [`scope`].
+    /// The block where its pool is set up, if that is not the entry. See [`Uses::start`].
     pub start: Option<Block>,
     /// Its pool comes and goes often, and in one thread, so it keeps a slab for the next time.
     pub keeps_slab: bool,
@@ -270,6 +271,9 @@ impl Planner<'_> {
         };
         let is_brief = lifetime == Lifetime::Call && self.often_run.contains(&home);
         let is_large = |&size: &u128| size > LARGEST_OBJECT;
+        let are_rows = layout::are_rows(self.dsa.bottom_up().heap.node(root.node), &sizes);
+        let uses = (is_brief && obstacle.is_none())
+            .then(|| Uses::new(Body::of(self.module, home), self.dsa, root.node));
         let doubt = if !has(&habits.is_untimely) && !has(&habits.creates_again) {
             Some(&rules::SINGLE)
         } else if !has(&habits.is_untimely) && !has(&habits.creates_many) {
@@ -278,19 +282,21 @@ impl Planner<'_> {
             Some(&rules::LARGE)
         } else if is_brief && kind == Kind::AnySize {
             Some(&rules::BRIEF)
+        } else if are_rows && kind == Kind::Bump {
+            Some(&rules::ROWS)
+        } else if uses.as_ref().is_some_and(Uses::can_be_hurried_past) {
+            Some(&rules::HURRIED)
         } else {
             None
         };
         Some(Structure {
             doubt,
-            start: (is_brief && obstacle.is_none())
-                .then(|| scope::start(Body::of(self.module, home), self.dsa, root.node))
-                .flatten(),
+            start: uses.and_then(|it| it.start()),
             keeps_slab: is_brief
                 && self.dsa.is_whole_program()
                 && !self.obstacles.is_concurrent(home),
             is_untimely: has(&habits.is_untimely),
-            alignment: layout::alignment(flags, self.counts_on_16),
+            alignment: layout::alignment(flags, self.counts_on_16 || are_rows),
             name: self.names.of_structure(home, root.node),
             home,
             lifetime,

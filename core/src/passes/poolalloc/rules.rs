@@ -30,6 +30,20 @@ pub static BRIEF: Rule = Rule {
     why: "The objects of the structure {structure} differ in size, and {home} may run many times. To set up a list for each size in each call could cost more than the pool saves.",
 };
 
+pub static HURRIED: Rule = Rule {
+    name: "pool",
+    facts: "structure lifetime home",
+    title: "pool for {structure}",
+    why: "{home} may run many times, and can return after a few instructions with no use for the structure {structure}. A pool would make it save more registers on that way too.",
+};
+
+pub static ROWS: Rule = Rule {
+    name: "pool",
+    facts: "structure",
+    title: "pool for {structure}",
+    why: "The objects of the structure {structure} are arrays of numbers, and none takes the place of a freed one. An array is read along its length, so its neighbours matter little, and a pool would not pay.",
+};
+
 pub static FEW: Rule = Rule {
     name: "pool",
     facts: "structure",

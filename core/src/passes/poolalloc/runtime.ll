@@ -142,7 +142,8 @@ system:
   %plain = call ptr @malloc(i64 %size)
   ret ptr %plain
 pooled:
-  %rounded = call i64 @pool.round(ptr %pool, i64 %size)
+  %aligned = call i64 @pool.round(ptr %pool, i64 %size)
+  %rounded = call i64 @pool.stagger(i64 %aligned)
   %object = call ptr @pool.take(ptr %pool, i64 %rounded)
   %is.full = icmp eq ptr %object, null
   br i1 %is.full, label %full, label %done
@@ -166,6 +167,17 @@ entry:
   %rounded = add i64 %last.padded, 1
   %wraps = icmp eq i64 %rounded, 0
   %result = select i1 %wraps, i64 %size, i64 %rounded
+  ret i64 %result
+}
+
+; Objects a multiple of 128 bytes apart would compete for few sets of the cache, so such a size grows
+; by 16, as it does with malloc's header.
+define internal i64 @pool.stagger(i64 %size) nounwind {
+entry:
+  %rest = and i64 %size, 127
+  %is.round = icmp eq i64 %rest, 0
+  %gap = select i1 %is.round, i64 16, i64 0
+  %result = or i64 %size, %gap
   ret i64 %result
 }
 
@@ -201,13 +213,18 @@ small:
 }
 
 ; Starts a slab, and gives its first object. Slabs double from 256 bytes to 64 MiB, so a small pool
-; stays small and a large one has few slabs.
+; stays small and a large one has few slabs. A pool of many sizes starts with 16 pages: each free
+; searches its slabs, and among several small ones the processor would guess wrong.
 define internal ptr @pool.slab(ptr %pool, i64 %size) nounwind {
 entry:
   %slabs.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 3
   %older = load ptr, ptr %slabs.field, align 8
   %is.first = icmp eq ptr %older, null
-  br i1 %is.first, label %allocate, label %double
+  br i1 %is.first, label %first, label %double
+first:
+  %has.pages = call i1 @pool.is_kind(ptr %pool, i64 2)
+  %least = select i1 %has.pages, i64 66560, i64 256
+  br label %allocate
 double:
   %older.length.field = getelementptr %passwalk.slab, ptr %older, i32 0, i32 1
   %older.length = load i64, ptr %older.length.field, align 8
@@ -216,7 +233,7 @@ double:
   %capped = select i1 %is.huge, i64 67108864, i64 %doubled
   br label %allocate
 allocate:
-  %usual = phi i64 [ 256, %entry ], [ %capped, %double ]
+  %usual = phi i64 [ %least, %first ], [ %capped, %double ]
   %is.short = icmp ult i64 %usual, %size
   %length = select i1 %is.short, i64 %size, i64 %usual
   %with.header = add i64 %length, 16

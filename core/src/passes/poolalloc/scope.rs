@@ -1,7 +1,7 @@
 //! The part of its function in which a pool lives.
 //!
 //! ```text
-//! if (n < 2) return n;           no pool on this path
+//! if (n < 2) return slow(n);     no pool on this path
 //! poolinit(&pool);
 //! ... build and use a list ...
 //! pooldestroy(&pool);
@@ -11,9 +11,11 @@
 
 use std::iter::successors;
 
+use rustc_hash::FxHashSet;
+
 use super::order::Regions;
 use crate::analysis::dsa::{Dsa, Node, NodeFlags, NodeId};
-use crate::analysis::effects::returns_twice;
+use crate::analysis::effects::{is_lifetime_marker, is_removable, returns_twice};
 use crate::ir::*;
 use crate::trace::Step;
 use crate::transform::edges::can_redirect;
@@ -21,29 +23,71 @@ use crate::transform::edges::can_redirect;
 /// How many nodes are searched for what a call can reach.
 const MOST_SEARCHED: usize = 200;
 
-/// The last block that dominates every use of the node's objects. `None` if that is the entry.
-pub fn start(function: Body, dsa: &Dsa, node: NodeId) -> Option<Block> {
-    if function
-        .all_insts()
-        .any(|inst| returns_twice(function, inst))
-    {
-        return None;
+/// Where a function uses the objects of a node.
+pub struct Uses<'a> {
+    function: Body<'a>,
+    dominators: Dominators,
+    regions: Regions,
+    blocks: Vec<Block>,
+}
+
+impl<'a> Uses<'a> {
+    pub fn new(function: Body<'a>, dsa: &Dsa, node: NodeId) -> Self {
+        let dominators = Dominators::new(&function);
+        let has_use = |&block: &Block| {
+            dominators.is_reachable(block)
+                && (function.insts(block)).any(|it| may_use(function, dsa, it, node))
+        };
+        Self {
+            blocks: function.blocks().filter(has_use).collect(),
+            regions: Regions::new(&function),
+            function,
+            dominators,
+        }
     }
-    let (dominators, regions) = (Dominators::new(&function), Regions::new(&function));
-    let uses = function
-        .all_insts()
-        .filter(|&it| may_use(function, dsa, it, node));
-    let blocks = Vec::from_iter(
-        uses.map(|it| function.block_of(it))
-            .filter(|&it| dominators.is_reachable(it)),
-    );
-    let is_enough = |&start: &Block| {
-        !regions.is_in_cycle(start) && blocks.iter().all(|&it| dominators.dominates(start, it))
-    };
-    let start = successors(blocks.first().copied(), |&it| dominators.parent(it)).find(is_enough)?;
-    let can_leave =
-        ways_out(&function, &dominators, start).all(|edge| can_redirect(&function, edge));
-    (can_leave && Some(start) != function.entry() && !function.is_pad(start)).then_some(start)
+
+    /// The last block that dominates every use. `None` if that is the entry.
+    pub fn start(&self) -> Option<Block> {
+        let (function, dominators) = (self.function, &self.dominators);
+        if function.all_insts().any(|it| returns_twice(function, it)) {
+            return None;
+        }
+        let is_enough = |&start: &Block| {
+            !self.regions.is_in_cycle(start)
+                && self
+                    .blocks
+                    .iter()
+                    .all(|&it| dominators.dominates(start, it))
+        };
+        let mut above = successors(self.blocks.first().copied(), |&it| dominators.parent(it));
+        let start = above.find(is_enough)?;
+        let can_leave =
+            ways_out(&function, dominators, start).all(|edge| can_redirect(&function, edge));
+        (can_leave && Some(start) != function.entry() && !function.is_pad(start)).then_some(start)
+    }
+
+    /// Whether some way from the entry to a return meets no use, no loop and no call.
+    pub fn can_be_hurried_past(&self) -> bool {
+        let function = self.function;
+        let is_quick = |&block: &Block| {
+            let is_call = |inst| matches!(function.op(inst), Op::Call(_) | Op::Invoke(_));
+            !self.blocks.contains(&block)
+                && !self.regions.is_in_cycle(block)
+                && (function.insts(block)).all(|it| {
+                    !is_call(it) || is_removable(function, it) || is_lifetime_marker(function, it)
+                })
+        };
+        let mut pending = Vec::from_iter(function.entry().filter(is_quick));
+        let mut seen = FxHashSet::default();
+        while let Some(block) = pending.pop() {
+            if function.terminator(block).map(|it| function.op(it)) == Some(Op::Ret) {
+                return true;
+            }
+            let next = function.successors(block);
+            pending.extend(next.filter(|&it| seen.insert(it)).filter(is_quick));
+        }
+        false
+    }
 }
 
 fn may_use(function: Body, dsa: &Dsa, inst: Inst, node: NodeId) -> bool {
