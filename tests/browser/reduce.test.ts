@@ -112,7 +112,7 @@ pageTest("two files are audited, one opened and one pasted", async (visit) => {
 
 pageTest("a wrong step is reduced from its counterexample", async (visit) => {
   await visit.open("Wrong: a swapped phi");
-  await visit.press("End");
+  await visit.shows(".row[aria-current]", "reorder");
   await visit.showTab("Proof");
   await visit.button("Reduce").click();
   await visit.shows(".reduce-status", "Nothing more can be cut.");
