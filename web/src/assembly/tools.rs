@@ -75,7 +75,7 @@ async fn save(session: Session, syntax: Syntax) {
     let input = snapshot.document.files.first();
     let input = input.map_or("module", |file| &file.name);
     let stem = input.rsplit_once('.').map_or(input, |(stem, _)| stem);
-    match session.client().ask(&AssemblyFile(syntax)).await {
+    match session.ask(&AssemblyFile(syntax)).await {
         Ok(Ok(text)) => browser::save_file(&format!("{stem}.s"), "application/octet-stream", &text),
         Ok(Err(error)) => session.notify(Notice::error(format!(
             "Nothing was saved: {}",

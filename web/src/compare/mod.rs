@@ -127,7 +127,7 @@ fn use_marking(settings: Settings, store: Callback<Option<Settings>>) {
         session.spawn(async move |session| {
             let stored = || session.snapshot().document.view.get(STATE.key).cloned();
             let before = stored();
-            if let Ok(mark) = session.client().ask(&MarkPin(pin)).await
+            if let Ok(mark) = session.ask(&MarkPin(pin)).await
                 && stored() == before
             {
                 store.emit(Some(Settings { mark, ..settings }));

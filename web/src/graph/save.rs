@@ -40,7 +40,7 @@ pub fn SaveButtons(props: &SaveProps) -> Html {
 
 async fn save(session: Session, SaveProps { query, stem, .. }: SaveProps, format: GraphFormat) {
     let (name, media_type) = name_and_media_type(format);
-    match session.client().ask(&Export { query, format }).await {
+    match session.ask(&Export { query, format }).await {
         Ok(Ok(text)) => save_file(
             &format!("{stem}.{}", name.to_lowercase()),
             media_type,

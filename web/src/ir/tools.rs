@@ -52,7 +52,7 @@ pub fn PinButton() -> Html {
 }
 
 async fn copy(session: Session) {
-    if let Ok(text) = session.client().ask(&ModuleText).await {
+    if let Ok(text) = session.ask(&ModuleText).await {
         session.notify(match browser::copy_text(&text).await {
             true => Notice::plain("Copied the whole module, as it is at this step."),
             false => Notice::error("The browser would not copy the IR. Save it instead."),
@@ -66,7 +66,7 @@ async fn save(session: Session) {
     let input = input.map_or("module", |file| &file.name);
     let stem = input.rsplit_once('.').map_or(input, |(stem, _)| stem);
     let name = format!("{stem}.step-{}.ll", snapshot.moment.step_number);
-    if let Ok(text) = session.client().ask(&ModuleText).await {
+    if let Ok(text) = session.ask(&ModuleText).await {
         browser::save_file(&name, "application/octet-stream", &text);
     }
 }

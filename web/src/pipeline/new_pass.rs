@@ -21,7 +21,7 @@ pub fn choices(session: &Session) -> [Choice; 3] {
         session.on(|session| start(session, "mine", "rules", RULES_TEMPLATE.to_owned()));
     let from_ours = session.on(|session| {
         session.spawn(async |session| {
-            if let Ok(text) = session.client().ask(&BuiltinRules).await {
+            if let Ok(text) = session.ask(&BuiltinRules).await {
                 start(&session, "combine", "rules", text);
             }
         });

@@ -54,7 +54,7 @@ pub fn Warnings() -> Html {
 async fn remove_lapsed(session: Session) {
     let plan_now = |session: &Session| Rc::clone(&session.snapshot().document.plan);
     let before = plan_now(&session);
-    if let Ok(Some(plan)) = session.client().ask(&WithoutLapsedChoices).await
+    if let Ok(Some(plan)) = session.ask(&WithoutLapsedChoices).await
         && plan_now(&session) == before
     {
         session.set_plan(plan, None);

@@ -190,12 +190,13 @@ impl Task {
                 waiting.rotate_left(place);
             }
             is_first = false;
-            let done = self
-                .aside
-                .ask(&Prove(
-                    waiting.iter().copied().take(JOBS_AT_A_TIME).collect(),
-                ))
-                .await?;
+            let next = Prove(waiting.iter().copied().take(JOBS_AT_A_TIME).collect());
+            let Some(done) = self.aside.ask(&next).await? else {
+                match self.follow().await? {
+                    Some(_) => continue,
+                    None => break,
+                }
+            };
             waiting.drain(..done.len());
             self.publish(|findings| {
                 findings

@@ -16,7 +16,7 @@ const SLICE_MS: f64 = 60.0;
 crate::queries! {
     QUERIES through with_host:
     Follow => Option<Vec<Job>>, follow;
-    Prove => Vec<(Job, Vec<NamedProof>)>, prove;
+    Prove => Option<Vec<(Job, Vec<NamedProof>)>>, prove;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -60,11 +60,13 @@ fn follow(host: &mut Host, query: Follow) -> Option<Vec<Job>> {
     Some(pairs.chain(steps).chain(rules).collect())
 }
 
-/// Does the first of the jobs, and as many more as there is time for.
+/// Does the first of the jobs, and as many more as there is time for. A worker that has just
+/// replaced another holds no history, and answers `None`.
 #[derive(Serialize, Deserialize)]
 pub struct Prove(pub Vec<Job>);
 
-fn prove(host: &mut Host, Prove(jobs): Prove) -> Vec<(Job, Vec<NamedProof>)> {
+fn prove(host: &mut Host, Prove(jobs): Prove) -> Option<Vec<(Job, Vec<NamedProof>)>> {
+    host.playground.as_ref()?;
     let (deadline, mut done) = (browser::now() + SLICE_MS, Vec::new());
     for job in jobs {
         done.push((job, carry_out(host, job).unwrap_or_default()));
@@ -72,7 +74,7 @@ fn prove(host: &mut Host, Prove(jobs): Prove) -> Vec<(Job, Vec<NamedProof>)> {
             break;
         }
     }
-    done
+    Some(done)
 }
 
 fn carry_out(host: &mut Host, job: Job) -> Option<Vec<NamedProof>> {

@@ -88,14 +88,12 @@ fn fetching(
 ) -> Callback<MouseEvent> {
     session.on(move |session| {
         let (what, then) = (what.clone(), then.clone());
-        session.spawn(
-            async move |session| match session.client().ask(&what).await {
-                Ok(Some(content)) => then(&session, content),
-                _ => session.notify(Notice::error(
-                    "That is no longer there. Run the program again.",
-                )),
-            },
-        );
+        session.spawn(async move |session| match session.ask(&what).await {
+            Ok(Some(content)) => then(&session, content),
+            _ => session.notify(Notice::error(
+                "That is no longer there. Run the program again.",
+            )),
+        });
     })
 }
 

@@ -59,7 +59,7 @@ async fn judge(session: &Session, name: &str, content: &Bytes) -> Result<Profile
         name: name.to_owned(),
         content: content.clone(),
     };
-    let answer = session.client().ask(&query).await;
+    let answer = session.ask(&query).await;
     let answer = answer.map_err(|_| format!("{name} needs a program that can be read"))?;
     answer.map_err(|refusal| refusal.message)
 }

@@ -122,7 +122,7 @@ impl Session {
         }
         let bytes = JsFuture::from(file.array_buffer()).await;
         let bytes = bytes.map_err(|_| "the browser could not read it")?;
-        let decoded = self.client().ask(&Decode { bytes }).await;
+        let decoded = self.ask(&Decode { bytes }).await;
         let decoded = decoded.map_err(|_| "the compiler stopped before it was read")?;
         decoded.map_err(|diagnostic| diagnostic.message)
     }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use futures_channel::oneshot;
 use passwalk_core::playground::{Arrival, Move};
 
 use super::engine::{Answer, Chore, Engine, Landed, Landing, Page, Request};
@@ -9,7 +10,7 @@ use super::{Notice, Run, Session};
 use crate::browser;
 use crate::lesson::FindPlace;
 use crate::worker::queries::{ChooseFunction, Go, HasRunToEnd, Open};
-use crate::worker::{Event, Failure};
+use crate::worker::{Event, Failure, Query};
 
 impl Session {
     /// Runs the document, or what is left of it. The cursor stays as near as it can.
@@ -21,6 +22,25 @@ impl Session {
         self.step(|engine, page| engine.wish_run(page, landing));
         if self.snapshot().run != Run::Unavailable {
             self.wake_engine();
+        }
+    }
+
+    /// For what the user asks once, such as a file to save. If the worker is replaced meanwhile, as
+    /// when this very query needs the whole one, its successor is asked once it has caught up.
+    pub async fn ask<Q: Query>(&self, query: &Q) -> Result<Q::Answer, Failure> {
+        match self.client().ask(query).await {
+            Err(Failure::Lost) => self.until_idle().await,
+            answer => return answer,
+        }
+        self.client().ask(query).await
+    }
+
+    async fn until_idle(&self) {
+        if !self.engine().is_idle() {
+            let (waiter, idle) = oneshot::channel();
+            self.0.waiters.borrow_mut().push(waiter);
+            // The sender is dropped, and sends nothing.
+            let _ = idle.await;
         }
     }
 
@@ -73,6 +93,7 @@ impl Session {
             let answer = self.send(request).await;
             next = self.step(|engine, page| engine.receive(page, answer));
         }
+        self.0.waiters.take();
     }
 
     fn step<T>(&self, act: impl FnOnce(&mut Engine, &mut Page) -> T) -> T {

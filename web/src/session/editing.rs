@@ -123,7 +123,6 @@ impl Session {
             return Ok(());
         };
         let answer = self
-            .client()
             .ask(&ParsePipeline(
                 plans::without_flags(&text),
                 self.snapshot().pass_files(),

@@ -61,7 +61,7 @@ impl Session {
             has_cursor: !matches!(snapshot.run, Run::Reading | Run::Unreadable),
             form,
         };
-        let written = self.client().ask(&query).await;
+        let written = self.ask(&query).await;
         let written = written.map_err(|_| "the compiler stopped before the link was made")?;
         written.map_err(|error| error.message)
     }
@@ -93,7 +93,7 @@ impl Session {
     }
 
     async fn parse_link(&self, text: String) -> Option<Link> {
-        let cause = match self.client().ask(&ParseLink(text)).await {
+        let cause = match self.ask(&ParseLink(text)).await {
             Ok(Ok(link)) => return Some(link),
             Ok(Err(error)) => error.message,
             Err(_) => "the compiler stopped while reading it".into(),

@@ -55,6 +55,8 @@ struct Shared {
     snapshot: RefCell<Rc<Snapshot>>,
     on_change: RefCell<Callback<()>>,
     engine: RefCell<engine::Engine>,
+    /// Those who wait until the engine is idle.
+    waiters: RefCell<Vec<futures_channel::oneshot::Sender<()>>>,
     cursor: RefCell<cursor::Cursor>,
     store: Store,
     desk: RefCell<drafts::Desk>,

@@ -70,7 +70,7 @@ impl Session {
         let Ok(bytes) = piece(file, 0.0).await else {
             return false;
         };
-        matches!(self.client().ask(&Decode { bytes }).await, Ok(Ok(text)) if recordings::is_dump(&text))
+        matches!(self.ask(&Decode { bytes }).await, Ok(Ok(text)) if recordings::is_dump(&text))
     }
 
     pub(super) fn open_pasted_dump(&self, name: &str, text: &str) {
@@ -102,7 +102,7 @@ impl Session {
         self.update(|snapshot| snapshot.dumps_begun += 1);
         let turn = || (self.snapshot().edition, self.snapshot().dumps_begun);
         let (own_turn, mut done) = (turn(), 0.0);
-        let begun = self.ask_whole_worker(&BeginDump(remarks)).await?;
+        let begun = self.ask_reader(&BeginDump(remarks)).await?;
         begun.map_err(|error| error.message)?;
         while done < dump.size() {
             let percent = (100.0 * done / dump.size()) as u32;
@@ -139,7 +139,7 @@ impl Session {
                 ),
                 None => errors[0].message.clone(),
             };
-            let answer = session.ask_whole_worker(&query).await;
+            let answer = session.ask_reader(&query).await;
             match answer.and_then(|file| file.map_err(explain)) {
                 Ok(file) => session.open_sources(vec![file]),
                 Err(cause) => session.notify(Notice::error(cause)),
@@ -147,12 +147,9 @@ impl Session {
         });
     }
 
-    /// The request that makes the page fetch the whole worker is lost with the first.
-    async fn ask_whole_worker<Q: Query>(&self, query: &Q) -> Result<Q::Answer, String> {
-        let answer = match self.client().ask(query).await {
-            Err(Failure::Lost) => self.client().ask(query).await,
-            answer => answer,
-        };
+    /// The error is a phrase for the user.
+    async fn ask_reader<Q: Query>(&self, query: &Q) -> Result<Q::Answer, String> {
+        let answer = self.ask(query).await;
         answer.map_err(|failure| match failure {
             Failure::NotDownloaded => {
                 "the part of the compiler that reads it could not be downloaded".into()

@@ -126,7 +126,7 @@ fn entity(found: &BlockOfLine) -> Entity {
 
 /// Turns the other views to a function that has code of this line, unless they show one.
 pub async fn turn_to_line(session: Session, file: usize, line: u32) {
-    let Ok(blocks) = session.client().ask(&BlocksOfLine { file, line }).await else {
+    let Ok(blocks) = session.ask(&BlocksOfLine { file, line }).await else {
         return;
     };
     let snapshot = session.snapshot();

@@ -177,7 +177,6 @@ impl Rules {
         if !Self::are_in(file) {
             return None;
         }
-        // The page must change workers now, while it still has the files to give to the new one.
         crate::rare::require().ok()?;
         Self::read(file).ok()
     }

@@ -174,9 +174,13 @@ impl Engine {
         self.provenance = Some(provenance);
     }
 
+    pub fn is_idle(&self) -> bool {
+        matches!(self.phase, Phase::Idle)
+    }
+
     /// Whether the driver must start. It then calls [`Self::begin`], and goes on until no request is left.
     pub fn wake(&mut self) -> bool {
-        let was_idle = matches!(self.phase, Phase::Idle);
+        let was_idle = self.is_idle();
         if was_idle {
             self.phase = Phase::Waking;
         }
