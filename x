@@ -128,7 +128,7 @@ need_llvm() {
   need_system_packages clang-14 clang-14 clang-19 clang-19 clang-22 clang-22 llvm-19 opt-19 llvm-22 opt-22
 }
 
-need_browser() { need_system_packages chromium "${CHROMIUM:-chromium}"; }
+need_browser() { need_system_packages chromium-headless-shell "${CHROMIUM:-chromium-headless-shell}"; }
 need_graphviz() { need_system_packages graphviz dot; }
 need_duktape() { need_system_packages duktape-dev /usr/share/duktape/duktape.c clang-19 clang-19; }
 need_stb() { need_system_packages libstb-dev /usr/include/stb/stb_image.h; }

@@ -44,7 +44,9 @@ export const HOLD_PAUSES = `{
 
 export async function launch(): Promise<Browser> {
   if (FIREFOX === undefined) {
-    return chromium.launch({ executablePath: findProgram(process.env.CHROMIUM ?? "chromium") });
+    // The whole Chromium builds a window for each visit, which doubles the cost of one.
+    const name = process.env.CHROMIUM ?? "chromium-headless-shell";
+    return chromium.launch({ executablePath: findProgram(name) });
   }
   // Newer releases of Playwright send a command that Firefox ESR lacks. The channel drives an
   // ordinary Firefox, through WebDriver BiDi.
