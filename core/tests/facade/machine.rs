@@ -215,3 +215,25 @@ fn the_audit_sees_machine_code() {
         );
     }
 }
+
+#[test]
+fn the_listing_says_where_the_block_that_is_scheduled_lies() {
+    let source = "int f(int *p, int a, int b) { if (a > b) { int x = a * b * b * a; return x + p[0] + p[1] * p[2]; } return 0; }";
+    let mut playground = super::open(source, &["mem2reg", "x86-isel", "machine-scheduler"]);
+    playground.go(Move::End);
+    while !playground
+        .go(Move::Back(Stride::Step))
+        .title
+        .iter()
+        .any(|it| it.text == "%if.then")
+    {
+        assert!(playground.snapshot().point().pass == Some(2));
+    }
+    let found = listing(&mut playground, "@f", None);
+    let lines = found.changed.unwrap();
+    assert_eq!(
+        found.lines[lines.start as usize].value.as_deref(),
+        Some("%if.then")
+    );
+    assert!(lines.len() > 5);
+}

@@ -188,3 +188,25 @@ fn the_overview_adds_up_to_what_each_pass_reports() {
     assert!(executed.totals[1] < executed.totals[0]);
     assert_eq!(executed.functions[0].name, "@close_over");
 }
+
+#[test]
+fn a_number_that_a_pass_makes_is_not_glossed_as_the_test_beside_it() {
+    let source = "float a[128][128], b[128][128];
+        void flip(void) { for (int i = 0; i < 128; i++) for (int j = 0; j < 128; j++) b[j][i] = a[i][j]; }";
+    let mut playground = open(source, &["default<O3>"]);
+    playground.go(Move::Start);
+    let moments = walk(
+        &mut playground,
+        &filter_of("reuse", None),
+        Move::Forward(Stride::Step),
+    );
+    let reasons = Vec::from_iter(moments.iter().map(|it| text(&it.why)));
+    assert!(
+        reasons.iter().any(|it| it.contains("%tile.end")),
+        "{reasons:#?}"
+    );
+    assert!(
+        !reasons.iter().any(|it| it.contains("< 128)")),
+        "{reasons:#?}"
+    );
+}

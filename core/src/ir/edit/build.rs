@@ -13,21 +13,24 @@ pub struct Builder<'a, D> {
     name: Name,
     flags: Flags,
     origin: Origin,
+    /// The origin is that of a branch or a comparison.
+    is_from_test: bool,
 }
 
 impl<D: Door> Editor<D> {
     /// Next to an instruction, the new one comes from the same source line, unless told otherwise.
     pub fn build(&mut self, at: At) -> Builder<'_, D> {
-        let origin = match at {
-            At::Before(inst) | At::After(inst) => self.inst(inst).origin,
-            _ => Origin::default(),
-        };
-        Builder {
+        let builder = Builder {
             editor: self,
             at,
             name: Name::NONE,
             flags: Flags::empty(),
-            origin,
+            origin: Origin::default(),
+            is_from_test: false,
+        };
+        match at {
+            At::Before(inst) | At::After(inst) => builder.like(inst),
+            _ => builder,
         }
     }
 }
@@ -48,13 +51,21 @@ impl<D: Door> Builder<'_, D> {
     }
 
     pub fn origin(self, origin: Origin) -> Self {
-        Self { origin, ..self }
+        Self {
+            origin,
+            is_from_test: false,
+            ..self
+        }
     }
 
     /// From the same source line as `inst`.
     pub fn like(self, inst: Inst) -> Self {
-        let origin = self.editor.inst(inst).origin;
-        self.origin(origin)
+        let model = self.editor.inst(inst);
+        Self {
+            origin: model.origin,
+            is_from_test: matches!(model.op, Op::Br | Op::ICmp(_)),
+            ..self
+        }
     }
 
     /// Any instruction.
@@ -64,8 +75,13 @@ impl<D: Door> Builder<'_, D> {
             at,
             name,
             flags,
-            origin,
+            mut origin,
+            is_from_test,
         } = self;
+        // A number keeps the place of a test but not its text, or reasons would call it `i < n`.
+        if is_from_test && ty != Type::I1 && ty != Type::VOID {
+            origin.span.end = origin.span.start;
+        }
         let flags = flags & op.allowed_flags();
         editor.insert(
             at,

@@ -5,15 +5,23 @@ use rustc_hash::FxHashSet;
 
 use crate::graph::{Diagram, Mark};
 use crate::ir::{Block, Global, Inst, Value};
-use crate::playground::{Snapshot, lines};
+use crate::playground::{Point, Snapshot, lines};
 use crate::trace::Captured;
 
-/// The first of the step's facts that is a block or an instruction of this function.
+/// The first of the step's facts that is a block or an instruction of this function. A sub-step that
+/// has none is about what its whole step is.
 pub fn subject(snapshot: Snapshot, global: Global) -> Option<(Block, Option<Inst>)> {
-    let step = snapshot.history.step(snapshot.point)?;
+    let points = [snapshot.point, snapshot.history.whole_step(snapshot.point)];
+    points
+        .into_iter()
+        .find_map(|it| subject_at(snapshot, it, global))
+}
+
+fn subject_at(snapshot: Snapshot, point: Point, global: Global) -> Option<(Block, Option<Inst>)> {
+    let step = snapshot.history.step(point)?;
     step.function.filter(|&(of, _)| of == global)?;
     let function = snapshot.module().function(global);
-    let facts = snapshot.history.run(snapshot.point.pass?).log.facts(step);
+    let facts = snapshot.history.run(point.pass?).log.facts(step);
     facts
         .iter()
         .filter_map(Captured::local)

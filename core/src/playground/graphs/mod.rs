@@ -1,6 +1,6 @@
 //! Graphs of the state at the cursor.
 
-mod following;
+pub(super) mod following;
 pub(super) mod ordered;
 mod weighing;
 

@@ -10,10 +10,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
 use super::lines::{AssemblyLine, Scribe};
-use crate::ir::{Complaint, Global, Module, verify};
+use crate::ir::{Block, Complaint, Global, Inst, Module, verify};
 use crate::journal::Stamp;
 use crate::machine::{self, *};
 use crate::playground::diff::differences;
+use crate::playground::graphs::following::subject;
 use crate::playground::{Diagnostic, LineChange, Snapshot, Token, TokenClass};
 use crate::target::Target;
 
@@ -59,7 +60,7 @@ pub struct Assembly {
     pub total: u32,
     pub first: u32,
     pub lines: Vec<AssemblyLine>,
-    /// The first run of changed lines.
+    /// The first run of changed lines. Before the final stage, the lines that the step is about.
     pub changed: Option<Range<u32>>,
     /// After allocation: the registers and stack slots in use, and what lives in them in the window.
     pub places: Vec<String>,
@@ -178,7 +179,8 @@ pub fn assembly_lines(snapshot: Snapshot, query: &AssemblyQuery) -> Result<Assem
                 Stage::Selected => stages.selected.map(|code| code.listing()),
                 _ => stages.allocated.map(|code| code.listing()),
             };
-            listing.inspect(|it| assembly.add_early(&mut scribe, function, it, &window));
+            let subject = subject(snapshot, function);
+            listing.inspect(|it| assembly.add_early(&mut scribe, function, it, subject, &window));
         }
     }
     Ok(assembly)
@@ -243,7 +245,9 @@ impl Assembly {
             let mut previous = None;
             for (row, change) in rows(before.code(owner), code, owner) {
                 let change = if is_new { LineChange::Added } else { change };
-                self.note_change(change);
+                if change != LineChange::Same {
+                    self.note_line();
+                }
                 self.add(window, || {
                     let mut line = match row {
                         Row::Heading => {
@@ -267,11 +271,10 @@ impl Assembly {
         }
     }
 
-    fn note_change(&mut self, change: LineChange) {
-        if change != LineChange::Same {
-            let run = self.changed.get_or_insert(self.total..self.total);
-            run.end += u32::from(run.end == self.total);
-        }
+    /// Takes the next line into [`Self::changed`], unless that run has ended.
+    fn note_line(&mut self) {
+        let run = self.changed.get_or_insert(self.total..self.total);
+        run.end += u32::from(run.end == self.total);
     }
 
     fn add_early(
@@ -279,14 +282,23 @@ impl Assembly {
         scribe: &mut Scribe,
         function: Global,
         listing: &Listing,
+        subject: Option<(Block, Option<Inst>)>,
         window: &Range<u32>,
     ) {
         let owner = Owner::Ir(function);
         self.add(window, || scribe.heading(owner, String::new()));
         let (mut row_of_line, mut previous) = (Vec::new(), None);
         for block in &listing.blocks {
+            let is_whole_subject = block.origin.is_some_and(|it| subject == Some((it, None)));
+            if is_whole_subject {
+                self.note_line();
+            }
             self.add(window, || scribe.label(owner, block.label, block.origin));
             for listed in &block.lines {
+                let origin = listed.inst.as_ref().and_then(|it| it.origin);
+                if is_whole_subject || origin.is_some() && origin == subject.and_then(|it| it.1) {
+                    self.note_line();
+                }
                 row_of_line.push(self.total);
                 self.add(window, || {
                     let Some(inst) = &listed.inst else {
@@ -300,7 +312,7 @@ impl Assembly {
                     }));
                     line
                 });
-                previous = listed.inst.as_ref().and_then(|it| it.origin).or(previous);
+                previous = origin.or(previous);
             }
         }
         let mut ranges: Vec<&machine::LiveRange> = listing.ranges.iter().collect();
