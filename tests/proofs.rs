@@ -335,6 +335,10 @@ fn the_command_takes_a_pair_two_files_or_rules() {
             "mine.rules",
             "(mul x 8) => (shl x 3)\n(sdiv x 2) => (ashr x 1)\n".to_owned(),
         ),
+        (
+            "LOUD.RULES",
+            "# Doubles.\n(mul x 2) => (shl x 1)\n".to_owned(),
+        ),
     ];
     for (name, text) in files {
         std::fs::write(folder.path().join(name), text).unwrap();
@@ -351,6 +355,7 @@ fn the_command_takes_a_pair_two_files_or_rules() {
         ("a.ll b.ll", "proved proved", 0),
         ("a.ll c.ll", "wrong proved", 1),
         ("mine.rules", "proved wrong", 1),
+        ("LOUD.RULES", "proved", 0),
     ];
     for (files, expected, status) in cases {
         let outcome = prove(files);

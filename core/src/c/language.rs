@@ -56,7 +56,8 @@ impl Language {
     }
 
     pub(crate) fn of(name: &str, text: &str) -> Self {
-        match name.rsplit_once('.').map(|(_, extension)| extension) {
+        let extension = name.rsplit_once('.').map(|it| it.1.to_ascii_lowercase());
+        match extension.as_deref() {
             Some("c" | "i") if !first_lines(text).any(is_surely_ir) => Self::C,
             Some("rules") if !first_lines(text).any(is_surely_ir) => Self::Rules,
             Some("py") => Self::Python,
