@@ -14,7 +14,8 @@ async function comeBackBlocked(visit: Visit): Promise<Page> {
   await blocker.evaluate(`new Promise((resolve) => {
     indexedDB.open("passwalk").onsuccess = ({ target }) => {
       window.held = target.result;
-      indexedDB.open("passwalk", held.version + 1).onblocked = () => resolve();
+      indexedDB.open("passwalk", held.version + 1);
+      resolve();
     };
   })`);
   await visit.page.goto(address);
