@@ -140,7 +140,7 @@ pageTest("a loop folds by its handle or by Enter, and stands in for its blocks",
   await visit.page.locator(".graph-handle").click();
   await visit.lists(".graph-folded .graph-badge", ["loop of 4"]);
   await visit.showTab("IR");
-  await visit.page.locator(".ir-list .name", { hasText: "%then" }).first().click();
+  await visit.clickInIr("%then");
   await visit.shows(".graph-folded.selected", "loop of 4");
   await visit.page.locator(".graph-surface").press("Enter");
   await visit.lists(".graph-title", all);

@@ -76,7 +76,7 @@ pageTest("the graph and the IR share one selection, by mouse and by keyboard", a
   await visit.showTab("IR");
   await block(visit, "left").locator(".graph-title").hover();
   await visit.shows(".ir-list .hovered", "%left");
-  await visit.page.locator(".ir-list .name", { hasText: "%slot.value" }).first().click();
+  await visit.clickInIr("%slot.value");
   await visit.lists(".graph-line .selected", ["%slot.value", "%slot.value"]);
 
   await visit.page.locator(".graph-surface").focus();

@@ -335,6 +335,16 @@ export class Visit {
     return () => this.page.dispatchEvent(target, "drop", { dataTransfer });
   }
 
+  /** After a scroll the list reuses an element for another line. So this first sees that the pointer is on the name. */
+  async clickInIr(name: string): Promise<void> {
+    await eventually(async () => {
+      await this.page.locator(".ir-list .name", { hasText: name }).first().hover();
+      assert.deepEqual(await this.texts(".ir-list .name:hover"), [name]);
+    });
+    await this.page.mouse.down();
+    await this.page.mouse.up();
+  }
+
   /** The module at the cursor, as the Save button gives it. */
   async savedIr(): Promise<string> {
     await this.showTab("IR");
