@@ -1,6 +1,6 @@
 ; The pool allocator. The pass copies the functions that a program needs into its module.
 ;
-; A pool takes memory from malloc in slabs, each twice as large as the last, and hands it out side
+; A pool takes memory from malloc in slabs, each larger than the last, and hands it out side
 ; by side, with no header between objects. The pass picks one of three kinds for each pool:
 ;
 ;   nothing is freed      poolalloc_bump    moves a pointer along the slab
@@ -213,27 +213,28 @@ small:
 }
 
 ; Starts a slab, and gives its first object. Slabs double from 256 bytes to 64 MiB, so a small pool
-; stays small and a large one has few slabs. A pool of many sizes starts with 16 pages: each free
-; searches its slabs, and among several small ones the processor would guess wrong.
+; stays small and a large one has few slabs. A pool of many sizes starts with 16 pages and grows
+; fourfold: each free searches its slabs, and among several small ones the processor would guess wrong.
 define internal ptr @pool.slab(ptr %pool, i64 %size) nounwind {
 entry:
   %slabs.field = getelementptr %passwalk.pool, ptr %pool, i32 0, i32 3
   %older = load ptr, ptr %slabs.field, align 8
-  %is.first = icmp eq ptr %older, null
-  br i1 %is.first, label %first, label %double
-first:
   %has.pages = call i1 @pool.is_kind(ptr %pool, i64 2)
+  %is.first = icmp eq ptr %older, null
+  br i1 %is.first, label %first, label %grow
+first:
   %least = select i1 %has.pages, i64 66560, i64 256
   br label %allocate
-double:
+grow:
   %older.length.field = getelementptr %passwalk.slab, ptr %older, i32 0, i32 1
   %older.length = load i64, ptr %older.length.field, align 8
-  %doubled = shl i64 %older.length, 1
-  %is.huge = icmp ugt i64 %doubled, 67108864
-  %capped = select i1 %is.huge, i64 67108864, i64 %doubled
+  %factor = select i1 %has.pages, i64 4, i64 2
+  %grown = mul i64 %older.length, %factor
+  %is.huge = icmp ugt i64 %grown, 67108864
+  %capped = select i1 %is.huge, i64 67108864, i64 %grown
   br label %allocate
 allocate:
-  %usual = phi i64 [ %least, %first ], [ %capped, %double ]
+  %usual = phi i64 [ %least, %first ], [ %capped, %grow ]
   %is.short = icmp ult i64 %usual, %size
   %length = select i1 %is.short, i64 %size, i64 %usual
   %with.header = add i64 %length, 16
@@ -483,7 +484,7 @@ entry:
 }
 
 ; What the object's page says, or 0 for a large object, which is in no slab. The newest slab is
-; about half of the pool, so the search is short.
+; most of the pool, so the search is short.
 define internal i64 @pool.size_of(ptr %pool, ptr %object) nounwind {
 entry:
   %address = ptrtoint ptr %object to i64
