@@ -44,6 +44,11 @@ const CPP_BEGINNINGS: &[&str] = &[
     "std::", "cout <<", "```cpp", "```c++",
 ];
 
+/// What follows the last dot of a file's name, in lower case.
+pub(crate) fn extension(name: &str) -> Option<String> {
+    name.rsplit_once('.').map(|it| it.1.to_ascii_lowercase())
+}
+
 impl Language {
     /// Whether a file of this kind goes to the C front end.
     pub fn is_like_c(self) -> bool {
@@ -56,8 +61,7 @@ impl Language {
     }
 
     pub(crate) fn of(name: &str, text: &str) -> Self {
-        let extension = name.rsplit_once('.').map(|it| it.1.to_ascii_lowercase());
-        match extension.as_deref() {
+        match extension(name).as_deref() {
             Some("c" | "i") if !first_lines(text).any(is_surely_ir) => Self::C,
             Some("rules") if !first_lines(text).any(is_surely_ir) => Self::Rules,
             Some("py") => Self::Python,

@@ -27,6 +27,7 @@ use self::diagnostics::Diagnostics;
 use self::finders::{Among, folder_of};
 pub use self::finders::{FoundHeader, included_files};
 pub use self::language::Language;
+pub(crate) use self::language::extension;
 use self::preprocess::preprocess;
 use self::token::Texts;
 use crate::ir::{Complaint, Module, Span};

@@ -11,7 +11,8 @@
 
 use std::iter::successors;
 
-use rustc_hash::FxHashSet;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::order::Regions;
 use crate::analysis::dsa::{Dsa, Node, NodeFlags, NodeId};
@@ -28,7 +29,7 @@ pub struct Uses<'a> {
     function: Body<'a>,
     dominators: Dominators,
     regions: Regions,
-    blocks: Vec<Block>,
+    blocks: IndexSet<Block, FxBuildHasher>,
 }
 
 impl<'a> Uses<'a> {
@@ -70,11 +71,12 @@ impl<'a> Uses<'a> {
     pub fn can_be_hurried_past(&self) -> bool {
         let function = self.function;
         let is_quick = |&block: &Block| {
-            let is_call = |inst| matches!(function.op(inst), Op::Call(_) | Op::Invoke(_));
             !self.blocks.contains(&block)
                 && !self.regions.is_in_cycle(block)
                 && (function.insts(block)).all(|it| {
-                    !is_call(it) || is_removable(function, it) || is_lifetime_marker(function, it)
+                    Call::of(&function, it).is_none()
+                        || is_removable(function, it)
+                        || is_lifetime_marker(function, it)
                 })
         };
         let mut pending = Vec::from_iter(function.entry().filter(is_quick));

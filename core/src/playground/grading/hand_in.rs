@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Item;
+use crate::c::extension;
 use crate::playground::lesson::{
     self, Lesson, Page, Progress, Reply, SavedPlans, Task, keys, pass_names,
 };
@@ -210,7 +211,6 @@ fn last_part(path: &str) -> &str {
 
 /// The file to write that a loose file stands for. Course sites put the student's name before it.
 fn written_as<'a>(lesson: &'a Lesson, name: &str) -> Option<&'a str> {
-    let extension = |name: &str| name.rsplit_once('.').map(|it| it.1.to_lowercase());
     let written = lesson.tasks().flat_map(Task::files).map(String::as_str);
     let mut alike = Vec::from_iter(written.filter(|it| extension(it) == extension(name)));
     alike.sort_by_key(|it| (std::cmp::Reverse(it.len()), *it));
