@@ -26,6 +26,9 @@ static void *pick(int n, ...) {
 static void fill(char *text, int n) { while (n--) *text++ = 'a' + n; }
 static int order(const void *a, const void *b) { return !*(void **)a - !*(void **)b; }
 struct link { struct link *next; };
+struct box { int kind; union { long number; void *one, *two; } as; };
+static struct box *box(int kind) { struct box *b = malloc(sizeof *b); b->kind = kind; return b; }
+static void retag(struct box *b, int kind) { b->kind = kind; }
 "#;
 
 /// How many struct types, functions and variables of each type there are.
@@ -47,6 +50,7 @@ enum Trick {
     Prefixes,
     Varargs,
     Unions,
+    Tags,
     Bits,
 }
 
@@ -236,6 +240,24 @@ impl Writer {
         ["0", "1", "2", "roll(3)"][self.below(4) as usize]
     }
 
+    /// Puts `p` or `twin` into a tagged union, perhaps changes the tag, and takes what is there into `own`.
+    fn boxing(&mut self, own: &str, twin: &str) -> String {
+        let change = match self.below(8) {
+            0 => "if (b->kind) b->kind = 3 - b->kind;",
+            1 => "if (b->kind == 1) retag(b, 2);",
+            2 => "if (b->kind == 2) memcpy(b, &(int){1}, 3 + roll(1));",
+            3 => "if (b->kind) { struct box *c = box(2); c->as = b->as; b = c; }",
+            _ => "",
+        };
+        let second = ["b->kind == 2", "b->kind", "b->kind > 0"][self.below(3) as usize];
+        format!(
+            "struct box *b; switch (roll(3)) {{ case 0: b = box(0); b->as.number = fuel * 3L; break; \
+             case 1: b = box(1); b->as.one = p; break; default: b = box(2); b->as.two = {twin}; }} {change} \
+             if (b->kind == 0) sum += b->as.number; else if (b->kind == 1) sum += !b->as.one; \
+             else if ({second}) {own} = b->as.two;"
+        )
+    }
+
     fn statement(&mut self) -> String {
         let ty = self.below(TYPES);
         let (own, twin, holder) = (
@@ -244,7 +266,7 @@ impl Writer {
             self.variable((ty + TYPES - 1) % TYPES),
         );
         let (value, index, callee) = (self.pointer(ty, 2), self.index(), self.callee(ty));
-        let action = match self.below(30) {
+        let action = match self.below(32) {
             0..=2 => format!("if ({own}) {own}->next = p;"),
             3 | 4 => format!("if ({holder}) {holder}->other = p;"),
             5 | 6 => format!(
@@ -309,6 +331,7 @@ impl Writer {
             28 if self.has(Trick::Bits) => format!(
                 "if ({own}) {own}->tag = 1, {own}->value.pointer = p, {own}->value.number += 8, {own}->value.number -= 8;"
             ),
+            29 | 30 if self.has(Trick::Tags) => self.boxing(&own, &twin),
             _ => format!("{own} = p;"),
         };
         format!("  {{ S{ty} *p = {value}; {action} }}\n")

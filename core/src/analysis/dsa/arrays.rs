@@ -181,6 +181,10 @@ impl Heap {
                 },
             );
         }
+        for variant in old.variants {
+            let link = self.unsettled_link(inside, 1, None, FieldFlags::of(Some(variant.ty)));
+            self.pending_merges.push((link, variant.link));
+        }
         self.add_flags(inside, flags, old.causes);
     }
 
@@ -201,6 +205,7 @@ impl Heap {
             self.pending_marks
                 .push((link, of_bytes.passed_on(), causes));
         }
-        flags - of_bytes
+        // Such a write stays in the array, and so changes no tag beside it.
+        flags - of_bytes - NodeFlags::OVERWRITTEN
     }
 }

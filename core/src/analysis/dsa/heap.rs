@@ -44,9 +44,10 @@ impl Clones {
 pub struct Heap {
     pub(super) nodes: Vec<Node>,
     pub(super) notebook: Notebook,
-    /// Work that a merge has left to do. Both are empty between calls from outside.
+    /// Work that a merge has left to do. All three are empty between calls from outside.
     pub(super) pending_merges: Vec<(Cell, Cell)>,
     pub(super) pending_marks: Vec<(Cell, NodeFlags, Causes)>,
+    pub(super) pending_doubts: Vec<NodeId>,
     pub(super) suspects: Suspects,
     chronicle: Chronicle,
     /// What is being done.
@@ -204,7 +205,15 @@ impl Heap {
         }
     }
 
-    pub(super) fn mark(&mut self, cell: Cell, flags: NodeFlags) {
+    pub(super) fn mark(&mut self, cell: Cell, mut flags: NodeFlags) {
+        if flags.contains(NodeFlags::MODIFIED) {
+            flags |= NodeFlags::OVERWRITTEN;
+        }
+        self.mark_just(cell, flags);
+    }
+
+    /// As `mark`, for a write that is known to change no tag, or that says which field it changes.
+    pub(super) fn mark_just(&mut self, cell: Cell, flags: NodeFlags) {
         let cell = self.find(cell);
         if flags.contains(NodeFlags::READ) {
             self.note_reason(cell.node, Note::Read);
@@ -260,11 +269,7 @@ impl Heap {
 
     /// Records an access, and gives what the bytes point to.
     pub(super) fn link(&mut self, cell: Cell, size: i64, ty: Option<Type>) -> Cell {
-        let flags = match ty {
-            Some(Type::PTR) => FieldFlags::UNTAGGED_POINTER,
-            _ => FieldFlags::LOOSE,
-        };
-        self.link_with(cell, size, ty, flags)
+        self.link_with(cell, size, ty, FieldFlags::of(ty))
     }
 
     pub(super) fn link_with(
@@ -332,7 +337,7 @@ impl Heap {
         (cell.node, self.insert(cell.node, field))
     }
 
-    fn add_pointee(&mut self, holder: NodeId) -> Cell {
+    pub(super) fn add_pointee(&mut self, holder: NodeId) -> Cell {
         let holder = &self.nodes[holder.index()];
         self.add_because(holder.flags.passed_on(), holder.causes)
     }
@@ -361,6 +366,9 @@ impl Heap {
                 if let Some(member) = &mut field.member {
                     member.link = copy_of(self, member.link);
                 }
+            }
+            for variant in &mut copy.variants {
+                variant.link = copy_of(self, variant.link);
             }
             self.nodes.push(copy);
         }

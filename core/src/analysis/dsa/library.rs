@@ -31,6 +31,8 @@ pub struct LibraryCall<'a> {
     /// The call that the library makes in turn.
     pub callback: Option<Call>,
     pub heap_uses: Vec<HeapUse>,
+    /// It clears a new object. See `first_writes`.
+    pub is_first_write: bool,
 }
 
 impl<'a> LibraryCall<'a> {
@@ -43,6 +45,7 @@ impl<'a> LibraryCall<'a> {
             heap,
             callback: None,
             heap_uses: Vec::new(),
+            is_first_write: false,
         }
     }
 
@@ -75,6 +78,9 @@ impl<'a> LibraryCall<'a> {
             Parameter::Writes(extent) => self.write(cell, self.length(extent)),
             Parameter::Filled if !self.is_zero(position + 1) => {
                 self.write(cell, self.number(position + 2));
+            }
+            Parameter::Filled | Parameter::Cleared if self.is_first_write => {
+                self.heap.mark_just(cell, NodeFlags::MODIFIED);
             }
             Parameter::Filled | Parameter::Cleared => self.heap.mark(cell, NodeFlags::MODIFIED),
             Parameter::Copied => self.heap.mark(cell, NodeFlags::READ),

@@ -14,15 +14,17 @@ use super::arrays::step_back;
 use super::bumping;
 use super::constants::{Constants, GlobalCells, forged, is_sentinel};
 use super::events::{Action, Phase};
+use super::first_writes::{cleared_by, is_first_write};
 use super::graph::{Call, FunctionGraph};
 use super::heap::Heap;
 use super::library::{LibraryCall, apply_unknown};
 use super::listener::Listener;
 use super::members;
-use super::memory::size_of;
-use super::node::{Cell, FieldFlags, NodeFlags};
+use super::memory::{scalar_size, size_of};
+use super::node::{Cell, ENDLESS, FieldFlags, NodeFlags};
 use super::notes::Site;
 use super::numbers::{Flow, flow, is_number, is_pointer_like};
+use super::tags::Tags;
 use crate::analysis::address::{Address, fixed_size};
 use crate::analysis::effects::returns_twice;
 use crate::analysis::library;
@@ -32,6 +34,7 @@ use crate::ir::*;
 pub(super) fn build(
     module: &Module,
     global: Global,
+    tags: &Tags,
     heap: &mut Heap,
     globals: &mut GlobalCells,
     listener: &mut Listener,
@@ -41,6 +44,7 @@ pub(super) fn build(
         module,
         pool: module.pool(),
         function,
+        tags,
         heap,
         globals,
         graph: FunctionGraph::new(global),
@@ -69,6 +73,7 @@ struct Builder<'a> {
     module: &'a Module,
     pool: &'a Pool,
     function: &'a Function,
+    tags: &'a Tags,
     heap: &'a mut Heap,
     globals: &'a mut GlobalCells,
     graph: FunctionGraph,
@@ -115,7 +120,7 @@ impl<'a> Builder<'a> {
                 }
             }
             (Op::Store(_) | Op::AtomicStore(_), &[value, pointer]) => {
-                let address = self.accessed(pointer, NodeFlags::MODIFIED);
+                let address = self.stored_to(inst, pointer, function.type_of(value));
                 match self.member_link(inst, address, function.type_of(value)) {
                     Some(held) => {
                         let cell = self.cell(value);
@@ -287,6 +292,19 @@ impl<'a> Builder<'a> {
         address
     }
 
+    /// As `accessed`. Where there are tags, it notes the bytes that the store may change under a reader.
+    fn stored_to(&mut self, store: Inst, pointer: Value, ty: Type) -> Cell {
+        let Some(size) = scalar_size(self.pool, ty).filter(|_| self.tags.are_used()) else {
+            return self.accessed(pointer, NodeFlags::MODIFIED);
+        };
+        let address = self.address(pointer);
+        if !is_first_write(self.body(), store, pointer, size) {
+            (self.heap).field_at(address, size, Some(ty), FieldFlags::REWRITTEN);
+        }
+        self.heap.mark_just(address, NodeFlags::MODIFIED);
+        address
+    }
+
     fn flags_for(&self, value: Value) -> NodeFlags {
         match self.function.type_of(value) {
             ty if is_pointer_like(self.pool, ty) => NodeFlags::POINTED_TO,
@@ -343,8 +361,25 @@ impl<'a> Builder<'a> {
         cell
     }
 
-    /// What an access to a struct's member points to, if more is known of that than of any access.
+    /// What an access to a member points to, if more is known of that than of any access.
     fn member_link(&mut self, access: Inst, address: Cell, ty: Type) -> Option<Cell> {
+        let is_union = self.tags.are_used()
+            && LoadOrStore::of(self.function, access)
+                .is_some_and(|it| members::is_in_union(self.function, it.address));
+        if is_union && let Some(link) = self.variant_link(access, address, ty) {
+            return Some(link);
+        }
+        (self.struct_member_link(access, address, ty))
+            .or_else(|| self.variant_link(access, address, ty))
+    }
+
+    fn variant_link(&mut self, access: Inst, address: Cell, ty: Type) -> Option<Cell> {
+        let (tag, values) = self.tags.at(self.body(), access)?;
+        let size = scalar_size(self.pool, ty)?;
+        Some(self.heap.variant_link(address, (size, ty), tag, values))
+    }
+
+    fn struct_member_link(&mut self, access: Inst, address: Cell, ty: Type) -> Option<Cell> {
         let (pool, size) = (self.pool, size_of(self.pool, ty)?);
         let is_tagged = members::is_tagged(self.function, access, ty);
         if ty == Type::PTR {
@@ -517,7 +552,10 @@ impl<'a> Builder<'a> {
                 self.start_list(list);
             }
         } else if let Some(description) = library::of_old_call(self.body(), inst) {
+            let (body, has_tags) = (self.body(), self.tags.are_used());
             let mut known = LibraryCall::new(module, self.graph.function, &call, self.heap);
+            known.is_first_write = has_tags
+                && cleared_by(body, inst).is_some_and(|it| is_first_write(body, inst, it, ENDLESS));
             known.apply(description);
             self.graph.calls.extend(known.callback);
             self.graph.heap_uses.extend(known.heap_uses);

@@ -1,5 +1,7 @@
 //! What the types and TBAA tags of an instruction show of the struct member that it reaches.
 
+use std::iter::successors;
+
 use super::arrays::Member;
 use super::memory::size_of;
 use super::numbers::is_number;
@@ -27,6 +29,19 @@ pub fn number_among_pointers(function: &Function, pointer: Value) -> Option<(Typ
     let declared = *fields.get(position)?;
     (is_number(pool, declared) && fields.contains(&Type::PTR))
         .then_some((declared, size_of(pool, whole)?))
+}
+
+/// Whether the pointer is into a member that is a union. clang's IR and ours say so in its type's name.
+pub fn is_in_union(function: &Function, pointer: Value) -> bool {
+    let pool = function.pool();
+    let is_union =
+        |ty| (pool.struct_name(ty)).is_some_and(|it| pool.name_text(it).starts_with("union."));
+    let outer = |&inner: &Value| {
+        as_member(function, inner).and(inner.as_inst().map(|it| function.operand(it, 0)))
+    };
+    (successors(Some(pointer), outer).take(DEEPEST as usize))
+        .filter_map(|it| as_member(function, it))
+        .any(|(_, fields, position)| fields.get(position).copied().is_some_and(is_union))
 }
 
 /// Whether a load or store has the tag of a struct's member, and moves just what that tag says.

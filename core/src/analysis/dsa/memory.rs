@@ -19,6 +19,11 @@ pub fn size_of(pool: &Pool, ty: Type) -> Option<i64> {
     (size <= LONGEST_STEP).then_some(size)
 }
 
+/// The same, if it is one number or pointer.
+pub fn scalar_size(pool: &Pool, ty: Type) -> Option<i64> {
+    size_of(pool, ty).filter(|_| pool.scalar_type(ty) == ty && !pool.is_aggregate(ty))
+}
+
 pub fn pointer_size(pool: &Pool) -> i64 {
     i64::from(pool.layout().pointer_bits / 8).max(1)
 }

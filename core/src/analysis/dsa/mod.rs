@@ -5,7 +5,8 @@
 //! each field that holds a pointer. Three choices make it both fast and sharp:
 //!
 //! - **Unification.** A field has one edge. Two things that it may point to become one node (`unify`).
-//! - **Field sensitivity.** Fields are told apart by byte offset and stride (`memory`, `arrays`).
+//! - **Field sensitivity.** Fields are told apart by byte offset and stride (`memory`, `arrays`), and a union's
+//!   members by its tag (`tags`, `variants`).
 //! - **Heap cloning.** Each call gets its own copy of the callee's graph (`inlining`, `contexts`, `wrappers`).
 //!
 //! The phases are Local (`local`), Bottom-up and Top-down (`inlining`). `solver` runs them, and
@@ -22,6 +23,7 @@ mod constants;
 mod contexts;
 mod disguises;
 mod events;
+mod first_writes;
 mod graph;
 mod heap;
 mod helpers;
@@ -40,10 +42,14 @@ mod program;
 mod query;
 mod solver;
 mod surroundings;
+mod tag_facts;
+mod tag_values;
+mod tags;
 mod targets;
 #[cfg(test)]
 mod tests;
 mod unify;
+mod variants;
 mod wrappers;
 
 pub use causes::Cause;
@@ -51,7 +57,7 @@ pub use events::{Action, Event, Phase};
 pub use graph::{Call, FunctionGraph, HeapUse};
 pub use heap::{Heap, NodeSet};
 pub use listener::{Scene, Sink};
-pub use node::{Cell, ENDLESS, Field, Node, NodeFlags, NodeId};
+pub use node::{Cell, ENDLESS, Field, Node, NodeFlags, NodeId, Variant};
 pub use notes::{Note, Site};
 pub use solver::Dsa;
 

@@ -4,6 +4,7 @@ use bitflags::bitflags;
 
 use super::causes::{Causes, Origin};
 use super::notes::Notes;
+use super::tag_values::{Tag, TagValues};
 use crate::ir::Type;
 
 /// A node stands for any number of memory objects. Nodes are numbered in the order in which a walk
@@ -108,6 +109,8 @@ bitflags! {
         const WATCHED = 1 << 28;
         /// It stands for whatever its function is given, and may be any object at all. See `helpers`.
         const ANYTHING = 1 << 29;
+        /// Something other than a plain store may change it, such as `memcpy`. So a tag in it may change.
+        const OVERWRITTEN = 1 << 30;
     }
 }
 
@@ -169,7 +172,7 @@ pub struct Field {
 
 bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct FieldFlags: u8 {
+    pub struct FieldFlags: u16 {
         /// Its link is also reached as bytes or numbers, and not only as a pointer.
         const LOOSE = 1 << 0;
         /// It is reached as a pointer, by an access with no TBAA tag that says so.
@@ -185,6 +188,35 @@ bitflags! {
         /// That array is of bytes, or of wider elements.
         const OF_BYTES = 1 << 6;
         const OF_ELEMENTS = 1 << 7;
+        /// A store may change it after it has been read. Only a module with tagged unions keeps track of this.
+        const REWRITTEN = 1 << 8;
+    }
+}
+
+impl FieldFlags {
+    /// For an access of this type, of which no more is known.
+    pub(super) fn of(ty: Option<Type>) -> Self {
+        match ty {
+            Some(Type::PTR) => Self::UNTAGGED_POINTER,
+            _ => Self::LOOSE,
+        }
+    }
+}
+
+/// What some bytes of a union point to, in the objects whose tag has certain values. See `variants`.
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    pub offset: i64,
+    pub size: i64,
+    pub ty: Type,
+    pub tag: Tag,
+    pub values: TagValues,
+    pub link: Cell,
+}
+
+impl Variant {
+    pub fn end(&self) -> i64 {
+        self.offset + self.size
     }
 }
 
@@ -268,6 +300,8 @@ pub struct Node {
     pub stride: i64,
     /// In order of offset.
     pub fields: Vec<Field>,
+    /// Each lies in a field that has no link of its own.
+    pub variants: Vec<Variant>,
     /// The largest that was seen. It only names things: nothing is concluded from it.
     pub layout: Option<Layout>,
     /// The offset of the pointers that are exposed or computed, if any are.
@@ -300,6 +334,7 @@ impl Node {
     }
 
     pub fn links(&self) -> impl Iterator<Item = Cell> {
-        self.fields.iter().flat_map(Field::links)
+        let of_variants = self.variants.iter().map(|variant| variant.link);
+        self.fields.iter().flat_map(Field::links).chain(of_variants)
     }
 }

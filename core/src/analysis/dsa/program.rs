@@ -11,6 +11,7 @@ use super::listener::Listener;
 use super::local;
 use super::node::{Cell, NodeFlags};
 use super::surroundings::Surroundings;
+use super::tags::Tags;
 use crate::analysis::library;
 use crate::ir::{Global, GlobalKind, Inst, Linkage, Module};
 
@@ -48,9 +49,9 @@ impl Program {
             };
             initialize(constants, global);
         }
-        let mut graphs = IndexMap::default();
+        let (mut graphs, tags) = (IndexMap::default(), Tags::new(module));
         for (function, _) in module.functions() {
-            let graph = local::build(module, function, &mut heap, &mut globals, listener);
+            let graph = local::build(module, function, &tags, &mut heap, &mut globals, listener);
             let called = graph.calls.iter().filter_map(|call| call.pointer);
             for cell in called.chain(graph.offsets.iter().map(|&(.., number)| number)) {
                 heap.mark(cell, NodeFlags::WATCHED);

@@ -12,6 +12,7 @@ use super::listener::{Listener, Sink};
 use super::local;
 use super::node::{Cell, NodeFlags};
 use super::program::{Program, Purpose};
+use super::tags::Tags;
 use super::targets::Targets;
 use crate::analysis::cache::{Analyses, ModuleAnalysis};
 use crate::ir::{Global, Module};
@@ -120,6 +121,7 @@ impl Dsa {
         let graph = local::build(
             module,
             function,
+            &Tags::new(module),
             &mut heap,
             &mut globals,
             &mut Listener(Some(sink)),

@@ -24,6 +24,8 @@ impl Heap {
             } else if let Some((cell, flags, causes)) = self.pending_marks.pop() {
                 let cell = self.find(cell);
                 self.add_flags(cell, flags, causes);
+            } else if let Some(node) = self.pending_doubts.pop() {
+                self.check_variants(node);
             } else {
                 return;
             }
@@ -79,6 +81,11 @@ impl Heap {
             field.offset += start.offset;
             self.insert(node, field);
         }
+        for mut variant in old.variants {
+            variant.offset += start.offset;
+            variant.tag = variant.tag.plus(start.offset);
+            self.add_variant(node, variant);
+        }
     }
 
     pub(super) fn offer_layout(&mut self, node: NodeId, layout: Layout) {
@@ -111,6 +118,7 @@ impl Heap {
             let marks = node.links().map(|link| (link, inherited, node.causes));
             self.pending_marks.extend(marks);
         }
+        self.doubt_variants(cell.node);
         self.treat_if_suspect(cell.node);
     }
 
@@ -202,6 +210,7 @@ impl Heap {
             node.fields.splice(overlapped.clone(), [field]);
         }
         self.reconcile(id, overlapped.start);
+        self.doubt_variants(id);
         overlapped.start
     }
 

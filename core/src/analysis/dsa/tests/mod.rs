@@ -12,6 +12,7 @@ use self::judge::{Subject, faults};
 use super::solver::MOST_ROUNDS;
 use super::*;
 use crate::c::{self, File, Language};
+use crate::playground::{Move, Plan, Playground, SourceFile};
 use crate::text;
 
 fn test_path(name: &str) -> PathBuf {
@@ -25,6 +26,7 @@ fn compile(file: &Path, level: &str) -> String {
     clang.args([
         level,
         "-w",
+        "-Xclang=-disable-O0-optnone",
         "-S",
         "-emit-llvm",
         "-I/usr/share/duktape",
@@ -43,6 +45,15 @@ fn compile(file: &Path, level: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// Only after `mem2reg` do a tag's test and an access share a pointer, and still have their types.
+fn in_registers(name: &str, source: &str) -> String {
+    let mut playground = Playground::open(&[SourceFile::new(name, source)]).unwrap();
+    playground.set_plan(Plan::of_passes(["mem2reg"])).unwrap();
+    playground.finish().unwrap();
+    playground.go(Move::End);
+    playground.text()
+}
+
 fn check_folder(name: &str, levels: &[&str]) {
     let entries = test_path(name).read_dir().unwrap();
     let mut files: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
@@ -51,7 +62,10 @@ fn check_folder(name: &str, levels: &[&str]) {
     for file in files {
         for level in levels {
             let stdin = std::fs::read(file.with_extension("stdin")).unwrap_or_default();
-            let ir = compile(&file, level);
+            let ir = match *level {
+                "mem2reg" => in_registers("heap.ll", &compile(&file, "-O0")),
+                _ => compile(&file, level),
+            };
             for subject in [Subject::AllThree, Subject::ForPools] {
                 let faults = faults(&ir, stdin.clone(), subject);
                 assert!(
@@ -65,7 +79,7 @@ fn check_folder(name: &str, levels: &[&str]) {
 
 #[test]
 fn graphs_cover_the_corners_of_c() {
-    check_folder("dsa", &["-O0", "-O1", "-O2"]);
+    check_folder("dsa", &["-O0", "mem2reg", "-O1", "-O2"]);
 }
 
 #[test]
@@ -78,7 +92,7 @@ fn graphs_cover_duktape_and_stb() {
     check_folder("large", &["-O0"]);
 }
 
-/// A quarter go through clang's optimizer, and the others through our own front end, half of those with TBAA.
+/// A quarter go through clang's optimizer, and the others through our own front end, half of those with `mem2reg`.
 fn check_generated(seeds: std::ops::Range<u64>) {
     let path = std::env::temp_dir().join(format!(
         "passwalk-heap-{}-{}.c",
@@ -100,6 +114,7 @@ fn check_generated(seeds: std::ops::Range<u64>) {
         let ir = match seed % 8 {
             0 => compile(&path, "-O2"),
             1 => compile(&path, "-O1"),
+            2..=4 => in_registers("heap.c", &source),
             _ => text::print(&c::read_all(&[file]).expect("it is C").0),
         };
         let subject = if seed % 3 == 0 {
@@ -126,6 +141,23 @@ fn graphs_cover_500_generated_programs() {
 #[test]
 fn graphs_cover_500_more() {
     check_generated(500..1000);
+}
+
+#[test]
+fn the_members_of_a_tagged_union_stay_apart() {
+    let ir = in_registers(
+        "heap.c",
+        include_str!("../../../../../tests/dsa/variants.c"),
+    );
+    let (module, _) = text::read_all(&[(&ir, 0)]).unwrap();
+    for dsa in [Dsa::new(&module), Dsa::for_pools(&module)] {
+        let heap = dsa.bottom_up().heap;
+        let roots = dsa.graph(module.find("main").unwrap()).cells();
+        let nodes = heap.reachable(roots, usize::MAX, |it| it.flags.contains(NodeFlags::HEAP));
+        let flags: NodeFlags = nodes.iter().map(|&it| heap.node(it).flags).collect();
+        assert!(!flags.is_vague() && !flags.contains(NodeFlags::COLLAPSED));
+        assert_eq!(nodes.len(), 3);
+    }
 }
 
 /// Bottom-up graphs know nothing of callers, so the judge must object to them.

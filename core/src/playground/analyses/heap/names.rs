@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::analysis::dsa::{Cell, ENDLESS, Field, Node, NodeFlags};
+use crate::analysis::dsa::{Cell, ENDLESS, Field, Node, NodeFlags, Variant};
 use crate::graph::GraphField;
 use crate::ir::*;
 
@@ -23,6 +23,7 @@ struct Member {
 enum Column<'a> {
     Accessed(&'a Field),
     Declared(&'a Member),
+    Variant(&'a Variant),
 }
 
 pub struct Names<'a> {
@@ -59,7 +60,20 @@ impl<'a> Names<'a> {
             !is_trace || field.links().any(&is_drawn)
         };
         let mut columns = Vec::new();
-        for field in node.fields.iter().filter(|field| is_shown(field)) {
+        let mut variants = Vec::from_iter(&node.variants);
+        variants.sort_by_key(|variant| variant.values);
+        for &variant in &variants {
+            let link = Some(variant.link).filter(|&link| is_drawn(link));
+            columns.push((variant.offset, Column::Variant(variant), link));
+        }
+        let is_union = |field: &Field| {
+            (variants.iter()).any(|it| (field.offset..field.end()).contains(&it.offset))
+        };
+        for field in node
+            .fields
+            .iter()
+            .filter(|field| is_shown(field) && !is_union(field))
+        {
             let link = field.links().find(|&link| is_drawn(link));
             columns.push((field.offset, Column::Accessed(field), link));
         }
@@ -76,6 +90,7 @@ impl<'a> Names<'a> {
             .filter(|(_, _, link)| count <= MOST_FIELDS || link.is_some());
         let name = |column| match column {
             Column::Declared(member) => label(&member.name, &member.type_name),
+            Column::Variant(variant) => self.label_of_variant(variant, &members),
             Column::Accessed(field) => {
                 let overlaps = |member: &&Member| {
                     start(member) < field.end() && field.offset < start(member) + member.size
@@ -116,6 +131,26 @@ impl<'a> Names<'a> {
                 label(&names.join(", "), &accessed_as)
             }
         }
+    }
+
+    /// As in `as if kind = 1`.
+    fn label_of_variant(&self, variant: &Variant, members: &[Member]) -> GraphField {
+        let name = |offset: i64| {
+            let holder = members
+                .iter()
+                .find(|it| (it.offset..it.offset + it.size).contains(&offset));
+            match holder {
+                Some(member) if member.offset == offset => member.name.clone(),
+                Some(member) => format!("{}{:+}", member.name, offset - member.offset),
+                None => format!("+{offset}"),
+            }
+        };
+        let (place, tag) = (name(variant.offset), name(variant.tag.offset));
+        let type_name = self.module.pool().show_type(variant.ty).to_string();
+        label(
+            format!("{place} if {tag} {}", variant.values).trim_start(),
+            &type_name,
+        )
     }
 
     fn members(&self, node: &Node) -> Vec<Member> {
