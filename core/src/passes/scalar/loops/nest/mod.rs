@@ -42,7 +42,7 @@ const LEAVE: &str = "leave the nest at {header}";
 
 obstacles! {
     LEAVE;
-    SIBLINGS "siblings" "count" "The loop at {header} holds {count} loops side by side. Only a loop that holds just one can change places with it."
+    SIBLINGS "siblings" "count" "The loop at {header} holds {count} loops side by side. Only a nest in which each loop holds just the next is reordered."
     IS_SETTLED "settled" "" "It is tiled already, or it is the original that runs when a check before the new nest fails."
     TOO_LARGE "large-nest" "limit things" "It has more than {limit} {things}."
     IRREGULAR "irregular" "inner" "The loop at {inner} needs one way in, one way back, and one way out at its top or its bottom."
