@@ -66,35 +66,45 @@ pub fn stored_in(
     stored.map_or(TagValues::ANY, TagValues::just)
 }
 
-/// A block's last instruction, as a choice by an integer: that integer, the cases, and where any other value leads.
-fn as_switch(function: &Function, block: Block) -> Option<(Value, Vec<(Value, Block)>, Block)> {
-    let last = function.terminator(block)?;
-    let tested = function.tested_value(last)?;
-    let Some(branch) = Branch::of(function, last) else {
-        let otherwise = function.successors(block).next()?;
-        return Some((tested, function.cases(last).collect(), otherwise));
-    };
-    let comparison = tested.as_inst()?;
-    let (Op::ICmp(predicate @ (IntPredicate::Eq | IntPredicate::Ne)), &[left, right]) =
-        (function.op(comparison), function.operands(comparison))
-    else {
-        return None;
-    };
-    let (tested, case) = if left.as_const().is_some() {
-        (right, left)
-    } else {
-        (left, right)
-    };
-    let if_equal = predicate == IntPredicate::Eq;
-    Some((
-        tested,
-        vec![(case, branch.target(if_equal))],
-        branch.target(!if_equal),
-    ))
+/// A `switch`, or a branch on `==` or `!=`.
+struct Choice {
+    tested: Value,
+    cases: Vec<(Value, Block)>,
+    otherwise: Block,
+}
+
+impl Choice {
+    fn ending(function: &Function, block: Block) -> Option<Self> {
+        let last = function.terminator(block)?;
+        let tested = function.tested_value(last)?;
+        let Some(branch) = Branch::of(function, last) else {
+            return Some(Self {
+                tested,
+                cases: function.cases(last).collect(),
+                otherwise: function.successors(block).next()?,
+            });
+        };
+        let comparison = tested.as_inst()?;
+        let (Op::ICmp(predicate @ (IntPredicate::Eq | IntPredicate::Ne)), &[left, right]) =
+            (function.op(comparison), function.operands(comparison))
+        else {
+            return None;
+        };
+        let (tested, case) = match left {
+            Value::Const(_) => (right, left),
+            _ => (left, right),
+        };
+        let if_equal = predicate == IntPredicate::Eq;
+        Some(Self {
+            tested,
+            cases: vec![(case, branch.target(if_equal))],
+            otherwise: branch.target(!if_equal),
+        })
+    }
 }
 
 pub fn tag_tested_by(function: &Function, block: Block) -> Option<Subject> {
-    let (tested, cases, _) = as_switch(function, block)?;
+    let Choice { tested, cases, .. } = Choice::ending(function, block)?;
     let load = without_conversion(function, tested).as_inst()?;
     // After a `trunc`, many values of the tag take each case.
     let is_whole = tested.as_inst().map(|it| function.op(it)) != Some(Op::Cast(CastOp::Trunc));
@@ -105,7 +115,10 @@ pub fn tag_tested_by(function: &Function, block: Block) -> Option<Subject> {
 /// The values of the tag for which control may take an edge.
 pub fn taking(function: &Function, (from, to): (Block, Block), subject: Subject) -> TagValues {
     let is_tested = tag_tested_by(function, from) == Some(subject);
-    let Some((_, cases, otherwise)) = as_switch(function, from).filter(|_| is_tested) else {
+    let Some(Choice {
+        cases, otherwise, ..
+    }) = Choice::ending(function, from).filter(|_| is_tested)
+    else {
         return TagValues::ANY;
     };
     let (mut chosen, mut others) = (TagValues::NONE, TagValues::ANY);

@@ -66,7 +66,7 @@ impl Tags {
         })
     }
 
-    /// An optimizer drops the types. A union then shows in that one place holds a pointer and a number.
+    /// Finds the unions by their types. An optimizer drops those, so a place that holds a pointer and a number counts too.
     fn find_in(&mut self, function: Body) {
         let mut tested = FxHashMap::<Value, IndexSet<Tag, FxBuildHasher>>::default();
         for block in function.blocks() {
@@ -88,10 +88,8 @@ impl Tags {
                 continue;
             }
             for &tag in tested[&base].iter().filter(|tag| tag.offset != offset) {
-                if Search::new(self)
-                    .values(function, (base, tag), inst, &[], 0)
-                    .is_choice()
-                {
+                let values = Search::new(self).values(function, (base, tag), inst, &[], 0);
+                if values.is_choice() {
                     self.of_offset.entry(offset).or_default().insert(tag);
                 }
             }
@@ -110,10 +108,12 @@ impl<'a> Search<'a> {
         Self { tags, fuel }
     }
 
-    /// A constructor may be given the tag, as in `binary(SUM, a, b)`. Then each of its calls is tried.
+    /// A constructor may be given the tag, as in `binary(SUM, a, b)`. Then each of its calls is tried, unless
+    /// another file may call it too.
     fn in_any_call(&mut self, function: Body, subject: Subject, at: Inst) -> Option<TagValues> {
         let values = self.values(function, subject, at, &[], DEEPEST_CALL);
-        if values != TagValues::ANY {
+        let linkage = function.module.header(function.global()).linkage;
+        if values != TagValues::ANY || !linkage.is_local() {
             return Some(values);
         }
         let mut calls = self.tags.calls.get(&function.global())?.iter();
@@ -192,6 +192,7 @@ impl<'a> Search<'a> {
                     include(callee, pointer, end, &given)?;
                 }
             }
+            // What a caller in another file passes has escaped, and so has no variants.
             Value::Arg(parameter) => {
                 for &(caller, call) in tags.calls.get(&function.global())? {
                     let caller = Body::of(module, caller);

@@ -12,6 +12,7 @@ use self::judge::{Subject, faults};
 use super::solver::MOST_ROUNDS;
 use super::*;
 use crate::c::{self, File, Language};
+use crate::ir::Store;
 use crate::playground::{Move, Plan, Playground, SourceFile};
 use crate::text;
 
@@ -157,6 +158,30 @@ fn the_members_of_a_tagged_union_stay_apart() {
         let flags: NodeFlags = nodes.iter().map(|&it| heap.node(it).flags).collect();
         assert!(!flags.is_vague() && !flags.contains(NodeFlags::COLLAPSED));
         assert_eq!(nodes.len(), 3);
+    }
+}
+
+/// Another file may call `open(2)`, and then its last store is to `p`.
+#[test]
+fn a_tag_is_not_taken_from_the_calls_of_an_exported_function() {
+    for (linkage, may_get_it) in [("static", false), ("", true)] {
+        let source = format!(
+            "struct box {{ int kind; union {{ int *one, *two; }} as; }};
+             {linkage} int open(int kind) {{
+                 int p = 0;
+                 struct box b;
+                 b.kind = kind, b.as.one = &p;
+                 if (b.kind == 2) *b.as.two = 1;
+                 return p;
+             }}
+             int first(void) {{ return open(1); }}"
+        );
+        let (module, _) = text::read_all(&[(&in_registers("box.c", &source), 0)]).unwrap();
+        let (dsa, open) = (Dsa::new(&module), module.find("open").unwrap());
+        let body = module.function(open);
+        let stores = body.all_insts().filter_map(|it| Store::of(body, it));
+        let nodes = Vec::from_iter(stores.map(|it| dsa.top_down().node_of(open, it.address)));
+        assert_eq!(nodes.first() == nodes.last(), may_get_it);
     }
 }
 

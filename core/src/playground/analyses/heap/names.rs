@@ -69,11 +69,8 @@ impl<'a> Names<'a> {
         let is_union = |field: &Field| {
             (variants.iter()).any(|it| (field.offset..field.end()).contains(&it.offset))
         };
-        for field in node
-            .fields
-            .iter()
-            .filter(|field| is_shown(field) && !is_union(field))
-        {
+        let is_plain = |field: &&Field| is_shown(field) && !is_union(field);
+        for field in node.fields.iter().filter(is_plain) {
             let link = field.links().find(|&link| is_drawn(link));
             columns.push((field.offset, Column::Accessed(field), link));
         }
@@ -147,10 +144,7 @@ impl<'a> Names<'a> {
         };
         let (place, tag) = (name(variant.offset), name(variant.tag.offset));
         let type_name = self.module.pool().show_type(variant.ty).to_string();
-        label(
-            format!("{place} if {tag} {}", variant.values).trim_start(),
-            &type_name,
-        )
+        label(&format!("{place} if {tag} {}", variant.values), &type_name)
     }
 
     fn members(&self, node: &Node) -> Vec<Member> {
