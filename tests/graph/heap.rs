@@ -101,6 +101,25 @@ fn fields_have_their_names_from_debug_information_and_edges_leave_from_them() {
 }
 
 #[test]
+fn a_tagged_union_has_a_row_for_each_member() {
+    let source = "void *malloc(unsigned long);
+        struct cell { int tag; union { double number; struct cell *next; }; };
+        int main(int count, char **words) {
+            struct cell *c = malloc(sizeof *c);
+            c->tag = count;
+            if (c->tag) c->next = c; else c->number = count;
+        }";
+    let graph = graph("dsa-bu", "main", source);
+    let cell = nodes(&graph).find(|node| node["title"] == "struct cell");
+    let rows = json!([
+        ["tag", "int"],
+        ["union if tag = 0", "double"],
+        ["union if tag ≠ 0", "ptr"]
+    ]);
+    assert_eq!(cell.unwrap()["fields"], rows);
+}
+
+#[test]
 fn graphviz_reads_records_whatever_their_names() {
     let ir = compiled(TWO_LISTS, &[]).replace("%struct.node", r#"%"a|{b}<c>&\22""#);
     let arguments = ["opt", "-analyze", "-dsa-bu", "-mem2reg"];

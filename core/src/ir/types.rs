@@ -186,6 +186,11 @@ impl Pool {
         }
     }
 
+    /// Whether it was a union in C. clang's IR and ours say so in its name.
+    pub fn is_union(&self, ty: Type) -> bool {
+        (self.struct_name(ty)).is_some_and(|it| self.name_text(it).starts_with("union."))
+    }
+
     /// Gives a named struct its fields, once. Whoever reads the input must refuse a struct that
     /// contains itself, or that nests very deeply: sizes are computed by recursion.
     pub fn define_struct(&self, named: Type, body: Type) {

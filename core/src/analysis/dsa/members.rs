@@ -31,11 +31,9 @@ pub fn number_among_pointers(function: &Function, pointer: Value) -> Option<(Typ
         .then_some((declared, size_of(pool, whole)?))
 }
 
-/// Whether the pointer is into a member that is a union. clang's IR and ours say so in its type's name.
+/// Whether the pointer is into a member that is a union.
 pub fn is_in_union(function: &Function, pointer: Value) -> bool {
-    let pool = function.pool();
-    let is_union =
-        |ty| (pool.struct_name(ty)).is_some_and(|it| pool.name_text(it).starts_with("union."));
+    let is_union = |ty| function.pool().is_union(ty);
     let outer = |&inner: &Value| {
         as_member(function, inner).and(inner.as_inst().map(|it| function.operand(it, 0)))
     };

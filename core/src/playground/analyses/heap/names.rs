@@ -163,7 +163,11 @@ impl<'a> Names<'a> {
         let declared = source.iter().flat_map(|source| source.fields.iter().rev());
         let by_offset: FxHashMap<_, _> = declared.map(|it| (it.offset, it)).collect();
         let member = |(&ty, &offset): (&Type, &u64)| {
-            let in_source = by_offset.get(&offset);
+            // The source has the members of an anonymous union in its place.
+            let declared = source.iter().flat_map(|source| &source.fields);
+            let is_anonymous =
+                pool.is_union(ty) && declared.filter(|it| it.offset == offset).count() > 1;
+            let in_source = by_offset.get(&offset).filter(|_| !is_anonymous);
             let in_debug = || Some(pool.text(*debug_names.get(&offset)?).to_owned());
             Member {
                 offset: layout.offset + offset as i64,
@@ -171,6 +175,7 @@ impl<'a> Names<'a> {
                 name: in_source
                     .map(|it| it.name.clone())
                     .or_else(in_debug)
+                    .or_else(|| is_anonymous.then(|| "union".to_owned()))
                     .unwrap_or_else(|| format!("+{offset}")),
                 type_name: in_source
                     .map_or_else(|| pool.show_type(ty).to_string(), |it| it.type_name.clone()),
