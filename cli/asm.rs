@@ -33,11 +33,11 @@ pub fn run(mut arguments: Arguments) -> Result<ExitCode, Failure> {
     if arguments.outline {
         arguments.job.passes.push("machine-outliner".to_owned());
     }
-    let mut done = arguments.job.run()?;
-    let text = (machine::assembly(done.playground.snapshot(), arguments.syntax))
-        .map_err(|error| Failure::diagnostics(&done.files, &[error]))?;
+    let mut playground = arguments.job.run()?;
+    let text = (machine::assembly(playground.snapshot(), arguments.syntax))
+        .map_err(|error| Failure::diagnostics(&playground.files(), &[error]))?;
     files::write(arguments.output.as_deref(), text.as_bytes())?;
     // Freeing a large module piece by piece takes longer than printing it.
-    std::mem::forget(done);
+    std::mem::forget(playground);
     Ok(ExitCode::SUCCESS)
 }

@@ -9,7 +9,6 @@ use passwalk_core::playground::check::{self, CheckReport, Conduct, Verdict, Wron
 use passwalk_core::playground::{Bytes, Playground, ProgramInput};
 
 use crate::files;
-use crate::job::Done;
 use crate::report::Failure;
 
 const HEADING: &str = "The program's input, for --check and for profiles";
@@ -59,17 +58,17 @@ impl Arguments {
 }
 
 /// A difference fails the command, and so does a fault of the original. "Not checked" does not.
-pub fn run(arguments: &Arguments, done: &mut Done) -> Result<(), Failure> {
+pub fn run(arguments: &Arguments, playground: &mut Playground) -> Result<(), Failure> {
     if !arguments.check {
         return Ok(());
     }
-    let report = check_to_the_end(&mut done.playground);
+    let report = check_to_the_end(playground);
     eprint!("{}", table(&report));
     for remark in &report.remarks {
         eprintln!("note: {remark}");
     }
     if let Some(fault) = report.fault {
-        return Err(Failure::diagnostics(&done.files, &[fault]));
+        return Err(Failure::diagnostics(&playground.files(), &[fault]));
     }
     if let Some(step) = &report.wrong_step {
         eprint!("{}", both_outputs(step));

@@ -139,7 +139,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
             "--loop and --axes are for `graph dependences`",
         ));
     }
-    let mut playground = arguments.job.run()?.playground;
+    let mut playground = arguments.job.run()?;
     if let Some(file) = &arguments.profile {
         gather_counts(&mut playground, file.as_deref(), &query)?;
     }

@@ -84,19 +84,14 @@ pub struct Job {
     fno_strict_aliasing: bool,
 }
 
-/// A job whose passes have run. The cursor is after the last.
-pub struct Done {
-    pub files: Vec<SourceFile>,
-    pub playground: Playground,
-}
-
 impl Job {
-    pub fn run(&self) -> Result<Done, Failure> {
+    /// Runs the passes, and leaves the cursor after the last.
+    pub fn run(&self) -> Result<Playground, Failure> {
         self.run_on(ProgramInput::default())
     }
 
     /// `input` is what the program is run on, by the passes and checks that run it.
-    pub fn run_on(&self, input: ProgramInput) -> Result<Done, Failure> {
+    pub fn run_on(&self, input: ProgramInput) -> Result<Playground, Failure> {
         // A mistake in the options is reported at once, and not after standard input has ended.
         // But only a dump itself tells which passes it has.
         let input = self.check.input(input)?;
@@ -109,7 +104,7 @@ impl Job {
             self.target()?;
             dumps = Some(self.dumps.query(&named)?);
         }
-        let mut files = self.read()?;
+        let files = self.read()?;
         let mut plan = self.plan(&files)?;
         let dumps = dumps.map_or_else(|| self.dumps.query(&files), Ok)?;
         plan.input = input;
@@ -119,6 +114,8 @@ impl Job {
         let mut warnings = playground.notes();
         warnings.retain(|note| note.severity == Severity::Warning);
         eprint!("{}", report::render_all(&files, &warnings));
+        // The playground has its own copy, and the history can use the memory of this one.
+        drop(files);
 
         playground
             .set_plan(plan)
@@ -131,19 +128,21 @@ impl Job {
         if let Some(query) = &dumps {
             dumps::print(query, snapshot);
         }
-        report::printed(snapshot);
-        result.map_err(|error| Failure::diagnostics(&files, &[error]))?;
-        self.report_passes(snapshot)?;
-        eprint!("{}", report::render_all(&files, &warnings::all(snapshot)));
+        let passes = reports::of_passes(snapshot);
+        report::printed(&passes);
+        if let Err(error) = result {
+            return Err(Failure::diagnostics(&playground.files(), &[error]));
+        }
+        self.report_passes(&passes)?;
+        // These are about the pipeline, and have no place in a file.
+        eprint!("{}", report::render_all(&[], &warnings::all(snapshot)));
         if self.audit {
             audit::run(snapshot)?;
         }
         proof.transpose()?;
-        playground.store_external_results(&mut files);
-        let mut done = Done { files, playground };
-        check::run(&self.check, &mut done)?;
-        done.playground.set_cursor(Move::End);
-        Ok(done)
+        check::run(&self.check, &mut playground)?;
+        playground.set_cursor(Move::End);
+        Ok(playground)
     }
 
     fn read(&self) -> Result<Vec<SourceFile>, Failure> {
@@ -313,8 +312,8 @@ impl Job {
         Ok(())
     }
 
-    fn report_passes(&self, snapshot: Snapshot) -> Result<(), Failure> {
-        for report in reports::of_passes(snapshot) {
+    fn report_passes(&self, passes: &[playground::PassReport]) -> Result<(), Failure> {
+        for report in passes {
             for (name, content) in &report.files {
                 files::write(Some(Path::new(name)), &content.0)?;
             }

@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use passwalk_core::playground::check::{self, Verdict};
 use passwalk_core::playground::{
-    Arrival, Link, Move, Playground, Recipe, moment, reduce, warnings, weights,
+    Arrival, Link, Move, Playground, Recipe, moment, reduce, reports, warnings, weights,
 };
 
 use crate::files;
-use crate::job::{Done, Job};
+use crate::job::Job;
 use crate::report::Failure;
 
 /// Where `./x serve` serves the page.
@@ -43,9 +43,9 @@ pub struct ReplayArguments {
 }
 
 pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
-    let mut done = arguments.job.run()?;
-    let last_step = moment::of(done.playground.snapshot()).step_count;
-    let mut link = to_point(done, Move::ToStep(last_step));
+    let mut playground = arguments.job.run()?;
+    let last_step = moment::of(playground.snapshot()).step_count;
+    let mut link = to_point(playground, Move::ToStep(last_step));
     if let Some(function) = &arguments.only {
         // The last step of the whole program may well be in another function.
         let excerpt = reduce::only_function(&link, function, reduce::Landing::LastStep)
@@ -66,12 +66,12 @@ pub fn share(arguments: &ShareArguments) -> Result<ExitCode, Failure> {
 }
 
 /// A link to the place in a job's history that this move reaches.
-pub fn to_point(mut done: Done, motion: Move) -> Link {
-    done.playground.go(motion);
+pub fn to_point(mut playground: Playground, motion: Move) -> Link {
+    playground.go(motion);
     let mut recipe = Recipe::default();
-    recipe.files = files::without_folders(done.files);
-    recipe.plan = done.playground.plan().clone();
-    Link::new(recipe, done.playground.bookmark())
+    recipe.files = files::without_folders(playground.files());
+    recipe.plan = playground.plan().clone();
+    Link::new(recipe, playground.bookmark())
 }
 
 pub fn url(link: &Link, base: Option<&str>) -> Result<String, Failure> {
@@ -117,7 +117,7 @@ pub fn replay(arguments: &ReplayArguments) -> Result<ExitCode, Failure> {
     // The shared moment may well come before a pass that fails.
     let stopped = playground.finish().err();
     playground.set_cursor(Move::End);
-    crate::report::printed(playground.snapshot());
+    crate::report::printed(&reports::of_passes(playground.snapshot()));
     let warnings = warnings::all(playground.snapshot());
     eprint!("{}", crate::report::render_all(&recipe.files, &warnings));
     let arrival = playground.go_to_bookmark(&bookmark);

@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
-    let mut done = arguments.job.run()?;
+    let mut playground = arguments.job.run()?;
     if !arguments.disable_output {
         if let Some(path) = arguments
             .output
@@ -35,10 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
                 path.display()
             );
         }
-        files::write(
-            arguments.output.as_deref(),
-            done.playground.text().as_bytes(),
-        )?;
+        files::write(arguments.output.as_deref(), playground.text().as_bytes())?;
     } else if let Some(path) = &arguments.output {
         eprintln!(
             "note: with -disable-output, nothing is written to {}",
@@ -46,6 +43,6 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
         );
     }
     // Freeing a large module piece by piece takes longer than printing it.
-    std::mem::forget(done);
+    std::mem::forget(playground);
     Ok(ExitCode::SUCCESS)
 }

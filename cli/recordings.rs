@@ -25,20 +25,20 @@ pub enum Input {
 /// A dump may be far larger than any other input, so it is never held whole.
 pub fn read(path: &Path) -> Result<Input, Failure> {
     let (name, mut stream) = (files::name_of(path), files::open(path)?);
-    let mut next_piece = |length| {
-        let mut piece = Vec::new();
-        let read = stream.by_ref().take(length).read_to_end(&mut piece);
-        read.map(|_| piece)
-            .map_err(|error| files::unreadable(path, error))
+    let mut append = |piece: &mut Vec<u8>, most| {
+        let read = stream.by_ref().take(most).read_to_end(piece);
+        read.map_err(|error| files::unreadable(path, error))
     };
-    let mut piece = next_piece(PIECE)?;
+    let (mut piece, length) = (Vec::new(), path.metadata().map_or(0, |it| it.len()));
+    append(&mut piece, PIECE)?;
     if !playground::decode(&piece).is_ok_and(|text| recordings::is_dump(&text)) {
-        piece.extend(next_piece(files::MOST_BYTES_READ)?);
+        piece.reserve_exact(length.min(files::MOST_BYTES_READ) as usize);
+        append(&mut piece, files::MOST_BYTES_READ)?;
         return files::as_source(name, &piece).map(Input::Source);
     }
-    let bar = match path.metadata().map(|it| it.len()) {
-        Ok(length) if length > LARGE => ProgressBar::new(length),
-        _ => ProgressBar::hidden(),
+    let bar = match length > LARGE {
+        true => ProgressBar::new(length),
+        false => ProgressBar::hidden(),
     };
     let style = ProgressStyle::with_template("{bar:30} reading the dump");
     bar.set_style(style.expect("the template is well formed"));
@@ -46,7 +46,8 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
     while !piece.is_empty() {
         reader.feed(&piece).map_err(about(&name))?;
         bar.inc(piece.len() as u64);
-        piece = next_piece(PIECE)?;
+        piece.clear();
+        append(&mut piece, PIECE)?;
     }
     bar.finish_and_clear();
     Ok(Input::Dump(name, Box::new(reader)))

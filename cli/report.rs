@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use passwalk_core::playground::{Diagnostic, Place, Severity, Snapshot, SourceFile, reports};
+use passwalk_core::playground::{Diagnostic, PassReport, Place, Severity, SourceFile};
 
 /// Why a command stopped.
 pub struct Failure {
@@ -46,8 +46,8 @@ impl Failure {
 }
 
 /// What the passes have printed, those before one that failed too.
-pub fn printed(snapshot: Snapshot) {
-    for report in reports::of_passes(snapshot) {
+pub fn printed(passes: &[PassReport]) {
+    for report in passes {
         eprint!("{}", report.output);
     }
 }

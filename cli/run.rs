@@ -11,7 +11,7 @@ use passwalk_core::playground::run::{
 use passwalk_core::playground::{ProgramInput, SourceFile};
 
 use crate::files;
-use crate::job::{Done, Job};
+use crate::job::Job;
 use crate::report::{self, Failure};
 
 /// The exit status when the program faults or cannot be run.
@@ -51,10 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
     input.fuel = arguments.fuel;
     input.memory_limit = arguments.memory.saturating_mul(1 << 20);
 
-    let Done {
-        files,
-        mut playground,
-    } = arguments.job.run_on(input.clone())?;
+    let mut playground = arguments.job.run_on(input.clone())?;
     let terminal = Terminal::new(&arguments.arguments);
     let mut execution = run::start_in(playground.snapshot(), &input, Box::new(terminal.clone()));
     while !execution.resume(SLICE) {}
@@ -83,7 +80,7 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode, Failure> {
             0
         }
         Some(RunEnding::Fault(fault) | RunEnding::CannotRun(fault)) => {
-            eprint!("{}", explain(&files, fault));
+            eprint!("{}", explain(&playground.files(), fault));
             FAULTED
         }
         _ => {

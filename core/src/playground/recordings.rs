@@ -78,6 +78,13 @@ impl SourceFile {
 }
 
 impl Playground {
+    /// A copy of the input, with the results of its external passes.
+    pub fn files(&self) -> Vec<SourceFile> {
+        let mut files = Vec::from_iter(self.sources.files().cloned());
+        self.store_external_results(&mut files);
+        files
+    }
+
     /// Puts what the external commands have printed so far into the files of their passes. A recipe
     /// with these files needs no command.
     pub fn store_external_results(&self, files: &mut [SourceFile]) {

@@ -87,6 +87,10 @@ impl Sources {
         })
     }
 
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
+        self.files.iter().map(|it| &it.file)
+    }
+
     /// The module, with the reader's warnings.
     pub fn read(&self) -> Result<(Module, Vec<Complaint>), Vec<Complaint>> {
         let all = self.files.iter().map(|it| for_reading(&it.file, it.base));
