@@ -59,7 +59,8 @@ pub fn is_walked(pool: &Pool, array: Type, member: Member) -> bool {
         matches!(pool.shape(element), TypeKind::Struct { .. }) && !is_narrow_data(pool, element)
     };
     match pool.element_count(array) {
-        Some(0 | 1) => member == Member::Last,
+        Some(0 | 1) if member == Member::Last => true,
+        Some(0) => false,
         _ => !pool.element_type(array, 0).is_some_and(is_record),
     }
 }

@@ -48,6 +48,8 @@ pub enum Action {
     CalledFromOutside,
     /// Top-down: a parameter is given objects of such different shapes that they are not merged.
     TakeAnything,
+    /// Top-down: the result is not merged with what the callers make of it.
+    KeepResult,
 }
 
 impl Event {
@@ -59,7 +61,8 @@ impl Event {
             | Action::Initializer
             | Action::Unmask
             | Action::CalledFromOutside
-            | Action::TakeAnything => (function, None),
+            | Action::TakeAnything
+            | Action::KeepResult => (function, None),
             Action::CloneCaller(caller, call) | Action::MergeCaller(caller, call) => {
                 (caller, Some(call))
             }

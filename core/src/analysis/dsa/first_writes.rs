@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::tag_facts::place_of;
 use crate::analysis::address::Address;
 use crate::analysis::effects::{is_lifetime_marker, returns_twice};
 use crate::analysis::library::{self, Outcome, Parameter};
@@ -29,9 +30,8 @@ struct Bytes {
 /// Whether the bytes from `pointer` on are in an object that nothing has read or been told of before `write`, and no
 /// store has written them.
 pub fn is_first_write(function: Body, write: Inst, pointer: Value, size: i64) -> bool {
-    let address = Address::of(&function, pointer);
-    address.constant_offset().is_some_and(|offset| {
-        let (base, range) = (address.base, offset..offset.saturating_add(size));
+    place_of(&function, pointer).is_some_and(|(base, offset)| {
+        let range = offset..offset.saturating_add(size);
         is_untouched(function, &Bytes { base, range }, write, DEEPEST_CALL)
     })
 }

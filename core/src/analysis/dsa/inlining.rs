@@ -19,7 +19,7 @@ use super::contexts::{Contexts, OpenCall, OpenCalls};
 use super::events::{Action, Phase};
 use super::graph::{Call, FunctionGraph};
 use super::heap::{Clones, Heap};
-use super::helpers::parameters_for_anything;
+use super::helpers::{has_unrelated_results, parameters_for_anything};
 use super::hubs::Hubs;
 use super::library::{apply_unknown, call_library};
 use super::listener::Listener;
@@ -312,6 +312,12 @@ impl<'a> Inliner<'a, '_> {
                     NodeFlags::ANYTHING,
                 );
             });
+        }
+        if has_unrelated_results(heap, callee, &calls) {
+            for site in &mut calls {
+                site.call.result = None;
+            }
+            self.perform(Phase::TopDown, heap, callee, Action::KeepResult, |_| {});
         }
         for call in &calls {
             self.inline_caller(heap, call, callee, budget);

@@ -366,11 +366,11 @@ impl<'a> Builder<'a> {
         let is_union = self.tags.are_used()
             && LoadOrStore::of(self.function, access)
                 .is_some_and(|it| members::is_in_union(self.function, it.address));
-        if is_union && let Some(link) = self.variant_link(access, address, ty) {
-            return Some(link);
-        }
-        (self.struct_member_link(access, address, ty))
-            .or_else(|| self.variant_link(access, address, ty))
+        let ways = match is_union {
+            true => [Self::variant_link, Self::struct_member_link],
+            false => [Self::struct_member_link, Self::variant_link],
+        };
+        ways.iter().find_map(|way| way(self, access, address, ty))
     }
 
     fn variant_link(&mut self, access: Inst, address: Cell, ty: Type) -> Option<Cell> {

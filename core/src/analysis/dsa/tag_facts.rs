@@ -101,23 +101,26 @@ impl Choice {
             otherwise: branch.target(!if_equal),
         })
     }
+
+    fn tag(&self, function: &Function) -> Option<Subject> {
+        let load = without_conversion(function, self.tested).as_inst()?;
+        // After a `trunc`, many values of the tag take each case.
+        let is_whole =
+            self.tested.as_inst().map(|it| function.op(it)) != Some(Op::Cast(CastOp::Trunc));
+        let is_constant = |&(case, _): &(Value, Block)| function.pool().as_int(case).is_some();
+        as_tag(function, load).filter(|_| is_whole && self.cases.iter().all(is_constant))
+    }
 }
 
 pub fn tag_tested_by(function: &Function, block: Block) -> Option<Subject> {
-    let Choice { tested, cases, .. } = Choice::ending(function, block)?;
-    let load = without_conversion(function, tested).as_inst()?;
-    // After a `trunc`, many values of the tag take each case.
-    let is_whole = tested.as_inst().map(|it| function.op(it)) != Some(Op::Cast(CastOp::Trunc));
-    let is_constant = |&(case, _): &(Value, Block)| function.pool().as_int(case).is_some();
-    as_tag(function, load).filter(|_| is_whole && cases.iter().all(is_constant))
+    Choice::ending(function, block)?.tag(function)
 }
 
 /// The values of the tag for which control may take an edge.
 pub fn taking(function: &Function, (from, to): (Block, Block), subject: Subject) -> TagValues {
-    let is_tested = tag_tested_by(function, from) == Some(subject);
     let Some(Choice {
         cases, otherwise, ..
-    }) = Choice::ending(function, from).filter(|_| is_tested)
+    }) = Choice::ending(function, from).filter(|it| it.tag(function) == Some(subject))
     else {
         return TagValues::ANY;
     };

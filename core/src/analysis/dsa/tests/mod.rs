@@ -161,6 +161,27 @@ fn the_members_of_a_tagged_union_stay_apart() {
     }
 }
 
+#[test]
+fn wrappers_do_not_merge_the_globals_that_their_objects_lead_to() {
+    let source = include_str!("../../../../../tests/dsa/wrappers.c");
+    let (module, _) = text::read_all(&[(&in_registers("heap.c", source), 0)]).unwrap();
+    for dsa in [Dsa::new(&module), Dsa::for_pools(&module)] {
+        let heap = dsa.top_down().heap;
+        let roots = dsa.graph(module.find("main").unwrap()).cells();
+        let nodes = heap.reachable(roots, usize::MAX, |_| true);
+        let flags = Vec::from_iter(nodes.iter().map(|&it| heap.node(it).flags));
+        let is_lost = |it: &NodeFlags| it.is_vague() || it.contains(NodeFlags::COLLAPSED);
+        assert!(!flags.iter().any(is_lost));
+        assert_eq!(
+            flags
+                .iter()
+                .filter(|it| it.contains(NodeFlags::HEAP))
+                .count(),
+            5
+        );
+    }
+}
+
 /// Another file may call `open(2)`, and then its last store is to `p`.
 #[test]
 fn a_tag_is_not_taken_from_the_calls_of_an_exported_function() {

@@ -122,11 +122,15 @@ fn wording(study: &Study, Event { function, action }: Event) -> (&'static str, V
             vec![name(caller)],
         ),
         Action::MergeCaller(caller, _) => (
-            "What {} passes is merged with the parameters and result: one graph must hold for every call.",
+            "What {} passes is merged with the parameters: one graph must hold for every call.",
             vec![name(caller)],
         ),
         Action::TakeAnything => (
             "{} is given objects of different shapes, and follows no pointer in them. To merge them would collapse a global, so its parameter may be anything.",
+            vec![name(function)],
+        ),
+        Action::KeepResult => (
+            "{} allocates for unrelated uses. Those begin after it has returned, so its result is not merged with them.",
             vec![name(function)],
         ),
         Action::CalledFromOutside => (
