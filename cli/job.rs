@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -104,18 +105,16 @@ impl Job {
             self.target()?;
             dumps = Some(self.dumps.query(&named)?);
         }
-        let files = self.read()?;
+        let files = Rc::<[SourceFile]>::from(self.read()?);
         let mut plan = self.plan(&files)?;
         let dumps = dumps.map_or_else(|| self.dumps.query(&files), Ok)?;
         plan.input = input;
         self.externals.allow();
-        let mut playground =
-            Playground::open(&files).map_err(|errors| Failure::diagnostics(&files, &errors))?;
+        let mut playground = Playground::open_shared(files.clone())
+            .map_err(|errors| Failure::diagnostics(&files, &errors))?;
         let mut warnings = playground.notes();
         warnings.retain(|note| note.severity == Severity::Warning);
         eprint!("{}", report::render_all(&files, &warnings));
-        // The playground has its own copy, and the history can use the memory of this one.
-        drop(files);
 
         playground
             .set_plan(plan)
@@ -131,7 +130,7 @@ impl Job {
         let passes = reports::of_passes(snapshot);
         report::printed(&passes);
         if let Err(error) = result {
-            return Err(Failure::diagnostics(&playground.files(), &[error]));
+            return Err(Failure::diagnostics(&files, &[error]));
         }
         self.report_passes(&passes)?;
         // These are about the pipeline, and have no place in a file.

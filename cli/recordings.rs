@@ -32,7 +32,7 @@ pub fn read(path: &Path) -> Result<Input, Failure> {
     let (mut piece, length) = (Vec::new(), path.metadata().map_or(0, |it| it.len()));
     append(&mut piece, PIECE)?;
     if !playground::decode(&piece).is_ok_and(|text| recordings::is_dump(&text)) {
-        piece.reserve_exact(length.min(files::MOST_BYTES_READ) as usize);
+        piece.reserve_exact(length.min(files::MOST_BYTES_READ).saturating_sub(PIECE) as usize);
         append(&mut piece, files::MOST_BYTES_READ)?;
         return files::as_source(name, &piece).map(Input::Source);
     }

@@ -28,7 +28,7 @@ impl FileAudit {
 
 /// The files are not verified, since a bad rollback may well leave invalid IR.
 pub fn of(files: &[SourceFile; 2]) -> Result<FileAudit, Vec<Diagnostic>> {
-    let sources = Sources::new(files).map_err(|error| vec![error])?;
+    let sources = Sources::new(files.clone().into()).map_err(|error| vec![error])?;
     let mut notes = Vec::new();
     let saved = read(&sources, &files[0], 0, &mut notes)?;
     let now = read(

@@ -104,6 +104,11 @@ pub fn decode(bytes: &[u8]) -> Result<String, Diagnostic> {
 impl Playground {
     /// Reads and verifies the input. The cursor is at the start, and the plan is empty.
     pub fn open(files: &[SourceFile]) -> Result<Self, Vec<Diagnostic>> {
+        Self::open_shared(files.into())
+    }
+
+    /// The same, with no copy of the files.
+    pub fn open_shared(files: Rc<[SourceFile]>) -> Result<Self, Vec<Diagnostic>> {
         let sources = Sources::new(files).map_err(|error| vec![error])?;
         let errors = |complaints: &[Complaint]| sources.diagnostics(Severity::Error, complaints);
         let (module, warnings) = sources.read().map_err(|complaints| errors(&complaints))?;
@@ -120,7 +125,7 @@ impl Playground {
         }
         // Recorded passes need the IR as it is.
         let is_stamped_o0 =
-            strip_o0::is_stamped(&module) && !files.iter().any(SourceFile::has_recorded_passes);
+            strip_o0::is_stamped(&module) && !sources.files().any(SourceFile::has_recorded_passes);
         let history = History::new(State::new(module), Rc::new(registry));
         if let complaints @ [_, ..] = history.validity().0.as_slice() {
             return Err(errors(complaints));

@@ -48,7 +48,7 @@ fn stored(name: &str, text: Result<String, String>) -> Result<SourceFile, Diagno
 /// The places of the errors are in `files`.
 pub fn before_and_after(files: &[SourceFile; 2]) -> Result<SourceFile, Vec<Diagnostic>> {
     let print = |index: usize| {
-        let sources = Sources::new(&files[index..=index]).map_err(|error| vec![error])?;
+        let sources = Sources::new(files[index..=index].into()).map_err(|error| vec![error])?;
         let (module, _) = sources.read().map_err(|complaints| {
             let mut errors = sources.diagnostics(Severity::Error, &complaints);
             for place in errors.iter_mut().filter_map(|error| error.place.as_mut()) {

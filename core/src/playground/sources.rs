@@ -1,6 +1,7 @@
 //! The input files, and places in them.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use super::{Diagnostic, Language, Place, Severity, SourceFile, own_passes, recordings};
 use crate::c;
@@ -12,25 +13,11 @@ use crate::text::line_ends;
 const LARGEST_INPUT: usize = 256 << 20;
 
 pub struct Sources {
-    files: Vec<PlacedFile>,
-}
-
-struct PlacedFile {
-    file: SourceFile,
-    /// The span at which the file begins.
-    base: u32,
-    line_starts: OnceCell<Vec<u32>>,
-}
-
-impl PlacedFile {
-    fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let ends = line_ends(&self.file.text);
-            std::iter::once(0)
-                .chain(ends.map(|end| end as u32 + 1))
-                .collect()
-        })
-    }
+    files: Rc<[SourceFile]>,
+    /// The span at which each file begins.
+    bases: Vec<u32>,
+    /// For each file, found when a line of it is first asked for.
+    line_starts: Vec<OnceCell<Vec<u32>>>,
 }
 
 fn for_reading(file: &SourceFile, base: u32) -> c::File<'_> {
@@ -65,7 +52,7 @@ pub fn included_files(
 }
 
 impl Sources {
-    pub fn new(files: &[SourceFile]) -> Result<Self, Diagnostic> {
+    pub fn new(files: Rc<[SourceFile]>) -> Result<Self, Diagnostic> {
         if files.iter().map(|file| file.text.len() + 1).sum::<usize>() > LARGEST_INPUT {
             return Err(Diagnostic::error(format!(
                 "the input is larger than the limit of {} MB",
@@ -76,24 +63,31 @@ impl Sources {
         let lay_out = |file: &SourceFile| {
             let base = next_base;
             next_base += file.text.len() as u32 + 1;
-            PlacedFile {
-                file: file.clone(),
-                base,
-                line_starts: OnceCell::new(),
-            }
+            base
         };
         Ok(Self {
-            files: files.iter().map(lay_out).collect(),
+            bases: files.iter().map(lay_out).collect(),
+            line_starts: vec![OnceCell::new(); files.len()],
+            files,
         })
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &SourceFile> {
-        self.files.iter().map(|it| &it.file)
+    pub fn files(&self) -> impl Iterator<Item = &SourceFile> + Clone {
+        self.files.iter()
+    }
+
+    fn line_starts(&self, file: usize) -> &[u32] {
+        self.line_starts[file].get_or_init(|| {
+            let ends = line_ends(&self.files[file].text);
+            std::iter::once(0)
+                .chain(ends.map(|end| end as u32 + 1))
+                .collect()
+        })
     }
 
     /// The module, with the reader's warnings.
     pub fn read(&self) -> Result<(Module, Vec<Complaint>), Vec<Complaint>> {
-        let all = self.files.iter().map(|it| for_reading(&it.file, it.base));
+        let all = (self.files().zip(&self.bases)).map(|(file, &base)| for_reading(file, base));
         let program: Vec<c::File> = all.filter(|it| !it.language.is_pass()).collect();
         if program.is_empty() && !self.files.is_empty() {
             let message =
@@ -101,8 +95,10 @@ impl Sources {
             return Err(vec![Complaint::without_place(message)]);
         }
         c::read_all(&program).map_err(|errors| {
-            let mut files = self.files.iter();
-            match files.find_map(|it| Some((recordings::misplaced(&it.file)?, &it.file))) {
+            match self
+                .files()
+                .find_map(|it| Some((recordings::misplaced(it)?, it)))
+            {
                 Some((hint, file)) if file.has_recorded_passes() => [errors, vec![hint]].concat(),
                 Some((cause, _)) => vec![cause],
                 None => errors,
@@ -112,14 +108,15 @@ impl Sources {
 
     /// The built-in passes and those that the files define, with warnings about the latter.
     pub fn registry(&self) -> Result<(Registry, Vec<Complaint>), Vec<Complaint>> {
-        let (mut registry, files) = (Registry::default(), self.files.iter().map(|it| &it.file));
-        let mut warnings = recordings::add_passes(&mut registry, files).map_err(|it| vec![it])?;
-        for PlacedFile { file, base, .. } in &self.files {
-            let Some(pass) = own_passes::read(file, *base, &mut warnings)? else {
+        let mut registry = Registry::default();
+        let mut warnings =
+            recordings::add_passes(&mut registry, self.files()).map_err(|it| vec![it])?;
+        for (file, &base) in self.files().zip(&self.bases) {
+            let Some(pass) = own_passes::read(file, base, &mut warnings)? else {
                 continue;
             };
             let start = Span {
-                start: *base,
+                start: base,
                 end: base + 1,
             };
             own_passes::add(&mut registry, file, pass)
@@ -130,37 +127,31 @@ impl Sources {
 
     /// The file and the line on which a span begins.
     pub fn line(&self, span: Span) -> Option<(usize, u32)> {
-        let file = self
-            .files
-            .iter()
-            .rposition(|file| file.base <= span.start)
+        let file = (self.bases.iter())
+            .rposition(|&base| base <= span.start)
             .filter(|_| span.is_known())?;
-        let (source, start) = (&self.files[file], span.start - self.files[file].base);
-        Some((
-            file,
-            source
-                .line_starts()
-                .partition_point(|&line_start| line_start <= start) as u32,
-        ))
+        let start = span.start - self.bases[file];
+        let line = self
+            .line_starts(file)
+            .partition_point(|&line_start| line_start <= start);
+        Some((file, line as u32))
     }
 
     /// The text of a span, if that lies in a file of C.
     pub fn c_text(&self, span: Span) -> Option<&str> {
         let place = self.place(span)?;
-        let file = &self.files[place.file].file;
+        let file = &self.files[place.file];
         let text = &file.text[place.start as usize..place.end as usize];
         (file.read_as().is_like_c() && !text.is_empty()).then_some(text)
     }
 
     pub fn place(&self, span: Span) -> Option<Place> {
         let (file, line) = self.line(span)?;
-        let source = &self.files[file];
-        let text = &source.file.text;
-        let offset = |position: u32| {
-            text.floor_char_boundary(position.saturating_sub(source.base) as usize) as u32
-        };
+        let (text, base) = (&self.files[file].text, self.bases[file]);
+        let offset =
+            |position: u32| text.floor_char_boundary(position.saturating_sub(base) as usize) as u32;
         let (start, end) = (offset(span.start), offset(span.end.max(span.start)));
-        let column = text[source.line_starts()[line as usize - 1] as usize..start as usize]
+        let column = text[self.line_starts(file)[line as usize - 1] as usize..start as usize]
             .chars()
             .count()
             + 1;

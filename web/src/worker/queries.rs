@@ -83,7 +83,7 @@ pub struct Opened {
 }
 
 fn open(host: &mut Host, Open(files): Open) -> Result<Opened, Vec<Diagnostic>> {
-    let playground = host.playground.insert(Playground::open(&files)?);
+    let playground = (host.playground).insert(Playground::open_shared(files.clone())?);
     let suggestion = |file: &SourceFile| playground::suggested_pipeline(&file.text);
     Ok(Opened {
         notes: playground.notes(),

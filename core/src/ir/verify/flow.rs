@@ -14,7 +14,7 @@ impl Verifier<'_> {
             let cause = "a function with a body needs at least one instruction, such as `ret`";
             return self.report(Err(cause.into()), || about_global(body.module, body.global));
         };
-        let mut is_well_formed = true;
+        let (mut is_well_formed, mut local_operands) = (true, 0);
         for block in function.blocks() {
             is_well_formed &= self.report(body.ends_properly(block), || body.about_block(block));
             let mut previous = None;
@@ -24,6 +24,8 @@ impl Verifier<'_> {
                     .and_then(|()| body.has_live_operands(inst));
                 is_well_formed &= self.report(check, || body.about_inst(inst));
                 previous = Some(function.op(inst));
+                let operands = function.operands(inst).iter();
+                local_operands += operands.filter(|it| it.as_const().is_none()).count();
             }
         }
         if let Some(edge) = function.incoming_edges(entry).next() {
@@ -34,7 +36,7 @@ impl Verifier<'_> {
             is_well_formed &= self.report(Err(cause), || body.about_inst(function.user(edge)));
         }
         is_well_formed
-            && self.report(body.use_lists_agree(), || {
+            && self.report(body.use_lists_agree(local_operands), || {
                 about_global(body.module, body.global)
             })
     }
@@ -104,13 +106,8 @@ impl BodyChecker<'_> {
     }
 
     /// Each listed use holds the value, and there are as many as there are operands, so none is missing.
-    fn use_lists_agree(self) -> Check {
-        let function = self.function;
-        let all = function.all_insts_and_records();
-        let mut unlisted = all
-            .flat_map(|inst| function.operands(inst))
-            .filter(|operand| operand.as_const().is_none())
-            .count();
+    fn use_lists_agree(self, local_operands: usize) -> Check {
+        let (function, mut unlisted) = (self.function, local_operands);
         for value in function.locals() {
             for slot in function.uses(value).chain(function.weak_uses(value)) {
                 let user = function.user(slot);

@@ -161,7 +161,7 @@ pub struct Rules(OwnRules);
 impl Rules {
     /// The places of the errors are in `file`.
     pub fn read(file: &SourceFile) -> Result<Self, Vec<Diagnostic>> {
-        let sources = Sources::new(std::slice::from_ref(file)).map_err(|error| vec![error])?;
+        let sources = Sources::new([file.clone()].into()).map_err(|error| vec![error])?;
         let mut rules = OwnRules::named("", &file.name);
         let read = rules.read(&file.text, 0);
         read.map_err(|complaints| sources.diagnostics(Severity::Error, &complaints))?;
