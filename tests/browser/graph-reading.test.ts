@@ -91,6 +91,8 @@ for (const [file, name, hasHeap] of PROGRAMS) {
       await visit.showTab("Pools");
       await visit.page.locator(".heap-maps text").first().waitFor();
       assert((await measure(visit, ".heap-maps")).least >= LEAST_PIXELS);
+      const legend = visit.page.locator(".pool-legend");
+      assert.equal(await legend.evaluate((it) => it.scrollHeight - it.clientHeight), 0);
     }
   });
 }

@@ -177,6 +177,15 @@ pageTest("on a phone a lesson's link opens on its text", async (teacher, afresh)
   await hasPanes(student, "right");
 });
 
+pageTest("on a phone no tab is cut off, whatever the views", async (visit) => {
+  await visit.showTab("Assembly");
+  await visit.showTab("Overview");
+  await visit.page.setViewportSize(PHONE.viewport);
+  await visit.lists(".view-head .tab", ["History", "Assembly", "Overview"]);
+  const strip = visit.page.locator(".view-head .tabs");
+  assert.equal(await strip.evaluate((it) => it.scrollWidth - it.clientWidth), 0);
+});
+
 pageTest("a low or zoomed window still shows IR", async (visit) => {
   await visit.press("ArrowRight");
   // The first is 1280x720 at 200% zoom.

@@ -306,7 +306,14 @@ pub(super) fn fill_in(
 
 /// If the text begins with a plural that rules count, its singular, and the text after it.
 fn singular(text: &str) -> Option<(&'static str, &str)> {
-    const COUNTED: [&str; 5] = [" byte", " counter", " instruction", " place", " time"];
+    const COUNTED: [&str; 6] = [
+        " byte",
+        " counter",
+        " instruction",
+        " place",
+        " repeat",
+        " time",
+    ];
     COUNTED
         .into_iter()
         .find_map(|noun| Some((noun, text.strip_prefix(noun)?.strip_prefix('s')?)))

@@ -161,7 +161,7 @@ impl Painter<'_> {
         };
         html! {
             <tr aria-current={is_current.then_some("step")}>
-                <th scope="row">{ &row.pass }</th>
+                <th scope="row" title={row.pass.clone()}>{ &row.pass }</th>
                 { self.cell(&row.pass, None, row.growth, row.point) }
                 { for row.cells.iter().zip(self.columns).map(cell) }
             </tr>

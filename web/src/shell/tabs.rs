@@ -102,7 +102,7 @@ fn fill_button(snapshot: &Snapshot, onclick: Callback<MouseEvent>) -> Html {
 }
 
 fn views_menu(side: Option<Side>) -> Html {
-    let face = html! { <>{ "More" }{ Icon::DOWN.draw() }</> };
+    let face = html! { <><span class="views-word">{ "More" }</span>{ Icon::DOWN.draw() }</> };
     html! { <Menu {face} label="All the views" class="views-menu"><AllViews {side} /></Menu> }
 }
 

@@ -41,7 +41,7 @@ pub fn Loop(LoopProps { step }: &LoopProps) -> Html {
     html! {
         <div class="vector-loop" ref={holder}>
             <section>
-                <h3>{ painter.words(&step.row.title) }{ words::outcome(step.row.outcome) }</h3>
+                <h3><span>{ painter.words(&step.row.title) }</span>{ words::outcome(step.row.outcome) }</h3>
                 if step.work.is_none() { <p>{ painter.words(&step.why) }</p> }
                 { painter.attempts(&attempts, step.row.point) }
             </section>

@@ -67,7 +67,7 @@ static SEARCH: Rule = Rule {
     name: "search",
     facts: "round symbols kinds repeats candidates",
     title: "round {round}: find the repeats",
-    why: "The code is now a string of {symbols} symbols, with {kinds} different instructions; its suffix tree has {repeats} repeats, and {candidates} candidates pay without overlapping.",
+    why: "The code is now a string of {symbols} symbols, with {kinds} different instructions; its suffix tree has {repeats} repeats, and {candidates} of them can pay without overlapping.",
 };
 
 static OUTLINE: Rule = Rule {

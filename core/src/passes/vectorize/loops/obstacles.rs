@@ -12,7 +12,7 @@ obstacles! {
     EARLY_EXIT "early-exit" "block" "It can be left early, from {block}, and lanes cannot stop one by one."
     TANGLED "inner-cycle" "" "There is a cycle inside it that is no loop."
     UNCOUNTED "uncounted" "advice" "There is no formula for how often it runs, so nothing says how many whole vectors there are.{advice}"
-    EFFECT "effect" "inst" "{inst} must run once for each iteration: it is volatile or atomic, or a call that may do more than compute."
+    EFFECT "effect" "inst effect" "{inst} {effect}, so it must run once for each iteration."
     NO_VECTOR_FORM "no-vector-form" "inst" "No vector instruction does what {inst} does."
     NO_LANE "no-lane" "inst type" "{inst} works on {type}, and no vector register has lanes of that type."
     CARRIED "carried-value" "phi" "Each iteration needs the {phi} of the one before, and that is neither a counter nor a reduction such as a sum."

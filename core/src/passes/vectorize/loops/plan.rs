@@ -179,7 +179,11 @@ fn check_shape(evolution: &Evolution, current: &Loop) -> Result<CountedExit, Obs
         .insts(&function)
         .find(|&inst| has_other_effect(function, inst))
     {
-        return refuse(&obstacles::EFFECT, facts![inst]);
+        let effect = match function.flags(inst).contains(Flags::VOLATILE) {
+            true => "is volatile",
+            false => "may do more than compute a value",
+        };
+        return refuse(&obstacles::EFFECT, facts![inst, effect]);
     }
     let leaves_early = |&&block: &&Block| block != latch && current.is_exiting(&function, block);
     if let Some(&block) = current.blocks.iter().find(leaves_early) {

@@ -10,14 +10,18 @@ use crate::playground::{Diagnostic, tokens};
 use crate::text::view;
 
 const MOST_OPERANDS: usize = 6;
+/// A pattern that covers more is too wide for a pane, without zooming.
+const MOST_SEEN_AT_ONCE: usize = 5;
 const LONGEST_CONSTANT: usize = 20;
 
 pub fn show(subject: &Subject, latest: Inst) -> Result<Workings, Diagnostic> {
     let patterns = Patterns::new(subject.selected, subject.function);
     let roots = Vec::from_iter(patterns.roots());
     let step = subject.snapshot.history.step(subject.snapshot.point);
-    // Outside the patterns' own steps, the largest says most.
-    let largest = || (roots.iter().copied().rev()).max_by_key(|&it| patterns.covered(it).len());
+    // Outside the patterns' own steps, the largest that can be seen at once says most.
+    let size =
+        |&root: &Inst| Some(patterns.covered(root).len()).filter(|&it| it <= MOST_SEEN_AT_ONCE);
+    let largest = || roots.iter().copied().rev().max_by_key(size);
     let root = match step.is_some_and(|it| it.depth > 0) {
         true => latest,
         false => largest().unwrap_or(latest),
