@@ -1,6 +1,6 @@
 //! The control-flow graph, as petgraph sees it.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::{Block, Function};
@@ -41,15 +41,16 @@ impl Function {
         let Some(entry) = self.entry() else {
             return Vec::new();
         };
-        let mut order = Vec::new();
-        let mut seen = SecondaryMap::<Block, bool>::new();
-        seen[entry] = true;
+        let (mut order, mut seen) = (Vec::new(), EntitySet::new());
+        seen.insert(entry);
         let mut path = vec![(entry, self.successors(entry))];
         while let Some((block, successors)) = path.last_mut() {
             // The successor that is visited last comes first in the result.
-            match successors.rfind(|&successor| !seen[successor] && self.contains(successor)) {
+            match successors
+                .rfind(|&successor| !seen.contains(successor) && self.contains(successor))
+            {
                 Some(successor) => {
-                    seen[successor] = true;
+                    seen.insert(successor);
                     path.push((successor, self.successors(successor)));
                 }
                 None => {

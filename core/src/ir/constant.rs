@@ -90,6 +90,18 @@ impl Pool {
 
     /// An integer, cut to the type's width. For a vector type, in every lane.
     pub fn int(&self, ty: Type, value: i128) -> Const {
+        let Ok(small) = i8::try_from(value) else {
+            return self.any_int(ty, value);
+        };
+        if let Some(&known) = self.small_ints.borrow().get(&(ty, small)) {
+            return known;
+        }
+        let constant = self.any_int(ty, value);
+        self.small_ints.borrow_mut().insert((ty, small), constant);
+        constant
+    }
+
+    fn any_int(&self, ty: Type, value: i128) -> Const {
         match *self.kind(ty) {
             TypeKind::Vector { element, .. } => self.splat(ty, self.int(element, value)),
             TypeKind::Int(bits) if bits <= 128 => {

@@ -62,6 +62,8 @@ pub struct Pool {
     pub(super) struct_layouts: RefCell<FxHashMap<Type, Rc<StructLayout>>>,
     pub(super) source_structs: RefCell<FxHashMap<Type, Rc<SourceStruct>>>,
     pub(super) constants: Interner<Const, (Type, ConstKind)>,
+    /// A short cut into `constants`, for the integers that are asked for all the time.
+    pub(super) small_ints: RefCell<FxHashMap<(Type, i8), Const>>,
     pub(super) attr_sets: Interner<AttrSet, [Attribute]>,
     pub(super) signatures: Interner<Signature, SignatureData>,
     pub(super) nodes: FrozenVec<Box<OnceCell<NodeData>>>,

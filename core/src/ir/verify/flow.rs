@@ -1,7 +1,7 @@
 //! The shape of a function: blocks and their terminators, phis against predecessors, use lists,
 //! and the rule of SSA that a definition dominates its uses.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::EntitySet;
 use rustc_hash::FxHashMap;
 
 use super::*;
@@ -43,11 +43,12 @@ impl Verifier<'_> {
 
     pub(super) fn data_flow(&mut self, body: BodyChecker) {
         let function = body.function;
-        let dominance = Dominance::new(function);
+        let mut dominance = Dominance::new(function);
         for block in function.blocks() {
             let mut edges = None;
             for inst in function.insts(block) {
                 let mut check = dominance.operands_are_available(body, inst);
+                dominance.passed.insert(inst);
                 if function.op(inst) == Op::Phi {
                     check = body
                         .matches_edges(
@@ -176,8 +177,8 @@ pub(super) fn edge_counts(function: &Function, block: Block) -> FxHashMap<Block,
 
 struct Dominance {
     tree: Dominators,
-    /// Rises along each block.
-    positions: SecondaryMap<Inst, u32>,
+    /// The instructions that have been checked. Each block is checked from top to bottom.
+    passed: EntitySet<Inst>,
     /// For each `invoke` whose normal edge is the only way into its target, that target.
     continuations: FxHashMap<Inst, Block>,
 }
@@ -186,11 +187,10 @@ impl Dominance {
     fn new(function: &Function) -> Self {
         let mut dominance = Self {
             tree: Dominators::new(function),
-            positions: SecondaryMap::new(),
+            passed: EntitySet::new(),
             continuations: FxHashMap::default(),
         };
-        for (inst, position) in function.all_insts().zip(0..) {
-            dominance.positions[inst] = position;
+        for inst in function.blocks().filter_map(|it| function.terminator(it)) {
             if let Some(target) = normal_target(function, inst) {
                 let mut entries = function
                     .predecessors(target)
@@ -240,7 +240,7 @@ impl Dominance {
                     && self.tree.dominates(target, used_in));
         }
         if used_in == defined_in {
-            return is_phi || self.positions[definition] < self.positions[user];
+            return is_phi || self.passed.contains(definition);
         }
         self.tree.dominates(defined_in, used_in)
     }
