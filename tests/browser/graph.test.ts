@@ -32,9 +32,7 @@ function block(visit: Visit, name: string) {
 }
 
 async function frame(visit: Visit, selector: string) {
-  await visit.page.evaluate(() =>
-    Promise.allSettled(document.getAnimations().map((it) => it.finished)),
-  );
+  await visit.atRest();
   const box = await visit.page.locator(selector).boundingBox();
   assert(box, `${selector} is not drawn`);
   return box;

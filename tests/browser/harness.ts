@@ -188,6 +188,13 @@ export class Visit {
     await this.page.locator('.controls[aria-busy="false"]').waitFor({ timeout });
   }
 
+  /** Waits until nothing glides or fades any more. */
+  async atRest(): Promise<void> {
+    await this.page.evaluate(async () => {
+      await Promise.allSettled(document.getAnimations().map((it) => it.finished));
+    });
+  }
+
   button(name: string | RegExp) {
     return this.page.getByRole("button", { name, exact: true });
   }

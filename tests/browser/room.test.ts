@@ -89,9 +89,7 @@ pageTest("a presentation enlarges lists and graphs, and the pointer still fits",
   assert(Math.abs(footer.y + footer.height - 720) < 2);
 
   // The graph may still be gliding to the middle of its new pane.
-  await visit.page.evaluate(async () => {
-    await Promise.allSettled(document.getAnimations().map((it) => it.finished));
-  });
+  await visit.atRest();
   const start = await boxOf(visit, ".graph-node");
   await visit.page.mouse.move(1000, 300);
   await visit.page.mouse.down();
